@@ -1,0 +1,26 @@
+//! The spine of the three servers. It knows nothing of any subject.
+//!
+//! A server describes itself as a [`Server`], builds its [`Toolset`]s from a [`Setup`], reaches
+//! outside services through an [`Upstream`], and returns an [`Answer`] or an [`Error`].
+
+mod answer;
+pub mod call;
+mod cli;
+mod config;
+pub mod duration;
+mod error;
+pub mod number;
+mod schema;
+mod secrets;
+mod server;
+#[cfg(feature = "test-support")]
+pub mod testing;
+pub mod text;
+mod upstream;
+
+pub use answer::{Answer, Json, Paging, Source, Table};
+pub use cli::run;
+pub use error::{Error, Result};
+pub use secrets::mask_secrets;
+pub use server::{Check, Data, Server, Setup, Toolset};
+pub use upstream::{Reply, Request, Service, Upstream};

@@ -1,0 +1,157 @@
+//! The envelope of every answer: summary, data, notes, sources and cursor.
+
+mod cursor;
+mod fit;
+mod paging;
+mod table;
+mod tidy;
+
+use jiff::Timestamp;
+use rmcp::ErrorData;
+use rmcp::handler::server::tool::IntoCallToolResult;
+use rmcp::model::{CallToolResponse, CallToolResult, ContentBlock};
+use serde::Serialize;
+use serde_json::Value;
+
+pub(crate) use cursor::Cursor;
+pub use paging::Paging;
+pub use table::Table;
+
+use crate::call::Call;
+use crate::{Error, Result};
+
+/// The name for [`Answer`] in a tool's signature: rmcp's `#[tool]` infers an output schema only
+/// from a return type spelt `Result<Json<T>>`.
+pub type Json<T> = Answer<T>;
+
+/// What a tool returns. `T` is a struct whose fields sit beside `summary`.
+#[derive(Debug)]
+#[must_use]
+pub struct Answer<T> {
+    summary: String,
+    data: T,
+    notes: Vec<String>,
+    sources: Vec<Source>,
+    next_cursor: Option<String>,
+}
+
+/// Who published the data. Each [`Upstream`](crate::Upstream) that a call reads adds its own.
+#[derive(Clone, Debug, Serialize)]
+#[must_use]
+pub struct Source {
+    pub(crate) name: String,
+    pub(crate) fetched_at: Option<Timestamp>,
+    pub(crate) link: Option<String>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), fetched_at: None, link: None }
+    }
+
+    /// A page where a person can see the same data.
+    pub fn link(self, link: impl Into<String>) -> Self {
+        Self { link: Some(link.into()), ..self }
+    }
+
+    /// A publisher is listed once, with its oldest fetch and its last link.
+    pub(crate) fn merge_into(self, sources: &mut Vec<Self>) {
+        match sources.iter_mut().find(|known| known.name == self.name) {
+            Some(known) => {
+                known.fetched_at = known.fetched_at.into_iter().chain(self.fetched_at).min();
+                known.link = self.link.or(known.link.take());
+            }
+            None => sources.push(self),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Envelope<'a, T> {
+    summary: &'a str,
+    #[serde(flatten)]
+    data: &'a T,
+    notes: Vec<&'a String>,
+    sources: Vec<Source>,
+    next_cursor: Option<&'a str>,
+}
+
+impl<T: Serialize> Answer<T> {
+    /// `summary` answers the question in a sentence or three.
+    pub fn new(summary: impl Into<String>, data: T) -> Self {
+        Self {
+            summary: summary.into(),
+            data,
+            notes: Vec::new(),
+            sources: Vec::new(),
+            next_cursor: None,
+        }
+    }
+
+    /// Says what was assumed, left out or missing.
+    pub fn note(self, note: impl Into<String>) -> Self {
+        self.notes([note.into()])
+    }
+
+    /// Adds several notes, or with an `Option` perhaps one.
+    pub fn notes(mut self, notes: impl IntoIterator<Item = String>) -> Self {
+        self.notes.extend(notes);
+        self
+    }
+
+    /// Names a source that is no `Upstream`, or gives the one of the same name a link.
+    pub fn source(mut self, source: Source) -> Self {
+        self.sources.push(source);
+        self
+    }
+
+    fn to_json(&self, call: &Call) -> Result<Value> {
+        let record = call.record();
+        let mut notes = Vec::new();
+        for note in self.notes.iter().chain(&record.notes) {
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        }
+        let mut sources = record.sources.clone();
+        for source in &self.sources {
+            source.clone().merge_into(&mut sources);
+        }
+        let envelope = Envelope {
+            summary: &self.summary,
+            data: &self.data,
+            notes,
+            sources,
+            next_cursor: self.next_cursor.as_deref(),
+        };
+        let mut json = serde_json::to_value(envelope).map_err(Error::internal)?;
+        tidy::tidy(&mut json, call.data);
+        Ok(json)
+    }
+}
+
+impl<T: Serialize> IntoCallToolResult for Answer<T> {
+    fn into_call_tool_result(self) -> Result<CallToolResponse, ErrorData> {
+        let call = Call::current();
+        match self.to_json(&call) {
+            Ok(mut json) => {
+                fit::shrink_to(&mut json, call.max_answer_chars);
+                Ok(CallToolResult::structured(json).into())
+            }
+            Err(error) => error.into_call_tool_result(),
+        }
+    }
+}
+
+/// Text only: some clients check an error's `structuredContent` against the success schema.
+impl IntoCallToolResult for Error {
+    fn into_call_tool_result(self) -> Result<CallToolResponse, ErrorData> {
+        const LONGEST_MESSAGE: usize = 2500;
+        let call = Call::current();
+        call.record().outcome = Some(self.outcome());
+        let mut message = self.to_string();
+        tidy::tidy_text(&mut message, call.data);
+        let message = crate::text::truncate(&message, LONGEST_MESSAGE);
+        Ok(CallToolResult::error(vec![ContentBlock::text(message)]).into())
+    }
+}

@@ -1,0 +1,135 @@
+//! `call`: one tool call, made as a client would make it, over a transport in memory.
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use rmcp::ServiceExt;
+use rmcp::model::JsonObject;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+
+use super::{FAILED, complain, print, render};
+use crate::server::{Handler, Registry};
+use crate::{Error, Result, text};
+
+/// Room for the largest text argument. A longer file is refused without being read to its end.
+const MAX_FILE_BYTES: u64 = 8 << 20;
+const PIPE_BYTES: usize = 64 * 1024;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The tool's name, as `tools` lists it
+    tool: String,
+    /// Its arguments. KEY=@FILE reads the value from a file, and a repeated key makes a list
+    #[arg(value_name = "KEY=VALUE")]
+    pairs: Vec<String>,
+    /// Print the exact structured answer
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) async fn run(registry: Registry, arguments: Arguments) -> Result<ExitCode> {
+    registry.route(&arguments.tool)?;
+    let result =
+        exchange(Handler::new(registry), &arguments.tool, read_pairs(&arguments.pairs)?).await?;
+    match result.get("structuredContent") {
+        Some(answer) if arguments.json => print(&answer.to_string())?,
+        Some(answer) => print(&render::answer(answer))?,
+        None => {
+            complain(result["content"][0]["text"].as_str().unwrap_or_default());
+            return Ok(ExitCode::from(FAILED));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Every value stays text, so that `0111` and `48.10` reach the guard as typed.
+fn read_pairs(pairs: &[String]) -> Result<JsonObject> {
+    let mut arguments = JsonObject::new();
+    for pair in pairs {
+        let (key, value) = pair.split_once('=').ok_or_else(|| {
+            Error::caller(format!(
+                "Expected KEY=VALUE, not \"{}\". Quote a value that has spaces.",
+                text::truncate(pair, 60)
+            ))
+        })?;
+        let value = Value::from(match value.strip_prefix('@') {
+            Some(path) => read_file(path).map_err(|error| {
+                Error::caller(format!("Cannot read `{key}` from {path}: {error}."))
+            })?,
+            None => value.to_owned(),
+        });
+        match arguments.entry(key).or_insert(Value::Null) {
+            unset @ Value::Null => *unset = value,
+            Value::Array(values) => values.push(value),
+            first => *first = json!([first.take(), value]),
+        }
+    }
+    Ok(arguments)
+}
+
+fn read_file(path: &str) -> std::io::Result<String> {
+    let mut bytes = Vec::new();
+    std::io::copy(
+        &mut std::io::Read::take(std::fs::File::open(path)?, MAX_FILE_BYTES + 1),
+        &mut bytes,
+    )?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(std::io::Error::other(format!(
+            "it is larger than the limit of {} MB",
+            MAX_FILE_BYTES >> 20
+        )));
+    }
+    let text = String::from_utf8(bytes)
+        .map_err(|_| std::io::Error::other("it is not UTF-8 text; save it as UTF-8"))?;
+    Ok(text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
+}
+
+async fn exchange(handler: Handler, tool: &str, arguments: JsonObject) -> Result<Value> {
+    let (client, server) = tokio::io::duplex(PIPE_BYTES);
+    tokio::spawn(async move { handler.serve(server).await.ok()?.waiting().await.ok() });
+
+    let mut meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    if std::io::stderr().is_terminal() {
+        meta["progressToken"] = 1.into();
+    }
+    let params = json!({"name": tool, "arguments": arguments, "_meta": meta});
+    let request = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
+    let mut client = BufReader::new(client);
+    client.write_all(format!("{request}\n").as_bytes()).await.map_err(Error::internal)?;
+
+    let mut lines = client.lines();
+    while let Some(line) = lines.next_line().await.map_err(Error::internal)? {
+        let mut message: Value = serde_json::from_str(&line).map_err(Error::internal)?;
+        if let Some(result) = message.get_mut("result") {
+            return Ok(result.take());
+        }
+        if let Some(problem) = message["error"]["message"].as_str() {
+            return Err(Error::caller(problem));
+        }
+        if let Some(progress) = message["params"]["message"].as_str() {
+            complain(progress);
+        }
+    }
+    Err(Error::internal("the call ended without a reply"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_stay_as_typed_and_a_repeated_key_is_a_list() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "\u{feff}up == 0\r\n").unwrap();
+        let from_file = format!("query=@{}", file.path().display());
+        let pairs =
+            ["code=0111", "article=48.10", "v=a=b", "v=2", "v=3", &from_file].map(str::to_owned);
+        let expected =
+            json!({"code": "0111", "article": "48.10", "v": ["a=b", "2", "3"], "query": "up == 0"});
+        assert_eq!(Value::from(read_pairs(&pairs).unwrap()), expected);
+    }
+}

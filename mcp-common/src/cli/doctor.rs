@@ -1,0 +1,49 @@
+//! `doctor`: one line for the configuration, and one for each service.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+
+use super::{FAILED, print, render};
+use crate::answer::Cursor;
+use crate::call::Call;
+use crate::config::Config;
+use crate::server::Registry;
+use crate::{Check, Error, Result, text};
+
+pub(super) fn describe_config(config: &Config) -> String {
+    let file = config.file();
+    if file.exists() {
+        file.name()
+    } else {
+        format!("defaults; there is no file at {}", file.name())
+    }
+}
+
+pub(super) async fn run(registry: &Registry, config_line: String) -> Result<ExitCode> {
+    let checks = registry.checks.iter().map(|(service, probe)| async {
+        let mut call = Call::new(&registry.settings, registry.server.data, Cursor::first_page(0));
+        call.skips_caches = true;
+        let outcome = tokio::time::timeout_at(call.deadline, Arc::new(call).scope(probe())).await;
+        (*service, outcome.unwrap_or_else(|_| Err(Error::service(service, "timed out."))))
+    });
+    let mut outcomes = vec![("Configuration", Ok(Check::Working(config_line)))];
+    outcomes.extend(join_all(checks).await);
+
+    let has_failed = outcomes.iter().any(|(_, outcome)| outcome.is_err());
+    let lines = outcomes.into_iter().map(|(service, outcome)| {
+        let (verdict, detail) = match outcome {
+            Ok(Check::Working(detail)) => ("ok", detail),
+            Ok(Check::Skipped(reason)) => ("skipped", reason),
+            Err(error) => ("FAILED", error.to_string()),
+        };
+        vec![
+            verdict.to_owned(),
+            service.to_owned(),
+            text::strip_controls(&detail).replace('\n', " "),
+        ]
+    });
+    print(&render::aligned(&lines.collect::<Vec<_>>(), &[]))?;
+    Ok(if has_failed { ExitCode::from(FAILED) } else { ExitCode::SUCCESS })
+}

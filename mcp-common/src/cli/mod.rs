@@ -1,0 +1,110 @@
+//! The command line, the same for every server. Only this module writes to stdout.
+
+mod call;
+mod doctor;
+mod render;
+mod tools;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::config::Config;
+use crate::server::{Handler, Registry, serve_stdio};
+use crate::{Error, Result, Server};
+
+/// A tool gave an error, or `doctor` found a fault.
+const FAILED: u8 = 1;
+/// Bad usage or configuration. clap exits with the same.
+const MISUSED: u8 = 2;
+
+#[derive(Parser)]
+struct Arguments {
+    /// The config file [default: $MCP_SERVERS_CONFIG, else mcp-servers/config.toml in your config directory]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// What to log to stderr: off, error, warn, info, debug or trace
+    #[arg(long, global = true, value_name = "LEVEL", default_value = "warn")]
+    log_level: LevelFilter,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve MCP over stdio, as running with no command does
+    Serve,
+    /// Call one tool and print its answer
+    Call(call::Arguments),
+    /// List the tools, or show one tool's arguments
+    Tools { name: Option<String> },
+    /// Check the configuration, and each service with one real request
+    Doctor,
+}
+
+/// Runs a server's command line. This is all that its `main` does.
+pub fn run(server: &Server) -> ExitCode {
+    let command =
+        Arguments::command().name(server.name).version(server.version).about(server.about);
+    let arguments =
+        Arguments::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    start_logging(arguments.log_level);
+    execute(server, arguments).unwrap_or_else(|error| {
+        complain(&format!("{}: {error}", server.name));
+        ExitCode::from(MISUSED)
+    })
+}
+
+fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(2)
+        .enable_all()
+        .build()
+        .map_err(Error::internal)?;
+    let status = runtime.block_on(async {
+        let config = Config::load(arguments.config)?;
+        let config_line = doctor::describe_config(&config);
+        let registry = Registry::new(server, config)?;
+        match arguments.command.unwrap_or(Command::Serve) {
+            Command::Serve => serve_stdio(Handler::new(registry)).await.map(|()| ExitCode::SUCCESS),
+            Command::Call(call) => call::run(registry, call).await,
+            Command::Tools { name } => {
+                print(&tools::describe(&registry, name.as_deref())?).map(|()| ExitCode::SUCCESS)
+            }
+            Command::Doctor => doctor::run(&registry, config_line).await,
+        }
+    });
+    // A plain drop would wait for the thread that is blocked reading stdin.
+    runtime.shutdown_background();
+    status
+}
+
+/// Libraries log only their errors: at lower levels they quote whole messages and URLs.
+fn start_logging(level: LevelFilter) {
+    let targets =
+        Targets::new().with_default(level.min(LevelFilter::ERROR)).with_target("mcp_", level);
+    tracing_subscriber::registry()
+        .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
+        .with(targets)
+        .init();
+}
+
+/// A reader that has left, as `head` does, is no error.
+fn print(text: &str) -> Result<()> {
+    match writeln!(std::io::stdout(), "{}", text.trim_end()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::operator(format!("Cannot print: {error}.")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn complain(text: &str) {
+    // With stderr gone there is nowhere left to report to.
+    writeln!(std::io::stderr(), "{text}").ok();
+}

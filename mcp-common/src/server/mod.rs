@@ -1,0 +1,39 @@
+//! A server: its description, its toolsets, and the protocol handler that serves them.
+
+mod guard;
+mod handler;
+mod registry;
+mod setup;
+mod stdio;
+mod toolset;
+
+pub(crate) use handler::Handler;
+pub(crate) use registry::Registry;
+pub use setup::Setup;
+pub(crate) use stdio::serve_stdio;
+pub use toolset::{Check, Toolset};
+
+use crate::Result;
+
+/// Everything that [`run`](crate::run) needs to know about a server.
+#[derive(Clone, Copy, Debug)]
+pub struct Server {
+    /// The binary's name: "mcp-infra".
+    pub name: &'static str,
+    pub version: &'static str,
+    /// One line for `--help`.
+    pub about: &'static str,
+    /// Tells a model, which may see only the tools' names, what to ask here and what not.
+    pub instructions: &'static str,
+    pub data: Data,
+    pub toolsets: fn(&Setup) -> Result<Vec<Toolset>>,
+}
+
+/// Whose data a server reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Data {
+    /// Published for all: cached on disk, and served stale when its service fails.
+    Public,
+    /// The operator's own: never on disk, never stale, and with secrets masked.
+    Private,
+}

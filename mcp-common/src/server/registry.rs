@@ -1,0 +1,117 @@
+//! Merges a server's toolsets into one list of portable, read-only tools.
+
+use std::sync::Arc;
+
+use rmcp::model::{Tool, ToolAnnotations};
+
+use super::toolset::{Invoke, Probe};
+use crate::config::{Config, ServerSettings};
+use crate::{Data, Error, Result, Server, Setup, Toolset, schema, text};
+
+pub(crate) struct Registry {
+    pub(crate) server: Server,
+    pub(crate) settings: ServerSettings,
+    pub(crate) checks: Vec<(&'static str, Probe)>,
+    routes: Vec<Route>,
+}
+
+pub(crate) struct Route {
+    pub(crate) tool: Tool,
+    pub(super) invoke: Invoke,
+    toolset: &'static str,
+}
+
+impl Registry {
+    pub(crate) fn new(server: &Server, config: Config) -> Result<Self> {
+        let settings: ServerSettings = config.section("server", &[])?;
+        let setup = Setup::new(server, config)?;
+        let toolsets = (server.toolsets)(&setup)?;
+        setup.config.refuse_misspelt_sections()?;
+        let disabled = disabled_toolsets(server, &settings, &toolsets)
+            .map_err(|problem| setup.invalid("server", "disabled_toolsets", &problem))?;
+
+        let mut registry =
+            Self { server: *server, settings, checks: Vec::new(), routes: Vec::new() };
+        for toolset in toolsets.into_iter().filter(|toolset| !disabled.contains(&toolset.name)) {
+            registry.add(toolset)?;
+        }
+        Ok(registry)
+    }
+
+    fn add(&mut self, toolset: Toolset) -> Result<()> {
+        for tool in toolset.tools {
+            if let Ok(taken) = self.route(&tool.name) {
+                let (name, first, second) = (&tool.name, taken.toolset, toolset.name);
+                return Err(Error::internal(format!(
+                    "the toolsets {first} and {second} both have a tool `{name}`"
+                )));
+            }
+            let tool = portable(tool, self.server.data);
+            self.routes.push(Route {
+                tool,
+                invoke: Arc::clone(&toolset.invoke),
+                toolset: toolset.name,
+            });
+        }
+        self.checks.extend(toolset.checks);
+        Ok(())
+    }
+
+    pub(crate) fn tools(&self) -> impl Iterator<Item = &Tool> {
+        self.routes.iter().map(|route| &route.tool)
+    }
+
+    pub(crate) fn route(&self, name: &str) -> Result<&Route> {
+        self.routes.iter().find(|route| route.tool.name == name).ok_or_else(|| {
+            let names: Vec<&str> = self.tools().map(|tool| tool.name.as_ref()).collect();
+            let hint = text::suggestion(name, names.iter().copied());
+            Error::caller(format!(
+                "Unknown tool `{}`.{hint} Tools: {}.",
+                text::truncate(name, 60),
+                names.join(", ")
+            ))
+        })
+    }
+}
+
+/// Names with another server's prefix are that server's to check.
+fn disabled_toolsets(
+    server: &Server,
+    settings: &ServerSettings,
+    toolsets: &[Toolset],
+) -> Result<Vec<&'static str>, String> {
+    let own_prefix = server.name.trim_start_matches("mcp-");
+    let mut disabled = Vec::new();
+    for entry in &settings.disabled_toolsets {
+        let entry = entry.trim().to_lowercase();
+        let (prefix, name) = entry.split_once('.').unwrap_or(("", &entry));
+        let is_meant_for_us = prefix.is_empty()
+            || prefix == server.name
+            || !text::near_misses(prefix, [own_prefix]).is_empty();
+        match toolsets.iter().find(|toolset| prefix == own_prefix && toolset.name == name) {
+            Some(toolset) => disabled.push(toolset.name),
+            None if is_meant_for_us => {
+                let mut valid: Vec<String> = toolsets
+                    .iter()
+                    .map(|toolset| format!("{own_prefix}.{}", toolset.name))
+                    .collect();
+                valid.dedup();
+                return Err(format!(
+                    "names \"{entry}\", which is no toolset. This server has {}.",
+                    text::list(valid)
+                ));
+            }
+            None => {}
+        }
+    }
+    Ok(disabled)
+}
+
+fn portable(mut tool: Tool, data: Data) -> Tool {
+    tool.description = tool.description.map(|text| text.replace('\n', " ").into());
+    tool.input_schema = Arc::new(schema::portable_input(&tool.input_schema));
+    tool.output_schema = tool.output_schema.map(|data| Arc::new(schema::portable_output(&data)));
+    tool.annotations =
+        Some(ToolAnnotations::new().read_only(true).open_world(data == Data::Public));
+    tool
+}

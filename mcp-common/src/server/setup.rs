@@ -1,0 +1,80 @@
+//! What a server builds its toolsets from.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+use crate::config::{CacheSettings, Config, ServiceSettings};
+use crate::upstream::{Caches, Clients};
+use crate::{Error, Result, Server, Service, Upstream};
+
+const BYTES_PER_MB: u64 = 1 << 20;
+
+/// The configuration, and the caches and HTTP clients that all toolsets share.
+pub struct Setup {
+    pub(crate) config: Config,
+    caches: Arc<Caches>,
+    clients: Arc<Clients>,
+    upstreams: RefCell<HashMap<&'static str, Upstream>>,
+}
+
+impl Setup {
+    pub(crate) fn new(server: &Server, config: Config) -> Result<Self> {
+        let cache: CacheSettings = config.section("cache", &[])?;
+        let disk = config
+            .cache_dir(&cache)
+            .filter(|_| cache.disk)
+            .map(|dir| (dir, cache.disk_mb * BYTES_PER_MB));
+        Ok(Self {
+            config,
+            caches: Arc::new(Caches::new(server.data, cache.memory_mb * BYTES_PER_MB, disk)),
+            clients: Arc::new(Clients::new(format!("{}/{}", server.name, server.version))),
+            upstreams: RefCell::default(),
+        })
+    }
+
+    /// A section of the server's own, as a struct with `#[serde(default)]`.
+    pub fn section<T: DeserializeOwned + JsonSchema + 'static>(
+        &self,
+        name: &'static str,
+    ) -> Result<T> {
+        self.config.section(name, &[])
+    }
+
+    /// The way to a service. Toolsets that ask for the same service share its rate limit.
+    pub fn upstream(&self, service: &'static Service) -> Result<Upstream> {
+        if let Some(known) = self.upstreams.borrow().get(service.section) {
+            return Ok(known.clone());
+        }
+        let settings: ServiceSettings =
+            self.config.section(service.section, service.usual_variables)?;
+        let upstream = Upstream::new(
+            service,
+            &settings,
+            &self.config,
+            Arc::clone(&self.caches),
+            &self.clients,
+        )?;
+        self.upstreams.borrow_mut().insert(service.section, upstream.clone());
+        Ok(upstream)
+    }
+
+    /// The error for a key whose value cannot be used. `problem` continues "`key` ...".
+    pub fn invalid(&self, section: &str, key: &str, problem: &str) -> Error {
+        self.config.invalid(section, key, problem)
+    }
+
+    /// The config file's path, for a message that tells the operator where to write.
+    pub fn config_file(&self) -> String {
+        self.config.file().name()
+    }
+
+    /// A path from the configuration: `~` is the home folder, and a relative one starts at the file.
+    pub fn resolve_path(&self, path: &Path) -> PathBuf {
+        self.config.resolve(path)
+    }
+}

@@ -1,0 +1,63 @@
+//! One subject's tools and checks, with the type of their state erased.
+
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use rmcp::handler::server::tool::{ToolCallContext, ToolRouter};
+use rmcp::model::{CallToolRequestParams, CallToolResponse, Tool};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer};
+
+use crate::Result;
+
+type Reply = BoxFuture<'static, Result<CallToolResponse, ErrorData>>;
+pub(super) type Invoke =
+    Arc<dyn Fn(CallToolRequestParams, RequestContext<RoleServer>) -> Reply + Send + Sync>;
+pub(crate) type Probe = Box<dyn Fn() -> BoxFuture<'static, Result<Check>> + Send + Sync>;
+
+/// The tools of one subject, which the operator can switch off together.
+#[must_use]
+pub struct Toolset {
+    pub(super) name: &'static str,
+    pub(super) tools: Vec<Tool>,
+    pub(super) invoke: Invoke,
+    pub(super) checks: Vec<(&'static str, Probe)>,
+}
+
+/// What `doctor` found, when it found no fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Check {
+    /// What the service answered.
+    Working(String),
+    /// Why it was not asked: it is not configured, or switched off.
+    Skipped(String),
+}
+
+impl Toolset {
+    /// `name` follows the server's prefix in `disabled_toolsets`: "docker" for "infra.docker".
+    pub fn new<S: Send + Sync + 'static>(
+        name: &'static str,
+        state: S,
+        router: ToolRouter<S>,
+    ) -> Self {
+        let tools = router.list_all();
+        let shared = Arc::new((state, router));
+        let invoke: Invoke = Arc::new(move |request, context| {
+            let shared = Arc::clone(&shared);
+            async move { shared.1.call(ToolCallContext::new(&shared.0, request, context)).await }
+                .boxed()
+        });
+        Self { name, tools, invoke, checks: Vec::new() }
+    }
+
+    /// Gives `doctor` a line for `service`: one real request through `client`, parsed, past the caches.
+    pub fn with_check<C, F>(mut self, service: &'static str, client: C, check: fn(C) -> F) -> Self
+    where
+        C: Clone + Send + Sync + 'static,
+        F: Future<Output = Result<Check>> + Send + 'static,
+    {
+        self.checks.push((service, Box::new(move || check(client.clone()).boxed())));
+        self
+    }
+}

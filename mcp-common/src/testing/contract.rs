@@ -1,0 +1,146 @@
+//! What every tool of every server must keep to. A new tool inherits these checks.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::{Era, Sandbox, Session, assert_mentions, chars};
+
+const MOST_TOOLS: usize = 20;
+/// For the names, descriptions and input schemas of one server.
+const MOST_LIST_CHARS: usize = 20_000;
+/// Claude Code cuts descriptions and instructions here.
+const LONGEST_PROMPT: usize = 4096;
+
+/// Checks the server's greeting and all its tools, in both eras.
+///
+/// `crate_dir` is `env!("CARGO_MANIFEST_DIR")`. Each definition is compared with its file in that
+/// crate's `tests/snapshots`; `INSTA_UPDATE=always` rewrites those.
+pub async fn check_contract(sandbox: &Sandbox, name: &str, crate_dir: &str) {
+    let mut lists = Vec::new();
+    for era in Era::BOTH {
+        let mut session = sandbox.start(era).await;
+        check_greeting(&session, name);
+        for tool in session.tools.clone() {
+            let refusal = session.error(text(&tool["name"]), json!({"no_such_argument": 1})).await;
+            assert_mentions(refusal, &["Unknown argument `no_such_argument`", "Valid arguments"]);
+        }
+        lists.push(session.tools.clone());
+        assert!(session.close().await.success());
+    }
+    assert_eq!(lists[0], lists[1], "both eras list the same tools");
+
+    let tools = &lists[0];
+    assert!((1..=MOST_TOOLS).contains(&tools.len()), "{} tools", tools.len());
+    let size: usize = tools
+        .iter()
+        .flat_map(|tool| ["name", "description", "inputSchema"].map(|part| chars(&tool[part])))
+        .sum();
+    assert!(size <= MOST_LIST_CHARS, "the tool list has {size} characters");
+    tools.iter().for_each(check_definition);
+    check_snapshots(tools, &Path::new(crate_dir).join("tests/snapshots"));
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("not text: {value}"))
+}
+
+fn check_greeting(session: &Session, name: &str) {
+    let greeting = &session.greeting;
+    let identity = greeting
+        .get("serverInfo")
+        .unwrap_or(&greeting["_meta"]["io.modelcontextprotocol/serverInfo"]);
+    assert_eq!(
+        (text(&identity["name"]), text(&identity["version"])),
+        (name, env!("CARGO_PKG_VERSION"))
+    );
+    let instructions = text(&greeting["instructions"]);
+    assert!(instructions.chars().count() <= LONGEST_PROMPT);
+    assert_mentions(
+        instructions,
+        &session.tools.iter().map(|tool| text(&tool["name"])).collect::<Vec<_>>(),
+    );
+}
+
+fn check_definition(tool: &Value) {
+    let name = text(&tool["name"]);
+    assert_eq!(tool["annotations"]["readOnlyHint"], true, "{name} is not marked read-only");
+    assert!(
+        (1..=LONGEST_PROMPT).contains(&text(&tool["description"]).chars().count()),
+        "{name}'s description"
+    );
+    for (part, is_input) in [("inputSchema", true), ("outputSchema", false)] {
+        assert_eq!(
+            tool[part]["type"], "object",
+            "{name} has no {part}; a tool returns Result<Json<T>>"
+        );
+        assert!(tool[part]["properties"].is_object(), "{name}'s {part} has no properties");
+        check_portable(&tool[part], is_input, &format!("{name}.{part}"));
+    }
+    for (argument, schema) in tool["inputSchema"]["properties"].as_object().into_iter().flatten() {
+        assert!(schema["description"].is_string(), "{name}'s `{argument}` has no description");
+    }
+}
+
+fn check_portable(schema: &Value, is_input: bool, place: &str) {
+    let keywords = schema.as_object().unwrap_or_else(|| panic!("{place} is a boolean schema"));
+    let combinators: &[&str] = if is_input { &["anyOf", "oneOf", "allOf"] } else { &[] };
+    for keyword in ["$ref", "$defs", "$schema", "format"].iter().chain(combinators) {
+        assert!(!keywords.contains_key(*keyword), "{place} has {keyword}");
+    }
+    assert!(!schema["type"].is_array(), "{place} has a union of types");
+    assert!(
+        !is_input || schema["type"] != "array" || keywords.contains_key("items"),
+        "{place} is an array without items"
+    );
+
+    let fields = schema["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, field)| (name.as_str(), field));
+    let parts = ["items", "additionalProperties"]
+        .into_iter()
+        .filter_map(|keyword| Some((keyword, keywords.get(keyword)?)));
+    let choices = schema["anyOf"].as_array().into_iter().flatten().map(|choice| ("anyOf", choice));
+    for (name, child) in fields.chain(parts).chain(choices) {
+        check_portable(child, is_input, &format!("{place}.{name}"));
+    }
+}
+
+/// One line for each argument and answer field, so that a change is a readable diff.
+fn outline(tool: &Value) -> String {
+    let mut lines = vec![
+        text(&tool["description"]).to_owned(),
+        format!("annotations: {}", tool["annotations"]),
+    ];
+    for part in ["inputSchema", "outputSchema"] {
+        lines.push(format!(
+            "{part}, requiring {}:",
+            tool[part].get("required").unwrap_or(&json!([]))
+        ));
+        let fields = tool[part]["properties"].as_object().into_iter().flatten();
+        lines.extend(fields.map(|(name, field)| {
+            match field.pointer("/properties/columns/examples/0") {
+                Some(columns) => format!("  {name}: table of {columns}"),
+                None => format!("  {name}: {field}"),
+            }
+        }));
+    }
+    lines.join("\n")
+}
+
+fn check_snapshots(tools: &[Value], folder: &Path) {
+    let mut settings = insta::Settings::new();
+    settings.set_snapshot_path(folder);
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    for tool in tools {
+        settings.bind(|| insta::assert_snapshot!(text(&tool["name"]), outline(tool)));
+    }
+    for file in std::fs::read_dir(folder).expect("a folder of snapshots").flatten() {
+        let name = file.file_name().to_string_lossy().into_owned();
+        let is_listed = tools.iter().any(|tool| name.split('.').next() == tool["name"].as_str());
+        assert!(is_listed, "{name} is the snapshot of a tool that is gone");
+    }
+}

@@ -1,0 +1,47 @@
+//! Drives a server's real binary from its tests, and checks every result that comes back.
+//!
+//! These helpers fail a test by panicking.
+#![expect(
+    clippy::expect_used,
+    clippy::panic,
+    clippy::missing_panics_doc,
+    reason = "this is test code"
+)]
+
+mod contract;
+mod replay;
+mod sandbox;
+mod session;
+
+use serde_json::{Map, Value};
+
+pub use contract::check_contract;
+pub use replay::{Replay, recordings};
+pub use sandbox::Sandbox;
+pub use session::{Era, Session};
+
+/// A table of an answer, as one object for each row.
+pub fn rows(table: &Value) -> Vec<Value> {
+    let (Some(columns), Some(rows)) = (table["columns"].as_array(), table["rows"].as_array())
+    else {
+        panic!("not a table: {table}");
+    };
+    let names = || columns.iter().filter_map(Value::as_str).map(str::to_owned);
+    let cells = |row: &Value| row.as_array().expect("a row is a list").clone();
+    rows.iter().map(|row| names().zip(cells(row)).collect::<Map<_, _>>().into()).collect()
+}
+
+/// An answer's size as a client sees it.
+pub fn chars(answer: &Value) -> usize {
+    answer.to_string().chars().count()
+}
+
+/// Fails unless the text, or the JSON of any other value, holds every one of `parts`.
+#[track_caller]
+pub fn assert_mentions(said: impl Into<Value>, parts: &[&str]) {
+    let said = said.into();
+    let text = said.as_str().map_or_else(|| said.to_string(), str::to_owned);
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is missing from: {text}");
+    }
+}

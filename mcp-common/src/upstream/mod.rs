@@ -1,0 +1,131 @@
+//! One outside service: memory cache, then disk cache, then rate limit, retries and a capped body.
+
+mod cache;
+mod clients;
+mod disk;
+mod endpoint;
+mod failure;
+mod limiter;
+mod reply;
+mod request;
+mod send;
+
+use std::sync::Arc;
+
+pub(crate) use cache::Caches;
+pub(crate) use clients::Clients;
+use endpoint::Endpoint;
+pub use reply::Reply;
+pub use request::Request;
+
+use crate::call::Call;
+use crate::config::{Config, ServiceSettings};
+use crate::{Error, Result, Source};
+
+/// What is fixed about an outside service. Start from [`Service::new`].
+#[derive(Clone, Copy, Debug)]
+pub struct Service {
+    /// As people know it: "OpenF1".
+    pub name: &'static str,
+    /// Its section in the config file.
+    pub section: &'static str,
+    /// Without one, the service is not configured until the operator gives a `url`.
+    pub default_url: Option<&'static str>,
+    /// Such as `["3/s", "30/min"]`.
+    pub default_rate_limit: &'static [&'static str],
+    /// Keys, each with the variable that other programs use for it.
+    pub usual_variables: &'static [(&'static str, &'static str)],
+    /// A page for a person, given in an answer's sources.
+    pub link: Option<&'static str>,
+}
+
+impl Service {
+    pub const fn new(name: &'static str, section: &'static str) -> Self {
+        Self {
+            name,
+            section,
+            default_url: None,
+            default_rate_limit: &[],
+            usual_variables: &[],
+            link: None,
+        }
+    }
+}
+
+/// The way to one service. Clones share its caches and its rate limit.
+#[derive(Clone)]
+pub struct Upstream {
+    service: &'static Service,
+    /// Or the error that says how to configure it.
+    endpoint: Result<Arc<Endpoint>>,
+    caches: Arc<Caches>,
+}
+
+impl Upstream {
+    pub(crate) fn new(
+        service: &'static Service,
+        settings: &ServiceSettings,
+        config: &Config,
+        caches: Arc<Caches>,
+        clients: &Arc<Clients>,
+    ) -> Result<Self> {
+        let endpoint = match settings.url.as_deref().or(service.default_url) {
+            Some(url) => Ok(Arc::new(Endpoint::new(service, url, settings, config, clients)?)),
+            None => Err(Error::operator(format!(
+                "{} is not configured. Add a [{}] section with its `url` to {}.",
+                service.name,
+                service.section,
+                config.file().name()
+            ))),
+        };
+        Ok(Self { service, endpoint, caches })
+    }
+
+    pub fn is_configured(&self) -> bool {
+        self.endpoint.is_ok()
+    }
+
+    /// The service's address, without credentials, query or final slash.
+    pub fn base_url(&self) -> Result<&str> {
+        self.endpoint.as_ref().map(|endpoint| endpoint.shown_url.as_str()).map_err(Clone::clone)
+    }
+
+    /// Sends `request`, or finds its reply in a cache, and names the service in the call's sources.
+    ///
+    /// `parse` sees a 2xx reply, and those that the request is [`expecting`](Request::expecting).
+    /// Only what it accepts is cached. Its value is shared with later calls, so it must depend on
+    /// nothing but the request and the reply.
+    pub async fn fetch<T, P>(&self, request: Request, parse: P) -> Result<Arc<T>>
+    where
+        T: Send + Sync + 'static,
+        P: Fn(&Reply) -> Result<T> + Send + Sync + 'static,
+    {
+        let endpoint = self.endpoint.clone()?;
+        let parser = cache::Parser::new(parse);
+        // Boxed, so that a tool that joins many fetches does not hold all their state inline.
+        let entry = Box::pin(self.caches.get(&endpoint, &request, &parser)).await?;
+
+        let call = Call::current();
+        let mut record = call.record();
+        let fetched_at = Some(entry.fetched_at);
+        let source = Source {
+            name: self.service.name.to_owned(),
+            fetched_at,
+            link: self.service.link.map(str::to_owned),
+        };
+        source.merge_into(&mut record.sources);
+        if let Some(failure) = &entry.stale_because {
+            let opening = format!("Stale data from {}", self.service.name);
+            if !record.notes.iter().any(|note| note.starts_with(&opening)) {
+                record.notes.push(format!(
+                    "{opening}, fetched at {}, because it cannot be refreshed: {failure}",
+                    entry.fetched_at
+                ));
+            }
+        }
+        entry.value.downcast().map_err(|_| Error::internal("a cached value has another type"))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,58 @@
+//! A service's reply, as a client's parser sees it.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use bytes::Bytes;
+use serde::Deserialize;
+
+use crate::{Error, Result, text};
+
+/// A whole reply, decompressed.
+pub struct Reply {
+    pub(super) service: &'static str,
+    pub(super) status: u16,
+    pub(super) body: Bytes,
+    pub(super) lifetime: OnceLock<Duration>,
+}
+
+impl Reply {
+    pub(super) fn new(service: &'static str, status: u16, body: Bytes) -> Self {
+        Self { service, status, body, lifetime: OnceLock::new() }
+    }
+
+    pub fn status(&self) -> u16 {
+        self.status
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.body
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        str::from_utf8(&self.body)
+            .map_err(|error| self.error(format!("sent text that is not UTF-8: {error}.")))
+    }
+
+    /// The body as `T`, which may borrow from it. A failure says what was sent in its place.
+    pub fn json<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
+        serde_json::from_slice(&self.body).map_err(|error| {
+            self.error(match self.body.trim_ascii_start().first() {
+                None => "sent an empty reply.".to_owned(),
+                Some(b'<') => "sent a web page in place of JSON: perhaps a login or error page, or its `url` is wrong.".to_owned(),
+                Some(_) if error.is_eof() => "sent a reply that was cut off.".to_owned(),
+                Some(_) => format!("sent a reply of an unexpected shape: {}.", text::truncate(&error.to_string(), 200)),
+            })
+        })
+    }
+
+    /// A failure of the service. `problem` continues a sentence that starts with its name.
+    pub fn error(&self, problem: impl Into<String>) -> Error {
+        Error::Service { service: self.service, status: Some(self.status), problem: problem.into() }
+    }
+
+    /// Replaces the lifetime of a cached request, as for a "not there yet". Only the first call counts.
+    pub fn cache_for(&self, lifetime: Duration) {
+        self.lifetime.get_or_init(|| lifetime);
+    }
+}

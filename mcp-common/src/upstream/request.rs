@@ -1,0 +1,106 @@
+//! What a client asks of its service. Every part is escaped, so a caller's text stays text.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use url::{Url, form_urlencoded};
+
+use crate::{Error, Result};
+
+/// A read-only request. By default it asks for JSON, is retried, and is not cached.
+#[derive(Clone)]
+#[must_use]
+pub struct Request {
+    segments: Vec<String>,
+    query: Vec<(String, String)>,
+    pub(super) form: Option<String>,
+    pub(super) accept: &'static str,
+    pub(super) expected: &'static [u16],
+    pub(super) lifetime: Duration,
+    pub(super) may_retry: bool,
+}
+
+impl Request {
+    /// A GET of these path segments, below the service's `url`.
+    pub fn get(segments: impl IntoIterator<Item = impl Display>) -> Self {
+        Self {
+            segments: segments.into_iter().map(|segment| segment.to_string()).collect(),
+            query: Vec::new(),
+            form: None,
+            accept: "application/json",
+            expected: &[],
+            lifetime: Duration::ZERO,
+            may_retry: true,
+        }
+    }
+
+    /// A POST of a form, for a question that is too long for a URL.
+    pub fn post_form<K: AsRef<str>, V: AsRef<str>>(
+        segments: impl IntoIterator<Item = impl Display>,
+        fields: impl IntoIterator<Item = (K, V)>,
+    ) -> Self {
+        let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+        Self { form: Some(form), ..Self::get(segments) }
+    }
+
+    pub fn query(mut self, name: impl Display, value: impl Display) -> Self {
+        self.query.push((name.to_string(), value.to_string()));
+        self
+    }
+
+    pub fn accept(self, media_type: &'static str) -> Self {
+        Self { accept: media_type, ..self }
+    }
+
+    /// Statuses besides 2xx that mean something to the parser, such as a 404 for "no rows".
+    pub fn expecting(self, statuses: &'static [u16]) -> Self {
+        Self { expected: statuses, ..self }
+    }
+
+    /// How long a reply stays fresh. `Duration::MAX` is for good.
+    pub fn cache_for(self, lifetime: Duration) -> Self {
+        Self { lifetime, ..self }
+    }
+
+    /// For a service that punishes a second try.
+    pub fn never_retry(self) -> Self {
+        Self { may_retry: false, ..self }
+    }
+
+    pub(super) fn url(&self, base: &Url) -> Result<Url> {
+        if self.segments.iter().any(|segment| matches!(segment.as_str(), "." | "..")) {
+            return Err(Error::caller("A name cannot be \".\" or \"..\"."));
+        }
+        let mut url = base.clone();
+        if !self.segments.is_empty() {
+            url.path_segments_mut()
+                .map_err(|()| Error::internal("a base URL has no path"))?
+                .pop_if_empty()
+                .extend(&self.segments);
+        }
+        if !self.query.is_empty() {
+            url.query_pairs_mut().extend_pairs(&self.query);
+            // Not every service reads "+" as a space. A real plus is "%2B" by now.
+            let query = url.query().map(|query| query.replace('+', "%20"));
+            url.set_query(query.as_deref());
+        }
+        Ok(url)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_callers_text_cannot_leave_its_segment_or_value() {
+        let base = Url::parse("http://localhost/prom/").unwrap();
+        let url =
+            Request::get(["api", "../a?b#c", "%2e%2e"]).query("q", "a b+c&d=e").url(&base).unwrap();
+        assert_eq!(
+            url.as_str(),
+            "http://localhost/prom/api/..%2Fa%3Fb%23c/%252e%252e?q=a%20b%2Bc%26d%3De"
+        );
+        assert!(Request::get(["api", ".."]).url(&base).is_err());
+    }
+}

@@ -1,0 +1,116 @@
+//! One request on the wire: a token for each try, bounded retries, and a capped body.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use reqwest::header::{ACCEPT, CONTENT_TYPE, RETRY_AFTER};
+use reqwest::{Client, Response};
+use tokio::time::Instant;
+use url::Url;
+
+use super::failure::{self, Failure};
+use super::{Endpoint, Reply, Request};
+use crate::Result;
+use crate::call::Call;
+
+const MOST_TRIES: u32 = 3;
+const FIRST_BACKOFF: Duration = Duration::from_millis(200);
+const LONGEST_PAUSE: Duration = Duration::from_hours(1);
+/// After decompression.
+pub(super) const MAX_BODY_BYTES: usize = 64 << 20;
+/// A request gives up this long before the call must, so that the call can still answer.
+const TIME_TO_ANSWER: Duration = Duration::from_millis(300);
+
+pub(super) async fn send(endpoint: &Endpoint, request: &Request, url: &Url) -> Result<Reply> {
+    let client = endpoint.clients.for_url(url)?;
+    let deadline = Call::current().deadline - TIME_TO_ANSWER;
+    let mut tries = 0;
+    loop {
+        endpoint
+            .limiter
+            .acquire(deadline)
+            .await
+            .map_err(|wait| failure::over_limit(endpoint, wait))?;
+        tries += 1;
+        let timeout = endpoint.timeout.min(deadline.saturating_duration_since(Instant::now()));
+        let outcome =
+            tokio::time::timeout(timeout, exchange(&client, endpoint, request, url)).await;
+        let failure = match outcome.unwrap_or_else(|_| Err(failure::timed_out(endpoint, timeout))) {
+            Ok(reply) => return Ok(reply),
+            Err(failure) => failure,
+        };
+        tracing::debug!(service = endpoint.service.name, tries, error = %failure.error, "request failed");
+        let backoff = (FIRST_BACKOFF * 2_u32.pow(tries - 1)).mul_f64(1.0 + fastrand::f64() / 2.0);
+        if let Some(pause) = failure.retry_after {
+            endpoint.limiter.pause(pause);
+        }
+        let wait = backoff.max(failure.retry_after.unwrap_or_default());
+        if !(failure.is_transient
+            && request.may_retry
+            && tries < MOST_TRIES
+            && Instant::now() + wait < deadline)
+        {
+            return Err(failure.error);
+        }
+        tokio::time::sleep(wait).await;
+    }
+}
+
+async fn exchange(
+    client: &Client,
+    endpoint: &Endpoint,
+    request: &Request,
+    url: &Url,
+) -> Result<Reply, Failure> {
+    let builder = match &request.form {
+        Some(form) => client
+            .post(url.clone())
+            .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
+            .body(form.clone()),
+        None => client.get(url.clone()),
+    };
+    let builder = builder.header(ACCEPT, request.accept).headers(endpoint.headers.clone());
+    let mut response =
+        builder.send().await.map_err(|error| failure::unreachable(endpoint, error))?;
+    let status = response.status();
+    tracing::debug!(
+        service = endpoint.service.name,
+        path = url.path(),
+        status = status.as_u16(),
+        "reply"
+    );
+    if status.is_success() || request.expected.contains(&status.as_u16()) {
+        let body = read_body(endpoint, &mut response).await?;
+        return Ok(Reply::new(endpoint.service.name, status.as_u16(), body.into()));
+    }
+    let explanation = response.chunk().await.ok().flatten().unwrap_or_default();
+    Err(failure::refused(endpoint, &response, &explanation, retry_after(&response)))
+}
+
+async fn read_body(endpoint: &Endpoint, response: &mut Response) -> Result<Vec<u8>, Failure> {
+    let announced =
+        response.content_length().map_or(0, |length| usize::try_from(length).unwrap_or(usize::MAX));
+    if announced > MAX_BODY_BYTES {
+        return Err(failure::too_large(endpoint));
+    }
+    let mut body = Vec::with_capacity(announced);
+    while let Some(chunk) =
+        response.chunk().await.map_err(|error| failure::cut_off(endpoint, error))?
+    {
+        if body.len() + chunk.len() > MAX_BODY_BYTES {
+            return Err(failure::too_large(endpoint));
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}
+
+/// The header holds seconds or a date.
+fn retry_after(response: &Response) -> Option<Duration> {
+    let text = response.headers().get(RETRY_AFTER)?.to_str().ok()?.trim();
+    let pause = text.parse().map(Duration::from_secs).ok().or_else(|| {
+        let until = jiff::fmt::rfc2822::parse(text).ok()?.timestamp();
+        until.duration_since(Timestamp::now()).try_into().ok()
+    })?;
+    Some(pause.min(LONGEST_PAUSE))
+}
