@@ -54,7 +54,9 @@ impl Replay {
             .expect("the replay server reads");
         let mut reply = String::new();
         connection.read_to_string(&mut reply).await.expect("the replay server answers");
-        serde_json::from_str(reply.split_once("\r\n\r\n").expect("an HTTP reply").1)
-            .expect("a list of requests")
+        let hits: Value =
+            serde_json::from_str(reply.split_once("\r\n\r\n").expect("an HTTP reply").1)
+                .expect("JSON");
+        hits["requests"].as_array().expect("a list of requests").clone()
     }
 }
