@@ -37,3 +37,6 @@ pub enum Data {
     /// The operator's own: never on disk, never stale, and with secrets masked.
     Private,
 }
+
+#[cfg(test)]
+mod tests;

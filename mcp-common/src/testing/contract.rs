@@ -12,11 +12,12 @@ const MOST_LIST_CHARS: usize = 20_000;
 /// Claude Code cuts descriptions and instructions here.
 const LONGEST_PROMPT: usize = 4096;
 
-/// Checks the server's greeting and all its tools, in both eras.
+/// Checks how the server starts and ends, its greeting, and all its tools, in both eras.
 ///
 /// `crate_dir` is `env!("CARGO_MANIFEST_DIR")`. Each definition is compared with its file in that
 /// crate's `tests/snapshots`; `INSTA_UPDATE=always` rewrites those.
 pub async fn check_contract(sandbox: &Sandbox, name: &str, crate_dir: &str) {
+    super::process::check_process(sandbox, name).await;
     let mut lists = Vec::new();
     for era in Era::BOTH {
         let mut session = sandbox.start(era).await;

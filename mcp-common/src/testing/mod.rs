@@ -9,6 +9,7 @@
 )]
 
 mod contract;
+mod process;
 mod replay;
 mod sandbox;
 mod session;

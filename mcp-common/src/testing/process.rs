@@ -1,0 +1,58 @@
+//! How every server's process must start and end.
+
+use std::time::{Duration, Instant};
+
+use super::{Era, Sandbox, assert_mentions};
+
+/// Loose enough for a busy machine, and far short of the wait for a stdin that stays open.
+const PROMPTLY: Duration = Duration::from_secs(4);
+
+pub(super) async fn check_process(sandbox: &Sandbox, name: &str) {
+    let left_at_once = sandbox.run(&[]).await;
+    assert!(
+        left_at_once.status.success()
+            && left_at_once.stdout.is_empty()
+            && left_at_once.stderr.is_empty(),
+        "{left_at_once:?}"
+    );
+
+    let version = sandbox.run(&["--version"]).await;
+    assert_eq!(
+        String::from_utf8_lossy(&version.stdout).trim(),
+        format!("{name} {}", env!("CARGO_PKG_VERSION"))
+    );
+
+    let listing = String::from_utf8_lossy(&sandbox.run(&["tools"]).await.stdout).into_owned();
+    let (tool, _) = listing.split_once('(').expect("a list of tools");
+    let mistakes: [(&[&str], i32, &str); 4] = [
+        (&["call", tool, "no_such_argument=1"], 1, "Unknown argument"),
+        (&["call", "no_such_tool"], 2, "Unknown tool"),
+        (&["call", tool, "no-equals-sign"], 2, "KEY=VALUE"),
+        (&["--config", "no-such-file.toml", "tools"], 2, "no-such-file.toml"),
+    ];
+    for (arguments, status, message) in mistakes {
+        let output = sandbox.run(arguments).await;
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(status), 0), "{arguments:?}");
+        assert_mentions(String::from_utf8_lossy(&output.stderr), &[message]);
+    }
+
+    if cfg!(unix) {
+        for (signal, era) in ["INT", "TERM"].into_iter().zip(Era::BOTH) {
+            let mut session = sandbox.start(era).await;
+            let kill = format!("kill -s {signal} {}", session.process_id());
+            assert!(
+                tokio::process::Command::new("sh")
+                    .args(["-c", &kill])
+                    .status()
+                    .await
+                    .expect("a shell")
+                    .success()
+            );
+            let sent = Instant::now();
+            assert!(
+                session.exited().await.success() && sent.elapsed() < PROMPTLY,
+                "after SIG{signal}"
+            );
+        }
+    }
+}
