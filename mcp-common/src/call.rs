@@ -54,9 +54,9 @@ impl Call {
 
     /// Outside a call, as in a unit test, this is a call with the default settings.
     pub(crate) fn current() -> Arc<Self> {
-        CURRENT.try_with(Arc::clone).unwrap_or_else(|_| {
-            Arc::new(Self::new(&ServerSettings::default(), Data::Public, Cursor::first_page(0)))
-        })
+        CURRENT
+            .try_with(Arc::clone)
+            .unwrap_or_else(|_| Arc::new(Self::new(&ServerSettings::default(), Data::Public, Cursor::first_page(0))))
     }
 
     pub(crate) async fn scope<F: Future>(self: Arc<Self>, work: F) -> F::Output {
@@ -93,7 +93,5 @@ pub async fn progress(done: usize, total: usize, message: impl Into<String>) {
 /// Runs work that blocks or computes for long on another thread, so that other calls go on.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
     let call = Call::current();
-    tokio::task::spawn_blocking(move || CURRENT.sync_scope(call, work))
-        .await
-        .map_err(Error::internal)
+    tokio::task::spawn_blocking(move || CURRENT.sync_scope(call, work)).await.map_err(Error::internal)
 }

@@ -39,14 +39,8 @@ mod tests {
 
     #[test]
     fn reads_the_usual_spellings() {
-        let cases = [
-            ("90s", 90),
-            ("1h30m", 5400),
-            ("1.5H", 5400),
-            (" 2 days ", 172_800),
-            ("1w", 604_800),
-            ("PT5M", 300),
-        ];
+        let cases =
+            [("90s", 90), ("1h30m", 5400), ("1.5H", 5400), (" 2 days ", 172_800), ("1w", 604_800), ("PT5M", 300)];
         for (text, seconds) in cases {
             assert_eq!(parse(text), Some(Duration::from_secs(seconds)), "{text}");
         }
@@ -61,8 +55,7 @@ mod tests {
 
     #[test]
     fn describes_in_two_units() {
-        let described = [0, 250, 45_000, 725_000, 3_600_000, 273_660_000]
-            .map(|ms| describe(Duration::from_millis(ms)));
+        let described = [0, 250, 45_000, 725_000, 3_600_000, 273_660_000].map(|ms| describe(Duration::from_millis(ms)));
         assert_eq!(described, ["0s", "250ms", "45s", "12m 5s", "1h", "3d 4h"]);
     }
 }

@@ -23,4 +23,4 @@ pub use cli::run;
 pub use error::{Error, Result};
 pub use secrets::mask_secrets;
 pub use server::{Check, Data, Server, Setup, Toolset};
-pub use upstream::{Reply, Request, Service, Upstream};
+pub use upstream::{Connector, Reply, Request, Service, Stream, Upstream};

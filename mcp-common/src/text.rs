@@ -15,11 +15,7 @@ pub fn fold(text: &str) -> String {
 
 /// The folded runs of letters and digits: "Spa-Francorchamps" gives "spa" and "francorchamps".
 pub fn words(text: &str) -> Vec<String> {
-    fold(text)
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
+    fold(text).split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
 /// The candidates that `typed` may be a misspelling of, nearest first, at most five.
@@ -38,8 +34,8 @@ pub fn near_misses<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str
         .into_iter()
         .filter_map(|candidate| {
             let folded = fold(candidate);
-            let distance = (folded.len().abs_diff(typed.len()) <= allowed)
-                .then(|| strsim::osa_distance(&typed, &folded))?;
+            let distance =
+                (folded.len().abs_diff(typed.len()) <= allowed).then(|| strsim::osa_distance(&typed, &folded))?;
             (distance <= allowed).then_some((distance, candidate))
         })
         .collect();
@@ -50,10 +46,7 @@ pub fn near_misses<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str
 
 /// " Did you mean `x`?" when a candidate is near `typed`, and otherwise nothing.
 pub(crate) fn suggestion<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    near_misses(typed, candidates)
-        .first()
-        .map(|near| format!(" Did you mean `{near}`?"))
-        .unwrap_or_default()
+    near_misses(typed, candidates).first().map(|near| format!(" Did you mean `{near}`?")).unwrap_or_default()
 }
 
 /// At most `max_chars` characters, the last of them "…" when the text was longer.
@@ -116,10 +109,7 @@ mod tests {
 
     #[test]
     fn near_misses_are_nearest_first_and_never_far() {
-        assert_eq!(
-            near_misses("verstapen", ["Vettel", "Verstappens", "Verstappen"]),
-            ["Verstappen", "Verstappens"]
-        );
+        assert_eq!(near_misses("verstapen", ["Vettel", "Verstappens", "Verstappen"]), ["Verstappen", "Verstappens"]);
         assert_eq!(near_misses("ulr", ["url", "token"]), ["url"]);
         assert!(near_misses("ine", ["boe", "cnae"]).is_empty());
     }
@@ -132,18 +122,12 @@ mod tests {
 
     #[test]
     fn lists_read_as_prose() {
-        assert_eq!(
-            [list(["a"]), list(["a", "b"]), list(["a", "b", "c"])],
-            ["a", "a and b", "a, b and c"]
-        );
+        assert_eq!([list(["a"]), list(["a", "b"]), list(["a", "b", "c"])], ["a", "a and b", "a, b and c"]);
         assert_eq!([count(1, "lap"), count(0, "lap")], ["1 lap", "0 laps"]);
     }
 
     #[test]
     fn controls_and_colours_are_stripped() {
-        assert_eq!(
-            strip_controls("\u{1b}[1;31mERROR\u{1b}[0m\u{0} a\u{202e}b\r\n\tc"),
-            "ERROR ab\n\tc"
-        );
+        assert_eq!(strip_controls("\u{1b}[1;31mERROR\u{1b}[0m\u{0} a\u{202e}b\r\n\tc"), "ERROR ab\n\tc");
     }
 }

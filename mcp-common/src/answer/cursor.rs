@@ -22,11 +22,7 @@ pub(crate) struct Cursor {
 impl Cursor {
     pub(crate) fn first_page(question: u32) -> Self {
         let now = Timestamp::now();
-        Self {
-            offset: 0,
-            now: Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now),
-            question,
-        }
+        Self { offset: 0, now: Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now), question }
     }
 
     /// Where a call with these coerced arguments starts.
@@ -46,18 +42,13 @@ impl Cursor {
             Some(_) => Err(Error::caller(
                 "`cursor` belongs to another question. Send it with the same arguments as the call that returned it.",
             )),
-            None => Err(Error::caller(
-                "`cursor` is not a `next_cursor` of this server. Leave it out to start again.",
-            )),
+            None => Err(Error::caller("`cursor` is not a `next_cursor` of this server. Leave it out to start again.")),
         }
     }
 
     pub(crate) fn encode(self) -> String {
-        let parts: [&[u8]; 3] = [
-            &self.offset.to_be_bytes(),
-            &self.now.as_millisecond().to_be_bytes(),
-            &self.question.to_be_bytes(),
-        ];
+        let parts: [&[u8]; 3] =
+            [&self.offset.to_be_bytes(), &self.now.as_millisecond().to_be_bytes(), &self.question.to_be_bytes()];
         URL_SAFE_NO_PAD.encode(parts.concat())
     }
 
@@ -86,13 +77,9 @@ mod tests {
     #[test]
     fn a_cursor_resumes_only_its_own_question() {
         let first = cursor("search", &json!({"a": 1, "b": 2})).unwrap();
-        let next =
-            Cursor { offset: 20, now: Timestamp::from_second(1_700_000_000).unwrap(), ..first };
+        let next = Cursor { offset: 20, now: Timestamp::from_second(1_700_000_000).unwrap(), ..first };
         let text = next.encode();
-        assert_eq!(
-            cursor("search", &json!({"b": 2, "a": 1, "limit": 5, "cursor": text})),
-            Ok(next)
-        );
+        assert_eq!(cursor("search", &json!({"b": 2, "a": 1, "limit": 5, "cursor": text})), Ok(next));
         assert!(cursor("search", &json!({"a": 1, "cursor": text})).is_err());
         assert!(cursor("other", &json!({"a": 1, "b": 2, "cursor": text})).is_err());
         assert!(cursor("search", &json!({"a": 1, "b": 2, "cursor": "20"})).is_err());

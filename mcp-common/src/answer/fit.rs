@@ -26,12 +26,8 @@ pub(super) fn shrink_to(answer: &mut Value, max_chars: usize) {
         let Some((unit, count)) = cut(part, excess) else { break };
         *cuts.entry((field.clone(), unit)).or_default() += count;
     }
-    let cuts = text::list(
-        cuts.iter().map(|((field, unit), count)| format!("{count} {unit} of `{field}`")),
-    );
-    let note = format!(
-        "Left out to fit {max_chars} characters: {cuts}. Ask a narrower question to see them."
-    );
+    let cuts = text::list(cuts.iter().map(|((field, unit), count)| format!("{count} {unit} of `{field}`")));
+    let note = format!("Left out to fit {max_chars} characters: {cuts}. Ask a narrower question to see them.");
     match &mut answer["notes"] {
         Value::Array(notes) => notes.push(note.into()),
         unset => *unset = vec![note].into(),
@@ -39,11 +35,7 @@ pub(super) fn shrink_to(answer: &mut Value, max_chars: usize) {
 }
 
 fn largest_field(value: &mut Value) -> Option<(&String, &mut Value)> {
-    value
-        .as_object_mut()?
-        .iter_mut()
-        .filter(|(name, _)| *name != "columns")
-        .max_by_key(|(_, field)| chars(field))
+    value.as_object_mut()?.iter_mut().filter(|(name, _)| *name != "columns").max_by_key(|(_, field)| chars(field))
 }
 
 /// Removes up to `excess` characters, and at most half, so that several long parts share the cut.
@@ -82,22 +74,17 @@ mod tests {
     #[test]
     fn whole_rows_are_left_out_and_counted() {
         let rows: Vec<Value> = (0..500).map(|lap| json!([lap, "medium"])).collect();
-        let mut answer =
-            json!({"summary": "Laps.", "laps": {"columns": ["lap", "tyre"], "rows": rows}});
+        let mut answer = json!({"summary": "Laps.", "laps": {"columns": ["lap", "tyre"], "rows": rows}});
         shrink_to(&mut answer, 1000);
         let kept = answer["laps"]["rows"].as_array().unwrap().len();
         assert!(chars(&answer) <= 1000 && kept > 40);
-        assert!(
-            answer["notes"][0]
-                .as_str()
-                .unwrap()
-                .contains(&format!("{} rows of `laps`", 500 - kept))
-        );
+        assert!(answer["notes"][0].as_str().unwrap().contains(&format!("{} rows of `laps`", 500 - kept)));
     }
 
     #[test]
     fn a_lone_row_keeps_its_cells() {
-        let mut answer = json!({"summary": "A line.", "log": {"columns": ["line", "n"], "rows": [["é".repeat(5000), 1]]}});
+        let mut answer =
+            json!({"summary": "A line.", "log": {"columns": ["line", "n"], "rows": [["é".repeat(5000), 1]]}});
         shrink_to(&mut answer, 1000);
         assert!(chars(&answer) <= 1000);
         assert_eq!(answer["log"]["rows"][0][1], 1);

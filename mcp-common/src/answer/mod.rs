@@ -79,13 +79,7 @@ struct Envelope<'a, T> {
 impl<T: Serialize> Answer<T> {
     /// `summary` answers the question in a sentence or three.
     pub fn new(summary: impl Into<String>, data: T) -> Self {
-        Self {
-            summary: summary.into(),
-            data,
-            notes: Vec::new(),
-            sources: Vec::new(),
-            next_cursor: None,
-        }
+        Self { summary: summary.into(), data, notes: Vec::new(), sources: Vec::new(), next_cursor: None }
     }
 
     /// Says what was assumed, left out or missing.

@@ -44,20 +44,11 @@ impl<T: Serialize> Answer<T> {
     }
 
     /// The same for what is read whole, such as an article: a page may fill `max_answer_chars`.
-    pub fn paged_whole<R>(
-        self,
-        paging: &Paging,
-        rows: impl Fn(&mut T) -> &mut Vec<R>,
-    ) -> Result<Self> {
+    pub fn paged_whole<R>(self, paging: &Paging, rows: impl Fn(&mut T) -> &mut Vec<R>) -> Result<Self> {
         self.page(paging, usize::MAX, rows)
     }
 
-    fn page<R>(
-        mut self,
-        paging: &Paging,
-        wanted_chars: usize,
-        rows: impl Fn(&mut T) -> &mut Vec<R>,
-    ) -> Result<Self> {
+    fn page<R>(mut self, paging: &Paging, wanted_chars: usize, rows: impl Fn(&mut T) -> &mut Vec<R>) -> Result<Self> {
         let call = Call::current();
         let mut rest = std::mem::take(rows(&mut self.data));
         let (total, start) = (rest.len(), paging.offset());
@@ -135,18 +126,10 @@ mod tests {
         let arguments = cursor.map_or(json!({}), |cursor| json!({"cursor": cursor}));
         let cursor = Cursor::of_call("rows", arguments.as_object().unwrap()).unwrap();
         let call = Arc::new(Call::new(&ServerSettings::default(), Data::Public, cursor));
-        let found = widths
-            .iter()
-            .enumerate()
-            .map(|(index, width)| Row { index, text: "ñ".repeat(*width) })
-            .collect();
+        let found = widths.iter().enumerate().map(|(index, width)| Row { index, text: "ñ".repeat(*width) }).collect();
         let work = call.clone().scope(async {
             let paging = Paging { limit, cursor: None };
-            Answer::new("Rows.", Rows { found })
-                .paged(&paging, |data| &mut data.found)
-                .unwrap()
-                .to_json(&call)
-                .unwrap()
+            Answer::new("Rows.", Rows { found }).paged(&paging, |data| &mut data.found).unwrap().to_json(&call).unwrap()
         });
         futures_util::FutureExt::now_or_never(work).unwrap()
     }

@@ -70,8 +70,7 @@ impl<R: Serialize> Serialize for Table<R> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut grid = Grid::default();
         for row in &self.0 {
-            grid.push(serde_json::to_value(row).map_err(S::Error::custom)?)
-                .map_err(S::Error::custom)?;
+            grid.push(serde_json::to_value(row).map_err(S::Error::custom)?).map_err(S::Error::custom)?;
         }
         grid.serialize(serializer)
     }

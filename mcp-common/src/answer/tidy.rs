@@ -14,9 +14,7 @@ pub(super) fn tidy(value: &mut Value, data: Data) {
     match value {
         Value::String(text) => tidy_text(text, data),
         Value::Number(number) if number.is_f64() => {
-            if let Some(whole) =
-                number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < LARGEST_EXACT)
-            {
+            if let Some(whole) = number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < LARGEST_EXACT) {
                 #[expect(clippy::cast_possible_truncation, reason = "it is whole and in range")]
                 let whole = whole as i64;
                 *number = whole.into();
@@ -64,9 +62,6 @@ mod tests {
             "table": {"columns": ["a", "b"], "rows": [[3.0, null], [0.5, "\u{7}token=abc"]]},
         });
         tidy(&mut answer, Data::Private);
-        assert_eq!(
-            answer.to_string(),
-            r#"{"table":{"columns":["a","b"],"rows":[[3,null],[0.5,"token=***"]]}}"#
-        );
+        assert_eq!(answer.to_string(), r#"{"table":{"columns":["a","b"],"rows":[[3,null],[0.5,"token=***"]]}}"#);
     }
 }

@@ -30,8 +30,7 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(registry: Registry, arguments: Arguments) -> Result<ExitCode> {
     registry.route(&arguments.tool)?;
-    let result =
-        exchange(Handler::new(registry), &arguments.tool, read_pairs(&arguments.pairs)?).await?;
+    let result = exchange(Handler::new(registry), &arguments.tool, read_pairs(&arguments.pairs)?).await?;
     match result.get("structuredContent") {
         Some(answer) if arguments.json => print(&answer.to_string())?,
         Some(answer) => print(&render::answer(answer))?,
@@ -54,9 +53,9 @@ fn read_pairs(pairs: &[String]) -> Result<JsonObject> {
             ))
         })?;
         let value = Value::from(match value.strip_prefix('@') {
-            Some(path) => read_file(path).map_err(|error| {
-                Error::caller(format!("Cannot read `{key}` from {path}: {error}."))
-            })?,
+            Some(path) => {
+                read_file(path).map_err(|error| Error::caller(format!("Cannot read `{key}` from {path}: {error}.")))?
+            }
             None => value.to_owned(),
         });
         match arguments.entry(key).or_insert(Value::Null) {
@@ -70,18 +69,11 @@ fn read_pairs(pairs: &[String]) -> Result<JsonObject> {
 
 fn read_file(path: &str) -> std::io::Result<String> {
     let mut bytes = Vec::new();
-    std::io::copy(
-        &mut std::io::Read::take(std::fs::File::open(path)?, MAX_FILE_BYTES + 1),
-        &mut bytes,
-    )?;
+    std::io::copy(&mut std::io::Read::take(std::fs::File::open(path)?, MAX_FILE_BYTES + 1), &mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(std::io::Error::other(format!(
-            "it is larger than the limit of {} MB",
-            MAX_FILE_BYTES >> 20
-        )));
+        return Err(std::io::Error::other(format!("it is larger than the limit of {} MB", MAX_FILE_BYTES >> 20)));
     }
-    let text = String::from_utf8(bytes)
-        .map_err(|_| std::io::Error::other("it is not UTF-8 text; save it as UTF-8"))?;
+    let text = String::from_utf8(bytes).map_err(|_| std::io::Error::other("it is not UTF-8 text; save it as UTF-8"))?;
     Ok(text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
 }
 
@@ -126,10 +118,8 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "\u{feff}up == 0\r\n").unwrap();
         let from_file = format!("query=@{}", file.path().display());
-        let pairs =
-            ["code=0111", "article=48.10", "v=a=b", "v=2", "v=3", &from_file].map(str::to_owned);
-        let expected =
-            json!({"code": "0111", "article": "48.10", "v": ["a=b", "2", "3"], "query": "up == 0"});
+        let pairs = ["code=0111", "article=48.10", "v=a=b", "v=2", "v=3", &from_file].map(str::to_owned);
+        let expected = json!({"code": "0111", "article": "48.10", "v": ["a=b", "2", "3"], "query": "up == 0"});
         assert_eq!(Value::from(read_pairs(&pairs).unwrap()), expected);
     }
 }

@@ -14,11 +14,7 @@ use crate::{Check, Error, Result, text};
 
 pub(super) fn describe_config(config: &Config) -> String {
     let file = config.file();
-    if file.exists() {
-        file.name()
-    } else {
-        format!("defaults; there is no file at {}", file.name())
-    }
+    if file.exists() { file.name() } else { format!("defaults; there is no file at {}", file.name()) }
 }
 
 pub(super) async fn run(registry: &Registry, config_line: String) -> Result<ExitCode> {
@@ -38,11 +34,7 @@ pub(super) async fn run(registry: &Registry, config_line: String) -> Result<Exit
             Ok(Check::Skipped(reason)) => ("skipped", reason),
             Err(error) => ("FAILED", error.to_string()),
         };
-        vec![
-            verdict.to_owned(),
-            service.to_owned(),
-            text::strip_controls(&detail).replace('\n', " "),
-        ]
+        vec![verdict.to_owned(), service.to_owned(), text::strip_controls(&detail).replace('\n', " ")]
     });
     print(&render::aligned(&lines.collect::<Vec<_>>(), &[]))?;
     Ok(if has_failed { ExitCode::from(FAILED) } else { ExitCode::SUCCESS })

@@ -49,10 +49,8 @@ enum Command {
 
 /// Runs a server's command line. This is all that its `main` does.
 pub fn run(server: &Server) -> ExitCode {
-    let command =
-        Arguments::command().name(server.name).version(server.version).about(server.about);
-    let arguments =
-        Arguments::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    let command = Arguments::command().name(server.name).version(server.version).about(server.about);
+    let arguments = Arguments::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
     start_logging(arguments.log_level);
     execute(server, arguments).unwrap_or_else(|error| {
         complain(&format!("{}: {error}", server.name));
@@ -61,11 +59,8 @@ pub fn run(server: &Server) -> ExitCode {
 }
 
 fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(2)
-        .enable_all()
-        .build()
-        .map_err(Error::internal)?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().map_err(Error::internal)?;
     let status = runtime.block_on(async {
         let config = Config::load(arguments.config)?;
         let config_line = doctor::describe_config(&config);
@@ -73,9 +68,7 @@ fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
         match arguments.command.unwrap_or(Command::Serve) {
             Command::Serve => serve_stdio(Handler::new(registry)).await.map(|()| ExitCode::SUCCESS),
             Command::Call(call) => call::run(registry, call).await,
-            Command::Tools { name } => {
-                print(&tools::describe(&registry, name.as_deref())?).map(|()| ExitCode::SUCCESS)
-            }
+            Command::Tools { name } => print(&tools::describe(&registry, name.as_deref())?).map(|()| ExitCode::SUCCESS),
             Command::Doctor => doctor::run(&registry, config_line).await,
         }
     });
@@ -86,8 +79,7 @@ fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
 
 /// Libraries log only their errors: at lower levels they quote whole messages and URLs.
 fn start_logging(level: LevelFilter) {
-    let targets =
-        Targets::new().with_default(level.min(LevelFilter::ERROR)).with_target("mcp_", level);
+    let targets = Targets::new().with_default(level.min(LevelFilter::ERROR)).with_target("mcp_", level);
     tracing_subscriber::registry()
         .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
         .with(targets)

@@ -9,9 +9,7 @@ pub(super) fn answer(answer: &Value) -> String {
     for (name, value) in answer.as_object().into_iter().flatten() {
         let block = match (name.as_str(), value) {
             ("summary", summary) => inline(summary),
-            ("notes", Value::Array(notes)) => {
-                lines(notes, |note| format!("Note: {}", inline(note)))
-            }
+            ("notes", Value::Array(notes)) => lines(notes, |note| format!("Note: {}", inline(note))),
             ("sources", Value::Array(sources)) => lines(sources, source),
             _ => field(name, value),
         };
@@ -28,18 +26,12 @@ pub(super) fn answer(answer: &Value) -> String {
 /// Pads each column to its widest cell. Columns marked in `to_right` are aligned to the right.
 pub(super) fn aligned(rows: &[Vec<String>], to_right: &[bool]) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or_default();
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max()
-    };
+    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max();
     let widths: Vec<usize> = (0..columns).filter_map(width).collect();
     lines(rows, |row| {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
             let padding = " ".repeat(width - cell.width());
-            if to_right.get(column) == Some(&true) {
-                padding + cell
-            } else {
-                format!("{cell}{padding}")
-            }
+            if to_right.get(column) == Some(&true) { padding + cell } else { format!("{cell}{padding}") }
         });
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     })
@@ -51,19 +43,14 @@ fn lines<T>(items: impl IntoIterator<Item = T>, line: impl Fn(T) -> String) -> S
 
 fn source(source: &Value) -> String {
     let parts = [("name", ""), ("fetched_at", "fetched "), ("link", "")];
-    let parts = parts
-        .iter()
-        .filter_map(|(key, label)| Some(format!("{label}{}", source.get(key)?.as_str()?)));
+    let parts = parts.iter().filter_map(|(key, label)| Some(format!("{label}{}", source.get(key)?.as_str()?)));
     format!("Source: {}", parts.collect::<Vec<_>>().join(", "))
 }
 
 fn field(name: &str, value: &Value) -> String {
-    let is_long =
-        |item: &Value| item.is_object() || item.as_str().is_some_and(|text| text.contains(' '));
+    let is_long = |item: &Value| item.is_object() || item.as_str().is_some_and(|text| text.contains(' '));
     let body = match value {
-        Value::Object(fields) => {
-            table(fields).unwrap_or_else(|| lines(fields, |(name, value)| field(name, value)))
-        }
+        Value::Object(fields) => table(fields).unwrap_or_else(|| lines(fields, |(name, value)| field(name, value))),
         Value::Array(items) if items.iter().any(is_long) => lines(items, inline),
         Value::String(text) if text.contains('\n') => text.clone(),
         _ => return format!("{name}: {}", inline(value)),
@@ -73,11 +60,9 @@ fn field(name: &str, value: &Value) -> String {
 
 fn table(fields: &Map<String, Value>) -> Option<String> {
     let (columns, rows) = (fields.get("columns")?.as_array()?, fields.get("rows")?.as_array()?);
-    let is_numeric =
-        |column: usize| rows.iter().all(|row| row[column].is_number() || row[column].is_null());
+    let is_numeric = |column: usize| rows.iter().all(|row| row[column].is_number() || row[column].is_null());
     let to_right: Vec<bool> = (0..columns.len()).map(is_numeric).collect();
-    let cells =
-        |row: &Vec<Value>| row.iter().map(|cell| inline(cell).replace(['\n', '\t'], " ")).collect();
+    let cells = |row: &Vec<Value>| row.iter().map(|cell| inline(cell).replace(['\n', '\t'], " ")).collect();
     let grid: Vec<Vec<String>> =
         [columns].into_iter().chain(rows.iter().filter_map(Value::as_array)).map(cells).collect();
     Some(aligned(&grid, &to_right))
@@ -91,11 +76,9 @@ fn inline(value: &Value) -> String {
         Value::Null => "-".to_owned(),
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(nested).collect::<Vec<_>>().join(", "),
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(name, value)| format!("{name}={}", nested(value)))
-            .collect::<Vec<_>>()
-            .join(" "),
+        Value::Object(fields) => {
+            fields.iter().map(|(name, value)| format!("{name}={}", nested(value))).collect::<Vec<_>>().join(" ")
+        }
         other => other.to_string(),
     }
 }

@@ -32,18 +32,12 @@ impl ConfigFile {
     }
 
     pub(super) fn read(path: &Path) -> Result<Self> {
-        let unreadable = |error| {
-            Error::operator(format!("Cannot read the config file {}: {error}.", path.display()))
-        };
+        let unreadable = |error| Error::operator(format!("Cannot read the config file {}: {error}.", path.display()));
         let text = std::fs::read_to_string(path).map_err(unreadable)?;
-        let mut file = Self {
-            path: Some(std::path::absolute(path).map_err(unreadable)?),
-            exists: true,
-            sections: Vec::new(),
-        };
-        file.sections = parse(&text).map_err(|(line, problem)| {
-            Error::operator(format!("{}: {problem}", file.origin(line)))
-        })?;
+        let mut file =
+            Self { path: Some(std::path::absolute(path).map_err(unreadable)?), exists: true, sections: Vec::new() };
+        file.sections =
+            parse(&text).map_err(|(line, problem)| Error::operator(format!("{}: {problem}", file.origin(line))))?;
         Ok(file)
     }
 
@@ -53,10 +47,7 @@ impl ConfigFile {
 
     /// The file's path, for a message that tells the operator where to write.
     pub(crate) fn name(&self) -> String {
-        self.path.as_ref().map_or_else(
-            || "a file given with --config".to_owned(),
-            |path| path.display().to_string(),
-        )
+        self.path.as_ref().map_or_else(|| "a file given with --config".to_owned(), |path| path.display().to_string())
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -69,16 +60,8 @@ impl ConfigFile {
     }
 
     pub(super) fn settings(&self, section: &str) -> impl Iterator<Item = Setting> {
-        let keys = self
-            .sections
-            .iter()
-            .filter(move |found| found.name == section)
-            .flat_map(|found| &found.keys);
-        keys.map(|(key, line, value)| Setting {
-            key: key.clone(),
-            value: value.clone(),
-            origin: self.origin(*line),
-        })
+        let keys = self.sections.iter().filter(move |found| found.name == section).flat_map(|found| &found.keys);
+        keys.map(|(key, line, value)| Setting { key: key.clone(), value: value.clone(), origin: self.origin(*line) })
     }
 
     fn origin(&self, line: usize) -> String {
@@ -88,13 +71,11 @@ impl ConfigFile {
 
 /// A failure is a line and what is wrong there.
 fn parse(text: &str) -> Result<Vec<Section>, (usize, String)> {
-    let line_at =
-        |offset: usize| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+    let line_at = |offset: usize| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
     let explain = |error: toml::de::Error| {
         let line = line_at(error.span().map_or(0, |span| span.start));
         let has_backslash = text.lines().nth(line - 1).is_some_and(|line| line.contains('\\'));
-        let hint =
-            if has_backslash { r" Put a Windows path in single quotes: 'C:\folder'." } else { "" };
+        let hint = if has_backslash { r" Put a Windows path in single quotes: 'C:\folder'." } else { "" };
         (line, format!("Not valid TOML: {}.{hint}", error.message()))
     };
     let mut sections = Vec::new();
@@ -102,12 +83,7 @@ fn parse(text: &str) -> Result<Vec<Section>, (usize, String)> {
         let line = line_at(name.span().start);
         let name = name.into_inner().into_owned();
         let DeValue::Table(table) = table.into_inner() else {
-            return Err((
-                line,
-                format!(
-                    "`{name}` is outside any section. Put it under a heading such as [server]."
-                ),
-            ));
+            return Err((line, format!("`{name}` is outside any section. Put it under a heading such as [server].")));
         };
         let mut keys = Vec::new();
         for (key, value) in table {

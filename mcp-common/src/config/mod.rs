@@ -40,9 +40,8 @@ struct Setting {
 
 impl Config {
     pub(crate) fn load(flag: Option<PathBuf>) -> Result<Self> {
-        let variables = std::env::vars_os().filter_map(|(name, value)| {
-            Some((name.into_string().ok()?, value.into_string().ok()?))
-        });
+        let variables =
+            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
         Self::from_parts(flag, variables)
     }
 
@@ -52,8 +51,7 @@ impl Config {
     ) -> Result<Self> {
         // Claude Desktop passes an option left empty in its form as the placeholder itself.
         let is_set = |value: &str| !value.trim().is_empty() && !value.starts_with("${user_config.");
-        let variables: BTreeMap<_, _> =
-            variables.into_iter().filter(|(_, value)| is_set(value)).collect();
+        let variables: BTreeMap<_, _> = variables.into_iter().filter(|(_, value)| is_set(value)).collect();
         let file = match flag.or_else(|| variables.get("MCP_SERVERS_CONFIG").map(PathBuf::from)) {
             Some(path) => ConfigFile::read(&path)?,
             None => ConfigFile::read_if_present(
@@ -76,11 +74,7 @@ impl Config {
     }
 
     pub(crate) fn cache_dir(&self, settings: &CacheSettings) -> Option<PathBuf> {
-        settings
-            .dir
-            .as_ref()
-            .map(|dir| self.resolve(dir))
-            .or_else(|| Some(platform_dirs()?.cache_dir().join(FOLDER)))
+        settings.dir.as_ref().map(|dir| self.resolve(dir)).or_else(|| Some(platform_dirs()?.cache_dir().join(FOLDER)))
     }
 
     /// `usual` pairs a key with the variable that other programs use for it.
@@ -96,15 +90,12 @@ impl Config {
             Some(Setting { key: key.to_owned(), value, origin: format!("The variable {name}") })
         };
         let usual = usual.iter().filter_map(|(key, name)| from_variable(key, name));
-        let own = self
-            .variables
-            .keys()
-            .filter_map(|name| from_variable(&name.strip_prefix(&prefix)?.to_lowercase(), name));
+        let own =
+            self.variables.keys().filter_map(|name| from_variable(&name.strip_prefix(&prefix)?.to_lowercase(), name));
 
         let mut merged = JsonObject::new();
         for Setting { key, value, origin } in usual.chain(self.file.settings(section)).chain(own) {
-            let refuse =
-                |problem: String| Error::operator(format!("{origin}, [{section}]: {problem}"));
+            let refuse = |problem: String| Error::operator(format!("{origin}, [{section}]: {problem}"));
             let (_, field) = schema::properties(&schema)
                 .find(|(name, _)| *name == key)
                 .ok_or_else(|| refuse(schema::unknown_name("key", &key, &schema)))?;
@@ -112,9 +103,8 @@ impl Config {
                 merged.insert(key, value);
             }
         }
-        serde_path_to_error::deserialize(Value::Object(merged)).map_err(|error| {
-            self.invalid(section, &error.path().to_string(), &error.inner().to_string())
-        })
+        serde_path_to_error::deserialize(Value::Object(merged))
+            .map_err(|error| self.invalid(section, &error.path().to_string(), &error.inner().to_string()))
     }
 
     /// The error for a value of the right type that cannot be used.
@@ -133,9 +123,7 @@ impl Config {
         let own = self.own_sections.borrow();
         for (name, origin) in self.file.sections().filter(|(name, _)| !own.contains(name)) {
             if let Some(meant) = text::near_misses(name, own.iter().copied()).first() {
-                return Err(Error::operator(format!(
-                    "{origin}: Unknown section [{name}]. Did you mean [{meant}]?"
-                )));
+                return Err(Error::operator(format!("{origin}: Unknown section [{name}]. Did you mean [{meant}]?")));
             }
         }
         Ok(())
@@ -148,8 +136,7 @@ fn platform_dirs() -> Option<impl BaseStrategy> {
 
 /// In a variable, a list is JSON or is separated by commas.
 fn variable_value(key: &str, text: &str, schema: &JsonObject) -> Value {
-    let is_list = schema::properties(schema)
-        .any(|(name, field)| name == key && schema::has_type(field, "array"));
+    let is_list = schema::properties(schema).any(|(name, field)| name == key && schema::has_type(field, "array"));
     if is_list && !text.trim_start().starts_with('[') {
         text.split(',').map(str::trim).collect()
     } else {

@@ -4,10 +4,7 @@ fn config(file: &str, variables: &[(&str, &str)]) -> Result<Config> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("config.toml");
     std::fs::write(&path, file).unwrap();
-    Config::from_parts(
-        Some(path),
-        variables.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())),
-    )
+    Config::from_parts(Some(path), variables.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())))
 }
 
 fn service(file: &str, variables: &[(&str, &str)]) -> Result<ServiceSettings> {
@@ -43,27 +40,15 @@ fn variables_take_the_type_of_their_key() {
     assert_eq!(settings.timeout_seconds, Some(5.0));
     assert_eq!(settings.rate_limit.unwrap(), ["3/s", "30/min"]);
     assert_eq!(settings.headers["X-Scope-OrgID"], "home");
-    assert_eq!(
-        service("", &[("MCP_SERVERS_GRAFANA_RATE_LIMIT", "[]")]).unwrap().rate_limit,
-        Some(Vec::new())
-    );
+    assert_eq!(service("", &[("MCP_SERVERS_GRAFANA_RATE_LIMIT", "[]")]).unwrap().rate_limit, Some(Vec::new()));
 }
 
 #[test]
 fn a_mistake_is_named_with_its_place() {
     let cases = [
-        (
-            "[grafana]\n\ntokne = 'x'",
-            "config.toml, line 3, [grafana]: Unknown key `tokne`. Did you mean `token`?",
-        ),
-        (
-            "\n[Grafanna]\nurl = 'x'",
-            "config.toml, line 2: Unknown section [Grafanna]. Did you mean [grafana]?",
-        ),
-        (
-            "[grafana]\ntimeout_seconds = 'soon'",
-            "line 2, [grafana]: `timeout_seconds` must be a number",
-        ),
+        ("[grafana]\n\ntokne = 'x'", "config.toml, line 3, [grafana]: Unknown key `tokne`. Did you mean `token`?"),
+        ("\n[Grafanna]\nurl = 'x'", "config.toml, line 2: Unknown section [Grafanna]. Did you mean [grafana]?"),
+        ("[grafana]\ntimeout_seconds = 'soon'", "line 2, [grafana]: `timeout_seconds` must be a number"),
         ("url = 'x'", "line 1: `url` is outside any section"),
         ("[grafana]\nca_file = \"C:\\Users\\ana\\ca.pem\"", "Put a Windows path in single quotes"),
     ];
@@ -71,19 +56,13 @@ fn a_mistake_is_named_with_its_place() {
         assert!(refusal(file, &[]).contains(expected), "{}", refusal(file, &[]));
     }
     let variable = refusal("", &[("MCP_SERVERS_GRAFANA_TOKN", "x")]);
-    assert!(
-        variable.starts_with("The variable MCP_SERVERS_GRAFANA_TOKN, [grafana]: Unknown key"),
-        "{variable}"
-    );
+    assert!(variable.starts_with("The variable MCP_SERVERS_GRAFANA_TOKN, [grafana]: Unknown key"), "{variable}");
 }
 
 #[test]
 fn no_error_quotes_a_secret() {
-    for file in [
-        "[grafana]\ntoken = hunter2",
-        "[grafana]\ntoken = \"hunter2",
-        "[grafana]\nheaders = 'X-Key: hunter2'",
-    ] {
+    for file in ["[grafana]\ntoken = hunter2", "[grafana]\ntoken = \"hunter2", "[grafana]\nheaders = 'X-Key: hunter2'"]
+    {
         assert!(!refusal(file, &[]).contains("hunter2"));
     }
 }
@@ -97,11 +76,7 @@ fn other_servers_sections_and_windows_line_ends_are_accepted() {
 #[test]
 fn a_named_file_must_exist() {
     let missing = tempfile::tempdir().unwrap().path().join("gone.toml");
-    let error = Config::from_parts(
-        None,
-        [("MCP_SERVERS_CONFIG".to_owned(), missing.display().to_string())],
-    )
-    .err()
-    .unwrap();
+    let error =
+        Config::from_parts(None, [("MCP_SERVERS_CONFIG".to_owned(), missing.display().to_string())]).err().unwrap();
     assert!(error.to_string().contains("gone.toml"));
 }

@@ -44,12 +44,8 @@ pub(crate) fn coerce_fields(given: JsonObject, schema: &JsonObject) -> Coerced<J
             fields.insert(name, value);
         }
     }
-    let required = |name: &str| {
-        schema
-            .get("required")
-            .and_then(Value::as_array)
-            .is_some_and(|all| all.contains(&name.into()))
-    };
+    let required =
+        |name: &str| schema.get("required").and_then(Value::as_array).is_some_and(|all| all.contains(&name.into()));
     match properties(schema).find(|(name, _)| required(name) && !fields.contains_key(*name)) {
         Some((name, field)) => {
             let meaning = field.get("description").and_then(Value::as_str).unwrap_or_default();
@@ -67,10 +63,7 @@ pub(crate) fn coerce(name: &str, value: Value, schema: &JsonObject) -> Coerced<O
         Value::String(text) if text.trim().is_empty() => return Ok(None),
         Value::String(text) if text.len() as u64 > limit(schema, "maxLength", MAX_TEXT_BYTES) => {
             let most = limit(schema, "maxLength", MAX_TEXT_BYTES);
-            return Err(format!(
-                "`{name}` is too long: {} bytes, and the limit is {most}.",
-                text.len()
-            ));
+            return Err(format!("`{name}` is too long: {} bytes, and the limit is {most}.", text.len()));
         }
         Value::Array(items) if !is_list && items.len() == 1 => {
             return coerce(name, items[0].clone(), schema);
@@ -125,13 +118,7 @@ fn number(name: &str, value: &Value, schema: &JsonObject) -> Coerced<Value> {
         .as_f64()
         .or_else(|| value.as_str()?.trim().parse().ok())
         .filter(|number: &f64| number.is_finite() && (!is_integer || number.fract() == 0.0))
-        .ok_or_else(|| {
-            mismatch(
-                name,
-                if is_integer { "a whole number" } else { "a number, such as 40.42" },
-                value,
-            )
-        })?;
+        .ok_or_else(|| mismatch(name, if is_integer { "a whole number" } else { "a number, such as 40.42" }, value))?;
     let widest = if is_integer { LARGEST_INTEGER } else { f64::MAX };
     let bound = |keyword: &str| schema.get(keyword).and_then(Value::as_f64);
     let (least, most) = (bound("minimum").unwrap_or(-widest), bound("maximum").unwrap_or(widest));
@@ -146,8 +133,7 @@ fn number(name: &str, value: &Value, schema: &JsonObject) -> Coerced<Value> {
 }
 
 fn boolean(name: &str, value: &Value) -> Coerced<Value> {
-    let spelling =
-        value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase());
+    let spelling = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase());
     match spelling.as_str() {
         "true" | "yes" | "on" | "1" => Ok(true.into()),
         "false" | "no" | "off" | "0" => Ok(false.into()),
@@ -183,12 +169,9 @@ fn object(name: &str, value: Value, schema: &JsonObject) -> Coerced<Value> {
         Value::String(text) => serde_json::from_str(&text).ok(),
         _ => None,
     };
-    let fields = fields.ok_or_else(|| {
-        format!(r#"`{name}` must be names with values, such as {{"name": "value"}}."#)
-    })?;
-    coerce_fields(fields, schema)
-        .map(Value::from)
-        .map_err(|problem| format!("In `{name}`: {problem}"))
+    let fields =
+        fields.ok_or_else(|| format!(r#"`{name}` must be names with values, such as {{"name": "value"}}."#))?;
+    coerce_fields(fields, schema).map(Value::from).map_err(|problem| format!("In `{name}`: {problem}"))
 }
 
 #[cfg(test)]
@@ -208,23 +191,16 @@ mod tests {
             "laps": {"type": "array", "items": {"type": "integer"}},
             "labels": {"type": "object", "additionalProperties": {"type": "string"}},
         }});
-        coerce_fields(arguments.as_object().unwrap().clone(), schema.as_object().unwrap())
-            .map(Value::from)
+        coerce_fields(arguments.as_object().unwrap().clone(), schema.as_object().unwrap()).map(Value::from)
     }
 
     #[test]
     fn values_take_the_type_that_the_schema_asks_for() {
         let cases = [
-            (
-                json!({"sector": "3", "limit": 3.0, "driver": 44}),
-                json!({"sector": 3, "limit": 3, "driver": "44"}),
-            ),
+            (json!({"sector": "3", "limit": 3.0, "driver": 44}), json!({"sector": 3, "limit": 3, "driver": "44"})),
             (json!({"driver": "0111", "raw": "True"}), json!({"driver": "0111", "raw": true})),
             (json!({"driver": 44.0, "by": "Best Lap"}), json!({"driver": "44", "by": "best_lap"})),
-            (
-                json!({"values": "[\"a\", 2]", "laps": "1, 2"}),
-                json!({"values": ["a", "2"], "laps": [1, 2]}),
-            ),
+            (json!({"values": "[\"a\", 2]", "laps": "1, 2"}), json!({"values": ["a", "2"], "laps": [1, 2]})),
             (json!({"values": "1,5", "laps": 7}), json!({"values": ["1,5"], "laps": [7]})),
             (json!({"labels": "{\"job\": 1}"}), json!({"labels": {"job": "1"}})),
             (json!({"driver": "", "sector": " ", "raw": null}), json!({})),
@@ -245,10 +221,7 @@ mod tests {
             (json!({"raw": "maybe"}), "`raw` must be true or false"),
             (json!({"by": "pace"}), "`by` must be one of best_lap, sector_1, not \"pace\"."),
             (json!({"driver": ["a", "b"]}), "`driver` must be text, not a list."),
-            (
-                json!({"driver": "x".repeat(65_537)}),
-                "`driver` is too long: 65537 bytes, and the limit is 65536.",
-            ),
+            (json!({"driver": "x".repeat(65_537)}), "`driver` is too long: 65537 bytes, and the limit is 65536."),
             (json!({"laps": vec![1; 1001]}), "`laps` has 1001 items"),
             (
                 json!({"drivr": "x"}),

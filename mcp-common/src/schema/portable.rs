@@ -7,8 +7,7 @@ use serde_json::{Map, Value, json};
 const DEEPEST: usize = 16;
 
 pub(crate) fn portable_input(schema: &JsonObject) -> JsonObject {
-    let mut root =
-        Rewriter { definitions: schema.get("$defs"), is_output: false }.rewrite(schema, 0);
+    let mut root = Rewriter { definitions: schema.get("$defs"), is_output: false }.rewrite(schema, 0);
     root.entry("properties").or_insert_with(|| json!({}));
     root.shift_remove("description");
     root
@@ -22,8 +21,7 @@ pub(crate) fn portable_output(data: &JsonObject) -> JsonObject {
     if let Some(Value::Object(fields)) = data.shift_remove("properties") {
         properties.extend(fields);
     }
-    let source =
-        json!({"type": "object", "properties": {"name": text, "fetched_at": text, "link": text}});
+    let source = json!({"type": "object", "properties": {"name": text, "fetched_at": text, "link": text}});
     properties.insert("notes".into(), json!({"type": "array", "items": text}));
     properties.insert("sources".into(), json!({"type": "array", "items": source}));
     properties.insert("next_cursor".into(), text);
@@ -53,16 +51,14 @@ impl Rewriter<'_> {
             match (keyword.as_str(), value) {
                 ("$ref", Value::String(reference)) => {
                     let name = reference.trim_start_matches("#/$defs/");
-                    let definition =
-                        self.definitions.and_then(|all| all.get(name)).unwrap_or(&Value::Null);
+                    let definition = self.definitions.and_then(|all| all.get(name)).unwrap_or(&Value::Null);
                     inherit(&mut portable, self.child(definition, depth));
                 }
                 ("anyOf" | "oneOf", Value::Array(choices)) => {
                     inherit(&mut portable, self.choices(choices, depth));
                 }
                 ("type", Value::Array(types)) => {
-                    let choices: Vec<Value> =
-                        types.iter().map(|name| json!({"type": name})).collect();
+                    let choices: Vec<Value> = types.iter().map(|name| json!({"type": name})).collect();
                     inherit(&mut portable, self.choices(&choices, depth));
                 }
                 _ => portable.extend(self.keyword(keyword, value, depth)),
@@ -78,18 +74,14 @@ impl Rewriter<'_> {
         let rewritten = match (keyword, value) {
             // Empty fields are left out of an answer, and the model never sees its schema.
             ("required" | "description", _) if self.is_output => return None,
-            ("$schema" | "$defs" | "title" | "format" | "default", _)
-            | ("additionalProperties", Value::Bool(_)) => {
+            ("$schema" | "$defs" | "title" | "format" | "default", _) | ("additionalProperties", Value::Bool(_)) => {
                 return None;
             }
             ("description", Value::String(text)) => text.replace('\n', " ").into(),
-            ("enum", Value::Array(values)) => {
-                values.iter().filter(|value| !value.is_null()).cloned().collect()
+            ("enum", Value::Array(values)) => values.iter().filter(|value| !value.is_null()).cloned().collect(),
+            ("properties", Value::Object(fields)) => {
+                fields.iter().map(|(name, field)| (name.clone(), Value::from(self.child(field, depth)))).collect()
             }
-            ("properties", Value::Object(fields)) => fields
-                .iter()
-                .map(|(name, field)| (name.clone(), Value::from(self.child(field, depth))))
-                .collect(),
             // A list keeps its nulls, since dropping one would shift the rest.
             ("items", item) if self.is_output && allows_null(item) => {
                 json!({"anyOf": [self.child(item, depth), {"type": "null"}]})
@@ -103,16 +95,12 @@ impl Rewriter<'_> {
 
     /// Without null, one choice is just that schema, and several constants are an `enum`.
     fn choices(&self, choices: &[Value], depth: usize) -> JsonObject {
-        let mut choices: Vec<JsonObject> = choices
-            .iter()
-            .filter(|choice| choice["type"] != "null")
-            .map(|choice| self.child(choice, depth))
-            .collect();
+        let mut choices: Vec<JsonObject> =
+            choices.iter().filter(|choice| choice["type"] != "null").map(|choice| self.child(choice, depth)).collect();
         if choices.len() == 1 {
             return choices.remove(0);
         }
-        let constants: Option<Vec<&Vec<Value>>> =
-            choices.iter().map(|choice| choice.get("enum")?.as_array()).collect();
+        let constants: Option<Vec<&Vec<Value>>> = choices.iter().map(|choice| choice.get("enum")?.as_array()).collect();
         match constants {
             Some(constants) => Map::from_iter([
                 ("type".into(), json!("string")),
@@ -132,15 +120,12 @@ fn inherit(schema: &mut JsonObject, from_type: JsonObject) {
 
 fn allows_null(schema: &Value) -> bool {
     schema["type"].as_array().is_some_and(|types| types.contains(&json!("null")))
-        || schema["anyOf"]
-            .as_array()
-            .is_some_and(|choices| choices.iter().any(|choice| choice["type"] == "null"))
+        || schema["anyOf"].as_array().is_some_and(|choices| choices.iter().any(|choice| choice["type"] == "null"))
 }
 
 /// Stands in for the schema `true`, which makes some clients drop every tool.
 fn any_value() -> JsonObject {
-    let types = ["string", "number", "boolean", "null", "array", "object"]
-        .map(|name| json!({"type": name}));
+    let types = ["string", "number", "boolean", "null", "array", "object"].map(|name| json!({"type": name}));
     Map::from_iter([("anyOf".into(), json!(types))])
 }
 
@@ -182,10 +167,7 @@ mod tests {
             "required": ["format", "trace"],
         });
         let mut portable = Value::from(portable_input(&schema_for_type::<Sample>()));
-        portable["properties"]["order"]["enum"]
-            .as_array_mut()
-            .unwrap()
-            .sort_by_key(|name| name != "oldest");
+        portable["properties"]["order"]["enum"].as_array_mut().unwrap().sort_by_key(|name| name != "oldest");
         assert_eq!(portable, expected);
     }
 
@@ -193,14 +175,8 @@ mod tests {
     fn an_output_gains_the_envelope_and_keeps_nulls_in_lists() {
         let portable = Value::from(portable_output(&schema_for_type::<Sample>()));
         let names: Vec<&String> = portable["properties"].as_object().unwrap().keys().collect();
-        assert_eq!(
-            names,
-            ["summary", "order", "format", "trace", "notes", "sources", "next_cursor"]
-        );
+        assert_eq!(names, ["summary", "order", "format", "trace", "notes", "sources", "next_cursor"]);
         assert_eq!(portable["required"], json!(["summary"]));
-        assert_eq!(
-            portable["properties"]["trace"]["items"],
-            json!({"anyOf": [{"type": "number"}, {"type": "null"}]})
-        );
+        assert_eq!(portable["properties"]["trace"]["items"], json!({"anyOf": [{"type": "number"}, {"type": "null"}]}));
     }
 }

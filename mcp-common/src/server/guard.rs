@@ -36,15 +36,12 @@ impl Guard {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let started = Instant::now();
-        let route = self
-            .registry
-            .route(&request.name)
-            .map_err(|error| ErrorData::invalid_params(error.to_string(), None))?;
+        let route =
+            self.registry.route(&request.name).map_err(|error| ErrorData::invalid_params(error.to_string(), None))?;
         let cursor = admit(route, &mut request);
         let start = cursor.as_ref().map_or_else(|_| Cursor::first_page(0), |cursor| *cursor);
         let mut call = Call::new(&self.registry.settings, self.registry.server.data, start);
-        call.listener =
-            context.meta.get_progress_token().map(|token| (context.peer.clone(), token));
+        call.listener = context.meta.get_progress_token().map(|token| (context.peer.clone(), token));
         let call = Arc::new(call);
 
         let work = async {
@@ -57,10 +54,7 @@ impl Guard {
             tracing::info!(duration_ms = started.elapsed().as_millis(), outcome, "finished");
             response
         };
-        Arc::clone(&call)
-            .scope(work)
-            .instrument(tracing::info_span!("call", tool = %route.tool.name))
-            .await
+        Arc::clone(&call).scope(work).instrument(tracing::info_span!("call", tool = %route.tool.name)).await
     }
 
     async fn run(
@@ -75,10 +69,9 @@ impl Guard {
             let _place = self.places.acquire().await.map_err(Error::internal)?;
             match AssertUnwindSafe((route.invoke)(request, context)).catch_unwind().await {
                 Ok(response) => response.map_err(|refusal| Error::caller(refusal.message)),
-                Err(_) => Err(Error::internal(format!(
-                    "`{}` panicked; the server's log has the details",
-                    route.tool.name
-                ))),
+                Err(_) => {
+                    Err(Error::internal(format!("`{}` panicked; the server's log has the details", route.tool.name)))
+                }
             }
         };
         tokio::select! {
@@ -96,7 +89,6 @@ impl Guard {
 /// Replaces the request's arguments with coerced ones, and says at which page the call starts.
 fn admit(route: &Route, request: &mut CallToolRequestParams) -> Result<Cursor> {
     let given = request.arguments.take().unwrap_or_default();
-    let arguments =
-        schema::coerce_fields(given, &route.tool.input_schema).map_err(Error::Caller)?;
+    let arguments = schema::coerce_fields(given, &route.tool.input_schema).map_err(Error::Caller)?;
     Cursor::of_call(&route.tool.name, request.arguments.insert(arguments))
 }

@@ -30,8 +30,7 @@ impl Registry {
         let disabled = disabled_toolsets(server, &settings, &toolsets)
             .map_err(|problem| setup.invalid("server", "disabled_toolsets", &problem))?;
 
-        let mut registry =
-            Self { server: *server, settings, checks: Vec::new(), routes: Vec::new() };
+        let mut registry = Self { server: *server, settings, checks: Vec::new(), routes: Vec::new() };
         for toolset in toolsets.into_iter().filter(|toolset| !disabled.contains(&toolset.name)) {
             registry.add(toolset)?;
         }
@@ -42,16 +41,10 @@ impl Registry {
         for tool in toolset.tools {
             if let Ok(taken) = self.route(&tool.name) {
                 let (name, first, second) = (&tool.name, taken.toolset, toolset.name);
-                return Err(Error::internal(format!(
-                    "the toolsets {first} and {second} both have a tool `{name}`"
-                )));
+                return Err(Error::internal(format!("the toolsets {first} and {second} both have a tool `{name}`")));
             }
             let tool = portable(tool, self.server.data);
-            self.routes.push(Route {
-                tool,
-                invoke: Arc::clone(&toolset.invoke),
-                toolset: toolset.name,
-            });
+            self.routes.push(Route { tool, invoke: Arc::clone(&toolset.invoke), toolset: toolset.name });
         }
         self.checks.extend(toolset.checks);
         Ok(())
@@ -65,11 +58,7 @@ impl Registry {
         self.routes.iter().find(|route| route.tool.name == name).ok_or_else(|| {
             let names: Vec<&str> = self.tools().map(|tool| tool.name.as_ref()).collect();
             let hint = text::suggestion(name, names.iter().copied());
-            Error::caller(format!(
-                "Unknown tool `{}`.{hint} Tools: {}.",
-                text::truncate(name, 60),
-                names.join(", ")
-            ))
+            Error::caller(format!("Unknown tool `{}`.{hint} Tools: {}.", text::truncate(name, 60), names.join(", ")))
         })
     }
 }
@@ -85,21 +74,15 @@ fn disabled_toolsets(
     for entry in &settings.disabled_toolsets {
         let entry = entry.trim().to_lowercase();
         let (prefix, name) = entry.split_once('.').unwrap_or(("", &entry));
-        let is_meant_for_us = prefix.is_empty()
-            || prefix == server.name
-            || !text::near_misses(prefix, [own_prefix]).is_empty();
+        let is_meant_for_us =
+            prefix.is_empty() || prefix == server.name || !text::near_misses(prefix, [own_prefix]).is_empty();
         match toolsets.iter().find(|toolset| prefix == own_prefix && toolset.name == name) {
             Some(toolset) => disabled.push(toolset.name),
             None if is_meant_for_us => {
-                let mut valid: Vec<String> = toolsets
-                    .iter()
-                    .map(|toolset| format!("{own_prefix}.{}", toolset.name))
-                    .collect();
+                let mut valid: Vec<String> =
+                    toolsets.iter().map(|toolset| format!("{own_prefix}.{}", toolset.name)).collect();
                 valid.dedup();
-                return Err(format!(
-                    "names \"{entry}\", which is no toolset. This server has {}.",
-                    text::list(valid)
-                ));
+                return Err(format!("names \"{entry}\", which is no toolset. This server has {}.", text::list(valid)));
             }
             None => {}
         }
@@ -111,7 +94,6 @@ fn portable(mut tool: Tool, data: Data) -> Tool {
     tool.description = tool.description.map(|text| text.replace('\n', " ").into());
     tool.input_schema = Arc::new(schema::portable_input(&tool.input_schema));
     tool.output_schema = tool.output_schema.map(|data| Arc::new(schema::portable_output(&data)));
-    tool.annotations =
-        Some(ToolAnnotations::new().read_only(true).open_world(data == Data::Public));
+    tool.annotations = Some(ToolAnnotations::new().read_only(true).open_world(data == Data::Public));
     tool
 }

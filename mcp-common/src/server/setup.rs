@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::config::{CacheSettings, Config, ServiceSettings};
 use crate::upstream::{Caches, Clients};
-use crate::{Error, Result, Server, Service, Upstream};
+use crate::{Connector, Error, Result, Server, Service, Upstream};
 
 const BYTES_PER_MB: u64 = 1 << 20;
 
@@ -22,13 +23,18 @@ pub struct Setup {
     upstreams: RefCell<HashMap<&'static str, Upstream>>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct WithOwnKeys<T> {
+    #[serde(flatten)]
+    usual: ServiceSettings,
+    #[serde(flatten)]
+    own: T,
+}
+
 impl Setup {
     pub(crate) fn new(server: &Server, config: Config) -> Result<Self> {
         let cache: CacheSettings = config.section("cache", &[])?;
-        let disk = config
-            .cache_dir(&cache)
-            .filter(|_| cache.disk)
-            .map(|dir| (dir, cache.disk_mb * BYTES_PER_MB));
+        let disk = config.cache_dir(&cache).filter(|_| cache.disk).map(|dir| (dir, cache.disk_mb * BYTES_PER_MB));
         Ok(Self {
             config,
             caches: Arc::new(Caches::new(server.data, cache.memory_mb * BYTES_PER_MB, disk)),
@@ -38,10 +44,7 @@ impl Setup {
     }
 
     /// A section of the server's own, as a struct with `#[serde(default)]`.
-    pub fn section<T: DeserializeOwned + JsonSchema + 'static>(
-        &self,
-        name: &'static str,
-    ) -> Result<T> {
+    pub fn section<T: DeserializeOwned + JsonSchema + 'static>(&self, name: &'static str) -> Result<T> {
         self.config.section(name, &[])
     }
 
@@ -50,15 +53,26 @@ impl Setup {
         if let Some(known) = self.upstreams.borrow().get(service.section) {
             return Ok(known.clone());
         }
-        let settings: ServiceSettings =
-            self.config.section(service.section, service.usual_variables)?;
-        let upstream = Upstream::new(
-            service,
-            &settings,
-            &self.config,
-            Arc::clone(&self.caches),
-            &self.clients,
-        )?;
+        let settings: ServiceSettings = self.config.section(service.section, service.usual_variables)?;
+        self.connect(service, &settings)
+    }
+
+    /// The same, for a service whose section also has the keys of `T`, a struct with `#[serde(default)]`.
+    pub fn upstream_with<T>(&self, service: &'static Service) -> Result<(Upstream, T)>
+    where
+        T: DeserializeOwned + JsonSchema + 'static,
+    {
+        let both: WithOwnKeys<T> = self.config.section(service.section, service.usual_variables)?;
+        Ok((self.connect(service, &both.usual)?, both.own))
+    }
+
+    /// For a service whose address is found later, in place of a `url` in its section.
+    pub fn connector(&self) -> Connector {
+        Connector { caches: Arc::clone(&self.caches), clients: Arc::clone(&self.clients) }
+    }
+
+    fn connect(&self, service: &'static Service, settings: &ServiceSettings) -> Result<Upstream> {
+        let upstream = Upstream::new(service, settings, &self.config, Arc::clone(&self.caches), &self.clients)?;
         self.upstreams.borrow_mut().insert(service.section, upstream.clone());
         Ok(upstream)
     }

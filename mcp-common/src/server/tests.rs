@@ -50,14 +50,7 @@ fn toys(name: &'static str) -> Toolset {
 fn registry(toolsets: fn(&Setup) -> Result<Vec<Toolset>>, config: &str) -> Result<Registry> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, config).unwrap();
-    let server = Server {
-        name: "mcp-test",
-        version: "1",
-        about: "",
-        instructions: "",
-        data: Data::Private,
-        toolsets,
-    };
+    let server = Server { name: "mcp-test", version: "1", about: "", instructions: "", data: Data::Private, toolsets };
     Registry::new(&server, Config::from_parts(Some(file.path().to_owned()), [])?)
 }
 
@@ -77,10 +70,8 @@ impl Client {
 
     async fn start_nap(&mut self, id: usize, seconds: u64) {
         let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
-        let params =
-            json!({"name": "nap", "arguments": {"seconds": seconds.to_string()}, "_meta": meta});
-        self.send(json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params}))
-            .await;
+        let params = json!({"name": "nap", "arguments": {"seconds": seconds.to_string()}, "_meta": meta});
+        self.send(json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params})).await;
     }
 
     async fn result(&mut self) -> Value {
@@ -93,8 +84,7 @@ impl Client {
 #[tokio::test(start_paused = true)]
 async fn a_panic_and_a_timeout_are_error_replies_and_serving_goes_on() {
     let mut client = Client::connect();
-    for (id, seconds, expected) in
-        [(1, 13, "`nap` panicked"), (2, 46, "`nap` timed out after 45 s"), (3, 44, "Awake.")]
+    for (id, seconds, expected) in [(1, 13, "`nap` panicked"), (2, 46, "`nap` timed out after 45 s"), (3, 44, "Awake.")]
     {
         client.start_nap(id, seconds).await;
         let result = client.result().await;
@@ -124,8 +114,7 @@ async fn at_most_64_calls_work_at_once_and_the_rest_wait() {
     }
     let mut busiest = 0;
     for _ in 0..200 {
-        busiest =
-            busiest.max(client.result().await["structuredContent"]["at_work"].as_u64().unwrap());
+        busiest = busiest.max(client.result().await["structuredContent"]["at_work"].as_u64().unwrap());
     }
     assert_eq!(busiest, 64);
 }
@@ -145,9 +134,6 @@ fn a_server_checks_only_the_toolsets_with_its_own_prefix() {
     assert_eq!(tools("'spain.anything'"), Ok(1));
     assert_eq!(tools("'Test.Toys'"), Ok(0));
     for mistake in ["'test.toy'", "'toys'", "'tset.toys'", "'mcp-test.toys'"] {
-        assert!(
-            tools(mistake).unwrap_err().to_string().contains("This server has test.toys."),
-            "{mistake}"
-        );
+        assert!(tools(mistake).unwrap_err().to_string().contains("This server has test.toys."), "{mistake}");
     }
 }

@@ -12,8 +12,7 @@ use rmcp::{ErrorData, RoleServer};
 use crate::Result;
 
 type Reply = BoxFuture<'static, Result<CallToolResponse, ErrorData>>;
-pub(super) type Invoke =
-    Arc<dyn Fn(CallToolRequestParams, RequestContext<RoleServer>) -> Reply + Send + Sync>;
+pub(super) type Invoke = Arc<dyn Fn(CallToolRequestParams, RequestContext<RoleServer>) -> Reply + Send + Sync>;
 pub(crate) type Probe = Box<dyn Fn() -> BoxFuture<'static, Result<Check>> + Send + Sync>;
 
 /// The tools of one subject, which the operator can switch off together.
@@ -36,17 +35,12 @@ pub enum Check {
 
 impl Toolset {
     /// `name` follows the server's prefix in `disabled_toolsets`: "docker" for "infra.docker".
-    pub fn new<S: Send + Sync + 'static>(
-        name: &'static str,
-        state: S,
-        router: ToolRouter<S>,
-    ) -> Self {
+    pub fn new<S: Send + Sync + 'static>(name: &'static str, state: S, router: ToolRouter<S>) -> Self {
         let tools = router.list_all();
         let shared = Arc::new((state, router));
         let invoke: Invoke = Arc::new(move |request, context| {
             let shared = Arc::clone(&shared);
-            async move { shared.1.call(ToolCallContext::new(&shared.0, request, context)).await }
-                .boxed()
+            async move { shared.1.call(ToolCallContext::new(&shared.0, request, context)).await }.boxed()
         });
         Self { name, tools, invoke, checks: Vec::new() }
     }

@@ -33,10 +33,8 @@ pub async fn check_contract(sandbox: &Sandbox, name: &str, crate_dir: &str) {
 
     let tools = &lists[0];
     assert!((1..=MOST_TOOLS).contains(&tools.len()), "{} tools", tools.len());
-    let size: usize = tools
-        .iter()
-        .flat_map(|tool| ["name", "description", "inputSchema"].map(|part| chars(&tool[part])))
-        .sum();
+    let size: usize =
+        tools.iter().flat_map(|tool| ["name", "description", "inputSchema"].map(|part| chars(&tool[part]))).sum();
     assert!(size <= MOST_LIST_CHARS, "the tool list has {size} characters");
     tools.iter().for_each(check_definition);
     check_snapshots(tools, &Path::new(crate_dir).join("tests/snapshots"));
@@ -48,33 +46,19 @@ fn text(value: &Value) -> &str {
 
 fn check_greeting(session: &Session, name: &str) {
     let greeting = &session.greeting;
-    let identity = greeting
-        .get("serverInfo")
-        .unwrap_or(&greeting["_meta"]["io.modelcontextprotocol/serverInfo"]);
-    assert_eq!(
-        (text(&identity["name"]), text(&identity["version"])),
-        (name, env!("CARGO_PKG_VERSION"))
-    );
+    let identity = greeting.get("serverInfo").unwrap_or(&greeting["_meta"]["io.modelcontextprotocol/serverInfo"]);
+    assert_eq!((text(&identity["name"]), text(&identity["version"])), (name, env!("CARGO_PKG_VERSION")));
     let instructions = text(&greeting["instructions"]);
     assert!(instructions.chars().count() <= LONGEST_PROMPT);
-    assert_mentions(
-        instructions,
-        &session.tools.iter().map(|tool| text(&tool["name"])).collect::<Vec<_>>(),
-    );
+    assert_mentions(instructions, &session.tools.iter().map(|tool| text(&tool["name"])).collect::<Vec<_>>());
 }
 
 fn check_definition(tool: &Value) {
     let name = text(&tool["name"]);
     assert_eq!(tool["annotations"]["readOnlyHint"], true, "{name} is not marked read-only");
-    assert!(
-        (1..=LONGEST_PROMPT).contains(&text(&tool["description"]).chars().count()),
-        "{name}'s description"
-    );
+    assert!((1..=LONGEST_PROMPT).contains(&text(&tool["description"]).chars().count()), "{name}'s description");
     for (part, is_input) in [("inputSchema", true), ("outputSchema", false)] {
-        assert_eq!(
-            tool[part]["type"], "object",
-            "{name} has no {part}; a tool returns Result<Json<T>>"
-        );
+        assert_eq!(tool[part]["type"], "object", "{name} has no {part}; a tool returns Result<Json<T>>");
         assert!(tool[part]["properties"].is_object(), "{name}'s {part} has no properties");
         check_portable(&tool[part], is_input, &format!("{name}.{part}"));
     }
@@ -95,14 +79,9 @@ fn check_portable(schema: &Value, is_input: bool, place: &str) {
         "{place} is an array without items"
     );
 
-    let fields = schema["properties"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(name, field)| (name.as_str(), field));
-    let parts = ["items", "additionalProperties"]
-        .into_iter()
-        .filter_map(|keyword| Some((keyword, keywords.get(keyword)?)));
+    let fields = schema["properties"].as_object().into_iter().flatten().map(|(name, field)| (name.as_str(), field));
+    let parts =
+        ["items", "additionalProperties"].into_iter().filter_map(|keyword| Some((keyword, keywords.get(keyword)?)));
     let choices = schema["anyOf"].as_array().into_iter().flatten().map(|choice| ("anyOf", choice));
     for (name, child) in fields.chain(parts).chain(choices) {
         check_portable(child, is_input, &format!("{place}.{name}"));
@@ -111,21 +90,13 @@ fn check_portable(schema: &Value, is_input: bool, place: &str) {
 
 /// One line for each argument and answer field, so that a change is a readable diff.
 fn outline(tool: &Value) -> String {
-    let mut lines = vec![
-        text(&tool["description"]).to_owned(),
-        format!("annotations: {}", tool["annotations"]),
-    ];
+    let mut lines = vec![text(&tool["description"]).to_owned(), format!("annotations: {}", tool["annotations"])];
     for part in ["inputSchema", "outputSchema"] {
-        lines.push(format!(
-            "{part}, requiring {}:",
-            tool[part].get("required").unwrap_or(&json!([]))
-        ));
+        lines.push(format!("{part}, requiring {}:", tool[part].get("required").unwrap_or(&json!([]))));
         let fields = tool[part]["properties"].as_object().into_iter().flatten();
-        lines.extend(fields.map(|(name, field)| {
-            match field.pointer("/properties/columns/examples/0") {
-                Some(columns) => format!("  {name}: table of {columns}"),
-                None => format!("  {name}: {field}"),
-            }
+        lines.extend(fields.map(|(name, field)| match field.pointer("/properties/columns/examples/0") {
+            Some(columns) => format!("  {name}: table of {columns}"),
+            None => format!("  {name}: {field}"),
         }));
     }
     lines.join("\n")

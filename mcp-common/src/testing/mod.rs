@@ -1,12 +1,7 @@
 //! Drives a server's real binary from its tests, and checks every result that comes back.
 //!
 //! These helpers fail a test by panicking.
-#![expect(
-    clippy::expect_used,
-    clippy::panic,
-    clippy::missing_panics_doc,
-    reason = "this is test code"
-)]
+#![expect(clippy::expect_used, clippy::panic, clippy::missing_panics_doc, reason = "this is test code")]
 
 mod contract;
 mod process;
@@ -23,8 +18,7 @@ pub use session::{Era, Session};
 
 /// A table of an answer, as one object for each row.
 pub fn rows(table: &Value) -> Vec<Value> {
-    let (Some(columns), Some(rows)) = (table["columns"].as_array(), table["rows"].as_array())
-    else {
+    let (Some(columns), Some(rows)) = (table["columns"].as_array(), table["rows"].as_array()) else {
         panic!("not a table: {table}");
     };
     let names = || columns.iter().filter_map(Value::as_str).map(str::to_owned);

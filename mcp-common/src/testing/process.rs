@@ -10,17 +10,12 @@ const PROMPTLY: Duration = Duration::from_secs(4);
 pub(super) async fn check_process(sandbox: &Sandbox, name: &str) {
     let left_at_once = sandbox.run(&[]).await;
     assert!(
-        left_at_once.status.success()
-            && left_at_once.stdout.is_empty()
-            && left_at_once.stderr.is_empty(),
+        left_at_once.status.success() && left_at_once.stdout.is_empty() && left_at_once.stderr.is_empty(),
         "{left_at_once:?}"
     );
 
     let version = sandbox.run(&["--version"]).await;
-    assert_eq!(
-        String::from_utf8_lossy(&version.stdout).trim(),
-        format!("{name} {}", env!("CARGO_PKG_VERSION"))
-    );
+    assert_eq!(String::from_utf8_lossy(&version.stdout).trim(), format!("{name} {}", env!("CARGO_PKG_VERSION")));
 
     let listing = String::from_utf8_lossy(&sandbox.run(&["tools"]).await.stdout).into_owned();
     let (tool, _) = listing.split_once('(').expect("a list of tools");
@@ -40,19 +35,9 @@ pub(super) async fn check_process(sandbox: &Sandbox, name: &str) {
         for (signal, era) in ["INT", "TERM"].into_iter().zip(Era::BOTH) {
             let mut session = sandbox.start(era).await;
             let kill = format!("kill -s {signal} {}", session.process_id());
-            assert!(
-                tokio::process::Command::new("sh")
-                    .args(["-c", &kill])
-                    .status()
-                    .await
-                    .expect("a shell")
-                    .success()
-            );
+            assert!(tokio::process::Command::new("sh").args(["-c", &kill]).status().await.expect("a shell").success());
             let sent = Instant::now();
-            assert!(
-                session.exited().await.success() && sent.elapsed() < PROMPTLY,
-                "after SIG{signal}"
-            );
+            assert!(session.exited().await.success() && sent.elapsed() < PROMPTLY, "after SIG{signal}");
         }
     }
 }

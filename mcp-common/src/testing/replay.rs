@@ -10,13 +10,8 @@ use tokio::process::{Child, Command};
 
 /// The folder named by `$MCP_RECORDINGS`. A relative path starts at the workspace's root.
 pub fn recordings() -> PathBuf {
-    let folder =
-        std::env::var_os("MCP_RECORDINGS").expect("MCP_RECORDINGS names the folder of recordings");
-    PathBuf::from(env!("CARGO_MANIFEST_DIR"))
-        .join("..")
-        .join(folder)
-        .canonicalize()
-        .expect("MCP_RECORDINGS exists")
+    let folder = std::env::var_os("MCP_RECORDINGS").expect("MCP_RECORDINGS names the folder of recordings");
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).canonicalize().expect("MCP_RECORDINGS exists")
 }
 
 /// A replay server on loopback. Dropping it kills the process.
@@ -39,8 +34,7 @@ impl Replay {
             .spawn()
             .expect("python3 starts");
         let mut lines = BufReader::new(process.stdout.as_mut().expect("a piped stdout")).lines();
-        let url =
-            lines.next_line().await.ok().flatten().expect("the replay server prints its address");
+        let url = lines.next_line().await.ok().flatten().expect("the replay server prints its address");
         Self { url, _process: process }
     }
 
@@ -48,15 +42,10 @@ impl Replay {
     pub async fn hits(&self) -> Vec<Value> {
         let address = self.url.split('/').nth(2).expect("a URL");
         let mut connection = TcpStream::connect(address).await.expect("the replay server listens");
-        connection
-            .write_all(b"GET /_hits HTTP/1.0\r\n\r\n")
-            .await
-            .expect("the replay server reads");
+        connection.write_all(b"GET /_hits HTTP/1.0\r\n\r\n").await.expect("the replay server reads");
         let mut reply = String::new();
         connection.read_to_string(&mut reply).await.expect("the replay server answers");
-        let hits: Value =
-            serde_json::from_str(reply.split_once("\r\n\r\n").expect("an HTTP reply").1)
-                .expect("JSON");
+        let hits: Value = serde_json::from_str(reply.split_once("\r\n\r\n").expect("an HTTP reply").1).expect("JSON");
         hits["requests"].as_array().expect("a list of requests").clone()
     }
 }

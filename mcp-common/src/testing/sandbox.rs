@@ -59,11 +59,7 @@ impl Sandbox {
         let mut command = Command::new(&self.binary);
         command
             .env_clear()
-            .envs(
-                ["PATH", "SYSTEMROOT"]
-                    .into_iter()
-                    .filter_map(|name| Some((name, std::env::var_os(name)?))),
-            )
+            .envs(["PATH", "SYSTEMROOT"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
             .env("HOME", self.home())
             .env("MCP_SERVERS_CONFIG", self.home().join("config.toml"))
             .env("MCP_SERVERS_CACHE_DIR", self.cache_dir())
@@ -78,12 +74,7 @@ impl Sandbox {
 
     /// Runs the command line to its end.
     pub async fn run(&self, arguments: &[&str]) -> Output {
-        self.command()
-            .args(arguments)
-            .stdin(Stdio::null())
-            .output()
-            .await
-            .expect("the binary starts")
+        self.command().args(arguments).stdin(Stdio::null()).output().await.expect("the binary starts")
     }
 
     /// Starts a new process that serves over stdio.

@@ -40,11 +40,7 @@ pub struct Session {
 
 impl Session {
     pub(super) async fn open(mut command: Command, era: Era) -> Self {
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .expect("the binary starts");
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the binary starts");
         let input = child.stdin.take().expect("a piped stdin");
         let output = BufReader::new(child.stdout.take().expect("a piped stdout")).lines();
         let mut session = Self {
@@ -59,8 +55,7 @@ impl Session {
         };
         if era == Era::Handshake {
             let client = json!({"name": "tests", "version": "0"});
-            let hello =
-                json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client});
+            let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client});
             session.greeting = session.request("initialize", hello).await["result"].take();
             session.notify("notifications/initialized", json!({})).await;
         } else {
@@ -73,9 +68,7 @@ impl Session {
 
     /// The structured answer of a call that must succeed.
     pub async fn answer(&mut self, tool: &str, arguments: Value) -> Value {
-        self.call(tool, arguments.clone())
-            .await
-            .unwrap_or_else(|error| panic!("{tool} {arguments} failed: {error}"))
+        self.call(tool, arguments.clone()).await.unwrap_or_else(|error| panic!("{tool} {arguments} failed: {error}"))
     }
 
     /// The message of a call that must fail.
@@ -86,13 +79,9 @@ impl Session {
     /// The structured answer, checked against the tool's output schema, or the error's text.
     pub async fn call(&mut self, tool: &str, arguments: Value) -> Result<Value, String> {
         let meta = json!({"progressToken": self.last_id});
-        let mut reply = self
-            .request("tools/call", json!({"name": tool, "arguments": arguments, "_meta": meta}))
-            .await;
-        let text = reply["result"]["content"][0]["text"]
-            .as_str()
-            .unwrap_or_else(|| panic!("no text in {reply}"))
-            .to_owned();
+        let mut reply = self.request("tools/call", json!({"name": tool, "arguments": arguments, "_meta": meta})).await;
+        let text =
+            reply["result"]["content"][0]["text"].as_str().unwrap_or_else(|| panic!("no text in {reply}")).to_owned();
         let answer = reply["result"]["structuredContent"].take();
         if reply["result"]["isError"] == true {
             assert!(answer.is_null(), "an error must be text only: {answer}");
@@ -100,8 +89,7 @@ impl Session {
         }
         assert_eq!(text, answer.to_string(), "the text block must be the same compact JSON");
         assert!(text.starts_with(r#"{"summary":""#), "the summary must come first: {text}");
-        let definition =
-            self.tools.iter().find(|known| known["name"] == tool).expect("a listed tool");
+        let definition = self.tools.iter().find(|known| known["name"] == tool).expect("a listed tool");
         if let Err(error) = jsonschema::validate(&definition["outputSchema"], &answer) {
             panic!("{tool}'s answer breaks its schema at {}: {error}", error.instance_path());
         }
@@ -129,10 +117,7 @@ impl Session {
             params["_meta"]["io.modelcontextprotocol/clientCapabilities"] = json!({});
         }
         self.last_id += 1;
-        self.write(
-            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
-        )
-        .await;
+        self.write(json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params})).await;
         self.last_id
     }
 
@@ -143,12 +128,9 @@ impl Session {
     /// The next reply. Anything on stdout that is not a protocol message fails the test.
     pub async fn receive(&mut self) -> Value {
         loop {
-            let line = tokio::time::timeout(PATIENCE, self.output.next_line())
-                .await
-                .expect("the server hangs");
+            let line = tokio::time::timeout(PATIENCE, self.output.next_line()).await.expect("the server hangs");
             let line = line.expect("a readable stdout").expect("the server closed stdout");
-            let message: Value = serde_json::from_str(&line)
-                .unwrap_or_else(|_| panic!("not JSON on stdout: {line}"));
+            let message: Value = serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON on stdout: {line}"));
             if message.get("id").is_some() {
                 return message;
             }
@@ -162,25 +144,16 @@ impl Session {
 
     /// Waits for the process to end by itself, with its stdin still open.
     pub async fn exited(&mut self) -> ExitStatus {
-        tokio::time::timeout(PATIENCE, self.child.wait())
-            .await
-            .expect("the server does not exit")
-            .expect("a status")
+        tokio::time::timeout(PATIENCE, self.child.wait()).await.expect("the server does not exit").expect("a status")
     }
 
     /// Closes stdin, as a client does when it leaves, and waits for the process to end.
     pub async fn close(mut self) -> ExitStatus {
         drop(self.input);
-        tokio::time::timeout(PATIENCE, self.child.wait())
-            .await
-            .expect("the server does not exit")
-            .expect("a status")
+        tokio::time::timeout(PATIENCE, self.child.wait()).await.expect("the server does not exit").expect("a status")
     }
 
     async fn write(&mut self, message: Value) {
-        self.input
-            .write_all(format!("{message}\n").as_bytes())
-            .await
-            .expect("the server reads stdin");
+        self.input.write_all(format!("{message}\n").as_bytes()).await.expect("the server reads stdin");
     }
 }

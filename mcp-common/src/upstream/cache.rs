@@ -36,10 +36,7 @@ impl Parser {
         T: Send + Sync + 'static,
         P: Fn(&Reply) -> Result<T> + Send + Sync + 'static,
     {
-        Self {
-            identity: TypeId::of::<(T, P)>(),
-            parse: Arc::new(move |reply| Ok(Arc::new(parse(reply)?))),
-        }
+        Self { identity: TypeId::of::<(T, P)>(), parse: Arc::new(move |reply| Ok(Arc::new(parse(reply)?))) }
     }
 
     async fn run(&self, reply: Reply) -> Result<(Parsed, Reply)> {
@@ -74,12 +71,7 @@ impl Entry {
 struct Retention(Data);
 
 impl Expiry<Key, Result<Entry>> for Retention {
-    fn expire_after_create(
-        &self,
-        _: &Key,
-        outcome: &Result<Entry>,
-        _: Instant,
-    ) -> Option<Duration> {
+    fn expire_after_create(&self, _: &Key, outcome: &Result<Entry>, _: Instant) -> Option<Duration> {
         match outcome {
             Ok(_) if self.0 == Data::Public => None,
             Ok(entry) => Some(entry.time_left()),
@@ -107,13 +99,8 @@ pub(crate) struct Caches {
 
 impl Caches {
     /// `disk` is a folder and its cap in bytes. Private data never goes there.
-    pub(crate) fn new(
-        data: Data,
-        memory_bytes: u64,
-        disk: Option<(std::path::PathBuf, u64)>,
-    ) -> Self {
-        let disk =
-            disk.filter(|_| data == Data::Public).map(|(folder, cap)| Disk::new(&folder, cap));
+    pub(crate) fn new(data: Data, memory_bytes: u64, disk: Option<(std::path::PathBuf, u64)>) -> Self {
+        let disk = disk.filter(|_| data == Data::Public).map(|(folder, cap)| Disk::new(&folder, cap));
         Self { data, memory_bytes, memory: OnceLock::new(), disk }
     }
 
@@ -124,30 +111,20 @@ impl Caches {
                 .eviction_policy(EvictionPolicy::lru())
                 .expire_after(Retention(self.data))
                 .weigher(|(_, key): &Key, outcome: &Result<Entry>| {
-                    let bytes = key.len()
-                        + outcome.as_ref().map_or(0, |entry| entry.bytes)
-                        + ENTRY_OVERHEAD_BYTES;
+                    let bytes = key.len() + outcome.as_ref().map_or(0, |entry| entry.bytes) + ENTRY_OVERHEAD_BYTES;
                     u32::try_from(bytes).unwrap_or(u32::MAX)
                 })
                 .build()
         })
     }
 
-    pub(super) async fn get(
-        &self,
-        endpoint: &Endpoint,
-        request: &Request,
-        parser: &Parser,
-    ) -> Result<Entry> {
+    pub(super) async fn get(&self, endpoint: &Endpoint, request: &Request, parser: &Parser) -> Result<Entry> {
         let url = request.url(&endpoint.url)?;
         if request.lifetime.is_zero() || Call::current().skips_caches {
             return download(endpoint, request, &url, parser).await.map(|(entry, _)| entry);
         }
         let form = request.form.as_deref().unwrap_or_default();
-        let key = (
-            parser.identity,
-            format!("{} {url} {} {form}", endpoint.service.section, request.accept),
-        );
+        let key = (parser.identity, format!("{} {url} {} {form}", endpoint.service.section, request.accept));
         let remembered = match self.memory().get(&key).await {
             Some(Ok(entry)) if entry.is_fresh() => return Ok(entry),
             expired => expired.and_then(Result::ok),
@@ -174,11 +151,7 @@ impl Caches {
             (Ok((entry, reply)), _) => {
                 if let Some(disk) = self.disk.as_ref().filter(|_| entry.is_fresh()) {
                     let Entry { fetched_at, expires_at, .. } = entry;
-                    disk.write(
-                        key,
-                        Stored { status: reply.status, fetched_at, expires_at, body: reply.body },
-                    )
-                    .await;
+                    disk.write(key, Stored { status: reply.status, fetched_at, expires_at, body: reply.body }).await;
                 }
                 Ok(entry)
             }
@@ -191,25 +164,19 @@ impl Caches {
 
     async fn read_disk(&self, endpoint: &Endpoint, parser: &Parser, key: &str) -> Option<Entry> {
         let Stored { status, fetched_at, expires_at, body } = self.disk.as_ref()?.read(key).await?;
-        let (value, reply) =
-            parser.run(Reply::new(endpoint.service.name, status, body)).await.ok()?;
+        let (value, reply) = parser.run(Reply::new(endpoint.service.name, status, body)).await.ok()?;
         Some(Entry { value, fetched_at, stale_because: None, expires_at, bytes: reply.body.len() })
     }
 }
 
-async fn download(
-    endpoint: &Endpoint,
-    request: &Request,
-    url: &Url,
-    parser: &Parser,
-) -> Result<(Entry, Reply)> {
+async fn download(endpoint: &Endpoint, request: &Request, url: &Url, parser: &Parser) -> Result<(Entry, Reply)> {
     let reply = send::send(endpoint, request, url).await?;
     let now = Timestamp::now();
     let (value, reply) = parser.run(reply).await.map_err(|error| endpoint.redact(error))?;
     let lifetime = reply.lifetime.get().unwrap_or(&request.lifetime);
     let entry = Entry {
         value,
-        fetched_at: Timestamp::from_second(now.as_second()).unwrap_or(now),
+        fetched_at: super::whole_second(now),
         stale_because: None,
         expires_at: now.checked_add(*lifetime).unwrap_or(Timestamp::MAX),
         bytes: reply.body.len(),

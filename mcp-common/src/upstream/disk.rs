@@ -36,11 +36,7 @@ pub(super) struct Disk {
 
 impl Disk {
     pub(super) fn new(cache_dir: &Path, cap_bytes: u64) -> Self {
-        Self {
-            folder: cache_dir.join(FORMAT_FOLDER),
-            cap_bytes,
-            written_since_sweep: AtomicU64::new(cap_bytes),
-        }
+        Self { folder: cache_dir.join(FORMAT_FOLDER), cap_bytes, written_since_sweep: AtomicU64::new(cap_bytes) }
     }
 
     fn path(&self, key: &str) -> PathBuf {
@@ -55,8 +51,8 @@ impl Disk {
     pub(super) async fn write(&self, key: &str, stored: Stored) {
         let (folder, path, cap_bytes) = (self.folder.clone(), self.path(key), self.cap_bytes);
         let size = stored.body.len() as u64;
-        let is_sweep_due = self.written_since_sweep.fetch_add(size, Ordering::Relaxed) + size
-            >= cap_bytes / SWEEPS_PER_CAP;
+        let is_sweep_due =
+            self.written_since_sweep.fetch_add(size, Ordering::Relaxed) + size >= cap_bytes / SWEEPS_PER_CAP;
         if is_sweep_due {
             self.written_since_sweep.store(0, Ordering::Relaxed);
         }
@@ -120,12 +116,7 @@ mod tests {
     use super::*;
 
     fn stored(body: Vec<u8>) -> Stored {
-        Stored {
-            status: 200,
-            fetched_at: Timestamp::UNIX_EPOCH,
-            expires_at: Timestamp::MAX,
-            body: body.into(),
-        }
+        Stored { status: 200, fetched_at: Timestamp::UNIX_EPOCH, expires_at: Timestamp::MAX, body: body.into() }
     }
 
     #[tokio::test]
@@ -151,9 +142,7 @@ mod tests {
         for key in 0..40 {
             disk.write(&key.to_string(), stored(vec![0; 9000])).await;
         }
-        let sizes = std::fs::read_dir(&disk.folder)
-            .unwrap()
-            .map(|entry| entry.unwrap().metadata().unwrap().len());
+        let sizes = std::fs::read_dir(&disk.folder).unwrap().map(|entry| entry.unwrap().metadata().unwrap().len());
         assert!((80_000..=100_000).contains(&sizes.sum::<u64>()));
         assert!(disk.read("0").await.is_none());
     }

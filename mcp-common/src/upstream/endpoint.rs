@@ -42,14 +42,10 @@ impl Endpoint {
         let mut url = Url::parse(url.trim())
             .ok()
             .filter(|url| matches!(url.scheme(), "http" | "https"))
-            .ok_or_else(|| {
-                invalid("url", "must be an address that starts with http:// or https://.")
-            })?;
+            .ok_or_else(|| invalid("url", "must be an address that starts with http:// or https://."))?;
         let login = take_login(&mut url);
         let login = match (&settings.username, &settings.password) {
-            (Some(username), password) => {
-                Some((username.clone(), password.clone().unwrap_or_default()))
-            }
+            (Some(username), password) => Some((username.clone(), password.clone().unwrap_or_default())),
             (None, Some(_)) => return Err(invalid("password", "needs a `username`.")),
             (None, None) => login,
         };
@@ -58,9 +54,7 @@ impl Endpoint {
         secrets.extend(url.query_pairs().map(|(_, value)| value.into_owned()));
         let mut headers = HeaderMap::new();
         let authorization = match (&settings.token, login) {
-            (Some(token), _) => {
-                Some(("Bearer", token.trim().trim_start_matches("Bearer ").to_owned()))
-            }
+            (Some(token), _) => Some(("Bearer", token.trim().trim_start_matches("Bearer ").to_owned())),
             (None, Some((username, password))) => {
                 let encoded = STANDARD.encode(format!("{username}:{password}"));
                 secrets.push(password);
@@ -72,25 +66,21 @@ impl Endpoint {
             let value = sensitive(&format!("{scheme} {credential}"));
             headers.insert(
                 AUTHORIZATION,
-                value.ok_or_else(|| {
-                    invalid("token", "has a character that a header cannot hold.")
-                })?,
+                value.ok_or_else(|| invalid("token", "has a character that a header cannot hold."))?,
             );
             secrets.push(credential);
         }
         for (name, value) in &settings.headers {
             let header = HeaderName::try_from(name).ok().zip(sensitive(value));
-            let (name, value) = header.ok_or_else(|| {
-                invalid("headers", "has a name or value that a header cannot hold.")
-            })?;
+            let (name, value) =
+                header.ok_or_else(|| invalid("headers", "has a name or value that a header cannot hold."))?;
             headers.insert(name, value);
         }
         secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
 
         let clients = match &settings.ca_file {
             Some(path) => {
-                let roots = certificates(&config.resolve(path))
-                    .map_err(|problem| invalid("ca_file", &problem))?;
+                let roots = certificates(&config.resolve(path)).map_err(|problem| invalid("ca_file", &problem))?;
                 Arc::new(clients.trusting(roots))
             }
             None => Arc::clone(clients),
@@ -99,8 +89,7 @@ impl Endpoint {
             Some(limits) => limits.iter().map(|limit| Window::parse(limit)).collect(),
             None => service.default_rate_limit.iter().map(|limit| Window::parse(limit)).collect(),
         };
-        let windows = windows
-            .ok_or_else(|| invalid("rate_limit", r#"must be a list such as ["3/s", "30/min"]."#))?;
+        let windows = windows.ok_or_else(|| invalid("rate_limit", r#"must be a list such as ["3/s", "30/min"]."#))?;
         Ok(Self {
             service,
             shown_url: url[..url::Position::AfterPath].trim_end_matches('/').to_owned(),
@@ -113,15 +102,28 @@ impl Endpoint {
         })
     }
 
+    /// A service with no credentials and no rate limit.
+    pub(super) fn open(service: &'static Service, url: Url, shown_url: String, clients: Arc<Clients>) -> Self {
+        let limiter = Limiter::new(Vec::new());
+        Self {
+            service,
+            url,
+            shown_url,
+            headers: HeaderMap::new(),
+            timeout: DEFAULT_TIMEOUT,
+            limiter,
+            clients,
+            secrets: Vec::new(),
+        }
+    }
+
     /// A service may echo the credentials that it was sent.
     pub(super) fn without_secrets(&self, text: &str) -> String {
         self.secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
     }
 
     pub(super) fn redact(&self, mut error: Error) -> Error {
-        if let Error::Caller(message)
-        | Error::Operator(message)
-        | Error::Service { problem: message, .. } = &mut error
+        if let Error::Caller(message) | Error::Operator(message) | Error::Service { problem: message, .. } = &mut error
         {
             *message = self.without_secrets(message);
         }
@@ -131,8 +133,7 @@ impl Endpoint {
 
 /// Takes `user:password@` out of a URL, so that the URL can be shown.
 fn take_login(url: &mut Url) -> Option<(String, String)> {
-    let decode =
-        |part: &str| percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned();
+    let decode = |part: &str| percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned();
     let login = (decode(url.username()), decode(url.password().unwrap_or_default()));
     url.set_username("").and(url.set_password(None)).ok()?;
     Some(login).filter(|(username, password)| !username.is_empty() || !password.is_empty())
@@ -145,8 +146,7 @@ fn sensitive(value: &str) -> Option<HeaderValue> {
 }
 
 fn certificates(path: &std::path::Path) -> Result<Vec<Certificate>, String> {
-    let pem = std::fs::read(path)
-        .map_err(|error| format!("cannot be read at {}: {error}.", path.display()))?;
+    let pem = std::fs::read(path).map_err(|error| format!("cannot be read at {}: {error}.", path.display()))?;
     Certificate::from_pem_bundle(&pem)
         .ok()
         .filter(|roots| !roots.is_empty())

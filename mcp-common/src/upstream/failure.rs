@@ -20,11 +20,7 @@ pub(super) struct Failure {
 
 impl Failure {
     fn lasting(endpoint: &Endpoint, problem: String) -> Self {
-        Self {
-            error: Error::service(endpoint.service.name, problem),
-            is_transient: false,
-            retry_after: None,
-        }
+        Self { error: Error::service(endpoint.service.name, problem), is_transient: false, retry_after: None }
     }
 
     fn transient(endpoint: &Endpoint, problem: String) -> Self {
@@ -33,10 +29,7 @@ impl Failure {
 }
 
 pub(super) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| error.source())
-        .last()
-        .map(ToString::to_string)
-        .unwrap_or_default()
+    std::iter::successors(Some(error), |error| error.source()).last().map(ToString::to_string).unwrap_or_default()
 }
 
 fn whole_seconds(wait: Duration) -> String {
@@ -44,25 +37,17 @@ fn whole_seconds(wait: Duration) -> String {
 }
 
 pub(super) fn over_limit(endpoint: &Endpoint, wait: Duration) -> Error {
-    Error::service(
-        endpoint.service.name,
-        format!("is at its rate limit. Try again in {}.", whole_seconds(wait)),
-    )
+    Error::service(endpoint.service.name, format!("is at its rate limit. Try again in {}.", whole_seconds(wait)))
 }
 
 pub(super) fn timed_out(endpoint: &Endpoint, waited: Duration) -> Failure {
-    let problem = format!(
-        "timed out: no whole reply within {}. Try again, or ask for less.",
-        duration::describe(waited)
-    );
+    let problem =
+        format!("timed out: no whole reply within {}. Try again, or ask for less.", duration::describe(waited));
     Failure::lasting(endpoint, problem)
 }
 
 pub(super) fn too_large(endpoint: &Endpoint) -> Failure {
-    Failure::lasting(
-        endpoint,
-        format!("sent more than the limit of {} MB. Ask for less.", MAX_BODY_BYTES >> 20),
-    )
+    Failure::lasting(endpoint, format!("sent more than the limit of {} MB. Ask for less.", MAX_BODY_BYTES >> 20))
 }
 
 pub(super) fn cut_off(endpoint: &Endpoint, error: reqwest::Error) -> Failure {
@@ -73,8 +58,7 @@ pub(super) fn cut_off(endpoint: &Endpoint, error: reqwest::Error) -> Failure {
 }
 
 pub(super) fn unreachable(endpoint: &Endpoint, error: reqwest::Error) -> Failure {
-    let (address, section, is_timeout) =
-        (&endpoint.shown_url, endpoint.service.section, error.is_timeout());
+    let (address, section, is_timeout) = (&endpoint.shown_url, endpoint.service.section, error.is_timeout());
     let cause = root_cause(&error.without_url());
     if cause.contains("certificate") {
         let fix = format!("If it uses a private CA, set `ca_file` in [{section}].");
@@ -83,25 +67,16 @@ pub(super) fn unreachable(endpoint: &Endpoint, error: reqwest::Error) -> Failure
             format!("at {address} has a certificate that is not trusted ({cause}). {fix}"),
         );
     }
-    let problem = format!(
-        "could not be reached at {address}: {cause}. Check the network, and `url` in [{section}]."
-    );
+    let problem = format!("could not be reached at {address}: {cause}. Check the network, and `url` in [{section}].");
     Failure { is_transient: !is_timeout, ..Failure::lasting(endpoint, problem) }
 }
 
 /// A reply whose status the client did not expect. `body` is its start.
-pub(super) fn refused(
-    endpoint: &Endpoint,
-    response: &Response,
-    body: &[u8],
-    retry_after: Option<Duration>,
-) -> Failure {
+pub(super) fn refused(endpoint: &Endpoint, response: &Response, body: &[u8], retry_after: Option<Duration>) -> Failure {
     let (status, section) = (response.status(), endpoint.service.section);
     let advice = match status.as_u16() {
         300..=399 => redirect_advice(response, section),
-        401 | 403 => format!(
-            "Check `token`, or `username` and `password`, and any tenant `headers`, in [{section}]."
-        ),
+        401 | 403 => format!("Check `token`, or `username` and `password`, and any tenant `headers`, in [{section}]."),
         404 => format!("Check `url` in [{section}]."),
         429 | 503 if retry_after.is_some() => {
             format!("Try again in {}.", whole_seconds(retry_after.unwrap_or_default()))
@@ -117,29 +92,20 @@ pub(super) fn refused(
     } else {
         format!(": {}", text::truncate(&said, 200))
     };
-    let problem = format!("answered HTTP {status}{}. {advice}", said.trim_end_matches('.'))
-        .trim_end()
-        .to_owned();
+    let problem = format!("answered HTTP {status}{}. {advice}", said.trim_end_matches('.')).trim_end().to_owned();
     let is_limited = status == StatusCode::TOO_MANY_REQUESTS;
     let is_transient = is_limited || matches!(status.as_u16(), 408 | 500 | 502..=504);
     Failure {
-        error: Error::Service {
-            service: endpoint.service.name,
-            status: Some(status.as_u16()),
-            problem,
-        },
+        error: Error::Service { service: endpoint.service.name, status: Some(status.as_u16()), problem },
         is_transient,
         retry_after: retry_after.filter(|_| is_transient).or(is_limited.then_some(UNSTATED_PAUSE)),
     }
 }
 
 fn redirect_advice(response: &Response, section: &str) -> String {
-    let target = response
-        .headers()
-        .get(LOCATION)
-        .and_then(|location| response.url().join(location.to_str().ok()?).ok());
-    let target = target
-        .map_or_else(|| "another address".to_owned(), |url| url.origin().ascii_serialization());
+    let target =
+        response.headers().get(LOCATION).and_then(|location| response.url().join(location.to_str().ok()?).ok());
+    let target = target.map_or_else(|| "another address".to_owned(), |url| url.origin().ascii_serialization());
     format!(
         "The redirect to {target} was not followed: it may be a login page. If the service has moved, change `url` in [{section}]."
     )

@@ -26,8 +26,7 @@ impl Window {
     /// Reads "3/s", "30/min", "450/hour" or "30/10s".
     pub(super) fn parse(text: &str) -> Option<Self> {
         let (count, length) = text.split_once('/')?;
-        let length =
-            duration::parse(length).or_else(|| duration::parse(&format!("1{}", length.trim())))?;
+        let length = duration::parse(length).or_else(|| duration::parse(&format!("1{}", length.trim())))?;
         let count = count.trim().parse().ok()?;
         (count > 0 && !length.is_zero()).then_some(Self { count, length })
     }
@@ -143,13 +142,9 @@ mod tests {
 
     #[test]
     fn limits_are_read_as_people_write_them() {
-        for (text, count, seconds) in
-            [("3/s", 3, 1), ("30 / min", 30, 60), ("450/Hour", 450, 3600), ("30/10s", 30, 10)]
+        for (text, count, seconds) in [("3/s", 3, 1), ("30 / min", 30, 60), ("450/Hour", 450, 3600), ("30/10s", 30, 10)]
         {
-            assert_eq!(
-                Window::parse(text),
-                Some(Window { count, length: Duration::from_secs(seconds) })
-            );
+            assert_eq!(Window::parse(text), Some(Window { count, length: Duration::from_secs(seconds) }));
         }
         for text in ["3", "0/s", "3/0s", "many/s", "3/fortnight"] {
             assert_eq!(Window::parse(text), None, "{text}");
@@ -175,10 +170,8 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_wait_past_the_deadline_fails_at_once() {
         let limiter = limiter(&["1/10s"]);
-        let outcomes = join_all(
-            (0..3).map(|_| async { (limiter.acquire(within(15)).await, limiter.start.elapsed()) }),
-        )
-        .await;
+        let outcomes =
+            join_all((0..3).map(|_| async { (limiter.acquire(within(15)).await, limiter.start.elapsed()) })).await;
         assert!(outcomes[0].0.is_ok() && outcomes[1].0.is_ok());
         assert_eq!(outcomes[2], (Err(Duration::from_millis(20_300)), Duration::ZERO));
     }
@@ -187,11 +180,7 @@ mod tests {
     async fn a_cancelled_wait_spends_nothing() {
         let limiter = limiter(&["1/10s"]);
         limiter.acquire(within(60)).await.unwrap();
-        assert!(
-            tokio::time::timeout(Duration::from_secs(1), limiter.acquire(within(60)))
-                .await
-                .is_err()
-        );
+        assert!(tokio::time::timeout(Duration::from_secs(1), limiter.acquire(within(60))).await.is_err());
         limiter.acquire(within(60)).await.unwrap();
         assert_eq!(limiter.start.elapsed().as_secs(), 10);
     }

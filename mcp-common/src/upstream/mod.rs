@@ -2,6 +2,7 @@
 
 mod cache;
 mod clients;
+mod connector;
 mod disk;
 mod endpoint;
 mod failure;
@@ -9,14 +10,19 @@ mod limiter;
 mod reply;
 mod request;
 mod send;
+mod stream;
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 pub(crate) use cache::Caches;
 pub(crate) use clients::Clients;
+pub use connector::Connector;
 use endpoint::Endpoint;
 pub use reply::Reply;
 pub use request::Request;
+pub use stream::Stream;
 
 use crate::call::Call;
 use crate::config::{Config, ServiceSettings};
@@ -41,14 +47,7 @@ pub struct Service {
 
 impl Service {
     pub const fn new(name: &'static str, section: &'static str) -> Self {
-        Self {
-            name,
-            section,
-            default_url: None,
-            default_rate_limit: &[],
-            usual_variables: &[],
-            link: None,
-        }
+        Self { name, section, default_url: None, default_rate_limit: &[], usual_variables: &[], link: None }
     }
 }
 
@@ -105,16 +104,10 @@ impl Upstream {
         // Boxed, so that a tool that joins many fetches does not hold all their state inline.
         let entry = Box::pin(self.caches.get(&endpoint, &request, &parser)).await?;
 
-        let call = Call::current();
-        let mut record = call.record();
-        let fetched_at = Some(entry.fetched_at);
-        let source = Source {
-            name: self.service.name.to_owned(),
-            fetched_at,
-            link: self.service.link.map(str::to_owned),
-        };
-        source.merge_into(&mut record.sources);
+        self.cite(entry.fetched_at);
         if let Some(failure) = &entry.stale_because {
+            let call = Call::current();
+            let mut record = call.record();
             let opening = format!("Stale data from {}", self.service.name);
             if !record.notes.iter().any(|note| note.starts_with(&opening)) {
                 record.notes.push(format!(
@@ -125,6 +118,26 @@ impl Upstream {
         }
         entry.value.downcast().map_err(|_| Error::internal("a cached value has another type"))
     }
+
+    /// Sends `request`, and leaves the body to be read piece by piece. Nothing is cached.
+    pub async fn stream(&self, request: Request) -> Result<Stream> {
+        let stream = Box::pin(Stream::open(self.endpoint.clone()?, &request)).await?;
+        self.cite(Timestamp::now());
+        Ok(stream)
+    }
+
+    fn cite(&self, fetched_at: Timestamp) {
+        let source = Source {
+            name: self.service.name.to_owned(),
+            fetched_at: Some(whole_second(fetched_at)),
+            link: self.service.link.map(str::to_owned),
+        };
+        source.merge_into(&mut Call::current().record().sources);
+    }
+}
+
+fn whole_second(time: Timestamp) -> Timestamp {
+    Timestamp::from_second(time.as_second()).unwrap_or(time)
 }
 
 #[cfg(test)]

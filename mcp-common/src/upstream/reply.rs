@@ -30,8 +30,7 @@ impl Reply {
     }
 
     pub fn text(&self) -> Result<&str> {
-        str::from_utf8(&self.body)
-            .map_err(|error| self.error(format!("sent text that is not UTF-8: {error}.")))
+        str::from_utf8(&self.body).map_err(|error| self.error(format!("sent text that is not UTF-8: {error}.")))
     }
 
     /// The body as `T`, which may borrow from it. A failure says what was sent in its place.
@@ -39,7 +38,9 @@ impl Reply {
         serde_json::from_slice(&self.body).map_err(|error| {
             self.error(match self.body.trim_ascii_start().first() {
                 None => "sent an empty reply.".to_owned(),
-                Some(b'<') => "sent a web page in place of JSON: perhaps a login or error page, or its `url` is wrong.".to_owned(),
+                Some(b'<') => {
+                    "sent a web page in place of JSON: perhaps a login or error page, or its `url` is wrong.".to_owned()
+                }
                 Some(_) if error.is_eof() => "sent a reply that was cut off.".to_owned(),
                 Some(_) => format!("sent a reply of an unexpected shape: {}.", text::truncate(&error.to_string(), 200)),
             })

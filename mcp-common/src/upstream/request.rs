@@ -95,12 +95,8 @@ mod tests {
     #[test]
     fn a_callers_text_cannot_leave_its_segment_or_value() {
         let base = Url::parse("http://localhost/prom/").unwrap();
-        let url =
-            Request::get(["api", "../a?b#c", "%2e%2e"]).query("q", "a b+c&d=e").url(&base).unwrap();
-        assert_eq!(
-            url.as_str(),
-            "http://localhost/prom/api/..%2Fa%3Fb%23c/%252e%252e?q=a%20b%2Bc%26d%3De"
-        );
+        let url = Request::get(["api", "../a?b#c", "%2e%2e"]).query("q", "a b+c&d=e").url(&base).unwrap();
+        assert_eq!(url.as_str(), "http://localhost/prom/api/..%2Fa%3Fb%23c/%252e%252e?q=a%20b%2Bc%26d%3De");
         assert!(Request::get(["api", ".."]).url(&base).is_err());
     }
 }

@@ -22,19 +22,28 @@ pub(super) const MAX_BODY_BYTES: usize = 64 << 20;
 const TIME_TO_ANSWER: Duration = Duration::from_millis(300);
 
 pub(super) async fn send(endpoint: &Endpoint, request: &Request, url: &Url) -> Result<Reply> {
+    with_retries(endpoint, request, url, |response| read_whole(endpoint, response)).await
+}
+
+/// `finish` takes each try's response, within that try's timeout.
+pub(super) async fn with_retries<T, F>(
+    endpoint: &Endpoint,
+    request: &Request,
+    url: &Url,
+    finish: impl Fn(Response) -> F,
+) -> Result<T>
+where
+    F: Future<Output = Result<T, Failure>>,
+{
     let client = endpoint.clients.for_url(url)?;
     let deadline = Call::current().deadline - TIME_TO_ANSWER;
     let mut tries = 0;
     loop {
-        endpoint
-            .limiter
-            .acquire(deadline)
-            .await
-            .map_err(|wait| failure::over_limit(endpoint, wait))?;
+        endpoint.limiter.acquire(deadline).await.map_err(|wait| failure::over_limit(endpoint, wait))?;
         tries += 1;
         let timeout = endpoint.timeout.min(deadline.saturating_duration_since(Instant::now()));
-        let outcome =
-            tokio::time::timeout(timeout, exchange(&client, endpoint, request, url)).await;
+        let attempt = async { finish(exchange(&client, endpoint, request, url).await?).await };
+        let outcome = tokio::time::timeout(timeout, attempt).await;
         let failure = match outcome.unwrap_or_else(|_| Err(failure::timed_out(endpoint, timeout))) {
             Ok(reply) => return Ok(reply),
             Err(failure) => failure,
@@ -45,64 +54,44 @@ pub(super) async fn send(endpoint: &Endpoint, request: &Request, url: &Url) -> R
             endpoint.limiter.pause(pause);
         }
         let wait = backoff.max(failure.retry_after.unwrap_or_default());
-        if !(failure.is_transient
-            && request.may_retry
-            && tries < MOST_TRIES
-            && Instant::now() + wait < deadline)
-        {
+        if !(failure.is_transient && request.may_retry && tries < MOST_TRIES && Instant::now() + wait < deadline) {
             return Err(failure.error);
         }
         tokio::time::sleep(wait).await;
     }
 }
 
-async fn exchange(
-    client: &Client,
-    endpoint: &Endpoint,
-    request: &Request,
-    url: &Url,
-) -> Result<Reply, Failure> {
+async fn exchange(client: &Client, endpoint: &Endpoint, request: &Request, url: &Url) -> Result<Response, Failure> {
     let builder = match &request.form {
-        Some(form) => client
-            .post(url.clone())
-            .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
-            .body(form.clone()),
+        Some(form) => {
+            client.post(url.clone()).header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form.clone())
+        }
         None => client.get(url.clone()),
     };
     let builder = builder.header(ACCEPT, request.accept).headers(endpoint.headers.clone());
-    let mut response =
-        builder.send().await.map_err(|error| failure::unreachable(endpoint, error))?;
+    let mut response = builder.send().await.map_err(|error| failure::unreachable(endpoint, error))?;
     let status = response.status();
-    tracing::debug!(
-        service = endpoint.service.name,
-        path = url.path(),
-        status = status.as_u16(),
-        "reply"
-    );
+    tracing::debug!(service = endpoint.service.name, path = url.path(), status = status.as_u16(), "reply");
     if status.is_success() || request.expected.contains(&status.as_u16()) {
-        let body = read_body(endpoint, &mut response).await?;
-        return Ok(Reply::new(endpoint.service.name, status.as_u16(), body.into()));
+        return Ok(response);
     }
     let explanation = response.chunk().await.ok().flatten().unwrap_or_default();
     Err(failure::refused(endpoint, &response, &explanation, retry_after(&response)))
 }
 
-async fn read_body(endpoint: &Endpoint, response: &mut Response) -> Result<Vec<u8>, Failure> {
-    let announced =
-        response.content_length().map_or(0, |length| usize::try_from(length).unwrap_or(usize::MAX));
+async fn read_whole(endpoint: &Endpoint, mut response: Response) -> Result<Reply, Failure> {
+    let announced = response.content_length().map_or(0, |length| usize::try_from(length).unwrap_or(usize::MAX));
     if announced > MAX_BODY_BYTES {
         return Err(failure::too_large(endpoint));
     }
     let mut body = Vec::with_capacity(announced);
-    while let Some(chunk) =
-        response.chunk().await.map_err(|error| failure::cut_off(endpoint, error))?
-    {
+    while let Some(chunk) = response.chunk().await.map_err(|error| failure::cut_off(endpoint, error))? {
         if body.len() + chunk.len() > MAX_BODY_BYTES {
             return Err(failure::too_large(endpoint));
         }
         body.extend_from_slice(&chunk);
     }
-    Ok(body)
+    Ok(Reply::new(endpoint.service.name, response.status().as_u16(), body.into()))
 }
 
 /// The header holds seconds or a date.

@@ -40,17 +40,15 @@ impl Rig {
 }
 
 fn upstream(home: &Path, data: Data, keys: &str) -> Result<Upstream> {
+    setup(home, data, keys)?.upstream(&SHOP)
+}
+
+fn setup(home: &Path, data: Data, keys: &str) -> Result<Setup> {
     let file = home.join("config.toml");
     std::fs::write(&file, format!("[cache]\ndir = 'cache'\n[shop]\n{keys}")).unwrap();
-    let server = Server {
-        name: "mcp-test",
-        version: "1",
-        about: "",
-        instructions: "",
-        data,
-        toolsets: |_| Ok(Vec::new()),
-    };
-    Setup::new(&server, Config::from_parts(Some(file), [])?)?.upstream(&SHOP)
+    let server =
+        Server { name: "mcp-test", version: "1", about: "", instructions: "", data, toolsets: |_| Ok(Vec::new()) };
+    Setup::new(&server, Config::from_parts(Some(file), [])?)
 }
 
 fn reply(status: u16, body: &str) -> ResponseTemplate {
@@ -58,9 +56,7 @@ fn reply(status: u16, body: &str) -> ResponseTemplate {
 }
 
 async fn price(shop: &Upstream, lifetime: Duration) -> Result<u32> {
-    shop.fetch(Request::get(["price"]).cache_for(lifetime), |reply| reply.json::<u32>())
-        .await
-        .map(|price| *price)
+    shop.fetch(Request::get(["price"]).cache_for(lifetime), |reply| reply.json::<u32>()).await.map(|price| *price)
 }
 
 async fn failure(shop: &Upstream) -> String {
@@ -84,8 +80,7 @@ async fn a_cancelled_call_does_not_fail_one_that_shared_its_fetch() {
     let rig = Rig::new().await;
     Mock::given(any()).respond_with(reply(200, "7").set_delay(INSTANT * 6)).mount(&rig.mock).await;
     let shop = rig.upstream(Data::Private, "");
-    let (cancelled, other) =
-        tokio::join!(tokio::time::timeout(INSTANT, price(&shop, HOUR)), price(&shop, HOUR));
+    let (cancelled, other) = tokio::join!(tokio::time::timeout(INSTANT, price(&shop, HOUR)), price(&shop, HOUR));
     assert!(cancelled.is_err());
     assert_eq!(other, Ok(7));
 }
@@ -123,10 +118,7 @@ async fn expired_data_is_served_stale_only_if_public_and_is_then_refreshed() {
         let notes = call.record().notes.concat();
         if data == Data::Public {
             assert_eq!(outcome, Ok(7));
-            assert!(
-                notes.starts_with("Stale data from Shop") && notes.contains("web page"),
-                "{notes}"
-            );
+            assert!(notes.starts_with("Stale data from Shop") && notes.contains("web page"), "{notes}");
         } else {
             assert!(outcome.is_err());
         }
@@ -149,10 +141,7 @@ async fn retries_are_bounded_and_only_for_passing_faults() {
     for (status, tries) in [(500, 3), (503, 3), (501, 1), (404, 1), (401, 1)] {
         let rig = Rig::new().await;
         Mock::given(any()).respond_with(reply(status, "no")).mount(&rig.mock).await;
-        assert_eq!(
-            price(&rig.upstream(Data::Private, ""), HOUR).await.unwrap_err().status(),
-            Some(status)
-        );
+        assert_eq!(price(&rig.upstream(Data::Private, ""), HOUR).await.unwrap_err().status(), Some(status));
         assert_eq!(rig.requests().await, tries, "{status}");
     }
 }
@@ -175,11 +164,7 @@ async fn a_stall_and_a_huge_body_are_refused() {
     let rig = Rig::new().await;
     let huge = ResponseTemplate::new(200).set_body_bytes(vec![b' '; send::MAX_BODY_BYTES + 1]);
     rig.replies([reply(200, "7").set_delay(HOUR), huge]).await;
-    assert!(
-        failure(&rig.upstream(Data::Private, "timeout_seconds = 1"))
-            .await
-            .starts_with("Shop timed out")
-    );
+    assert!(failure(&rig.upstream(Data::Private, "timeout_seconds = 1")).await.starts_with("Shop timed out"));
     assert!(failure(&rig.upstream(Data::Private, "")).await.contains("limit of 64 MB"));
 }
 
@@ -187,40 +172,46 @@ async fn a_stall_and_a_huge_body_are_refused() {
 async fn credentials_go_to_their_own_origin_and_into_no_error() {
     let (rig, elsewhere) = (Rig::new().await, Rig::new().await);
     let moved = |to: &str| reply(302, "").insert_header("Location", to);
-    let authorised = Mock::given(path("/new"))
-        .and(header("Authorization", "Bearer hunter2"))
-        .and(header("X-Key", "open-sesame"));
+    let authorised =
+        Mock::given(path("/new")).and(header("Authorization", "Bearer hunter2")).and(header("X-Key", "open-sesame"));
     authorised.respond_with(reply(200, "7")).mount(&rig.mock).await;
-    rig.replies([
-        moved("/new"),
-        moved(&elsewhere.mock.uri()),
-        reply(401, "hunter2 and open-sesame are wrong"),
-    ])
-    .await;
+    rig.replies([moved("/new"), moved(&elsewhere.mock.uri()), reply(401, "hunter2 and open-sesame are wrong")]).await;
 
-    let shop =
-        rig.upstream(Data::Private, "token = 'hunter2'\nheaders = { X-Key = 'open-sesame' }");
+    let shop = rig.upstream(Data::Private, "token = 'hunter2'\nheaders = { X-Key = 'open-sesame' }");
     assert_eq!(price(&shop, Duration::ZERO).await, Ok(7));
     assert!(failure(&shop).await.contains("was not followed"));
     assert_eq!(elsewhere.requests().await, 0);
     assert!(
-        failure(&shop).await.starts_with(
-            "Shop answered HTTP 401 Unauthorized: *** and *** are wrong. Check `token`"
-        )
+        failure(&shop).await.starts_with("Shop answered HTTP 401 Unauthorized: *** and *** are wrong. Check `token`")
     );
 }
 
 #[tokio::test]
 async fn a_login_in_the_url_is_sent_and_never_shown() {
     let rig = Rig::new().await;
-    Mock::given(header("Authorization", "Basic YW5hOnBAc3M="))
-        .respond_with(reply(200, "7"))
-        .mount(&rig.mock)
-        .await;
+    Mock::given(header("Authorization", "Basic YW5hOnBAc3M=")).respond_with(reply(200, "7")).mount(&rig.mock).await;
     let url = format!("url = '{}/'", rig.mock.uri().replace("://", "://ana:p%40ss@"));
     let shop = upstream(rig.home.path(), Data::Private, &url).unwrap();
     assert_eq!(price(&shop, HOUR).await, Ok(7));
     assert_eq!(shop.base_url().unwrap(), rig.mock.uri());
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_socket_is_reached_and_its_reply_streamed() {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    let rig = Rig::new().await;
+    let socket = rig.home.path().join("shop.sock");
+    let listener = tokio::net::UnixListener::bind(&socket).unwrap();
+    tokio::spawn(async move {
+        let (mut connection, _) = listener.accept().await.unwrap();
+        assert!(connection.read(&mut [0; 1024]).await.unwrap() > 0);
+        connection.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nfirst").await.unwrap();
+    });
+    let shop = setup(rig.home.path(), Data::Private, "").unwrap().connector().socket(&SHOP, &socket).unwrap();
+    let mut stream = shop.stream(Request::get(["log"])).await.unwrap();
+    assert_eq!(stream.chunk().await.unwrap().unwrap(), "first");
+    assert!(stream.chunk().await.unwrap_err().to_string().contains("cut off"));
 }
 
 #[tokio::test]
@@ -228,10 +219,7 @@ async fn bad_settings_fail_at_start_and_missing_ones_at_use() {
     let home = tempfile::tempdir().unwrap();
     let cases = [
         ("url = 'localhost:9090'", "line 4, [shop]: `url` must be an address"),
-        (
-            "url = 'http://localhost'\nrate_limit = ['3']",
-            "line 5, [shop]: `rate_limit` must be a list",
-        ),
+        ("url = 'http://localhost'\nrate_limit = ['3']", "line 5, [shop]: `rate_limit` must be a list"),
         ("url = 'http://localhost'\nca_file = 'config.toml'", "`ca_file` holds no PEM certificate"),
         ("url = 'http://localhost'\ntoken = \"a\\nb\"", "`token` has a character"),
     ];
@@ -240,8 +228,5 @@ async fn bad_settings_fail_at_start_and_missing_ones_at_use() {
         assert!(error.contains(expected), "{error}");
     }
     let message = failure(&upstream(home.path(), Data::Private, "").unwrap()).await;
-    assert!(
-        message.starts_with("Shop is not configured. Add a [shop] section")
-            && message.ends_with("config.toml.")
-    );
+    assert!(message.starts_with("Shop is not configured. Add a [shop] section") && message.ends_with("config.toml."));
 }
