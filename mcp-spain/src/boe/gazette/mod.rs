@@ -1,0 +1,13 @@
+//! The daily summaries of the BOE and the BORME.
+
+mod client;
+mod days;
+mod filters;
+mod hints;
+mod period;
+mod query;
+mod report;
+mod sections;
+mod summary;
+mod tools;
+mod wire;

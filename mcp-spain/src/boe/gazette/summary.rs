@@ -1,0 +1,71 @@
+//! What a gazette published on one day.
+
+use std::fmt;
+
+use jiff::civil::{Date, date};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Gazette {
+    #[default]
+    Boe,
+    Borme,
+}
+
+impl Gazette {
+    /// The first day that the API covers. Before it, a 404 does not mean that nothing came out.
+    pub(super) fn first_day(self) -> Date {
+        match self {
+            Self::Boe => date(1960, 9, 1),
+            Self::Borme => date(2009, 1, 2),
+        }
+    }
+
+    /// The gazette's name in the paths of boe.es.
+    pub(super) fn slug(self) -> &'static str {
+        match self {
+            Self::Boe => "boe",
+            Self::Borme => "borme",
+        }
+    }
+}
+
+impl fmt::Display for Gazette {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.slug().to_uppercase())
+    }
+}
+
+/// The contents of every issue of one day.
+#[derive(Debug, Default)]
+pub(super) struct DailySummary {
+    /// The issues' numbers, lowest first.
+    pub(super) issues: Vec<String>,
+    pub(super) items: Vec<Item>,
+}
+
+/// One act or notice.
+#[derive(Debug)]
+pub(super) struct Item {
+    pub(super) id: String,
+    pub(super) title: String,
+    pub(super) filing: Filing,
+}
+
+/// Where an item stands in the summary.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Filing {
+    pub(super) section: Label,
+    /// The BORME has none.
+    pub(super) department: Option<Label>,
+    /// The BOE's *epígrafe* or the BORME's *apartado*.
+    pub(super) heading: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Label {
+    pub(super) code: String,
+    pub(super) name: String,
+}

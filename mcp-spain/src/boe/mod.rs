@@ -1,0 +1,13 @@
+//! The open data of the Agencia Estatal Boletín Oficial del Estado.
+
+mod client;
+mod gazette;
+
+use mcp_common::{Result, Setup, Toolset};
+
+use client::Boe;
+
+pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
+    let boe = Boe::new(setup)?;
+    Ok(Toolset::new("boe", boe.clone(), Boe::gazette_tools()).with_check("BOE", boe, Boe::check))
+}

@@ -1,0 +1,101 @@
+//! Spanish text as a list of words that compare equal whatever their case, accents and number.
+
+use mcp_common::text::fold;
+
+const STOP_WORDS: &str = "a al con de del e el en la las lo los para por que se sobre un una y";
+
+/// What people abbreviate and official texts spell out.
+const ABBREVIATIONS: [(&str, &str); 14] = [
+    ("aeat", "Agencia Estatal de Administración Tributaria"),
+    ("cgpj", "Consejo General del Poder Judicial"),
+    ("cnmc", "Comisión Nacional de los Mercados y la Competencia"),
+    ("cnmv", "Comisión Nacional del Mercado de Valores"),
+    ("dgt", "Dirección General de Tráfico"),
+    ("imv", "ingreso mínimo vital"),
+    ("inss", "Instituto Nacional de la Seguridad Social"),
+    ("irpf", "Impuesto sobre la Renta de las Personas Físicas"),
+    ("iva", "Impuesto sobre el Valor Añadido"),
+    ("rd", "Real Decreto"),
+    ("rdl", "Real Decreto-ley"),
+    ("sepe", "Servicio Público de Empleo Estatal"),
+    ("smi", "salario mínimo interprofesional"),
+    ("tgss", "Tesorería General de la Seguridad Social"),
+];
+
+/// The folded words of `text`. Initials are one word, so that "S.A." is "SA".
+pub(crate) fn words(text: &str) -> Vec<String> {
+    runs(&join_initials(&fold(text))).into_iter().map(str::to_owned).collect()
+}
+
+/// The runs of letters and the runs of digits in folded text: "covid19" is "covid" and "19".
+pub(crate) fn runs(folded: &str) -> Vec<&str> {
+    let mut runs = Vec::new();
+    for mut rest in folded.split(|c: char| !c.is_alphanumeric()) {
+        while let Some(first) = rest.chars().next() {
+            let end = rest.find(|c: char| c.is_numeric() != first.is_numeric());
+            let (run, tail) = rest.split_at(end.unwrap_or(rest.len()));
+            runs.push(run);
+            rest = tail;
+        }
+    }
+    runs
+}
+
+fn join_initials(folded: &str) -> String {
+    let is_initial = |edge: &mut dyn Iterator<Item = char>| {
+        edge.next().is_some_and(char::is_alphabetic) && !edge.next().is_some_and(char::is_alphanumeric)
+    };
+    let joins_initials =
+        |dot: usize| is_initial(&mut folded[..dot].chars().rev()) && is_initial(&mut folded[dot + 1..].chars());
+    folded.char_indices().filter(|&(at, c)| c != '.' || !joins_initials(at)).map(|c| c.1).collect()
+}
+
+/// Whether two folded words are the same, or one is the plural of the other.
+pub(crate) fn same_word(a: &str, b: &str) -> bool {
+    let (singular, plural) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    if singular.len() < 3 {
+        return a == b;
+    }
+    match plural.strip_prefix(singular) {
+        Some("" | "s") => true,
+        Some("es") => !singular.ends_with(['a', 'e', 'o']),
+        _ => singular.strip_suffix('z').is_some_and(|stem| plural.strip_suffix("ces") == Some(stem)),
+    }
+}
+
+/// Whether a folded word is an article, preposition or the like, which says nothing of a subject.
+pub(crate) fn is_stop_word(word: &str) -> bool {
+    STOP_WORDS.split(' ').any(|stop_word| stop_word == word)
+}
+
+/// What a folded word stands for, if it is a usual abbreviation.
+pub(crate) fn spelt_out(word: &str) -> Option<&'static str> {
+    ABBREVIATIONS.iter().find(|(short, _)| *short == word).map(|(_, long)| *long)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_accents_and_punctuation_are_dropped() {
+        assert_eq!(words("«Protección» del COVID-19"), ["proteccion", "del", "covid", "19"]);
+        assert_eq!(words("covid19"), words("COVID-19"));
+    }
+
+    #[test]
+    fn initials_are_one_word() {
+        assert_eq!(words("QUESOS LUNA,S.L.U."), words("Quesos Luna SLU"));
+        assert_eq!(words("art.5 y anexo.B"), ["art", "5", "y", "anexo", "b"]);
+    }
+
+    #[test]
+    fn a_plural_is_its_singular() {
+        for (a, b) in [("ayuda", "ayudas"), ("leyes", "ley"), ("juez", "jueces"), ("pais", "paises")] {
+            assert!(same_word(a, b), "{a} {b}");
+        }
+        for (a, b) in [("iva", "ivan"), ("me", "mes"), ("pre", "prees"), ("202", "2020")] {
+            assert!(!same_word(a, b), "{a} {b}");
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The real binary against the live public APIs. Run by hand before a release.
+
+use mcp_common::testing::{Era, Sandbox, assert_mentions};
+use serde_json::{Value, json};
+
+async fn ask(tool: &str, arguments: Value) -> Value {
+    let sandbox = Sandbox::new(env!("CARGO_BIN_EXE_mcp-spain")).env("NO_PROXY", "*");
+    sandbox.start(Era::Handshake).await.answer(tool, arguments).await
+}
+
+#[tokio::test]
+#[ignore = "calls www.boe.es"]
+async fn boe_summary() {
+    let arguments = json!({"query": "estado de alarma", "date_to": "2020-03-14"});
+    assert_mentions(ask("search_boe", arguments).await, &["BOE-A-2020-3692", "419 items"]);
+}
+
+#[tokio::test]
+#[ignore = "calls www.boe.es"]
+async fn boe_summary_of_a_sunday() {
+    let answer = ask("search_boe", json!({"date_to": "2026-10-04"})).await;
+    assert_eq!(answer["summary"], "No BOE was published on Sunday 2026-10-04.");
+}
+
+#[tokio::test]
+#[ignore = "calls www.boe.es"]
+async fn borme_summary() {
+    let arguments = json!({"gazette": "borme", "query": "Nokia", "date_to": "2026-10-08"});
+    assert_mentions(ask("search_boe", arguments).await, &["BORME-C-2026-5358", "60 items"]);
+}

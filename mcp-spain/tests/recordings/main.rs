@@ -1,0 +1,3 @@
+//! The real binary over stdio, against recorded replies of the real services.
+
+mod search_boe;

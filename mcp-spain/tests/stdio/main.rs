@@ -1,0 +1,15 @@
+//! The real binary over stdio, against mock servers.
+
+mod search_boe;
+mod summaries;
+
+use mcp_common::testing::{Sandbox, check_contract};
+
+fn sandbox() -> Sandbox {
+    Sandbox::new(env!("CARGO_BIN_EXE_mcp-spain"))
+}
+
+#[tokio::test]
+async fn every_tool_keeps_the_contract() {
+    check_contract(&sandbox(), "mcp-spain", env!("CARGO_MANIFEST_DIR")).await;
+}
