@@ -1,0 +1,247 @@
+//! The answer of `compare_drivers`.
+
+use std::cmp::Ordering;
+
+use mcp_common::{Answer, Table, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::caveats::caveats;
+use super::compare::{self, Basis, FEWEST_CLEAN_LAPS, Gap, Gaps};
+use super::lap_times::describe;
+use super::model::{Car, Part, Timed, Timing};
+use crate::millis::Millis;
+use crate::sessions::{Driver, Entrant, Resolved};
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Comparison {
+    session_key: u32,
+    driver: Entrant,
+    other: Entrant,
+    basis: Option<String>,
+    gaps: Table<BasisRow>,
+    best_laps: Table<GapRow>,
+    best_sectors: Table<GapRow>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct GapRow {
+    part: String,
+    driver_s: Option<f64>,
+    other_s: Option<f64>,
+    gap_s: Option<f64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct BasisRow {
+    #[serde(flatten)]
+    gap: GapRow,
+    clean_laps: Option<usize>,
+}
+
+impl From<Gap> for GapRow {
+    fn from(Gap { part, times, gap, .. }: Gap) -> Self {
+        let [driver_s, other_s] = times.map(|time| time.map(Millis::seconds));
+        Self { part: part.key(), driver_s, other_s, gap_s: gap.map(Millis::seconds) }
+    }
+}
+
+/// The driver and the other, in that order, in one session.
+struct Pair<'a> {
+    found: &'a Resolved,
+    names: [&'a str; 2],
+    cars: [&'a Car; 2],
+    /// What the question was about.
+    part: Part,
+}
+
+pub(super) fn answer(found: &Resolved, timing: &Timing, drivers: [&Driver; 2], part: Part) -> Answer<Comparison> {
+    let kind = found.session.kind;
+    let cars = drivers.map(|driver| timing.car(driver.number));
+    let pair = Pair { found, names: drivers.map(|driver| driver.surname.as_str()), cars, part };
+    let (basis, gaps) = compare::compare(timing, kind, cars, found.phase);
+    let best_laps = compare::on_best_laps(cars);
+
+    let with_times = |gaps: &[Gap]| -> Vec<Gap> { gaps.iter().copied().filter(|gap| gap.times != [None; 2]).collect() };
+    let rows = |gaps: &[Gap]| with_times(gaps).into_iter().map(GapRow::from).collect();
+    let is_comparable = gaps.iter().any(|gap| gap.gap.is_some());
+    let basis_rows = with_times(&gaps).into_iter().filter(|_| is_comparable);
+    let data = Comparison {
+        session_key: found.session.key,
+        driver: drivers[0].into(),
+        other: drivers[1].into(),
+        basis: is_comparable
+            .then(|| format!("{}. A gap is driver minus other: positive is slower.", pair.method(basis))),
+        gaps: basis_rows.map(|gap| BasisRow { clean_laps: gap.laps, gap: gap.into() }).collect(),
+        best_laps: rows(&best_laps),
+        best_sectors: rows(&compare::on_best_sectors(cars)),
+    };
+    let summary = if is_comparable { pair.summary(basis, &gaps, &best_laps) } else { pair.why_not(basis) };
+    let caveats = [0, 1].map(|side| caveats(timing, cars[side], pair.names[side], kind.is_race()));
+    Answer::new(summary, data).notes(found.notes.clone()).notes(pair.laps_used(basis)).notes(caveats.concat())
+}
+
+/// "0.026 s slower than Pérez", or without the name "0.026 s slower".
+fn margin(gap: Millis, other: Option<&str>) -> String {
+    let (verdict, link) = match gap.cmp(&Millis(0)) {
+        Ordering::Less => (format!("{:.3} s faster", gap.abs().seconds()), "than"),
+        Ordering::Equal => ("level".to_owned(), "with"),
+        Ordering::Greater => (format!("{:.3} s slower", gap.seconds()), "than"),
+    };
+    match other {
+        Some(other) => format!("{verdict} {link} {other}"),
+        None => verdict,
+    }
+}
+
+fn place(part: Part) -> String {
+    match part {
+        Part::Sector(index) => format!("in sector {}", index + 1),
+        Part::Lap => "over the lap".into(),
+    }
+}
+
+/// "0.068 s faster than Tsunoda in sector 2 over 52 clean laps".
+fn clause(gap: &Gap, other: Option<&str>) -> Option<String> {
+    let margin = margin(gap.gap?, other);
+    Some(match (gap.laps, gap.part) {
+        (Some(laps), Part::Lap) => format!("{margin} per lap over {laps} clean laps"),
+        (Some(laps), part) => format!("{margin} {} over {laps} clean laps", place(part)),
+        (None, part) => format!("{margin} {}", place(part)),
+    })
+}
+
+impl Pair<'_> {
+    fn phase_name(&self, phase: usize) -> String {
+        self.found.session.kind.phase_name(phase).unwrap_or_default()
+    }
+
+    fn method(&self, basis: Basis) -> String {
+        match basis {
+            Basis::Phase(phase) if self.found.phase.is_some() => {
+                format!("Each driver's best lap of {}", self.phase_name(phase))
+            }
+            Basis::Phase(phase) => {
+                format!("Each driver's best lap of {}, the last phase in which both set a time", self.phase_name(phase))
+            }
+            Basis::CleanLaps => {
+                "The median of same-lap differences, over laps clean for both (not lap 1, in-laps, out-laps \
+                or neutralised laps); driver_s and other_s are each one's own median, so need not differ by gap_s"
+                    .into()
+            }
+            _ => "Each driver's best lap of the session".into(),
+        }
+    }
+
+    /// The part asked about, then the lap.
+    fn clauses(&self, gaps: &Gaps, other: Option<&str>) -> Option<String> {
+        let asked = gaps.iter().filter(|gap| gap.gap.is_some() && (gap.part == self.part || gap.part == Part::Lap));
+        let clauses: Vec<_> =
+            asked.enumerate().filter_map(|(at, gap)| clause(gap, other.filter(|_| at == 0))).collect();
+        (!clauses.is_empty()).then(|| clauses.join(", and "))
+    }
+
+    fn summary(&self, basis: Basis, gaps: &Gaps, best_laps: &Gaps) -> String {
+        let [driver, other] = self.names;
+        let mut sentences = Vec::new();
+        if let Basis::TooFewCleanLaps(laps) = basis {
+            sentences.push(too_few(laps, "for both"));
+        }
+        if let Some(asked) = gaps.iter().find(|gap| gap.part == self.part && gap.gap.is_none()) {
+            sentences.push(self.no_gap(asked));
+        }
+        let label = match basis {
+            Basis::Phase(phase) => format!("best laps of {}", self.phase_name(phase)),
+            Basis::CleanLaps => "median of same-lap gaps".into(),
+            _ => "best laps".into(),
+        };
+        let clauses = self.clauses(gaps, Some(other));
+        sentences.extend(clauses.map(|clauses| format!("{driver} was {clauses} ({label}, {}).", self.found.title())));
+
+        let sectors: Vec<_> = gaps[..3].iter().filter_map(|gap| clause(&Gap { laps: None, ..*gap }, None)).collect();
+        if self.part == Part::Lap && !sectors.is_empty() {
+            let caveat = if basis == Basis::CleanLaps { " (separate medians, which need not add up)" } else { "" };
+            sentences.push(format!("By sector{caveat}: {}.", text::list(sectors)));
+        }
+        let sign = |gaps: &Gaps| gaps.iter().find(|gap| gap.part == self.part)?.gap.map(|gap| gap.0.signum());
+        if basis == Basis::CleanLaps || sign(gaps) != sign(best_laps) {
+            let clauses = self.clauses(best_laps, None);
+            sentences
+                .extend(clauses.map(|clauses| format!("On their best laps of the session, {driver} was {clauses}.")));
+        }
+        sentences.join(" ")
+    }
+
+    fn no_gap(&self, gap: &Gap) -> String {
+        let place = place(gap.part);
+        match gap.laps {
+            Some(laps) => too_few(laps, &format!("and timed {place} for both")),
+            None => format!(
+                "OpenF1 has no usable time {place} for {} on the laps compared, so there is no gap there.",
+                self.those(|side| gap.times[side].is_none())
+            ),
+        }
+    }
+
+    fn those(&self, test: impl Fn(usize) -> bool) -> String {
+        text::list([0, 1].into_iter().filter(|&side| test(side)).map(|side| self.names[side]))
+    }
+
+    fn why_not(&self, basis: Basis) -> String {
+        let untimed = self.those(|side| self.cars[side].best_lap().is_none());
+        let reason = match (basis, self.found.phase) {
+            _ if !untimed.is_empty() => format!("OpenF1 has no lap time that counts for {untimed}"),
+            (Basis::NoCommonPhase, Some(phase)) => {
+                let absent = self.those(|side| self.cars[side].official_lap(phase).is_none());
+                format!("{absent} set no time in {}", self.phase_name(phase))
+            }
+            _ => "the result has no phase in which both set a time".into(),
+        };
+        let too_few = if let Basis::TooFewCleanLaps(laps) = basis {
+            format!(" {}", too_few(laps, "for both"))
+        } else {
+            String::new()
+        };
+        format!("{} cannot be compared in the {}: {reason}.{too_few}", text::list(self.names), self.found.title())
+    }
+
+    /// Which laps the tables show, and on what tyres.
+    fn laps_used(&self, basis: Basis) -> Vec<String> {
+        let kind = self.found.session.kind;
+        let listed = |label: &str, laps: [Option<Timed>; 2]| {
+            let each = [0, 1].into_iter().filter_map(|side| {
+                let lap = laps[side]?;
+                let phase = lap.phase.and_then(|phase| kind.phase_name(phase));
+                Some(format!("{} {}", self.names[side], describe(lap, self.cars[side], phase)))
+            });
+            let each: Vec<_> = each.collect();
+            (!each.is_empty()).then(|| format!("{label}: {}.", each.join("; ")))
+        };
+        let Basis::Phase(phase) = basis else {
+            return listed("Best laps", self.cars.map(Car::best_lap)).into_iter().chain(self.tyres(basis)).collect();
+        };
+        let elsewhere = [0, 1].into_iter().filter_map(|side| {
+            let best = self.cars[side].best_lap()?;
+            let best_phase = self.phase_name(best.phase.filter(|&best| best != phase)?);
+            Some(format!("{}'s best lap of the session was in {best_phase}: {}.", self.names[side], best.time))
+        });
+        listed("Laps compared", self.cars.map(|car| car.official_lap(phase))).into_iter().chain(elsewhere).collect()
+    }
+
+    fn tyres(&self, basis: Basis) -> Option<String> {
+        let differ =
+            |lap: u32| matches!(self.cars.map(|car| car.compound_on(lap)), [Some(one), Some(other)] if one != other);
+        let laps = compare::clean_pairs(self.cars).filter(|pair| differ(pair[0].number)).count();
+        (basis == Basis::CleanLaps && laps > 0)
+            .then(|| format!("They were on different compounds for {laps} of the clean laps; no gap is corrected for tyres or traffic."))
+    }
+}
+
+fn too_few(laps: usize, condition: &str) -> String {
+    let count = match laps {
+        0 => "no lap was".to_owned(),
+        1 => "only 1 lap was".to_owned(),
+        _ => format!("only {laps} laps were"),
+    };
+    format!("Too few clean laps to compare race pace: {count} clean {condition}, and it takes {FEWEST_CLEAN_LAPS}.")
+}

@@ -1,0 +1,133 @@
+//! The answer of `get_lap_times`.
+
+use mcp_common::{Answer, Table, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::caveats::{caveats, laps_where};
+use super::model::{Car, Dropped, Lap, Part, Timed, Timing};
+use crate::millis::Millis;
+use crate::sessions::{Driver, Entrant, Kind, Resolved};
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct LapTimes {
+    session_key: u32,
+    driver: Entrant,
+    bests: Table<BestRow>,
+    pub(super) laps: Table<LapTimeRow>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct BestRow {
+    part: String,
+    time_s: f64,
+    lap: Option<u32>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct LapTimeRow {
+    lap: u32,
+    time_s: Option<f64>,
+    sector_1_s: Option<f64>,
+    sector_2_s: Option<f64>,
+    sector_3_s: Option<f64>,
+    compound: Option<String>,
+    tyre_age_laps: Option<u32>,
+    phase: Option<String>,
+    marks: Option<String>,
+}
+
+pub(super) fn answer(found: &Resolved, timing: &Timing, driver: &Driver) -> Answer<LapTimes> {
+    let (kind, car) = (found.session.kind, timing.car(driver.number));
+    let best = |part| if part == Part::Lap { car.best_lap() } else { car.best(part) };
+    let bests = Part::ALL.into_iter().filter_map(|part| {
+        let best = best(part)?;
+        Some(BestRow { part: part.key(), time_s: best.time.seconds(), lap: best.lap.map(|lap| lap.number) })
+    });
+    let data = LapTimes {
+        session_key: found.session.key,
+        driver: driver.into(),
+        bests: bests.collect(),
+        laps: car.laps.iter().map(|lap| row(lap, car, kind)).collect(),
+    };
+    let no_tyre = laps_where(car, |lap| car.compound_on(lap.number).is_none()).filter(|_| timing.has_stints());
+    let has_garage_time = !kind.is_race() && car.laps.iter().any(|lap| lap.stopped);
+    Answer::new(summary(found, timing, car, &driver.surname), data)
+        .notes(found.notes.clone())
+        .notes(caveats(timing, car, &driver.surname, kind.is_race()))
+        .notes(no_tyre.map(|laps| format!("OpenF1 has no tyre compound for {laps}.")))
+        .notes(
+            has_garage_time.then(|| "The times of in-laps and out-laps can include the wait in the garage.".to_owned()),
+        )
+}
+
+fn row(lap: &Lap, car: &Car, kind: Kind) -> LapTimeRow {
+    let neutralised = lap.neutralised.map(|cause| format!("neutralised ({})", cause.name()));
+    let marks = [
+        lap.out_lap.then_some("out-lap"),
+        lap.in_lap.then_some("in-lap"),
+        neutralised.as_deref(),
+        lap.deleted.then_some("deleted"),
+        (lap.stopped && kind.is_race()).then_some("stopped"),
+        lap.unfinished.then_some("unfinished"),
+        lap.dropped.map(|dropped| if dropped == Dropped::Time { "faulty time" } else { "faulty sectors" }),
+    ];
+    let marks: Vec<_> = marks.into_iter().flatten().collect();
+    let [sector_1_s, sector_2_s, sector_3_s] = lap.sectors.map(|time| time.map(Millis::seconds));
+    LapTimeRow {
+        lap: lap.number,
+        time_s: lap.time.map(Millis::seconds),
+        sector_1_s,
+        sector_2_s,
+        sector_3_s,
+        compound: car.compound_on(lap.number).map(String::from),
+        tyre_age_laps: car.stint_on(lap.number).and_then(|stint| stint.age_on(lap.number)),
+        phase: lap.phase.and_then(|phase| kind.phase_name(phase)),
+        marks: (!marks.is_empty()).then(|| marks.join(", ")),
+    }
+}
+
+/// "1:32.173 (lap 13, Q2, soft)".
+pub(super) fn describe(timed: Timed, car: &Car, phase: Option<String>) -> String {
+    let number = timed.lap.map(|lap| lap.number);
+    let compound = number.and_then(|number| car.compound_on(number)).map(String::from);
+    let details: Vec<_> =
+        [number.map(|number| format!("lap {number}")), phase, compound].into_iter().flatten().collect();
+    if details.is_empty() { timed.time.to_string() } else { format!("{} ({})", timed.time, details.join(", ")) }
+}
+
+fn summary(found: &Resolved, timing: &Timing, car: &Car, name: &str) -> String {
+    let (title, kind) = (found.title(), found.session.kind);
+    let Some(best) = car.best_lap() else {
+        return match car.laps.len() {
+            0 => format!("OpenF1 has no laps for {name} in the {title}."),
+            laps => format!(
+                "{name} has {} on record in the {title}, and no flying lap that counts.",
+                text::count(laps, "lap")
+            ),
+        };
+    };
+    let phase = best.phase.and_then(|phase| kind.phase_name(phase));
+    let mut sentences = vec![format!("{name}'s best lap in the {title} was {}.", describe(best, car, phase))];
+
+    let phases = (0..car.official_times.len())
+        .filter_map(|phase| Some(format!("{} {}", kind.phase_name(phase)?, car.official_lap(phase)?.time)));
+    let phases: Vec<_> = phases.collect();
+    if phases.len() > 1 {
+        sentences.push(format!("By phase: {}.", phases.join(", ")));
+    }
+    if let [Some(first), Some(second), Some(third)] = [0, 1, 2].map(|index| car.best(Part::Sector(index))) {
+        sentences.push(format!("Best sectors: {}, {} and {}.", first.time, second.time, third.time));
+    }
+    if timing.has_laps() {
+        let deleted = laps_where(car, |lap| lap.deleted).map(|laps| format!("; deleted: {laps}"));
+        let completed = car.laps.iter().filter(|lap| !lap.unfinished).count();
+        let unfinished = if completed < car.laps.len() { " and an unfinished one" } else { "" };
+        sentences.push(format!(
+            "{}{unfinished} on record{}.",
+            text::count(completed, "lap"),
+            deleted.unwrap_or_default()
+        ));
+    }
+    sentences.join(" ")
+}

@@ -1,0 +1,70 @@
+//! Fetches the tables of the lap model. Only the laps are essential; any other that fails costs a note.
+
+use std::sync::Arc;
+
+use futures_util::future::join5;
+use mcp_common::{Error, Result, text};
+
+use super::Timing;
+use super::build::{self, Tables};
+use crate::openf1::{self, OpenF1};
+use crate::sessions::Resolved;
+
+/// Succeeds without laps where the result of qualifying or practice still gives the times that count.
+pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Timing> {
+    let (scope, kind) = (found.scope(), found.session.kind);
+    // Outside a race the pit table only repeats the laps' own out-lap marks.
+    let pits = async { if kind.is_race() { openf1.table(scope).await } else { Ok(Arc::default()) } };
+    let (laps, results, control, stints, pits) =
+        join5(openf1.table(scope), openf1.table(scope), openf1.table(scope), openf1.table(scope), pits).await;
+
+    let tables = Tables {
+        laps: rows(&laps),
+        stints: rows(&stints),
+        pits: rows(&pits),
+        results: rows(&results),
+        control: rows(&control),
+    };
+    let timing = build::timing(kind, tables);
+    if !timing.has_laps() {
+        if !timing.has_official_times() {
+            return Err(laps.map_or_else(|error| found.failed(error), |_| openf1::has_no("laps", &found.title())));
+        }
+        found.notes.extend(shortfall(&laps, "laps", "there are only the result's lap times, without sectors"));
+        return Ok(timing);
+    }
+
+    let without_result = if kind.is_qualifying() {
+        "phases are unknown and best laps stand in"
+    } else {
+        "the laps are not checked against it"
+    };
+    let without_control = "neutralised laps are not marked, and deleted laps may not be";
+    found
+        .notes
+        .extend(shortfall(&results, "result", without_result).filter(|_| results.is_err() || kind.is_qualifying()));
+    found.notes.extend(shortfall(&control, "race control messages", without_control));
+    found.notes.extend(shortfall(&stints, "stints", "tyres are unknown"));
+    found.notes.extend(shortfall(&pits, "pit stops", "in-laps are inferred from out-laps").filter(|_| pits.is_err()));
+    Ok(timing)
+}
+
+fn rows<R>(table: &Result<Arc<Vec<R>>>) -> &[R] {
+    table.as_ref().map_or(&[], |rows| rows)
+}
+
+/// "Could not look" and "found nothing" are told apart.
+fn shortfall<R>(table: &Result<Arc<Vec<R>>>, what: &str, consequence: &str) -> Option<String> {
+    match table {
+        Ok(rows) if rows.is_empty() => Some(format!("OpenF1 has no {what} for this session, so {consequence}.")),
+        Ok(_) => None,
+        Err(error) => Some(format!("The session's {what} could not be fetched ({}), so {consequence}.", cause(error))),
+    }
+}
+
+/// The first sentence says what happened; the rest is advice for a call that failed outright.
+fn cause(error: &Error) -> String {
+    let message = error.to_string();
+    let first = message.split(". ").next().unwrap_or_default();
+    text::truncate(first.trim_end_matches('.'), 120).into_owned()
+}

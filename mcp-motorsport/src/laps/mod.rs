@@ -1,0 +1,19 @@
+//! Laps and sectors: the model of a session's timing, and the tools that read it.
+
+mod build;
+mod caveats;
+mod compare;
+mod comparison;
+mod deletions;
+#[cfg(test)]
+mod fixtures;
+mod lap_times;
+mod load;
+mod model;
+mod neutralisations;
+mod phases;
+mod stints;
+mod tools;
+
+pub(crate) use model::{Car, Lap, Part, Timing};
+pub(crate) use tools::toolset;

@@ -1,0 +1,118 @@
+//! Finding a driver or a Grand Prix by a name as people type it.
+
+use mcp_common::text;
+
+/// Words that say nothing of which one is meant.
+const FILLER: &[&str] = &[
+    "the",
+    "of",
+    "de",
+    "di",
+    "grand",
+    "prix",
+    "grandprix",
+    "gp",
+    "gran",
+    "premio",
+    "f1",
+    "circuit",
+    "circuito",
+    "autodromo",
+    "international",
+    "street",
+    "car",
+    "no",
+    "jr",
+];
+
+/// The words of a name, without case, accents, punctuation or filler.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let folded = text::fold(name).replace("formula 1", "").replace("formula one", "");
+    text::words(&folded).into_iter().filter(|word| !FILLER.contains(&word.as_str())).collect()
+}
+
+/// Whether two names differ only in spelling and spacing, as "U.S.A." and "usa" do.
+pub(crate) fn same(one: &str, other: &str) -> bool {
+    words(one).concat() == words(other).concat()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    WholeName,
+    /// Every word asked for is in one name or another: "Monza, Italy".
+    Words,
+    /// Every word starts one: "M Verst".
+    Prefixes,
+    /// A slip of the keyboard in a long word.
+    Misspelt,
+}
+
+/// A word shorter than this is too often one letter from another name.
+const SHORTEST_MISSPELT: usize = 6;
+
+fn fit(asked: &[String], names: &[&str]) -> Option<Fit> {
+    let names: Vec<_> = names.iter().map(|name| words(name)).collect();
+    let all =
+        |fits: fn(&str, &str) -> bool| asked.iter().all(|word| names.iter().flatten().any(|known| fits(word, known)));
+    if asked.is_empty() {
+        None
+    } else if names.iter().any(|name| name.concat() == asked.concat()) {
+        Some(Fit::WholeName)
+    } else if all(|word, known| word == known) {
+        Some(Fit::Words)
+    } else if asked.iter().any(|word| word.len() >= 3) && all(|word, known| known.starts_with(word)) {
+        Some(Fit::Prefixes)
+    } else {
+        all(|word, known| word == known || is_slip(word, known)).then_some(Fit::Misspelt)
+    }
+}
+
+/// One edit at most, since a match is acted on: two would turn Australia into Austria.
+fn is_slip(word: &str, known: &str) -> bool {
+    word.len().max(known.len()) >= SHORTEST_MISSPELT
+        && word.len().abs_diff(known.len()) <= 1
+        && strsim::osa_distance(word, known) == 1
+}
+
+/// The items that fit best, all equally well.
+pub(crate) fn best_fits<'a, T>(
+    asked: &str,
+    items: impl IntoIterator<Item = &'a T>,
+    names: impl Fn(&'a T) -> Vec<&'a str>,
+) -> Option<(Fit, Vec<&'a T>)> {
+    let asked = words(asked);
+    let fits: Vec<_> = items.into_iter().filter_map(|item| Some((fit(&asked, &names(item))?, item))).collect();
+    let best = fits.iter().map(|(fit, _)| *fit).min()?;
+    Some((best, fits.into_iter().filter(|(fit, _)| *fit == best).map(|(_, item)| item).collect()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(asked: &str) -> Vec<&'static str> {
+        let names = ["Austria", "Australia", "São Paulo", "Spa", "Spain", "Monza"];
+        best_fits(asked, &names, |name| vec![*name])
+            .map(|(_, found)| found.into_iter().copied().collect())
+            .unwrap_or_default()
+    }
+
+    #[test]
+    fn a_whole_name_beats_a_prefix() {
+        assert_eq!(found("SPA"), ["Spa"]);
+        assert_eq!(found("the saopaulo Grand-Prix"), ["São Paulo"]);
+    }
+
+    #[test]
+    fn equal_fits_are_all_returned() {
+        assert_eq!(found("austr"), ["Austria", "Australia"]);
+        assert_eq!(found("Austrlia"), ["Austria", "Australia"]);
+    }
+
+    #[test]
+    fn short_words_and_filler_match_nothing() {
+        for asked in ["Monte", "Monz a x", "Manza", "Austin", "s", "grand prix", ""] {
+            assert_eq!(found(asked), [""; 0], "{asked}");
+        }
+    }
+}

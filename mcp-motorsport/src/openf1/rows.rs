@@ -1,0 +1,124 @@
+//! OpenF1's rows. Fields come and go between seasons, so all but a row's identity may be absent or null.
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::millis::Millis;
+
+/// A row of one of OpenF1's tables.
+pub(crate) trait Row: DeserializeOwned + Send + Sync + 'static {
+    const ENDPOINT: &'static str;
+}
+
+macro_rules! endpoints {
+    ($($row:ty => $endpoint:literal,)*) => {
+        $(impl Row for $row {
+            const ENDPOINT: &'static str = $endpoint;
+        })*
+    };
+}
+
+endpoints! {
+    MeetingRow => "meetings",
+    SessionRow => "sessions",
+    DriverRow => "drivers",
+    LapRow => "laps",
+    StintRow => "stints",
+    PitRow => "pit",
+    ResultRow => "session_result",
+    ControlRow => "race_control",
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct MeetingRow {
+    pub meeting_key: u32,
+    pub meeting_name: Option<String>,
+    pub location: Option<String>,
+    pub circuit_short_name: Option<String>,
+    pub country_name: Option<String>,
+    pub country_code: Option<String>,
+    pub date_start: Option<Timestamp>,
+    pub year: Option<u16>,
+    pub is_cancelled: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct SessionRow {
+    pub session_key: u32,
+    pub meeting_key: u32,
+    pub session_name: Option<String>,
+    pub date_start: Option<Timestamp>,
+    /// As scheduled. A delayed session runs past it.
+    pub date_end: Option<Timestamp>,
+    pub is_cancelled: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct DriverRow {
+    pub driver_number: u32,
+    pub full_name: Option<String>,
+    pub first_name: Option<String>,
+    pub last_name: Option<String>,
+    pub name_acronym: Option<String>,
+    pub team_name: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct LapRow {
+    pub driver_number: u32,
+    pub lap_number: Option<u32>,
+    pub date_start: Option<Timestamp>,
+    pub lap_duration: Option<f64>,
+    pub duration_sector_1: Option<f64>,
+    pub duration_sector_2: Option<f64>,
+    pub duration_sector_3: Option<f64>,
+    pub is_pit_out_lap: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct StintRow {
+    pub driver_number: u32,
+    pub stint_number: Option<u32>,
+    pub lap_start: Option<u32>,
+    pub lap_end: Option<u32>,
+    pub compound: Option<String>,
+    pub tyre_age_at_start: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct PitRow {
+    pub driver_number: u32,
+    /// The in-lap in a race, but the out-lap in qualifying.
+    pub lap_number: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct ResultRow {
+    pub driver_number: u32,
+    pub number_of_laps: Option<u32>,
+    pub dnf: Option<bool>,
+    pub dsq: Option<bool>,
+    /// A race's total time, a practice's best lap, or qualifying's `[Q1, Q2, Q3]`.
+    #[serde(default)]
+    pub duration: Value,
+}
+
+impl ResultRow {
+    /// One time for each phase of qualifying, and a single time for any other session.
+    pub(crate) fn times(&self) -> Vec<Option<Millis>> {
+        let times = self.duration.as_array().map_or(std::slice::from_ref(&self.duration), Vec::as_slice);
+        times.iter().map(|time| time.as_f64().and_then(Millis::from_seconds)).collect()
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct ControlRow {
+    pub date: Option<Timestamp>,
+    /// The leader's lap when the message was issued.
+    pub lap_number: Option<u32>,
+    pub flag: Option<String>,
+    pub scope: Option<String>,
+    pub message: Option<String>,
+}

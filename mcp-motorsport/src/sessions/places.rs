@@ -1,0 +1,48 @@
+//! What people call countries and circuits, beyond the names that OpenF1 gives.
+
+/// By OpenF1's country code. The Grand Prix that bears one of these names is the country's own.
+pub(super) fn country_names(code: &str) -> &'static [&'static str] {
+    match code {
+        "AUS" => &["Australian", "Aussie"],
+        "AUT" => &["Austrian", "Österreich"],
+        "BEL" => &["Belgian"],
+        "BRA" => &["Brazilian", "Brasil"],
+        "CAN" => &["Canadian"],
+        "CHN" => &["Chinese"],
+        "ESP" => &["Spanish", "España"],
+        "GBR" => &["British", "Britain", "Great Britain", "United Kingdom", "UK", "England"],
+        "HUN" => &["Hungarian"],
+        "ITA" => &["Italian", "Italia"],
+        "JPN" => &["Japanese"],
+        "KSA" => &["Saudi", "Saudi Arabian"],
+        "MEX" => &["Mexican"],
+        "NED" => &["Dutch", "Holland"],
+        "UAE" => &["Emirates"],
+        "USA" => &["United States", "United States of America", "US", "USGP", "America", "American"],
+        _ => &[],
+    }
+}
+
+/// By OpenF1's short name for the circuit, which holds steady where `location` does not.
+pub(super) fn circuit_names(short_name: &str) -> &'static [&'static str] {
+    match short_name {
+        "Austin" => &["COTA", "Circuit of the Americas", "Texas"],
+        "Baku" => &["Baku City"],
+        "Catalunya" => &["Barcelona-Catalunya", "Catalonia", "Catalan", "Montmeló"],
+        "Hungaroring" => &["Budapest", "Mogyoród"],
+        "Imola" => &["Enzo e Dino Ferrari"],
+        "Interlagos" => &["José Carlos Pace"],
+        "Jeddah" => &["Jeddah Corniche", "Jiddah"],
+        "Las Vegas" => &["Vegas", "Las Vegas Strip", "Nevada"],
+        "Lusail" => &["Losail", "Doha"],
+        "Melbourne" => &["Albert Park"],
+        "Mexico City" => &["Hermanos Rodríguez", "CDMX"],
+        "Miami" => &["Miami Gardens", "Miami Autodrome", "Florida"],
+        "Montreal" => &["Gilles Villeneuve"],
+        "Monza" => &["Nazionale Monza", "Temple of Speed"],
+        "Spa-Francorchamps" => &["Spa", "Stavelot"],
+        "Spielberg" => &["Red Bull Ring"],
+        "Yas Marina Circuit" => &["Yas Island"],
+        _ => &[],
+    }
+}

@@ -1,0 +1,33 @@
+//! The live OpenF1. Run by hand, outside a live session.
+#![cfg(test)]
+
+use mcp_common::testing::{Era, Sandbox, assert_mentions, rows};
+use serde_json::json;
+
+/// One process asks everything, so that its rate limit covers every request.
+#[tokio::test]
+#[ignore = "asks the live service"]
+async fn every_endpoint_still_has_its_shape() {
+    let sandbox = Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport")).env("NO_PROXY", "*");
+    let mut session = sandbox.start(Era::Stateless).await;
+
+    // meetings and sessions
+    let question = json!({"year": 2023, "grand_prix": "Singapore", "session": "qualifying"});
+    let found = session.answer("resolve_session_key", question).await;
+    assert_eq!((&found["session_key"], &found["round"]), (&json!(9161), &json!(15)));
+
+    // drivers
+    let driver = session.answer("resolve_driver_number", json!({"driver": "verstappen", "session_key": 9161})).await;
+    assert_eq!(driver["teammate"]["driver_number"], 11);
+
+    // laps and session_result
+    let question = json!({"driver": "verstappen", "session_key": 9161, "sector": 2});
+    assert_mentions(session.answer("compare_drivers", question).await, &["0.026 s slower", "Q2"]);
+
+    // race_control and stints
+    let sainz = session.answer("get_lap_times", json!({"driver": "Sainz", "session_key": 9488})).await;
+    assert_mentions(rows(&sainz["laps"]).swap_remove(16), &["virtual safety car", "hard"]);
+
+    // pit: a table that fails or has changed its shape leaves a note
+    assert!(!sainz.to_string().contains("could not be fetched"), "{sainz}");
+}

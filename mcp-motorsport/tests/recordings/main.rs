@@ -1,0 +1,36 @@
+//! The real binary against recorded replies of OpenF1. Needs `MCP_RECORDINGS`.
+#![cfg(test)]
+
+mod caching;
+mod laps;
+mod sessions;
+
+use mcp_common::testing::{Era, Replay, Sandbox, Session, rows};
+use serde_json::Value;
+
+/// A replay server, and a home whose config points at it.
+struct Rig {
+    replay: Replay,
+    sandbox: Sandbox,
+}
+
+impl Rig {
+    async fn new(flags: &[&str], openf1_config: &str) -> Self {
+        let replay = Replay::start("openf1-replay", &["openf1"], flags).await;
+        let config = format!("[openf1]\nurl = '{}'\n{openf1_config}", replay.url);
+        Self { replay, sandbox: Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport")).config(config) }
+    }
+
+    async fn unlimited() -> Self {
+        Self::new(&[], "rate_limit = []").await
+    }
+
+    async fn start(&self) -> Session {
+        self.sandbox.start(Era::Stateless).await
+    }
+}
+
+/// The row of a table for "sector_2" or "lap".
+fn part(table: &Value, part: &str) -> Value {
+    rows(table).into_iter().find(|row| row["part"] == part).unwrap_or_else(|| panic!("no {part} in {table}"))
+}

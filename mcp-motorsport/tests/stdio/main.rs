@@ -1,0 +1,18 @@
+//! The real binary over stdio, against a made-up OpenF1.
+#![cfg(test)]
+
+mod faults;
+mod outages;
+mod questions;
+mod weekend;
+
+use mcp_common::testing::{Sandbox, check_contract};
+
+fn sandbox() -> Sandbox {
+    Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport"))
+}
+
+#[tokio::test]
+async fn every_tool_keeps_the_contract() {
+    check_contract(&sandbox(), "mcp-motorsport", env!("CARGO_MANIFEST_DIR")).await;
+}
