@@ -33,6 +33,7 @@ pub struct Answer<T> {
     notes: Vec<String>,
     sources: Vec<Source>,
     next_cursor: Option<String>,
+    as_of: Option<Timestamp>,
 }
 
 /// Who published the data. Each [`Upstream`](crate::Upstream) that a call reads adds its own.
@@ -79,7 +80,7 @@ struct Envelope<'a, T> {
 impl<T: Serialize> Answer<T> {
     /// `summary` answers the question in a sentence or three.
     pub fn new(summary: impl Into<String>, data: T) -> Self {
-        Self { summary: summary.into(), data, notes: Vec::new(), sources: Vec::new(), next_cursor: None }
+        Self { summary: summary.into(), data, notes: Vec::new(), sources: Vec::new(), next_cursor: None, as_of: None }
     }
 
     /// Says what was assumed, left out or missing.
@@ -97,6 +98,11 @@ impl<T: Serialize> Answer<T> {
     pub fn source(mut self, source: Source) -> Self {
         self.sources.push(source);
         self
+    }
+
+    /// Makes `now` the moment that later pages see, for a tool that did not use the call's own.
+    pub fn as_of(self, now: Timestamp) -> Self {
+        Self { as_of: Some(now), ..self }
     }
 
     fn to_json(&self, call: &Call) -> Result<Value> {

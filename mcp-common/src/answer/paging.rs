@@ -76,6 +76,7 @@ impl<T: Serialize> Answer<T> {
             let offset = u32::try_from(end).map_err(Error::internal)?;
             let mut next: Cursor = call.cursor;
             next.offset = offset;
+            next.now = self.as_of.unwrap_or(next.now);
             self.next_cursor = Some(next.encode());
             let (first, left) = (start + 1, total - end);
             self.notes.push(format!(
