@@ -1,0 +1,202 @@
+//! One host's figures at one moment, whatever they were read from.
+//!
+//! A figure that the source does not offer is `None` or an empty list, never zero.
+
+#[derive(Debug, Default)]
+pub(crate) struct Snapshot {
+    pub name: String,
+    pub os: Option<String>,
+    pub uptime_seconds: Option<u64>,
+    pub cpu: Option<Cpu>,
+    pub load: Option<Load>,
+    pub memory: Option<Capacity>,
+    pub swap: Option<Capacity>,
+    /// Set when a cgroup allows less memory than the machine has.
+    pub memory_limit: Option<Capacity>,
+    pub pressure: Vec<Pressure>,
+    pub disks: Vec<Disk>,
+    pub unread_mounts: Vec<UnreadMount>,
+    pub interfaces: Vec<Interface>,
+    pub processes: Vec<Process>,
+    /// What the reader should know about how the figures were taken.
+    pub caveats: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cpu {
+    pub cores: usize,
+    /// Of all cores together.
+    pub busy_percent: f64,
+    pub iowait_percent: Option<f64>,
+    pub steal_percent: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Load {
+    pub one: f64,
+    pub five: f64,
+    pub fifteen: f64,
+}
+
+/// Bytes or inodes. A file system's reserve for root is in neither `used` nor `available`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Capacity {
+    pub total: u64,
+    pub used: u64,
+    pub available: u64,
+}
+
+impl Capacity {
+    /// `None` when there is none of the thing: no swap, or a file system that does not count inodes.
+    pub(crate) fn new(total: u64, free: u64, available: u64) -> Option<Self> {
+        (total > 0).then_some(Self { total, used: total.saturating_sub(free), available })
+    }
+
+    pub(crate) fn without_reserve(total: u64, available: u64) -> Option<Self> {
+        Self::new(total, available, available)
+    }
+
+    /// As `df` has it: the share of what an ordinary user can fill, rounded up.
+    pub(crate) fn used_percent(self) -> u8 {
+        let usable = u128::from(self.used) + u128::from(self.available);
+        u8::try_from((u128::from(self.used) * 100).div_ceil(usable.max(1))).unwrap_or(100)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Resource {
+    Cpu,
+    Memory,
+    Io,
+}
+
+impl Resource {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Cpu => "cpu",
+            Self::Memory => "memory",
+            Self::Io => "io",
+        }
+    }
+}
+
+/// The percentage of time in which at least one task was stalled waiting for a resource.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Pressure {
+    pub resource: Resource,
+    pub last_10s: Option<f64>,
+    pub last_1m: Option<f64>,
+    pub last_5m: Option<f64>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Disk {
+    pub mount: String,
+    pub file_system: String,
+    pub read_only: bool,
+    pub bytes: Capacity,
+    pub inodes: Option<Capacity>,
+}
+
+impl Disk {
+    /// Of bytes and inodes, whichever is nearer to running out.
+    pub(crate) fn fullness_percent(&self) -> u8 {
+        self.bytes.used_percent().max(self.inodes.map_or(0, Capacity::used_percent))
+    }
+
+    pub(crate) fn is_in_memory(&self) -> bool {
+        self.file_system == "tmpfs"
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct UnreadMount {
+    pub mount: String,
+    pub reason: String,
+    /// False when the mount is only closed to this user.
+    pub is_broken: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Interface {
+    pub name: String,
+    pub received_bytes_per_second: f64,
+    pub sent_bytes_per_second: f64,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Process {
+    pub pid: u32,
+    pub name: String,
+    /// Of one core, so it can pass 100.
+    pub cpu_percent: f64,
+    pub resident_bytes: u64,
+}
+
+impl Snapshot {
+    /// Busiest first, without the idle.
+    pub(crate) fn processes_by_cpu(&self) -> Vec<&Process> {
+        let mut busy: Vec<_> = self.processes.iter().filter(|process| process.cpu_percent > 0.0).collect();
+        busy.sort_by(|a, b| b.cpu_percent.total_cmp(&a.cpu_percent).then(a.pid.cmp(&b.pid)));
+        busy
+    }
+
+    /// Largest first, without kernel threads, which hold no memory of their own.
+    pub(crate) fn processes_by_memory(&self) -> Vec<&Process> {
+        let mut resident: Vec<_> = self.processes.iter().filter(|process| process.resident_bytes > 0).collect();
+        resident.sort_by(|a, b| b.resident_bytes.cmp(&a.resident_bytes).then(a.pid.cmp(&b.pid)));
+        resident
+    }
+}
+
+#[cfg(test)]
+impl Snapshot {
+    /// A quiet four-core server.
+    pub(crate) fn made_up() -> Self {
+        let process = |pid, name: &str, cpu_percent, mib: u64| Process {
+            pid,
+            name: name.into(),
+            cpu_percent,
+            resident_bytes: mib << 20,
+        };
+        Self {
+            name: "web-1".into(),
+            uptime_seconds: Some(273_600),
+            cpu: Some(Cpu { cores: 4, busy_percent: 12.4, iowait_percent: None, steal_percent: None }),
+            load: Some(Load { one: 0.52, five: 0.4, fifteen: 0.3 }),
+            memory: Capacity::without_reserve(8 << 30, 6 << 30),
+            disks: vec![Disk {
+                mount: "/".into(),
+                file_system: "ext4".into(),
+                read_only: false,
+                bytes: Capacity { total: 100 << 30, used: 40 << 30, available: 55 << 30 },
+                inodes: Capacity::without_reserve(1000, 900),
+            }],
+            processes: vec![
+                process(10, "nginx", 30.0, 50),
+                process(11, "postgres", 0.0, 900),
+                process(2, "kthreadd", 0.0, 0),
+            ],
+            ..Self::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reserved_blocks_count_as_neither_used_nor_available() {
+        let disk = Capacity::new(2706, 2706 - 235, 741).unwrap();
+        assert_eq!((disk.used, disk.used_percent()), (235, 25));
+    }
+
+    #[test]
+    fn percentages_round_up_and_survive_huge_sizes() {
+        assert_eq!(Capacity::without_reserve(1000, 999).unwrap().used_percent(), 1);
+        assert_eq!(Capacity::without_reserve(1000, 1000).unwrap().used_percent(), 0);
+        assert_eq!(Capacity::without_reserve(u64::MAX, 0).unwrap().used_percent(), 100);
+        assert_eq!(Capacity::without_reserve(0, 0), None);
+    }
+}

@@ -1,0 +1,126 @@
+//! A snapshot in three sentences: what needs attention, the main figures, and who uses most.
+
+use std::time::Duration;
+
+use mcp_common::{duration, text};
+
+use super::concerns::{Thresholds, concerns};
+use super::snapshot::Snapshot;
+use crate::units::bytes;
+
+const MOST_CONCERNS: usize = 6;
+/// Below this share of a core, a process is not worth naming as the busiest.
+const BUSY_PROCESS_PERCENT: f64 = 5.0;
+
+pub(super) fn summary(host: &Snapshot, thresholds: &Thresholds) -> String {
+    let sentences = [Some(verdict(host, thresholds)), figures(host), consumers(host)];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn verdict(host: &Snapshot, thresholds: &Thresholds) -> String {
+    let uptime =
+        host.uptime_seconds.map(|seconds| format!(" (up {})", duration::describe(Duration::from_secs(seconds))));
+    let subject = format!("{}{}", host.name, uptime.unwrap_or_default());
+    let mut found = concerns(host, thresholds);
+    if found.len() > MOST_CONCERNS {
+        let more = found.split_off(MOST_CONCERNS).len();
+        found.push(format!("and {more} more"));
+    }
+    if !found.is_empty() {
+        return format!("{subject} needs attention: {}.", found.join("; "));
+    }
+    let parts =
+        [("CPU", host.cpu.is_some()), ("memory", host.memory.is_some()), ("disk space", !host.disks.is_empty())];
+    let named = |was_read| text::list(parts.iter().filter(|part| part.1 == was_read).map(|part| part.0));
+    match (named(true), named(false)) {
+        (_, unread) if !unread.is_empty() => {
+            format!("{subject} shows no problem, but its {unread} could not be read.")
+        }
+        // A full CPU beside an unqualified all-clear would read as a contradiction.
+        _ if host.cpu.is_some_and(|cpu| cpu.busy_percent >= 90.0) => {
+            format!("{subject} is busy right now, but has no sustained overload and enough memory and disk space.")
+        }
+        (read, _) => format!("{subject} has {read} to spare."),
+    }
+}
+
+fn figures(host: &Snapshot) -> Option<String> {
+    let cpu = host.cpu.map(|cpu| {
+        let load = host.load.map(|load| format!("load {:.2} on ", load.one)).unwrap_or_default();
+        format!("CPU is {:.0}% busy ({load}{})", cpu.busy_percent, text::count(cpu.cores, "core"))
+    });
+    let memory = host.memory.map(|memory| {
+        format!("memory is {}% used ({} of {})", memory.used_percent(), bytes(memory.used), bytes(memory.total))
+    });
+    let disks: Vec<_> = host.disks.iter().filter(|disk| !disk.read_only && !disk.is_in_memory()).collect();
+    let disk = disks.iter().max_by_key(|disk| disk.bytes.used_percent()).map(|disk| {
+        let which = if disks.len() == 1 {
+            format!("disk {}", disk.mount)
+        } else {
+            format!("the fullest disk, {},", disk.mount)
+        };
+        format!("{which} is {}% full ({} free)", disk.bytes.used_percent(), bytes(disk.bytes.available))
+    });
+    sentence([cpu, memory, disk])
+}
+
+fn consumers(host: &Snapshot) -> Option<String> {
+    let busiest =
+        host.processes_by_cpu().into_iter().next().filter(|process| process.cpu_percent >= BUSY_PROCESS_PERCENT);
+    let busiest = busiest
+        .map(|process| format!("the busiest process is {} ({:.0}% of a core)", process.name, process.cpu_percent));
+    let noun = if busiest.is_some() { "" } else { " process" };
+    let largest = host.processes_by_memory().into_iter().next();
+    let largest =
+        largest.map(|process| format!("the largest{noun} is {} ({})", process.name, bytes(process.resident_bytes)));
+    sentence([busiest, largest])
+}
+
+fn sentence<const N: usize>(clauses: [Option<String>; N]) -> Option<String> {
+    let mut sentence = text::list(clauses.into_iter().flatten());
+    sentence.get_mut(..1)?.make_ascii_uppercase();
+    Some(sentence + ".")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::host::snapshot::Capacity;
+
+    fn after(change: impl FnOnce(&mut Snapshot)) -> String {
+        let mut host = Snapshot::made_up();
+        change(&mut host);
+        summary(&host, &Thresholds::default())
+    }
+
+    #[test]
+    fn a_quiet_host_reads_as_three_sentences() {
+        assert_eq!(
+            after(|_| {}),
+            "web-1 (up 3d 4h) has CPU, memory and disk space to spare. CPU is 12% busy (load 0.52 on 4 cores), \
+             memory is 25% used (2.0 GiB of 8.0 GiB) and disk / is 43% full (55.0 GiB free). \
+             The busiest process is nginx (30% of a core) and the largest is postgres (900 MiB)."
+        );
+    }
+
+    #[test]
+    fn trouble_comes_first() {
+        let said = after(|host| host.memory = Capacity::without_reserve(8 << 30, 200 << 20));
+        assert!(
+            said.starts_with("web-1 (up 3d 4h) needs attention: memory is 98% used (200 MiB available)."),
+            "{said}"
+        );
+    }
+
+    #[test]
+    fn what_was_not_read_is_not_called_fine() {
+        let said = after(|host| host.disks.clear());
+        assert!(said.contains("but its disk space could not be read"), "{said}");
+    }
+
+    #[test]
+    fn one_busy_moment_is_neither_an_alarm_nor_room_to_spare() {
+        let said = after(|host| host.cpu.as_mut().unwrap().busy_percent = 100.0);
+        assert!(said.contains("is busy right now"), "{said}");
+    }
+}

@@ -1,0 +1,16 @@
+//! Prometheus, and the stores that speak its API.
+
+pub(crate) mod cell;
+pub(crate) mod client;
+pub(crate) mod empty;
+pub(crate) mod evaluation;
+mod histogram;
+pub(crate) mod names;
+pub(crate) mod promql;
+pub(crate) mod series;
+pub(crate) mod stats;
+pub(crate) mod summary;
+mod tools;
+mod wire;
+
+pub(crate) use tools::toolset;

@@ -1,0 +1,159 @@
+//! The `prometheus` toolset.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use mcp_common::{Answer, Check, Error, Json, Paging, Result, Setup, Source, Toolset, call};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::client::{FRESH_FOR, Prometheus};
+use super::evaluation::{Evaluation, Range};
+use super::summary::{Figures, Style, Summary, summarise};
+use super::{empty, promql};
+use crate::time::{Window, parse_instant};
+
+const USUAL_PERIOD: Duration = Duration::from_hours(1);
+/// A range a little over the usual size is sent whole: a few more rows cost less than a second call.
+const MOST_UNPAGED_CHARS: usize = 3900;
+const MOST_UNPAGED_SERIES: usize = 24;
+
+struct PrometheusTools {
+    prometheus: Prometheus,
+    recent: RecentQueries,
+}
+
+pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
+    let prometheus = Prometheus::new(setup)?;
+    let tools = PrometheusTools { prometheus: prometheus.clone(), recent: RecentQueries::default() };
+    Ok(Toolset::new("prometheus", tools, PrometheusTools::tool_router()).with_check("Prometheus", prometheus, check))
+}
+
+async fn check(prometheus: Prometheus) -> Result<Check> {
+    if !prometheus.is_configured() {
+        return Ok(Check::Skipped("not configured: set `url` in [prometheus], or PROMETHEUS_URL".to_owned()));
+    }
+    prometheus.query("vector(1)", Evaluation::At(call::now())).await?;
+    Ok(Check::Working(format!("{} answers queries", prometheus.base_url()?)))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct QueryArguments {
+    /// PromQL.
+    query: String,
+    /// For one instant; default now. RFC 3339, Unix seconds or ms, now-1h, or 1h (ago).
+    time: Option<String>,
+    /// For a range; written like `time`.
+    start: Option<String>,
+    /// Default now.
+    end: Option<String>,
+    /// Such as 30s or 5m; chosen if left out.
+    step: Option<String>,
+    /// Every point, in place of statistics.
+    #[serde(default)]
+    raw: bool,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+impl QueryArguments {
+    fn evaluation(&self, now: Timestamp) -> Result<Evaluation> {
+        let is_range = self.start.is_some() || self.end.is_some() || self.step.is_some();
+        match (&self.time, is_range) {
+            (Some(_), true) => Err(Error::caller(
+                "Give `time` for one instant, or `start`, `end` and `step` for a range, but not both.",
+            )),
+            (Some(time), false) => parse_instant("time", time, now).map(Evaluation::At),
+            (None, false) => Ok(Evaluation::At(now)),
+            (None, true) => {
+                let window =
+                    Window::parse(("start", self.start.as_deref()), ("end", self.end.as_deref()), USUAL_PERIOD, now)?;
+                let range = self
+                    .step
+                    .as_ref()
+                    .map_or(Ok(Range::with_chosen_step(window)), |step| Range::with_step(window, step));
+                range.map(Evaluation::Over)
+            }
+        }
+    }
+}
+
+#[tool_router]
+impl PrometheusTools {
+    /// Runs PromQL, for any question about metrics or their history. Gives values at one `time`, or from
+    /// `start` each series' last, min, mean, max, peak time and a short trace; largest first. An empty
+    /// result says why. Example: query="sum by (job) (rate(http_requests_total[5m]))", start="6h".
+    #[tool]
+    async fn query_prometheus(&self, Parameters(arguments): Parameters<QueryArguments>) -> Result<Json<Figures>> {
+        let (query, paging) = (arguments.query.trim(), &arguments.paging);
+        let now = if paging.offset() == 0 { self.recent.now_for(query, call::now()) } else { call::now() };
+        let when = arguments.evaluation(now)?;
+        let fetched = self.prometheus.query(query, when).await?;
+
+        let style = Style { raw: arguments.raw, keep_order: promql::chooses_order(query) };
+        let result = fetched.clone();
+        let summary = call::blocking(move || summarise(&result.data, when, style)).await?;
+        let mut notes = fetched.notes.clone();
+        notes.extend((when.end() > call::now()).then(|| format!("{} is in the future: it is now {now}.", when.end())));
+        let Some(mut summary) = summary else {
+            let why = empty::explain(&self.prometheus, query).await;
+            return Ok(Answer::new(format!("No series {when}. {why}"), Figures::empty()).notes(notes));
+        };
+
+        summary.notes.splice(..0, notes);
+        paged(summary, self.prometheus.link(query), now, paging)
+    }
+}
+
+fn paged(summary: Summary, link: Option<String>, now: Timestamp, paging: &Paging) -> Result<Answer<Figures>> {
+    let Summary { text, figures, notes } = summary;
+    let (has_points, has_series) = (!figures.points.is_empty(), !figures.series.is_empty());
+    let is_nearly_one_page = (1..=MOST_UNPAGED_SERIES).contains(&figures.series.len())
+        && serde_json::to_string(&(&text, &figures, &notes, &link)).is_ok_and(|json| json.len() <= MOST_UNPAGED_CHARS);
+    let mut answer = Answer::new(text, figures).notes(notes).as_of(now);
+    if let Some(link) = link {
+        answer = answer.source(Source::new("Prometheus").link(link));
+    }
+    if has_points {
+        answer.paged_whole(paging, |figures| &mut figures.points)
+    } else if is_nearly_one_page {
+        answer.paged_whole(paging, |figures| &mut figures.series)
+    } else if has_series {
+        answer.paged(paging, |figures| &mut figures.series)
+    } else {
+        answer.paged(paging, |figures| &mut figures.values)
+    }
+}
+
+/// When each recent query was first asked. Asked again while its reply is fresh, it gets the same
+/// "now", and so is the same request, which the cache answers.
+#[derive(Default)]
+struct RecentQueries(Mutex<HashMap<String, Timestamp>>);
+
+impl RecentQueries {
+    fn now_for(&self, query: &str, now: Timestamp) -> Timestamp {
+        let mut asked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        asked.retain(|_, first| now.duration_since(*first).unsigned_abs() < FRESH_FOR);
+        let first = *asked.entry(query.to_owned()).or_insert(now);
+        // Whole seconds keep every time in the answer short.
+        Timestamp::from_second(first.as_second()).unwrap_or(first)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_query_keeps_its_now_for_five_seconds() {
+        let recent = RecentQueries::default();
+        let asked = [("a", 900), ("b", 4000), ("a", 5800), ("a", 5900), ("b", 8900)];
+        let seconds =
+            asked.map(|(query, ms)| recent.now_for(query, Timestamp::from_millisecond(ms).unwrap()).as_second());
+        assert_eq!(seconds, [0, 4, 0, 5, 4]);
+    }
+}

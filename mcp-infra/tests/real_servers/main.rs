@@ -1,0 +1,11 @@
+//! The real binary against real servers, which each test starts for itself on loopback.
+#![cfg(test)]
+
+mod launch;
+mod prometheus;
+
+use mcp_common::testing::Sandbox;
+
+fn sandbox() -> Sandbox {
+    Sandbox::new(env!("CARGO_BIN_EXE_mcp-infra"))
+}

@@ -1,0 +1,16 @@
+//! The real binary over stdio, against this machine and mock services.
+#![cfg(test)]
+
+mod host;
+mod prometheus;
+
+use mcp_common::testing::{Sandbox, check_contract};
+
+fn sandbox() -> Sandbox {
+    Sandbox::new(env!("CARGO_BIN_EXE_mcp-infra"))
+}
+
+#[tokio::test]
+async fn every_tool_keeps_the_contract() {
+    check_contract(&sandbox(), "mcp-infra", env!("CARGO_MANIFEST_DIR")).await;
+}
