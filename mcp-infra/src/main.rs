@@ -1,7 +1,13 @@
 //! An MCP server for the people who run a few servers.
 
+#![allow(dead_code, unused_variables, clippy::unnecessary_wraps)]
+
+mod diagnose;
 mod host;
+mod machine;
 mod prometheus;
+mod survey;
+mod thresholds;
 mod time;
 mod units;
 
@@ -10,12 +16,18 @@ use std::process::ExitCode;
 use mcp_common::{Data, Server};
 
 const INSTRUCTIONS: &str = "\
-Read-only answers about servers and their metrics.
-- get_server_health: CPU, load, memory, disks, network and top processes of the machine this runs on, right now. \
-Check that the host it names is the one meant.
-- query_prometheus: any PromQL, at one time or over a range, summarised. Use it for history and for other hosts.
+Read-only answers about servers, containers, metrics, alerts and logs. Start with diagnose.
+- diagnose: is anything wrong, and why? One verdict from every source; with `until`, what happened at a past time.
+- get_server_health: CPU, load, memory, disks and network of this machine or of any node_exporter host.
+- list_processes: what uses this machine's CPU or memory, and who listens on a port.
+- list_docker_containers, inspect_docker_container: state, health, restarts and usage; why one stopped.
+- get_logs: Docker, journal or Loki logs, folded into patterns with errors first.
+- list_alerts: what is firing or silenced, and what fired earlier. list_scrape_targets: which targets are down.
+- query_prometheus: any PromQL, summarised. explore_metrics: find metric names, labels and values first.
+- find_anomalies: which series changed most in a period.
+- search_dashboards, read_dashboard: find a Grafana dashboard, list its panels, run a panel's queries.
 Each answer's `summary` has the result and `notes` has its caveats. Times are UTC.
-It cannot change or restart anything, run commands, or read files.";
+It cannot change or restart anything, run commands, read files, or ask Kubernetes or a cloud provider.";
 
 const SERVER: Server = Server {
     name: env!("CARGO_PKG_NAME"),
@@ -23,7 +35,12 @@ const SERVER: Server = Server {
     about: env!("CARGO_PKG_DESCRIPTION"),
     instructions: INSTRUCTIONS,
     data: Data::Private,
-    toolsets: |setup| Ok(vec![host::toolset(setup)?, prometheus::toolset(setup)?]),
+    toolsets: |setup| {
+        Ok(vec![
+            host::toolset(setup)?, // one a line
+            prometheus::toolset(setup)?,
+        ])
+    },
 };
 
 fn main() -> ExitCode {

@@ -1,31 +1,8 @@
 //! Which of a host's figures are worth a person's attention.
 
 use super::snapshot::{Capacity, Disk, Resource, Snapshot};
+use crate::thresholds::Thresholds;
 use crate::units::bytes;
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Thresholds {
-    /// Of bytes or of inodes.
-    pub disk_percent: u8,
-    pub memory_percent: u8,
-    /// Both the 1 and the 5 minute average must reach it, so that one busy moment does not.
-    pub load_per_core: f64,
-    /// Time stalled over the last minute.
-    pub memory_pressure_percent: f64,
-    pub io_pressure_percent: f64,
-}
-
-impl Default for Thresholds {
-    fn default() -> Self {
-        Self {
-            disk_percent: 90,
-            memory_percent: 90,
-            load_per_core: 1.5,
-            memory_pressure_percent: 10.0,
-            io_pressure_percent: 40.0,
-        }
-    }
-}
 
 /// One clause for each thing that is past its threshold, those that break a host soonest first.
 pub(crate) fn concerns(host: &Snapshot, thresholds: &Thresholds) -> Vec<String> {

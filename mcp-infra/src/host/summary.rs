@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use mcp_common::{duration, text};
 
-use super::concerns::{Thresholds, concerns};
+use super::concerns::concerns;
 use super::snapshot::Snapshot;
+use crate::thresholds::Thresholds;
 use crate::units::bytes;
 
 const MOST_CONCERNS: usize = 6;

@@ -4,25 +4,12 @@ use std::sync::Arc;
 
 use mcp_common::{Answer, Check, Error, Json, Result, Setup, Toolset, text};
 use rmcp::{tool, tool_router};
-use schemars::JsonSchema;
-use serde::Deserialize;
 
-use super::concerns::Thresholds;
 use super::local::LocalHost;
 use super::report::{self, Health};
 use super::summary::summary;
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(default)]
-struct Settings {
-    enabled: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { enabled: true }
-    }
-}
+use crate::machine::HostSettings;
+use crate::thresholds::Thresholds;
 
 #[derive(Clone)]
 struct HostTools {
@@ -31,7 +18,7 @@ struct HostTools {
 }
 
 pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    let local = if setup.section::<Settings>("host")?.enabled {
+    let local = if HostSettings::new(setup)?.enabled {
         Ok(Arc::default())
     } else {
         let file = setup.config_file();

@@ -1,0 +1,3 @@
+//! One verdict from every source.
+
+mod sources;

@@ -1,0 +1,12 @@
+//! Every source that `diagnose` asks.
+
+use mcp_common::{Result, Setup};
+
+use crate::survey::Surveyor;
+
+/// Each with the toolset whose switch also turns it off.
+pub(super) fn surveyors(setup: &Setup) -> Result<Vec<(&'static str, Box<dyn Surveyor>)>> {
+    Ok(vec![
+        // ("docker", Box::new(crate::docker::Docker::new(setup)?)),
+    ])
+}
