@@ -26,5 +26,5 @@ impl HostSettings {
 }
 
 pub(crate) fn name() -> String {
-    sysinfo::System::host_name().unwrap_or_else(|| "localhost".to_owned())
+    sysinfo::System::host_name().unwrap_or_else(|_| "localhost".to_owned())
 }
