@@ -1,4 +1,5 @@
 //! Starts real servers for one test: on loopback, in a folder of their own, and killed when dropped.
+#![allow(dead_code)]
 
 use std::fmt::Write as _;
 use std::fs::{self, File};
@@ -32,7 +33,7 @@ impl Daemon {
         drop(reserved);
         let process = command.spawn().unwrap_or_else(|error| panic!("{command:?} must be installed: {error}"));
         let mut daemon = Self { process, address, folder };
-        daemon.wait_until_ready(ready_path);
+        daemon.wait_for(ready_path, is_success);
         daemon
     }
 
@@ -40,28 +41,51 @@ impl Daemon {
         format!("http://{}", self.address)
     }
 
-    /// The whole HTTP response, head included.
-    pub(crate) fn get(&self, path: &str) -> std::io::Result<String> {
-        let mut stream = TcpStream::connect(self.address)?;
-        stream.set_read_timeout(Some(STARTUP))?;
-        stream.write_all(format!("GET {path} HTTP/1.0\r\nHost: {}\r\n\r\n", self.address).as_bytes())?;
-        let mut response = String::new();
-        stream.read_to_string(&mut response)?;
-        Ok(response)
+    /// Host and port, as a scrape target is written.
+    pub(crate) fn address(&self) -> SocketAddr {
+        self.address
     }
 
-    fn wait_until_ready(&mut self, path: &str) {
+    /// The whole HTTP response, head included.
+    pub(crate) fn get(&self, path: &str) -> std::io::Result<String> {
+        self.send("GET", path, "")
+    }
+
+    /// Seeds the server, which must accept it.
+    pub(crate) fn post(&self, path: &str, body: &str) {
+        let response = self.send("POST", path, body).unwrap();
+        assert!(is_success(&response), "{response}");
+    }
+
+    /// Waits until the response to `path` passes the test: for a first scrape, or for an alert to fire.
+    pub(crate) fn wait_for(&mut self, path: &str, is_as_wanted: impl Fn(&str) -> bool) {
         let started = Instant::now();
-        while !self.get(path).is_ok_and(|response| response.split(' ').nth(1) == Some("200")) {
-            let is_starting = self.process.try_wait().unwrap().is_none() && started.elapsed() < STARTUP;
+        while !self.get(path).is_ok_and(|response| is_as_wanted(&response)) {
+            let may_still_come = self.process.try_wait().unwrap().is_none() && started.elapsed() < STARTUP;
             assert!(
-                is_starting,
-                "never became ready:\n{}",
+                may_still_come,
+                "{path} never answered as wanted: {:?}\n{}",
+                self.get(path),
                 fs::read_to_string(self.folder.path().join("log")).unwrap()
             );
             std::thread::sleep(Duration::from_millis(50));
         }
     }
+
+    fn send(&self, method: &str, path: &str, body: &str) -> std::io::Result<String> {
+        let mut stream = TcpStream::connect(self.address)?;
+        stream.set_read_timeout(Some(STARTUP))?;
+        let head =
+            format!("Host: {}\r\nContent-Type: application/json\r\nContent-Length: {}", self.address, body.len());
+        stream.write_all(format!("{method} {path} HTTP/1.0\r\n{head}\r\n\r\n{body}").as_bytes())?;
+        let mut response = String::new();
+        stream.read_to_string(&mut response)?;
+        Ok(response)
+    }
+}
+
+fn is_success(response: &str) -> bool {
+    response.split(' ').nth(1).is_some_and(|status| status.starts_with('2'))
 }
 
 impl Drop for Daemon {
@@ -88,7 +112,13 @@ impl History {
 
 /// `config` is the text of `prometheus.yml`; an empty one scrapes nothing.
 pub(crate) fn prometheus(config: &str, history: &History) -> Daemon {
+    prometheus_with_rules(config, "", history)
+}
+
+/// `rules` is the text of `rules.yml`, which `config` names under `rule_files`.
+pub(crate) fn prometheus_with_rules(config: &str, rules: &str, history: &History) -> Daemon {
     Daemon::start("/-/ready", |folder, address| {
+        fs::write(folder.join("rules.yml"), rules).unwrap();
         fs::write(folder.join("prometheus.yml"), config).unwrap();
         if !history.open_metrics.is_empty() {
             fs::write(folder.join("history"), format!("{}# EOF\n", history.open_metrics)).unwrap();
@@ -108,4 +138,45 @@ pub(crate) fn prometheus(config: &str, history: &History) -> Daemon {
         command.arg(format!("--web.listen-address={address}"));
         command
     })
+}
+
+/// Notifies nobody. `more_config` is added to its file, as for `inhibit_rules`.
+pub(crate) fn alertmanager(more_config: &str) -> Daemon {
+    Daemon::start("/-/ready", |folder, address| {
+        let config = format!("route: {{receiver: nobody}}\nreceivers: [{{name: nobody}}]\n{more_config}");
+        fs::write(folder.join("alertmanager.yml"), config).unwrap();
+        let mut command = Command::new("prometheus-alertmanager");
+        command.args(["--config.file=alertmanager.yml", "--storage.path=data", "--cluster.listen-address="]);
+        command.arg(format!("--web.listen-address={address}"));
+        command
+    })
+}
+
+/// Runs only the named collectors, and also serves `metrics`, which is in the text format.
+pub(crate) fn node_exporter(collectors: &[&str], metrics: &str) -> Daemon {
+    Daemon::start("/", |folder, address| {
+        fs::write(folder.join("made_up.prom"), metrics).unwrap();
+        let mut command = Command::new("prometheus-node-exporter");
+        command.args(["--collector.disable-defaults", "--collector.textfile", "--collector.textfile.directory=."]);
+        command.args(collectors.iter().map(|collector| format!("--collector.{collector}")));
+        command.arg(format!("--web.listen-address={address}"));
+        command
+    })
+}
+
+/// `config` has Prometheus's `scrape_configs`; an empty one scrapes nothing.
+pub(crate) fn victoria_metrics(config: &str, history: &History) -> Daemon {
+    let daemon = Daemon::start("/health", |folder, address| {
+        fs::write(folder.join("scrape.yml"), config).unwrap();
+        let mut command = Command::new("victoria-metrics");
+        command.args(["-storageDataPath=data", "-promscrape.config=scrape.yml", "-retentionPeriod=100y"]);
+        command.arg(format!("-httpListenAddr={address}"));
+        command
+    });
+    if !history.open_metrics.is_empty() {
+        // It wants milliseconds, and shows new samples only once they are flushed.
+        daemon.post("/api/v1/import/prometheus", &history.open_metrics.replace('\n', "000\n"));
+        daemon.get("/internal/force_flush").unwrap();
+    }
+    daemon
 }
