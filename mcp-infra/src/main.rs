@@ -3,7 +3,9 @@
 #![allow(dead_code, unused_variables, clippy::unnecessary_wraps)]
 
 mod diagnose;
+mod grafana;
 mod host;
+mod loki;
 mod machine;
 mod prometheus;
 mod survey;
@@ -39,6 +41,7 @@ const SERVER: Server = Server {
         Ok(vec![
             host::toolset(setup)?, // one a line
             prometheus::toolset(setup)?,
+            grafana::toolset(setup)?,
         ])
     },
 };

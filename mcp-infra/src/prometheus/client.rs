@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mcp_common::{Error, Reply, Request, Result, Service, Setup, Upstream, text};
+use mcp_common::{Error, Reply, Request, Result, Service, Setup, text};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::evaluation::Evaluation;
 use super::series::QueryResult;
 use super::wire::{Envelope, Status};
+use crate::grafana::{DataSource, Kind, Route};
 
 static SERVICE: Service =
     Service { usual_variables: &[("url", "PROMETHEUS_URL")], ..Service::new("Prometheus", "prometheus") };
@@ -32,20 +33,35 @@ pub(crate) struct Fetched<T> {
 
 #[derive(Clone)]
 pub(crate) struct Prometheus {
-    upstream: Upstream,
+    route: Route,
 }
 
 impl Prometheus {
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
-        Ok(Self { upstream: setup.upstream(&SERVICE)? })
+        Ok(Self { route: Route::new(setup, Kind::Prometheus, setup.upstream(&SERVICE)?)? })
     }
 
+    pub(crate) fn through(&self, source: &DataSource) -> Self {
+        Self { route: self.route.through(source) }
+    }
+
+    /// False if it has no `url` and Grafana has no data source for it. An error if Grafana could not tell.
+    pub(crate) async fn is_present(&self) -> Result<bool> {
+        self.route.is_present().await
+    }
+
+    /// Its address, or the data source of Grafana that stands in for it.
+    pub(crate) async fn describe(&self) -> Result<String> {
+        self.route.describe().await
+    }
+
+    /// Also true with only Grafana, which may have no such data source: see [`Self::is_present`].
     pub(crate) fn is_configured(&self) -> bool {
-        self.upstream.is_configured()
+        self.route.is_configured()
     }
 
     pub(crate) fn base_url(&self) -> Result<&str> {
-        self.upstream.base_url()
+        self.route.base_url()
     }
 
     pub(crate) async fn query(&self, query: &str, when: Evaluation) -> Result<Arc<Fetched<QueryResult>>> {
@@ -78,14 +94,17 @@ impl Prometheus {
                 return Err(Error::internal(format!("{} is not a read-only path", path.join("/"))));
             }
         };
-        let segments = ["api", "v1"].iter().chain(path);
         let is_long = parameters.iter().map(|(_, value)| value.len()).sum::<usize>() > LONGEST_QUERY_IN_URL;
-        let request = if takes_a_form && is_long {
-            Request::post_form(segments, parameters.iter().copied())
-        } else {
-            parameters.iter().fold(Request::get(segments), |request, (name, value)| request.query(name, value))
+        let request = |prefix: &[&str]| {
+            let segments = prefix.iter().chain(&["api", "v1"]).chain(path);
+            let request = if takes_a_form && is_long {
+                Request::post_form(segments, parameters.iter().copied())
+            } else {
+                parameters.iter().fold(Request::get(segments), |request, (name, value)| request.query(name, value))
+            };
+            request.expecting(EXPLAINED_STATUSES).cache_for(FRESH_FOR)
         };
-        self.upstream.fetch(request.expecting(EXPLAINED_STATUSES).cache_for(FRESH_FOR), parse).await
+        self.route.fetch(request, parse).await
     }
 
     /// The query in Prometheus's own web page.

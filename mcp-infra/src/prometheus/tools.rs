@@ -34,11 +34,11 @@ pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
 }
 
 async fn check(prometheus: Prometheus) -> Result<Check> {
-    if !prometheus.is_configured() {
+    if !prometheus.is_present().await? {
         return Ok(Check::Skipped("not configured: set `url` in [prometheus], or PROMETHEUS_URL".to_owned()));
     }
     prometheus.query("vector(1)", Evaluation::At(call::now())).await?;
-    Ok(Check::Working(format!("{} answers queries", prometheus.base_url()?)))
+    Ok(Check::Working(format!("{} answers queries", prometheus.describe().await?)))
 }
 
 #[derive(Deserialize, JsonSchema)]

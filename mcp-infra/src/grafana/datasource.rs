@@ -1,0 +1,101 @@
+//! Grafana's data sources, and which of them is meant.
+
+use mcp_common::{Error, Result, text};
+use serde::Deserialize;
+
+const MOST_NAMED: usize = 15;
+
+/// The types of data source that can be queried from here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Prometheus,
+    Loki,
+}
+
+impl Kind {
+    /// Amazon's and Azure's plugins for Prometheus have longer ids.
+    pub(super) fn of(plugin: &str) -> Option<Self> {
+        match plugin {
+            "loki" => Some(Self::Loki),
+            "prometheus" | "victoriametrics-metrics-datasource" => Some(Self::Prometheus),
+            _ => plugin.ends_with("prometheus-datasource").then_some(Self::Prometheus),
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Prometheus => "Prometheus",
+            Self::Loki => "Loki",
+        }
+    }
+
+    /// The key in `[grafana]` that chooses among several.
+    fn key(self) -> &'static str {
+        match self {
+            Self::Prometheus => "prometheus_datasource",
+            Self::Loki => "loki_datasource",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct DataSource {
+    pub uid: String,
+    pub name: String,
+    #[serde(rename = "type")]
+    pub plugin: String,
+    pub is_default: bool,
+    json_data: Option<Options>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Options {
+    time_interval: Option<String>,
+}
+
+impl DataSource {
+    pub(super) fn kind(&self) -> Option<Kind> {
+        Kind::of(&self.plugin)
+    }
+
+    pub(super) fn scrape_interval(&self) -> Option<&str> {
+        self.json_data.as_ref()?.time_interval.as_deref()
+    }
+}
+
+/// By uid or by name.
+pub(super) fn find<'a>(all: &'a [DataSource], wanted: &str) -> Option<&'a DataSource> {
+    let exact = all.iter().find(|source| source.uid == wanted || source.name == wanted);
+    exact.or_else(|| only(all.iter().filter(|source| source.name.eq_ignore_ascii_case(wanted.trim()))))
+}
+
+pub(super) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+pub(super) fn names(sources: &[DataSource]) -> String {
+    let named = sources.iter().take(MOST_NAMED).map(|source| format!("\"{}\"", source.name));
+    let rest = (sources.len() > MOST_NAMED).then(|| format!("{} more", sources.len() - MOST_NAMED));
+    if sources.is_empty() { "none".to_owned() } else { text::list(named.chain(rest)) }
+}
+
+/// The one that the operator named, else the default, else the only one. `None` if there is none of that kind.
+pub(super) fn choose(all: &[DataSource], kind: Kind, configured: Option<&str>) -> Result<Option<DataSource>> {
+    let candidates: Vec<_> = all.iter().filter(|source| source.kind() == Some(kind)).cloned().collect();
+    let (name, key, names) = (kind.name(), kind.key(), names(&candidates));
+    if let Some(wanted) = configured {
+        return find(&candidates, wanted).cloned().map(Some).ok_or_else(|| {
+            Error::operator(format!(
+                "`{key}` in [grafana] is \"{wanted}\", but Grafana has no such {name} data source. It has {names}."
+            ))
+        });
+    }
+    match candidates.iter().find(|source| source.is_default).or_else(|| only(candidates.iter())) {
+        None if !candidates.is_empty() => Err(Error::operator(format!(
+            "Grafana has several {name} data sources and none is its default: {names}. Set `{key}` in [grafana] to one of them."
+        ))),
+        chosen => Ok(chosen.cloned()),
+    }
+}

@@ -1,0 +1,94 @@
+//! The way to Prometheus or Loki: its own `url`, or else Grafana's data source proxy.
+
+use std::sync::Arc;
+
+use mcp_common::{Error, Reply, Request, Result, Setup, Upstream};
+
+use super::{DataSource, Grafana, Kind};
+
+#[derive(Clone)]
+pub(crate) struct Route {
+    kind: Kind,
+    direct: Upstream,
+    grafana: Grafana,
+    /// Set for a dashboard's query, which names its own data source.
+    pinned: Option<Arc<DataSource>>,
+}
+
+impl Route {
+    pub(crate) fn new(setup: &Setup, kind: Kind, direct: Upstream) -> Result<Self> {
+        Ok(Self { kind, direct, grafana: Grafana::new(setup)?, pinned: None })
+    }
+
+    pub(crate) fn through(&self, source: &DataSource) -> Self {
+        Self { pinned: Some(Arc::new(source.clone())), ..self.clone() }
+    }
+
+    pub(crate) fn is_configured(&self) -> bool {
+        self.direct.is_configured() || self.grafana.is_configured()
+    }
+
+    /// False if there is no such service to ask. An error if Grafana could not tell.
+    pub(crate) async fn is_present(&self) -> Result<bool> {
+        Ok(self.direct.is_configured() || self.proxied_source().await?.is_some())
+    }
+
+    /// The service's own address, which is unknown behind the proxy.
+    pub(crate) fn base_url(&self) -> Result<&str> {
+        self.direct.base_url()
+    }
+
+    /// Where requests go, for a person.
+    pub(crate) async fn describe(&self) -> Result<String> {
+        Ok(match self.proxied_source().await? {
+            Some(source) => format!("Grafana's data source \"{}\"", source.name),
+            None => self.base_url()?.to_owned(),
+        })
+    }
+
+    async fn proxied_source(&self) -> Result<Option<DataSource>> {
+        match &self.pinned {
+            Some(source) => Ok(Some(DataSource::clone(source))),
+            None if self.direct.is_configured() || !self.grafana.is_configured() => Ok(None),
+            None => self.grafana.usual_data_source(self.kind).await,
+        }
+    }
+
+    /// `request` is given the segments that go before the service's own path.
+    pub(crate) async fn fetch<T, P>(&self, request: impl Fn(&[&str]) -> Request, parse: P) -> Result<Arc<T>>
+    where
+        T: Send + Sync + 'static,
+        P: Fn(&Reply) -> Result<T> + Copy + Send + Sync + 'static,
+    {
+        let Some(source) = self.proxied_source().await? else {
+            return match self.direct.base_url() {
+                Err(unset) if self.grafana.is_configured() => Err(Error::operator(format!(
+                    "{unset} Grafana has no {} data source to stand in for it.",
+                    self.kind.name()
+                ))),
+                _ => self.direct.fetch(request(&[]), parse).await,
+            };
+        };
+        let (grafana, uid) = (&self.grafana.upstream, source.uid.as_str());
+        let fetched = match grafana.fetch(request(&["api", "datasources", "proxy", "uid", uid]), parse).await {
+            // Azure's hosted Grafana forwards only this other prefix.
+            Err(error) if matches!(error.status(), Some(403 | 404)) => {
+                grafana.fetch(request(&["api", "datasources", "uid", uid, "resources"]), parse).await.or(Err(error))
+            }
+            fetched => fetched,
+        };
+        fetched.map_err(|error| self.blame(&source, error))
+    }
+
+    /// A reply that came through the proxy is the data source's, or is about it.
+    fn blame(&self, source: &DataSource, error: Error) -> Error {
+        let Error::Service { status: Some(status), problem, .. } = error else { return error };
+        let problem = match status {
+            502 => "could not be reached by Grafana (HTTP 502). Check that it runs, and its address in Grafana.",
+            404 => "answered HTTP 404: it does not serve this path, or its address in Grafana is wrong.",
+            _ => &problem,
+        };
+        let problem = format!("(Grafana's data source \"{}\") {problem}", source.name);
+        Error::Service { service: self.kind.name(), status: Some(status), problem }
+    }
+}
