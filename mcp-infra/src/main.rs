@@ -39,7 +39,8 @@ const SERVER: Server = Server {
     data: Data::Private,
     toolsets: |setup| {
         Ok(vec![
-            host::toolset(setup)?, // one a line
+            diagnose::toolset(setup)?, // one a line
+            host::toolset(setup)?,
             prometheus::toolset(setup)?,
             grafana::toolset(setup)?,
         ])

@@ -29,6 +29,13 @@ pub struct Server {
     pub toolsets: fn(&Setup) -> Result<Vec<Toolset>>,
 }
 
+impl Server {
+    /// What its toolsets start with in `disabled_toolsets`: "infra".
+    fn toolset_prefix(&self) -> &'static str {
+        self.name.trim_start_matches("mcp-")
+    }
+}
+
 /// Whose data a server reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Data {

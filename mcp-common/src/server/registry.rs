@@ -1,5 +1,6 @@
 //! Merges a server's toolsets into one list of portable, read-only tools.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rmcp::model::{Tool, ToolAnnotations};
@@ -23,15 +24,15 @@ pub(crate) struct Route {
 
 impl Registry {
     pub(crate) fn new(server: &Server, config: Config) -> Result<Self> {
-        let settings: ServerSettings = config.section("server", &[])?;
         let setup = Setup::new(server, config)?;
         let toolsets = (server.toolsets)(&setup)?;
         setup.config.refuse_misspelt_sections()?;
-        let disabled = disabled_toolsets(server, &settings, &toolsets)
+        check_disabled_toolsets(server, &setup.settings, &toolsets)
             .map_err(|problem| setup.invalid("server", "disabled_toolsets", &problem))?;
 
-        let mut registry = Self { server: *server, settings, checks: Vec::new(), routes: Vec::new() };
-        for toolset in toolsets.into_iter().filter(|toolset| !disabled.contains(&toolset.name)) {
+        let mut registry =
+            Self { server: *server, settings: setup.settings.clone(), checks: Vec::new(), routes: Vec::new() };
+        for toolset in toolsets.into_iter().filter(|toolset| !setup.is_disabled(toolset.name)) {
             registry.add(toolset)?;
         }
         Ok(registry)
@@ -64,30 +65,18 @@ impl Registry {
 }
 
 /// Names with another server's prefix are that server's to check.
-fn disabled_toolsets(
-    server: &Server,
-    settings: &ServerSettings,
-    toolsets: &[Toolset],
-) -> Result<Vec<&'static str>, String> {
-    let own_prefix = server.name.trim_start_matches("mcp-");
-    let mut disabled = Vec::new();
-    for entry in &settings.disabled_toolsets {
-        let entry = entry.trim().to_lowercase();
-        let (prefix, name) = entry.split_once('.').unwrap_or(("", &entry));
-        let is_meant_for_us =
-            prefix.is_empty() || prefix == server.name || !text::near_misses(prefix, [own_prefix]).is_empty();
-        match toolsets.iter().find(|toolset| prefix == own_prefix && toolset.name == name) {
-            Some(toolset) => disabled.push(toolset.name),
-            None if is_meant_for_us => {
-                let mut valid: Vec<String> =
-                    toolsets.iter().map(|toolset| format!("{own_prefix}.{}", toolset.name)).collect();
-                valid.dedup();
-                return Err(format!("names \"{entry}\", which is no toolset. This server has {}.", text::list(valid)));
-            }
-            None => {}
+fn check_disabled_toolsets(server: &Server, settings: &ServerSettings, toolsets: &[Toolset]) -> Result<(), String> {
+    let own_prefix = server.toolset_prefix();
+    let valid: BTreeSet<String> = toolsets.iter().map(|toolset| format!("{own_prefix}.{}", toolset.name)).collect();
+    for entry in settings.disabled_toolsets.iter().map(|entry| entry.trim().to_lowercase()) {
+        let is_meant_for_us = entry
+            .split_once('.')
+            .is_none_or(|(prefix, _)| prefix == server.name || !text::near_misses(prefix, [own_prefix]).is_empty());
+        if is_meant_for_us && !valid.contains(&entry) {
+            return Err(format!("names \"{entry}\", which is no toolset. This server has {}.", text::list(valid)));
         }
     }
-    Ok(disabled)
+    Ok(())
 }
 
 fn portable(mut tool: Tool, data: Data) -> Tool {

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::config::{CacheSettings, Config, ServiceSettings};
+use crate::config::{CacheSettings, Config, ServerSettings, ServiceSettings};
 use crate::upstream::{Caches, Clients};
 use crate::{Connector, Error, Result, Server, Service, Upstream};
 
@@ -18,6 +18,9 @@ const BYTES_PER_MB: u64 = 1 << 20;
 /// The configuration, and the caches and HTTP clients that all toolsets share.
 pub struct Setup {
     pub(crate) config: Config,
+    /// The entries of `disabled_toolsets` that have this server's prefix, without it.
+    disabled: Vec<String>,
+    pub(crate) settings: ServerSettings,
     caches: Arc<Caches>,
     clients: Arc<Clients>,
     upstreams: RefCell<HashMap<&'static str, Upstream>>,
@@ -33,10 +36,16 @@ struct WithOwnKeys<T> {
 
 impl Setup {
     pub(crate) fn new(server: &Server, config: Config) -> Result<Self> {
+        let settings: ServerSettings = config.section("server", &[])?;
+        let prefix = format!("{}.", server.toolset_prefix());
+        let own_name = |entry: &String| Some(entry.trim().to_lowercase().strip_prefix(&prefix)?.to_owned());
+        let disabled = settings.disabled_toolsets.iter().filter_map(own_name).collect();
         let cache: CacheSettings = config.section("cache", &[])?;
         let disk = config.cache_dir(&cache).filter(|_| cache.disk).map(|dir| (dir, cache.disk_mb * BYTES_PER_MB));
         Ok(Self {
             config,
+            disabled,
+            settings,
             caches: Arc::new(Caches::new(server.data, cache.memory_mb * BYTES_PER_MB, disk)),
             clients: Arc::new(Clients::new(format!("{}/{}", server.name, server.version))),
             upstreams: RefCell::default(),
@@ -75,6 +84,11 @@ impl Setup {
         let upstream = Upstream::new(service, settings, &self.config, Arc::clone(&self.caches), &self.clients)?;
         self.upstreams.borrow_mut().insert(service.section, upstream.clone());
         Ok(upstream)
+    }
+
+    /// Whether the operator has switched off the toolset of this name.
+    pub fn is_disabled(&self, toolset: &str) -> bool {
+        self.disabled.iter().any(|name| name == toolset)
     }
 
     /// The error for a key whose value cannot be used. `problem` continues "`key` ...".
