@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_variables, clippy::unnecessary_wraps)]
 
 mod diagnose;
+mod docker;
 mod grafana;
 mod host;
 mod loki;

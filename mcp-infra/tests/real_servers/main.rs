@@ -1,6 +1,8 @@
 //! The real binary against real servers, which each test starts for itself on loopback.
 #![cfg(test)]
 
+#[allow(dead_code)]
+mod dockerd;
 mod launch;
 mod prometheus;
 

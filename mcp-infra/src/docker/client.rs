@@ -1,0 +1,274 @@
+//! The Docker Engine API. Its socket is as good as root, so only the paths in [`Question`] are ever asked.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use mcp_common::{Connector, Error, Reply, Request, Result, Service, Setup, Upstream};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::address::{Address, Route, Search};
+use super::container::{self, Container, Details};
+use super::log_lines::{LineReader, LogLine};
+use crate::machine;
+use crate::time::Window;
+
+pub(super) const NAME: &str = "Docker";
+static DOCKER: Service = Service::new(NAME, "docker");
+/// The newest API whose replies are known to have the shapes read here.
+const NEWEST_API: (u32, u32) = (1, 47);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(default)]
+struct Settings {
+    enabled: bool,
+    host: Option<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { enabled: true, host: None }
+    }
+}
+
+/// The way to find the engine. It is looked for on every call, so one that is started or upgraded later is seen.
+#[derive(Clone)]
+pub(crate) struct Docker {
+    connector: Connector,
+    /// `None` when switched off.
+    search: Option<Arc<Search>>,
+    config_file: String,
+}
+
+impl Docker {
+    pub(crate) fn new(setup: &Setup) -> Result<Self> {
+        let settings: Settings = setup.section(DOCKER.section)?;
+        let search = settings.enabled.then(|| Arc::new(Search::from_environment(settings.host)));
+        Ok(Self { connector: setup.connector(), search, config_file: setup.config_file() })
+    }
+
+    /// The engine, or an error that says how to get one.
+    pub(crate) async fn engine(&self) -> Result<Engine> {
+        let fix = if self.search.is_some() { "Start it, or set `host`" } else { "Set `enabled = true`" };
+        self.engine_if_present().await?.ok_or_else(|| {
+            let (why, file) = (self.why_absent(), &self.config_file);
+            Error::operator(format!("Docker is not available: {why}. {fix} in the [docker] section of {file}."))
+        })
+    }
+
+    /// `None` when Docker is switched off, or is neither named nor found.
+    pub(crate) async fn engine_if_present(&self) -> Result<Option<Engine>> {
+        let Some(search) = &self.search else { return Ok(None) };
+        let mut first_failure = None;
+        for address in search.addresses()? {
+            match Engine::connect(&self.connector, address).await {
+                Ok(engine) => return Ok(Some(engine)),
+                Err(error) => first_failure.get_or_insert(error),
+            };
+        }
+        first_failure.map_or(Ok(None), Err)
+    }
+
+    pub(crate) fn why_absent(&self) -> &'static str {
+        if self.search.is_some() { "no socket was found" } else { "it is switched off" }
+    }
+}
+
+enum Question<'a> {
+    Containers,
+    Inspect(&'a str),
+    Logs(&'a str),
+}
+
+#[derive(Deserialize)]
+struct Version {
+    #[serde(rename = "Version")]
+    release: String,
+    #[serde(rename = "ApiVersion")]
+    newest_api: String,
+    #[serde(rename = "MinAPIVersion")]
+    oldest_api: Option<String>,
+}
+
+impl Version {
+    fn agreed_api(&self) -> Option<String> {
+        let parse = |text: &str| {
+            let (major, minor) = text.split_once('.')?;
+            Some((major.parse().ok()?, minor.parse().ok()?))
+        };
+        let oldest = self.oldest_api.as_deref().and_then(parse).unwrap_or_default();
+        let (major, minor) = parse(&self.newest_api)?.min(NEWEST_API).max(oldest);
+        Some(format!("{major}.{minor}"))
+    }
+}
+
+/// An engine that has answered, for the length of one call.
+pub(crate) struct Engine {
+    upstream: Upstream,
+    address: Address,
+    release: String,
+    api: String,
+}
+
+impl Engine {
+    async fn connect(connector: &Connector, address: Address) -> Result<Self> {
+        let upstream = match &address.route {
+            Route::Socket(path) => connector.socket(&DOCKER, path)?,
+            Route::Http(url) => connector.url(&DOCKER, url.as_str())?,
+        };
+        let request = Request::get(["version"]).never_retry();
+        let version: Arc<Version> =
+            upstream.fetch(request, |reply| reply.json()).await.map_err(|error| explain(error, &address))?;
+        let api = version.agreed_api().ok_or_else(|| Error::service(NAME, "did not say which API it speaks."))?;
+        Ok(Self { upstream, address, release: version.release.clone(), api })
+    }
+
+    /// "27.3.1 (API 1.47) at /run/docker.sock (from DOCKER_HOST)"
+    pub(super) fn describe(&self) -> String {
+        format!("{} (API {}) at {}", self.release, self.api, self.address)
+    }
+
+    /// The name of the machine that it runs on.
+    pub(super) fn host(&self) -> String {
+        self.address.remote_host().unwrap_or_else(machine::name)
+    }
+
+    /// Every container, the stopped ones too, by name.
+    pub(crate) async fn containers(&self) -> Result<Vec<Container>> {
+        let mut containers: Vec<Container> = self.json(self.request(&Question::Containers).query("all", 1)).await?;
+        containers.sort_by(|a, b| a.name().cmp(b.name()));
+        Ok(containers)
+    }
+
+    /// Those that are running, paused, or between two restarts.
+    pub(crate) async fn running(&self) -> Result<Vec<Container>> {
+        Ok(self.containers().await?.into_iter().filter(|container| container.state.is_active()).collect())
+    }
+
+    /// By name, id, Compose service or a part of its name. An unknown or ambiguous name is an error with candidates.
+    pub(crate) async fn find(&self, name: &str) -> Result<Container> {
+        container::find(&self.containers().await?, name).cloned()
+    }
+
+    /// The containers of a Compose project, the stopped ones too. An unknown project is an error with candidates.
+    pub(crate) async fn project(&self, name: &str) -> Result<Vec<Container>> {
+        container::of_project(&self.containers().await?, name)
+    }
+
+    /// `None` for a container that has been removed since it was listed.
+    pub(super) async fn inspect(&self, container: &Container) -> Result<Option<Details>> {
+        self.json_if_present(self.request(&Question::Inspect(container.name()))).await
+    }
+
+    /// Calls `each` with every whole line, oldest first, in bounded memory. Lines are not masked.
+    ///
+    /// The engine takes the `tail` of the whole log before it applies `window`, so a window that ends in the past needs `None`.
+    pub(crate) async fn read_logs(
+        &self,
+        container: &Container,
+        window: Option<Window>,
+        tail: Option<usize>,
+        mut each: impl FnMut(LogLine<'_>),
+    ) -> Result<()> {
+        let name = container.name();
+        let details = self.inspect(container).await?.ok_or_else(|| container::removed(name))?;
+        let mut request =
+            self.request(&Question::Logs(name)).query("stdout", 1).query("stderr", 1).query("timestamps", 1);
+        if let Some(window) = window {
+            request = request.query("since", unix_time(window.start)).query("until", unix_time(window.end));
+        }
+        if let Some(tail) = tail {
+            request = request.query("tail", tail);
+        }
+        let request = request.accept("*/*").expecting(&[501]);
+        let mut stream = self.upstream.stream(request).await.map_err(|error| explain(error, &self.address))?;
+        if stream.status() == 501 {
+            let driver = details.host_config.log_config.driver;
+            return Err(Error::service(
+                NAME,
+                format!("cannot read the logs of {name}, whose log driver is \"{driver}\"."),
+            ));
+        }
+        let mut reader = LineReader::new(details.config.tty);
+        while let Some(chunk) = stream.chunk().await? {
+            reader.feed(&chunk, &mut each).map_err(|problem| Error::service(NAME, problem))?;
+        }
+        reader.finish(&mut each).map_err(|problem| Error::service(NAME, problem))
+    }
+
+    fn request(&self, question: &Question<'_>) -> Request {
+        let path: &[&str] = match question {
+            Question::Containers => &["containers", "json"],
+            Question::Inspect(name) => &["containers", name, "json"],
+            Question::Logs(name) => &["containers", name, "logs"],
+        };
+        Request::get([format!("v{}", self.api).as_str()].iter().chain(path))
+    }
+
+    async fn json<T: DeserializeOwned + Clone + Send + Sync + 'static>(&self, request: Request) -> Result<T> {
+        self.fetch(request, |reply| reply.json()).await
+    }
+
+    async fn json_if_present<T>(&self, request: Request) -> Result<Option<T>>
+    where
+        T: DeserializeOwned + Clone + Send + Sync + 'static,
+    {
+        let parse = |reply: &Reply| if reply.status() == 404 { Ok(None) } else { reply.json().map(Some) };
+        self.fetch(request.expecting(&[404]), parse).await
+    }
+
+    async fn fetch<T: Clone + Send + Sync + 'static>(
+        &self,
+        request: Request,
+        parse: fn(&Reply) -> Result<T>,
+    ) -> Result<T> {
+        self.upstream
+            .fetch(request, parse)
+            .await
+            .map(Arc::unwrap_or_clone)
+            .map_err(|error| explain(error, &self.address))
+    }
+}
+
+/// The engine takes 0 for "no limit", and nothing earlier.
+fn unix_time(time: Timestamp) -> String {
+    format!("{}.{:09}", time.as_second().max(1), time.subsec_nanosecond().max(0))
+}
+
+/// The usual advice names keys such as `url` and `token`, which [docker] does not have.
+fn explain(error: Error, address: &Address) -> Error {
+    let Error::Service { service, status, problem } = error else { return error };
+    let cause = problem.split(" Check ").next().unwrap_or_default().replace("`url`", "address");
+    let problem = match status {
+        None if cause.contains("Permission denied") || cause.contains("Access is denied") => {
+            return Error::operator(format!(
+                "Permission denied on Docker's socket {address}. Add the user who runs this server to the socket's group \
+                 (sudo usermod -aG docker $USER) and log in again; in a container, use --group-add. That is as good as root \
+                 access: a read-only socket proxy, set as `host` in [docker], is safer."
+            ));
+        }
+        None if cause.starts_with("could not be reached") => {
+            format!("{cause} Is it running? The address is from {}.", address.origin)
+        }
+        Some(401 | 403) => format!("{cause} A socket proxy must allow GET on version, containers, events and system."),
+        _ => cause,
+    };
+    Error::Service { service, status, problem }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_agreed_api_is_one_that_the_engine_speaks() {
+        let agreed = |newest: &str, oldest: &str| {
+            Version { release: String::new(), newest_api: newest.into(), oldest_api: Some(oldest.into()) }.agreed_api()
+        };
+        assert_eq!(agreed("1.41", "1.12").unwrap(), "1.41");
+        assert_eq!(agreed("1.52", "1.44").unwrap(), "1.47");
+        assert_eq!(agreed("1.100", "1.50").unwrap(), "1.50");
+        assert_eq!(agreed("", ""), None);
+    }
+}
