@@ -52,6 +52,17 @@ async fn an_ordinary_day_lists_all_its_general_provisions() {
 
 #[tokio::test]
 #[ignore = "needs MCP_RECORDINGS"]
+async fn the_public_job_exams_of_a_day_come_whole_in_one_call() {
+    let by_query = search(json!({"date_to": "2026-10-08", "query": "oposiciones"})).await;
+    assert_mentions(by_query["summary"].clone(), &["15 items match", "14 under section=2B"]);
+    for answer in [by_query, search(json!({"date_to": "2026-10-08", "section": "2B"})).await] {
+        assert_eq!(column(&answer["items"], "section"), ["2B"; 15]);
+        assert!(answer["next_cursor"].is_null());
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
 async fn a_wide_search_stays_short() {
     let answer = search(json!({"date_to": "2026-10-08", "department": "Defensa"})).await;
 

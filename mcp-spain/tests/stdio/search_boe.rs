@@ -71,12 +71,32 @@ async fn filters_combine() {
 }
 
 #[tokio::test]
+async fn a_query_finds_items_by_their_section_or_heading() {
+    let boe = weekend().await;
+    let sandbox = boe.sandbox();
+    let mut session = sandbox.start(Era::Stateless).await;
+    for (query, expected, said) in [
+        ("oposiciones", &["A-4"][..], "1 under section=2B (Oposiciones y concursos)"),
+        ("oposición plaza", &["A-4"], "No title matches alone"),
+        ("impuestos -alquiler", &["A-1"], "1 under heading="),
+        ("impuestos OR plaza", &["A-4", "A-1", "A-2"], "By title, listed first: 1. By section or heading: 2 under"),
+        ("plaza -concursos", &["A-4"], "1 item (A-4) matches"),
+        ("oposiciones pesca", &[], "No item matches"),
+        ("II", &[], "No item matches"),
+    ] {
+        let answer = over_the_weekend(&mut session, json!({"query": query})).await;
+        assert_eq!(ids(&answer), expected, "{query}");
+        assert_mentions(answer["summary"].clone(), &[said]);
+    }
+}
+
+#[tokio::test]
 async fn an_empty_search_says_where_else_to_look() {
     let boe = weekend().await;
     let sandbox = boe.sandbox();
     let mut session = sandbox.start(Era::Stateless).await;
     for (arguments, hint) in [
-        (json!({"query": "oposiciones"}), "1 under section=«II. Autoridades"),
+        (json!({"query": "hacienda"}), "3 under department="),
         (json!({"query": "ayudas vivienda"}), "ayudas in 3 titles and vivienda in 0 titles"),
         (json!({"department": "Acienda"}), "Those with items: MINISTERIO DE HACIENDA;"),
         (json!({"department": "Jefatura del Reino"}), "Those with items: JEFATURA DEL ESTADO;"),

@@ -15,7 +15,14 @@ pub(super) struct Filters {
 
 impl Filters {
     pub(super) fn keep(&self, item: &Item) -> bool {
-        self.keep_filing(&item.filing) && self.query.as_ref().is_none_or(|q| q.matches(&item.title))
+        // "Oposiciones" is the name of a section and "fusiones" of a heading, but of hardly any title.
+        let labels = [item.filing.section_subject(), item.filing.heading.as_deref().unwrap_or_default()];
+        self.keep_filing(&item.filing) && self.query.as_ref().is_none_or(|q| q.matches_labelled(&item.title, &labels))
+    }
+
+    /// Whether the query holds without help from the item's section or heading.
+    pub(super) fn keep_title(&self, item: &Item) -> bool {
+        self.query.as_ref().is_none_or(|query| query.matches(&item.title))
     }
 
     /// Whether everything but the query holds.
@@ -51,7 +58,7 @@ impl Filters {
     pub(super) fn describe(&self) -> Option<String> {
         let sections = (!self.sections.is_empty()).then(|| self.sections.join(", "));
         let described: Vec<_> = [
-            ("title", self.query.as_ref().map(Query::to_string)),
+            ("query", self.query.as_ref().map(Query::to_string)),
             ("section", sections),
             ("department", self.department.as_ref().map(Query::to_string)),
             ("heading", self.heading.as_ref().map(Query::to_string)),

@@ -1,4 +1,4 @@
-//! Notes that tell the reader why a search found little, and where else to look.
+//! Tells the reader why a search found what it did, and where else to look.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -36,16 +36,17 @@ pub(super) fn hints(filters: &Filters, all: &[(Date, &Item)], matches: usize) ->
         }
         items = kept;
     }
-    let Some(query) = &filters.query else { return Vec::new() };
-    let empty = (matches == 0).then(|| no_title(query, &items));
-    items.retain(|item| !query.matches(&item.title));
-    empty.into_iter().chain(filed_under(query, &items)).collect()
+    filters.query.iter().filter(|_| matches == 0).map(|query| no_title(query, &items)).collect()
 }
 
 /// The names that `items` are filed under, each with its count, commonest first.
 fn tally<'a>(items: &[&'a Item], name: Name) -> Vec<(&'a str, usize)> {
+    commonest_first(items.iter().filter_map(|item| name(&item.filing)))
+}
+
+fn commonest_first<T: Ord>(names: impl Iterator<Item = T>) -> Vec<(T, usize)> {
     let mut counts = BTreeMap::new();
-    for name in items.iter().filter_map(|item| name(&item.filing)) {
+    for name in names {
         *counts.entry(name).or_default() += 1;
     }
     let mut counts = Vec::from_iter(counts);
@@ -67,7 +68,7 @@ fn nothing_filed(argument: &str, present: &[(&str, usize)]) -> String {
 }
 
 fn no_title(query: &Query, items: &[&Item]) -> String {
-    let rule = "Only titles were searched, not the text. Titles are in Spanish; a phrase must \
+    let rule = "Only titles, sections and headings were searched, not the text. Titles are in Spanish; a phrase must \
         be exact, and a word whole unless it ends in *.";
     let conditions = query.conditions();
     if !(1..=MOST_CONDITIONS).contains(&conditions.len()) {
@@ -80,18 +81,35 @@ fn no_title(query: &Query, items: &[&Item]) -> String {
     format!("{rule} Taken alone: {}.", list(alone))
 }
 
-/// "Oposiciones" is the name of a section and "fusiones" of a heading, but of hardly any title.
-fn filed_under(query: &Query, unmatched: &[&Item]) -> Option<String> {
-    if query.has_exclusion() {
-        return None;
-    }
-    let places: Vec<_> = LEVELS
-        .into_iter()
-        .flat_map(|(argument, name, _)| {
-            let named = tally(unmatched, name).into_iter().filter(|(name, _)| query.matches(name));
-            named.map(move |(name, items)| format!("{items} under {argument}=«{name}»"))
-        })
-        .take(MOST_PLACES)
-        .collect();
-    (!places.is_empty()).then(|| format!("Other items match by where they are filed, not by title: {}.", list(places)))
+/// Which of the `matches` owe it to their section or heading, with the argument that selects each of those.
+pub(super) fn matched_by_filing(filters: &Filters, matches: &[(Date, &Item)]) -> Option<String> {
+    let query = filters.query.as_ref()?;
+    let filed: Vec<_> = matches.iter().map(|(_, item)| *item).filter(|item| !filters.keep_title(item)).collect();
+    let places = places(filed.iter().map(|Item { title, filing, .. }| match &filing.heading {
+        Some(heading) if !query.matches_labelled(title, &[filing.section_subject()]) => {
+            format!("heading=\"{heading}\"")
+        }
+        _ => format!("section={} ({})", filing.section.code, filing.section_subject()),
+    }))?;
+    Some(match matches.len() - filed.len() {
+        0 => format!("No title matches alone; by section or heading: {places}."),
+        titles => format!("By title, listed first: {titles}. By section or heading: {places}."),
+    })
+}
+
+/// A ministry's name says little of an item's subject, so its items are pointed to and not listed.
+pub(super) fn departments_named(filters: &Filters, all: &[(Date, &Item)]) -> Option<String> {
+    let query = filters.query.as_ref().filter(|query| !query.has_exclusion())?;
+    let left_out = all.iter().filter(|(_, item)| filters.keep_filing(&item.filing) && !filters.keep(item));
+    let names = left_out.filter_map(|(_, item)| Some(&item.filing.department.as_ref()?.name));
+    let places = places(names.filter(|name| query.matches(name)).map(|name| format!("department=\"{name}\"")))?;
+    Some(format!("Not counted, and found with this argument in place of `query`: {places}."))
+}
+
+/// "14 under section=2B and 2 elsewhere", from each item's place.
+fn places(each: impl Iterator<Item = String>) -> Option<String> {
+    let counts = commonest_first(each);
+    let named = counts.iter().take(MOST_PLACES).map(|(place, items)| format!("{items} under {place}"));
+    let rest: usize = counts.iter().skip(MOST_PLACES).map(|(_, items)| items).sum();
+    (!counts.is_empty()).then(|| list(named.chain((rest > 0).then(|| format!("{rest} elsewhere")))))
 }

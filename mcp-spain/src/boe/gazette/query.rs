@@ -49,15 +49,21 @@ impl Query {
     }
 
     pub(super) fn matches(&self, text: &str) -> bool {
-        self.matches_words(&words(text))
+        self.matches_words(&words(text), &[])
     }
 
-    fn matches_words(&self, words: &[String]) -> bool {
+    /// A wanted word may also be in one of the `labels`. An excluded word counts only in `text`.
+    pub(super) fn matches_labelled(&self, text: &str, labels: &[&str]) -> bool {
+        let labels: Vec<_> = labels.iter().map(|label| words(label)).collect();
+        self.matches_words(&words(text), &labels)
+    }
+
+    fn matches_words(&self, words: &[String], labels: &[Vec<String>]) -> bool {
         match self {
-            Self::Term(term) => term.is_in(words),
-            Self::All(parts) => parts.iter().all(|part| part.matches_words(words)),
-            Self::Any(parts) => parts.iter().any(|part| part.matches_words(words)),
-            Self::Not(part) => !part.matches_words(words),
+            Self::Term(term) => term.is_in(words) || labels.iter().any(|label| term.is_in(label)),
+            Self::All(parts) => parts.iter().all(|part| part.matches_words(words, labels)),
+            Self::Any(parts) => parts.iter().any(|part| part.matches_words(words, labels)),
+            Self::Not(part) => !part.matches_words(words, &[]),
         }
     }
 

@@ -8,12 +8,14 @@ use serde::Serialize;
 
 use super::days::Days;
 use super::filters::Filters;
-use super::hints::hints;
+use super::hints::{departments_named, hints, matched_by_filing};
 use super::period::Period;
 use super::summary::{Gazette, Item};
 
 /// Up to this many issues or matches are named in the summary.
 const MOST_NAMED: usize = 3;
+/// A list of up to this many items comes whole: a second call would cost more than the rest of it.
+const SHORT_LIST: usize = 20;
 
 /// A question, with its arguments understood.
 pub(super) struct Search {
@@ -78,6 +80,7 @@ impl Search {
         let asked = self.filters.describe();
         let matches: Vec<_> = all.iter().copied().filter(|it| self.filters.keep(it.1)).collect();
         let mut listed = matches.clone();
+        listed.sort_by_cached_key(|(_, item)| !self.filters.keep_title(item));
         if asked.is_none() {
             listed.retain(|(_, item)| item.filing.section.code == self.leading_section().0);
         }
@@ -91,6 +94,8 @@ impl Search {
                 Some(asked) => format!("{} [{asked}] among the {published}.", matching(&matches)),
                 None => format!("There are {published}. {}", self.leading(listed.len())),
             });
+            summary.extend(matched_by_filing(&self.filters, &matches));
+            summary.extend(departments_named(&self.filters, &all));
             summary.extend(self.blind_spot(&all));
             notes.extend(absences);
             notes.extend(hints(&self.filters, &all, matches.len()));
@@ -100,6 +105,9 @@ impl Search {
             notes.push(format!("Each item is at https://www.boe.es/diario_{slug}/txt.php?id=<id>"));
         }
 
+        // One day's general provisions are read whole, however many.
+        let is_day_overview = asked.is_none() && self.gazette == Gazette::Boe && days.0.len() == 1;
+        let is_whole = is_day_overview || listed.len() <= SHORT_LIST;
         let findings = Findings {
             total_items: all.len(),
             issues: days.issues().len(),
@@ -109,8 +117,7 @@ impl Search {
             items: listed.into_iter().map(item_row).collect(),
         };
         let answer = Answer::new(summary.join(" "), findings).notes(notes);
-        // One day's general provisions are few, and are read whole.
-        if asked.is_none() && self.gazette == Gazette::Boe && days.0.len() == 1 {
+        if is_whole {
             answer.paged_whole(paging, |findings| &mut findings.items)
         } else {
             answer.paged(paging, |findings| &mut findings.items)

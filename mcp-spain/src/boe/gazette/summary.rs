@@ -64,6 +64,13 @@ pub(super) struct Filing {
     pub(super) heading: Option<String>,
 }
 
+impl Filing {
+    /// The section's own name, without its numeral or its parent's: "Oposiciones y concursos".
+    pub(super) fn section_subject(&self) -> &str {
+        self.section.name.rsplit(". ").next().unwrap_or_default()
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Label {
     pub(super) code: String,

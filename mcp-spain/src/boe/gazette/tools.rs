@@ -17,7 +17,7 @@ use crate::dates::{parse_date, today_in_madrid};
 
 #[derive(Deserialize, JsonSchema)]
 struct SearchBoe {
-    /// Spanish words that a title must all have; case, accents and plurals don't matter. Also "an exact phrase", OR, -word, prefix* and parentheses.
+    /// Spanish words that must all be in an item's title, section or heading; case, accents and plurals don't matter. Also "an exact phrase", OR, -word, prefix* and parentheses.
     #[schemars(length(max = 1000))]
     query: Option<String>,
     /// First day: 2019-02-15, 15/02/2019 or 15 de febrero de 2019. Default: date_to.
