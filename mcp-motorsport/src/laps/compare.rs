@@ -11,6 +11,7 @@ pub(crate) const FEWEST_CLEAN_LAPS: usize = 5;
 #[expect(clippy::struct_field_names, reason = "a gap is what the other fields explain")]
 pub(crate) struct Gap {
     pub part: Part,
+    /// The two times whose difference is the gap. A median of differences has none.
     pub times: [Option<Millis>; 2],
     pub gap: Option<Millis>,
     /// How many laps a median rests on.
@@ -75,11 +76,11 @@ pub(crate) fn clean_pairs(cars: [&Car; 2]) -> impl Iterator<Item = [&Lap; 2]> {
     pairs.filter(|pair| pair.iter().all(|lap| lap.is_clean()))
 }
 
+/// Each car's own median is left out: the two come from different laps, and can differ by far more than the gap.
 fn median_gap(cars: [&Car; 2], part: Part) -> Gap {
-    let pairs: Vec<_> = clean_pairs(cars).filter_map(|[a, b]| Some([a.part(part)?, b.part(part)?])).collect();
-    let gap = Millis::median(pairs.iter().map(|[a, b]| *a - *b)).filter(|_| pairs.len() >= FEWEST_CLEAN_LAPS);
-    let times = [0, 1].map(|car| Millis::median(pairs.iter().map(|pair| pair[car])));
-    Gap { part, times, gap, laps: Some(pairs.len()) }
+    let gaps: Vec<_> = clean_pairs(cars).filter_map(|[a, b]| Some(a.part(part)? - b.part(part)?)).collect();
+    let laps = gaps.len();
+    Gap { part, times: [None; 2], gap: Millis::median(gaps).filter(|_| laps >= FEWEST_CLEAN_LAPS), laps: Some(laps) }
 }
 
 #[cfg(test)]

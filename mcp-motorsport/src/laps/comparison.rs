@@ -20,8 +20,10 @@ pub(super) struct Comparison {
     other: Entrant,
     basis: Option<String>,
     gaps: Table<BasisRow>,
-    best_laps: Table<GapRow>,
-    best_sectors: Table<GapRow>,
+    best_laps_basis: Option<String>,
+    best_laps: Table<BestRow>,
+    best_sectors_basis: Option<String>,
+    best_sectors: Table<BestRow>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -37,6 +39,14 @@ struct BasisRow {
     #[serde(flatten)]
     gap: GapRow,
     clean_laps: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct BestRow {
+    #[serde(flatten)]
+    gap: GapRow,
+    driver_set_on: Option<String>,
+    other_set_on: Option<String>,
 }
 
 impl From<Gap> for GapRow {
@@ -62,10 +72,12 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, drivers: [&Driver; 2], p
     let (basis, gaps) = compare::compare(timing, kind, cars, found.phase);
     let best_laps = compare::on_best_laps(cars);
 
-    let with_times = |gaps: &[Gap]| -> Vec<Gap> { gaps.iter().copied().filter(|gap| gap.times != [None; 2]).collect() };
-    let rows = |gaps: &[Gap]| with_times(gaps).into_iter().map(GapRow::from).collect();
     let is_comparable = gaps.iter().any(|gap| gap.gap.is_some());
-    let basis_rows = with_times(&gaps).into_iter().filter(|_| is_comparable);
+    let basis_rows = gaps.into_iter().filter(|gap| is_comparable && (gap.times != [None; 2] || gap.laps > Some(0)));
+    let is_repeat = is_comparable && gaps == best_laps;
+    let lap_rows = pair.best_rows(if is_repeat { &[] } else { &best_laps }, |car, _| car.best_lap());
+    let sector_rows = pair.best_rows(&compare::on_best_sectors(cars), Car::best);
+    let scope = if kind.is_qualifying() { "the whole session, in whichever phase" } else { "the whole session" };
     let data = Comparison {
         session_key: found.session.key,
         driver: drivers[0].into(),
@@ -73,8 +85,15 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, drivers: [&Driver; 2], p
         basis: is_comparable
             .then(|| format!("{}. A gap is driver minus other: positive is slower.", pair.method(basis))),
         gaps: basis_rows.map(|gap| BasisRow { clean_laps: gap.laps, gap: gap.into() }).collect(),
-        best_laps: rows(&best_laps),
-        best_sectors: rows(&compare::on_best_sectors(cars)),
+        best_laps_basis: if is_repeat {
+            Some("The laps in `gaps` are their best of the whole session, so they are not repeated.".into())
+        } else {
+            (!lap_rows.is_empty()).then(|| format!("Each driver's one best lap of {scope}, and that lap's sectors."))
+        },
+        best_laps: lap_rows,
+        best_sectors_basis: (!sector_rows.is_empty())
+            .then(|| format!("Each driver's best time for each sector, from any lap of {scope}.")),
+        best_sectors: sector_rows,
     };
     let summary = if is_comparable { pair.summary(basis, &gaps, &best_laps) } else { pair.why_not(basis) };
     let caveats = [0, 1].map(|side| caveats(timing, cars[side], pair.names[side], kind.is_race()));
@@ -112,6 +131,22 @@ fn clause(gap: &Gap, other: Option<&str>) -> Option<String> {
 }
 
 impl Pair<'_> {
+    /// Each row says where its two times were set, as "lap 13 (Q2)".
+    fn best_rows(&self, gaps: &[Gap], best: fn(&Car, Part) -> Option<Timed<'_>>) -> Table<BestRow> {
+        let set_on = |timed: Timed| {
+            let phase = timed.phase.and_then(|phase| self.found.session.kind.phase_name(phase));
+            match (timed.lap.map(|lap| format!("lap {}", lap.number)), phase) {
+                (Some(lap), Some(phase)) => Some(format!("{lap} ({phase})")),
+                (lap, phase) => lap.or(phase),
+            }
+        };
+        let row = |&gap: &Gap| {
+            let [driver_set_on, other_set_on] = self.cars.map(|car| set_on(best(car, gap.part)?));
+            BestRow { gap: gap.into(), driver_set_on, other_set_on }
+        };
+        gaps.iter().filter(|gap| gap.times != [None; 2]).map(row).collect()
+    }
+
     fn phase_name(&self, phase: usize) -> String {
         self.found.session.kind.phase_name(phase).unwrap_or_default()
     }
@@ -126,7 +161,7 @@ impl Pair<'_> {
             }
             Basis::CleanLaps => {
                 "The median of same-lap differences, over laps clean for both (not lap 1, in-laps, out-laps \
-                or neutralised laps); driver_s and other_s are each one's own median, so need not differ by gap_s"
+                or neutralised laps); it rests on no single lap, so driver_s and other_s are null"
                     .into()
             }
             _ => "Each driver's best lap of the session".into(),
@@ -157,19 +192,33 @@ impl Pair<'_> {
         };
         let clauses = self.clauses(gaps, Some(other));
         sentences.extend(clauses.map(|clauses| format!("{driver} was {clauses} ({label}, {}).", self.found.title())));
+        sentences.extend(self.tyres(basis));
 
         let sectors: Vec<_> = gaps[..3].iter().filter_map(|gap| clause(&Gap { laps: None, ..*gap }, None)).collect();
         if self.part == Part::Lap && !sectors.is_empty() {
             let caveat = if basis == Basis::CleanLaps { " (separate medians, which need not add up)" } else { "" };
             sentences.push(format!("By sector{caveat}: {}.", text::list(sectors)));
         }
-        let sign = |gaps: &Gaps| gaps.iter().find(|gap| gap.part == self.part)?.gap.map(|gap| gap.0.signum());
-        if basis == Basis::CleanLaps || sign(gaps) != sign(best_laps) {
-            let clauses = self.clauses(best_laps, None);
+        if gaps != best_laps {
+            let phases = self.best_phases().unwrap_or_default();
             sentences
-                .extend(clauses.map(|clauses| format!("On their best laps of the session, {driver} was {clauses}.")));
+                .extend(self.clauses(best_laps, None).map(|clauses| {
+                    format!("On their best laps of the whole session{phases}, {driver} was {clauses}.")
+                }));
         }
         sentences.join(" ")
+    }
+
+    /// " (Verstappen's in Q2, Leclerc's in Q3, so not like for like)".
+    fn best_phases(&self) -> Option<String> {
+        let [driver, other] = self.names;
+        let [first, second] = self.cars.map(|car| self.found.session.kind.phase_name(car.best_lap()?.phase?));
+        let (first, second) = first.zip(second)?;
+        Some(if first == second {
+            format!(" (both in {first})")
+        } else {
+            format!(" ({driver}'s in {first}, {other}'s in {second}, so not like for like)")
+        })
     }
 
     fn no_gap(&self, gap: &Gap) -> String {
@@ -218,7 +267,7 @@ impl Pair<'_> {
             (!each.is_empty()).then(|| format!("{label}: {}.", each.join("; ")))
         };
         let Basis::Phase(phase) = basis else {
-            return listed("Best laps", self.cars.map(Car::best_lap)).into_iter().chain(self.tyres(basis)).collect();
+            return listed("Best laps", self.cars.map(Car::best_lap)).into_iter().collect();
         };
         let elsewhere = [0, 1].into_iter().filter_map(|side| {
             let best = self.cars[side].best_lap()?;
@@ -228,12 +277,27 @@ impl Pair<'_> {
         listed("Laps compared", self.cars.map(|car| car.official_lap(phase))).into_iter().chain(elsewhere).collect()
     }
 
+    /// Tyres can outweigh the drivers, so a difference in them belongs beside the gap.
     fn tyres(&self, basis: Basis) -> Option<String> {
+        let laps = match basis {
+            Basis::CleanLaps => return self.race_tyres(),
+            Basis::Phase(phase) => self.cars.map(|car| car.official_lap(phase)),
+            _ => self.cars.map(Car::best_lap),
+        };
+        let [first, second] = [0, 1].map(|side| self.cars[side].compound_on(laps[side]?.lap?.number));
+        let (first, second) = first.zip(second).filter(|(first, second)| first != second)?;
+        let [driver, other] = self.names;
+        Some(format!("Those laps were on different tyres: {driver} on {first}, {other} on {second}."))
+    }
+
+    fn race_tyres(&self) -> Option<String> {
         let differ =
             |lap: u32| matches!(self.cars.map(|car| car.compound_on(lap)), [Some(one), Some(other)] if one != other);
-        let laps = compare::clean_pairs(self.cars).filter(|pair| differ(pair[0].number)).count();
-        (basis == Basis::CleanLaps && laps > 0)
-            .then(|| format!("They were on different compounds for {laps} of the clean laps; no gap is corrected for tyres or traffic."))
+        let clean = compare::clean_pairs(self.cars).count();
+        let unlike = compare::clean_pairs(self.cars).filter(|pair| differ(pair[0].number)).count();
+        (unlike > 0).then(|| {
+            format!("They were on different tyre compounds for {unlike} of the {clean} clean laps, and no gap is corrected for that.")
+        })
     }
 }
 

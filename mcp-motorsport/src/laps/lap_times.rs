@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::caveats::{caveats, laps_where};
 use super::model::{Car, Dropped, Lap, Part, Timed, Timing};
+use super::strategy;
 use crate::millis::Millis;
 use crate::sessions::{Driver, Entrant, Kind, Resolved};
 
@@ -51,10 +52,15 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, driver: &Driver) -> Answ
         laps: car.laps.iter().map(|lap| row(lap, car, kind)).collect(),
     };
     let no_tyre = laps_where(car, |lap| car.compound_on(lap.number).is_none()).filter(|_| timing.has_stints());
+    let has_ages = data.laps.iter().any(|lap| lap.tyre_age_laps.is_some());
     let has_garage_time = !kind.is_race() && car.laps.iter().any(|lap| lap.stopped);
     Answer::new(summary(found, timing, car, &driver.surname), data)
         .notes(found.notes.clone())
         .notes(caveats(timing, car, &driver.surname, kind.is_race()))
+        .notes(has_ages.then(|| {
+            "tyre_age_laps is the laps that the set had done before that lap: a new set starts at 0, a used one higher."
+                .to_owned()
+        }))
         .notes(no_tyre.map(|laps| format!("OpenF1 has no tyre compound for {laps}.")))
         .notes(
             has_garage_time.then(|| "The times of in-laps and out-laps can include the wait in the garage.".to_owned()),
@@ -128,6 +134,9 @@ fn summary(found: &Resolved, timing: &Timing, car: &Car, name: &str) -> String {
             text::count(completed, "lap"),
             deleted.unwrap_or_default()
         ));
+    }
+    if !car.laps.is_empty() {
+        sentences.extend(strategy::sentences(car, kind.is_race()));
     }
     sentences.join(" ")
 }

@@ -13,6 +13,7 @@ mod model;
 mod neutralisations;
 mod phases;
 mod stints;
+mod strategy;
 mod tools;
 
 pub(crate) use model::{Car, Lap, Part, Timing};

@@ -46,7 +46,7 @@ struct CompareArgs {
 #[tool_router]
 impl Tools {
     /// One F1 driver's laps in a session, with sectors and tyre, marked as in-lap, out-lap, neutralised or deleted, and their
-    /// best lap and best sectors. Example: driver=albon year=2023 grand_prix=Singapore session=qualifying.
+    /// best lap, best sectors, pit stops and stints. Example: driver=albon year=2023 grand_prix=Singapore session=qualifying.
     #[tool]
     async fn get_lap_times(&self, Parameters(args): Parameters<LapTimesArgs>) -> Result<Json<LapTimes>> {
         let mut found = args.session.held(&self.openf1).await?;

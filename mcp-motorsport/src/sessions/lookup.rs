@@ -14,12 +14,14 @@ use crate::openf1::{LONGEST_OVERRUN, OpenF1, Scope};
 #[derive(Debug, Deserialize, JsonSchema)]
 pub(crate) struct SessionArgs {
     /// Season, from 2023. Default: the latest.
+    #[schemars(range(min = 2023, max = 2100))]
     year: Option<u16>,
     /// Name, country, city, circuit or round number. Default: the latest finished.
     grand_prix: Option<String>,
     /// race (default), qualifying, sprint, sprint qualifying, FP1, FP2 or FP3.
     session: Option<String>,
-    /// OpenF1's key, instead of year, grand_prix and session.
+    /// OpenF1's key, such as 9161, instead of year, grand_prix and session.
+    #[schemars(range(min = 1))]
     session_key: Option<u32>,
 }
 

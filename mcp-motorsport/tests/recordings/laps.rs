@@ -17,6 +17,29 @@ fn marked(answer: &Value, mark: &str) -> Vec<u64> {
     marked.map(|lap| lap["lap"].as_u64().unwrap()).collect()
 }
 
+/// Wherever a row shows two times, its gap is their difference.
+fn assert_rows_subtract(answer: &Value) {
+    for row in ["gaps", "best_laps", "best_sectors"].iter().filter_map(|table| answer.get(table)).flat_map(rows) {
+        if let [Some(driver), Some(other)] = ["driver_s", "other_s"].map(|column| row[column].as_f64()) {
+            assert!((driver - other - row["gap_s"].as_f64().unwrap()).abs() < 1e-6, "{row}");
+        }
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs the recordings"]
+async fn the_summary_says_what_makes_a_gap_unfair() {
+    let rig = Rig::unlimited().await;
+    let mut session = rig.start().await;
+    for (driver, other, key, said) in [
+        ("NOR", "PIA", 9839, ["0.166 s", "different tyre compounds for 30 of the 52 clean laps"]),
+        ("VER", "LEC", 9161, ["0.161 s", "Leclerc's in Q3, so not like for like), Verstappen was 1.110 s slower"]),
+    ] {
+        let question = json!({"driver": driver, "other": other, "session_key": key});
+        assert_mentions(session.answer("compare_drivers", question).await["summary"].clone(), &said);
+    }
+}
+
 fn recorded(key: u32, table: &str) -> Vec<Value> {
     serde_json::from_slice(&std::fs::read(recordings().join(format!("openf1/{key}/{table}.json"))).unwrap()).unwrap()
 }
@@ -42,6 +65,7 @@ async fn laps_carry_their_marks_and_tyres() {
     // Monaco has no pit table, and its stints share their boundary laps.
     let alonso = laps(&mut session, 9094, "Alonso").await;
     assert_eq!((marked(&alonso, "in-lap"), marked(&alonso, "out-lap")), (vec![54, 55], vec![55, 56]));
+    assert_mentions(alonso["summary"].clone(), &["2 pit stops, at the end of laps 54 and 55", "laps 56–78 on"]);
     let tyres: Vec<_> = rows(&alonso["laps"])[53..56].iter().map(|lap| lap["compound"].clone()).collect();
     assert_eq!(tyres, ["hard", "medium", "intermediate"]);
 
@@ -103,7 +127,8 @@ async fn every_car_of_every_session_agrees_with_the_raw_tables() {
                 for (driver, other) in [(car, winner), (winner, car)] {
                     let question = json!({"driver": driver, "other": other, "session_key": key});
                     let answer = session.answer("compare_drivers", question).await;
-                    assert!(chars(&answer) < 3000);
+                    assert!(chars(&answer) < 3000, "{answer}");
+                    assert_rows_subtract(&answer);
                     gaps.push(part(&answer["gaps"], "lap")["gap_s"].as_f64().unwrap());
                 }
                 assert!((gaps[0] + gaps[1]).abs() < 1e-9, "{key}, car {car}: {gaps:?}");

@@ -43,6 +43,9 @@ async fn qualifying_compares_the_last_phase_that_both_ran() {
         answer["summary"].clone(),
         &["0.180 s faster than Steady over the lap (best laps of Q2", "level in sector 1"],
     );
+    assert_mentions(answer["summary"].clone(), &["(Quick's in Q3, Steady's in Q2, so not like for like)", "0.210 s"]);
+    let best = &rows(&answer["best_laps"])[3];
+    assert_eq!([&best["driver_set_on"], &best["other_set_on"]], ["lap 12 (Q3)", "lap 11 (Q2)"]);
     let answer = session.answer("compare_drivers", json!({"driver": "QUI", "session": "Q3"})).await;
     assert_mentions(answer["summary"].clone(), &["Steady set no time in Q3"]);
     assert!(answer["gaps"].is_null());
@@ -57,6 +60,21 @@ async fn practice_compares_best_laps_that_were_not_deleted() {
     let answer = weekend.ask("compare_drivers", PRACTICE).await;
     assert_mentions(answer["summary"].clone(), &["0.190 s faster than Steady over the lap (best laps"]);
     assert_mentions(answer["notes"].clone(), &["1:30.000 on lap 12 was deleted"]);
+    assert!(answer["best_laps"].is_null(), "it would repeat the gaps");
+    assert_mentions(answer["best_laps_basis"].clone(), &["The laps in `gaps` are their best"]);
+}
+
+#[tokio::test]
+async fn different_tyres_are_in_the_summary() {
+    for (key, said) in [
+        (RACE, "for 4 of the 9 clean laps, and no gap is corrected for that."),
+        (PRACTICE, "different tyres: Quick on hard, Steady on medium."),
+    ] {
+        let mut weekend = Weekend::new();
+        weekend.table("stints")[if key == RACE { 2 } else { 3 }]["compound"] = json!("MEDIUM");
+        assert_mentions(weekend.ask("compare_drivers", key).await["summary"].clone(), &[said]);
+        assert!(!Weekend::new().ask("compare_drivers", key).await["summary"].to_string().contains("tyre"));
+    }
 }
 
 #[tokio::test]
@@ -70,6 +88,11 @@ async fn laps_show_stops_tyres_and_safety_cars_and_come_in_pages() {
     let served = weekend.serve().await;
     let mut session = served.start().await;
     let first = session.answer("get_lap_times", json!({"driver": "ada", "limit": 5})).await;
+    assert_mentions(
+        first["summary"].clone(),
+        &["1 pit stop, at the end of lap 6.", "laps 7–12 on used hard (2 laps old)"],
+    );
+    assert_mentions(first["notes"].clone(), &["a new set starts at 0"]);
     let second =
         session.answer("get_lap_times", json!({"driver": "ada", "limit": 5, "cursor": first["next_cursor"]})).await;
     let shown: Vec<_> = rows(&second["laps"])
@@ -93,8 +116,8 @@ async fn what_cannot_be_answered_says_why_before_any_lap_is_fetched() {
     let mut session = served.start().await;
     for (question, said) in [
         (
-            json!({"driver": "Quick", "year": 2999, "grand_prix": "Mars"}),
-            "has not been run yet: it starts on 2999-03-03",
+            json!({"driver": "Quick", "year": 2099, "grand_prix": "Mars"}),
+            "has not been run yet: it starts on 2099-03-03",
         ),
         (json!({"driver": "Quick", "grand_prix": "Lemuria"}), "was cancelled"),
         (json!({"driver": "Quick", "grand_prix": "x&session_key=1"}), "There are: Atlantis."),
@@ -103,6 +126,8 @@ async fn what_cannot_be_answered_says_why_before_any_lap_is_fetched() {
         (json!({"driver": "Quick", "session_key": 99}), "no session with key 99"),
         (json!({"driver": "Quick", "session_key": RACE, "session": "sprint"}), "one or the other"),
         (json!({"driver": "Comet"}), "Ada Quick (7), Bo Steady (8). Name one"),
+        (json!({"driver": "Quick", "year": 24}), "at least 2023"),
+        (json!({"driver": "Quick", "year": 20240}), "at most 2100"),
         (json!({"driver": "Senna"}), "No driver is called"),
         (json!({"driver": "Stevens"}), "no teammate"),
         (json!({"driver": "Quick", "other": "7"}), "are both Quick"),

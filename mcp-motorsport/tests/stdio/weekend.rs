@@ -81,7 +81,7 @@ impl Weekend {
         let meetings = [
             meeting(1, "Atlantis Grand Prix", "Atlantis", 2024, false),
             meeting(2, "Lemuria Grand Prix", "Lemuria", 2024, true),
-            meeting(3, "Martian Grand Prix", "Mars", 2999, false),
+            meeting(3, "Martian Grand Prix", "Mars", 2099, false),
         ];
         let session = |key: u32, name, kind, day| {
             json!({"session_key": key, "meeting_key": key / 10, "session_name": name, "session_type": kind,
@@ -92,7 +92,7 @@ impl Weekend {
             session(SPRINT, "Sprint", "Race", "2024-07-05"),
             session(QUALIFYING, "Qualifying", "Qualifying", "2024-07-06"),
             session(RACE, "Race", "Race", "2024-07-07"),
-            session(34, "Race", "Race", "2999-03-03"),
+            session(34, "Race", "Race", "2099-03-03"),
         ];
         Mock::given(path("/v1/meetings")).respond_with(table(&meetings)).mount(&mock).await;
         Mock::given(path("/v1/sessions")).respond_with(table(&sessions)).mount(&mock).await;

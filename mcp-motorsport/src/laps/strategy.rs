@@ -1,0 +1,98 @@
+//! A car's pit stops and stints, in words.
+
+use mcp_common::text;
+
+use super::caveats::lap_list;
+use super::model::Car;
+use super::neutralisations::Neutralised;
+use super::stints::Stint;
+
+pub(super) fn sentences(car: &Car, is_race: bool) -> Vec<String> {
+    if !is_race {
+        return runs(car).into_iter().collect();
+    }
+    let stints: Vec<_> = car.stints.iter().filter_map(stint).collect();
+    let mut sentences = stops(car);
+    sentences.extend((!stints.is_empty()).then(|| format!("Stints: {}.", stints.join("; "))));
+    sentences
+}
+
+/// A red flag, a drive-through or a retirement also leads into the pit lane, and is not counted as a stop.
+fn stops(car: &Car) -> Vec<String> {
+    let changes: Vec<_> = car.stints.iter().filter_map(|stint| stint.laps.start().checked_sub(1)).collect();
+    let unseen = changes.iter().copied().filter(|&lap| lap > 0 && car.lap(lap).is_none());
+    let mut visits: Vec<_> = car.laps.iter().filter(|lap| lap.in_lap).map(|lap| lap.number).chain(unseen).collect();
+    if visits.is_empty() {
+        return vec!["No pit stop on record.".into()];
+    }
+    visits.sort_unstable();
+    let is_red = |&lap: &u32| car.lap(lap).is_some_and(|lap| lap.neutralised == Some(Neutralised::RedFlag));
+    let (red, racing): (Vec<_>, Vec<_>) = visits.into_iter().partition(is_red);
+    let (stops, others): (Vec<_>, Vec<_>) = racing.into_iter().partition(|lap| changes.contains(lap));
+    let plural = if stops.len() == 1 { "" } else { "s" };
+    let stops = (!stops.is_empty())
+        .then(|| format!("{} pit stop{plural}, at the end of lap{plural} {}.", stops.len(), text::list(&stops)));
+    let red = lap_list(red).map(|laps| format!("Entered the pit lane around a red flag on {laps}."));
+    let others = lap_list(others).map(|laps| format!("Entered the pit lane on {laps}, with no tyre change on record."));
+    [stops, red, others].into_iter().flatten().collect()
+}
+
+/// "laps 1–54 on new hard".
+fn stint(stint: &Stint) -> Option<String> {
+    let (first, last) = (stint.laps.start(), stint.laps.end());
+    let laps = if first == last { format!("lap {first}") } else { format!("laps {first}–{last}") };
+    let compound = stint.compound.as_deref()?;
+    Some(match stint.age_at_start {
+        Some(0) => format!("{laps} on new {compound}"),
+        Some(age) => format!("{laps} on used {compound} ({} old)", text::count(age as usize, "lap")),
+        None => format!("{laps} on {compound}"),
+    })
+}
+
+/// Outside a race the stints are many and short, so only their compounds are named.
+fn runs(car: &Car) -> Option<String> {
+    let mut compounds = Vec::new();
+    for compound in car.stints.iter().filter_map(|stint| stint.compound.as_deref()) {
+        if !compounds.contains(&compound) {
+            compounds.push(compound);
+        }
+    }
+    (!compounds.is_empty())
+        .then(|| format!("{}, on {} tyres.", text::count(car.stints.len(), "stint"), text::list(&compounds)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::laps::fixtures::{Feed, flag};
+    use crate::sessions::Kind;
+
+    fn feed(out_laps: &[u32], stints: &[(u32, u32, &str)]) -> Feed {
+        Feed::default().car(7, &[90.0; 8]).out_laps(7, out_laps).stints(7, stints)
+    }
+
+    fn told(feed: &Feed, kind: Kind) -> String {
+        sentences(feed.timing(kind).car(7), kind.is_race()).join(" ")
+    }
+
+    #[test]
+    fn only_a_change_of_tyres_while_racing_is_a_stop() {
+        let mut feed = feed(&[3, 6], &[(1, 2, "SOFT"), (3, 8, "HARD")]);
+        assert_eq!(
+            told(&feed, Kind::Race),
+            "1 pit stop, at the end of lap 2. Entered the pit lane on lap 5, with no tyre change on record. \
+             Stints: laps 1–2 on new soft; laps 3–8 on new hard."
+        );
+        assert_eq!(told(&feed, Kind::Practice(1)), "2 stints, on soft and hard tyres.");
+        feed.control.extend([flag(120, "RED"), flag(200, "GREEN")]);
+        assert!(told(&feed, Kind::Race).starts_with("Entered the pit lane around a red flag on lap 2."));
+    }
+
+    #[test]
+    fn a_stop_survives_the_loss_of_its_lap_and_none_is_invented() {
+        let mut holed = feed(&[3], &[(1, 2, "SOFT"), (3, 8, "HARD")]);
+        holed.laps.remove(1);
+        assert!(told(&holed, Kind::Race).starts_with("1 pit stop, at the end of lap 2."));
+        assert_eq!(told(&feed(&[], &[]), Kind::Sprint), "No pit stop on record.");
+    }
+}
