@@ -4,10 +4,12 @@
 
 mod diagnose;
 mod docker;
+mod fleet;
 mod grafana;
 mod host;
 mod loki;
 mod machine;
+mod processes;
 mod prometheus;
 mod survey;
 mod thresholds;
@@ -42,6 +44,7 @@ const SERVER: Server = Server {
         Ok(vec![
             diagnose::toolset(setup)?, // one a line
             host::toolset(setup)?,
+            processes::toolset(setup)?,
             prometheus::toolset(setup)?,
             grafana::toolset(setup)?,
         ])

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 
+use super::forecast::Growth;
 use super::probe::Probes;
 use super::procfs::{self, Mount};
 use super::snapshot::{Capacity, Disk, UnreadMount};
@@ -60,6 +61,7 @@ fn measure(mount: &Mount) -> Reading {
         read_only: mount.read_only,
         bytes,
         inodes,
+        growth: Growth::default(),
     }))
 }
 
@@ -99,6 +101,7 @@ fn measure_all_portably() -> Vec<Reading> {
                 read_only: disk.is_read_only(),
                 bytes: Capacity::without_reserve(disk.total_space(), disk.available_space())?,
                 inodes: None,
+                growth: Growth::default(),
             })
         })
         .collect();

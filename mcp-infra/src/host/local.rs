@@ -21,11 +21,19 @@ pub(crate) struct LocalHost {
 
 impl LocalHost {
     pub(crate) async fn snapshot(&self) -> Result<Snapshot> {
-        let (sampled, (disks, unread_mounts)) = tokio::join!(call::blocking(sample), self.disks.read());
-        let snapshot =
-            sampled?.map_err(|cause| Error::operator(format!("This machine's figures could not be read: {cause}.")))?;
-        Ok(Snapshot { disks, unread_mounts, ..snapshot })
+        let (sampled, (disks, unread_mounts)) = tokio::join!(snapshot_without_disks(), self.disks.read());
+        Ok(Snapshot { disks, unread_mounts, ..sampled? })
     }
+}
+
+pub(crate) async fn snapshot_without_disks() -> Result<Snapshot> {
+    let sampled = call::blocking(sample).await?;
+    sampled.map_err(|cause| Error::operator(format!("This machine's figures could not be read: {cause}.")))
+}
+
+pub(super) async fn oom_kills_since_boot() -> Option<u64> {
+    let vmstat = tokio::fs::read_to_string("/proc/vmstat").await.ok()?;
+    vmstat.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
 fn sample() -> Result<Snapshot, sysinfo::Error> {
@@ -49,20 +57,26 @@ fn sample() -> Result<Snapshot, sysinfo::Error> {
         os: System::long_os_version().ok(),
         uptime_seconds: System::uptime().ok(),
         cpu,
-        load: System::load_average().ok().map(|load| Load { one: load.one, five: load.five, fifteen: load.fifteen }),
+        load: System::load_average().ok().map(|load| Load {
+            one: load.one,
+            five: load.five,
+            fifteen: Some(load.fifteen),
+        }),
         memory: Capacity::without_reserve(system.total_memory(), system.available_memory()),
         swap: Capacity::without_reserve(system.total_swap(), system.free_swap()),
         memory_limit: memory_limit(&system),
         pressure: [Resource::Cpu, Resource::Memory, Resource::Io].into_iter().filter_map(pressure).collect(),
         interfaces: networks.map(|networks| interfaces(&networks, seconds)).unwrap_or_default(),
         processes: processes(&system, &cpu_ms_before, seconds),
+        arrays: std::fs::read_to_string("/proc/mdstat").map(|text| procfs::parse_arrays(&text)).unwrap_or_default(),
+        is_reboot_pending: Path::new("/run/reboot-required").exists(),
         caveats: caveats(),
         ..Snapshot::default()
     })
 }
 
 fn refresh_processes(system: &mut System) {
-    let figures = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
+    let figures = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory().with_disk_usage();
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, figures);
 }
 
@@ -75,7 +89,13 @@ fn sample_cpu(system: &mut System) -> Option<Cpu> {
     let waits = ticks().zip(before).and_then(|(after, before)| after.iowait_and_steal_percent_since(before));
     let (iowait_percent, steal_percent) = waits.unzip();
     let cores = system.cpus().len();
-    (cores > 0).then(|| Cpu { cores, busy_percent: system.global_cpu_usage().into(), iowait_percent, steal_percent })
+    (cores > 0).then(|| Cpu {
+        cores,
+        busy_percent: system.global_cpu_usage().into(),
+        sustained_percent: None,
+        iowait_percent,
+        steal_percent,
+    })
 }
 
 /// Counts only memory that the kernel cannot reclaim: a cgroup's page cache grows to its limit by design.
@@ -108,11 +128,13 @@ fn interfaces(networks: &Networks, seconds: f64) -> Vec<Interface> {
 fn processes(system: &System, cpu_ms_before: &HashMap<Pid, u64>, seconds: f64) -> Vec<Process> {
     let figures = |(pid, process): (&Pid, &sysinfo::Process)| {
         let cpu_ms = process.accumulated_cpu_time().saturating_sub(cpu_ms_before.get(pid).copied().unwrap_or(0));
+        let io = process.disk_usage();
         Process {
             pid: pid.as_u32(),
             name: process.name().to_string_lossy().into_owned(),
             cpu_percent: cpu_ms as f64 / 10.0 / seconds,
             resident_bytes: process.memory(),
+            io_bytes_per_second: (io.read_bytes + io.written_bytes) as f64 / seconds,
         }
     };
     // On an idle machine, taking the sample would otherwise be the busiest thing in it.
@@ -120,7 +142,7 @@ fn processes(system: &System, cpu_ms_before: &HashMap<Pid, u64>, seconds: f64) -
 }
 
 fn caveats() -> Vec<String> {
-    let mut caveats = vec![format!("CPU and network rates are from a {} s sample.", SAMPLE.as_secs_f64())];
+    let mut caveats = vec![format!("Rates are from a {} s sample.", SAMPLE.as_secs_f64())];
     // The kernel gives the machine's own process namespace this number. A file such as /.dockerenv
     // proves nothing: it is also in virtual machines built from an image.
     let in_container =

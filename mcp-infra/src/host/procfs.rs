@@ -1,12 +1,27 @@
 //! The text formats of Linux's `/proc` that `sysinfo` does not read.
 
-use super::snapshot::{Pressure, Resource};
+use super::snapshot::{Pressure, RaidArray, Resource};
 
 /// Reads the `some` line of a file in `/proc/pressure`. For the CPU, `full` is always zero.
 pub(super) fn parse_pressure(resource: Resource, text: &str) -> Option<Pressure> {
     let line = text.lines().find_map(|line| line.strip_prefix("some "))?;
     let average = |key: &str| line.split_whitespace().find_map(|field| field.strip_prefix(key)?.parse().ok());
     Some(Pressure { resource, last_10s: average("avg10="), last_1m: average("avg60="), last_5m: average("avg300=") })
+}
+
+/// The arrays in `/proc/mdstat` that have redundancy, which shows as `[required/active]` below the name.
+pub(super) fn parse_arrays(mdstat: &str) -> Vec<RaidArray> {
+    let array = |(heading, status): (&str, &str)| {
+        let (name, _) = heading.split_once(" : active ")?;
+        let (required, active) =
+            status.split_whitespace().find_map(|field| field.strip_prefix('[')?.strip_suffix(']')?.split_once('/'))?;
+        Some(RaidArray {
+            name: name.to_owned(),
+            active_disks: active.parse().ok()?,
+            required_disks: required.parse().ok()?,
+        })
+    };
+    mdstat.lines().zip(mdstat.lines().skip(1)).filter_map(array).collect()
 }
 
 /// Clock ticks since boot, over all cores.
@@ -42,7 +57,7 @@ pub(super) struct Mount {
 }
 
 /// Kernel interfaces, images that are full by design, and `autofs`, which mounts when looked at.
-const NOT_DISKS: &str = "autofs binfmt_misc bpf cgroup cgroup2 configfs cramfs debugfs devpts devtmpfs efivarfs erofs \
+pub(crate) const NOT_DISKS: &str = "autofs binfmt_misc bpf cgroup cgroup2 configfs cramfs debugfs devpts devtmpfs efivarfs erofs \
     fuse.gvfsd-fuse fuse.lxcfs fuse.portal fuse.snapfuse fuse.squashfuse fusectl hugetlbfs iso9660 mqueue nfsd nsfs \
     proc pstore ramfs rootfs rpc_pipefs securityfs selinuxfs squashfs sysfs tracefs udf";
 
@@ -79,6 +94,19 @@ fn parse_mount(line: &str) -> Option<Mount> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_array_gives_its_active_and_required_disks() {
+        let mdstat = "Personalities : [raid0] [raid1]
+md1 : active raid0 sdc2[1] sdb2[0]
+      2048 blocks super 1.2 512k chunks
+
+md0 : active raid1 sdc1[1] sdb1[0](F)
+      1024 blocks super 1.2 [2/1] [_U]
+      bitmap: 1/4 pages [4KB], 65536KB chunk
+";
+        assert_eq!(parse_arrays(mdstat), [RaidArray { name: "md0".into(), active_disks: 1, required_disks: 2 }]);
+    }
 
     #[test]
     fn pressure_comes_from_the_some_line() {

@@ -36,6 +36,7 @@ pub(super) struct Health {
 struct CpuUse {
     cores: usize,
     busy_percent: f64,
+    busy_10m_percent: Option<f64>,
     iowait_percent: Option<f64>,
     steal_percent: Option<f64>,
     load_1m: Option<f64>,
@@ -68,6 +69,7 @@ struct DiskRow {
     total_gib: f64,
     used_gib: f64,
     available_gib: f64,
+    days_until_full: Option<f64>,
     inodes_used_percent: Option<u8>,
     inodes_free: Option<u64>,
     read_only: bool,
@@ -104,11 +106,12 @@ impl Health {
             cpu: host.cpu.map(|cpu| CpuUse {
                 cores: cpu.cores,
                 busy_percent: tenths(cpu.busy_percent),
+                busy_10m_percent: cpu.sustained_percent.map(tenths),
                 iowait_percent: cpu.iowait_percent.map(tenths),
                 steal_percent: cpu.steal_percent.map(tenths),
                 load_1m: host.load.map(|load| hundredths(load.one)),
                 load_5m: host.load.map(|load| hundredths(load.five)),
-                load_15m: host.load.map(|load| hundredths(load.fifteen)),
+                load_15m: host.load.and_then(|load| load.fifteen).map(hundredths),
                 load_5m_per_core: host.load.map(|load| hundredths(load.five / cpu.cores as f64)),
             }),
             memory: host.memory.map(MemoryUse::from),
@@ -130,7 +133,7 @@ impl Health {
 /// What is missing from [`Health`], and why.
 pub(super) fn notes(host: &Snapshot) -> Vec<String> {
     let mut notes = host.caveats.clone();
-    if host.swap.is_none() {
+    if host.swap.is_none() && host.memory.is_some() {
         notes.push("There is no swap.".to_owned());
     }
     let absent = [("load", host.load.is_none()), ("pressure", host.pressure.is_empty())];
@@ -199,6 +202,7 @@ impl From<&Disk> for DiskRow {
             total_gib: gib(disk.bytes.total),
             used_gib: gib(disk.bytes.used),
             available_gib: gib(disk.bytes.available),
+            days_until_full: disk.days_until_full().map(hundredths),
             inodes_used_percent: disk.inodes.map(Capacity::used_percent),
             inodes_free: disk.inodes.map(|inodes| inodes.available),
             read_only: disk.read_only,
@@ -242,6 +246,7 @@ mod tests {
                 read_only: false,
                 bytes,
                 inodes: None,
+                growth: host.disks[0].growth,
             });
         }
         assert_eq!(

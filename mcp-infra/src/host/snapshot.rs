@@ -2,6 +2,10 @@
 //!
 //! A figure that the source does not offer is `None` or an empty list, never zero.
 
+use jiff::Timestamp;
+
+use super::forecast::Growth;
+
 #[derive(Debug, Default)]
 pub(crate) struct Snapshot {
     pub name: String,
@@ -18,6 +22,10 @@ pub(crate) struct Snapshot {
     pub unread_mounts: Vec<UnreadMount>,
     pub interfaces: Vec<Interface>,
     pub processes: Vec<Process>,
+    pub arrays: Vec<RaidArray>,
+    pub is_reboot_pending: bool,
+    /// Only those known to be within the period asked about.
+    pub oom_kills: Option<OomKills>,
     /// What the reader should know about how the figures were taken.
     pub caveats: Vec<String>,
 }
@@ -27,6 +35,8 @@ pub(crate) struct Cpu {
     pub cores: usize,
     /// Of all cores together.
     pub busy_percent: f64,
+    /// The same over the last ten minutes, where there is history.
+    pub sustained_percent: Option<f64>,
     pub iowait_percent: Option<f64>,
     pub steal_percent: Option<f64>,
 }
@@ -35,7 +45,7 @@ pub(crate) struct Cpu {
 pub(crate) struct Load {
     pub one: f64,
     pub five: f64,
-    pub fifteen: f64,
+    pub fifteen: Option<f64>,
 }
 
 /// Bytes or inodes. A file system's reserve for root is in neither `used` nor `available`.
@@ -96,12 +106,30 @@ pub(crate) struct Disk {
     pub read_only: bool,
     pub bytes: Capacity,
     pub inodes: Option<Capacity>,
+    pub growth: Growth,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct RaidArray {
+    pub name: String,
+    pub active_disks: u64,
+    pub required_disks: u64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct OomKills {
+    pub count: u64,
+    pub first: Option<Timestamp>,
 }
 
 impl Disk {
     /// Of bytes and inodes, whichever is nearer to running out.
     pub(crate) fn fullness_percent(&self) -> u8 {
         self.bytes.used_percent().max(self.inodes.map_or(0, Capacity::used_percent))
+    }
+
+    pub(crate) fn days_until_full(&self) -> Option<f64> {
+        self.growth.days_to_use(self.bytes.available).filter(|_| !self.read_only)
     }
 
     pub(crate) fn is_in_memory(&self) -> bool {
@@ -131,9 +159,24 @@ pub(crate) struct Process {
     /// Of one core, so it can pass 100.
     pub cpu_percent: f64,
     pub resident_bytes: u64,
+    /// Read from and written to storage.
+    pub io_bytes_per_second: f64,
 }
 
 impl Snapshot {
+    /// Takes what only history tells from Prometheus's view of the same host. A disk of another size is another disk.
+    pub(super) fn add_history(&mut self, recorded: &Self) {
+        for disk in &mut self.disks {
+            let same =
+                recorded.disks.iter().find(|other| other.mount == disk.mount && other.bytes.total == disk.bytes.total);
+            disk.growth = same.map(|same| same.growth).unwrap_or_default();
+        }
+        if let (Some(cpu), Some(recorded)) = (&mut self.cpu, recorded.cpu) {
+            cpu.sustained_percent = recorded.sustained_percent;
+        }
+        self.oom_kills = recorded.oom_kills;
+    }
+
     /// Busiest first, without the idle.
     pub(crate) fn processes_by_cpu(&self) -> Vec<&Process> {
         let mut busy: Vec<_> = self.processes.iter().filter(|process| process.cpu_percent > 0.0).collect();
@@ -149,6 +192,12 @@ impl Snapshot {
     }
 }
 
+/// A count that was measured as a float.
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "the cast saturates")]
+pub(crate) fn whole(count: f64) -> u64 {
+    count.round() as u64
+}
+
 #[cfg(test)]
 impl Snapshot {
     /// A quiet four-core server.
@@ -158,12 +207,19 @@ impl Snapshot {
             name: name.into(),
             cpu_percent,
             resident_bytes: mib << 20,
+            io_bytes_per_second: 0.0,
         };
         Self {
             name: "web-1".into(),
             uptime_seconds: Some(273_600),
-            cpu: Some(Cpu { cores: 4, busy_percent: 12.4, iowait_percent: None, steal_percent: None }),
-            load: Some(Load { one: 0.52, five: 0.4, fifteen: 0.3 }),
+            cpu: Some(Cpu {
+                cores: 4,
+                busy_percent: 12.4,
+                sustained_percent: None,
+                iowait_percent: None,
+                steal_percent: None,
+            }),
+            load: Some(Load { one: 0.52, five: 0.4, fifteen: None }),
             memory: Capacity::without_reserve(8 << 30, 6 << 30),
             disks: vec![Disk {
                 mount: "/".into(),
@@ -171,6 +227,7 @@ impl Snapshot {
                 read_only: false,
                 bytes: Capacity { total: 100 << 30, used: 40 << 30, available: 55 << 30 },
                 inodes: Capacity::without_reserve(1000, 900),
+                growth: Growth::default(),
             }],
             processes: vec![
                 process(10, "nginx", 30.0, 50),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mcp_common::{duration, text};
 
-use super::concerns::concerns;
+use super::concerns::{Concern, concerns};
 use super::snapshot::Snapshot;
 use crate::thresholds::Thresholds;
 use crate::units::bytes;
@@ -22,7 +22,7 @@ fn verdict(host: &Snapshot, thresholds: &Thresholds) -> String {
     let uptime =
         host.uptime_seconds.map(|seconds| format!(" (up {})", duration::describe(Duration::from_secs(seconds))));
     let subject = format!("{}{}", host.name, uptime.unwrap_or_default());
-    let mut found = concerns(host, thresholds);
+    let mut found: Vec<_> = concerns(host, thresholds).iter().map(Concern::clause).collect();
     if found.len() > MOST_CONCERNS {
         let more = found.split_off(MOST_CONCERNS).len();
         found.push(format!("and {more} more"));
@@ -38,7 +38,7 @@ fn verdict(host: &Snapshot, thresholds: &Thresholds) -> String {
             format!("{subject} shows no problem, but its {unread} could not be read.")
         }
         // A full CPU beside an unqualified all-clear would read as a contradiction.
-        _ if host.cpu.is_some_and(|cpu| cpu.busy_percent >= 90.0) => {
+        _ if host.cpu.is_some_and(|cpu| cpu.busy_percent >= thresholds.cpu_percent) => {
             format!("{subject} is busy right now, but has no sustained overload and enough memory and disk space.")
         }
         (read, _) => format!("{subject} has {read} to spare."),

@@ -1,32 +1,33 @@
-//! The `host` toolset.
+//! `get_server_health`.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use mcp_common::{Answer, Check, Error, Json, Result, Setup, Toolset, text};
+use mcp_common::{Answer, Check, Error, Json, Result, Setup, Toolset, call, text};
+use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::local::LocalHost;
 use super::report::{self, Health};
+use super::snapshot::Snapshot;
 use super::summary::summary;
-use crate::machine::HostSettings;
+use crate::fleet::Fleet;
+use crate::machine;
 use crate::thresholds::Thresholds;
 
 #[derive(Clone)]
 struct HostTools {
     /// Or the error that says how to switch it on.
     local: Result<Arc<LocalHost>>,
+    fleet: Fleet,
+    thresholds: Thresholds,
 }
 
 pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    let local = if HostSettings::new(setup)?.enabled {
-        Ok(Arc::default())
-    } else {
-        let file = setup.config_file();
-        Err(Error::operator(format!(
-            "Reading this machine is switched off. Set `enabled = true` in the [host] section of {file}."
-        )))
-    };
-    let tools = HostTools { local };
+    let local = super::permission(setup)?.map(|()| Arc::default());
+    let tools = HostTools { local, fleet: Fleet::new(setup)?, thresholds: Thresholds::new(setup)? };
     Ok(Toolset::new("host", tools.clone(), HostTools::tool_router()).with_check("This machine", tools, check))
 }
 
@@ -39,14 +40,75 @@ async fn check(tools: HostTools) -> Result<Check> {
     Ok(Check::Working(format!("{}: read {disks} and {processes} processes", host.name)))
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct GetServerHealth {
+    /// A node_exporter host in Prometheus, by name, instance or address. Default: the machine that this server runs on.
+    host: Option<String>,
+    /// Adds what Docker's images, volumes and build cache take on this machine, and could give back.
+    #[serde(default)]
+    detail: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ServerHealth {
+    #[serde(flatten)]
+    health: Health,
+}
+
 #[tool_router]
 impl HostTools {
-    /// How the machine that this server runs on is doing right now: CPU, load, memory, swap, pressure,
-    /// disk space and inodes, network rates, uptime and top processes, with what needs attention first.
-    /// Use it for "why is this machine slow?" or "is the disk full?".
+    /// How one host is doing right now: CPU, load, memory, swap, pressure, disk space and inodes, days until each disk
+    /// is full, network rates, uptime and top processes, with what needs attention first.
+    /// Use it for "why is it slow?" or "when will the disk be full?". Example: host="web-1".
     #[tool]
-    async fn get_server_health(&self) -> Result<Json<Health>> {
-        let host = self.local.clone()?.snapshot().await?;
-        Ok(Answer::new(summary(&host, &Thresholds::default()), Health::of(&host)).notes(report::notes(&host)))
+    async fn get_server_health(&self, Parameters(args): Parameters<GetServerHealth>) -> Result<Json<ServerHealth>> {
+        let remote = args.host.as_deref().map(str::trim).filter(|typed| !self.is_this_machine(typed));
+        let host = match remote {
+            Some(typed) => self.remote_snapshot(typed).await?,
+            None => self.local_snapshot().await?,
+        };
+        let mut notes = report::notes(&host);
+        if self.fleet.is_configured() && !host.disks.iter().any(|disk| disk.growth.is_known()) {
+            notes.push("Days until full need over an hour of this host's history in Prometheus.".to_owned());
+        }
+        if args.detail && remote.is_some() {
+            notes.push("Docker's disk usage is known only for the machine that this server runs on.".to_owned());
+        }
+        Ok(Answer::new(summary(&host, &self.thresholds), ServerHealth { health: Health::of(&host) }).notes(notes))
+    }
+}
+
+impl HostTools {
+    fn is_this_machine(&self, typed: &str) -> bool {
+        let name = machine::name();
+        let names = [name.as_str(), "localhost", "127.0.0.1", "::1"];
+        typed.is_empty() || (self.local.is_ok() && names.iter().any(|name| name.eq_ignore_ascii_case(typed)))
+    }
+
+    async fn remote_snapshot(&self, typed: &str) -> Result<Snapshot> {
+        self.fleet.snapshot_of(typed, call::now()).await.map_err(|error| {
+            if self.fleet.is_configured() || self.local.is_err() {
+                return error;
+            }
+            Error::operator(format!(
+                "This machine is {}, and other hosts are read from Prometheus. {error}",
+                machine::name()
+            ))
+        })
+    }
+
+    async fn local_snapshot(&self) -> Result<Snapshot> {
+        let local = self.local.clone()?;
+        let (name, patience) = (machine::name(), Duration::from_secs_f64(self.thresholds.source_timeout_seconds));
+        let recorded = tokio::time::timeout(patience, self.fleet.snapshot_by_nodename(&name, call::now()));
+        let (host, recorded) = tokio::join!(local.snapshot(), recorded);
+        let mut host = host?;
+        match recorded {
+            Ok(Ok(Some(recorded))) => host.add_history(&recorded),
+            Ok(Ok(None)) => {}
+            Ok(Err(error)) => host.caveats.push(format!("Its history could not be read. {error}")),
+            Err(_) => host.caveats.push("Its history could not be read: Prometheus was too slow.".to_owned()),
+        }
+        Ok(host)
     }
 }

@@ -1,0 +1,163 @@
+//! One host's series as a snapshot.
+
+use std::collections::{BTreeMap, HashMap};
+
+use jiff::Timestamp;
+
+use crate::host::forecast::Growth;
+use crate::host::snapshot::{
+    Capacity, Cpu, Disk, Interface, Load, OomKills, Pressure, RaidArray, Resource, Snapshot, UnreadMount, whole,
+};
+use crate::prometheus::series::Series;
+
+const NETWORK_FILE_SYSTEMS: [&str; 7] = ["nfs", "nfs4", "cifs", "smb3", "ceph", "fuse.glusterfs", "fuse.sshfs"];
+
+/// By the names in `Hosts::readings`.
+#[derive(Default)]
+pub(super) struct Readings<'a>(HashMap<&'static str, Vec<&'a Series>>);
+
+impl<'a> Readings<'a> {
+    pub(super) fn add(&mut self, name: &'static str, series: &'a Series) {
+        if series.last().is_finite() {
+            self.0.entry(name).or_default().push(series);
+        }
+    }
+
+    fn all(&self, name: &str) -> impl Iterator<Item = &'a Series> {
+        self.0.get(name).into_iter().flatten().copied()
+    }
+
+    fn value(&self, name: &str) -> Option<f64> {
+        self.all(name).next().map(Series::last)
+    }
+
+    fn labelled(&self, name: &str, labels: &[(&str, &str)]) -> Option<f64> {
+        self.all(name).find(|series| labels.iter().all(|(name, value)| label(series, name) == *value)).map(Series::last)
+    }
+
+    pub(super) fn snapshot(&self, name: &str, at: Timestamp) -> Snapshot {
+        let capacity =
+            |total, available| Capacity::without_reserve(whole(self.value(total)?), whole(self.value(available)?));
+        let pressure = |(resource, last_1m, last_5m)| {
+            Some(Pressure {
+                resource,
+                last_10s: None,
+                last_1m: Some(self.value(last_1m)?),
+                last_5m: self.value(last_5m),
+            })
+        };
+        let pressures = [
+            (Resource::Cpu, "cpu_1m", "cpu_5m"),
+            (Resource::Memory, "memory_1m", "memory_5m"),
+            (Resource::Io, "io_1m", "io_5m"),
+        ];
+        Snapshot {
+            name: name.to_owned(),
+            os: self.all("os_info").find_map(|series| series.labels.get("pretty_name")).map(str::to_owned),
+            uptime_seconds: self.value("boot_time_seconds").map(|boot| whole(at.as_second() as f64 - boot)),
+            cpu: self.cpu(),
+            load: self.load(),
+            memory: capacity("memory_MemTotal_bytes", "memory_MemAvailable_bytes"),
+            swap: capacity("memory_SwapTotal_bytes", "memory_SwapFree_bytes"),
+            pressure: pressures.into_iter().filter_map(pressure).collect(),
+            disks: self.disks(),
+            unread_mounts: self.all("device_error").filter(|series| series.last() > 0.0).map(unread_mount).collect(),
+            interfaces: self.interfaces(),
+            arrays: self.all("md_disks_required").filter_map(|required| self.array(required)).collect(),
+            is_reboot_pending: self.value("reboot_required").is_some_and(|flag| flag > 0.0),
+            oom_kills: self
+                .value("oom_kills")
+                .map(|count| OomKills { count: whole(count), first: self.value("first_oom_kill").and_then(instant) }),
+            ..Snapshot::default()
+        }
+    }
+
+    fn cpu(&self) -> Option<Cpu> {
+        let mode = |mode| self.labelled("cpu_modes", &[("mode", mode)]);
+        Some(Cpu {
+            cores: usize::try_from(whole(self.value("cores")?)).ok()?,
+            busy_percent: (100.0 - mode("idle")? - mode("iowait").unwrap_or(0.0)).max(0.0),
+            sustained_percent: self.value("cpu_sustained").map(|percent| percent.max(0.0)),
+            iowait_percent: mode("iowait"),
+            steal_percent: mode("steal"),
+        })
+    }
+
+    fn load(&self) -> Option<Load> {
+        Some(Load { one: self.value("load1")?, five: self.value("load5")?, fifteen: self.value("load15") })
+    }
+
+    /// Each device once, writable and under its shortest path if it can be.
+    fn disks(&self) -> Vec<Disk> {
+        let mut disks: Vec<_> =
+            self.all("size_bytes").filter_map(|size| Some((label(size, "device"), self.disk(size)?))).collect();
+        disks.sort_by_cached_key(|(_, disk)| (disk.read_only, disk.mount.len(), disk.mount.clone()));
+        let mut unique = BTreeMap::new();
+        for (device, disk) in disks {
+            // "tmpfs" and the like name no device.
+            let identity = if device.contains('/') { device.to_owned() } else { disk.mount.clone() };
+            unique.entry((identity, disk.bytes.total)).or_insert(disk);
+        }
+        unique.into_values().filter(|disk| disk.file_system != "overlay" || disk.mount == "/").collect()
+    }
+
+    fn disk(&self, size: &Series) -> Option<Disk> {
+        let mount = label(size, "mountpoint");
+        let figure = |name| self.labelled(name, &[("mountpoint", mount), ("device", label(size, "device"))]);
+        let available = figure("avail_bytes")?;
+        Some(Disk {
+            mount: mount.to_owned(),
+            file_system: label(size, "fstype").to_owned(),
+            read_only: figure("readonly").is_some_and(|flag| flag > 0.0),
+            bytes: Capacity::new(
+                whole(size.last()),
+                whole(figure("free_bytes").unwrap_or(available)),
+                whole(available),
+            )?,
+            inodes: figure("files")
+                .zip(figure("files_free"))
+                .and_then(|(total, free)| Capacity::without_reserve(whole(total), whole(free))),
+            growth: Growth {
+                last_hour: figure("last_hour"),
+                five_hours_before: figure("five_hours_before"),
+                last_day: figure("last_day"),
+                day_before: figure("day_before"),
+            },
+        })
+    }
+
+    fn interfaces(&self) -> Vec<Interface> {
+        let interface = |received: &Series| Interface {
+            name: label(received, "device").to_owned(),
+            received_bytes_per_second: received.last(),
+            sent_bytes_per_second: self.labelled("sent", &[("device", label(received, "device"))]).unwrap_or(0.0),
+        };
+        self.all("received").map(interface).filter(|link| link.name != "lo" && !link.name.starts_with("veth")).collect()
+    }
+
+    fn array(&self, required: &Series) -> Option<RaidArray> {
+        let name = label(required, "device");
+        let active = self.labelled("md_disks", &[("device", name), ("state", "active")])?;
+        Some(RaidArray { name: name.to_owned(), active_disks: whole(active), required_disks: whole(required.last()) })
+    }
+}
+
+/// Older exporters give no reason, and theirs is mostly a lack of permission unless the mount is remote.
+fn unread_mount(error: &Series) -> UnreadMount {
+    let reason = error.labels.get("device_error");
+    UnreadMount {
+        mount: label(error, "mountpoint").to_owned(),
+        reason: reason.unwrap_or("node_exporter cannot read it").to_owned(),
+        is_broken: reason.map_or(NETWORK_FILE_SYSTEMS.contains(&label(error, "fstype")), |reason| {
+            !["permission denied", "not permitted", "no such file"].iter().any(|harmless| reason.contains(harmless))
+        }),
+    }
+}
+
+pub(super) fn label<'a>(series: &'a Series, name: &str) -> &'a str {
+    series.labels.get(name).unwrap_or_default()
+}
+
+pub(super) fn instant(unix_seconds: f64) -> Option<Timestamp> {
+    Timestamp::from_second(i64::try_from(whole(unix_seconds)).ok()?).ok()
+}

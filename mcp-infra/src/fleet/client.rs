@@ -1,0 +1,203 @@
+//! Reads hosts from Prometheus, with the same number of queries for one host as for thousands.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::try_join_all;
+use jiff::Timestamp;
+use mcp_common::{Error, Result, Setup, duration};
+
+use super::assemble::{Readings, instant, label};
+use super::queries::{self, Hosts, SIGNS_OF_LIFE};
+use super::roster::{self, Member, Silence};
+use crate::host::snapshot::Snapshot;
+use crate::prometheus::client::{Fetched, Prometheus};
+use crate::prometheus::evaluation::Evaluation;
+use crate::prometheus::series::{QueryResult, Series, quote};
+use crate::thresholds::Thresholds;
+use crate::time::Window;
+
+/// How long a host is missed after its series stop.
+const REMEMBERED_FOR: Duration = Duration::from_hours(24);
+/// How far back `get_server_health` counts OOM kills.
+const RECENT_KILLS: Duration = Duration::from_hours(1);
+
+pub(super) struct Found(Arc<Fetched<QueryResult>>);
+
+impl Found {
+    pub(super) fn series(&self) -> &[Series] {
+        match &self.0.data {
+            QueryResult::Vector(series) | QueryResult::Matrix(series) => series,
+            QueryResult::Scalar(_) | QueryResult::String(_) => &[],
+        }
+    }
+
+    pub(super) fn instances(&self) -> impl Iterator<Item = &str> {
+        self.series().iter().map(|series| label(series, "instance"))
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Fleet {
+    prometheus: Prometheus,
+}
+
+impl Fleet {
+    pub(crate) fn new(setup: &Setup) -> Result<Self> {
+        Ok(Self { prometheus: Prometheus::new(setup)? })
+    }
+
+    pub(crate) fn is_configured(&self) -> bool {
+        self.prometheus.is_configured()
+    }
+
+    pub(crate) async fn snapshot_of(&self, typed: &str, now: Timestamp) -> Result<Snapshot> {
+        let members = self.roster(now).await?;
+        let member = roster::find(&members, typed)?;
+        member.check_is_one_machine()?;
+        if let Some(Silence { since, .. }) = member.silence {
+            let (host, ago) =
+                (member.described(), Duration::from_secs(now.duration_since(since).as_secs().unsigned_abs()));
+            return Err(Error::service(
+                "Prometheus",
+                format!(
+                    "has had no figures from {host} since {since} ({} ago), so its health is unknown and it may be down. Try list_scrape_targets state=down.",
+                    duration::describe(ago)
+                ),
+            ));
+        }
+        let mut host = self.snapshots(&[member], now, RECENT_KILLS).await?.pop().unwrap_or_default();
+        host.caveats.push(format!(
+            "From node_exporter at {}, which reports no processes. Rates are between its last two scrapes, and OOM kills are of the last hour.",
+            member.instance
+        ));
+        Ok(host)
+    }
+
+    /// `None` unless exactly one host reports under this name.
+    pub(crate) async fn snapshot_by_nodename(&self, nodename: &str, now: Timestamp) -> Result<Option<Snapshot>> {
+        if !self.is_configured() {
+            return Ok(None);
+        }
+        let query = format!("count by (instance) (node_uname_info{{nodename={}}})", quote(nodename));
+        let found = self.ask(query, Evaluation::At(now)).await?;
+        let [series] = found.series() else { return Ok(None) };
+        let member = Member { instance: label(series, "instance").to_owned(), ..Member::default() };
+        Ok(self.snapshots(&[&member], now, RECENT_KILLS).await?.pop())
+    }
+
+    /// A warning means that part of the data is missing, as when one of Thanos's stores is down.
+    pub(super) async fn ask(&self, query: String, when: Evaluation) -> Result<Found> {
+        let fetched = self.prometheus.query(&query, when).await?;
+        match fetched.notes.iter().find_map(|note| note.strip_prefix("Prometheus warns: ")) {
+            Some(warning) if !warning.starts_with("PromQL") => {
+                Err(Error::service("Prometheus", format!("gave a partial answer: {warning}")))
+            }
+            _ => Ok(Found(fetched)),
+        }
+    }
+
+    /// Every host that reports at `at`, or did in the day before.
+    pub(super) async fn roster(&self, at: Timestamp) -> Result<Vec<Member>> {
+        let (all, when) = (Hosts::all(), Evaluation::At(at));
+        let having = |selector| self.ask(format!("count by (instance) ({selector})"), when);
+        let (named, cpu, memory, disks, known) = tokio::try_join!(
+            self.ask(format!("count by (instance, nodename) ({})", all.of("uname_info")), when),
+            having(all.cpu("idle")),
+            having(all.of("memory_MemAvailable_bytes")),
+            having(all.disks("avail_bytes")),
+            self.instances_in_index(at),
+        )?;
+        let parts = [("CPU", &cpu), ("memory", &memory), ("disk", &disks)]
+            .map(|(part, found)| (part, found.instances().collect::<BTreeSet<_>>()));
+        let mut members = BTreeMap::new();
+        for instance in parts.iter().flat_map(|(_, having)| having.iter().copied()).chain(named.instances()) {
+            members.entry(instance).or_insert_with(|| {
+                let lacks =
+                    parts.iter().filter(|(_, having)| !having.contains(instance)).map(|(part, _)| *part).collect();
+                Member { instance: instance.to_owned(), lacks, ..Member::default() }
+            });
+        }
+        for series in named.series() {
+            if let Some(member) = members.get_mut(label(series, "instance")) {
+                member.nodenames.extend(series.labels.get("nodename").map(str::to_owned));
+            }
+        }
+        let missing: Vec<_> =
+            known.data.iter().map(String::as_str).filter(|instance| !members.contains_key(instance)).collect();
+        let mut silent = self.silent_among(&missing, at).await?;
+        // A host that reports from a new address has not gone.
+        silent.retain(|gone| members.values().all(|member| member.nodenames.is_disjoint(&gone.nodenames)));
+        Ok(members.into_values().chain(silent).collect())
+    }
+
+    /// Cheap, as it reads no samples, but it may list instances from outside the period.
+    async fn instances_in_index(&self, at: Timestamp) -> Result<Arc<Fetched<Vec<String>>>> {
+        let (start, end) =
+            (at.checked_sub(REMEMBERED_FOR).unwrap_or(at).as_second().to_string(), at.as_second().to_string());
+        let mut parameters = vec![("start", start.as_str()), ("end", end.as_str())];
+        parameters.extend(SIGNS_OF_LIFE.map(|metric| ("match[]", metric)));
+        self.prometheus.get(&["label", "instance", "values"], &parameters).await
+    }
+
+    async fn silent_among(&self, instances: &[&str], at: Timestamp) -> Result<Vec<Member>> {
+        if instances.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (hosts, when) = (Hosts::among(instances.iter().copied()), Evaluation::At(at));
+        let (seen, named) = tokio::try_join!(
+            self.ask(hosts.last_seen(REMEMBERED_FOR), when),
+            self.ask(format!("last_over_time({}[{}s])", hosts.of("uname_info"), REMEMBERED_FOR.as_secs()), when),
+        )?;
+        let member = |instance: &&str| {
+            let is_its = |series: &&Series| label(series, "instance") == *instance;
+            let last = seen.series().iter().filter(is_its).max_by(|a, b| a.last().total_cmp(&b.last()))?;
+            Some(Member {
+                instance: (*instance).to_owned(),
+                nodenames: named
+                    .series()
+                    .iter()
+                    .find(is_its)
+                    .map(|series| label(series, "nodename").to_owned())
+                    .into_iter()
+                    .collect(),
+                lacks: Vec::new(),
+                silence: Some(Silence { since: instant(last.last())?, job: label(last, "job").to_owned() }),
+            })
+        };
+        Ok(instances.iter().filter_map(member).collect())
+    }
+
+    /// The instances that may have a concern at the end of `window`.
+    pub(super) async fn suspects(&self, thresholds: &Thresholds, window: Window) -> Result<BTreeSet<String>> {
+        let queries = queries::suspects(thresholds, window.length());
+        let found = try_join_all(queries.into_iter().map(|query| self.ask(query, Evaluation::At(window.end)))).await?;
+        Ok(found.iter().flat_map(Found::instances).map(str::to_owned).collect())
+    }
+
+    /// One for each member, in their order.
+    pub(super) async fn snapshots(
+        &self,
+        members: &[&Member],
+        at: Timestamp,
+        kill_period: Duration,
+    ) -> Result<Vec<Snapshot>> {
+        if members.is_empty() {
+            return Ok(Vec::new());
+        }
+        let hosts = Hosts::among(members.iter().map(|member| member.instance.as_str()));
+        let (names, queries): (Vec<_>, Vec<_>) = hosts.readings(kill_period).into_iter().unzip();
+        let found = try_join_all(queries.into_iter().map(|query| self.ask(query, Evaluation::At(at)))).await?;
+        let mut by_instance = HashMap::<_, Readings>::new();
+        for (name, found) in names.into_iter().zip(&found) {
+            for series in found.series() {
+                by_instance.entry(label(series, "instance")).or_default().add(name, series);
+            }
+        }
+        let snapshot = |member: &&Member| {
+            by_instance.remove(member.instance.as_str()).unwrap_or_default().snapshot(member.name(), at)
+        };
+        Ok(members.iter().map(snapshot).collect())
+    }
+}

@@ -1,0 +1,10 @@
+//! The hosts whose node_exporter series are in Prometheus.
+
+mod assemble;
+mod client;
+mod history;
+mod queries;
+mod roster;
+mod survey;
+
+pub(crate) use client::Fleet;

@@ -1,0 +1,140 @@
+//! What `diagnose` learns from every node_exporter host.
+
+use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
+
+use futures_util::future::{BoxFuture, try_join_all};
+use mcp_common::{Result, text};
+
+use super::client::Fleet;
+use super::history::{self, Gauge};
+use super::queries::Hosts;
+use super::roster::{Member, Silence, some_of};
+use crate::host::concerns::concerns;
+use crate::prometheus::evaluation::{Evaluation, Range};
+use crate::survey::{Finding, Host, Origin, Scope, Severity, Survey, Surveyor, Topic, call};
+use crate::time::Window;
+
+const SOURCE: &str = "node_exporter hosts";
+/// For each gauge, the series that swung most are looked at closely.
+const MOST_MOVES: usize = 30;
+const STEPS: u64 = 60;
+/// Time for a host that booted at the end of a period to be scraped.
+const BOOT_ALLOWANCE: Duration = Duration::from_mins(10);
+
+impl Surveyor for Fleet {
+    fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
+        Box::pin(async move {
+            let mut survey = Survey::default();
+            if !self.is_configured() {
+                survey.absent(SOURCE, "Prometheus is not configured");
+                return survey;
+            }
+            let (state, events) = tokio::join!(
+                scope.ask("Prometheus", self.state(scope, &mut survey)),
+                scope.ask("Prometheus", self.events(scope))
+            );
+            if let Err(error) = state.and(events.map(|events| survey.findings.extend(events))) {
+                survey.failed(SOURCE, &error);
+            }
+            survey
+        })
+    }
+}
+
+impl Fleet {
+    /// How the hosts were at the end of the window.
+    async fn state(&self, scope: &Scope, survey: &mut Survey) -> Result<()> {
+        let end = if scope.wants_present { scope.now } else { scope.window.end };
+        let window = Window { end, ..scope.window };
+        let (members, suspects) = tokio::try_join!(self.roster(end), self.suspects(&scope.thresholds, window))?;
+        if members.is_empty() {
+            survey.absent(SOURCE, "Prometheus has no node_exporter series");
+            return Ok(());
+        }
+        survey.hosts = hosts(&members);
+        survey.findings.extend(members.iter().filter_map(|member| Some(silent(member, member.silence.as_ref()?))));
+        survey.notes.extend(gaps(&members));
+        let is_suspect =
+            |member: &&Member| suspects.contains(&member.instance) && member.check_is_one_machine().is_ok();
+        let suspects: Vec<_> = members.iter().filter(is_suspect).collect();
+        for (member, host) in suspects.iter().zip(self.snapshots(&suspects, end, window.length()).await?) {
+            let next = call("get_server_health", &[("host", &member.instance)]);
+            let found = concerns(&host, &scope.thresholds).into_iter();
+            survey.findings.extend(found.map(|concern| concern.into_finding(&member.instance, next.clone())));
+        }
+        members.iter().try_for_each(Member::check_is_one_machine)?;
+        survey.checked(SOURCE, text::count(members.iter().filter(|member| member.silence.is_none()).count(), "host"));
+        Ok(())
+    }
+
+    async fn events(&self, scope: &Scope) -> Result<Vec<Finding>> {
+        if !scope.wants_history {
+            return Ok(Vec::new());
+        }
+        let step = Duration::from_secs((scope.window.length().as_secs() / STEPS).max(60));
+        let moves = try_join_all(Gauge::ALL.map(|gauge| self.moves(gauge, scope, step)));
+        let (reboots, moves) = tokio::try_join!(self.reboots(scope, step), moves)?;
+        Ok(reboots.into_iter().chain(moves.into_iter().flatten()).collect())
+    }
+
+    async fn reboots(&self, scope: &Scope, step: Duration) -> Result<Vec<Finding>> {
+        let Window { start, end } = scope.window;
+        let query =
+            format!("max by (instance) (node_boot_time_seconds >= {} <= {})", start.as_second(), end.as_second());
+        let end = end.checked_add(BOOT_ALLOWANCE.max(step)).unwrap_or(end);
+        let found = self.ask(query, Evaluation::Over(Range { window: Window { start, end }, step })).await?;
+        Ok(found.series().iter().flat_map(|series| history::reboots(series, scope.window)).collect())
+    }
+
+    async fn moves(&self, gauge: Gauge, scope: &Scope, step: Duration) -> Result<Vec<Finding>> {
+        let start = scope.window.start.checked_sub(step * 15).unwrap_or(scope.window.start);
+        let window = Window { start, ..scope.window };
+        let steps = format!("({})[{}s:{}s]", gauge.query(&Hosts::all()), window.length().as_secs(), step.as_secs());
+        let query =
+            format!("topk({MOST_MOVES}, max_over_time({steps}) - min_over_time({steps}) >= {})", gauge.least_move());
+        let swung = self.ask(query, Evaluation::At(window.end)).await?;
+        if swung.series().is_empty() {
+            return Ok(Vec::new());
+        }
+        let query = gauge.query(&Hosts::among(swung.instances().collect::<BTreeSet<_>>()));
+        let found = self.ask(query, Evaluation::Over(Range { window, step })).await?;
+        Ok(found.series().iter().filter_map(|series| gauge.finding(series, scope.window, &scope.thresholds)).collect())
+    }
+}
+
+/// Machines that share a nodename go by their instances, so that their findings are not joined.
+fn hosts(members: &[Member]) -> Vec<Host> {
+    let mut bearers = HashMap::<_, usize>::new();
+    for member in members {
+        *bearers.entry(member.name()).or_default() += 1;
+    }
+    let host = |member: &Member| match bearers.get(member.name()) {
+        Some(1) => Host { name: member.name().to_owned(), aliases: vec![member.instance.clone()] },
+        _ => Host { name: member.instance.clone(), aliases: Vec::new() },
+    };
+    members.iter().map(host).collect()
+}
+
+fn silent(member: &Member, silence: &Silence) -> Finding {
+    Finding {
+        severity: Severity::Warning,
+        topic: Topic::TargetDown { job: silence.job.clone(), instance: member.instance.clone() },
+        origin: Origin::Measured,
+        host: Some(member.instance.clone()),
+        subject: "node_exporter".to_owned(),
+        evidence: "its series stopped, so the host's health is unknown".to_owned(),
+        since: Some(silence.since),
+        ended: None,
+        next: call("list_scrape_targets", &[("state", "down")]),
+    }
+}
+
+fn gaps(members: &[Member]) -> impl Iterator<Item = String> {
+    ["CPU", "memory", "disk"].into_iter().filter_map(|part| {
+        let lacking = some_of(
+            members.iter().filter(|member| member.lacks.contains(&part)).map(|member| member.name().to_owned()),
+        );
+        (!lacking.is_empty()).then(|| format!("There are no {part} series to judge for {lacking}."))
+    })
+}

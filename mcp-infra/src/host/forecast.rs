@@ -1,0 +1,64 @@
+//! When a disk will be full, if it is filling steadily.
+
+const DAY_SECONDS: f64 = 86_400.0;
+/// Beyond ten years, the growth is noise.
+const FURTHEST_DAYS: f64 = 3650.0;
+
+/// How fast a disk filled, in bytes a second, over each period that has history.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Growth {
+    pub last_hour: Option<f64>,
+    pub five_hours_before: Option<f64>,
+    pub last_day: Option<f64>,
+    pub day_before: Option<f64>,
+}
+
+impl Growth {
+    pub(super) fn is_known(self) -> bool {
+        self.steady_pace().is_some()
+    }
+
+    pub(super) fn days_to_use(self, available: u64) -> Option<f64> {
+        days(available, self.steady_pace()?)
+    }
+
+    pub(super) fn days_at_last_hours_pace(self, available: u64) -> Option<f64> {
+        days(available, self.last_hour?)
+    }
+
+    /// The slowest of at least two periods, so that neither one large file nor a log that is rotated daily is a trend.
+    /// The two days are also taken alone, for a disk that grows only at night.
+    fn steady_pace(self) -> Option<f64> {
+        let hours = self.last_hour.zip(self.five_hours_before).map(|(last, before)| last.min(before));
+        let hours = hours.map(|pace| self.last_day.map_or(pace, |day| pace.min(day)));
+        let days = self.last_day.zip(self.day_before).map(|(last, before)| last.min(before));
+        hours.into_iter().chain(days).reduce(f64::max)
+    }
+}
+
+fn days(available: u64, pace: f64) -> Option<f64> {
+    Some(available as f64 / pace / DAY_SECONDS).filter(|days| pace > 0.0 && *days <= FURTHEST_DAYS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn days_left(paces: &[f64]) -> Option<f64> {
+        let [last_hour, five_hours_before, last_day, day_before] = [0, 1, 2, 3].map(|index| paces.get(index).copied());
+        Growth { last_hour, five_hours_before, last_day, day_before }.days_to_use(86_400 * 30)
+    }
+
+    #[test]
+    fn steady_and_nightly_growth_are_trends() {
+        assert_eq!(days_left(&[12.0, 10.0]), Some(3.0));
+        assert_eq!(days_left(&[0.0, 0.0, 5.0, 6.0]), Some(6.0));
+    }
+
+    #[test]
+    fn one_large_file_a_rotated_log_and_a_short_history_are_not() {
+        for paces in [&[900.0, 0.0, 40.0, 0.0][..], &[0.0, 900.0], &[50.0, 50.0, 0.0], &[900.0], &[-5.0, -5.0]] {
+            assert_eq!(days_left(paces), None, "{paces:?}");
+        }
+    }
+}

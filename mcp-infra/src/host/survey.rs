@@ -1,0 +1,70 @@
+//! What `diagnose` learns from this machine.
+
+use futures_util::future::BoxFuture;
+use mcp_common::{Error, Result, Setup, text};
+
+use super::concerns::concerns;
+use super::local::{self, LocalHost};
+use super::snapshot::{OomKills, Snapshot};
+use crate::machine::{self, HostSettings};
+use crate::survey::{Host, Scope, Survey, Surveyor, Topic, call};
+
+const SOURCE: &str = "this machine";
+
+/// `None` when it is switched off.
+pub(crate) struct ThisMachine(Option<LocalHost>);
+
+impl ThisMachine {
+    pub(crate) fn new(setup: &Setup) -> Result<Self> {
+        Ok(Self(HostSettings::new(setup)?.enabled.then(LocalHost::default)))
+    }
+}
+
+impl Surveyor for ThisMachine {
+    fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
+        Box::pin(async move {
+            let mut survey = Survey::default();
+            let Some(local) = &self.0 else {
+                survey.absent(SOURCE, "switched off in [host]");
+                return survey;
+            };
+            survey.only_host = Some(machine::name());
+            survey.hosts.push(Host { name: machine::name(), aliases: Vec::new() });
+            if !scope.wants_present {
+                survey.absent(SOURCE, "keeps no history");
+                return survey;
+            }
+            match scope.ask(SOURCE, local.snapshot()).await {
+                Ok(host) => judge(host, local::oom_kills_since_boot().await, scope, &mut survey),
+                Err(error) => survey.failed(SOURCE, &error),
+            }
+            survey
+        })
+    }
+}
+
+fn judge(mut host: Snapshot, kills_since_boot: Option<u64>, scope: &Scope, survey: &mut Survey) {
+    // The kernel's counter has no times, so only a recent boot dates the kills.
+    if let Some(count) = kills_since_boot.filter(|count| *count > 0) {
+        if host.uptime_seconds.is_some_and(|seconds| seconds <= scope.window.length().as_secs()) {
+            host.oom_kills = Some(OomKills { count, first: None });
+        } else {
+            survey.notes.push(format!("OOM kills on {} since it booted, at unknown times: {count}.", host.name));
+        }
+    }
+    for concern in concerns(&host, &scope.thresholds) {
+        let next = match concern.topic {
+            Topic::Cpu => call("list_processes", &[("sort", "cpu")]),
+            Topic::Memory | Topic::OomKill => call("list_processes", &[("sort", "memory")]),
+            Topic::Io => call("list_processes", &[("sort", "io")]),
+            Topic::Disk(_) => call("get_server_health", &[("detail", "true")]),
+            _ => call("get_server_health", &[]),
+        };
+        survey.findings.push(concern.into_finding(&host.name, next));
+    }
+    if host.cpu.is_none() || host.memory.is_none() || host.disks.is_empty() {
+        survey.failed(SOURCE, &Error::operator("Its CPU, memory or disks could not be read."));
+    } else {
+        survey.checked(SOURCE, format!("CPU, memory and {}", text::count(host.disks.len(), "file system")));
+    }
+}
