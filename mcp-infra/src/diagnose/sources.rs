@@ -7,6 +7,8 @@ use crate::survey::Surveyor;
 /// Each with the toolset whose switch also turns it off.
 pub(super) fn surveyors(setup: &Setup) -> Result<Vec<(&'static str, Box<dyn Surveyor>)>> {
     Ok(vec![
+        ("host", Box::new(crate::host::ThisMachine::new(setup)?)),
+        ("prometheus", Box::new(crate::fleet::Fleet::new(setup)?)),
         // ("docker", Box::new(crate::docker::Docker::new(setup)?)),
     ])
 }

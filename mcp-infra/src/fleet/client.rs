@@ -52,6 +52,10 @@ impl Fleet {
         self.prometheus.is_configured()
     }
 
+    pub(super) async fn is_present(&self) -> Result<bool> {
+        self.prometheus.is_present().await
+    }
+
     pub(crate) async fn snapshot_of(&self, typed: &str, now: Timestamp) -> Result<Snapshot> {
         let members = self.roster(now).await?;
         let member = roster::find(&members, typed)?;
@@ -77,7 +81,7 @@ impl Fleet {
 
     /// `None` unless exactly one host reports under this name.
     pub(crate) async fn snapshot_by_nodename(&self, nodename: &str, now: Timestamp) -> Result<Option<Snapshot>> {
-        if !self.is_configured() {
+        if !self.is_present().await? {
             return Ok(None);
         }
         let query = format!("count by (instance) (node_uname_info{{nodename={}}})", quote(nodename));

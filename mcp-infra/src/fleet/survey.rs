@@ -22,19 +22,25 @@ const STEPS: u64 = 60;
 /// Time for a host that booted at the end of a period to be scraped.
 const BOOT_ALLOWANCE: Duration = Duration::from_mins(10);
 
+#[derive(Default)]
+struct Moves {
+    findings: Vec<Finding>,
+    is_capped: bool,
+}
+
 impl Surveyor for Fleet {
     fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
         Box::pin(async move {
             let mut survey = Survey::default();
-            if !self.is_configured() {
-                survey.absent(SOURCE, "Prometheus is not configured");
-                return survey;
-            }
             let (state, events) = tokio::join!(
                 scope.ask("Prometheus", self.state(scope, &mut survey)),
                 scope.ask("Prometheus", self.events(scope))
             );
-            if let Err(error) = state.and(events.map(|events| survey.findings.extend(events))) {
+            let events = events.map(|events| {
+                survey.findings.extend(events.findings);
+                survey.notes.extend(events.notes);
+            });
+            if let Err(error) = state.and(events) {
                 survey.failed(SOURCE, &error);
             }
             survey
@@ -45,6 +51,10 @@ impl Surveyor for Fleet {
 impl Fleet {
     /// How the hosts were at the end of the window.
     async fn state(&self, scope: &Scope, survey: &mut Survey) -> Result<()> {
+        if !self.is_present().await? {
+            survey.absent(SOURCE, "Prometheus is not configured");
+            return Ok(());
+        }
         let end = if scope.wants_present { scope.now } else { scope.window.end };
         let window = Window { end, ..scope.window };
         let (members, suspects) = tokio::try_join!(self.roster(end), self.suspects(&scope.thresholds, window))?;
@@ -68,14 +78,18 @@ impl Fleet {
         Ok(())
     }
 
-    async fn events(&self, scope: &Scope) -> Result<Vec<Finding>> {
-        if !scope.wants_history {
-            return Ok(Vec::new());
+    async fn events(&self, scope: &Scope) -> Result<Survey> {
+        if !scope.wants_history || !self.is_present().await? {
+            return Ok(Survey::default());
         }
         let step = Duration::from_secs((scope.window.length().as_secs() / STEPS).max(60));
         let moves = try_join_all(Gauge::ALL.map(|gauge| self.moves(gauge, scope, step)));
         let (reboots, moves) = tokio::try_join!(self.reboots(scope, step), moves)?;
-        Ok(reboots.into_iter().chain(moves.into_iter().flatten()).collect())
+        let is_capped = moves.iter().any(|moves| moves.is_capped);
+        let note = is_capped
+            .then(|| format!("For each host figure, only the {MOST_MOVES} series that swung most were followed."));
+        let findings = reboots.into_iter().chain(moves.into_iter().flat_map(|moves| moves.findings)).collect();
+        Ok(Survey { findings, notes: note.into_iter().collect(), ..Survey::default() })
     }
 
     async fn reboots(&self, scope: &Scope, step: Duration) -> Result<Vec<Finding>> {
@@ -87,7 +101,7 @@ impl Fleet {
         Ok(found.series().iter().flat_map(|series| history::reboots(series, scope.window)).collect())
     }
 
-    async fn moves(&self, gauge: Gauge, scope: &Scope, step: Duration) -> Result<Vec<Finding>> {
+    async fn moves(&self, gauge: Gauge, scope: &Scope, step: Duration) -> Result<Moves> {
         let start = scope.window.start.checked_sub(step * 15).unwrap_or(scope.window.start);
         let window = Window { start, ..scope.window };
         let steps = format!("({})[{}s:{}s]", gauge.query(&Hosts::all()), window.length().as_secs(), step.as_secs());
@@ -95,11 +109,13 @@ impl Fleet {
             format!("topk({MOST_MOVES}, max_over_time({steps}) - min_over_time({steps}) >= {})", gauge.least_move());
         let swung = self.ask(query, Evaluation::At(window.end)).await?;
         if swung.series().is_empty() {
-            return Ok(Vec::new());
+            return Ok(Moves::default());
         }
         let query = gauge.query(&Hosts::among(swung.instances().collect::<BTreeSet<_>>()));
         let found = self.ask(query, Evaluation::Over(Range { window, step })).await?;
-        Ok(found.series().iter().filter_map(|series| gauge.finding(series, scope.window, &scope.thresholds)).collect())
+        let findings =
+            found.series().iter().filter_map(|series| gauge.finding(series, scope.window, &scope.thresholds));
+        Ok(Moves { findings: findings.collect(), is_capped: swung.series().len() >= MOST_MOVES })
     }
 }
 

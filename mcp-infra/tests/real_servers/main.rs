@@ -3,6 +3,7 @@
 
 #[allow(dead_code)]
 mod dockerd;
+mod fleet;
 mod launch;
 mod prometheus;
 

@@ -41,3 +41,25 @@ async fn a_host_that_is_switched_off_says_how_to_switch_it_on() {
     assert!(doctor.status.success());
     assert_mentions(String::from_utf8(doctor.stdout).unwrap(), &["switched off in [host]", "PROMETHEUS_URL"]);
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_port_leads_to_its_process_and_address() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let mut session = sandbox().start(Era::Stateless).await;
+    let found = session.answer("list_processes", json!({"port": address.port()})).await;
+    assert_mentions(found["summary"].clone(), &[&format!("{address}/tcp"), &format!("pid {}", std::process::id())]);
+
+    let largest = session.answer("list_processes", json!({"sort": "Memory"})).await;
+    let sizes: Vec<_> = rows(&largest["processes"]).iter().map(|row| row["memory_mib"].as_f64().unwrap()).collect();
+    assert!(sizes.len() > 1 && sizes.is_sorted_by(|a, b| a >= b), "{sizes:?}");
+    let none = session.answer("list_processes", json!({"name": "no such program"})).await;
+    assert_mentions(none["summary"].clone(), &["no visible process"]);
+}
+
+#[tokio::test]
+async fn another_host_is_never_answered_with_this_machine() {
+    let refusal = sandbox().start(Era::Stateless).await.error("get_server_health", json!({"host": "far-away"})).await;
+    assert_mentions(refusal, &["other hosts are read from Prometheus", "[prometheus]"]);
+}
