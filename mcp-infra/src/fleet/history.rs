@@ -122,8 +122,8 @@ fn largest_move(points: &[Point], start: Timestamp, least: f64) -> Option<Move> 
         within.chunk_by(|a, b| side(a) == side(b)).filter(|run| run.len() >= LEAST_STEPS && side(&run[0]).is_some());
     let moves = runs.filter_map(|run| {
         let to = run.iter().map(|point| point.value).max_by(|a, b| distance(*a).total_cmp(&distance(*b)))?;
-        let last = run.last()?.unix_ms;
-        let ended = within.iter().find(|point| point.unix_ms > last).map(|point| point.time());
+        let run_end = run.last()?.unix_ms;
+        let ended = within.iter().find(|point| point.unix_ms > run_end).map(|point| point.time());
         Some(Move { from, to, began: run[0].time(), ended })
     });
     moves.max_by(|a, b| distance(a.to).total_cmp(&distance(b.to)))
