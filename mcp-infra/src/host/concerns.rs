@@ -179,7 +179,7 @@ fn culprits(host: &Snapshot, usage: fn(&Process) -> f64, spell: fn(f64) -> Strin
     let mut users: Vec<_> = by_name.into_iter().filter(|(_, used)| *used > least).collect();
     users.sort_by(|a, b| b.1.total_cmp(&a.1));
     let named = text::list(users.iter().take(MOST_CULPRITS).map(|(name, used)| format!("{name} ({})", spell(*used))));
-    if named.is_empty() { named } else { format!("; most by {named}") }
+    if named.is_empty() { named } else { format!(", led by {named}") }
 }
 
 #[cfg(test)]
@@ -211,7 +211,7 @@ mod tests {
         let with_load = |one, five| after(|host| host.load = Some(Load { one, five, fifteen: None }));
         assert_eq!(
             with_load(9.0, 8.0),
-            ["load has averaged 2.0 times its cores over 5 minutes; most by nginx (30% of a core)"]
+            ["load has averaged 2.0 times its cores over 5 minutes, led by nginx (30% of a core)"]
         );
         assert!(with_load(20.0, 2.0).is_empty() && with_load(1.0, 8.0).is_empty());
     }
@@ -227,7 +227,7 @@ mod tests {
         assert_eq!(
             found,
             [
-                "memory is 95% used against the container's limit (5.0 MiB available) and stalled tasks for 25% of the last minute; most by postgres (900 MiB) and nginx (50.0 MiB)"
+                "memory is 95% used against the container's limit (5.0 MiB available) and stalled tasks for 25% of the last minute, led by postgres (900 MiB) and nginx (50.0 MiB)"
             ]
         );
     }
@@ -261,7 +261,7 @@ mod tests {
             (host.pressure, host.load) = (stall(Some(60.0)), Some(Load { one: 9.0, five: 9.0, fifteen: None }));
             host.processes[1].io_bytes_per_second = 3e6;
         });
-        assert_eq!(found, ["disk I/O stalled tasks for 70% of the last minute; most by postgres (2.9 MiB/s)"]);
+        assert_eq!(found, ["disk I/O stalled tasks for 70% of the last minute, led by postgres (2.9 MiB/s)"]);
     }
 
     #[test]

@@ -108,7 +108,7 @@ mod tests {
     fn trouble_comes_first() {
         let said = after(|host| host.memory = Capacity::without_reserve(8 << 30, 200 << 20));
         assert!(
-            said.starts_with("web-1 (up 3d 4h) needs attention: memory is 98% used (200 MiB available)."),
+            said.starts_with("web-1 (up 3d 4h) needs attention: memory is 98% used (200 MiB available), led by"),
             "{said}"
         );
     }
