@@ -2,13 +2,16 @@
 
 #![allow(dead_code, unused_variables, clippy::unnecessary_wraps)]
 
+mod anomalies;
 mod diagnose;
 mod docker;
+mod endpoints;
 mod fleet;
 mod grafana;
 mod host;
 mod loki;
 mod machine;
+mod metrics;
 mod processes;
 mod prometheus;
 mod survey;
@@ -46,6 +49,9 @@ const SERVER: Server = Server {
             host::toolset(setup)?,
             processes::toolset(setup)?,
             prometheus::toolset(setup)?,
+            metrics::toolset(setup)?,
+            anomalies::toolset(setup)?,
+            endpoints::toolset(setup)?,
             grafana::toolset(setup)?,
         ])
     },

@@ -10,5 +10,6 @@ pub(super) fn surveyors(setup: &Setup) -> Result<Vec<(&'static str, Box<dyn Surv
         ("host", Box::new(crate::host::ThisMachine::new(setup)?)),
         ("prometheus", Box::new(crate::fleet::Fleet::new(setup)?)),
         // ("docker", Box::new(crate::docker::Docker::new(setup)?)),
+        ("endpoints", Box::new(crate::endpoints::Sites::new(setup)?)),
     ])
 }

@@ -54,7 +54,7 @@ async fn look_up(prometheus: &Prometheus, selectors: &[Selector<'_>]) -> Result<
     ))
 }
 
-fn unknown_metric(metric: &str, known: &[String]) -> String {
+pub(crate) fn unknown_metric(metric: &str, known: &[String]) -> String {
     match similar_names(metric, known) {
         similar if similar.is_empty() => {
             format!("The metric {metric} does not exist, and none of the {} that do has a similar name.", known.len())

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::series::{NAME_LABEL, is_plain_name};
+use super::series::{NAME_LABEL, is_plain_name, quote};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Selector<'a> {
@@ -88,6 +88,37 @@ fn unquote(token: &str) -> Option<&str> {
     token.strip_prefix(quotes)?.strip_suffix(quotes).filter(|text| !text.contains('\\'))
 }
 
+/// A query that is one selector and nothing more, as its matchers.
+#[derive(Debug)]
+pub(crate) struct Matchers(Vec<String>);
+
+impl Matchers {
+    /// Reads `up`, `up{job="api"}`, `{job="api"}`, and `job="api"` without its braces.
+    pub(crate) fn parse(typed: &str) -> Option<Self> {
+        let tokens = tokens(typed);
+        let (metric, inside) = match tokens.as_slice() {
+            [metric] if is_metric(metric, None) => (Some(metric), [].as_slice()),
+            [metric, "{", inside @ .., "}"] if is_plain_name(metric) => (Some(metric), inside),
+            ["{", inside @ .., "}"] => (None, inside),
+            inside @ [_, "=" | "=~" | "!=" | "!~", value, ..] if value.starts_with(['"', '\'']) => (None, inside),
+            _ => return None,
+        };
+        if inside.contains(&"}") {
+            return None;
+        }
+        let named = metric.map(|metric| format!("{NAME_LABEL}={}", quote(metric)));
+        let others = inside.split(|token| *token == ",").filter(|matcher| !matcher.is_empty()).map(<[_]>::concat);
+        Some(Self(named.into_iter().chain(others).collect()))
+    }
+
+    /// The selector, with one more matcher. Prometheus wants one that an empty label fails, so it is given one.
+    pub(crate) fn with(&self, extra: Option<&str>) -> String {
+        let any_name = format!("{NAME_LABEL}!=''");
+        let matchers: Vec<_> = self.0.iter().map(String::as_str).chain([extra.unwrap_or(&any_name)]).collect();
+        format!("{{{}}}", matchers.join(","))
+    }
+}
+
 /// Whether the query asks for an order of its own, which then should be kept.
 pub(crate) fn chooses_order(query: &str) -> bool {
     let tokens = tokens(query);
@@ -97,6 +128,16 @@ pub(crate) fn chooses_order(query: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_lone_selector_is_told_from_an_expression() {
+        let narrowed = |typed| Matchers::parse(typed).map(|matchers| matchers.with(Some("x='1'")));
+        assert_eq!(narrowed(r#"up { job =~ "a,}", }"#).unwrap(), r#"{__name__='up',job=~"a,}",x='1'}"#);
+        assert_eq!(narrowed("job='api'").unwrap(), "{job='api',x='1'}");
+        for expression in ["rate(up[5m])", "{a='1'} or {b='2'}", "up != 1", "up[5m]"] {
+            assert_eq!(narrowed(expression), None, "{expression}");
+        }
+    }
 
     fn metrics(query: &str) -> Vec<&str> {
         selectors(query).iter().map(|selector| selector.metric).collect()

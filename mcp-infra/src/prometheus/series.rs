@@ -17,6 +17,16 @@ pub(crate) enum QueryResult {
     String(String),
 }
 
+impl QueryResult {
+    /// None for a scalar or a string.
+    pub(crate) fn series(&self) -> &[Series] {
+        match self {
+            Self::Vector(series) | Self::Matrix(series) => series,
+            Self::Scalar(_) | Self::String(_) => &[],
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Series {
     pub labels: Labels,

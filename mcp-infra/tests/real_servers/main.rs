@@ -5,6 +5,7 @@
 mod dockerd;
 mod fleet;
 mod launch;
+mod metrics;
 mod prometheus;
 
 use mcp_common::testing::Sandbox;

@@ -1,7 +1,9 @@
 //! The real binary over stdio, against this machine and mock services.
 #![cfg(test)]
 
+mod endpoints;
 mod host;
+mod metrics;
 mod prometheus;
 
 use mcp_common::testing::{Sandbox, check_contract};

@@ -1,0 +1,10 @@
+//! `find_anomalies`: which series changed most in a period.
+
+mod change;
+mod counter;
+mod plan;
+mod report;
+mod shift;
+mod tools;
+
+pub(crate) use tools::toolset;

@@ -1,0 +1,99 @@
+//! The `find_anomalies` tool.
+
+use std::time::Duration;
+
+use futures_util::future::try_join_all;
+use jiff::Timestamp;
+use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Toolset, call};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::change::judge;
+use super::plan::{Periods, Subject};
+use super::report::{Anomalies, Report, report};
+use crate::metrics::Metadata;
+use crate::prometheus::client::Prometheus;
+use crate::prometheus::empty;
+use crate::prometheus::series::NAME_LABEL;
+use crate::time::Window;
+
+const USUAL_PERIOD: Duration = Duration::from_mins(30);
+
+struct AnomalyTools {
+    prometheus: Prometheus,
+}
+
+pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
+    Ok(Toolset::new("prometheus", AnomalyTools { prometheus: Prometheus::new(setup)? }, AnomalyTools::tool_router()))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Arguments {
+    /// Such as {job="api"}, a metric name, or any PromQL. Default: every series.
+    selector: Option<String>,
+    /// Default 30m before `until`. RFC 3339, Unix time, or 2h (ago).
+    since: Option<String>,
+    /// Default now.
+    until: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[tool_router]
+impl AnomalyTools {
+    /// Finds which series changed most in a period against the time before, for "what changed?": before, after
+    /// and when it began, counters as rates, and series that appeared or vanished. It shows coincidence, not
+    /// cause. Reads up to 10,000 series. Example: selector='{instance="web-1:9100"}', since="1h".
+    #[tool]
+    async fn find_anomalies(&self, Parameters(arguments): Parameters<Arguments>) -> Result<Json<Anomalies>> {
+        let now = Timestamp::from_second(call::now().as_second()).unwrap_or_else(|_| call::now());
+        let (since, until) = (("since", arguments.since.as_deref()), ("until", arguments.until.as_deref()));
+        let asked = Window::parse(since, until, USUAL_PERIOD, now)?;
+        // In the future every series would seem to have vanished.
+        let periods = Periods::around(Window { start: asked.start.min(now), end: asked.end.min(now) })?;
+        let subject = Subject::new(arguments.selector.as_deref());
+
+        let census = subject.census();
+        let (census, metadata) =
+            tokio::join!(self.prometheus.query(&census, periods.in_outline()), Metadata::read(&self.prometheus));
+        let plan = subject.plan(census.map_err(blame_selector)?.data.series(), periods);
+        let replies = try_join_all(plan.queries.iter().map(|query| self.prometheus.query(query, periods.in_full())));
+        let replies = replies.await?;
+        let mut notes: Vec<_> = replies.iter().flat_map(|reply| reply.notes.clone()).collect();
+        notes.dedup();
+        notes.extend((asked.end > now).then(|| "The period was cut off at the present.".to_owned()));
+        if replies.iter().all(|reply| reply.data.series().is_empty()) {
+            let why = match &arguments.selector {
+                Some(selector) => empty::explain(&self.prometheus, selector).await,
+                None => "Prometheus holds no samples for that time.".to_owned(),
+            };
+            let summary = format!("No series to compare in {}. {why}", periods.window);
+            return Ok(Answer::new(summary, Anomalies::default()).notes(notes));
+        }
+
+        // Without metadata, names and shapes still tell the counters.
+        let metadata = metadata.unwrap_or_default();
+        let Report { summary, rows, notes: caveats } = call::blocking(move || {
+            let outcomes = replies.iter().flat_map(|reply| reply.data.series()).map(|series| {
+                let declared = series.labels.get(NAME_LABEL).and_then(|name| metadata.of(name));
+                judge(series, declared.map(|declared| declared.kind.as_str()), periods)
+            });
+            report(outcomes.collect(), periods, plan.left_out.as_ref())
+        })
+        .await?;
+        Answer::new(summary, rows).notes(notes).notes(caveats).paged(&arguments.paging, |rows| &mut rows.anomalies)
+    }
+}
+
+/// Prometheus's complaint is about a query that the caller never saw.
+fn blame_selector(error: Error) -> Error {
+    match error {
+        Error::Caller(said) => Error::caller(format!(
+            "{said}. That query counts the series of `selector`, which should be a narrow selector such as \
+             {{job=\"api\"}}, or PromQL that gives an instant vector."
+        )),
+        other => other,
+    }
+}

@@ -1,0 +1,8 @@
+//! The sites listed under `[endpoints]`: whether they are up, and how long their certificates last.
+
+mod client;
+mod findings;
+mod surveyor;
+
+pub(crate) use client::Sites;
+pub(crate) use surveyor::toolset;

@@ -1,0 +1,8 @@
+//! `explore_metrics`: which metrics, labels and values exist.
+
+mod metadata;
+mod search;
+mod tools;
+
+pub(crate) use metadata::Metadata;
+pub(crate) use tools::toolset;
