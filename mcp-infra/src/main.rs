@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_variables, clippy::unnecessary_wraps)]
 
+mod alerts;
 mod anomalies;
 mod diagnose;
 mod docker;
@@ -12,9 +13,11 @@ mod host;
 mod loki;
 mod machine;
 mod metrics;
+mod periods;
 mod processes;
 mod prometheus;
 mod survey;
+mod targets;
 mod thresholds;
 mod time;
 mod units;
@@ -48,10 +51,12 @@ const SERVER: Server = Server {
             diagnose::toolset(setup)?, // one a line
             host::toolset(setup)?,
             processes::toolset(setup)?,
+            alerts::toolset(setup)?,
             prometheus::toolset(setup)?,
             metrics::toolset(setup)?,
             anomalies::toolset(setup)?,
             endpoints::toolset(setup)?,
+            targets::toolset(setup)?,
             grafana::toolset(setup)?,
         ])
     },

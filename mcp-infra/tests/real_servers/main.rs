@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 #[allow(dead_code)]
+mod alerts;
 mod dockerd;
 mod fleet;
 mod launch;

@@ -1,6 +1,7 @@
 //! The real binary over stdio, against this machine and mock services.
 #![cfg(test)]
 
+mod alerts;
 mod endpoints;
 mod host;
 mod metrics;

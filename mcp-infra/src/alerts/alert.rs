@@ -1,0 +1,152 @@
+//! An alert, whoever reported it.
+
+use jiff::Timestamp;
+use mcp_common::{mask_secrets, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::prometheus::series::Labels;
+use crate::survey::Severity;
+
+pub(super) const NAME: &str = "alertname";
+pub(super) const SEVERITY: &str = "severity";
+const LONGEST_TEXT: usize = 160;
+
+/// In the order in which they are listed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum State {
+    #[default]
+    Firing,
+    Pending,
+    Silenced,
+    Inhibited,
+    Resolved,
+}
+
+impl State {
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Firing => "firing",
+            Self::Pending => "pending",
+            Self::Silenced => "silenced",
+            Self::Inhibited => "inhibited",
+            Self::Resolved => "resolved",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Alert {
+    pub labels: Labels,
+    pub state: State,
+    pub since: Option<Timestamp>,
+    pub summary: Option<String>,
+    /// The rule's PromQL.
+    pub expression: Option<String>,
+    /// Who silenced it and until when, or which alerts inhibit it.
+    pub muted_by: Option<String>,
+    /// Grafana raised it because its rule's query failed or found nothing, not because the condition holds.
+    pub is_blind: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub(super) struct BrokenRule {
+    pub rule: String,
+    pub group: String,
+    pub error: String,
+}
+
+impl Alert {
+    pub(super) fn name(&self) -> &str {
+        self.labels.get(NAME).unwrap_or("(unnamed)")
+    }
+
+    pub(super) fn severity_label(&self) -> Option<&str> {
+        [SEVERITY, "priority"].into_iter().find_map(|name| self.labels.get(name))
+    }
+
+    /// Somebody chose to be told, so a missing or unknown severity is a warning.
+    pub(super) fn severity(&self) -> Severity {
+        let labelled = self.severity_label().and_then(severity_named).unwrap_or(Severity::Warning);
+        match (self.is_heartbeat(), self.is_blind) {
+            (true, _) => Severity::Info,
+            (_, true) => labelled.min(Severity::Warning),
+            _ => labelled,
+        }
+    }
+
+    /// It fires by design, to show that alerting works or to inhibit others.
+    pub(super) fn is_heartbeat(&self) -> bool {
+        let name = text::words(self.name()).concat();
+        let is_constant = self.expression.as_deref().is_some_and(|expression| expression.trim() == "vector(1)");
+        ["watchdog", "heartbeat"].iter().any(|word| name == *word || is_constant && name.contains(word))
+            || ["deadmansswitch", "deadmanswitch", "deadmanssnitch", "infoinhibitor"]
+                .iter()
+                .any(|word| name.ends_with(word))
+    }
+
+    /// The labels that say what it is about.
+    pub(super) fn about(&self) -> Option<String> {
+        let telling = self.labels.iter().filter(|(name, _)| ![NAME, SEVERITY, "grafana_folder"].contains(name));
+        let pairs: Vec<_> = telling.map(|(name, value)| format!("{name}={}", brief(value))).collect();
+        (!pairs.is_empty()).then(|| text::truncate(&pairs.join(" "), 2 * LONGEST_TEXT).into_owned())
+    }
+}
+
+pub(super) fn severity_named(word: &str) -> Option<Severity> {
+    match text::words(word).concat().as_str() {
+        "critical" | "crit" | "page" | "error" | "fatal" | "emergency" | "disaster" | "high" | "major" | "p0"
+        | "p1" | "sev0" | "sev1" => Some(Severity::Critical),
+        "warning" | "warn" => Some(Severity::Warning),
+        "info" | "information" | "informational" | "notice" | "debug" | "none" => Some(Severity::Info),
+        _ => None,
+    }
+}
+
+/// Without those, such as `__alert_rule_uid__`, that only the sender understands.
+pub(super) fn public_labels<'a>(labels: impl Iterator<Item = (&'a str, &'a str)>) -> Labels {
+    labels.filter(|(name, _)| !name.starts_with("__")).collect()
+}
+
+pub(super) fn summary_in(annotations: Option<&Labels>) -> Option<String> {
+    let mut texts =
+        ["summary", "description", "message", "title"].into_iter().filter_map(|name| annotations?.get(name));
+    texts.find(|text| !text.trim().is_empty()).map(brief)
+}
+
+/// One short line.
+pub(super) fn brief(text: &str) -> String {
+    let line = mask_secrets(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    text::truncate(&line, LONGEST_TEXT).into_owned()
+}
+
+#[cfg(test)]
+impl Alert {
+    /// From labels written as `alertname=A job=b`.
+    pub(super) fn labelled(labels: &str) -> Self {
+        Self { labels: labels.split(' ').filter_map(|pair| pair.split_once('=')).collect(), ..Self::default() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_heartbeats_and_info_alerts_are_no_fire() {
+        let cases = [
+            ("alertname=Watchdog", Severity::Info),
+            ("alertname=E2eDeadManSwitch severity=critical", Severity::Info),
+            ("alertname=Deployed severity=INFO", Severity::Info),
+            ("alertname=WatchdogMissing severity=page", Severity::Critical),
+            ("alertname=Slow priority=P1", Severity::Critical),
+            ("alertname=Slow severity=ticket", Severity::Warning),
+            ("job=nameless", Severity::Warning),
+        ];
+        for (labels, severity) in cases {
+            let alert = Alert { expression: Some("x > 1".to_owned()), ..Alert::labelled(labels) };
+            assert_eq!(alert.severity(), severity, "{labels}");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What alerts add to a diagnosis.
+
+use futures_util::future::BoxFuture;
+use mcp_common::Result;
+
+use super::findings::{of_alert, of_broken_rule, of_episode};
+use super::sources::{Alerts, Sight};
+use crate::periods::Condition;
+use crate::survey::{Scope, Survey, Surveyor};
+
+impl Surveyor for Alerts {
+    fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
+        Box::pin(async move {
+            let mut survey = Survey::default();
+            let present = if scope.wants_history {
+                let (present, history) =
+                    self.with_history(Condition::AlertFiring, scope.window, scope.now, Some(scope)).await;
+                let episodes = cover(&mut survey, "alert history", history).unwrap_or_default();
+                // What still fires is reported below, where its silences are known.
+                let wanted = episodes.iter().filter(|episode| episode.period.end.is_some() || !scope.wants_present);
+                survey.findings.extend(wanted.filter_map(|episode| of_episode(episode, scope.window)));
+                present
+            } else {
+                self.present(scope.now, Some(scope)).await
+            };
+            if scope.wants_present {
+                for (source, sight) in present.sights {
+                    cover(&mut survey, source, sight);
+                }
+                survey.findings.extend(present.alerts.iter().filter_map(of_alert));
+                survey.findings.extend(present.broken.iter().map(of_broken_rule));
+                survey.notes = present.notes;
+            }
+            survey
+        })
+    }
+}
+
+fn cover<T>(survey: &mut Survey, source: &'static str, sight: Result<Sight<T>>) -> Option<T> {
+    match sight {
+        Ok(Sight::Seen(found, what)) => {
+            survey.checked(source, what);
+            return Some(found);
+        }
+        Ok(Sight::Blind(why)) => survey.absent(source, why),
+        Err(error) => survey.failed(source, &error),
+    }
+    None
+}

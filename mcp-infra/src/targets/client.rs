@@ -1,0 +1,102 @@
+//! Reads targets from the targets API and from the `up` series, which is all that some stores have.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use futures_util::future::join;
+use jiff::Timestamp;
+use mcp_common::{Error, Result, Setup};
+use serde::Deserialize;
+
+use super::report::{Health, Target, identity};
+use crate::periods::{self, Condition, series_of};
+use crate::prometheus::client::Prometheus;
+use crate::prometheus::evaluation::Evaluation;
+use crate::prometheus::series::Labels;
+
+/// The start of an outage is known to the scrape within this, and more roughly before.
+const RECENT: Duration = Duration::from_mins(10);
+
+pub(crate) struct Targets {
+    pub(super) prometheus: Prometheus,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Listed {
+    active_targets: Option<Vec<WireTarget>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct WireTarget {
+    labels: Labels,
+    health: String,
+    last_error: Option<String>,
+}
+
+pub(super) struct Scraped {
+    /// Down first.
+    pub targets: Vec<Target>,
+    /// How many only the `up` series knows.
+    pub unlisted: usize,
+    /// Why some may be missing.
+    pub gap: Option<Error>,
+}
+
+impl Targets {
+    pub(crate) fn new(setup: &Setup) -> Result<Self> {
+        Ok(Self { prometheus: Prometheus::new(setup)? })
+    }
+
+    /// Both are read, since a store that scrapes can also be sent the samples of other scrapers.
+    pub(super) async fn read(&self, now: Timestamp) -> Result<Scraped> {
+        let (listed, up) = join(
+            self.prometheus.get::<Listed>(&["targets"], &[("state", "active")]),
+            self.prometheus.query("up", Evaluation::At(now)),
+        )
+        .await;
+        let listed: Vec<_> = listed.iter().flat_map(|listed| listed.data.active_targets.iter().flatten()).collect();
+        let mut targets: Vec<_> = (listed.iter())
+            .map(|target| {
+                let health = match target.health.as_str() {
+                    "up" => Health::Up,
+                    "down" => Health::Down,
+                    _ => Health::Unknown,
+                };
+                Target::new(&target.labels, health, target.last_error.as_deref())
+            })
+            .collect();
+        let gap = match up {
+            Err(error) if targets.is_empty() => return Err(error),
+            Err(error) => Some(error),
+            Ok(up) => {
+                let known: HashSet<_> = listed.iter().map(|target| identity(&target.labels)).collect();
+                let others = series_of(&up.data).iter().filter(|series| !known.contains(&identity(&series.labels)));
+                targets.extend(others.map(|series| {
+                    Target::new(&series.labels, if series.last() == 0.0 { Health::Down } else { Health::Up }, None)
+                }));
+                // A store that answers in part says so in a warning.
+                let warning = up.notes.iter().find(|note| note.contains(" warns: "));
+                warning.map(|warning| Error::service("Prometheus", format!("answered in part. {warning}")))
+            }
+        };
+        let unlisted = targets.len() - listed.len();
+        targets.sort_by(|a, b| (a.health, &a.job, &a.instance).cmp(&(b.health, &b.job, &b.instance)));
+        Ok(Scraped { targets, unlisted, gap })
+    }
+
+    /// Tells each down target when it went down.
+    pub(super) async fn date_outages(&self, targets: &mut [Target], now: Timestamp) -> Result<()> {
+        if targets.iter().all(|target| target.health != Health::Down) {
+            return Ok(());
+        }
+        let periods = periods::find(&self.prometheus, Condition::TargetDown, periods::ending_at(now, RECENT)).await?;
+        let ongoing: HashMap<_, _> =
+            periods.iter().filter(|period| period.end.is_none()).map(|p| (identity(&p.labels), p)).collect();
+        for target in targets.iter_mut().filter(|target| target.health == Health::Down) {
+            target.outage = ongoing.get(&(target.job.as_str(), target.instance.as_str())).copied().cloned();
+        }
+        Ok(())
+    }
+}
