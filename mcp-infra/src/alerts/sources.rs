@@ -58,6 +58,10 @@ impl Present {
         self.sights.iter().any(|(own, sight)| *own == source && matches!(sight, Ok(Sight::Seen(..))))
     }
 
+    fn failure_of(&self, source: &str) -> Option<&Error> {
+        self.sights.iter().find(|(own, _)| *own == source)?.1.as_ref().err()
+    }
+
     fn take<T: Default>(&mut self, source: &'static str, sight: Result<Sight<T>>) -> T {
         let (found, sight) = match sight {
             Ok(Sight::Seen(found, what)) => (found, Ok(Sight::Seen((), what))),
@@ -192,6 +196,11 @@ impl Alerts {
             .boxed(),
         );
         let (present, found) = join(self.present(now, scope), found).await;
+        // Without the rules, an empty history could as well mean that none is kept.
+        let found = match (found, present.failure_of(PROMETHEUS)) {
+            (Ok(Some((periods, _))), Some(error)) if periods.is_empty() => Err(error.clone()),
+            (found, _) => found,
+        };
         let history = found.map(|found| match found {
             None => Sight::Blind("only Prometheus keeps it, and none is configured"),
             Some((_, false)) => Sight::Blind("Prometheus has no samples from that period"),

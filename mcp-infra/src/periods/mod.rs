@@ -60,6 +60,8 @@ impl Condition {
 /// Every period that overlaps the window.
 pub(crate) async fn find(prometheus: &Prometheus, condition: Condition, window: Window) -> Result<Vec<Period>> {
     let mut periods = within(prometheus, condition, None, window).await?;
+    // The first step looks back past the start of the window.
+    periods.retain(|period| period.end.is_none_or(|end| end >= window.start));
     let mut end = steps_over(window).window.start;
     for length in LOOK_BACK {
         let cut_off = periods.iter().filter(|period| period.began_earlier);

@@ -57,6 +57,10 @@ impl Target {
         Self { job: job.to_owned(), instance: instance.to_owned(), health, error, outage: None }
     }
 
+    fn down_since(&self) -> Option<Timestamp> {
+        self.outage.as_ref().filter(|outage| !outage.began_earlier).map(|outage| outage.start)
+    }
+
     pub(super) fn row(&self, now: Timestamp) -> TargetRow {
         let length = |outage: &Period| {
             let over = if outage.began_earlier { "over " } else { "" };
@@ -66,7 +70,7 @@ impl Target {
             job: self.job.clone(),
             instance: self.instance.clone(),
             state: self.health,
-            down_since: self.outage.as_ref().map(|outage| outage.start.to_string()),
+            down_since: self.down_since().map(|since| since.to_string()),
             down_for: self.outage.as_ref().map(length),
             error: self.error.clone(),
         }
@@ -80,7 +84,7 @@ impl Target {
             host: Some(self.instance.clone()).filter(|instance| !instance.is_empty()),
             subject: format!("target {}", self.job),
             evidence: self.error.as_ref().map_or("down: its scrapes fail".to_owned(), |error| format!("down: {error}")),
-            since: self.outage.as_ref().map(|outage| outage.start),
+            since: self.down_since(),
             ended: None,
             next: call("list_scrape_targets", &[("state", "down")]),
         }

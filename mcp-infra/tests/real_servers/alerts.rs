@@ -130,6 +130,8 @@ async fn tells_the_history_of(store: &Daemon, now: i64) {
     }
     assert!(seconds_ago(&episodes[2]["start"]).abs_diff(10_800) <= 60);
     assert_eq!(cells(&session.answer("list_alerts", json!({})).await["alerts"], &["name", "state"]), ["Old firing"]);
+    let just_after = session.answer("list_alerts", json!({"since": "19m", "state": "resolved"})).await;
+    assert_mentions(just_after["summary"].clone(), &["No alert episode", "leaves out 1 more"]);
     let before = session.answer("list_alerts", json!({"since": "30d", "until": "29d"})).await;
     assert_mentions(before["summary"].clone(), &["could not be seen", "no samples"]);
 
