@@ -1,5 +1,4 @@
 //! Starts real servers for one test: on loopback, in a folder of their own, and killed when dropped.
-#![allow(dead_code)]
 
 use std::fmt::Write as _;
 use std::fs::{self, File};

@@ -1,0 +1,10 @@
+//! The real binary against recorded replies, in the folder named by `MCP_RECORDINGS`.
+#![cfg(test)]
+
+mod alerts;
+
+use mcp_common::testing::Sandbox;
+
+fn sandbox() -> Sandbox {
+    Sandbox::new(env!("CARGO_BIN_EXE_mcp-infra"))
+}
