@@ -59,6 +59,7 @@ impl<'a> Readings<'a> {
             load: self.load(),
             memory: capacity("memory_MemTotal_bytes", "memory_MemAvailable_bytes"),
             swap: capacity("memory_SwapTotal_bytes", "memory_SwapFree_bytes"),
+            has_no_swap: self.value("memory_SwapTotal_bytes").map(whole) == Some(0),
             pressure: pressures.into_iter().filter_map(pressure).collect(),
             disks: self.disks(),
             unread_mounts: self.all("device_error").filter(|series| series.last() > 0.0).map(unread_mount).collect(),

@@ -10,7 +10,7 @@ use crate::thresholds::Thresholds;
 use crate::time::Window;
 
 /// Fewer steps than this are one busy moment.
-const LEAST_STEPS: usize = 3;
+pub(super) const LEAST_STEPS: usize = 3;
 /// A host's boot time shifts a little whenever its clock is set.
 const SAME_BOOT_SECONDS: f64 = 60.0;
 
@@ -98,7 +98,7 @@ fn event(series: &Series, since: Timestamp, window: Window) -> Finding {
         subject: "reboot".to_owned(),
         evidence: "the host booted".to_owned(),
         since: Some(since),
-        ended: None,
+        ended: Some(since),
         next: call("find_anomalies", &[("selector", &selector), ("since", &start), ("until", &end)]),
     }
 }

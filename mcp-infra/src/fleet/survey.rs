@@ -105,8 +105,10 @@ impl Fleet {
         let start = scope.window.start.checked_sub(step * 15).unwrap_or(scope.window.start);
         let window = Window { start, ..scope.window };
         let steps = format!("({})[{}s:{}s]", gauge.query(&Hosts::all()), window.length().as_secs(), step.as_secs());
-        let query =
-            format!("topk({MOST_MOVES}, max_over_time({steps}) - min_over_time({steps}) >= {})", gauge.least_move());
+        // The deviation of a series that is flat but for the smallest move that counts.
+        let share = history::LEAST_STEPS as f64 / (window.length().div_duration_f64(step) + 1.0);
+        let least_deviation = gauge.least_move() * (share * (1.0 - share)).sqrt() * 0.9;
+        let query = format!("topk({MOST_MOVES}, stddev_over_time({steps}) >= {least_deviation})");
         let swung = self.ask(query, Evaluation::At(window.end)).await?;
         if swung.series().is_empty() {
             return Ok(Moves::default());

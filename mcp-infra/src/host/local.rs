@@ -64,6 +64,7 @@ fn sample() -> Result<Snapshot, sysinfo::Error> {
         }),
         memory: Capacity::without_reserve(system.total_memory(), system.available_memory()),
         swap: Capacity::without_reserve(system.total_swap(), system.free_swap()),
+        has_no_swap: system.total_swap() == 0,
         memory_limit: memory_limit(&system),
         pressure: [Resource::Cpu, Resource::Memory, Resource::Io].into_iter().filter_map(pressure).collect(),
         interfaces: networks.map(|networks| interfaces(&networks, seconds)).unwrap_or_default(),

@@ -133,7 +133,7 @@ impl Health {
 /// What is missing from [`Health`], and why.
 pub(super) fn notes(host: &Snapshot) -> Vec<String> {
     let mut notes = host.caveats.clone();
-    if host.swap.is_none() && host.memory.is_some() {
+    if host.has_no_swap {
         notes.push("There is no swap.".to_owned());
     }
     let absent = [("load", host.load.is_none()), ("pressure", host.pressure.is_empty())];
@@ -262,7 +262,7 @@ mod tests {
         assert_eq!(Health::of(&host).disks.len(), 20);
         assert_eq!(
             notes(&host),
-            ["There is no swap.", "This host does not report pressure.", "Only the 20 fullest of 25 disks are listed."]
+            ["This host does not report pressure.", "Only the 20 fullest of 25 disks are listed."]
         );
     }
 }

@@ -15,6 +15,8 @@ pub(crate) struct Snapshot {
     pub load: Option<Load>,
     pub memory: Option<Capacity>,
     pub swap: Option<Capacity>,
+    /// Known to have none, as against not reporting any.
+    pub has_no_swap: bool,
     /// Set when a cgroup allows less memory than the machine has.
     pub memory_limit: Option<Capacity>,
     pub pressure: Vec<Pressure>,

@@ -68,7 +68,7 @@ impl HostTools {
             None => self.local_snapshot().await?,
         };
         let mut notes = report::notes(&host);
-        if self.fleet.is_configured() && !host.disks.iter().any(|disk| disk.growth.is_known()) {
+        if !host.disks.iter().any(|disk| disk.growth.is_known()) {
             notes.push("Days until full need over an hour of this host's history in Prometheus.".to_owned());
         }
         if args.detail && remote.is_some() {
@@ -98,7 +98,8 @@ impl HostTools {
     }
 
     async fn local_snapshot(&self) -> Result<Snapshot> {
-        let local = self.local.clone()?;
+        let local =
+            self.local.clone().map_err(|off| Error::operator(format!("{off} Or name a node_exporter `host`.")))?;
         let (name, patience) = (machine::name(), Duration::from_secs_f64(self.thresholds.source_timeout_seconds));
         let recorded = tokio::time::timeout(patience, self.fleet.snapshot_by_nodename(&name, call::now()));
         let (host, recorded) = tokio::join!(local.snapshot(), recorded);
