@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use reqwest::header::LOCATION;
+use reqwest::header::{AUTHORIZATION, LOCATION};
 use reqwest::{Response, StatusCode};
 
 use super::Endpoint;
@@ -61,7 +61,7 @@ pub(super) fn unreachable(endpoint: &Endpoint, error: reqwest::Error) -> Failure
     let (address, section, is_timeout) = (&endpoint.shown_url, endpoint.service.section, error.is_timeout());
     let cause = root_cause(&error.without_url());
     if cause.contains("certificate") {
-        let fix = format!("If it uses a private CA, set `ca_file` in [{section}].");
+        let fix = certificate_advice(&cause, section);
         return Failure::lasting(
             endpoint,
             format!("at {address} has a certificate that is not trusted ({cause}). {fix}"),
@@ -74,9 +74,14 @@ pub(super) fn unreachable(endpoint: &Endpoint, error: reqwest::Error) -> Failure
 /// A reply whose status the client did not expect. `body` is its start.
 pub(super) fn refused(endpoint: &Endpoint, response: &Response, body: &[u8], retry_after: Option<Duration>) -> Failure {
     let (status, section) = (response.status(), endpoint.service.section);
+    let body = endpoint.without_secrets(&String::from_utf8_lossy(body));
     let advice = match status.as_u16() {
+        // Loki's and Mimir's words. They come with a 401, which is then no wrong password.
+        _ if body.contains("no org id") => {
+            format!("The tenant header is missing: add `headers = {{ X-Scope-OrgID = \"<tenant>\" }}` to [{section}].")
+        }
         300..=399 => redirect_advice(response, section),
-        401 | 403 => format!("Check `token`, or `username` and `password`, and any tenant `headers`, in [{section}]."),
+        401 | 403 => login_advice(endpoint, status),
         404 => format!("Check `url` in [{section}]."),
         429 | 503 if retry_after.is_some() => {
             format!("Try again in {}.", whole_seconds(retry_after.unwrap_or_default()))
@@ -85,7 +90,6 @@ pub(super) fn refused(endpoint: &Endpoint, response: &Response, body: &[u8], ret
         500 | 502..=599 => "Try again later.".to_owned(),
         _ => String::new(),
     };
-    let body = endpoint.without_secrets(&String::from_utf8_lossy(body));
     let said = body.split_whitespace().collect::<Vec<_>>().join(" ");
     let said = if said.is_empty() || said.starts_with('<') {
         String::new()
@@ -100,6 +104,29 @@ pub(super) fn refused(endpoint: &Endpoint, response: &Response, body: &[u8], ret
         is_transient,
         retry_after: retry_after.filter(|_| is_transient).or(is_limited.then_some(UNSTATED_PAUSE)),
     }
+}
+
+fn certificate_advice(cause: &str, section: &str) -> String {
+    let cause = cause.to_lowercase().replace(' ', "");
+    if cause.contains("expired") {
+        "It has expired: renew it, or check this machine's clock.".to_owned()
+    } else if cause.contains("notvalidforname") {
+        format!("It was issued for another name: use that one in `url` in [{section}].")
+    } else if cause.contains("causedasendentity") {
+        "It is a CA's own certificate, which a server may not use: issue one with CA:FALSE.".to_owned()
+    } else {
+        format!("If it uses a private CA, set `ca_file` in [{section}].")
+    }
+}
+
+fn login_advice(endpoint: &Endpoint, status: StatusCode) -> String {
+    let cause = match (endpoint.headers.contains_key(AUTHORIZATION), status) {
+        (false, _) => "No token or password was sent.",
+        (true, StatusCode::UNAUTHORIZED) => "The token or password is wrong, or has expired.",
+        (true, _) => "The token or user is not allowed to read this.",
+    };
+    let section = endpoint.service.section;
+    format!("{cause} Check `token`, or `username` and `password`, and any tenant `headers`, in [{section}].")
 }
 
 fn redirect_advice(response: &Response, section: &str) -> String {

@@ -182,7 +182,9 @@ async fn credentials_go_to_their_own_origin_and_into_no_error() {
     assert!(failure(&shop).await.contains("was not followed"));
     assert_eq!(elsewhere.requests().await, 0);
     assert!(
-        failure(&shop).await.starts_with("Shop answered HTTP 401 Unauthorized: *** and *** are wrong. Check `token`")
+        failure(&shop)
+            .await
+            .starts_with("Shop answered HTTP 401 Unauthorized: *** and *** are wrong. The token or password is wrong")
     );
 }
 

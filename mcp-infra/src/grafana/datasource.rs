@@ -1,9 +1,9 @@
 //! Grafana's data sources, and which of them is meant.
 
-use mcp_common::{Error, Result, text};
+use mcp_common::{Error, Result};
 use serde::Deserialize;
 
-const MOST_NAMED: usize = 15;
+use super::dashboard::some_of;
 
 /// The types of data source that can be queried from here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,9 +76,7 @@ pub(super) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 }
 
 pub(super) fn names(sources: &[DataSource]) -> String {
-    let named = sources.iter().take(MOST_NAMED).map(|source| format!("\"{}\"", source.name));
-    let rest = (sources.len() > MOST_NAMED).then(|| format!("{} more", sources.len() - MOST_NAMED));
-    if sources.is_empty() { "none".to_owned() } else { text::list(named.chain(rest)) }
+    some_of(sources.iter().map(|source| format!("\"{}\"", source.name)))
 }
 
 /// The one that the operator named, else the default, else the only one. `None` if there is none of that kind.

@@ -1,9 +1,18 @@
 //! Grafana: its dashboards, and its proxy to Prometheus and Loki.
 
+mod catalogue;
+mod classic;
 mod client;
+mod dashboard;
 mod datasource;
+mod options;
+mod resolve;
 mod route;
+mod run;
+mod search;
+mod template;
 mod tools;
+mod v2;
 
 pub(crate) use client::Grafana;
 pub(crate) use datasource::{DataSource, Kind};

@@ -82,7 +82,14 @@ impl Route {
 
     /// A reply that came through the proxy is the data source's, or is about it.
     fn blame(&self, source: &DataSource, error: Error) -> Error {
-        let Error::Service { status: Some(status), problem, .. } = error else { return error };
+        // Grafana turns its data source's 401 into a 400, which would pass for a bad query.
+        let (status, problem) = match error {
+            _ if error.to_string().contains("Authentication to data source failed") => {
+                (400, "refused Grafana's login. Check its credentials and tenant header in Grafana.".to_owned())
+            }
+            Error::Service { status: Some(status), problem, .. } => (status, problem),
+            _ => return error,
+        };
         let problem = match status {
             502 => "could not be reached by Grafana (HTTP 502). Check that it runs, and its address in Grafana.",
             404 => "answered HTTP 404: it does not serve this path, or its address in Grafana is wrong.",

@@ -1,14 +1,28 @@
 //! The `grafana` toolset.
 
-use mcp_common::{Check, Result, Setup, Toolset, text};
-use rmcp::handler::server::tool::ToolRouter;
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use mcp_common::{Answer, Check, Error, Json, Paging, Result, Setup, Source, Table, Toolset, call, text};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use url::form_urlencoded;
 
 use super::Grafana;
+use super::catalogue::{Found, MOST_HITS};
+use super::dashboard::{Dashboard, Panel};
+use super::options::ALL;
+use super::resolve::Clients;
+use super::run::{self, QueryReport};
 use crate::loki::{self, Loki};
+use crate::prometheus::client::Prometheus;
 
 pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
     let (grafana, loki) = (Grafana::new(setup)?, Loki::new(setup)?);
-    let toolset = Toolset::new("grafana", (), ToolRouter::new());
+    let clients = Clients { grafana: grafana.clone(), prometheus: Prometheus::new(setup)?, loki: loki.clone() };
+    let toolset = Toolset::new("grafana", GrafanaTools { clients }, GrafanaTools::tool_router());
     Ok(toolset.with_check("Grafana", grafana, check).with_check("Loki", loki, loki::check))
 }
 
@@ -19,4 +33,230 @@ async fn check(grafana: Grafana) -> Result<Check> {
     }
     let sources = text::count(grafana.data_sources().await?.len(), "data source");
     Ok(Check::Working(format!("{} has {sources}", grafana.base_url()?)))
+}
+
+struct GrafanaTools {
+    clients: Clients,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct SearchArguments {
+    /// Words of the title. Default: all.
+    query: Option<String>,
+    /// Tags that it must have.
+    #[serde(default)]
+    tag: Vec<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Dashboards {
+    dashboards: Table<DashboardRow>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct DashboardRow {
+    uid: String,
+    title: String,
+    folder: Option<String>,
+    tags: Option<String>,
+    link: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ReadArguments {
+    /// The dashboard's uid or title.
+    uid: String,
+    /// Id or title of the panel to run.
+    panel: Option<String>,
+    /// Values by name; "a,b" for several, or "All". Default: as Grafana chooses.
+    #[serde(default)]
+    variables: BTreeMap<String, String>,
+    /// RFC 3339, or 1h (ago). Default: the dashboard's period.
+    since: Option<String>,
+    /// Default now.
+    until: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+struct Reading {
+    uid: String,
+    panel_count: Option<usize>,
+    /// As saved with the dashboard, or as used for the panel.
+    variables: Table<VariableRow>,
+    panels: Table<PanelRow>,
+    data_sources: Vec<String>,
+    queries: Vec<QueryReport>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct VariableRow {
+    name: String,
+    value: Option<String>,
+}
+
+impl VariableRow {
+    fn new(name: &str, values: &[String]) -> Self {
+        Self { name: name.to_owned(), value: (!values.is_empty()).then(|| values.join(",").replace(ALL, "All")) }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct PanelRow {
+    id: Option<u64>,
+    title: String,
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    row: Option<String>,
+}
+
+#[tool_router]
+impl GrafanaTools {
+    /// Finds Grafana dashboards, with their uid and link. Example: query="node exporter".
+    #[tool]
+    async fn search_dashboards(&self, Parameters(arguments): Parameters<SearchArguments>) -> Result<Json<Dashboards>> {
+        let (query, tags) = (arguments.query.as_deref().unwrap_or_default().trim(), &arguments.tag);
+        let Found { hits, is_loose, is_cut_off } = self.clients.grafana.search(query, tags).await?;
+        let matching = if query.is_empty() { String::new() } else { format!(" for \"{}\"", text::truncate(query, 80)) };
+        let tagged = if tags.is_empty() { String::new() } else { format!(" tagged {}", text::list(tags)) };
+        let summary = match hits.as_slice() {
+            [] => format!("Grafana shows no dashboard{matching}{tagged}. Panels and their queries are not searched."),
+            [hit] => format!("1 dashboard{matching}{tagged}: {}.", hit.describe()),
+            [first, ..] => format!("{} dashboards{matching}{tagged}; the first is {}.", hits.len(), first.describe()),
+        };
+        let notes = [
+            (is_loose && !hits.is_empty())
+                .then(|| "Nothing matches exactly; these are alike in title, folder, tags or description.".to_owned()),
+            is_cut_off.then(|| format!("Only Grafana's first {MOST_HITS} results were read. Narrow `query` or `tag`.")),
+        ];
+        let mut dashboards = Table::default();
+        for hit in hits {
+            let (link, tags) =
+                (self.link(&hit.uid)?, hit.tags.filter(|tags| !tags.is_empty()).map(|tags| tags.join(", ")));
+            dashboards.push(DashboardRow { uid: hit.uid, title: hit.title, folder: hit.folder_title, tags, link });
+        }
+        Answer::new(summary, Dashboards { dashboards })
+            .notes(notes.into_iter().flatten())
+            .paged(&arguments.paging, |found| &mut found.dashboards)
+    }
+
+    /// Lists a Grafana dashboard's panels and variables. With `panel`, runs its queries with the variables filled in,
+    /// summarised, with a link. Example: uid="Node Exporter Full", panel="CPU Basic", variables={"nodename":"web1"}.
+    #[tool]
+    async fn read_dashboard(&self, Parameters(arguments): Parameters<ReadArguments>) -> Result<Json<Reading>> {
+        let name = arguments.uid.trim();
+        if name.contains("://") {
+            return Err(Error::caller(
+                "`uid` is not a link. Give the part after /d/, up to the next slash, or the title.",
+            ));
+        }
+        let grafana = &self.clients.grafana;
+        let mut dashboard = grafana.dashboard(name).await?;
+        let unread = grafana.fill_library_panels(&mut dashboard.panels).await;
+        let Some(panel) = &arguments.panel else {
+            let unread = unread
+                .first()
+                .map(|(_, error)| format!("{} could not be read. {error}", text::count(unread.len(), "library panel")));
+            return self.list_panels(dashboard, &arguments, unread);
+        };
+        let index = dashboard.find_panel(panel)?;
+        match unread.into_iter().find(|(failed, _)| *failed == index) {
+            Some((_, error)) if error.status() == Some(404) => {
+                Err(Error::service("Grafana", "no longer has the library panel that this panel refers to."))
+            }
+            Some((_, error)) => Err(error),
+            None => self.run_panel(&dashboard, &dashboard.panels[index], &arguments).await,
+        }
+    }
+}
+
+impl GrafanaTools {
+    fn link(&self, uid: &str) -> Result<String> {
+        Ok(format!(
+            "{}/d/{}",
+            self.clients.grafana.base_url()?,
+            form_urlencoded::byte_serialize(uid.as_bytes()).collect::<String>()
+        ))
+    }
+
+    fn list_panels(
+        &self,
+        dashboard: Dashboard,
+        arguments: &ReadArguments,
+        unread: Option<String>,
+    ) -> Result<Answer<Reading>> {
+        let Dashboard { uid, title, panels, variables, .. } = dashboard;
+        let queries: usize = panels.iter().map(|panel| panel.queries.len()).sum();
+        let summary = format!(
+            "\"{title}\" has {}, with {queries} {} and {}. Give `panel` to run one.",
+            text::count(panels.len(), "panel"),
+            if queries == 1 { "query" } else { "queries" },
+            text::count(variables.len(), "variable")
+        );
+        let has_unused = !arguments.variables.is_empty() || arguments.since.is_some() || arguments.until.is_some();
+        let unused = has_unused.then(|| "`variables`, `since` and `until` count only with `panel`.".to_owned());
+        let source = Source::new("Grafana").link(self.link(&uid)?);
+        let reading = Reading {
+            uid,
+            panel_count: Some(panels.len()),
+            variables: variables.iter().map(|variable| VariableRow::new(&variable.name, &variable.saved)).collect(),
+            panels: panels
+                .into_iter()
+                .map(|Panel { id, title, kind, row, .. }| PanelRow { id, title, kind, row })
+                .collect(),
+            ..Reading::default()
+        };
+        let answer = Answer::new(summary, reading).notes(unread.into_iter().chain(unused)).source(source);
+        answer.paged_whole(&arguments.paging, |reading| &mut reading.panels)
+    }
+
+    async fn run_panel(
+        &self,
+        dashboard: &Dashboard,
+        panel: &Panel,
+        arguments: &ReadArguments,
+    ) -> Result<Answer<Reading>> {
+        let now = Timestamp::from_second(call::now().as_second()).map_err(Error::internal)?;
+        let (window, period_note) =
+            dashboard.period(panel, (arguments.since.as_deref(), arguments.until.as_deref()), now)?;
+        let report = run::run(&self.clients, dashboard, panel, &arguments.variables, window).await?;
+
+        let mut view = vec![
+            ("from".to_owned(), window.start.as_millisecond().to_string()),
+            ("to".to_owned(), window.end.as_millisecond().to_string()),
+        ];
+        view.extend(panel.id.map(|id| ("viewPanel".to_owned(), id.to_string())));
+        view.extend(
+            report
+                .selected
+                .iter()
+                .flat_map(|(name, values)| values.iter().map(move |value| (format!("var-{name}"), value.clone()))),
+        );
+        let link = format!(
+            "{}?{}",
+            self.link(&dashboard.uid)?,
+            form_urlencoded::Serializer::new(String::new()).extend_pairs(view).finish()
+        );
+
+        let lone =
+            report.queries.first().filter(|_| report.queries.len() == 1).map(|lone| lone.figures.series.is_empty());
+        let reading = Reading {
+            uid: dashboard.uid.clone(),
+            variables: report.selected.iter().map(|(name, values)| VariableRow::new(name, values)).collect(),
+            data_sources: report.data_sources.into_iter().collect(),
+            queries: report.queries,
+            ..Reading::default()
+        };
+        let answer = Answer::new(report.summary, reading)
+            .notes(period_note.into_iter().chain(report.notes))
+            .source(Source::new("Grafana").link(link));
+        match lone {
+            Some(true) => answer.paged(&arguments.paging, |reading| &mut reading.queries[0].figures.values),
+            Some(false) => answer.paged(&arguments.paging, |reading| &mut reading.queries[0].figures.series),
+            None => answer.paged_whole(&arguments.paging, |reading| &mut reading.queries),
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use mcp_common::{Check, Error, Reply, Request, Result, Service, Setup, call, text};
 use serde::de::DeserializeOwned;
 
@@ -39,11 +40,13 @@ impl Loki {
         let mut parameters = vec![("query", query.to_owned()), ("limit", limit.to_string())];
         parameters.push(("direction", "backward".to_owned()));
         parameters.extend(step.map(|step| ("step", step.as_secs_f64().to_string())));
-        self.get(&["query_range"], window, &parameters, |reply| {
-            let Fetched { data, notes } = parse(reply)?;
-            Ok(Fetched { data: data.ok_or_else(|| reply.error("sent a reply with no `data`."))?, notes })
-        })
-        .await
+        self.get(&["query_range"], Some(window), &parameters, parse_outcome).await
+    }
+
+    /// A metric query at one instant.
+    pub(crate) async fn query(&self, query: &str, time: Timestamp) -> Result<Arc<Fetched<Outcome>>> {
+        let parameters = [("query", query.to_owned()), ("time", time.as_nanosecond().to_string())];
+        self.get(&["query"], None, &parameters, parse_outcome).await
     }
 
     /// The values of a label, in all streams or in those that match a selector.
@@ -54,27 +57,29 @@ impl Loki {
         window: Window,
     ) -> Result<Vec<String>> {
         let selector = selector.map(|selector| ("query", selector.to_owned()));
-        let fetched = self.get(&["label", label, "values"], window, selector.as_slice(), parse::<Vec<String>>).await?;
+        let fetched =
+            self.get(&["label", label, "values"], Some(window), selector.as_slice(), parse::<Vec<String>>).await?;
         Ok(fetched.data.clone().unwrap_or_default())
     }
 
     /// Without Loki's internal ones.
     pub(crate) async fn label_names(&self, window: Window) -> Result<Vec<String>> {
-        let fetched = self.get(&["labels"], window, &[], parse::<Vec<String>>).await?;
+        let fetched = self.get(&["labels"], Some(window), &[], parse::<Vec<String>>).await?;
         Ok(fetched.data.iter().flatten().filter(|name| !name.starts_with("__")).cloned().collect())
     }
 
     async fn get<T: Send + Sync + 'static>(
         &self,
         path: &[&str],
-        window: Window,
+        window: Option<Window>,
         parameters: &[(&str, String)],
         parse: impl Fn(&Reply) -> Result<T> + Copy + Send + Sync + 'static,
     ) -> Result<Arc<T>> {
         let request = |prefix: &[&str]| {
-            let request = Request::get(prefix.iter().chain(&["loki", "api", "v1"]).chain(path))
-                .query("start", window.start.as_nanosecond())
-                .query("end", window.end.as_nanosecond());
+            let mut request = Request::get(prefix.iter().chain(&["loki", "api", "v1"]).chain(path));
+            if let Some(Window { start, end }) = window {
+                request = request.query("start", start.as_nanosecond()).query("end", end.as_nanosecond());
+            }
             let request = parameters.iter().fold(request, |request, (name, value)| request.query(name, value));
             request.expecting(&[400]).cache_for(FRESH_FOR)
         };
@@ -89,6 +94,11 @@ pub(crate) async fn check(loki: Loki) -> Result<Check> {
     let last_hour = Window::parse(("since", None), ("until", None), Duration::from_hours(1), call::now())?;
     let labels = text::count(loki.label_names(last_hour).await?.len(), "label");
     Ok(Check::Working(format!("{} has {labels} in the last hour", loki.route.describe().await?)))
+}
+
+fn parse_outcome(reply: &Reply) -> Result<Fetched<Outcome>> {
+    let Fetched { data, notes } = parse(reply)?;
+    Ok(Fetched { data: data.ok_or_else(|| reply.error("sent a reply with no `data`."))?, notes })
 }
 
 /// An empty list may come without `data`.

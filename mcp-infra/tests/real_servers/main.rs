@@ -5,9 +5,11 @@
 mod alerts;
 mod dockerd;
 mod fleet;
+mod grafana;
 mod launch;
 mod metrics;
 mod prometheus;
+mod tls;
 
 use mcp_common::testing::Sandbox;
 

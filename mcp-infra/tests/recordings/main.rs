@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod alerts;
+mod grafana;
 
 use mcp_common::testing::Sandbox;
 

@@ -3,6 +3,8 @@
 
 mod alerts;
 mod endpoints;
+mod grafana;
+mod grafana_proxy;
 mod host;
 mod metrics;
 mod prometheus;

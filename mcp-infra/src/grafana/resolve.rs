@@ -1,0 +1,365 @@
+//! Gives a value to each variable that a panel needs, asking its data sources as Grafana would.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use mcp_common::{Error, Result, text};
+
+use super::dashboard::{SourceReference, Variable, some_of};
+use super::options::{self, ALL, Lookup};
+use super::template::{self, Binding, Bindings};
+use super::{DataSource, Grafana, Kind, datasource};
+use crate::loki::Loki;
+use crate::prometheus::client::Prometheus;
+use crate::prometheus::evaluation::{Evaluation, Range};
+use crate::prometheus::series::{NAME_LABEL, QueryResult, Series};
+use crate::time::Window;
+
+/// Grafana's default.
+pub(super) const USUAL_SCRAPE_INTERVAL: Duration = Duration::from_secs(15);
+/// Into how many parts an interval variable's "auto" cuts the period, by default.
+const AUTO_INTERVALS: u32 = 30;
+
+#[derive(Clone)]
+pub(super) struct Clients {
+    pub grafana: Grafana,
+    pub prometheus: Prometheus,
+    pub loki: Loki,
+}
+
+pub(super) struct Resolver<'a> {
+    clients: &'a Clients,
+    variables: Vec<&'a Variable>,
+    window: Window,
+    given: BTreeMap<String, Vec<String>>,
+    /// For a variable that was not given, the values that go with those that were.
+    implied: BTreeMap<String, Vec<String>>,
+    pub bindings: Bindings,
+    /// As a link to the dashboard states them.
+    pub selected: Vec<(String, Vec<String>)>,
+    /// "job=node", for each variable whose value the caller did not give and that has others.
+    pub assumed: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn new(
+        clients: &'a Clients,
+        variables: Vec<&'a Variable>,
+        typed: &BTreeMap<String, String>,
+        window: Window,
+    ) -> Result<Self> {
+        let mut given = BTreeMap::new();
+        for (name, value) in typed {
+            let bare = name.trim().trim_start_matches("var-").trim_start_matches('$');
+            let exact = variables.iter().find(|variable| variable.name == bare);
+            let variable = exact
+                .or_else(|| variables.iter().find(|variable| text::words(&variable.name) == text::words(bare)))
+                .ok_or_else(|| {
+                    let known = some_of(variables.iter().map(|variable| variable.name.clone()));
+                    Error::caller(format!(
+                        "The dashboard has no variable `{}`. It has {known}.",
+                        text::truncate(name, 60)
+                    ))
+                })?;
+            let values = match value.trim() {
+                all if all == ALL || variable.includes_all && all.eq_ignore_ascii_case("all") => vec![ALL.to_owned()],
+                list if variable.is_multi => list.split(',').map(|value| value.trim().to_owned()).collect(),
+                value => vec![value.to_owned()],
+            };
+            given.insert(variable.name.clone(), values);
+        }
+        let bindings =
+            template::with_time(&Bindings::new(), window, Range::with_chosen_step(window).step, USUAL_SCRAPE_INTERVAL);
+        Ok(Self {
+            clients,
+            variables,
+            window,
+            given,
+            implied: BTreeMap::new(),
+            bindings,
+            selected: Vec::new(),
+            assumed: Vec::new(),
+            notes: Vec::new(),
+        })
+    }
+
+    /// Binds the variables in `texts`, after those on which they depend.
+    pub(super) async fn resolve(&mut self, texts: &[&str]) -> Result<()> {
+        let mut needed = Vec::new();
+        for name in texts.iter().flat_map(|text| template::names_in(text)) {
+            self.order(name, &mut Vec::new(), &mut needed);
+        }
+        let (sources, others): (Vec<_>, Vec<_>) =
+            needed.into_iter().partition(|variable| variable.kind == "datasource");
+        for variable in sources {
+            self.bind_data_source(variable).await?;
+        }
+        for variable in others.iter().filter(|variable| self.given.contains_key(&variable.name)).collect::<Vec<_>>() {
+            // This only improves the choice: a failure that matters shows again when the variables are bound.
+            self.follow_given(variable).await.ok();
+        }
+        for variable in others {
+            self.bind(variable).await?;
+        }
+        let unused: Vec<_> = self.given.keys().filter(|name| !self.bindings.contains_key(*name)).collect();
+        self.notes
+            .extend((!unused.is_empty()).then(|| format!("This panel does not depend on {}.", text::list(unused))));
+        Ok(())
+    }
+
+    fn order(&self, name: &str, visiting: &mut Vec<&'a str>, ordered: &mut Vec<&'a Variable>) {
+        let Some(&variable) = self.variables.iter().find(|variable| variable.name == name) else { return };
+        if visiting.contains(&name) || ordered.iter().any(|done| done.name == name) {
+            return;
+        }
+        visiting.push(&variable.name);
+        let texts = [&variable.query].into_iter().chain(&variable.source.name).chain(&variable.regex);
+        for parent in texts.flat_map(|text| template::names_in(text)) {
+            self.order(parent, visiting, ordered);
+        }
+        ordered.push(variable);
+    }
+
+    /// The data source that a query or a variable names.
+    pub(super) async fn data_source(&self, reference: &SourceReference) -> Result<DataSource> {
+        let all = self.clients.grafana.data_sources().await?;
+        let name = template::fill_text(reference.name.as_deref().unwrap_or("default"), &self.bindings);
+        let kind = reference.plugin.as_deref().and_then(Kind::of);
+        let found = match (datasource::find(&all, &name), kind) {
+            (Some(source), _) => Some(source.clone()),
+            // An imported dashboard can keep a placeholder such as ${DS_PROMETHEUS}.
+            (None, Some(kind)) if name == "default" || name.starts_with('$') => {
+                self.clients.grafana.usual_data_source(kind).await?
+            }
+            (None, None) if name == "default" => {
+                all.iter().find(|source| source.is_default).or_else(|| datasource::only(all.iter())).cloned()
+            }
+            (None, _) => None,
+        };
+        found.ok_or_else(|| {
+            Error::caller(format!("Its data source \"{name}\" is not among Grafana's: {}.", datasource::names(&all)))
+        })
+    }
+
+    async fn bind_data_source(&mut self, variable: &Variable) -> Result<()> {
+        let (name, grafana) = (&variable.name, &self.clients.grafana);
+        let regex = variable.regex.as_deref().and_then(|regex| options::javascript_regex(regex).ok());
+        let all = grafana.data_sources().await?;
+        let is_offered = |source: &&DataSource| {
+            (source.plugin == variable.query
+                || source.kind().is_some_and(|kind| Some(kind) == Kind::of(&variable.query)))
+                && regex.as_ref().is_none_or(|regex| regex.is_match(&source.name))
+        };
+        let offered: Vec<_> = all.iter().filter(is_offered).cloned().collect();
+        let usual = match Kind::of(&variable.query) {
+            Some(kind) => grafana.usual_data_source(kind).await.ok().flatten(),
+            None => None,
+        };
+        let chosen = match self.given.get(name) {
+            Some(given) => datasource::find(&offered, &given.join(",")),
+            None => (variable.saved.iter().chain(usual.as_ref().map(|source| &source.uid)))
+                .find_map(|wanted| datasource::find(&offered, wanted))
+                .or_else(|| datasource::only(offered.iter())),
+        };
+        let chosen = chosen.ok_or_else(|| {
+            let names = datasource::names(&offered);
+            Error::caller(format!(
+                "Set `{name}` in `variables` to one of Grafana's {} data sources. It has {names}.",
+                variable.query
+            ))
+        })?;
+        self.bindings.insert(name.clone(), Binding::one(&chosen.uid));
+        self.selected.push((name.clone(), vec![chosen.uid.clone()]));
+        Ok(())
+    }
+
+    /// Mends the letter case of a given value, and finds the values of the variables before it that go with it:
+    /// a host that is given must not be looked for in the first job.
+    async fn follow_given(&mut self, variable: &Variable) -> Result<()> {
+        let Some(Lookup::LabelValues { selector, label }) = Lookup::parse(&variable.query) else { return Ok(()) };
+        let source = self.data_source(&variable.source).await?;
+        let mut bindings = self.bindings.clone();
+        bindings.extend(self.given.iter().filter(|(_, values)| *values != &[ALL]).map(|(name, values)| {
+            (name.clone(), Binding { values: values.clone(), is_list: true, is_typed: true, pattern: None })
+        }));
+        let (loose, parents) = options::loosen(selector.unwrap_or_default(), |name| !bindings.contains_key(name))?;
+        if !bindings.contains_key(&variable.name) || template::names_in(&loose).any(|name| !bindings.contains_key(name))
+        {
+            return Ok(());
+        }
+        let filled = template::fill_query(&loose, &bindings)?;
+        let offered = self.label_values(&source, label, selector.and(Some(&filled))).await?;
+        let values = self.spelt_as_offered(variable, &options::refine(variable, offered, &bindings)?);
+        bindings.entry(variable.name.clone()).or_default().values.clone_from(&values);
+        self.given.insert(variable.name.clone(), values);
+
+        let narrow = loose.replacen('{', &format!("{{{label}=\"${{{}}}\",", variable.name), 1);
+        let narrow = template::fill_query(&narrow, &bindings)?;
+        for (label, parent) in parents {
+            let values = self.label_values(&source, &label, Some(&narrow)).await?;
+            self.implied.insert(parent, values);
+        }
+        Ok(())
+    }
+
+    fn spelt_as_offered(&mut self, variable: &Variable, offered: &[String]) -> Vec<String> {
+        let mut values = self.given.get(&variable.name).cloned().unwrap_or_default();
+        for value in values.iter_mut().filter(|value| *value != ALL && !offered.contains(value)) {
+            match datasource::only(offered.iter().filter(|option| option.eq_ignore_ascii_case(value))) {
+                Some(option) => value.clone_from(option),
+                None => self.notes.push(format!(
+                    "\"{}\" is not among the values of {}: {}.",
+                    text::truncate(value, 80),
+                    variable.name,
+                    some_of(offered.iter().cloned())
+                )),
+            }
+        }
+        values
+    }
+
+    async fn bind(&mut self, variable: &Variable) -> Result<()> {
+        let name = &variable.name;
+        let given = self.given.get(name).cloned();
+        let (selected, offered) = match given.clone() {
+            Some(_) if variable.kind == "custom" => {
+                let offered = options::listed(&variable.query);
+                (self.spelt_as_offered(variable, &offered), offered)
+            }
+            Some(all) if all == [ALL] && variable.all_value.is_none() => (all, self.offered(variable).await?),
+            Some(values) => (values, Vec::new()),
+            None => self.select(variable).await?,
+        };
+        let is_list = variable.is_multi || variable.includes_all;
+        let binding = match selected.as_slice() {
+            [all] if all == ALL => {
+                Binding { values: offered, pattern: variable.all_value.clone(), is_list: true, is_typed: false }
+            }
+            [auto] if variable.kind == "interval" && (auto == "auto" || auto.starts_with("$__auto")) => {
+                Binding::one(format!("{}s", (self.window.length() / AUTO_INTERVALS).as_secs().max(10)))
+            }
+            _ => {
+                let is_typed = given.is_some() && !selected.iter().all(|value| offered.contains(value));
+                Binding { values: selected.clone(), pattern: None, is_list, is_typed }
+            }
+        };
+        self.bindings.insert(name.clone(), binding);
+        self.selected.push((name.clone(), selected));
+        Ok(())
+    }
+
+    /// For a variable that was not given: the values chosen, and those on offer.
+    async fn select(&mut self, variable: &Variable) -> Result<(Vec<String>, Vec<String>)> {
+        let (name, saved) = (&variable.name, &variable.saved);
+        match variable.kind.as_str() {
+            "query" | "custom" => {}
+            "interval" if saved.is_empty() => {
+                return Ok((options::listed(&variable.query).into_iter().take(1).collect(), Vec::new()));
+            }
+            kind if kind == "constant" || saved.is_empty() => return Ok((vec![variable.query.clone()], Vec::new())),
+            _ => return Ok((saved.clone(), Vec::new())),
+        }
+        let mut offered = match self.offered(variable).await {
+            Ok(offered) => offered,
+            Err(error) if !saved.is_empty() && (saved != &[ALL] || variable.all_value.is_some()) => {
+                self.notes.push(format!(
+                    "The saved value of {name} was used, because its options could not be read. {error}"
+                ));
+                return Ok((saved.clone(), Vec::new()));
+            }
+            Err(Error::Caller(why)) => {
+                return Err(Error::caller(format!(
+                    "Give `{name}` in `variables`: its options could not be read. {why}"
+                )));
+            }
+            Err(error) => return Err(error),
+        };
+        if let Some(implied) =
+            self.implied.get(name).filter(|implied| implied.iter().any(|value| offered.contains(value)))
+        {
+            offered.retain(|value| implied.contains(value));
+        }
+        let selected = options::usual(variable, &offered);
+        if offered.is_empty() {
+            self.assumed.extend(selected.is_empty().then(|| format!("an empty {name}")));
+            self.notes.push(format!(
+                "The variable {name} has no values in this period: {} finds none.",
+                template::fill_text(&variable.query, &self.bindings)
+            ));
+        } else if offered.len() > selected.len() && selected != [ALL] {
+            self.assumed.push(format!("{name}={}", selected.join(",")));
+            self.notes.push(format!(
+                "{name} was not given in `variables`. Its values: {}.",
+                some_of(offered.iter().cloned())
+            ));
+        }
+        Ok((selected, offered))
+    }
+
+    async fn offered(&self, variable: &Variable) -> Result<Vec<String>> {
+        if variable.kind != "query" {
+            return Ok(options::listed(&variable.query));
+        }
+        let source = self.data_source(&variable.source).await?;
+        let query = template::fill_query(&variable.query, &self.bindings)?;
+        let values = match (Lookup::parse(&query), source.kind()) {
+            (Some(Lookup::LabelValues { selector, label }), Some(_)) => {
+                self.label_values(&source, label, selector).await?
+            }
+            (Some(Lookup::Metrics(pattern)), Some(Kind::Prometheus)) => {
+                let regex = options::javascript_regex(&format!("/{pattern}/"))?;
+                self.label_values(&source, NAME_LABEL, None)
+                    .await?
+                    .into_iter()
+                    .filter(|name| regex.is_match(name))
+                    .collect()
+            }
+            (Some(Lookup::QueryResult(query)), Some(Kind::Prometheus)) => {
+                match &self
+                    .clients
+                    .prometheus
+                    .through(&source)
+                    .query(query, Evaluation::At(self.window.end))
+                    .await?
+                    .data
+                {
+                    QueryResult::Vector(series) => series.iter().map(|series| self.result_line(series)).collect(),
+                    QueryResult::Scalar(value) => vec![value.to_string()],
+                    _ => Vec::new(),
+                }
+            }
+            _ => {
+                return Err(Error::caller(
+                    "Only label_values, query_result and metrics, on Prometheus or Loki, can be looked up.",
+                ));
+            }
+        };
+        options::refine(variable, values, &self.bindings)
+    }
+
+    /// The text in which a variable's regular expression looks: `up{job="api"} 1 1769828400000`.
+    fn result_line(&self, series: &Series) -> String {
+        let labels = series.labels.iter().filter(|(name, _)| *name != NAME_LABEL);
+        let labels: Vec<_> = labels.map(|(name, value)| format!("{name}=\"{value}\"")).collect();
+        let metric = series.labels.get(NAME_LABEL).unwrap_or_default();
+        format!("{metric}{{{}}} {} {}", labels.join(","), series.last(), self.window.end.as_millisecond())
+    }
+
+    async fn label_values(&self, source: &DataSource, label: &str, selector: Option<&str>) -> Result<Vec<String>> {
+        if source.kind() == Some(Kind::Loki) {
+            return self.clients.loki.through(source).label_values(label, selector, self.window).await;
+        }
+        let [start, end] = [self.window.start, self.window.end].map(|time| time.as_second().to_string());
+        let mut parameters = vec![("start", start.as_str()), ("end", &end)];
+        parameters.extend(selector.map(|selector| ("match[]", selector)));
+        Ok(self
+            .clients
+            .prometheus
+            .through(source)
+            .get::<Vec<String>>(&["label", label, "values"], &parameters)
+            .await?
+            .data
+            .clone())
+    }
+}

@@ -1,0 +1,75 @@
+use mcp_common::testing::{Era, assert_mentions, rows};
+use serde_json::{Value, json};
+use wiremock::matchers::{any, path};
+use wiremock::{Mock, MockServer, ResponseTemplate};
+
+use crate::grafana::{connect, one_value, serve, source};
+use crate::sandbox;
+
+async fn ask(mock: &MockServer, more_config: &str) -> Result<Value, String> {
+    let answer = connect(mock, more_config).await.call("query_prometheus", json!({"query": "up"})).await?;
+    Ok(rows(&answer["values"])[0]["value"].clone())
+}
+
+async fn with_sources(sources: Value) -> MockServer {
+    let mock = MockServer::start().await;
+    serve(&mock, "api/datasources", 200, sources).await;
+    serve(&mock, "api/datasources/proxy/uid/a/api/v1/query", 200, one_value("1")).await;
+    serve(&mock, "api/datasources/uid/b/resources/api/v1/query", 200, one_value("2")).await;
+    mock
+}
+
+#[tokio::test]
+async fn the_data_source_is_the_named_the_default_or_the_only_one() {
+    let prometheus = |uid, is_default| source(uid, "prometheus", is_default);
+    let only = with_sources(json!([source("l", "loki", true), prometheus("a", false)])).await;
+    assert_eq!(ask(&only, "").await, Ok(json!(1)));
+    let default = with_sources(json!([prometheus("a", false), prometheus("b", true)])).await;
+    assert_eq!(ask(&default, "").await, Ok(json!(2)));
+    assert_eq!(ask(&default, "prometheus_datasource = 'A'").await, Ok(json!(1)));
+    assert_mentions(ask(&default, "prometheus_datasource = 'c'").await.unwrap_err(), &["no such", r#""A" and "B""#]);
+    let several = with_sources(json!([prometheus("a", false), prometheus("b", false)])).await;
+    assert_mentions(ask(&several, "").await.unwrap_err(), &[r#""A" and "B""#, "`prometheus_datasource`"]);
+    assert_mentions(ask(&with_sources(json!([])).await, "").await.unwrap_err(), &["no Prometheus data source"]);
+}
+
+#[tokio::test]
+async fn a_token_that_may_not_list_still_reaches_the_proxy_and_its_failures_name_the_data_source() {
+    for (status, body, cause) in [
+        (502, "", "could not be reached by Grafana"),
+        (400, "Authentication to data source failed", "refused Grafana's login"),
+    ] {
+        let mock = MockServer::start().await;
+        serve(&mock, "api/datasources", 403, json!({"message": "Access denied"})).await;
+        let sources = json!({"A": source("a", "prometheus", false), "B": source("b", "prometheus", false)});
+        serve(&mock, "api/frontend/settings", 200, json!({"datasources": sources, "defaultDatasource": "B"})).await;
+        let failing = ResponseTemplate::new(status).set_body_string(body);
+        Mock::given(path("/grafana/api/datasources/proxy/uid/b/api/v1/query")).respond_with(failing).mount(&mock).await;
+        assert_mentions(ask(&mock, "").await.unwrap_err(), &["Prometheus (Grafana's data source \"B\")", cause]);
+    }
+}
+
+#[tokio::test]
+async fn doctor_names_a_login_page_a_wrong_token_and_a_missing_tenant() {
+    let text = |status, body: &str| ResponseTemplate::new(status).set_body_string(body);
+    for (variable, reply, said) in [
+        ("GRAFANA_URL", text(200, "<!DOCTYPE html><title>Sign in</title>"), "login"),
+        ("GRAFANA_URL", text(302, "").insert_header("Location", "http://127.0.0.1:1/sso"), "login page"),
+        ("GRAFANA_URL", text(401, r#"{"message":"Invalid API key"}"#), "token or password is wrong"),
+        ("LOKI_URL", text(401, "Unauthorized"), "No token or password was sent"),
+        ("LOKI_URL", text(401, "no org id\n"), "X-Scope-OrgID = \"<tenant>\" }` to [loki]"),
+        ("PROMETHEUS_URL", text(401, "no org id\n"), "X-Scope-OrgID = \"<tenant>\" }` to [prometheus]"),
+        ("LOKI_URL", text(200, r#"{"status":"success","data":["__stream_shard__","app"]}"#), "has 1 label "),
+    ] {
+        let mock = MockServer::start().await;
+        Mock::given(any()).respond_with(reply).mount(&mock).await;
+        let sandbox = sandbox().env(variable, mock.uri()).env("GRAFANA_SERVICE_ACCOUNT_TOKEN", "glsa_made_up");
+        assert_mentions(String::from_utf8(sandbox.run(&["doctor"]).await.stdout).unwrap(), &[said]);
+    }
+}
+
+#[tokio::test]
+async fn without_a_url_the_tools_give_the_fix() {
+    let refusal = sandbox().start(Era::Handshake).await.error("read_dashboard", json!({"uid": "a"})).await;
+    assert_mentions(refusal, &["Grafana is not configured", "[grafana]"]);
+}
