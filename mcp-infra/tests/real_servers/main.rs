@@ -1,8 +1,8 @@
 //! The real binary against real servers, which each test starts for itself on loopback.
 #![cfg(test)]
 
-#[allow(dead_code)]
 mod alerts;
+#[allow(dead_code)]
 mod dockerd;
 mod fleet;
 mod grafana;
