@@ -52,6 +52,7 @@ const SERVER: Server = Server {
             host::toolset(setup)?,
             processes::toolset(setup)?,
             alerts::toolset(setup)?,
+            docker::toolset(setup)?,
             prometheus::toolset(setup)?,
             metrics::toolset(setup)?,
             anomalies::toolset(setup)?,

@@ -9,7 +9,7 @@ pub(super) fn surveyors(setup: &Setup) -> Result<Vec<(&'static str, Box<dyn Surv
     Ok(vec![
         ("host", Box::new(crate::host::ThisMachine::new(setup)?)),
         ("prometheus", Box::new(crate::fleet::Fleet::new(setup)?)),
-        // ("docker", Box::new(crate::docker::Docker::new(setup)?)),
+        ("docker", Box::new(crate::docker::Docker::new(setup)?)),
         ("endpoints", Box::new(crate::endpoints::Sites::new(setup)?)),
         ("alerts", Box::new(crate::alerts::Alerts::new(setup)?)),
         ("prometheus", Box::new(crate::targets::Targets::new(setup)?)),

@@ -10,7 +10,10 @@ use serde::de::DeserializeOwned;
 
 use super::address::{Address, Route, Search};
 use super::container::{self, Container, Details};
+use super::disk::{DiskUsage, SystemDf};
+use super::events::Event;
 use super::log_lines::{LineReader, LogLine};
+use super::usage::{Stats, Usage};
 use crate::machine;
 use crate::time::Window;
 
@@ -70,6 +73,14 @@ impl Docker {
         first_failure.map_or(Ok(None), Err)
     }
 
+    /// What images, containers, volumes and build cache take. `None` as for [`Self::engine_if_present`].
+    /// The engine adds up every volume's files for this, which can take many seconds.
+    pub(crate) async fn disk_usage(&self) -> Result<Option<DiskUsage>> {
+        let Some(engine) = self.engine_if_present().await? else { return Ok(None) };
+        let df: SystemDf = engine.json(engine.request(&Question::DiskUsage).never_retry()).await?;
+        Ok(Some(df.usage()))
+    }
+
     pub(crate) fn why_absent(&self) -> &'static str {
         if self.search.is_some() { "no socket was found" } else { "it is switched off" }
     }
@@ -79,6 +90,9 @@ enum Question<'a> {
     Containers,
     Inspect(&'a str),
     Logs(&'a str),
+    Stats(&'a str),
+    Events,
+    DiskUsage,
 }
 
 #[derive(Deserialize)]
@@ -161,6 +175,25 @@ impl Engine {
         self.json_if_present(self.request(&Question::Inspect(container.name()))).await
     }
 
+    /// Takes one to two seconds. `None` for a container that is no longer running.
+    pub(super) async fn usage(&self, container: &Container) -> Result<Option<Usage>> {
+        let request = self.request(&Question::Stats(container.name())).query("stream", false);
+        Ok(self.json_if_present::<Stats>(request).await?.and_then(|stats| stats.usage()))
+    }
+
+    /// Of every kind, oldest first: only then does the first one show how far back the engine remembers.
+    pub(super) async fn events(&self, window: Window) -> Result<Vec<Event>> {
+        let request = self
+            .request(&Question::Events)
+            .query("since", unix_time(window.start))
+            .query("until", unix_time(window.end));
+        self.fetch(request, |reply| {
+            let events: Result<_, _> = serde_json::Deserializer::from_slice(reply.bytes()).into_iter().collect();
+            events.map_err(|error| reply.error(format!("sent events of an unexpected shape: {error}.")))
+        })
+        .await
+    }
+
     /// Calls `each` with every whole line, oldest first, in bounded memory. Lines are not masked.
     ///
     /// The engine takes the `tail` of the whole log before it applies `window`, so a window that ends in the past needs `None`.
@@ -202,6 +235,9 @@ impl Engine {
             Question::Containers => &["containers", "json"],
             Question::Inspect(name) => &["containers", name, "json"],
             Question::Logs(name) => &["containers", name, "logs"],
+            Question::Stats(name) => &["containers", name, "stats"],
+            Question::Events => &["events"],
+            Question::DiskUsage => &["system", "df"],
         };
         Request::get([format!("v{}", self.api).as_str()].iter().chain(path))
     }

@@ -31,6 +31,10 @@ impl State {
     pub(crate) fn is_active(self) -> bool {
         matches!(self, Self::Running | Self::Paused | Self::Restarting)
     }
+
+    pub(super) fn word(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -164,6 +168,13 @@ pub(super) struct Details {
     pub host_config: HostConfig,
     #[serde(default, deserialize_with = "or_default")]
     pub mounts: Vec<Mount>,
+}
+
+impl Details {
+    /// Whether a run is going on.
+    pub(super) fn is_up(&self) -> bool {
+        matches!(self.state.status, State::Running | State::Paused)
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -3,11 +3,24 @@
 mod address;
 mod client;
 mod container;
+mod disk;
+mod events;
+mod history;
+mod inspection;
+mod listing;
 mod log_lines;
+mod observe;
+mod sighting;
+mod surveyor;
+mod tools;
+mod trouble;
+mod usage;
 
+pub(crate) use tools::toolset;
 #[allow(unused_imports)]
 pub(crate) use {
     client::{Docker, Engine},
     container::Container,
+    disk::DiskUsage,
     log_lines::{LogLine, LogStream},
 };

@@ -1,0 +1,145 @@
+//! Asks the engine about many containers at once, within one deadline. What fails does not hold up the rest.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use futures_util::future::{join, join_all};
+use jiff::{SignedDuration, Timestamp};
+use mcp_common::{Error, Result};
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, timeout_at};
+
+use super::client::{Engine, NAME};
+use super::container::{Container, Details, State};
+use super::events::Event;
+use super::log_lines::LogLine;
+use super::sighting::{LastWords, Sighting};
+use super::usage::Usage;
+use crate::time::Window;
+
+/// Each takes two connections, and a process may have as few as 256 open files.
+const MOST_AT_ONCE: usize = 100;
+const LAST_LINES: usize = 50;
+/// Asked for beyond the period, to learn whether the engine's memory reaches its start.
+const EVENTS_MARGIN: SignedDuration = SignedDuration::from_hours(24);
+
+pub(super) struct Plan {
+    pub now: Timestamp,
+    /// Only a run that ended in it has its log read.
+    pub window: Window,
+    pub wants_usage: bool,
+    pub patience: Duration,
+}
+
+pub(super) struct Observation {
+    pub sightings: Vec<Sighting>,
+    pub events: Result<Vec<Event>>,
+    /// Containers of which nothing is known but their names.
+    pub unread: Vec<(String, Error)>,
+    /// Containers whose CPU and memory are not known.
+    pub unmeasured: Vec<(String, Error)>,
+}
+
+impl Observation {
+    /// The time of the oldest event that the engine remembers.
+    pub(super) fn remembers_from(&self) -> Option<Timestamp> {
+        self.events.as_ref().ok()?.first().map(Event::time)
+    }
+
+    pub(super) fn events_note(&self) -> Option<String> {
+        let error = self.events.as_ref().err()?;
+        Some(format!("Docker's events were not read, so the cause of an exit may be missing: {error}"))
+    }
+}
+
+/// "could not measure api and 2 more: Docker gave no answer in time."
+pub(super) fn gap(verb: &str, failures: &[(String, Error)]) -> Option<String> {
+    let ((name, error), rest) = failures.split_first()?;
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    Some(format!("{verb} {name}{more}: {error}"))
+}
+
+pub(super) async fn observe(engine: &Engine, containers: Vec<Container>, plan: &Plan) -> Observation {
+    let deadline = Instant::now() + plan.patience;
+    let turns = Semaphore::new(MOST_AT_ONCE);
+    let describe = async |container: &Container| {
+        let _turn = turns.acquire().await;
+        let Some(details) = by(deadline, engine.inspect(container)).await? else { return Ok(None) };
+        let may_have_crashed = if details.is_up() { details.restart_count > 0 } else { details.state.exit_code != 0 };
+        let ended = details.state.finished_at.filter(|at| may_have_crashed && *at >= plan.window.start);
+        let words = match ended {
+            // The exit is reported without them, as it must be when the log driver keeps nothing.
+            Some(ended) => by(deadline, last_words(engine, container, &details, ended)).await.unwrap_or_default(),
+            None => None,
+        };
+        Ok(Some((details, words)))
+    };
+    let slow_turns = Semaphore::new(MOST_AT_ONCE);
+    let measure = async |container: &Container| {
+        if !(plan.wants_usage && matches!(container.state, State::Running | State::Paused)) {
+            return Ok(None);
+        }
+        let _turn = slow_turns.acquire().await;
+        by(deadline, engine.usage(container)).await
+    };
+    let start = plan.window.start.checked_sub(EVENTS_MARGIN).unwrap_or(plan.window.start);
+    let each = join_all(containers.iter().map(|container| join(describe(container), measure(container))));
+    let (events, replies) = join(by(deadline, engine.events(Window { start, end: plan.now })), each).await;
+
+    let mut seen = Observation { sightings: Vec::new(), events, unread: Vec::new(), unmeasured: Vec::new() };
+    for (container, (described, measured)) in containers.into_iter().zip(replies) {
+        match described {
+            Ok(Some((details, last_words))) => {
+                let usage: Option<Usage> = measured.unwrap_or_else(|error| {
+                    seen.unmeasured.push((container.name().to_owned(), error));
+                    None
+                });
+                let is_own = |event: &&Event| event.container().is_some_and(|(id, _)| id == container.id);
+                let events = seen.events.iter().flatten().filter(is_own).cloned().collect();
+                seen.sightings.push(Sighting {
+                    container,
+                    details,
+                    usage: usage.unwrap_or_default(),
+                    events,
+                    last_words,
+                });
+            }
+            Ok(None) => {}
+            Err(error) => seen.unread.push((container.name().to_owned(), error)),
+        }
+    }
+    seen
+}
+
+async fn by<T>(deadline: Instant, question: impl Future<Output = Result<T>>) -> Result<T> {
+    timeout_at(deadline, question).await.map_err(|_| Error::service(NAME, "gave no answer in time."))?
+}
+
+async fn last_words(
+    engine: &Engine,
+    container: &Container,
+    details: &Details,
+    ended: Timestamp,
+) -> Result<Option<LastWords>> {
+    // A line's time is when the engine read it, which can be just after the exit or just before the next start.
+    let next_start = details.state.started_at.filter(|_| details.is_up());
+    let end = next_start.and_then(|start| ended.checked_add(start.duration_since(ended) / 2).ok());
+    let (mut lines, mut total) = (VecDeque::new(), 0);
+    let keep = |lines: &mut VecDeque<String>, line: LogLine<'_>| {
+        if end.is_none_or(|end| line.time <= end) {
+            lines.push_back(line.text.to_owned());
+            lines.drain(..lines.len().saturating_sub(LAST_LINES));
+        }
+    };
+    let count_and_keep = |line: LogLine<'_>| {
+        total += 1;
+        keep(&mut lines, line);
+    };
+    engine.read_logs(container, None, Some(LAST_LINES), count_and_keep).await?;
+    // The run after it has filled the tail. A period makes the engine read the log from its start, so it comes second.
+    if let Some(end) = end.filter(|_| lines.is_empty() && total > 0) {
+        let start = ended.checked_sub(SignedDuration::from_mins(1)).unwrap_or(ended);
+        engine.read_logs(container, Some(Window { start, end }), None, |line| keep(&mut lines, line)).await?;
+    }
+    Ok(LastWords::choose(lines.iter()))
+}

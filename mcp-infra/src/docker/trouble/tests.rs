@@ -1,0 +1,92 @@
+use serde_json::json;
+
+use super::*;
+use crate::docker::container::Details;
+use crate::docker::usage::Usage;
+
+const DAY: i64 = 86_400;
+
+fn ago(seconds: i64) -> Timestamp {
+    Timestamp::from_second(1_800_000_000 - seconds).unwrap()
+}
+
+/// A container made a month ago. Times are in seconds before now, and an event's last part is its exit code or signal.
+fn sighting(status: State, restarts: u32, (started, finished): (i64, i64), events: &[(i64, &str, &str)]) -> Sighting {
+    let mut details = Details { created: ago(30 * DAY), restart_count: restarts, ..Details::default() };
+    (details.state.status, details.state.started_at, details.state.finished_at) =
+        (status, Some(ago(started)), Some(ago(finished)));
+    let event = |(time, action, number): &(i64, &str, &str)| {
+        let actor = json!({"ID": "a", "Attributes": {"exitCode": number, "signal": number}});
+        let event = json!({"Type": "container", "Action": action, "Actor": actor, "timeNano": ago(*time).as_second() * 1_000_000_000});
+        serde_json::from_value(event).unwrap()
+    };
+    let container = serde_json::from_value(json!({"Id": "a", "Image": "app", "State": status})).unwrap();
+    Sighting {
+        container,
+        details,
+        usage: Usage::default(),
+        events: events.iter().map(event).collect(),
+        last_words: None,
+    }
+}
+
+fn exited(code: i64, finished: i64, events: &[(i64, &str, &str)]) -> Sighting {
+    let mut seen = sighting(State::Exited, 0, (DAY * 3, finished), events);
+    seen.details.state.exit_code = code;
+    seen
+}
+
+fn verdict(seen: &Sighting) -> String {
+    let judge = Judge { now: ago(0), recent_from: ago(3600), thresholds: &Thresholds::default() };
+    judge
+        .trouble(seen)
+        .map_or_else(|| "fine".to_owned(), |trouble| format!("{:?} {}", trouble.severity, trouble.evidence))
+}
+
+#[test]
+fn restarts_are_a_loop_only_when_they_are_recent_and_close_together() {
+    let twice = [(70, "die", "3"), (69, "start", ""), (8, "die", "3"), (7, "start", "")];
+    let up = |started, events| verdict(&sighting(State::Running, 9, (started, started + 1), events));
+    assert_eq!(up(7, &twice), "Critical crash loop (9 restarts, up 7s): exited with code 3");
+    assert_eq!(up(7, &twice[2..]), "Warning crashed 8s ago (9 restarts in all, up 7s): exited with code 3");
+    assert_eq!(up(2 * DAY, &[]), "fine");
+    assert_eq!(up(7, &[(70, "die", "0"), (69, "start", ""), (8, "die", "0"), (7, "start", "")]), "fine");
+
+    let mut young = sighting(State::Running, 9, (7, 8), &[]);
+    young.details.created = ago(600);
+    assert!(verdict(&young).starts_with("Critical crash loop"));
+}
+
+#[test]
+fn an_oom_kill_is_found_in_the_events_when_the_restart_has_cleared_its_flag() {
+    let seen = sighting(State::Running, 1, (7, 8), &[(9, "oom", ""), (8, "die", "137"), (7, "start", "")]);
+    assert!(verdict(&seen).contains("killed for lack of memory (OOM); it has no limit"));
+    assert!(verdict(&sighting(State::Running, 0, (DAY, DAY), &[(9, "oom", "")])).contains("one of its processes"));
+}
+
+#[test]
+fn only_a_recent_exit_that_nobody_asked_for_is_trouble() {
+    assert_eq!(verdict(&exited(1, 60, &[])), "Warning down: exited with code 1");
+    assert_eq!(verdict(&exited(137, 60, &[(60, "die", "137")])), "Warning down: exited with code 137 (SIGKILL)");
+    assert_eq!(verdict(&exited(1, 60, &[(61, "kill", "1"), (60, "die", "1")])), "Warning down: exited with code 1");
+
+    let mut would_restart = exited(1, 60, &[]);
+    would_restart.details.host_config.restart_policy.name = "always".to_owned();
+    let asked = exited(1, 60, &[(61, "kill", "15"), (60, "die", "1")]);
+    for seen in
+        [exited(0, 60, &[]), exited(1, DAY, &[]), exited(137, 60, &[]), exited(143, 60, &[]), asked, would_restart]
+    {
+        assert_eq!(verdict(&seen), "fine", "{:?}", seen.details);
+    }
+}
+
+#[test]
+fn throttling_must_last() {
+    let throttled = |now, overall| {
+        let usage =
+            Usage { throttled_percent: Some(now), throttled_since_start_percent: Some(overall), ..Usage::default() };
+        verdict(&Sighting { usage, ..sighting(State::Running, 0, (DAY, DAY), &[]) })
+    };
+    assert!(throttled(90.0, 40.0).starts_with("Warning CPU throttled"));
+    assert_eq!([throttled(100.0, 2.0), throttled(0.0, 60.0)], ["fine", "fine"]);
+}
