@@ -2,7 +2,7 @@
 #![cfg(test)]
 
 mod alerts;
-#[allow(dead_code)]
+mod docker;
 mod dockerd;
 mod fleet;
 mod grafana;

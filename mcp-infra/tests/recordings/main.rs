@@ -3,6 +3,7 @@
 
 mod alerts;
 mod grafana;
+mod docker;
 
 use mcp_common::testing::Sandbox;
 

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod alerts;
+mod docker;
 mod endpoints;
 mod grafana;
 mod grafana_proxy;
