@@ -2,8 +2,8 @@
 #![cfg(test)]
 
 mod alerts;
-mod grafana;
 mod docker;
+mod grafana;
 
 use mcp_common::testing::Sandbox;
 

@@ -34,7 +34,7 @@ async fn the_root_disk_matches_df() {
 
 #[tokio::test]
 async fn a_host_that_is_switched_off_says_how_to_switch_it_on() {
-    let sandbox = sandbox().config("[host]\nenabled = false");
+    let sandbox = sandbox().config("[host]\nenabled = false\n[docker]\nenabled = false");
     let refusal = sandbox.start(Era::Stateless).await.error("get_server_health", json!({})).await;
     assert_mentions(refusal, &["switched off", "[host]", "config.toml"]);
     let doctor = sandbox.run(&["doctor"]).await;

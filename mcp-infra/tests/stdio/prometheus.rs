@@ -176,10 +176,11 @@ async fn credentials_in_labels_are_masked() {
 #[tokio::test]
 async fn doctor_asks_prometheus() {
     let (mock, _session) = replying(numbered(1)).await;
-    let working = sandbox().env("PROMETHEUS_URL", format!("{}/prom", mock.uri())).run(&["doctor"]).await;
+    let without_docker = || sandbox().config("[docker]\nenabled = false");
+    let working = without_docker().env("PROMETHEUS_URL", format!("{}/prom", mock.uri())).run(&["doctor"]).await;
     assert!(working.status.success());
     assert_mentions(String::from_utf8(working.stdout).unwrap(), &["/prom answers queries"]);
-    assert_eq!(sandbox().env("PROMETHEUS_URL", mock.uri()).run(&["doctor"]).await.status.code(), Some(1));
+    assert_eq!(without_docker().env("PROMETHEUS_URL", mock.uri()).run(&["doctor"]).await.status.code(), Some(1));
 }
 
 #[cfg(target_os = "linux")]
