@@ -10,6 +10,7 @@ mod endpoints;
 mod fleet;
 mod grafana;
 mod host;
+mod logs;
 mod loki;
 mod machine;
 mod metrics;
@@ -17,6 +18,7 @@ mod periods;
 mod processes;
 mod prometheus;
 mod survey;
+mod systemd;
 mod targets;
 mod thresholds;
 mod time;
@@ -53,6 +55,7 @@ const SERVER: Server = Server {
             processes::toolset(setup)?,
             alerts::toolset(setup)?,
             docker::toolset(setup)?,
+            logs::toolset(setup)?,
             prometheus::toolset(setup)?,
             metrics::toolset(setup)?,
             anomalies::toolset(setup)?,

@@ -13,5 +13,6 @@ pub(super) fn surveyors(setup: &Setup) -> Result<Vec<(&'static str, Box<dyn Surv
         ("endpoints", Box::new(crate::endpoints::Sites::new(setup)?)),
         ("alerts", Box::new(crate::alerts::Alerts::new(setup)?)),
         ("prometheus", Box::new(crate::targets::Targets::new(setup)?)),
+        ("logs", Box::new(crate::systemd::Systemd::new(setup)?)),
     ])
 }

@@ -3,6 +3,7 @@
 
 mod alerts;
 mod docker;
+mod docker_logs;
 mod dockerd;
 mod fleet;
 mod grafana;

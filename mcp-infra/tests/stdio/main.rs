@@ -7,8 +7,10 @@ mod endpoints;
 mod grafana;
 mod grafana_proxy;
 mod host;
+mod logs;
 mod metrics;
 mod prometheus;
+mod systemd;
 
 use mcp_common::testing::{Sandbox, check_contract};
 

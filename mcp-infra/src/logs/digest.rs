@@ -1,0 +1,172 @@
+//! Takes any number of lines, and keeps their patterns or the newest of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+
+use super::entry::{Entry, Joiner};
+use super::patterns::Patterns;
+use super::reading::Level;
+
+pub(super) const MOST_RAW_ENTRIES: usize = 1000;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Wanted {
+    pub contains: Option<String>,
+    pub errors_only: bool,
+    pub raw: bool,
+}
+
+pub(super) struct Line<'a> {
+    /// The container, unit or Loki stream, as the answer names it.
+    pub source: &'a str,
+    /// Tells apart the streams of one source, whose lines may interleave.
+    pub stream: usize,
+    pub time: Timestamp,
+    pub text: &'a str,
+    /// The level that the source keeps beside the text.
+    pub level: Option<Level>,
+}
+
+#[derive(Default)]
+pub(super) struct Digest {
+    pub wanted: Wanted,
+    lower_case_text: Option<String>,
+    joiners: BTreeMap<(String, usize), Joiner>,
+    pub lines_read: usize,
+    /// The next three count entries that hold the wanted text, whatever their level.
+    pub entries: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub sources_with_errors: BTreeSet<String>,
+    pub patterns: Patterns,
+    /// With their sources, by time and then by arrival.
+    pub newest: BTreeMap<(Timestamp, usize), (String, Entry)>,
+}
+
+impl Digest {
+    pub(super) fn new(wanted: Wanted) -> Self {
+        Self { lower_case_text: wanted.contains.as_deref().map(str::to_lowercase), wanted, ..Self::default() }
+    }
+
+    /// The lines of each stream must come oldest first.
+    pub(super) fn push(&mut self, line: &Line) {
+        self.lines_read += 1;
+        for text in line.text.lines() {
+            let joiner = self.joiners.entry((line.source.to_owned(), line.stream)).or_default();
+            if let Some(entry) = joiner.push(line.time, text, line.level, self.lower_case_text.as_deref()) {
+                self.keep(line.source, entry);
+            }
+        }
+    }
+
+    /// Takes in the last entry of each stream, which was waiting for more lines.
+    pub(super) fn finish(mut self) -> Self {
+        for ((source, _), joiner) in std::mem::take(&mut self.joiners) {
+            if let Some(entry) = joiner.finish() {
+                self.keep(&source, entry);
+            }
+        }
+        self
+    }
+
+    fn keep(&mut self, source: &str, entry: Entry) {
+        if !entry.is_wanted {
+            return;
+        }
+        self.entries += 1;
+        self.warnings += usize::from(entry.level == Level::Warning);
+        if entry.level == Level::Error {
+            self.errors += 1;
+            self.sources_with_errors.insert(source.to_owned());
+        } else if self.wanted.errors_only {
+            return;
+        }
+        if self.wanted.raw {
+            self.newest.insert((entry.time, self.entries), (source.to_owned(), entry));
+            if self.newest.len() > MOST_RAW_ENTRIES {
+                self.newest.pop_first();
+            }
+        } else {
+            self.patterns.add(source, &entry);
+        }
+    }
+}
+
+/// The last error among lines that come oldest first, masked, on one line of about `width` characters.
+pub(crate) fn last_error<'a>(
+    lines: impl IntoIterator<Item = (Timestamp, &'a str, Option<Level>)>,
+    width: usize,
+) -> Option<String> {
+    let mut digest = Digest::new(Wanted { contains: None, errors_only: true, raw: true });
+    for (time, text, level) in lines {
+        digest.push(&Line { source: "", stream: 0, time, text, level });
+    }
+    let (_, (_, entry)) = digest.finish().newest.pop_last()?;
+    Some(mcp_common::text::truncate(&entry.brief(width).replace('\n', " | "), width).into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn digest(wanted: Wanted, lines: impl IntoIterator<Item = String>) -> Digest {
+        let mut digest = Digest::new(wanted);
+        for (second, text) in (0..).zip(lines) {
+            let time = Timestamp::from_second(second).unwrap();
+            digest.push(&Line { source: "app", stream: 0, time, text: &text, level: None });
+        }
+        digest.finish()
+    }
+
+    fn counts(lines: impl IntoIterator<Item = String>) -> Vec<(usize, String)> {
+        let patterns = digest(Wanted::default(), lines).patterns.ranked();
+        patterns.into_iter().map(|pattern| (pattern.count, pattern.example)).collect()
+    }
+
+    /// A different word without digits for each number.
+    fn word(number: usize) -> String {
+        number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'g')).collect()
+    }
+
+    #[test]
+    fn numbers_and_names_fold_but_a_few_wordings_stay_apart() {
+        let logins = (0..50).map(|n| format!("user {} logged in after {n}ms", word(n)));
+        let others = ["link to db is up", "link to db is up", "link to db is down", "ERROR disk 3 is full"];
+        let expected = [
+            (1, "ERROR disk 3 is full"),
+            (1, "link to db is down"),
+            (2, "link to db is up"),
+            (50, "user kp logged in after 49ms"),
+        ];
+        assert_eq!(
+            counts(others.map(String::from).into_iter().chain(logins)),
+            expected.map(|(n, text)| (n, text.into()))
+        );
+    }
+
+    #[test]
+    fn endless_variety_fills_a_fixed_room_and_hides_no_error() {
+        let noise = (0..3000).map(|n| format!("{0}a {0}b {0}c", word(n)));
+        let patterns = digest(Wanted::default(), noise.chain(["ERROR at last".to_owned()])).patterns;
+        assert_eq!(patterns.unfolded, 2800);
+        let ranked = patterns.ranked();
+        assert_eq!((ranked.len(), ranked[0].example.as_str()), (201, "ERROR at last"));
+    }
+
+    #[test]
+    fn raw_keeps_the_newest_lines() {
+        let digest = digest(Wanted { raw: true, ..Wanted::default() }, (0..1500).map(|n| format!("line {n}")));
+        assert_eq!((digest.lines_read, digest.newest.len()), (1500, MOST_RAW_ENTRIES));
+        assert_eq!(digest.newest.first_key_value().unwrap().1.1.whole(), "line 500");
+    }
+
+    #[test]
+    fn a_search_ignores_case_and_cannot_see_secrets() {
+        let found = |text: &str| {
+            digest(Wanted { contains: Some(text.into()), ..Wanted::default() }, ["Login password=hunter2".into()])
+                .entries
+        };
+        assert_eq!([found("LOGIN"), found("hunter")], [1, 0]);
+    }
+}

@@ -1,0 +1,172 @@
+//! The answer of `get_logs`.
+
+use jiff::Timestamp;
+use mcp_common::{Table, number, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::digest::{Digest, MOST_RAW_ENTRIES};
+use super::patterns::Pattern;
+use super::reading::Level;
+use crate::prometheus::series::QueryResult;
+
+const LONGEST_QUOTE: usize = 160;
+
+/// How much of what was asked for could be read.
+#[derive(Default)]
+pub(super) struct Reach {
+    /// A sentence for each part that was not.
+    pub gaps: Vec<String>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub(super) struct Logs {
+    lines_read: Option<usize>,
+    /// False when the period has lines that were not read.
+    complete: bool,
+    pub patterns: Table<PatternRow>,
+    pub lines: Table<LineRow>,
+    pub series: Table<SeriesRow>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct PatternRow {
+    level: Level,
+    count: usize,
+    /// Set when there are several.
+    source: Option<String>,
+    http_status: Option<String>,
+    first: String,
+    /// Null for a single line.
+    last: Option<String>,
+    example: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct LineRow {
+    time: String,
+    source: Option<String>,
+    text: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct SeriesRow {
+    labels: String,
+    last: f64,
+    last_at: String,
+    max: f64,
+    max_at: String,
+}
+
+impl SeriesRow {
+    /// Highest first.
+    pub(super) fn all(result: &QueryResult) -> Vec<Self> {
+        let (QueryResult::Matrix(series) | QueryResult::Vector(series)) = result else { return Vec::new() };
+        let mut rows: Vec<_> = series
+            .iter()
+            .filter_map(|series| {
+                let last = series.points.last()?;
+                let max = series.points.iter().max_by(|a, b| a.value.total_cmp(&b.value))?;
+                let round = |value: f64| if value.fract() == 0.0 { value } else { number::significant(value) };
+                Some(Self {
+                    labels: series.labels.to_string(),
+                    last: round(last.value),
+                    last_at: second(last.time()),
+                    max: round(max.value),
+                    max_at: second(max.time()),
+                })
+            })
+            .collect();
+        rows.sort_by(|a, b| b.max.total_cmp(&a.max));
+        rows
+    }
+}
+
+pub(super) struct Report {
+    pub summary: String,
+    pub logs: Logs,
+    pub notes: Vec<String>,
+}
+
+impl Report {
+    /// `subject` is such as "container api in the 1h to …". `sole_source` is named there, and so in no row.
+    pub(super) fn of_lines(mut digest: Digest, reach: Reach, subject: &str, sole_source: &str) -> Self {
+        let mut logs = Logs { lines_read: Some(digest.lines_read), complete: reach.gaps.is_empty(), ..Logs::default() };
+        let mut notes = reach.gaps;
+        if digest.patterns.unfolded > 0 {
+            notes.push(format!(
+                "Too varied to fold: {} counted but not shown. Narrow with `contains` or a shorter period.",
+                text::count(digest.patterns.unfolded, "line")
+            ));
+        }
+        let patterns = std::mem::take(&mut digest.patterns).ranked();
+        let summary = summary(&digest, &patterns, subject, logs.complete);
+        if digest.newest.len() == MOST_RAW_ENTRIES {
+            notes.push(format!("`raw` keeps the newest {MOST_RAW_ENTRIES} lines. For older ones, set `until`."));
+        }
+        let named = |source: String| Some(source).filter(|source| source != sole_source);
+        let newest_first = digest.newest.into_values().rev();
+        logs.lines = newest_first
+            .map(|(source, entry)| LineRow {
+                time: format!("{:.3}", entry.time),
+                source: named(source),
+                text: entry.whole(),
+            })
+            .collect();
+        logs.patterns = patterns
+            .into_iter()
+            .map(|Pattern { source, level, http_status, count, first, last, example }| PatternRow {
+                level,
+                count,
+                source: named(source),
+                http_status,
+                first: second(first),
+                last: (count > 1).then(|| second(last)),
+                example,
+            })
+            .collect();
+        Self { summary, logs, notes }
+    }
+
+    pub(super) fn of_series(rows: Vec<SeriesRow>, reach: Reach, subject: &str) -> Self {
+        let highest =
+            rows.first().map(|top| format!(" The highest is {} with {} at {}.", top.labels, top.max, top.max_at));
+        let summary = format!("{} series from {subject}.{}", rows.len(), highest.unwrap_or_default());
+        let logs = Logs { complete: reach.gaps.is_empty(), series: rows.into_iter().collect(), ..Logs::default() };
+        Self { summary, logs, notes: reach.gaps }
+    }
+}
+
+fn second(time: Timestamp) -> String {
+    format!("{time:.0}")
+}
+
+fn summary(digest: &Digest, patterns: &[Pattern], subject: &str, is_complete: bool) -> String {
+    let caveat = (!is_complete).then(|| "Not everything was read: see the notes.".to_owned());
+    let read = format!("{} from {subject}", text::count(digest.lines_read, "line"));
+    let some = |number, noun| if number == 0 { format!("no {noun}s") } else { text::count(number, noun) };
+    let levels = format!("{} and {}", some(digest.errors, "error"), some(digest.warnings, "warning"));
+    let counts = match digest.wanted.contains.as_deref().map(|wanted| text::truncate(wanted, 60)) {
+        _ if digest.lines_read == 0 => format!("No lines from {subject}."),
+        Some(wanted) if digest.entries == 0 => format!("Read {read}: none contains \"{wanted}\"."),
+        Some(wanted) => format!("Read {read}: {} with \"{wanted}\", among them {levels}.", digest.entries),
+        None => format!("Read {read}: {levels}."),
+    };
+    let sources = &digest.sources_with_errors;
+    let whose = (sources.len() > 1).then(|| format!("Errors are in {}.", text::truncate(&text::list(sources), 200)));
+    let order = (!digest.newest.is_empty()).then(|| "The newest line is first.".to_owned());
+    [Some(counts), whose, chief_error(patterns), order, caveat].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The rarest errors lead the table, so the summary has the most frequent.
+fn chief_error(patterns: &[Pattern]) -> Option<String> {
+    let errors = || patterns.iter().filter(|pattern| pattern.level == Level::Error);
+    let chief = errors().max_by_key(|pattern| (pattern.count, pattern.last))?;
+    let which = match (errors().count(), chief.count) {
+        (1, 1) => "The error".to_owned(),
+        (_, 1) => "The latest error".to_owned(),
+        (_, count) => format!("The most frequent error, {count} times and last"),
+    };
+    let example = chief.example.replace('\n', " | ");
+    Some(format!("{which} at {}: «{}».", second(chief.last), text::truncate(&example, LONGEST_QUOTE)))
+}
