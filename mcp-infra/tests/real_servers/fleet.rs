@@ -1,5 +1,3 @@
-use std::time::Instant;
-
 use jiff::Timestamp;
 use mcp_common::testing::{Era, assert_mentions, rows};
 use serde_json::{Value, json};
@@ -68,7 +66,7 @@ fn series_of(name: &str, now: i64, ago: f64) -> Vec<(&'static str, String, f64)>
     all
 }
 
-fn history(names: &[String], minutes: i32) -> History {
+pub(crate) fn history(names: &[String], minutes: i32) -> History {
     let now = Timestamp::now().as_second();
     let mut all = std::collections::BTreeMap::<_, Vec<_>>::new();
     for (index, name) in names.iter().enumerate() {
@@ -166,18 +164,4 @@ async fn the_real_exporter_agrees_with_this_machine() {
     let root = |health: &Value| rows(&health["disks"]).into_iter().find(|disk| disk["mount"] == "/").unwrap();
     assert_eq!(root(&remote)["total_gib"], root(&local)["total_gib"]);
     assert!(remote["cpu"]["load_15m"].is_number() && remote["uptime_seconds"].is_number(), "{remote}");
-}
-
-#[tokio::test]
-#[ignore = "needs prometheus"]
-async fn one_full_disk_is_found_among_a_thousand_hosts() {
-    let names: Vec<_> = (1..1000).map(|number| format!("web-{number}")).chain(["full".to_owned()]).collect();
-    let store = launch::prometheus("", &history(&names, 10));
-    let sandbox = sandbox().config(config(&store));
-    let mut session = sandbox.start(Era::Stateless).await;
-    let started = Instant::now();
-    let answer = session.answer("diagnose", json!({})).await;
-    println!("diagnose of 1,000 hosts took {:?}", started.elapsed());
-    assert_eq!(lines(&answer).len(), 1, "{answer}");
-    assert_mentions(answer.to_string(), &["1000 hosts", "98% full"]);
 }

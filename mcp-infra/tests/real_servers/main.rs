@@ -5,6 +5,7 @@ mod alerts;
 mod docker;
 mod docker_logs;
 mod dockerd;
+mod diagnose;
 mod fleet;
 mod grafana;
 mod launch;

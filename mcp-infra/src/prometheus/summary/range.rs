@@ -168,7 +168,11 @@ fn sentences(group: &Group, (highest, stats): &Measured, window: Window) -> Stri
         );
     }
     if is_flat(stats) && highest.histogram.is_none() && !highest.points.iter().any(|point| point.value.is_nan()) {
-        return format!("{name} was {max} {when} over {window}.");
+        // The series may cover little of the window, so the sentence gives the span that it does cover.
+        return match highest.points.as_slice() {
+            [first, .., last] => format!("{name} was {max} {when} from {} to {}.", first.time(), last.time()),
+            _ => format!("{name} has one sample in {window}: {max} at {peak_at}."),
+        };
     }
     let last = Cell::last_of(highest, false);
     format!("{name} over {window}: min {min}, mean {}, max {max} {when}, last {last}.", mean(stats))
