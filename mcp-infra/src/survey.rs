@@ -136,6 +136,8 @@ pub(crate) enum Reach {
     Checked,
     /// Neither configured nor present, or without history for a question about the past.
     Absent,
+    /// It answered, but cannot tell, as a store that evaluates no alert rules. The summary says so.
+    Blind,
     /// It should have answered, wholly, and did not. This rules out an all-clear.
     Failed,
 }
@@ -166,6 +168,10 @@ impl Survey {
 
     pub(crate) fn absent(&mut self, source: &'static str, why: impl Into<String>) {
         self.coverage.push(Coverage { reach: Reach::Absent, source, detail: why.into() });
+    }
+
+    pub(crate) fn blind(&mut self, source: &'static str, why: impl Into<String>) {
+        self.coverage.push(Coverage { reach: Reach::Blind, source, detail: why.into() });
     }
 
     pub(crate) fn failed(&mut self, source: &'static str, error: &Error) {

@@ -48,9 +48,10 @@ fn source(source: &Value) -> String {
 }
 
 fn field(name: &str, value: &Value) -> String {
-    let is_long = |item: &Value| item.is_object() || item.as_str().is_some_and(|text| text.contains(' '));
+    let is_long = |item: &Value| item.as_str().is_some_and(|text| text.contains(' '));
     let body = match value {
         Value::Object(fields) => table(fields).unwrap_or_else(|| lines(fields, |(name, value)| field(name, value))),
+        Value::Array(items) if items.iter().any(Value::is_object) => lines(items, |item| field("-", item)),
         Value::Array(items) if items.iter().any(is_long) => lines(items, inline),
         Value::String(text) if text.contains('\n') => text.clone(),
         _ => return format!("{name}: {}", inline(value)),

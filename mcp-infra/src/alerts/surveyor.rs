@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 use mcp_common::Result;
 
 use super::findings::{of_alert, of_broken_rule, of_episode};
-use super::sources::{Alerts, Sight};
+use super::sources::{NOT_CONFIGURED, Alerts, Sight};
 use crate::periods::Condition;
 use crate::survey::{Scope, Survey, Surveyor};
 
@@ -42,7 +42,8 @@ fn cover<T>(survey: &mut Survey, source: &'static str, sight: Result<Sight<T>>) 
             survey.checked(source, what);
             return Some(found);
         }
-        Ok(Sight::Blind(why)) => survey.absent(source, why),
+        Ok(Sight::Blind(NOT_CONFIGURED)) => survey.absent(source, NOT_CONFIGURED),
+        Ok(Sight::Blind(why)) => survey.blind(source, why),
         Err(error) => survey.failed(source, &error),
     }
     None

@@ -45,6 +45,10 @@ pub(super) fn summary(picture: &Picture, scope: &Scope) -> String {
     } else if !failed.is_empty() && !checked.is_empty() {
         sentences.push(format!("No problem found in the rest: {checked}."));
     }
+    let blind = source_names(picture, Reach::Blind);
+    if problems.is_empty() && !blind.is_empty() {
+        sentences.push(format!("This says nothing of {blind}; see `not_checked`."));
+    }
     let others = picture.findings.len() - problems.len();
     if others > 0 {
         let kind = if picture.is_past { "other event" } else { "past or minor event" };

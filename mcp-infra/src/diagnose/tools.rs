@@ -100,9 +100,9 @@ impl Diagnosis {
         surveys.push(unasked);
 
         let picture = Picture::new(surveys, &scope, question.host.as_deref(), &machine::name())?;
-        let [checked, failed, not_checked] = [Reach::Checked, Reach::Failed, Reach::Absent].map(|reach| {
-            picture.sources(reach).map(|source| format!("{}: {}", source.source, source.detail)).collect()
-        });
+        let lines = |reach| picture.sources(reach).map(|source| format!("{}: {}", source.source, source.detail));
+        let (checked, failed) = (lines(Reach::Checked).collect(), lines(Reach::Failed).collect());
+        let not_checked = lines(Reach::Blind).chain(lines(Reach::Absent)).collect();
         let findings = picture.findings.iter().map(Row::from).collect();
         let report = Report { verdict: picture.verdict(), findings, checked, failed, not_checked };
         let answer = Answer::new(summary(&picture, &scope), report).notes(picture.notes);

@@ -110,9 +110,8 @@ async fn with_healthy_docker_containers_it_is_ok_until_prometheus_stops() {
 
     let victoria_metrics = launch::victoria_metrics("", &history(&["quiet-1".into()], 30));
     let answer = diagnose(&watching(&dockerd, &victoria_metrics, None), Era::Stateless).await;
-    println!("{answer}");
     assert!(!answer["checked"].to_string().to_lowercase().contains("alert"), "{answer}");
-    assert_mentions(answer["summary"].clone(), &["Alerts were not checked"]);
+    assert_mentions(answer["summary"].clone(), &["This says nothing of", "alerts"]);
 }
 
 /// Also the benchmark: it prints how long each call took.
