@@ -13,18 +13,29 @@ use mcp_common::{Data, Result, Server, Setup, Toolset};
 use crate::openf1::OpenF1;
 
 const INSTRUCTIONS: &str = "\
-Formula 1 lap and sector times for every session since 2023, from OpenF1. Ask in one call, with names as people say them.
-- compare_drivers: who was faster, by how much, and in which sector. The other driver defaults to the teammate.
-- get_lap_times: one driver's laps with sectors and tyres, and their best lap and best sectors.
-- resolve_session_key, resolve_driver_number: OpenF1's key for a session, and a driver's number, team and teammate in it. \
-No other tool needs them called first.
-Every tool takes year, grand_prix and session, or a session_key; the default is the latest finished race. \
+Formula 1: results and standings from 1950, and laps, tyres and telemetry from 2023. Ask in one call, with names as people say them.
+- get_schedule: a season's calendar and session times, and what is next.
+- get_results: the classification of any race, sprint, qualifying or practice.
+- get_standings: the championship, and who can still win it.
+- get_career: a driver's or team's wins, podiums, poles and titles; with a year, the head-to-head with a teammate.
+- get_records: most wins and poles, at one circuit or at all.
+- get_race_story: what happened in a session: start, leaders, safety cars, penalties, retirements.
+- compare_drivers: who was faster of two, by how much, and in which sector.
+- rank_drivers: the whole field by best lap, sector, top speed, race pace, overtakes or start.
+- get_lap_times: one driver's laps. get_tyre_strategy: stints, pit stops, degradation and undercuts.
+- get_telemetry: speed, throttle and braking on one lap, and where two drivers' time differs.
+- resolve_session_key, resolve_driver_number: OpenF1's ids. No other tool needs them called first.
+Session tools take year, grand_prix and session; the default is the latest finished race. \
 Quote the summary and its basis, since a gap's sign can depend on the method, and pass on the notes.
-It cannot answer about sessions before 2023, live timing, results, standings, telemetry or other series.";
+It cannot answer about live timing, news, regulations, betting odds or other series.";
 
 fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
     let openf1 = OpenF1::new(setup)?;
-    Ok(vec![sessions::toolset(openf1.clone()), laps::toolset(openf1)])
+    Ok(vec![
+        // One a line.
+        laps::toolset(openf1.clone()),
+        sessions::toolset(openf1),
+    ])
 }
 
 fn main() -> ExitCode {
