@@ -13,6 +13,7 @@ use super::local::LocalHost;
 use super::report::{self, Health};
 use super::snapshot::Snapshot;
 use super::summary::summary;
+use crate::docker::{DiskUsage, Docker};
 use crate::fleet::Fleet;
 use crate::machine;
 use crate::thresholds::Thresholds;
@@ -22,12 +23,18 @@ struct HostTools {
     /// Or the error that says how to switch it on.
     local: Result<Arc<LocalHost>>,
     fleet: Fleet,
+    docker: Docker,
     thresholds: Thresholds,
 }
 
 pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
     let local = super::permission(setup)?.map(|()| Arc::default());
-    let tools = HostTools { local, fleet: Fleet::new(setup)?, thresholds: Thresholds::new(setup)? };
+    let tools = HostTools {
+        local,
+        fleet: Fleet::new(setup)?,
+        docker: Docker::new(setup)?,
+        thresholds: Thresholds::new(setup)?,
+    };
     Ok(Toolset::new("host", tools.clone(), HostTools::tool_router()).with_check("This machine", tools, check))
 }
 
@@ -53,6 +60,7 @@ struct GetServerHealth {
 struct ServerHealth {
     #[serde(flatten)]
     health: Health,
+    docker: Option<DiskUsage>,
 }
 
 #[tool_router]
@@ -63,9 +71,13 @@ impl HostTools {
     #[tool]
     async fn get_server_health(&self, Parameters(args): Parameters<GetServerHealth>) -> Result<Json<ServerHealth>> {
         let remote = args.host.as_deref().map(str::trim).filter(|typed| !self.is_this_machine(typed));
-        let host = match remote {
-            Some(typed) => self.remote_snapshot(typed).await?,
-            None => self.local_snapshot().await?,
+        let (host, docker) = match remote {
+            Some(typed) => (self.remote_snapshot(typed).await?, None),
+            None if args.detail => {
+                let (host, docker) = tokio::join!(self.local_snapshot(), self.docker_usage());
+                (host?, Some(docker))
+            }
+            None => (self.local_snapshot().await?, None),
         };
         let mut notes = report::notes(&host);
         if !host.disks.iter().any(|disk| disk.growth.is_known()) {
@@ -74,7 +86,10 @@ impl HostTools {
         if args.detail && remote.is_some() {
             notes.push("Docker's disk usage is known only for the machine that this server runs on.".to_owned());
         }
-        Ok(Answer::new(summary(&host, &self.thresholds), ServerHealth { health: Health::of(&host) }).notes(notes))
+        let docker = docker.and_then(|usage| usage.map_err(|why| notes.push(why)).ok());
+        let total = docker.as_ref().map(|usage| format!(" {}", usage.total)).unwrap_or_default();
+        let summary = summary(&host, &self.thresholds) + &total;
+        Ok(Answer::new(summary, ServerHealth { health: Health::of(&host), docker }).notes(notes))
     }
 }
 
@@ -83,6 +98,16 @@ impl HostTools {
         let name = machine::name();
         let names = [name.as_str(), "localhost", "127.0.0.1", "::1"];
         typed.is_empty() || (self.local.is_ok() && names.iter().any(|name| name.eq_ignore_ascii_case(typed)))
+    }
+
+    /// Or the note that says why not. A slow engine must not cost the rest of the answer.
+    async fn docker_usage(&self) -> Result<DiskUsage, String> {
+        match tokio::time::timeout(call::time_left().mul_f64(0.8), self.docker.disk_usage()).await {
+            Ok(Ok(Some(usage))) => Ok(usage),
+            Ok(Ok(None)) => Err(format!("Docker was not asked: {}.", self.docker.why_absent())),
+            Ok(Err(error)) => Err(format!("Docker's disk usage could not be read. {error}")),
+            Err(_) => Err("Docker took too long to add up its disk usage.".to_owned()),
+        }
     }
 
     async fn remote_snapshot(&self, typed: &str) -> Result<Snapshot> {

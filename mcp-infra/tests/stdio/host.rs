@@ -63,3 +63,10 @@ async fn another_host_is_never_answered_with_this_machine() {
     let refusal = sandbox().start(Era::Stateless).await.error("get_server_health", json!({"host": "far-away"})).await;
     assert_mentions(refusal, &["other hosts are read from Prometheus", "[prometheus]"]);
 }
+
+#[tokio::test]
+async fn health_is_still_given_when_docker_cannot_be_asked() {
+    let health = sandbox().start(Era::Stateless).await.answer("get_server_health", json!({"detail": true})).await;
+    assert!(health["cpu"].is_object() && health["docker"].is_null());
+    assert_mentions(health["notes"].to_string(), &["Docker"]);
+}
