@@ -1,7 +1,5 @@
 //! An MCP server for the people who run a few servers.
 
-#![allow(dead_code, unused_variables, clippy::unnecessary_wraps)]
-
 mod alerts;
 mod anomalies;
 mod diagnose;
@@ -50,7 +48,7 @@ const SERVER: Server = Server {
     data: Data::Private,
     toolsets: |setup| {
         Ok(vec![
-            diagnose::toolset(setup)?, // one a line
+            diagnose::toolset(setup)?,
             host::toolset(setup)?,
             processes::toolset(setup)?,
             alerts::toolset(setup)?,

@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 use mcp_common::Result;
 
 use super::findings::{of_alert, of_broken_rule, of_episode};
-use super::sources::{NOT_CONFIGURED, Alerts, Sight};
+use super::sources::{Alerts, NOT_CONFIGURED, Sight};
 use crate::periods::Condition;
 use crate::survey::{Scope, Survey, Surveyor};
 

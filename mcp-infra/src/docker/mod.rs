@@ -17,7 +17,6 @@ mod trouble;
 mod usage;
 
 pub(crate) use tools::toolset;
-#[allow(unused_imports)]
 pub(crate) use {
     client::{Docker, Engine},
     container::Container,

@@ -21,7 +21,8 @@ groups:
 
 /// Scrapes `targets`, each a job and an address, beside the made-up series of two quiet hosts.
 fn prometheus(alertmanager: &Daemon, targets: &[(&str, String)]) -> Daemon {
-    let jobs = targets.iter().map(|(job, address)| json!({"job_name": job, "static_configs": [{"targets": [address]}]}));
+    let jobs =
+        targets.iter().map(|(job, address)| json!({"job_name": job, "static_configs": [{"targets": [address]}]}));
     let config = json!({
         "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
         "rule_files": ["rules.yml"],
@@ -32,7 +33,10 @@ fn prometheus(alertmanager: &Daemon, targets: &[(&str, String)]) -> Daemon {
 }
 
 fn watching(dockerd: &Dockerd, prometheus: &Daemon, alertmanager: Option<&Daemon>) -> Sandbox {
-    let config = format!("[host]\nenabled = false\n[diagnose]\nsource_timeout_seconds = 20\n[prometheus]\nurl = '{}'", prometheus.url());
+    let config = format!(
+        "[host]\nenabled = false\n[diagnose]\nsource_timeout_seconds = 20\n[prometheus]\nurl = '{}'",
+        prometheus.url()
+    );
     let alerts = alertmanager.map(Daemon::url).unwrap_or_default();
     sandbox().config(config).env("DOCKER_HOST", dockerd.host()).env("ALERTMANAGER_URL", alerts)
 }

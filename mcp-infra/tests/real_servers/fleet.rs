@@ -89,7 +89,10 @@ pub(crate) fn history(names: &[String], minutes: i32) -> History {
 }
 
 fn config(store: &Daemon) -> String {
-    format!("[host]\nenabled = false\n[diagnose]\nsource_timeout_seconds = 40\n[prometheus]\nurl = '{}'", store.url())
+    format!(
+        "[host]\nenabled = false\n[docker]\nenabled = false\n[diagnose]\nsource_timeout_seconds = 40\n[prometheus]\nurl = '{}'",
+        store.url()
+    )
 }
 
 fn lines(answer: &Value) -> Vec<String> {

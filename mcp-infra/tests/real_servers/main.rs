@@ -2,10 +2,10 @@
 #![cfg(test)]
 
 mod alerts;
+mod diagnose;
 mod docker;
 mod docker_logs;
 mod dockerd;
-mod diagnose;
 mod fleet;
 mod grafana;
 mod launch;
