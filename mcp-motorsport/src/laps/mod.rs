@@ -11,6 +11,8 @@ mod lap_times;
 mod load;
 mod model;
 mod neutralisations;
+#[allow(dead_code, reason = "no tool reads it yet")]
+pub(crate) mod order;
 mod phases;
 mod stints;
 mod strategy;

@@ -170,6 +170,11 @@ impl Timing {
         self.cars.get(&number).unwrap_or(&self.absent)
     }
 
+    /// Every car with its number, in order of number.
+    pub(crate) fn cars(&self) -> impl Iterator<Item = (u32, &Car)> {
+        self.cars.iter().map(|(&number, car)| (number, car))
+    }
+
     pub(crate) fn has_laps(&self) -> bool {
         self.cars.values().any(|car| !car.laps.is_empty())
     }
