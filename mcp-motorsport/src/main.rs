@@ -1,5 +1,7 @@
 //! An MCP server for Formula 1 timing.
 
+#[allow(dead_code, unused_imports)]
+mod jolpica;
 mod laps;
 mod millis;
 mod names;

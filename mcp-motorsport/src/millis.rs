@@ -17,6 +17,12 @@ impl Millis {
         i64::try_from(duration.as_millis()).ok().filter(|millis| (1..86_400_000).contains(millis)).map(Self)
     }
 
+    /// From `1:30.984`, `38.9` or `1:02:03.456`.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let seconds = text.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?));
+        Self::from_seconds(seconds?)
+    }
+
     pub(crate) fn between(start: Timestamp, end: Timestamp) -> Self {
         Self(end.as_millisecond() - start.as_millisecond())
     }

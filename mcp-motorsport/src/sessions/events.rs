@@ -6,14 +6,14 @@ use super::calendar::Meeting;
 use crate::names::{self, Fit};
 
 /// A `grand_prix` argument, taken apart.
-pub(super) enum Event {
+pub(crate) enum Event {
     Latest,
     Round(u32),
     Named(String),
 }
 
 /// People put the year in the name too: "Monaco 2023".
-pub(super) fn read_event(grand_prix: Option<&str>, given_year: Option<u16>) -> Result<(Option<u16>, Event)> {
+pub(crate) fn read_event(grand_prix: Option<&str>, given_year: Option<u16>) -> Result<(Option<u16>, Event)> {
     let Some(text) = grand_prix else { return Ok((given_year, Event::Latest)) };
     let mut words = names::words(text);
     let mut year = given_year;

@@ -5,11 +5,13 @@ mod drivers;
 mod events;
 mod kind;
 mod lookup;
-mod places;
+pub(crate) mod places;
 mod resolve;
 mod tools;
 
 pub(crate) use drivers::{Driver, means_teammate};
+#[allow(unused_imports)]
+pub(crate) use events::{Event, read_event};
 pub(crate) use kind::Kind;
 pub(crate) use lookup::{Entrant, SessionArgs, field};
 pub(crate) use resolve::Resolved;

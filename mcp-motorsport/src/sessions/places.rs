@@ -46,3 +46,53 @@ pub(super) fn circuit_names(short_name: &str) -> &'static [&'static str] {
         _ => &[],
     }
 }
+
+/// By Jolpica's name for the country.
+pub(crate) fn country_names_by_name(country: &str) -> Vec<&'static str> {
+    let (code, more): (_, &[_]) = match country {
+        "Argentina" => ("ARG", &["Argentine", "Argentinian"]),
+        "Australia" => ("AUS", &[]),
+        "Austria" => ("AUT", &[]),
+        "Belgium" => ("BEL", &[]),
+        "Brazil" => ("BRA", &[]),
+        "Canada" => ("CAN", &[]),
+        "China" => ("CHN", &[]),
+        "France" => ("FRA", &["French"]),
+        "Germany" => ("GER", &["German", "Deutschland"]),
+        "Hungary" => ("HUN", &[]),
+        "Italy" => ("ITA", &[]),
+        "Japan" => ("JPN", &[]),
+        "Korea" => ("KOR", &["Korean", "South Korea"]),
+        "Mexico" => ("MEX", &[]),
+        "Netherlands" => ("NED", &[]),
+        "Portugal" => ("POR", &["Portuguese"]),
+        "Saudi Arabia" => ("KSA", &[]),
+        "Spain" => ("ESP", &[]),
+        "Turkey" => ("TUR", &["Turkish", "Türkiye"]),
+        "UAE" => ("UAE", &["United Arab Emirates"]),
+        "UK" => ("GBR", &[]),
+        "USA" | "United States" => ("USA", &[]),
+        _ => return Vec::new(),
+    };
+    [&[code], more, country_names(code)].concat()
+}
+
+/// By Jolpica's id for the circuit.
+pub(crate) fn circuit_names_by_id(id: &str) -> Vec<&'static str> {
+    let short_name = match id {
+        "americas" => "Austin",
+        "catalunya" => "Catalunya",
+        "hockenheimring" => "Hockenheim",
+        "hungaroring" => "Hungaroring",
+        "jeddah" => "Jeddah",
+        "losail" => "Lusail",
+        "miami" => "Miami",
+        "nurburgring" => "Nordschleife",
+        "rodriguez" => "Mexico City",
+        "spa" => "Spa-Francorchamps",
+        "vegas" => "Las Vegas",
+        "yas_marina" => "Yas Marina Circuit",
+        _ => return Vec::new(),
+    };
+    [&[short_name], circuit_names(short_name)].concat()
+}

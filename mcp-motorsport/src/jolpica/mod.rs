@@ -1,0 +1,158 @@
+//! The client of Jolpica: calendars, results and standings from 1950.
+
+mod find;
+mod rows;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::try_join_all;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, civil};
+use mcp_common::{Check, Error, Reply, Request, Result, Service, Setup, Upstream, call, text};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use find::{circuit_named, race_named};
+pub(crate) use rows::{Circuit, Constructor, Driver, Finish, Qualifier, Race, number, optional_number};
+
+static SERVICE: Service = Service {
+    default_url: Some("https://api.jolpi.ca/ergast/f1"),
+    default_rate_limit: &["3/s", "450/hour"],
+    link: Some("https://github.com/jolpica/jolpica-f1"),
+    ..Service::new(NAME, "jolpica")
+};
+
+pub(crate) const NAME: &str = "Jolpica";
+
+/// Jolpica's largest page.
+const PAGE_ROWS: usize = 100;
+/// More would take a large share of the hourly limit.
+const MOST_PAGES: usize = 30;
+
+/// An item of one of Jolpica's lists.
+pub(crate) trait Listed: DeserializeOwned + Clone + Send + Sync + 'static {
+    /// Where the list is in `MRData`, such as `["RaceTable", "Races"]`.
+    const PLACE: [&'static str; 2];
+
+    /// Takes in `next` if it is the rest of this item, cut off by the end of a page. Otherwise gives it back.
+    fn absorb(&mut self, next: Self) -> Option<Self> {
+        Some(next)
+    }
+}
+
+struct Page<T> {
+    /// Of innermost rows, on all pages.
+    total: usize,
+    items: Vec<T>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Jolpica(Upstream);
+
+impl Jolpica {
+    pub(crate) fn new(setup: &Setup) -> Result<Self> {
+        setup.upstream(&SERVICE).map(Self)
+    }
+
+    /// Every page of a path such as `2024/3/results` or `drivers/alonso/results`, merged. It may be empty.
+    /// The path is made of numbers and Jolpica's own ids, never of a caller's text.
+    pub(crate) async fn list<T: Listed>(&self, path: &str) -> Result<Vec<T>> {
+        let first = self.page::<T>(path, 0).await?;
+        if first.total > PAGE_ROWS * MOST_PAGES {
+            return Err(Error::service(NAME, format!("has {} rows for {path}, too many to fetch.", first.total)));
+        }
+        let offsets = (PAGE_ROWS..first.total).step_by(PAGE_ROWS);
+        let rest = try_join_all(offsets.map(|offset| self.page::<T>(path, offset))).await?;
+        let mut merged: Vec<T> = Vec::new();
+        for item in std::iter::once(&first).chain(&rest).flat_map(|page| page.items.iter().cloned()) {
+            let apart = match merged.last_mut() {
+                Some(last) => last.absorb(item),
+                None => Some(item),
+            };
+            merged.extend(apart);
+        }
+        Ok(merged)
+    }
+
+    /// How many innermost rows a path has, at the cost of its first page.
+    pub(crate) async fn total<T: Listed>(&self, path: &str) -> Result<usize> {
+        Ok(self.page::<T>(path, 0).await?.total)
+    }
+
+    /// A season's rounds, in order. Cancelled events are not among them.
+    pub(crate) async fn calendar(&self, year: u16) -> Result<Vec<Race>> {
+        self.list(&year.to_string()).await
+    }
+
+    async fn page<T: Listed>(&self, path: &str, offset: usize) -> Result<Arc<Page<T>>> {
+        let lifetime = lifetime(path, call::now());
+        let request = Request::get(format!("{path}.json").split('/'))
+            .query("limit", PAGE_ROWS)
+            .query("offset", offset)
+            .cache_for(lifetime);
+        let parse = move |reply: &Reply| {
+            let page = read_page::<T>(reply)?;
+            if page.items.is_empty() {
+                reply.cache_for(lifetime.min(EMPTY_LIFETIME));
+            }
+            Ok(page)
+        };
+        self.0.fetch(request, parse).await
+    }
+
+    pub(crate) async fn check(self) -> Result<Check> {
+        let rounds = self.calendar(2024).await?.len();
+        Ok(Check::Working(format!("{} lists {} in 2024", self.0.base_url()?, text::count(rounds, "round"))))
+    }
+}
+
+/// An empty reply is often a race whose result is about to come.
+const EMPTY_LIFETIME: Duration = Duration::from_mins(10);
+
+/// A past season is settled. A list that spans seasons grows by one race at a time, and costs many pages.
+fn lifetime(path: &str, now: Timestamp) -> Duration {
+    let season = path.split('/').next().unwrap_or_default();
+    let today = TimeZone::UTC.to_datetime(now).date();
+    match season.parse::<i16>() {
+        Ok(year) if year < today.year() => Duration::from_hours(30 * 24),
+        // Results come in after Sunday's race.
+        Err(_)
+            if season != "current" && !matches!(today.weekday(), civil::Weekday::Sunday | civil::Weekday::Monday) =>
+        {
+            Duration::from_hours(24)
+        }
+        Err(_) if season != "current" => Duration::from_hours(3),
+        _ => Duration::from_mins(30),
+    }
+}
+
+fn read_page<T: Listed>(reply: &Reply) -> Result<Page<T>> {
+    #[derive(Deserialize)]
+    struct Envelope {
+        #[serde(rename = "MRData")]
+        data: serde_json::Value,
+    }
+    let Envelope { data } = reply.json()?;
+    let [table, list] = T::PLACE;
+    let unreadable = |error| reply.error(format!("sent {list} that cannot be read: {error}."));
+    Ok(Page {
+        total: number(&data["total"]).map_err(unreadable)?,
+        items: Vec::deserialize(&data[table][list]).map_err(unreadable)?,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_past_season_is_kept_for_weeks() {
+        let minutes = |path, now: &str| lifetime(path, now.parse().unwrap()).as_secs() / 60;
+        let (wednesday, sunday) = ("2031-06-04T12:00:00Z", "2031-06-08T12:00:00Z");
+        assert_eq!(minutes("2030/3/results", wednesday), 30 * 24 * 60);
+        assert_eq!(minutes("2031", wednesday), 30);
+        assert_eq!(minutes("current/last/results", wednesday), 30);
+        assert_eq!([wednesday, sunday].map(|day| minutes("results/1", day)), [24 * 60, 3 * 60]);
+    }
+}
