@@ -6,7 +6,7 @@ use mcp_common::testing::{Era, Sandbox, assert_mentions, chars, rows};
 use serde_json::{Value, json};
 
 use crate::dockerd::Dockerd;
-use crate::fleet::history;
+use crate::fleet::{history, history_between};
 use crate::launch::{self, Daemon};
 use crate::sandbox;
 
@@ -29,7 +29,11 @@ fn prometheus(alertmanager: &Daemon, targets: &[(&str, String)]) -> Daemon {
         "alerting": {"alertmanagers": [{"static_configs": [{"targets": [alertmanager.address()]}]}]},
         "scrape_configs": jobs.collect::<Vec<_>>(),
     });
-    launch::prometheus_with_rules(&config.to_string(), RULES, &history(&["quiet-1".into(), "quiet-2".into()], 30))
+    launch::prometheus_with_rules(
+        &config.to_string(),
+        RULES,
+        &history_between(&["quiet-1".into(), "quiet-2".into()], 30, 0),
+    )
 }
 
 fn watching(dockerd: &Dockerd, prometheus: &Daemon, alertmanager: Option<&Daemon>) -> Sandbox {

@@ -66,12 +66,17 @@ fn series_of(name: &str, now: i64, ago: f64) -> Vec<(&'static str, String, f64)>
     all
 }
 
+/// It runs a little past now, so that a slow start does not leave the series stale.
 pub(crate) fn history(names: &[String], minutes: i32) -> History {
+    history_between(names, minutes, -2)
+}
+
+/// In minutes ago. A Prometheus that also scrapes refuses samples older than `newest`.
+pub(crate) fn history_between(names: &[String], minutes: i32, newest: i32) -> History {
     let now = Timestamp::now().as_second();
     let mut all = std::collections::BTreeMap::<_, Vec<_>>::new();
     for (index, name) in names.iter().enumerate() {
-        // A little past now, so that a slow start does not leave the series stale.
-        let newest = if name == "gone" { 30 } else { -2 };
+        let newest = if name == "gone" { 30 } else { newest };
         for ago in (newest..minutes).rev().map(|minute| minute * 60) {
             for (metric, labels, value) in series_of(name, now, ago.into()) {
                 all.entry((metric, index, labels)).or_default().push((now - i64::from(ago), value));
