@@ -7,6 +7,7 @@ mod millis;
 mod names;
 mod openf1;
 mod sessions;
+mod strategy;
 
 use std::process::ExitCode;
 
@@ -36,6 +37,7 @@ fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
     Ok(vec![
         // One a line.
         laps::toolset(openf1.clone()),
+        strategy::toolset(openf1.clone()),
         sessions::toolset(openf1),
     ])
 }

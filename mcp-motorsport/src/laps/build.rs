@@ -216,7 +216,7 @@ mod tests {
         assert_eq!(clean(&six_laps().out_laps(7, &[1, 4])), [2, 5, 6]);
 
         let mut feed = six_laps();
-        feed.pits.push(PitRow { driver_number: 7, lap_number: Some(3) });
+        feed.pits.push(PitRow { driver_number: 7, lap_number: Some(3), ..PitRow::default() });
         assert_eq!(clean(&feed), [2, 5, 6]);
 
         let mut feed = six_laps().stints(7, &[(1, 3, "SOFT"), (3, 6, "HARD")]);

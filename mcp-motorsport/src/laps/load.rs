@@ -49,12 +49,12 @@ pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Timi
     Ok(timing)
 }
 
-fn rows<R>(table: &Result<Arc<Vec<R>>>) -> &[R] {
+pub(crate) fn rows<R>(table: &Result<Arc<Vec<R>>>) -> &[R] {
     table.as_ref().map_or(&[], |rows| rows)
 }
 
 /// "Could not look" and "found nothing" are told apart.
-fn shortfall<R>(table: &Result<Arc<Vec<R>>>, what: &str, consequence: &str) -> Option<String> {
+pub(crate) fn shortfall<R>(table: &Result<Arc<Vec<R>>>, what: &str, consequence: &str) -> Option<String> {
     match table {
         Ok(rows) if rows.is_empty() => Some(format!("OpenF1 has no {what} for this session, so {consequence}.")),
         Ok(_) => None,
@@ -63,7 +63,7 @@ fn shortfall<R>(table: &Result<Arc<Vec<R>>>, what: &str, consequence: &str) -> O
 }
 
 /// The first sentence says what happened; the rest is advice for a call that failed outright.
-fn cause(error: &Error) -> String {
+pub(crate) fn cause(error: &Error) -> String {
     let message = error.to_string();
     let first = message.split(". ").next().unwrap_or_default();
     text::truncate(first.trim_end_matches('.'), 120).into_owned()

@@ -1,20 +1,20 @@
 //! Laps and sectors: the model of a session's timing, and the tools that read it.
 
-mod build;
-mod caveats;
+pub(crate) mod build;
+pub(crate) mod caveats;
 mod compare;
 mod comparison;
 mod deletions;
 #[cfg(test)]
 mod fixtures;
 mod lap_times;
-mod load;
+pub(crate) mod load;
 mod model;
-mod neutralisations;
+pub(crate) mod neutralisations;
 #[allow(dead_code, reason = "no tool reads it yet")]
 pub(crate) mod order;
 mod phases;
-mod stints;
+pub(crate) mod stints;
 mod strategy;
 mod tools;
 

@@ -73,7 +73,7 @@ impl Lap {
     }
 
     /// The pit lane is another route, and can be a shorter one.
-    fn can_be_best(&self, part: Part) -> bool {
+    pub(crate) fn can_be_best(&self, part: Part) -> bool {
         !self.deleted
             && match part {
                 Part::Sector(0) => !self.out_lap && !self.from_the_grid,

@@ -55,7 +55,7 @@ impl Period {
     }
 
     /// For a lap with no clock time. It is a lap out for a lapped car.
-    pub(super) fn covers_lap(&self, number: u32) -> bool {
+    pub(crate) fn covers_lap(&self, number: u32) -> bool {
         self.start.lap.is_some_and(|first| first <= number)
             && self.end.is_none_or(|over| over.lap.is_some_and(|last| number <= last))
     }

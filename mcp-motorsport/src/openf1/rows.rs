@@ -92,11 +92,19 @@ pub(crate) struct PitRow {
     pub driver_number: u32,
     /// The in-lap in a race, but the out-lap in qualifying.
     pub lap_number: Option<u32>,
+    /// When the car left the pit lane.
+    pub date: Option<Timestamp>,
+    pub lane_duration: Option<f64>,
+    /// The older name of `lane_duration`.
+    pub pit_duration: Option<f64>,
+    /// Time stationary, from late 2024.
+    pub stop_duration: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 pub(crate) struct ResultRow {
     pub driver_number: u32,
+    pub position: Option<u32>,
     pub number_of_laps: Option<u32>,
     pub dnf: Option<bool>,
     pub dsq: Option<bool>,

@@ -144,6 +144,11 @@ impl Field {
         }
     }
 
+    /// "Car 7" for a car that is not listed.
+    pub(crate) fn surname(&self, car: u32) -> String {
+        self.0.iter().find(|driver| driver.number == car).map_or_else(|| format!("Car {car}"), |d| d.surname.clone())
+    }
+
     fn teammates(&self, driver: &Driver) -> Vec<&Driver> {
         let same_team =
             |other: &&Driver| other.team.is_some() && other.team == driver.team && other.number != driver.number;

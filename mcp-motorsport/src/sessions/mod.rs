@@ -9,7 +9,7 @@ pub(crate) mod places;
 mod resolve;
 mod tools;
 
-pub(crate) use drivers::{Driver, means_teammate};
+pub(crate) use drivers::{Driver, Field, means_teammate};
 #[allow(unused_imports)]
 pub(crate) use events::{Event, read_event};
 pub(crate) use kind::Kind;

@@ -28,6 +28,10 @@ async fn every_endpoint_still_has_its_shape() {
     let sainz = session.answer("get_lap_times", json!({"driver": "Sainz", "session_key": 9488})).await;
     assert_mentions(rows(&sainz["laps"]).swap_remove(16), &["virtual safety car", "hard"]);
 
+    // pit, with its times
+    let strategy = session.answer("get_tyre_strategy", json!({"driver": "Norris", "session_key": 9839})).await;
+    assert_mentions(strategy, &["Leclerc's 2.0 s on lap 39", "20.902 s"]);
+
     // pit: a table that fails or has changed its shape leaves a note
     assert!(!sainz.to_string().contains("could not be fetched"), "{sainz}");
 }

@@ -4,6 +4,7 @@
 mod caching;
 mod laps;
 mod sessions;
+mod strategy;
 
 use mcp_common::testing::{Era, Replay, Sandbox, Session, rows};
 use serde_json::Value;

@@ -4,6 +4,7 @@
 mod faults;
 mod outages;
 mod questions;
+mod strategy;
 mod weekend;
 
 use mcp_common::testing::{Sandbox, check_contract};

@@ -1,0 +1,86 @@
+//! Every car's strategy in one session, as plain values.
+
+use std::collections::BTreeMap;
+
+use super::pace::{self, Conditions, Fuel};
+use super::plan::{self, Plan, Run, Visit};
+use super::undercuts::{self, Undercut};
+use crate::laps::Timing;
+use crate::laps::build::Tables;
+use crate::laps::neutralisations::{self, Period};
+use crate::laps::order::Order;
+use crate::millis::Millis;
+use crate::sessions::Kind;
+
+pub(super) struct Analysis {
+    /// In the order of the result.
+    pub plans: Vec<Plan>,
+    pub undercuts: Vec<Undercut>,
+    pub conditions: Conditions,
+    pub periods: Vec<Period>,
+    /// `None` where nobody runs long enough for pace to mean anything.
+    pub fuel: Option<Fuel>,
+}
+
+/// One compound, over the whole field.
+pub(super) struct Compound<'a> {
+    pub name: &'a str,
+    pub stints: usize,
+    pub longest: u32,
+    pub pace: Option<Millis>,
+    pub degradation: Option<f64>,
+    pub stints_with_degradation: usize,
+}
+
+impl Analysis {
+    /// Laps come from `timing`; those in `tables` are not read.
+    pub(super) fn new(kind: Kind, year: u16, timing: &Timing, tables: Tables) -> Self {
+        let periods = neutralisations::periods(tables.control);
+        let mut plans = plan::plans(timing, tables, &periods, kind.is_race());
+        let distance = plans.iter().flat_map(|plan| &plan.runs).map(|run| *run.stint.laps.end()).max();
+        let fuel = Fuel::assumed(kind, year, distance.unwrap_or_default());
+        let conditions = fuel.filter(|_| kind.is_race()).map(|fuel| Conditions::new(timing, fuel)).unwrap_or_default();
+        for plan in &mut plans {
+            for run in &mut plan.runs {
+                run.pace = pace::of_stint(timing.car(plan.car), &run.stint, fuel, &conditions);
+            }
+        }
+        let undercuts =
+            if kind.is_race() { undercuts::find(&plans, &Order::new(timing), timing, &conditions) } else { Vec::new() };
+        Self { plans, undercuts, conditions, periods, fuel }
+    }
+
+    pub(super) fn stops(&self) -> impl Iterator<Item = (u32, &Visit)> {
+        self.plans.iter().flat_map(|plan| plan.stops().map(|stop| (plan.car, stop)))
+    }
+
+    /// The stops that share the least of a time.
+    pub(super) fn quickest(&self, time: impl Fn(&Visit) -> Option<Millis>) -> Option<(Millis, Vec<(u32, &Visit)>)> {
+        let least = self.stops().filter_map(|(_, stop)| time(stop)).min()?;
+        Some((least, self.stops().filter(|(_, stop)| time(stop) == Some(least)).collect()))
+    }
+
+    /// Medians over stints, so that one car's trouble does not colour a compound. The most used comes first.
+    pub(super) fn compounds(&self) -> Vec<Compound<'_>> {
+        let mut by_name: BTreeMap<&str, Vec<&Run>> = BTreeMap::new();
+        for run in self.plans.iter().flat_map(|plan| &plan.runs) {
+            if let Some(name) = &run.stint.compound {
+                by_name.entry(name).or_default().push(run);
+            }
+        }
+        let compound = |(name, runs): (_, Vec<&Run>)| {
+            let slopes: Vec<_> = runs.iter().filter_map(|run| run.pace.degradation.ok()).collect();
+            Compound {
+                name,
+                stints: runs.len(),
+                longest: runs.iter().map(|run| run.length()).max().unwrap_or_default(),
+                pace: Millis::median(runs.iter().filter_map(|run| run.pace.median)),
+                stints_with_degradation: slopes.len(),
+                degradation: pace::median(slopes),
+            }
+        };
+        let mut compounds: Vec<_> = by_name.into_iter().map(compound).collect();
+        compounds.sort_by_key(|compound| std::cmp::Reverse(compound.stints));
+        compounds
+    }
+}

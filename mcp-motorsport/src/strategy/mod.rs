@@ -1,0 +1,13 @@
+//! Tyre strategy: stints, pit stops, degradation and undercuts.
+
+mod analysis;
+mod answer;
+mod load;
+mod notes;
+mod pace;
+mod plan;
+mod summary;
+mod tools;
+mod undercuts;
+
+pub(crate) use tools::toolset;

@@ -1,0 +1,50 @@
+//! `get_tyre_strategy` on recorded races.
+
+use mcp_common::testing::{assert_mentions, chars, rows};
+use serde_json::{Value, json};
+
+use crate::Rig;
+
+async fn strategy(question: Value) -> Value {
+    let rig = Rig::unlimited().await;
+    rig.start().await.answer("get_tyre_strategy", question).await
+}
+
+#[tokio::test]
+#[ignore = "needs the recordings"]
+async fn abu_dhabi_2025_with_and_without_a_driver() {
+    let told = ["medium 1–16, hard 17–40, hard 41–58", "quickest stop of the race was Leclerc's 2.0 s on lap 39"];
+    let norris = strategy(json!({"year": 2025, "grand_prix": "Abu Dhabi", "driver": "Norris"})).await;
+    assert_mentions(norris["summary"].clone(), &told);
+    assert!(chars(&norris) < 3000, "{norris}");
+    let field = strategy(json!({"year": 2025, "grand_prix": "Abu Dhabi"})).await;
+    assert_mentions(field["summary"].clone(), &told);
+    assert_eq!((rows(&field["stints"]).len(), rows(&field["stops"]).len()), (47, 27));
+}
+
+#[tokio::test]
+#[ignore = "needs the recordings"]
+async fn ocon_stopped_just_before_the_virtual_safety_car_of_australia_2024() {
+    let answer = strategy(json!({"session_key": 9488})).await;
+    assert_mentions(answer["summary"].clone(), &["virtual safety car: Alonso, Hülkenberg and Gasly on lap 17."]);
+    let albon = strategy(json!({"session_key": 9488, "driver": "Albon"})).await;
+    assert_mentions(albon["summary"].clone(), &["Bottas spent 29.2 s longer in the pit lane"]);
+}
+
+#[tokio::test]
+#[ignore = "needs the recordings"]
+async fn monaco_2023_has_rain_and_no_pit_table() {
+    let answer = strategy(json!({"session_key": 9094, "driver": "Verstappen"})).await;
+    assert_mentions(
+        answer.clone(),
+        &["medium 1–55, intermediate 56–78", "1 pit stop (lap 55)", "the quickest is unknown"],
+    );
+    assert_eq!(rows(&answer["stints"])[1]["degradation_s_per_lap"], Value::Null);
+}
+
+#[tokio::test]
+#[ignore = "needs the recordings"]
+async fn singapore_2023_has_safety_cars_and_no_laps() {
+    let answer = strategy(json!({"session_key": 9165, "driver": "Russell"})).await;
+    assert_mentions(answer.clone(), &["the safety car: Russell on lap 20", "virtual safety car: Russell on lap 44"]);
+}
