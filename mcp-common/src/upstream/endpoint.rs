@@ -10,6 +10,7 @@ use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use url::Url;
 
 use super::limiter::{Limiter, Window};
+use super::login::Login;
 use super::{Clients, Service};
 use crate::config::{Config, ServiceSettings};
 use crate::secrets::MASK;
@@ -24,6 +25,7 @@ pub(super) struct Endpoint {
     pub(super) url: Url,
     pub(super) shown_url: String,
     pub(super) headers: HeaderMap,
+    pub(super) login: Option<Login>,
     pub(super) timeout: Duration,
     pub(super) limiter: Limiter,
     pub(super) clients: Arc<Clients>,
@@ -53,14 +55,23 @@ impl Endpoint {
         let mut secrets: Vec<String> = settings.headers.values().cloned().collect();
         secrets.extend(url.query_pairs().map(|(_, value)| value.into_owned()));
         let mut headers = HeaderMap::new();
-        let authorization = match (&settings.token, login) {
-            (Some(token), _) => Some(("Bearer", token.trim().trim_start_matches("Bearer ").to_owned())),
-            (None, Some((username, password))) => {
+        let mut token_login = None;
+        let authorization = match (&settings.token, login, service.token_path) {
+            (Some(token), ..) => Some(("Bearer", token.trim().trim_start_matches("Bearer ").to_owned())),
+            (None, Some((_, password)), Some(_)) if password.is_empty() => {
+                return Err(invalid("username", "needs a `password`."));
+            }
+            (None, Some((username, password)), Some(path)) => {
+                token_login = Some(Login::new(&url, path, &username, &password));
+                secrets.push(password);
+                None
+            }
+            (None, Some((username, password)), None) => {
                 let encoded = STANDARD.encode(format!("{username}:{password}"));
                 secrets.push(password);
                 Some(("Basic", encoded))
             }
-            (None, None) => None,
+            (None, None, _) => None,
         };
         if let Some((scheme, credential)) = authorization {
             let value = sensitive(&format!("{scheme} {credential}"));
@@ -95,6 +106,7 @@ impl Endpoint {
             shown_url: url[..url::Position::AfterPath].trim_end_matches('/').to_owned(),
             url,
             headers,
+            login: token_login,
             timeout: settings.timeout_seconds.map_or(DEFAULT_TIMEOUT, Duration::from_secs_f64),
             limiter: Limiter::new(windows),
             clients,
@@ -110,6 +122,7 @@ impl Endpoint {
             url,
             shown_url,
             headers: HeaderMap::new(),
+            login: None,
             timeout: DEFAULT_TIMEOUT,
             limiter,
             clients,
@@ -119,7 +132,8 @@ impl Endpoint {
 
     /// A service may echo the credentials that it was sent.
     pub(super) fn without_secrets(&self, text: &str) -> String {
-        self.secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
+        let tokens = self.login.as_ref().map(Login::recent_tokens).unwrap_or_default();
+        tokens.iter().chain(&self.secrets).fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
     }
 
     pub(super) fn redact(&self, mut error: Error) -> Error {
@@ -139,7 +153,7 @@ fn take_login(url: &mut Url) -> Option<(String, String)> {
     Some(login).filter(|(username, password)| !username.is_empty() || !password.is_empty())
 }
 
-fn sensitive(value: &str) -> Option<HeaderValue> {
+pub(super) fn sensitive(value: &str) -> Option<HeaderValue> {
     let mut value = HeaderValue::try_from(value).ok()?;
     value.set_sensitive(true);
     Some(value)

@@ -121,6 +121,7 @@ fn certificate_advice(cause: &str, section: &str) -> String {
 
 fn login_advice(endpoint: &Endpoint, status: StatusCode) -> String {
     let cause = match (endpoint.headers.contains_key(AUTHORIZATION), status) {
+        _ if endpoint.login.is_some() => "The login worked, but its token was refused: has the subscription ended?",
         (false, _) => "No token or password was sent.",
         (true, StatusCode::UNAUTHORIZED) => "The token or password is wrong, or has expired.",
         (true, _) => "The token or user is not allowed to read this.",

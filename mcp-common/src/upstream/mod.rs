@@ -7,6 +7,7 @@ mod disk;
 mod endpoint;
 mod failure;
 mod limiter;
+mod login;
 mod reply;
 mod request;
 mod send;
@@ -43,11 +44,21 @@ pub struct Service {
     pub usual_variables: &'static [(&'static str, &'static str)],
     /// A page for a person, given in an answer's sources.
     pub link: Option<&'static str>,
+    /// Where, from the root, `username` and `password` are traded for a bearer token. Without it they are Basic auth.
+    pub token_path: Option<&'static str>,
 }
 
 impl Service {
     pub const fn new(name: &'static str, section: &'static str) -> Self {
-        Self { name, section, default_url: None, default_rate_limit: &[], usual_variables: &[], link: None }
+        Self {
+            name,
+            section,
+            default_url: None,
+            default_rate_limit: &[],
+            usual_variables: &[],
+            link: None,
+            token_path: None,
+        }
     }
 }
 

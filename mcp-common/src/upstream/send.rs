@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use reqwest::header::{ACCEPT, CONTENT_TYPE, RETRY_AFTER};
-use reqwest::{Client, Response};
+use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
+use reqwest::{Client, Response, StatusCode};
 use tokio::time::Instant;
 use url::Url;
 
 use super::failure::{self, Failure};
+use super::login::Token;
 use super::{Endpoint, Reply, Request};
-use crate::Result;
 use crate::call::Call;
+use crate::{Error, Result};
 
 const MOST_TRIES: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(200);
@@ -25,11 +26,38 @@ pub(super) async fn send(endpoint: &Endpoint, request: &Request, url: &Url) -> R
     with_retries(endpoint, request, url, |response| read_whole(endpoint, response)).await
 }
 
-/// `finish` takes each try's response, within that try's timeout.
+pub(super) async fn send_without_token(endpoint: &Endpoint, request: &Request, url: &Url) -> Result<Reply> {
+    keep_trying(endpoint, request, url, None, |response| read_whole(endpoint, response)).await
+}
+
+/// Logs in first, where the service has a login. `finish` takes each try's response, within that try's timeout.
 pub(super) async fn with_retries<T, F>(
     endpoint: &Endpoint,
     request: &Request,
     url: &Url,
+    finish: impl Fn(Response) -> F,
+) -> Result<T>
+where
+    F: Future<Output = Result<T, Failure>>,
+{
+    let Some(login) = &endpoint.login else {
+        return keep_trying(endpoint, request, url, None, finish).await;
+    };
+    let token = login.token(endpoint, None).await?;
+    match keep_trying(endpoint, request, url, Some(&token), &finish).await {
+        Err(Error::Service { status: Some(401), .. }) => {
+            let renewed = login.token(endpoint, Some(&token)).await?;
+            keep_trying(endpoint, request, url, Some(&renewed), &finish).await
+        }
+        outcome => outcome,
+    }
+}
+
+async fn keep_trying<T, F>(
+    endpoint: &Endpoint,
+    request: &Request,
+    url: &Url,
+    token: Option<&Token>,
     finish: impl Fn(Response) -> F,
 ) -> Result<T>
 where
@@ -42,7 +70,7 @@ where
         endpoint.limiter.acquire(deadline).await.map_err(|wait| failure::over_limit(endpoint, wait))?;
         tries += 1;
         let timeout = endpoint.timeout.min(deadline.saturating_duration_since(Instant::now()));
-        let attempt = async { finish(exchange(&client, endpoint, request, url).await?).await };
+        let attempt = async { finish(exchange(&client, endpoint, request, url, token).await?).await };
         let outcome = tokio::time::timeout(timeout, attempt).await;
         let failure = match outcome.unwrap_or_else(|_| Err(failure::timed_out(endpoint, timeout))) {
             Ok(reply) => return Ok(reply),
@@ -61,18 +89,27 @@ where
     }
 }
 
-async fn exchange(client: &Client, endpoint: &Endpoint, request: &Request, url: &Url) -> Result<Response, Failure> {
+async fn exchange(
+    client: &Client,
+    endpoint: &Endpoint,
+    request: &Request,
+    url: &Url,
+    token: Option<&Token>,
+) -> Result<Response, Failure> {
     let builder = match &request.form {
         Some(form) => {
             client.post(url.clone()).header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form.clone())
         }
         None => client.get(url.clone()),
     };
-    let builder = builder.header(ACCEPT, request.accept).headers(endpoint.headers.clone());
+    let mut headers = endpoint.headers.clone();
+    headers.extend(token.map(|token| (AUTHORIZATION, token.header.clone())));
+    let builder = builder.header(ACCEPT, request.accept).headers(headers);
     let mut response = builder.send().await.map_err(|error| failure::unreachable(endpoint, error))?;
     let status = response.status();
     tracing::debug!(service = endpoint.service.name, path = url.path(), status = status.as_u16(), "reply");
-    if status.is_success() || request.expected.contains(&status.as_u16()) {
+    let is_token_refused = token.is_some() && status == StatusCode::UNAUTHORIZED;
+    if status.is_success() || (request.expected.contains(&status.as_u16()) && !is_token_refused) {
         return Ok(response);
     }
     let explanation = response.chunk().await.ok().flatten().unwrap_or_default();

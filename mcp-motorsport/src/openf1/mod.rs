@@ -18,6 +18,7 @@ static SERVICE: Service = Service {
     default_url: Some("https://api.openf1.org/v1"),
     default_rate_limit: &["3/s", "30/min"],
     link: Some("https://openf1.org"),
+    token_path: Some("/token"),
     ..Service::new(NAME, "openf1")
 };
 
@@ -110,9 +111,12 @@ fn parse<R: Row>(reply: &Reply) -> Result<Vec<R>> {
         404 => Err(reply.error("answered HTTP 404. Check `url` in [openf1].")),
         401 if says("session in progress") => Err(reply.error(
             "is closed to free users while a live F1 session is in progress, past sessions included. It reopens about \
-             30 minutes after the session ends; until then only what is already cached can be answered.",
+             30 minutes after the session ends; until then only what is already cached can be answered. \
+             Subscribers can set `username` and `password` in [openf1].",
         )),
-        401 => Err(reply.error("answered HTTP 401. Check `token` in [openf1]; one lasts an hour.")),
+        401 => Err(reply.error(
+            "answered HTTP 401. A `token` in [openf1] lasts an hour; `username` and `password` in its place renew it.",
+        )),
         _ => readable_rows(reply),
     }
 }

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod faults;
+mod login;
 mod outages;
 mod questions;
 mod strategy;
