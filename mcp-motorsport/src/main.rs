@@ -8,6 +8,7 @@ mod names;
 mod openf1;
 mod sessions;
 mod strategy;
+mod telemetry;
 
 use std::process::ExitCode;
 
@@ -38,6 +39,7 @@ fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
         // One a line.
         laps::toolset(openf1.clone()),
         strategy::toolset(openf1.clone()),
+        telemetry::toolset(openf1.clone()),
         sessions::toolset(openf1),
     ])
 }

@@ -1,9 +1,11 @@
 //! The client of OpenF1.
 //!
-//! It asks for whole tables, so that one reply serves every driver and every later question.
+//! It asks for whole tables, so that one reply serves every driver and every later question. Only car data,
+//! which runs to megabytes for each car, is asked for by the window.
 
 mod rows;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -77,8 +79,25 @@ impl OpenF1 {
 
     /// A table's rows within `scope`, of which there may be none.
     pub(crate) async fn table<R: Row>(&self, scope: Scope) -> Result<Arc<Vec<R>>> {
+        self.rows(scope, request::<R>()).await
+    }
+
+    /// One car's rows between two instants.
+    pub(crate) async fn window<R: Row>(
+        &self,
+        scope: Scope,
+        car: u32,
+        dates: RangeInclusive<Timestamp>,
+    ) -> Result<Arc<Vec<R>>> {
+        // OpenF1 reads the key, the "=" and the value as one text, so the key "date>" means "at least".
+        let request =
+            request::<R>().query("driver_number", car).query("date>", dates.start()).query("date<", dates.end());
+        self.rows(scope, request).await
+    }
+
+    async fn rows<R: Row>(&self, scope: Scope, request: Request) -> Result<Arc<Vec<R>>> {
         let lifetime = scope.lifetime(call::now());
-        let request = request::<R>().query(scope.field, scope.key).cache_for(lifetime);
+        let request = request.query(scope.field, scope.key).cache_for(lifetime);
         let rows = move |reply: &Reply| {
             let rows = parse(reply)?;
             if rows.is_empty() {

@@ -24,6 +24,10 @@ async fn every_endpoint_still_has_its_shape() {
     let question = json!({"driver": "verstappen", "session_key": 9161, "sector": 2});
     assert_mentions(session.answer("compare_drivers", question).await, &["0.026 s slower", "Q2"]);
 
+    // car_data, by a window of dates
+    let telemetry = session.answer("get_telemetry", json!({"driver": "verstappen", "session_key": 9094})).await;
+    assert_eq!(rows(&telemetry["laps"])[0]["top_speed_kmh"], 270);
+
     // race_control and stints
     let sainz = session.answer("get_lap_times", json!({"driver": "Sainz", "session_key": 9488})).await;
     assert_mentions(rows(&sainz["laps"]).swap_remove(16), &["virtual safety car", "hard"]);

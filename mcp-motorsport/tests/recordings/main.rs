@@ -5,6 +5,7 @@ mod caching;
 mod laps;
 mod sessions;
 mod strategy;
+mod telemetry;
 
 use mcp_common::testing::{Era, Replay, Sandbox, Session, rows};
 use serde_json::Value;

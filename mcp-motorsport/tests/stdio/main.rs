@@ -6,6 +6,7 @@ mod login;
 mod outages;
 mod questions;
 mod strategy;
+mod telemetry;
 mod weekend;
 
 use mcp_common::testing::{Sandbox, check_contract};
