@@ -134,7 +134,7 @@ fn parse<R: Row>(reply: &Reply) -> Result<Vec<R>> {
              Subscribers can set `username` and `password` in [openf1].",
         )),
         401 => Err(reply.error(
-            "answered HTTP 401. A `token` in [openf1] lasts an hour; `username` and `password` in its place renew it.",
+            "answered HTTP 401. Check `token` in [openf1]: one lasts an hour, while `username` and `password` renew it.",
         )),
         _ => readable_rows(reply),
     }
