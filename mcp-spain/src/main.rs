@@ -11,23 +11,30 @@ use mcp_common::{Data, Server};
 const INSTRUCTIONS: &str = "\
 Spanish public data, read from its official publishers.
 
-- search_boe: what the BOE (Boletín Oficial del Estado) or the BORME (companies' gazette) published \
-on a day or over up to 31 days: new laws and decrees, appointments, oposiciones, grants, tenders, \
-mergers. It searches titles, or with no query gives the day's overview.
+A `law` is a BOE id, a link, a citation (\"Ley 39/2015\") or a usual name (LAU, Estatuto de los Trabajadores).
+- get_article: an article's wording on any date, and the act that gave it.
+- compare_article: what changed in an article, or which articles of a law changed.
+- find_in_law: which articles of one law deal with a subject.
+- get_law: whether a law is in force, what amended or repealed it, and its contents.
+- search_legislation: find a law by its title or text.
+- search_boe: what the BOE or the BORME (companies' gazette) published on a day or over up to 31 days: decrees, \
+appointments, oposiciones, grants, tenders, a company's registered acts.
+- get_boe_document: any BOE or BORME document as published.
 
-Search in Spanish. Titles come back in Spanish, as published. Dates are 2019-02-15, 15/02/2019 or \
-15 de febrero de 2019: the day always comes before the month, and today is today in Madrid.
+Search in Spanish. Legal text comes back in Spanish, as published: quote it, and pass on the notes. Dates are 2019-02-15, \
+15/02/2019 or 15 de febrero de 2019: the day always comes before the month, and today is today in Madrid.
 
-It cannot read or search the text of a law or notice, say whether a law is in force, find a company \
-in the BORME's registered acts, or read regional, provincial or EU gazettes.";
+It cannot give legal advice or case law, or read regional, provincial or EU gazettes.";
+
+const SERVER: Server = Server {
+    name: env!("CARGO_PKG_NAME"),
+    version: env!("CARGO_PKG_VERSION"),
+    about: env!("CARGO_PKG_DESCRIPTION"),
+    instructions: INSTRUCTIONS,
+    data: Data::Public,
+    toolsets: |setup| Ok(vec![boe::toolset(setup)?]),
+};
 
 fn main() -> ExitCode {
-    mcp_common::run(&Server {
-        name: env!("CARGO_PKG_NAME"),
-        version: env!("CARGO_PKG_VERSION"),
-        about: env!("CARGO_PKG_DESCRIPTION"),
-        instructions: INSTRUCTIONS,
-        data: Data::Public,
-        toolsets: |setup| Ok(vec![boe::toolset(setup)?]),
-    })
+    mcp_common::run(&SERVER)
 }
