@@ -7,6 +7,7 @@ mod millis;
 mod names;
 mod openf1;
 mod sessions;
+mod story;
 mod strategy;
 mod telemetry;
 
@@ -40,6 +41,7 @@ fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
         laps::toolset(openf1.clone()),
         strategy::toolset(openf1.clone()),
         telemetry::toolset(openf1.clone()),
+        story::toolset(openf1.clone()),
         sessions::toolset(openf1),
     ])
 }

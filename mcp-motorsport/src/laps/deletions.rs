@@ -18,12 +18,12 @@ static RULING: LazyLock<Option<Regex>> = LazyLock::new(|| {
     .ok()
 });
 
-pub(super) struct Ruling {
-    car: u32,
-    deleted: bool,
-    time: Option<Millis>,
+pub(crate) struct Ruling {
+    pub car: u32,
+    pub deleted: bool,
+    pub time: Option<Millis>,
     /// Right in a race, but can be one out in other sessions.
-    named_lap: Option<u32>,
+    pub named_lap: Option<u32>,
     offence_at: Option<Timestamp>,
 }
 
@@ -34,7 +34,7 @@ pub(super) fn rulings(control: &[ControlRow]) -> Vec<Ruling> {
     rows.into_iter().filter_map(ruling).collect()
 }
 
-fn ruling(row: &ControlRow) -> Option<Ruling> {
+pub(crate) fn ruling(row: &ControlRow) -> Option<Ruling> {
     let found = RULING.as_ref()?.captures(row.message.as_deref()?)?;
     let time = seconds(&found, "minutes", "seconds").and_then(Millis::from_seconds);
     Some(Ruling {
@@ -68,7 +68,7 @@ pub(super) fn mark(laps: &mut [Lap], car: u32, rulings: &[Ruling], is_race: bool
 }
 
 impl Ruling {
-    fn lap_in(&self, laps: &[Lap], is_race: bool) -> Option<u32> {
+    pub(crate) fn lap_in(&self, laps: &[Lap], is_race: bool) -> Option<u32> {
         // A driver can set the same time twice in a race, and then the named lap decides.
         let same_time = laps.iter().filter(|lap| self.time.is_some() && lap.time == self.time);
         if let Some(lap) = same_time.min_by_key(|lap| self.named_lap.map(|named| named.abs_diff(lap.number))) {

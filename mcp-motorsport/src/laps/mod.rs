@@ -4,7 +4,7 @@ pub(crate) mod build;
 pub(crate) mod caveats;
 mod compare;
 mod comparison;
-mod deletions;
+pub(crate) mod deletions;
 #[cfg(test)]
 mod fixtures;
 mod lap_times;

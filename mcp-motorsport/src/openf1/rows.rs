@@ -111,6 +111,10 @@ pub(crate) struct ResultRow {
     /// A race's total time, a practice's best lap, or qualifying's `[Q1, Q2, Q3]`.
     #[serde(default)]
     pub duration: Value,
+    pub dns: Option<bool>,
+    /// Seconds, "+1 LAP", or a list in qualifying.
+    #[serde(default)]
+    pub gap_to_leader: Value,
 }
 
 impl ResultRow {

@@ -89,6 +89,10 @@ impl Field {
         Self(drivers)
     }
 
+    pub(crate) fn has(&self, car: u32) -> bool {
+        self.0.iter().any(|driver| driver.number == car)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

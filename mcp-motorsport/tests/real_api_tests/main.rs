@@ -28,6 +28,10 @@ async fn every_endpoint_still_has_its_shape() {
     let telemetry = session.answer("get_telemetry", json!({"driver": "verstappen", "session_key": 9094})).await;
     assert_eq!(rows(&telemetry["laps"])[0]["top_speed_kmh"], 270);
 
+    // weather, starting_grid and team_radio
+    let story = session.answer("get_race_story", json!({"driver": "Sainz", "session_key": 9488})).await;
+    assert_mentions(story, &["No rain", "from P2 on the grid", ".mp3"]);
+
     // race_control and stints
     let sainz = session.answer("get_lap_times", json!({"driver": "Sainz", "session_key": 9488})).await;
     assert_mentions(rows(&sainz["laps"]).swap_remove(16), &["virtual safety car", "hard"]);

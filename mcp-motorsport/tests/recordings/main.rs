@@ -4,6 +4,7 @@
 mod caching;
 mod laps;
 mod sessions;
+mod story;
 mod strategy;
 mod telemetry;
 

@@ -5,6 +5,7 @@ mod faults;
 mod login;
 mod outages;
 mod questions;
+mod story;
 mod strategy;
 mod telemetry;
 mod weekend;

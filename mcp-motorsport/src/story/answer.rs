@@ -1,0 +1,285 @@
+//! The answer of `get_race_story`.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use mcp_common::{Answer, Paging, Result, Table, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::deleted::{self, Deletion};
+use super::event::{Event, What, Within};
+use super::facts::{Facts, MOST_LAPS};
+use super::rows::RadioRow;
+use super::stewards::{self, Case, Verdict};
+use super::{driver, flags, race, timed, weather};
+use crate::laps::caveats::lap_list;
+use crate::sessions::{Driver, Entrant, Resolved};
+
+/// More penalties or deleted laps than this are counted in the summary, not named.
+const MOST_NAMED: usize = 6;
+
+#[derive(Default, Serialize, JsonSchema)]
+pub(super) struct Story {
+    session_key: u32,
+    driver: Option<Entrant>,
+    /// A race or sprint.
+    events: Table<RaceEventRow>,
+    /// Any other session.
+    timeline: Table<TimedEventRow>,
+    movers: Table<MoverRow>,
+    deleted_laps: Table<DeletedRow>,
+    /// The driver's position at the line, on each lap that changed it.
+    positions: Table<PositionRow>,
+    radio: Table<ClipRow>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RaceEventRow {
+    lap: Option<u32>,
+    kind: What,
+    event: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct TimedEventRow {
+    time_utc: Option<String>,
+    phase: Option<String>,
+    kind: What,
+    event: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct MoverRow {
+    driver: String,
+    grid: u32,
+    finish: u32,
+    places_gained: i64,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct DeletedRow {
+    driver: String,
+    count: usize,
+    laps: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct PositionRow {
+    lap: u32,
+    position: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ClipRow {
+    lap: Option<u32>,
+    time_utc: Option<String>,
+    url: String,
+}
+
+pub(super) fn answer(
+    found: &Resolved,
+    facts: &Facts,
+    driver: Option<&Driver>,
+    radio: &[RadioRow],
+    paging: &Paging,
+) -> Result<Answer<Story>> {
+    let (car, is_race) = (driver.map(|driver| driver.number), facts.kind.is_race());
+    let wanted = |event: &Event| {
+        car.is_none_or(|car| event.concerns(car)) && found.phase.zip(event.phase).is_none_or(|(asked, of)| asked == of)
+    };
+    let mut cases = stewards::cases(&facts.control);
+    cases.retain(|case| wanted(&case.event(facts)));
+    let mut deletions = deleted::deletions(facts);
+    deletions.retain(|deletion| wanted(&deletion.event(facts)));
+    let mut events = events(facts, car, &cases, &deletions);
+    events.retain(wanted);
+
+    let mut story = Story { session_key: found.session.key, driver: driver.map(Entrant::from), ..Story::default() };
+    if is_race {
+        story.events = events.iter().map(race_row).collect();
+    } else {
+        story.timeline = events.iter().map(|event| timed_row(facts, event)).collect();
+    }
+    if let Some(car) = car {
+        let changes = driver::position_changes(facts, car).into_iter();
+        story.positions = changes.map(|(lap, position)| PositionRow { lap, position }).collect();
+        story.radio = clips(facts, car, radio);
+    } else if is_race {
+        story.movers = race::movers(facts).iter().map(|moved| mover_row(facts, moved)).collect();
+        story.deleted_laps = deleted_rows(facts, &deletions);
+    }
+
+    let mut sentences = opening(found, facts, car, &events);
+    // The events stop at a driver's retirement, but the race went on.
+    let flags: Vec<_> = flags::events(facts).into_iter().filter(wanted).collect();
+    sentences.extend(flags::sentence(facts, &flags));
+    sentences.extend(penalties(facts, car, &cases));
+    sentences.extend(deleted_sentence(facts, &deletions));
+    sentences.extend(weather::sentence(facts));
+    let clips = story.radio.len();
+    sentences.extend((!radio.is_empty()).then(|| format!("{} on record.", text::count(clips, "team radio clip"))));
+    if paging.offset() > 0 {
+        let Story { session_key, events, timeline, radio, .. } = story;
+        let rest = Story { session_key, ..Story::default() };
+        story = if clips > 0 { Story { radio, ..rest } } else { Story { events, timeline, ..rest } };
+    }
+    let answer = Answer::new(sentences.join(" "), story).notes(found.notes.clone()).notes(notes(facts, car, &cases));
+    match (clips, is_race) {
+        (1.., _) => answer.paged(paging, |story| &mut story.radio),
+        (0, true) => answer.paged_whole(paging, |story| &mut story.events),
+        (0, false) => answer.paged_whole(paging, |story| &mut story.timeline),
+    }
+}
+
+/// In order. The whole field's story of a race leaves out warnings, investigations and single deleted laps.
+fn events(facts: &Facts, car: Option<u32>, cases: &[Case], deletions: &[Deletion]) -> Vec<Event> {
+    let mut events = Vec::new();
+    if facts.kind.is_race() {
+        events.extend(car.map_or_else(|| race::start(facts), |car| driver::start(facts, car)));
+        events.extend(race::exits(facts));
+        events.extend(car.into_iter().flat_map(|car| driver::pit_visits(facts, car)));
+        events.extend(race::lead_changes(facts));
+    }
+    events.extend(flags::events(facts));
+    events.extend(weather::events(facts));
+    let told = cases.iter().filter(|case| car.is_some() || case.penalty().is_some());
+    events.extend(told.map(|case| case.event(facts)));
+    if car.is_some() || !facts.kind.is_race() {
+        events.extend(deletions.iter().map(|deletion| deletion.event(facts)));
+    }
+    if facts.kind.is_race() {
+        events.extend(car.map_or_else(|| race::finish(facts), |car| driver::finish(facts, car)));
+    }
+    events.sort_by_key(|event| (event.lap, event.within));
+    // A driver's race ends with their retirement, apart from what the stewards decide later.
+    if let Some(end) = events.iter().find(|event| event.what == What::Retirement && event.cars.first() == car.as_ref())
+    {
+        let last = end.lap;
+        events.retain(|event| last.is_none() || event.lap <= last || !event.cars.is_empty());
+    }
+    events
+}
+
+fn opening(found: &Resolved, facts: &Facts, car: Option<u32>, events: &[Event]) -> Vec<String> {
+    let title = found.title();
+    let no_result = || format!("OpenF1 has no result for the {title}.");
+    match (facts.kind.is_race(), car) {
+        (true, Some(car)) => driver::sentences(facts, car, &title, events),
+        (false, Some(car)) => vec![timed::driver_outcome(facts, car, &title)],
+        (false, None) => vec![timed::outcome(facts, &title, found.phase).unwrap_or_else(no_result)],
+        (true, None) => {
+            let won = race::outcome(facts, &format!(" the {title}")).map_or_else(no_result, |won| won + ".");
+            let changes = events.iter().filter(|event| event.what == What::Lead).count();
+            let lead = facts.leaders().into_values().next().map(|leader| match changes {
+                0 => format!("{} led every lap on record.", facts.name(leader)),
+                _ => format!("{}.", text::count(changes, "lead change")),
+            });
+            let exits = events.iter().filter(|event| matches!(event.what, What::Retirement | What::Disqualification));
+            let exits = match exits.map(|event| event.text.as_str()).collect::<Vec<_>>().join("; ") {
+                exits if exits.is_empty() => (!facts.results.is_empty()).then(|| "No retirements.".into()),
+                exits => Some(exits + "."),
+            };
+            let mover = race::best_move(facts, &race::movers(facts)).map(|best| best + ".");
+            [Some(won), lead, exits, mover].into_iter().flatten().collect()
+        }
+    }
+}
+
+fn penalties(facts: &Facts, car: Option<u32>, cases: &[Case]) -> Option<String> {
+    let whom = car.map(|car| format!(" for {}", facts.name(car))).unwrap_or_default();
+    let named = cases.iter().filter_map(|case| Some(format!("{} for {}", case.penalty()?, case.names(facts))));
+    match named.collect::<Vec<_>>().as_slice() {
+        [] => (facts.kind.is_race() && !facts.control.is_empty()).then(|| format!("No penalty announced{whom}.")),
+        [one] => Some(format!("One penalty: {one}.")),
+        many if many.len() > MOST_NAMED => Some(format!("{} penalties.", many.len())),
+        some => Some(format!("{} penalties: {}.", some.len(), some.join("; "))),
+    }
+}
+
+fn deleted_sentence(facts: &Facts, deletions: &[Deletion]) -> Option<String> {
+    let laps = text::count(deletions.len(), "lap");
+    match deletions.len() {
+        0 => (!facts.control.is_empty()).then(|| "No lap deleted.".into()),
+        count if count > MOST_NAMED || facts.kind.is_race() => Some(format!("{laps} deleted.")),
+        _ => Some(format!("{laps} deleted: {}.", text::list(deletions.iter().map(|lap| lap.label(facts))))),
+    }
+}
+
+fn notes(facts: &Facts, car: Option<u32>, cases: &[Case]) -> Vec<String> {
+    let open = cases.iter().filter(|case| matches!(case.verdict, Verdict::Open { .. }));
+    let open = open.map(|case| match &case.reason {
+        Some(reason) => format!("{} ({reason})", case.names(facts)),
+        None => case.names(facts),
+    });
+    let open = Some(open.collect::<Vec<_>>().join("; ")).filter(|open| !open.is_empty());
+    let open = open.map(|open| format!("Investigated, with no verdict on record: {open}."));
+    let later = (facts.kind.is_race() || open.is_some()) && !facts.control.is_empty();
+    let later =
+        later.then_some("Penalties decided after the session are not listed, though the result may include them.");
+
+    let leaders = facts.leaders();
+    let last = facts.distance().max(leaders.keys().next_back().copied()).filter(|_| !leaders.is_empty());
+    let holes = last.and_then(|last| lap_list((1..=last.min(MOST_LAPS)).filter(|lap| !leaders.contains_key(lap))));
+    let holes = holes.map(|laps| format!("The running order is unknown on {laps}, so a lead change may be missing."));
+
+    let absent = facts.grid.keys().filter(|&&number| facts.result(number).is_none() && car.is_none());
+    let absent = Some(text::list(absent.map(|&number| facts.name(number))));
+    let absent = absent.filter(|names| !names.is_empty() && !facts.results.is_empty() && facts.kind.is_race());
+    let absent = absent.map(|names| format!("On the grid but not in the result: {names}."));
+    let cut_short = !facts.control.is_empty() && !facts.clock.is_after_the_flag(Timestamp::MAX);
+    let cut_short = cut_short.then(|| "No chequered flag is on record, so later events may be missing.".into());
+    [cut_short, open, later.map(String::from), holes, absent].into_iter().flatten().collect()
+}
+
+fn race_row(event: &Event) -> RaceEventRow {
+    let late = event.within == Within::AfterTheFlag && event.what != What::Disqualification;
+    let late = if late { ", after the flag" } else { "" };
+    RaceEventRow { lap: event.lap, kind: event.what, event: format!("{}{late}", event.text) }
+}
+
+fn timed_row(facts: &Facts, event: &Event) -> TimedEventRow {
+    let phase = event.phase.and_then(|phase| facts.kind.phase_name(phase));
+    TimedEventRow { time_utc: event.at().map(time_utc), phase, kind: event.what, event: event.text.clone() }
+}
+
+fn time_utc(at: Timestamp) -> String {
+    at.strftime("%H:%M").to_string()
+}
+
+fn mover_row(facts: &Facts, moved: &race::Move) -> MoverRow {
+    MoverRow { driver: facts.name(moved.car), grid: moved.from, finish: moved.to, places_gained: moved.gain() }
+}
+
+fn deleted_rows(facts: &Facts, deletions: &[Deletion]) -> Table<DeletedRow> {
+    let mut by_car: BTreeMap<u32, Vec<Option<u32>>> = BTreeMap::new();
+    for deletion in deletions {
+        by_car.entry(deletion.car).or_default().push(deletion.lap);
+    }
+    let row = |(car, mut laps): (u32, Vec<Option<u32>>)| {
+        laps.sort_unstable();
+        let known: Vec<_> = laps.iter().flatten().map(u32::to_string).collect();
+        DeletedRow { driver: facts.name(car), count: laps.len(), laps: (!known.is_empty()).then(|| known.join(", ")) }
+    };
+    let mut rows: Table<_> = by_car.into_iter().map(row).collect();
+    rows.sort_by_key(|row| std::cmp::Reverse(row.count));
+    rows
+}
+
+/// In order, but with the radio checks before the start last. The lap is the driver's own where that is known.
+fn clips(facts: &Facts, car: u32, radio: &[RadioRow]) -> Table<ClipRow> {
+    let mut clips: Vec<_> = radio.iter().filter(|row| row.driver_number == car).collect();
+    clips.sort_by_key(|row| (row.date.is_none_or(|at| at < facts.clock.start), row.date));
+    clips.dedup_by_key(|row| &row.recording_url);
+    let lap = |at: Timestamp| {
+        let own = facts.timing.car(car).laps.iter().rfind(|lap| lap.start.is_some_and(|start| start <= at));
+        let leaders = facts.clock.lap_at(at).filter(|_| facts.kind.is_race() && facts.timing.has_laps());
+        own.map(|lap| lap.number).or(leaders).filter(|_| at <= facts.clock.end)
+    };
+    let row = |row: &RadioRow| ClipRow {
+        lap: row.date.and_then(lap),
+        time_utc: row.date.map(time_utc),
+        url: row.recording_url.clone(),
+    };
+    clips.into_iter().map(row).collect()
+}

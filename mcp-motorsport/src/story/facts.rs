@@ -1,0 +1,82 @@
+//! Everything that a story is told from.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+
+use super::clock::Clock;
+use super::event::{Event, What, Within};
+use super::rows::WeatherRow;
+use crate::laps::Timing;
+use crate::openf1::{ControlRow, ResultRow};
+use crate::sessions::{Field, Kind};
+
+/// More than any race has, so that a false lap number costs no time.
+pub(super) const MOST_LAPS: u32 = 200;
+
+/// A table that could not be fetched is empty.
+pub(super) struct Facts {
+    pub kind: Kind,
+    pub field: Field,
+    pub timing: Timing,
+    pub clock: Clock,
+    /// In order of time.
+    pub control: Vec<ControlRow>,
+    /// In order of position, the unclassified last.
+    pub results: Vec<ResultRow>,
+    /// Each car's place on the grid.
+    pub grid: BTreeMap<u32, u32>,
+    /// Each car's position at the end of each lap of a race.
+    pub positions: BTreeMap<u32, BTreeMap<u32, u32>>,
+    /// Car and lap. Only fetched for one driver's race.
+    pub pit_entries: BTreeSet<(u32, u32)>,
+    /// In order of time.
+    pub weather: Vec<WeatherRow>,
+}
+
+impl Facts {
+    pub(super) fn name(&self, car: u32) -> String {
+        self.field.surname(car)
+    }
+
+    pub(super) fn result(&self, car: u32) -> Option<&ResultRow> {
+        self.results.iter().find(|row| row.driver_number == car)
+    }
+
+    pub(super) fn classified(&self, position: u32) -> Option<&ResultRow> {
+        self.results.iter().find(|row| row.position == Some(position) && row.dsq != Some(true))
+    }
+
+    pub(super) fn on_pole(&self) -> Option<u32> {
+        self.grid.iter().min_by_key(|(_, place)| **place).filter(|(_, place)| **place == 1).map(|(car, _)| *car)
+    }
+
+    pub(super) fn position(&self, car: u32, lap: u32) -> Option<u32> {
+        self.positions.get(&car)?.get(&lap).copied()
+    }
+
+    /// Who led at the end of each lap on record.
+    pub(super) fn leaders(&self) -> BTreeMap<u32, u32> {
+        let by_car = self.positions.iter();
+        by_car.flat_map(|(&car, laps)| laps.iter().filter(|lap| *lap.1 == 1).map(move |lap| (*lap.0, car))).collect()
+    }
+
+    /// The length of the race, as run.
+    pub(super) fn distance(&self) -> Option<u32> {
+        self.results.iter().filter_map(|row| row.number_of_laps).max()
+    }
+
+    /// Race control's messages with their times.
+    pub(super) fn messages(&self) -> impl Iterator<Item = (Timestamp, &str, &ControlRow)> {
+        self.control.iter().filter_map(|row| Some((row.date?, row.message.as_deref()?.trim(), row)))
+    }
+
+    /// An event that is known by its time. `lap` is race control's, where it gave one.
+    pub(super) fn event(&self, what: What, at: Timestamp, lap: Option<u32>, text: impl Into<String>) -> Event {
+        if !self.kind.is_race() {
+            return Event { phase: self.clock.phase_at(at), ..Event::on_lap(what, None, Within::At(at), text) };
+        }
+        let within = if self.clock.is_after_the_flag(at) { Within::AfterTheFlag } else { Within::At(at) };
+        Event::on_lap(what, lap.or_else(|| self.clock.lap_at(at)), within, text)
+    }
+}

@@ -1,0 +1,110 @@
+//! Fetches a story's tables. Each tells a part of it, so any one of them may be missing.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use futures_util::future::{join, join3, join4};
+use mcp_common::Result;
+
+use super::clock::Clock;
+use super::facts::{Facts, MOST_LAPS};
+use super::rows::{GridRow, RadioRow, WeatherRow};
+use crate::laps::Timing;
+use crate::laps::build::{self, Tables};
+use crate::laps::load::{rows, shortfall};
+use crate::laps::order::Order;
+use crate::openf1::{self, OpenF1, Row, Scope};
+use crate::sessions::{Field, Kind, Resolved};
+
+async fn table_in<R: Row>(openf1: &OpenF1, scope: Option<Scope>) -> Result<Arc<Vec<R>>> {
+    match scope {
+        Some(scope) => openf1.table(scope).await,
+        None => Ok(Arc::default()),
+    }
+}
+
+/// A grid is filed under the session that set it.
+fn grid_scope(found: &Resolved) -> Option<Scope> {
+    let kind = match found.session.kind {
+        Kind::Race | Kind::Qualifying => Kind::Qualifying,
+        Kind::Sprint | Kind::SprintQualifying => Kind::SprintQualifying,
+        Kind::Practice(_) => return None,
+    };
+    let session = found.meeting.sessions.iter().find(|session| session.kind == kind)?;
+    Some(Scope::session(session.key, found.session.end))
+}
+
+/// Only one driver's race needs the tyres and pit stops, which cost two more requests.
+pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, one_driver: bool) -> Result<Facts> {
+    let (scope, kind) = (found.scope(), found.session.kind);
+    let is_race = kind.is_race();
+    let stops = (one_driver && is_race).then_some(scope);
+    let ((laps, results, control, weather), (grid, stints, pits)) = join(
+        join4(openf1.table(scope), openf1.table(scope), openf1.table(scope), openf1.table::<WeatherRow>(scope)),
+        join3(table_in::<GridRow>(openf1, grid_scope(found)), table_in(openf1, stops), table_in(openf1, stops)),
+    )
+    .await;
+    let tables = Tables {
+        laps: rows(&laps),
+        stints: rows(&stints),
+        pits: rows(&pits),
+        results: rows(&results),
+        control: rows(&control),
+    };
+    if tables.laps.is_empty() && tables.results.is_empty() && tables.control.is_empty() {
+        let failure = results.and(control).and(laps).err().map(|error| found.failed(error));
+        return Err(failure.unwrap_or_else(|| openf1::has_no("result, laps or messages", &found.title())));
+    }
+
+    let without_laps = if is_race { "lead changes and positions are unknown" } else { "events have no lap or phase" };
+    found.notes.extend(
+        [
+            shortfall(&results, "result", "who finished where is unknown"),
+            shortfall(&control, "race control messages", "flags, safety cars, penalties and deleted laps are unknown"),
+            shortfall(&laps, "laps", without_laps),
+            shortfall(&weather, "weather", "rain is unknown"),
+            shortfall(&grid, "starting grid", "places gained are unknown").filter(|_| is_race),
+            stops.and_then(|_| shortfall(&stints, "stints", "tyres are unknown")),
+        ]
+        .into_iter()
+        .flatten(),
+    );
+
+    let timing = build::timing(kind, tables);
+    let (mut control, mut results, mut weather) =
+        (tables.control.to_vec(), tables.results.to_vec(), rows(&weather).to_vec());
+    control.sort_by_key(|row| row.date);
+    results.sort_by_key(|row| (row.position.is_none(), row.position));
+    weather.sort_by_key(|row| row.date);
+    let laps: Vec<_> = timing.cars().flat_map(|(_, car)| &car.laps).collect();
+    Ok(Facts {
+        kind,
+        field,
+        clock: Clock::new((found.session.start, found.session.end), &laps, &control),
+        positions: if is_race { positions(&timing) } else { BTreeMap::new() },
+        grid: rows(&grid).iter().filter_map(|row| Some((row.driver_number, row.position?))).collect(),
+        pit_entries: tables.pits.iter().filter_map(|row| Some((row.driver_number, row.lap_number?))).collect(),
+        timing,
+        control,
+        results,
+        weather,
+    })
+}
+
+/// A lap on which a car cannot be placed is left out, since everyone behind it would seem to gain.
+fn positions(timing: &Timing) -> BTreeMap<u32, BTreeMap<u32, u32>> {
+    let order = Order::new(timing);
+    let mut positions: BTreeMap<u32, BTreeMap<u32, u32>> = BTreeMap::new();
+    for lap in (1..=order.last_lap().min(MOST_LAPS)).filter(|&lap| order.is_complete(lap)) {
+        for (position, crossing) in (1..).zip(order.after(lap)) {
+            positions.entry(crossing.car).or_default().insert(lap, position);
+        }
+    }
+    positions
+}
+
+pub(super) async fn radio(openf1: &OpenF1, found: &mut Resolved) -> Vec<RadioRow> {
+    let radio = openf1.table(found.scope()).await;
+    found.notes.extend(shortfall(&radio, "team radio", "there are no clips"));
+    rows(&radio).to_vec()
+}

@@ -1,0 +1,76 @@
+//! `get_race_story` on real sessions.
+
+use mcp_common::testing::{assert_mentions, rows};
+use serde_json::{Value, json};
+
+use crate::Rig;
+
+async fn story(question: Value) -> Value {
+    Rig::unlimited().await.start().await.answer("get_race_story", question).await
+}
+
+fn laps_of(story: &Value, kind: &str) -> Vec<u64> {
+    rows(&story["events"]).iter().filter(|row| row["kind"] == kind).map(|row| row["lap"].as_u64().unwrap()).collect()
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn australia_2024_in_one_call() {
+    let story = story(json!({"year": 2024, "grand_prix": "Australia"})).await;
+    assert_mentions(
+        story["summary"].clone(),
+        &[
+            "Sainz won the 2024 Australian Grand Prix race by 2.366 s from Leclerc",
+            "Verstappen retired after 3 laps",
+            "Virtual safety cars on laps 17 and 58",
+            "One penalty: 5-second time penalty for Gasly",
+        ],
+    );
+    assert_eq!((laps_of(&story, "lead"), laps_of(&story, "retirement")), (vec![2], vec![4, 16, 57]));
+    assert_mentions(story["notes"].clone(), &["no verdict on record", "Alonso and Russell"]);
+    assert!(story.to_string().len() < 3000);
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn singapore_2023_qualifying_in_one_call() {
+    let story = story(json!({"year": 2023, "grand_prix": "Singapore", "session": "qualifying"})).await;
+    assert_mentions(
+        story["summary"].clone(),
+        &["Sainz took pole", "1:30.984, 0.072 s ahead of Russell", "red flag (Q1)", "deleted: Albon's 1:33.147"],
+    );
+    let deleted = rows(&story["timeline"]).into_iter().find(|row| row["kind"] == "deleted_lap").unwrap();
+    assert_mentions(deleted, &["Q2", "(lap 11)"]);
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn abu_dhabi_2025_has_six_penalties_of_which_two_were_served() {
+    let story = story(json!({"session_key": 9839})).await;
+    assert_eq!(laps_of(&story, "penalty"), [14, 29, 38, 46, 58, 58]);
+    assert_eq!(laps_of(&story, "lead").len(), 2);
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn one_driver_in_the_rain_of_monaco_2023() {
+    let story = story(json!({"session_key": 9094, "driver": "Alonso", "limit": 50})).await;
+    assert_mentions(story["summary"].clone(), &["finished P2, 27.921 s behind Verstappen", "Rain from lap 54"]);
+    assert_eq!(laps_of(&story, "pit_stop"), [54, 55]);
+    assert!(rows(&story["radio"]).iter().all(|clip| clip["url"].as_str().unwrap().contains("FERALO01_14")));
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn a_race_without_laps_keeps_its_safety_cars() {
+    let story = story(json!({"session_key": 9165})).await;
+    assert_mentions(story["summary"].clone(), &["by 0.812 s", "Safety car on lap 20; virtual safety car on lap 44"]);
+    assert_mentions(story["notes"].clone(), &["lead changes and positions are unknown", "not in the result: Car 18"]);
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn an_early_retirement_does_not_hide_the_safety_cars() {
+    let story = story(json!({"session_key": 9488, "driver": "Verstappen"})).await;
+    assert_mentions(story["summary"].clone(), &["retired after 3 laps", "Led lap 1.", "cars on laps 17 and 58"]);
+}
