@@ -1,12 +1,15 @@
 //! An MCP server for Formula 1 timing.
 
+mod careers;
 #[allow(dead_code, unused_imports)]
 mod jolpica;
 mod laps;
 mod millis;
 mod names;
 mod openf1;
+mod records;
 mod sessions;
+mod standings;
 mod story;
 mod strategy;
 mod telemetry;
@@ -15,6 +18,7 @@ use std::process::ExitCode;
 
 use mcp_common::{Data, Result, Server, Setup, Toolset};
 
+use crate::jolpica::Jolpica;
 use crate::openf1::OpenF1;
 
 const INSTRUCTIONS: &str = "\
@@ -36,8 +40,10 @@ It cannot answer about live timing, news, regulations, betting odds or other ser
 
 fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
     let openf1 = OpenF1::new(setup)?;
+    let jolpica = Jolpica::new(setup)?;
     Ok(vec![
         // One a line.
+        standings::toolset(jolpica),
         laps::toolset(openf1.clone()),
         strategy::toolset(openf1.clone()),
         telemetry::toolset(openf1.clone()),

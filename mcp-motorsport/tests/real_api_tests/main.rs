@@ -1,6 +1,8 @@
 //! The live OpenF1. Run by hand, outside a live session.
 #![cfg(test)]
 
+mod history;
+
 use mcp_common::testing::{Era, Sandbox, assert_mentions, rows};
 use serde_json::json;
 

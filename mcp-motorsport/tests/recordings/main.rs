@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod caching;
+mod history;
 mod laps;
 mod sessions;
 mod story;

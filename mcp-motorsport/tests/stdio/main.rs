@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod faults;
+mod history;
 mod login;
 mod outages;
 mod questions;

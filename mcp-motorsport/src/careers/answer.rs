@@ -1,0 +1,262 @@
+//! The answer of `get_career`.
+
+use std::collections::BTreeMap;
+
+use mcp_common::{Answer, Table, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::duel::{self, Count, Duel, Pairing, Round};
+use super::tally::{POLE_BASIS, Tally, started};
+use super::who::Subject;
+use crate::jolpica::{Finish, Race};
+use crate::millis::Millis;
+use crate::standings::{Season, Standing};
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Career {
+    name: String,
+    starts: usize,
+    wins: usize,
+    podiums: usize,
+    poles: usize,
+    /// Left out when a season's table could not be fetched.
+    titles: Option<usize>,
+    seasons: Table<SeasonRow>,
+    head_to_head: Table<DuelRow>,
+    rounds: Table<RoundRow>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SeasonRow {
+    year: u16,
+    team: Option<String>,
+    starts: usize,
+    wins: usize,
+    podiums: usize,
+    poles: usize,
+    best_finish: Option<u32>,
+    champion: Option<bool>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct DuelRow {
+    other: String,
+    rounds: usize,
+    qualifying_ahead: usize,
+    qualifying_behind: usize,
+    median_qualifying_gap_s: Option<f64>,
+    races_ahead: usize,
+    races_behind: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RoundRow {
+    round: u32,
+    grand_prix: String,
+    other: Option<String>,
+    qualified: Option<u32>,
+    other_qualified: Option<u32>,
+    gap_s: Option<f64>,
+    gap_phase: Option<String>,
+    gap_to_pole_s: Option<f64>,
+    finish: String,
+    other_finish: Option<String>,
+}
+
+/// The tables that were looked up, by year. `None` for one that could not be fetched.
+pub(super) type Tables = BTreeMap<u16, Option<Season>>;
+
+/// Whether they won a season's title, if that is known.
+fn is_champion(subject: &Subject, year: u16, tables: &Tables) -> Option<bool> {
+    let Some(table) = tables.get(&year) else { return Some(false) };
+    table.as_ref()?.champion().map(|champion| subject.ids.iter().any(|id| id == champion.id()))
+}
+
+fn totals(tally: &Tally) -> String {
+    let counts = [(tally.starts, "start"), (tally.wins, "win"), (tally.podiums, "podium"), (tally.poles, "pole")];
+    text::list(counts.map(|(number, noun)| text::count(number, noun)))
+}
+
+/// The figures, and the notes that go with them.
+fn figures(subject: &Subject, races: &[Race], tables: &Tables) -> (Career, Vec<String>) {
+    let total = Tally::of(subject, races);
+    let row = |(year, tally): (u16, Tally)| SeasonRow {
+        year,
+        team: (!tally.teams.is_empty()).then(|| text::list(&tally.teams)),
+        starts: tally.starts,
+        wins: tally.wins,
+        podiums: tally.podiums,
+        poles: tally.poles,
+        best_finish: tally.best_finish,
+        champion: is_champion(subject, year, tables),
+    };
+    let seasons: Table<_> = Tally::by_season(subject, races).into_iter().map(row).collect();
+    let unknown: Vec<_> = tables.iter().filter(|(_, table)| table.is_none()).map(|(year, _)| year).collect();
+    let mut notes = vec![POLE_BASIS.to_owned()];
+    if !unknown.is_empty() {
+        notes
+            .push(format!("The standings of {} could not be fetched, so titles may be missing.", text::list(&unknown)));
+    }
+    if total.entries > total.starts {
+        notes.push(format!(
+            "Not counted: {} entered but not started.",
+            text::count(total.entries - total.starts, "race")
+        ));
+    }
+    if seasons.first().is_some_and(|first| first.year <= 1964) {
+        notes.push("A shared car's result counts for each of its drivers, and a race counts once.".to_owned());
+    }
+    let career = Career {
+        name: subject.name.clone(),
+        starts: total.starts,
+        wins: total.wins,
+        podiums: total.podiums,
+        poles: total.poles,
+        titles: unknown.is_empty().then(|| seasons.iter().filter(|row| row.champion == Some(true)).count()),
+        seasons,
+        head_to_head: Table::default(),
+        rounds: Table::default(),
+    };
+    (career, notes)
+}
+
+pub(super) fn career(subject: &Subject, races: &[Race], tables: &Tables) -> Answer<Career> {
+    let (career, notes) = figures(subject, races, tables);
+    let won: Vec<_> = career.seasons.iter().filter(|row| row.champion == Some(true)).map(|row| row.year).collect();
+    let title = format!("{} title", subject.kind.possessive());
+    let titles = match (won.len(), career.titles) {
+        (0, Some(_)) => format!("no {title}"),
+        (0, None) => "titles could not be checked".to_owned(),
+        (number, Some(_)) => format!("{} ({})", text::count(number, &title), text::list(&won)),
+        (number, None) => format!("at least {} ({})", text::count(number, &title), text::list(&won)),
+    };
+    let span = races.first().zip(races.last()).map(|(first, last)| (first.title(), last.title()));
+    let span = span.map(|(first, last)| format!(" Counted from the {first} to the {last}.")).unwrap_or_default();
+    let summary = format!("{}: {}; {titles}.{span}", subject.name, totals(&Tally::of(subject, races)));
+    Answer::new(summary, career).notes(notes)
+}
+
+/// Early constructors ran many cars; the rest are reached with `other`.
+const MOST_PAIRINGS: usize = 4;
+
+/// `side` is the subject, or for a constructor without an opponent, its most regular driver.
+pub(super) struct Contest<'a> {
+    pub side: Subject,
+    pub rounds: &'a [Round<'a>],
+    pub pairings: Vec<Pairing<'a>>,
+}
+
+pub(super) fn season(
+    subject: &Subject,
+    year: u16,
+    races: &[Race],
+    tables: &Tables,
+    contest: &Contest,
+) -> Answer<Career> {
+    let (mut career, mut notes) = figures(subject, races, tables);
+    let standing = tables.get(&year).and_then(|table| standing(subject, table.as_ref()?)).unwrap_or_default();
+    let mut summary = vec![format!("{} in {year}: {}{standing}.", subject.name, totals(&Tally::of(subject, races)))];
+    let Contest { side, rounds, pairings } = contest;
+    for (index, Pairing { other, rounds }) in pairings.iter().take(MOST_PAIRINGS).enumerate() {
+        let duel = duel::duel(rounds, side, other);
+        summary.extend((index < 2).then(|| verdict(side, other, &duel)));
+        career.head_to_head.push(DuelRow {
+            other: other.name.clone(),
+            rounds: duel.rounds,
+            qualifying_ahead: duel.qualifying.0,
+            qualifying_behind: duel.qualifying.1,
+            median_qualifying_gap_s: Millis::median(duel.gaps).map(Millis::seconds),
+            races_ahead: duel.races.0,
+            races_behind: duel.races.1,
+        });
+    }
+    if pairings.is_empty() {
+        summary.push("There was no teammate to compare with; name someone in `other`.".to_owned());
+    } else if pairings.len() > MOST_PAIRINGS {
+        notes.push(format!("Of {} teammates, the {MOST_PAIRINGS} most frequent are shown.", pairings.len()));
+    }
+    career.rounds = rounds.iter().filter_map(|round| round_row(round, side, pairings)).collect();
+    let to_pole = rounds.iter().filter_map(|round| round.gap_to_pole(&round.showing(side)?));
+    if let Some(median) = Millis::median(to_pole) {
+        summary.push(format!("{}'s median gap to pole was {median} s.", side.name));
+        notes.push(
+            "gap_s is from the last phase in which both set a time; positive is slower. gap_to_pole_s is their last \
+             phase's time minus the one that won qualifying, so it can span phases and weather."
+                .to_owned(),
+        );
+    }
+    let on_grid = rounds.iter().filter(|round| round.rests_on_grid() && round.showing(side).is_some()).count();
+    if on_grid > 0 {
+        notes
+            .push(format!("Grid order stands in for qualifying, without times, at {}.", text::count(on_grid, "round")));
+    }
+    notes.push("A race is compared when both started and at least one was classified.".to_owned());
+    Answer::new(summary.join(" "), career).notes(notes)
+}
+
+fn standing(subject: &Subject, season: &Season) -> Option<String> {
+    let is_own = |row: &&Standing| subject.ids.iter().any(|id| id == row.id());
+    let row = season.rows.iter().find(is_own)?;
+    let place = match (row.sanction(), row.position) {
+        (Some(sanction), _) => format!("{sanction} from the championship"),
+        _ if season.champion().as_ref().is_some_and(is_own) => "champion".to_owned(),
+        (None, Some(position)) if season.is_over() => format!("P{position} in the championship"),
+        (None, Some(position)) => format!("P{position} in the championship so far"),
+        (None, None) => "not classified in the championship".to_owned(),
+    };
+    Some(format!("; {place} with {}", row.score()))
+}
+
+fn verdict(side: &Subject, other: &Subject, duel: &Duel) -> String {
+    if duel.rounds == 0 {
+        return format!("{} and {} never entered the same race that year.", side.name, other.name);
+    }
+    let score = |Count(ahead, behind)| format!("{ahead}–{behind}");
+    let by_grid = duel.on_grid > 0 && duel.on_grid >= duel.qualifying.0 + duel.qualifying.1;
+    let basis = if by_grid { "on the grid" } else { "in qualifying" };
+    let pace = Millis::median(duel.gaps.iter().copied()).map(|gap| {
+        let way = if gap.0 > 0 { "slower" } else { "faster" };
+        format!(" (a median {} s {way} over {})", gap.abs(), text::count(duel.gaps.len(), "session"))
+    });
+    format!(
+        "{} against {}: {} {basis}{}, {} in races ({} when both were classified).",
+        side.name,
+        other.name,
+        score(duel.qualifying),
+        pace.unwrap_or_default(),
+        score(duel.races),
+        score(duel.both_classified)
+    )
+}
+
+fn outcome(finish: &Finish) -> String {
+    match finish.position_text.as_str() {
+        place if finish.place().is_some() => place,
+        "F" => "DNQ",
+        _ if !started(finish) => "DNS",
+        "D" | "E" => "DSQ",
+        _ => "DNF",
+    }
+    .to_owned()
+}
+
+fn round_row(round: &Round, side: &Subject, pairings: &[Pairing]) -> Option<RoundRow> {
+    let own = round.showing(side)?;
+    let pairing = pairings.iter().find(|pairing| pairing.rounds.iter().any(|met| met.race.round == round.race.round));
+    let other = pairing.and_then(|pairing| round.showing(&pairing.other));
+    let gap = other.as_ref().and_then(|other| round.gap(&own, other));
+    Some(RoundRow {
+        round: round.race.round,
+        grand_prix: round.race.name.trim_end_matches(" Grand Prix").to_owned(),
+        other: other.as_ref().map(|other| other.finish.driver.family_name.clone()),
+        qualified: own.qualified,
+        other_qualified: other.as_ref().and_then(|other| other.qualified),
+        gap_s: gap.map(|(gap, _)| gap.seconds()),
+        // Knockout qualifying began in 2006.
+        gap_phase: gap.filter(|_| round.race.year >= 2006).map(|(_, phase)| format!("Q{phase}")),
+        gap_to_pole_s: round.gap_to_pole(&own).map(Millis::seconds),
+        finish: outcome(own.finish),
+        other_finish: other.map(|other| outcome(other.finish)),
+    })
+}

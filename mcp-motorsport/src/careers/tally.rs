@@ -1,0 +1,91 @@
+//! Starts, wins, podiums and poles, counted from race results.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::who::Subject;
+use crate::jolpica::{Finish, Race};
+use crate::standings::Kind;
+
+pub(crate) const POLE_BASIS: &str = "A pole is first place on the race's grid. Official counts can differ where a \
+    penalty or a sprint moved the fastest qualifier, or the pole-sitter did not start. Sprints are not counted.";
+
+/// Everyone who drove a car is given its grid place. These drivers qualified the pole cars that changed hands.
+const POLES_OF_SHARED_CARS: &[(u16, u32, &str)] = &[
+    (1951, 4, "fangio"),
+    (1953, 7, "ascari"),
+    (1955, 1, "gonzalez"),
+    (1956, 2, "fangio"),
+    (1956, 8, "fangio"),
+    (1957, 5, "moss"),
+];
+
+pub(crate) fn is_pole(race: &Race, finish: &Finish) -> bool {
+    let shared = POLES_OF_SHARED_CARS.iter().find(|(year, round, _)| (*year, *round) == (race.year, race.round));
+    finish.grid == Some(1) && shared.is_none_or(|(.., driver)| *driver == finish.driver.id)
+}
+
+/// A withdrawal with laps done came during the race.
+pub(super) fn started(finish: &Finish) -> bool {
+    let stayed_out = matches!(finish.position_text.as_str(), "W" | "F")
+        || finish.status.starts_with("Did not")
+        || matches!(finish.status.as_str(), "Withdrew" | "107% Rule");
+    finish.laps.is_some_and(|laps| laps > 0) || !stayed_out
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Tally {
+    pub entries: usize,
+    pub starts: usize,
+    pub wins: usize,
+    pub podiums: usize,
+    pub poles: usize,
+    pub best_finish: Option<u32>,
+    /// A driver's constructors, in order.
+    pub teams: Vec<String>,
+}
+
+impl Tally {
+    /// A race counts once however many cars they drove in it, but each of a constructor's podium places counts.
+    pub(super) fn of<'a>(subject: &Subject, races: impl IntoIterator<Item = &'a Race>) -> Self {
+        let mut tally = Self::default();
+        for race in races {
+            let own: Vec<_> = race.results.iter().filter(|finish| subject.ran(finish)).collect();
+            let places: BTreeSet<_> = own.iter().filter_map(|finish| finish.place()).collect();
+            let podiums = places.range(1..=3).count();
+            tally.entries += usize::from(!own.is_empty());
+            tally.starts += usize::from(own.iter().any(|finish| started(finish)));
+            tally.wins += usize::from(places.contains(&1));
+            tally.podiums += if subject.kind == Kind::Drivers { podiums.min(1) } else { podiums };
+            tally.poles += usize::from(own.iter().any(|finish| is_pole(race, finish)));
+            tally.best_finish = tally.best_finish.into_iter().chain(places).min();
+            for finish in own.iter().filter(|_| subject.kind == Kind::Drivers) {
+                if !tally.teams.contains(&finish.constructor.name) {
+                    tally.teams.push(finish.constructor.name.clone());
+                }
+            }
+        }
+        tally
+    }
+
+    pub(super) fn by_season(subject: &Subject, races: &[Race]) -> BTreeMap<u16, Self> {
+        let years: BTreeSet<_> = races.iter().map(|race| race.year).collect();
+        years.into_iter().map(|year| (year, Self::of(subject, races.iter().filter(|race| race.year == year)))).collect()
+    }
+
+    /// Each season's table costs a request, so only these are looked up. Every champion driver has won a race, and up
+    /// to 2025 every champion constructor won three.
+    pub(super) fn may_be_champion(&self, kind: Kind, year: u16) -> bool {
+        let fewest_wins = if kind == Kind::Constructors && year <= 2025 { 3 } else { 1 };
+        year >= kind.first_year() && self.wins >= fewest_wins
+    }
+}
+
+/// One list in order of date, from the lists of a constructor's several ids.
+pub(super) fn merged(lists: Vec<Vec<Race>>) -> Vec<Race> {
+    let mut races = BTreeMap::<_, Race>::new();
+    for mut race in lists.into_iter().flatten() {
+        let results = std::mem::take(&mut race.results);
+        races.entry((race.year, race.round)).or_insert(race).results.extend(results);
+    }
+    races.into_values().collect()
+}
