@@ -7,6 +7,7 @@ mod laps;
 mod millis;
 mod names;
 mod openf1;
+mod ranking;
 mod records;
 mod sessions;
 mod standings;
@@ -44,6 +45,7 @@ fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
     Ok(vec![
         // One a line.
         standings::toolset(jolpica),
+        ranking::toolset(openf1.clone()),
         laps::toolset(openf1.clone()),
         strategy::toolset(openf1.clone()),
         telemetry::toolset(openf1.clone()),

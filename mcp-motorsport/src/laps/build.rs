@@ -1,6 +1,7 @@
 //! Joins OpenF1's tables into the lap model. The feed marks out-laps; every other mark is worked out here.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 
@@ -19,6 +20,9 @@ const CLOCK_TOLERANCE: Millis = Millis(1000);
 const STOPPED_FACTOR: i64 = 3;
 /// A lap this slow, against the car's best, was not an attempt at a time.
 const IN_LAP_PERCENT: i64 = 112;
+
+/// In km/h. Any other reading is a sensor's fault.
+const REAL_SPEEDS: RangeInclusive<u32> = 1..=400;
 
 /// A table that could not be fetched is empty.
 #[derive(Clone, Copy)]
@@ -98,6 +102,7 @@ fn laps_of(car: u32, rows: &[LapRow], is_race: bool) -> Vec<Lap> {
             start: row.date_start,
             time: time(row.lap_duration),
             sectors: [row.duration_sector_1, row.duration_sector_2, row.duration_sector_3].map(time),
+            speeds: [row.st_speed, row.i1_speed, row.i2_speed].map(|kmh| kmh.filter(|kmh| REAL_SPEEDS.contains(kmh))),
             from_the_grid,
             // Some races flag lap 1 as an out-lap and some do not.
             out_lap: row.is_pit_out_lap == Some(true) && !from_the_grid,

@@ -10,6 +10,7 @@ use super::caveats::caveats;
 use super::compare::{self, Basis, FEWEST_CLEAN_LAPS, Gap, Gaps};
 use super::lap_times::describe;
 use super::model::{Car, Part, Timed, Timing};
+use super::track_gap::{GapsRow, TrackGap};
 use crate::millis::Millis;
 use crate::sessions::{Driver, Entrant, Resolved};
 
@@ -24,6 +25,8 @@ pub(super) struct Comparison {
     best_laps: Table<BestRow>,
     best_sectors_basis: Option<String>,
     best_sectors: Table<BestRow>,
+    gap_on_track_basis: Option<&'static str>,
+    gap_on_track: Table<GapsRow>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -78,6 +81,8 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, drivers: [&Driver; 2], p
     let lap_rows = pair.best_rows(if is_repeat { &[] } else { &best_laps }, |car, _| car.best_lap());
     let sector_rows = pair.best_rows(&compare::on_best_sectors(cars), Car::best);
     let scope = if kind.is_qualifying() { "the whole session, in whichever phase" } else { "the whole session" };
+    let on_track =
+        if kind.is_race() { TrackGap::new(timing, drivers.map(|driver| driver.number)) } else { TrackGap::default() };
     let data = Comparison {
         session_key: found.session.key,
         driver: drivers[0].into(),
@@ -94,10 +99,18 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, drivers: [&Driver; 2], p
         best_sectors_basis: (!sector_rows.is_empty())
             .then(|| format!("Each driver's best time for each sector, from any lap of {scope}.")),
         best_sectors: sector_rows,
+        gap_on_track_basis: (!on_track.by_lap.is_empty())
+            .then_some("At the end of each lap, to about 0.1 s, before time penalties. Positive: driver is behind."),
+        gap_on_track: on_track.rows(),
     };
     let summary = if is_comparable { pair.summary(basis, &gaps, &best_laps) } else { pair.why_not(basis) };
+    let summary = [summary].into_iter().chain(on_track.sentence(pair.names[0])).collect::<Vec<_>>().join(" ");
     let caveats = [0, 1].map(|side| caveats(timing, cars[side], pair.names[side], kind.is_race()));
-    Answer::new(summary, data).notes(found.notes.clone()).notes(pair.laps_used(basis)).notes(caveats.concat())
+    Answer::new(summary, data)
+        .notes(found.notes.clone())
+        .notes(pair.laps_used(basis))
+        .notes(caveats.concat())
+        .notes(on_track.notes())
 }
 
 /// "0.026 s slower than Pérez", or without the name "0.026 s slower".

@@ -10,7 +10,7 @@ use crate::openf1::{ControlRow, LapRow, PitRow, ResultRow, StintRow};
 use crate::sessions::Kind;
 
 #[derive(Default)]
-pub(super) struct Feed {
+pub(crate) struct Feed {
     pub laps: Vec<LapRow>,
     pub stints: Vec<StintRow>,
     pub pits: Vec<PitRow>,
@@ -20,7 +20,7 @@ pub(super) struct Feed {
 
 impl Feed {
     /// Sectors 1 and 2 take 30 s each, and sector 3 the rest.
-    pub(super) fn car(mut self, driver_number: u32, times: &[f64]) -> Self {
+    pub(crate) fn car(mut self, driver_number: u32, times: &[f64]) -> Self {
         let mut start = Timestamp::UNIX_EPOCH;
         for (number, &time) in (1..).zip(times) {
             self.laps.push(LapRow {
@@ -32,20 +32,21 @@ impl Feed {
                 duration_sector_2: Some(30.0),
                 duration_sector_3: Some(time - 60.0),
                 is_pit_out_lap: Some(false),
+                ..LapRow::default()
             });
             start = Millis::from_seconds(time).unwrap().after(start).unwrap();
         }
         self
     }
 
-    pub(super) fn out_laps(mut self, car: u32, numbers: &[u32]) -> Self {
+    pub(crate) fn out_laps(mut self, car: u32, numbers: &[u32]) -> Self {
         for lap in self.laps.iter_mut().filter(|lap| lap.driver_number == car) {
             lap.is_pit_out_lap = lap.lap_number.map(|number| numbers.contains(&number));
         }
         self
     }
 
-    pub(super) fn stints(mut self, driver_number: u32, stints: &[(u32, u32, &str)]) -> Self {
+    pub(crate) fn stints(mut self, driver_number: u32, stints: &[(u32, u32, &str)]) -> Self {
         self.stints.extend((1..).zip(stints).map(|(number, &(first, last, compound))| StintRow {
             driver_number,
             stint_number: Some(number),
@@ -57,21 +58,21 @@ impl Feed {
         self
     }
 
-    pub(super) fn result(mut self, driver_number: u32, duration: Value) -> Self {
+    pub(crate) fn result(mut self, driver_number: u32, duration: Value) -> Self {
         self.results.push(ResultRow { driver_number, duration, ..ResultRow::default() });
         self
     }
 
-    pub(super) fn timing(&self, kind: Kind) -> Timing {
+    pub(crate) fn timing(&self, kind: Kind) -> Timing {
         let Self { laps, stints, pits, results, control } = self;
         timing(kind, Tables { laps, stints, pits, results, control })
     }
 }
 
-pub(super) fn message(second: i64, text: &str) -> ControlRow {
+pub(crate) fn message(second: i64, text: &str) -> ControlRow {
     ControlRow { date: Timestamp::from_second(second).ok(), message: Some(text.into()), ..ControlRow::default() }
 }
 
-pub(super) fn flag(second: i64, flag: &str) -> ControlRow {
+pub(crate) fn flag(second: i64, flag: &str) -> ControlRow {
     ControlRow { flag: Some(flag.into()), scope: Some("Track".into()), ..message(second, "") }
 }

@@ -94,7 +94,7 @@ fn row(lap: &Lap, car: &Car, kind: Kind) -> LapTimeRow {
 }
 
 /// "1:32.173 (lap 13, Q2, soft)".
-pub(super) fn describe(timed: Timed, car: &Car, phase: Option<String>) -> String {
+pub(crate) fn describe(timed: Timed, car: &Car, phase: Option<String>) -> String {
     let number = timed.lap.map(|lap| lap.number);
     let compound = number.and_then(|number| car.compound_on(number)).map(String::from);
     let details: Vec<_> =

@@ -6,17 +6,20 @@ mod compare;
 mod comparison;
 pub(crate) mod deletions;
 #[cfg(test)]
-mod fixtures;
+pub(crate) mod fixtures;
 mod lap_times;
 pub(crate) mod load;
 mod model;
 pub(crate) mod neutralisations;
-#[allow(dead_code, reason = "no tool reads it yet")]
 pub(crate) mod order;
 mod phases;
 pub(crate) mod stints;
 mod strategy;
 mod tools;
+mod track_gap;
 
-pub(crate) use model::{Car, Lap, Part, Timing};
+pub(crate) use caveats::lap_list;
+pub(crate) use compare::FEWEST_CLEAN_LAPS;
+pub(crate) use lap_times::describe;
+pub(crate) use model::{Car, Lap, Part, Timed, Timing};
 pub(crate) use tools::toolset;

@@ -41,6 +41,8 @@ pub(crate) struct Lap {
     pub start: Option<Timestamp>,
     pub time: Option<Millis>,
     pub sectors: [Option<Millis>; 3],
+    /// In km/h: at the speed trap, and at the ends of sectors 1 and 2.
+    pub speeds: [Option<u32>; 3],
     pub dropped: Option<Dropped>,
     /// Lap 1 of a race or sprint.
     pub from_the_grid: bool,
@@ -141,6 +143,12 @@ impl Car {
         let laps = self.laps.iter().filter(|lap| lap.can_be_best(part));
         let timed = laps.filter_map(|lap| Some(Timed { time: lap.part(part)?, lap: Some(lap), phase: lap.phase }));
         timed.min_by_key(|best| best.time)
+    }
+
+    /// How many laps of a race it ended. The result's count leaves out a lap after the flag, but is void if disqualified.
+    pub(super) fn distance(&self) -> u32 {
+        let in_feed = || self.laps.last().map_or(0, |lap| lap.number - u32::from(lap.unfinished));
+        self.laps_completed.filter(|_| !self.disqualified).unwrap_or_else(in_feed).min(MOST_LAPS)
     }
 
     /// Laps that were driven but are not in the feed.

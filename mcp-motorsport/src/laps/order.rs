@@ -1,6 +1,7 @@
 //! The running order of a race or sprint, from when each car crossed the line.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 
@@ -19,8 +20,6 @@ pub(crate) struct Crossing {
     pub at: Timestamp,
     /// On track, from 1, before any time penalty. See [`Order::is_complete`].
     pub position: usize,
-    /// To the car one place ahead, when that ended the same lap. `None` for the leader.
-    pub gap_ahead: Option<Millis>,
 }
 
 /// Every car's position at the end of every lap. Gaps are good to about a tenth of a second.
@@ -35,21 +34,19 @@ impl Order {
     pub(crate) fn new(timing: &Timing) -> Self {
         let mut order = Self::default();
         for (number, car) in timing.cars() {
-            let distance = distance(car);
+            let distance = car.distance();
             order.distances.push(distance);
             let ends = car.laps.iter().flat_map(|lap| [lap.number - 1, lap.number]);
             let mut ends: Vec<_> = ends.filter(|lap| (1..=distance).contains(lap)).collect();
             ends.dedup();
             for (lap, at) in ends.into_iter().filter_map(|lap| Some((lap, crossed_at(car, lap)?))) {
-                order.laps.entry(lap).or_default().push(Crossing { car: number, at, position: 0, gap_ahead: None });
+                order.laps.entry(lap).or_default().push(Crossing { car: number, at, position: 0 });
             }
         }
         for crossings in order.laps.values_mut() {
             crossings.sort_by_key(|crossing| crossing.at);
-            let mut ahead = None;
             for (position, crossing) in (1..).zip(crossings) {
                 crossing.position = position;
-                crossing.gap_ahead = ahead.replace(crossing.at).map(|ahead| Millis::between(ahead, crossing.at));
             }
         }
         order
@@ -58,6 +55,10 @@ impl Order {
     /// The last lap that any car is known to have ended, or 0.
     pub(crate) fn last_lap(&self) -> u32 {
         self.laps.keys().next_back().copied().unwrap_or_default()
+    }
+
+    pub(crate) fn laps(&self) -> RangeInclusive<u32> {
+        1..=self.last_lap()
     }
 
     /// The cars that ended `lap`, leader first.
@@ -74,16 +75,18 @@ impl Order {
         self.after(lap).iter().find(|crossing| crossing.car == car).copied()
     }
 
+    /// How long the line had been clear when `car` ended `lap`, whichever lap the car before it was on.
+    pub(crate) fn clear_road(&self, car: u32, lap: u32) -> Option<Millis> {
+        let at = self.crossing(car, lap)?.at;
+        let earlier = self.laps.values().flatten().filter(|other| other.car != car && other.at <= at);
+        // The leader of lap 1 has had the road to itself since the start.
+        Some(Millis::between(earlier.map(|other| other.at).max().unwrap_or(Timestamp::MIN), at))
+    }
+
     /// How long after `other` the `car` ended `lap`: positive is behind.
     pub(crate) fn gap(&self, car: u32, other: u32, lap: u32) -> Option<Millis> {
         Some(Millis::between(self.crossing(other, lap)?.at, self.crossing(car, lap)?.at))
     }
-}
-
-/// The result's count leaves out a lap after the flag, but is blank for a disqualified car.
-fn distance(car: &Car) -> u32 {
-    let in_feed = || car.laps.last().map_or(0, |lap| lap.number - u32::from(lap.unfinished));
-    car.laps_completed.filter(|_| !car.disqualified).unwrap_or_else(in_feed)
 }
 
 /// By the start of the next lap or, failing that, this lap's own start and time.
@@ -135,10 +138,9 @@ mod tests {
     #[test]
     fn the_order_follows_the_crossings() {
         let order = Order::new(&feed().timing(Kind::Race));
-        let places =
-            |lap| order.after(lap).iter().map(|car| (car.car, car.position, car.gap_ahead)).collect::<Vec<_>>();
-        assert_eq!(places(2), [(7, 1, None), (8, 2, Some(Millis(1000)))]);
-        assert_eq!(places(3), [(8, 1, None), (7, 2, Some(Millis(1000)))]);
+        let places = |lap| order.after(lap).iter().map(|car| (car.car, car.position)).collect::<Vec<_>>();
+        assert_eq!(places(2), [(7, 1), (8, 2)]);
+        assert_eq!(places(3), [(8, 1), (7, 2)]);
     }
 
     #[test]

@@ -57,7 +57,7 @@ impl Tools {
     }
 
     /// Who was faster of two F1 drivers, by how much, and in which sector. Qualifying compares best laps of the last phase in
-    /// which both set a time (session=Q1 picks one); a race or sprint, the median gap over laps clean for both; practice, best
+    /// which both set a time (session=Q1 picks one); a race or sprint, the median gap over laps clean for both, and the gap on track lap by lap; practice, best
     /// laps. Example: driver=verstappen year=2023 grand_prix=Singapore session=qualifying sector=2.
     #[tool]
     async fn compare_drivers(&self, Parameters(args): Parameters<CompareArgs>) -> Result<Json<Comparison>> {

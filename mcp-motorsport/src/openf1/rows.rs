@@ -74,6 +74,9 @@ pub(crate) struct LapRow {
     pub duration_sector_1: Option<f64>,
     pub duration_sector_2: Option<f64>,
     pub duration_sector_3: Option<f64>,
+    pub st_speed: Option<u32>,
+    pub i1_speed: Option<u32>,
+    pub i2_speed: Option<u32>,
     pub is_pit_out_lap: Option<bool>,
 }
 

@@ -41,6 +41,13 @@ async fn every_endpoint_still_has_its_shape() {
     // pit, with its times
     let strategy = session.answer("get_tyre_strategy", json!({"driver": "Norris", "session_key": 9839})).await;
     assert_mentions(strategy, &["Leclerc's 2.0 s on lap 39", "20.902 s"]);
+    // starting_grid, or position without it, and the laps' speeds
+    let start = session.answer("rank_drivers", json!({"by": "start", "driver": "Stroll", "session_key": 9488})).await;
+    assert_mentions(start, &["P9 to P8"]);
+    assert_mentions(
+        session.answer("rank_drivers", json!({"by": "top_speed", "session_key": 9488})).await,
+        &["336 km/h"],
+    );
 
     // pit: a table that fails or has changed its shape leaves a note
     assert!(!sainz.to_string().contains("could not be fetched"), "{sainz}");

@@ -4,6 +4,7 @@
 mod caching;
 mod history;
 mod laps;
+mod ranking;
 mod sessions;
 mod story;
 mod strategy;

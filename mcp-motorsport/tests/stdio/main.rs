@@ -6,6 +6,7 @@ mod history;
 mod login;
 mod outages;
 mod questions;
+mod ranking;
 mod story;
 mod strategy;
 mod telemetry;

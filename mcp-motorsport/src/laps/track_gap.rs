@@ -1,0 +1,98 @@
+//! The gap on track between two cars, lap by lap.
+
+use mcp_common::{Table, number, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::caveats::lap_list;
+use super::model::Timing;
+use super::neutralisations::Neutralised;
+use super::order::Order;
+use crate::millis::Millis;
+
+/// A car that took longer than this between two crossings stood still, whatever the feed says of the lap.
+const LONGEST_LAP: Millis = Millis(360_000);
+const LAPS_TO_A_ROW: usize = 10;
+
+/// Consecutive laps share a row, which takes half the space of a row each.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct GapsRow {
+    from_lap: u32,
+    gaps_s: Vec<f64>,
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct TrackGap {
+    /// How long after the second car the first ended each lap.
+    pub by_lap: Vec<(u32, Millis)>,
+    /// Laps of a stoppage, when the gap only says where each car was parked.
+    stopped: Vec<u32>,
+    /// Laps that both cars ended, but not on the feed's clock.
+    unknown: Vec<u32>,
+}
+
+impl TrackGap {
+    pub(super) fn new(timing: &Timing, cars: [u32; 2]) -> Self {
+        let order = Order::new(timing);
+        let stood = |car, number: u32| {
+            let ends = order.crossing(car, number - 1).zip(order.crossing(car, number));
+            let lap = timing.car(car).lap(number);
+            lap.is_some_and(|lap| lap.stopped || lap.neutralised == Some(Neutralised::RedFlag))
+                || ends.is_some_and(|(start, end)| Millis::between(start.at, end.at) > LONGEST_LAP)
+        };
+        let mut gaps = Self::default();
+        for lap in 1..=timing.car(cars[0]).distance().min(timing.car(cars[1]).distance()) {
+            match order.gap(cars[0], cars[1], lap) {
+                _ if cars.iter().any(|&car| stood(car, lap)) => gaps.stopped.push(lap),
+                Some(gap) => gaps.by_lap.push((lap, gap)),
+                None => gaps.unknown.push(lap),
+            }
+        }
+        gaps
+    }
+
+    pub(super) fn rows(&self) -> Table<GapsRow> {
+        let runs = self.by_lap.chunk_by(|lap, next| lap.0 + 1 == next.0).flat_map(|run| run.chunks(LAPS_TO_A_ROW));
+        let tenths = |(_, gap): &(u32, Millis)| number::decimals(gap.seconds(), 1);
+        runs.map(|run| GapsRow { from_lap: run[0].0, gaps_s: run.iter().map(tenths).collect() }).collect()
+    }
+
+    pub(super) fn sentence(&self, name: &str) -> Option<String> {
+        let standing = |&(lap, gap): &(u32, Millis)| {
+            let side = if gap.0 > 0 { "behind" } else { "ahead" };
+            format!("{:.1} s {side} after lap {lap}", gap.abs().seconds())
+        };
+        let last = self.by_lap.last()?;
+        let widest = self.by_lap.iter().max_by_key(|(_, gap)| gap.abs()).filter(|widest| *widest != last);
+        let widest = widest.map(|widest| format!(" (widest: {})", standing(widest))).unwrap_or_default();
+        let ahead = self.by_lap.iter().filter(|(_, gap)| gap.0 < 0).count();
+        let laps = text::count(self.by_lap.len(), "lap");
+        Some(format!("On track {name} was {}{widest}, and in front on {ahead} of {laps}.", standing(last)))
+    }
+
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+        [(&self.stopped, "a car stood still"), (&self.unknown, "OpenF1 has no clock time")].into_iter().filter_map(
+            |(laps, why)| {
+                Some(format!("There is no gap on track for {}, where {why}.", lap_list(laps.iter().copied())?))
+            },
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::laps::fixtures::Feed;
+    use crate::sessions::Kind;
+
+    #[test]
+    fn a_stoppage_that_splits_two_cars_is_not_a_gap() {
+        let feed = Feed::default().car(7, &[90.0, 90.0, 2400.0, 90.0]).car(8, &[95.0, 2395.0, 91.0, 92.0]);
+        let gap = TrackGap::new(&feed.timing(Kind::Race), [8, 7]);
+        assert_eq!(gap.by_lap, [(1, Millis(5000)), (4, Millis(3000))]);
+        assert_eq!(
+            gap.notes().collect::<Vec<_>>(),
+            ["There is no gap on track for laps 2–3, where a car stood still."]
+        );
+    }
+}

@@ -1,0 +1,112 @@
+//! `rank_drivers`, and the gap on track in `compare_drivers`.
+
+use mcp_common::testing::{assert_mentions, rows};
+use serde_json::{Value, json};
+
+use crate::weekend::{PRACTICE, QUALIFYING, RACE, SPRINT, Weekend, at, table};
+
+async fn rank(weekend: Weekend, by: &str, key: u32) -> Value {
+    weekend.serve().await.start().await.answer("rank_drivers", json!({"by": by, "session_key": key})).await
+}
+
+fn column(answer: &Value, name: &str) -> Value {
+    rows(&answer["ranking"]).iter().map(|row| row[name].clone()).collect()
+}
+
+#[tokio::test]
+async fn every_measure_of_time() {
+    let served = Weekend::new().serve().await;
+    let mut session = served.start().await;
+    for (by, name, values) in [
+        ("best_lap", "time_s", json!([90, 90.2])),
+        ("Sector 1", "rank", json!([1, 1])),
+        ("sector_2", "gap_s", json!([0, 0.2])),
+        ("ideal_lap", "ideal_lap_s", json!([90, 90.2])),
+        ("race_pace", "median_lap_s", json!([90.04, 90.24])),
+        // Steady is within 2 s of Quick until the end of lap 10.
+        ("clean_air_pace", "driver", json!(["Quick"])),
+    ] {
+        let answer = session.answer("rank_drivers", json!({"by": by, "driver": "steady"})).await;
+        assert_eq!(column(&answer, name), values, "{by}");
+        assert_mentions(
+            answer["summary"].clone(),
+            &[if by == "clean_air_pace" { "Steady is not" } else { "Steady ranks" }],
+        );
+    }
+    let question = json!({"by": "overtakes", "session_key": QUALIFYING});
+    assert_mentions(session.error("rank_drivers", question).await, &["needs a race or a sprint"]);
+    assert_mentions(
+        session.answer("rank_drivers", json!({"by": "top_speed"})).await,
+        &["no ranking", "no speed reading"],
+    );
+    let practice = session.answer("rank_drivers", json!({"by": "race_pace", "session_key": PRACTICE})).await;
+    assert_eq!(column(&practice, "compounds"), json!(["hard", "hard"]));
+}
+
+#[tokio::test]
+async fn top_speed_is_the_best_believable_reading_anywhere() {
+    let mut weekend = Weekend::new();
+    weekend.lap(7, 3)["st_speed"] = json!(320);
+    weekend.lap(7, 4)["st_speed"] = json!(999);
+    weekend.lap(8, 5)["i2_speed"] = json!(331);
+    let answer = rank(weekend, "top_speed", RACE).await;
+    assert_mentions(answer["summary"].clone(), &["Steady had", "331 km/h (lap 5", "320 km/h, by Quick on lap 3"]);
+}
+
+#[tokio::test]
+async fn the_grid_is_qualifyings_or_else_the_first_positions() {
+    let slot = |car, position, second| json!({"driver_number": car, "position": position, "date": at(second)});
+    let served = Weekend::new().serve().await;
+    served.replace("position", table(&[slot(7, 1, 5.0), slot(8, 2, 5.0), slot(7, 2, -60.0), slot(8, 1, -60.0)])).await;
+    let filed = wiremock::Mock::given(wiremock::matchers::path("/v1/starting_grid"))
+        .and(wiremock::matchers::query_param("session_key", QUALIFYING.to_string()));
+    filed.respond_with(table(&[slot(7, 1, 0.0), slot(8, 5, 0.0)])).mount(&served.mock).await;
+    let mut session = served.start().await;
+    for (key, best) in [(RACE, "3 places gained (P5 to P2)"), (SPRINT, "1 place gained (P2 to P1)")] {
+        assert_mentions(session.answer("rank_drivers", json!({"by": "start", "session_key": key})).await, &[best]);
+    }
+}
+
+#[tokio::test]
+async fn a_lap_missing_for_every_car() {
+    let holed = |laps: &[u64]| {
+        let mut weekend = Weekend::new();
+        weekend.table("laps").retain(|lap| !laps.contains(&lap["lap_number"].as_u64().unwrap()));
+        weekend
+    };
+    let answer = rank(holed(&[4]), "race_pace", RACE).await;
+    assert_eq!(column(&answer, "laps"), json!([8, 8]));
+    assert_mentions(answer, &["no record of lap 4 for Quick and Steady"]);
+
+    let answer = holed(&[4]).ask("compare_drivers", RACE).await;
+    assert_eq!(
+        rows(&answer["gap_on_track"])[0]["gaps_s"],
+        json!([-0.2, -0.4, -0.6, -0.8, -1, -1.2, -1.4, -1.6, -1.8, -2])
+    );
+    let answer = holed(&[4, 5]).ask("compare_drivers", RACE).await;
+    assert_eq!(rows(&answer["gap_on_track"])[1]["from_lap"], 5);
+    assert_mentions(answer, &["no gap on track for lap 4", "2.4 s ahead after lap 12"]);
+}
+
+#[tokio::test]
+async fn faulty_sectors_a_red_flag_lap_and_holes_in_tyres_and_names() {
+    let mut weekend = Weekend::new();
+    weekend.lap(8, 3)["duration_sector_2"] = json!(12.5);
+    for car in [7, 8] {
+        let lap = weekend.lap(car, 4);
+        (lap["lap_duration"], lap["duration_sector_3"]) = (json!(2400.0), Value::Null);
+    }
+    weekend.table("stints").truncate(2);
+    weekend.table("stints")[0]["compound"] = Value::Null;
+    *weekend.table("drivers") = vec![json!({"driver_number": 7, "full_name": null})];
+    let served = weekend.serve().await;
+    let mut session = served.start().await;
+
+    let sector = session.answer("rank_drivers", json!({"by": "sector_2"})).await;
+    assert_eq!(column(&sector, "time_s"), json!([30, 30.2]));
+    assert_mentions(sector, &["do not add up on lap 3 for Car 8"]);
+    let pace = session.answer("rank_drivers", json!({"by": "race_pace"})).await;
+    assert_eq!(column(&pace, "median_lap_s"), json!([90.03, 90.23]));
+    assert_eq!(column(&pace, "compounds"), json!(["unknown-hard", null]));
+    assert_mentions(pace, &["rule out lap 4 for Car 7 and Car 8"]);
+}
