@@ -1,7 +1,6 @@
 //! An MCP server for Formula 1 timing.
 
 mod careers;
-#[allow(dead_code, unused_imports)]
 mod jolpica;
 mod laps;
 mod millis;
@@ -9,6 +8,8 @@ mod names;
 mod openf1;
 mod ranking;
 mod records;
+mod results;
+mod schedule;
 mod sessions;
 mod standings;
 mod story;
@@ -44,9 +45,10 @@ fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
     let jolpica = Jolpica::new(setup)?;
     Ok(vec![
         // One a line.
-        standings::toolset(jolpica),
         ranking::toolset(openf1.clone()),
-        laps::toolset(openf1.clone()),
+        results::toolset(openf1.clone(), jolpica.clone()),
+        standings::toolset(jolpica.clone()),
+        laps::toolset(openf1.clone(), jolpica),
         strategy::toolset(openf1.clone()),
         telemetry::toolset(openf1.clone()),
         story::toolset(openf1.clone()),

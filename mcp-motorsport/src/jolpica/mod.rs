@@ -26,7 +26,7 @@ static SERVICE: Service = Service {
 pub(crate) const NAME: &str = "Jolpica";
 
 /// Jolpica's largest page.
-const PAGE_ROWS: usize = 100;
+pub(crate) const PAGE_ROWS: usize = 100;
 /// More would take a large share of the hourly limit.
 const MOST_PAGES: usize = 30;
 
@@ -73,11 +73,6 @@ impl Jolpica {
             merged.extend(apart);
         }
         Ok(merged)
-    }
-
-    /// How many innermost rows a path has, at the cost of its first page.
-    pub(crate) async fn total<T: Listed>(&self, path: &str) -> Result<usize> {
-        Ok(self.page::<T>(path, 0).await?.total)
     }
 
     /// A season's rounds, in order. Cancelled events are not among them.

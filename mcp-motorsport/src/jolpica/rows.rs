@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::Listed;
 use crate::millis::Millis;
+use crate::sessions::Kind;
 
 /// For `#[serde(deserialize_with)]`.
 pub(crate) fn number<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(from: D) -> Result<T, D::Error> {
@@ -57,6 +58,20 @@ pub(crate) struct Race {
 }
 
 impl Race {
+    /// Only a calendar has the sessions other than the race.
+    pub(crate) fn start_of(&self, kind: Kind) -> Option<&Start> {
+        match kind {
+            Kind::Practice(1) => self.first_practice.as_ref(),
+            Kind::Practice(2) => self.second_practice.as_ref(),
+            Kind::Practice(3) => self.third_practice.as_ref(),
+            Kind::Practice(_) => None,
+            Kind::SprintQualifying => self.sprint_qualifying.as_ref(),
+            Kind::Sprint => self.sprint.as_ref(),
+            Kind::Qualifying => self.qualifying.as_ref(),
+            Kind::Race => Some(&self.start),
+        }
+    }
+
     /// "2023 Singapore Grand Prix".
     pub(crate) fn title(&self) -> String {
         format!("{} {}", self.year, self.name)
@@ -92,6 +107,11 @@ pub(crate) struct Start {
 }
 
 impl Start {
+    /// The start of the day, where the hour is not on record.
+    pub(crate) fn earliest(&self) -> Timestamp {
+        self.instant().or_else(|| format!("{}T00:00Z", self.date).parse().ok()).unwrap_or_default()
+    }
+
     pub(crate) fn instant(&self) -> Option<Timestamp> {
         format!("{}T{}", self.date, self.time.as_ref()?).parse().ok()
     }

@@ -34,6 +34,17 @@ pub(super) fn rulings(control: &[ControlRow]) -> Vec<Ruling> {
     rows.into_iter().filter_map(ruling).collect()
 }
 
+/// Each car's lap times that stayed deleted.
+pub(crate) fn deleted_times(control: &[ControlRow]) -> Vec<(u32, Millis)> {
+    let mut deleted = Vec::new();
+    for ruling in rulings(control) {
+        let Some(time) = ruling.time else { continue };
+        deleted.retain(|lap| *lap != (ruling.car, time));
+        deleted.extend(ruling.deleted.then_some((ruling.car, time)));
+    }
+    deleted
+}
+
 pub(crate) fn ruling(row: &ControlRow) -> Option<Ruling> {
     let found = RULING.as_ref()?.captures(row.message.as_deref()?)?;
     let time = seconds(&found, "minutes", "seconds").and_then(Millis::from_seconds);

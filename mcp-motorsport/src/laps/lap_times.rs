@@ -12,30 +12,31 @@ use crate::sessions::{Driver, Entrant, Kind, Resolved};
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct LapTimes {
-    session_key: u32,
-    driver: Entrant,
-    bests: Table<BestRow>,
-    pub(super) laps: Table<LapTimeRow>,
+    pub session_key: Option<u32>,
+    pub driver: Entrant,
+    pub bests: Table<BestRow>,
+    pub laps: Table<LapTimeRow>,
+    pub position_after_each_lap: Vec<Option<u32>>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct BestRow {
-    part: String,
-    time_s: f64,
-    lap: Option<u32>,
+pub(super) struct BestRow {
+    pub part: String,
+    pub time_s: f64,
+    pub lap: Option<u32>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub(super) struct LapTimeRow {
-    lap: u32,
-    time_s: Option<f64>,
-    sector_1_s: Option<f64>,
-    sector_2_s: Option<f64>,
-    sector_3_s: Option<f64>,
-    compound: Option<String>,
-    tyre_age_laps: Option<u32>,
-    phase: Option<String>,
-    marks: Option<String>,
+    pub lap: u32,
+    pub time_s: Option<f64>,
+    pub sector_1_s: Option<f64>,
+    pub sector_2_s: Option<f64>,
+    pub sector_3_s: Option<f64>,
+    pub compound: Option<String>,
+    pub tyre_age_laps: Option<u32>,
+    pub phase: Option<String>,
+    pub marks: Option<String>,
 }
 
 pub(super) fn answer(found: &Resolved, timing: &Timing, driver: &Driver) -> Answer<LapTimes> {
@@ -46,7 +47,8 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, driver: &Driver) -> Answ
         Some(BestRow { part: part.key(), time_s: best.time.seconds(), lap: best.lap.map(|lap| lap.number) })
     });
     let data = LapTimes {
-        session_key: found.session.key,
+        session_key: Some(found.session.key),
+        position_after_each_lap: Vec::new(),
         driver: driver.into(),
         bests: bests.collect(),
         laps: car.laps.iter().map(|lap| row(lap, car, kind)).collect(),

@@ -5,6 +5,7 @@ pub(crate) mod caveats;
 mod compare;
 mod comparison;
 pub(crate) mod deletions;
+mod early;
 #[cfg(test)]
 pub(crate) mod fixtures;
 mod lap_times;
@@ -20,6 +21,7 @@ mod track_gap;
 
 pub(crate) use caveats::lap_list;
 pub(crate) use compare::FEWEST_CLEAN_LAPS;
+pub(crate) use deletions::deleted_times;
 pub(crate) use lap_times::describe;
 pub(crate) use model::{Car, Lap, Part, Timed, Timing};
 pub(crate) use tools::toolset;

@@ -8,16 +8,18 @@ use serde::Deserialize;
 
 use super::comparison::{self, Comparison};
 use super::lap_times::{self, LapTimes};
-use super::{Part, load};
+use super::{Part, early, load};
+use crate::jolpica::Jolpica;
 use crate::openf1::OpenF1;
 use crate::sessions::{self, SessionArgs};
 
-pub(crate) fn toolset(openf1: OpenF1) -> Toolset {
-    Toolset::new("laps", Tools { openf1 }, Tools::tool_router())
+pub(crate) fn toolset(openf1: OpenF1, jolpica: Jolpica) -> Toolset {
+    Toolset::new("laps", Tools { openf1, jolpica }, Tools::tool_router())
 }
 
 struct Tools {
     openf1: OpenF1,
+    jolpica: Jolpica,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -46,9 +48,15 @@ struct CompareArgs {
 #[tool_router]
 impl Tools {
     /// One F1 driver's laps in a session, with sectors and tyre, marked as in-lap, out-lap, neutralised or deleted, and their
-    /// best lap, best sectors, pit stops and stints. Example: driver=albon year=2023 grand_prix=Singapore session=qualifying.
+    /// best lap, best sectors, pit stops and stints. From 1996 to 2022, race lap times only.
+    /// Example: driver=albon year=2023 grand_prix=Singapore session=qualifying.
     #[tool]
     async fn get_lap_times(&self, Parameters(args): Parameters<LapTimesArgs>) -> Result<Json<LapTimes>> {
+        let asked = args.session.asked()?;
+        if asked.is_before_timing() {
+            let answer = early::lap_times(&self.jolpica, &asked, &args.driver).await?;
+            return answer.paged_whole(&args.paging, |data| &mut data.laps);
+        }
         let mut found = args.session.held(&self.openf1).await?;
         let field = sessions::field(&self.openf1, &mut found).await?;
         let driver = field.find(&args.driver, &found.title(), &mut found.notes)?;

@@ -111,10 +111,11 @@ pub(crate) struct ResultRow {
     pub number_of_laps: Option<u32>,
     pub dnf: Option<bool>,
     pub dsq: Option<bool>,
+    pub points: Option<f64>,
+    pub dns: Option<bool>,
     /// A race's total time, a practice's best lap, or qualifying's `[Q1, Q2, Q3]`.
     #[serde(default)]
     pub duration: Value,
-    pub dns: Option<bool>,
     /// Seconds, "+1 LAP", or a list in qualifying.
     #[serde(default)]
     pub gap_to_leader: Value,

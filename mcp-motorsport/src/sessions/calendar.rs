@@ -61,6 +61,10 @@ impl Meeting {
     }
 }
 
+pub(crate) fn year_of(now: Timestamp) -> u16 {
+    jiff::tz::TimeZone::UTC.to_datetime(now).year().unsigned_abs()
+}
+
 /// Meetings in date order.
 #[derive(Debug)]
 pub(crate) struct Calendar(Vec<Meeting>);

@@ -72,6 +72,11 @@ fn surname_in(full_name: &str) -> Option<String> {
     (!words.is_empty()).then(|| words.join(" "))
 }
 
+/// What else the driver with this surname, as its owner spells it, goes by.
+pub(crate) fn nicknames(surname: &str) -> &'static [&'static str] {
+    KNOWN_AS.iter().find(|known| known.1 == surname).map_or(&[], |known| known.2)
+}
+
 /// Whether `other` is the word "teammate" rather than a name.
 pub(crate) fn means_teammate(other: &str) -> bool {
     names::words(other).concat().ends_with("teammate")

@@ -7,14 +7,19 @@ use serde::{Deserialize, Serialize};
 
 use super::calendar::Calendar;
 use super::drivers::{Driver, Field};
-use super::resolve::{Query, Resolved, resolve};
+use super::events::{Event, read_event};
+use super::kind::{Kind, Wanted};
+use super::resolve::{Query, Resolved, resolve, unknown_session};
 use crate::openf1::{LONGEST_OVERRUN, OpenF1, Scope};
+
+/// OpenF1's first season.
+pub(crate) const FIRST_TIMED_YEAR: u16 = 2023;
 
 /// Add to a tool's own arguments with `#[serde(flatten)]`.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub(crate) struct SessionArgs {
-    /// Season, from 2023. Default: the latest.
-    #[schemars(range(min = 2023, max = 2100))]
+    /// Season. Default: the latest.
+    #[schemars(range(min = 1950, max = 2100))]
     year: Option<u16>,
     /// Name, country, city, circuit or round number. Default: the latest finished.
     grand_prix: Option<String>,
@@ -25,17 +30,51 @@ pub(crate) struct SessionArgs {
     session_key: Option<u32>,
 }
 
+/// The arguments, read but not yet looked up in any calendar.
+pub(crate) struct Asked {
+    pub year: Option<u16>,
+    pub event: Event,
+    /// `None` for "practice" with no number.
+    pub kind: Option<Kind>,
+    pub phase: Option<usize>,
+    pub has_key: bool,
+}
+
+impl Asked {
+    pub(crate) fn is_before_timing(&self) -> bool {
+        !self.has_key && self.year.is_some_and(|year| year < FIRST_TIMED_YEAR)
+    }
+}
+
+pub(crate) async fn calendar(openf1: &OpenF1) -> Result<Calendar> {
+    let (meetings, sessions) = try_join(openf1.calendar(), openf1.calendar()).await?;
+    Ok(Calendar::new(&meetings, &sessions))
+}
+
 impl SessionArgs {
+    pub(crate) fn asked(&self) -> Result<Asked> {
+        let (year, event) = read_event(self.grand_prix.as_deref(), self.year)?;
+        let name = self.session.as_deref().unwrap_or("race");
+        let wanted = Wanted::parse(name).ok_or_else(|| unknown_session(name))?;
+        let kind = if let Wanted::One(kind) | Wanted::Phase(kind, _) = wanted { Some(kind) } else { None };
+        Ok(Asked { year, event, kind, phase: wanted.phase(), has_key: self.session_key.is_some() })
+    }
+
     /// The session named, which may be in the future.
     pub(super) async fn scheduled(&self, openf1: &OpenF1) -> Result<Resolved> {
-        let (meetings, sessions) = try_join(openf1.calendar(), openf1.calendar()).await?;
+        if self.asked()?.is_before_timing() {
+            return Err(Error::caller(format!(
+                "This needs OpenF1's timing, which starts in {FIRST_TIMED_YEAR}. For earlier years, get_results has races, \
+                 sprints and qualifying, get_lap_times has race laps from 1996, and get_career compares two drivers."
+            )));
+        }
         let query = Query {
             year: self.year,
             grand_prix: self.grand_prix.as_deref(),
             session: self.session.as_deref(),
             session_key: self.session_key,
         };
-        resolve(&Calendar::new(&meetings, &sessions), query, call::now())
+        resolve(&calendar(openf1).await?, query, call::now())
     }
 
     /// The session named, which must have begun.
@@ -84,10 +123,10 @@ pub(crate) async fn field(openf1: &OpenF1, found: &mut Resolved) -> Result<Field
 /// A driver, as an answer shows one.
 #[derive(Debug, Serialize, JsonSchema)]
 pub(crate) struct Entrant {
-    driver_number: u32,
-    name: Option<String>,
-    code: Option<String>,
-    team: Option<String>,
+    pub driver_number: u32,
+    pub name: Option<String>,
+    pub code: Option<String>,
+    pub team: Option<String>,
 }
 
 impl From<&Driver> for Entrant {

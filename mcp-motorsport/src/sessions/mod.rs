@@ -9,10 +9,10 @@ pub(crate) mod places;
 mod resolve;
 mod tools;
 
-pub(crate) use drivers::{Driver, Field, means_teammate};
-#[allow(unused_imports)]
+pub(crate) use calendar::{Calendar, Meeting, year_of};
+pub(crate) use drivers::{Driver, Field, means_teammate, nicknames};
 pub(crate) use events::{Event, read_event};
 pub(crate) use kind::Kind;
-pub(crate) use lookup::{Entrant, SessionArgs, field};
+pub(crate) use lookup::{Asked, Entrant, FIRST_TIMED_YEAR, SessionArgs, calendar, field};
 pub(crate) use resolve::Resolved;
 pub(crate) use tools::toolset;

@@ -77,10 +77,17 @@ pub(crate) fn resolve(calendar: &Calendar, query: Query, now: Timestamp) -> Resu
     Ok(Resolved { meeting: meeting.clone(), session: session.clone(), phase: wanted.phase(), notes })
 }
 
-fn unknown_session(name: &str) -> Error {
+pub(super) fn unknown_session(name: &str) -> Error {
     Error::caller(format!(
         "`session`: {name:?} is not a session. Use race, qualifying, sprint, sprint qualifying, FP1, FP2 or FP3."
     ))
+}
+
+impl Calendar {
+    /// The meeting with this name or round, even a cancelled one.
+    pub(crate) fn meeting(&self, year: u16, event: &Event, notes: &mut Vec<String>) -> Result<&Meeting> {
+        meeting_in(season(self, year)?, event, notes)
+    }
 }
 
 fn season(calendar: &Calendar, year: u16) -> Result<&[Meeting]> {

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod history;
+mod results;
 
 use mcp_common::testing::{Era, Sandbox, assert_mentions, rows};
 use serde_json::json;

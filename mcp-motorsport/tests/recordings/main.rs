@@ -5,6 +5,7 @@ mod caching;
 mod history;
 mod laps;
 mod ranking;
+mod results;
 mod sessions;
 mod story;
 mod strategy;

@@ -7,6 +7,7 @@ mod login;
 mod outages;
 mod questions;
 mod ranking;
+mod results;
 mod story;
 mod strategy;
 mod telemetry;

@@ -64,10 +64,10 @@ async fn no_laps_and_no_reply_are_different_failures() {
 
 #[tokio::test]
 async fn doctor_asks_the_service_itself() {
-    let served = Weekend::new().serve().await;
+    let (_session, served) = crate::results::serve(&[("2024", &[])]).await;
     let well = served.sandbox.run(&["doctor"]).await;
     assert!(well.status.success());
-    assert_mentions(String::from_utf8(well.stdout).unwrap(), &["lists 5 sessions"]);
+    assert_mentions(String::from_utf8(well.stdout).unwrap(), &["lists 5 sessions", "lists 0 rounds"]);
 
     served.replace("sessions", lock_out()).await;
     let locked = served.sandbox.run(&["doctor"]).await;

@@ -126,7 +126,7 @@ async fn what_cannot_be_answered_says_why_before_any_lap_is_fetched() {
         (json!({"driver": "Quick", "session_key": 99}), "no session with key 99"),
         (json!({"driver": "Quick", "session_key": RACE, "session": "sprint"}), "one or the other"),
         (json!({"driver": "Comet"}), "Ada Quick (7), Bo Steady (8). Name one"),
-        (json!({"driver": "Quick", "year": 24}), "at least 2023"),
+        (json!({"driver": "Quick", "year": 24}), "at least 1950"),
         (json!({"driver": "Quick", "year": 20240}), "at most 2100"),
         (json!({"driver": "Senna"}), "No driver is called"),
         (json!({"driver": "Stevens"}), "no teammate"),

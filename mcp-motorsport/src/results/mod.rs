@@ -1,0 +1,13 @@
+//! The classification of any session since 1950, from whichever source has it.
+
+mod answer;
+mod load;
+mod model;
+pub(crate) mod round;
+mod sources;
+mod summary;
+mod tools;
+
+pub(crate) use model::entries_of;
+pub(crate) use sources::race_entry;
+pub(crate) use tools::toolset;

@@ -1,0 +1,206 @@
+//! A classification in words.
+
+use mcp_common::text;
+
+use super::model::{Classification, Entry, Gap, Outcome};
+use crate::millis::Millis;
+use crate::sessions::Kind;
+
+/// More deleted laps than this are counted, not named.
+const MOST_NAMED: usize = 3;
+
+pub(super) fn summary(result: &Classification, asked: &[&Entry], phase: Option<usize>) -> String {
+    let mut sentences = Vec::new();
+    if result.kind.is_race() {
+        sentences.extend(asked.iter().map(|entry| drivers_race(result, entry)));
+        sentences.extend(race(result, asked.is_empty()));
+    } else {
+        sentences.extend(asked.iter().map(|entry| drivers_session(result, entry)));
+        sentences.extend(phase.and_then(|phase| quickest_of_phase(result, phase)));
+        sentences.extend(timed_session(result));
+        sentences.extend(deletions(result, asked));
+    }
+    sentences.join(" ")
+}
+
+fn names(entries: &[&Entry]) -> String {
+    text::list(entries.iter().map(|entry| &entry.name))
+}
+
+fn with_team(entries: &[&Entry]) -> String {
+    let team = entries.first().and_then(|entry| entry.team.as_ref());
+    format!("{}{}", names(entries), team.map(|team| format!(" ({team})")).unwrap_or_default())
+}
+
+fn laps(count: u32) -> String {
+    text::count(count as usize, "lap")
+}
+
+fn gap(gap: Gap) -> String {
+    match gap {
+        Gap::Time(time) => format!("{:.3} s", time.seconds()),
+        Gap::Laps(count) => laps(count),
+    }
+}
+
+fn from_grid(entry: &Entry) -> String {
+    match entry.grid {
+        Some(0) => " from the pit lane".into(),
+        Some(place) => format!(" from P{place} on the grid"),
+        None => String::new(),
+    }
+}
+
+fn race(result: &Classification, in_full: bool) -> Vec<String> {
+    let (winners, seconds, thirds) = (result.placed(1), result.placed(2), result.placed(3));
+    let Some(winner) = winners.first() else {
+        return vec![format!("The result of the {} has no winner.", result.title())];
+    };
+    let shared = if winners.len() > 1 { ", sharing a car, were both first and" } else { "" };
+    let margin = seconds.first().and_then(|second| result.race_gap(second));
+    let margin = margin.map(|margin| format!(", by {} from {}", gap(margin), names(&seconds))).unwrap_or_default();
+    let mut sentences =
+        vec![format!("{}{shared} won the {}{}{margin}.", with_team(&winners), result.title(), from_grid(winner))];
+    if !in_full {
+        return sentences;
+    }
+    if !thirds.is_empty() {
+        sentences.push(format!("Third: {}.", names(&thirds)));
+    }
+    if let Some((entry, best)) = result.fastest_lap() {
+        let lap = best.lap.map(|lap| format!(" on lap {lap}")).unwrap_or_default();
+        sentences.push(format!("Fastest lap: {}, {}{lap}.", entry.name, best.time));
+    }
+    let with = |outcome| result.entries.iter().filter(|entry| entry.outcome == outcome).collect::<Vec<_>>();
+    let retired = with(Outcome::Retired);
+    if (1..=2 * MOST_NAMED).contains(&retired.len()) {
+        let after = |entry: &&Entry| {
+            let classified = entry.position.map(|place| format!(" (classified P{place})")).unwrap_or_default();
+            format!("{}{}{classified}", entry.name, after_laps(entry))
+        };
+        sentences.push(format!("Retired: {}.", text::list(retired.iter().map(after))));
+    } else if !retired.is_empty() {
+        let cars: std::collections::BTreeSet<_> = retired.iter().map(|entry| entry.number.ok_or(&entry.name)).collect();
+        sentences.push(format!("{} retired.", text::count(cars.len(), "car")));
+    }
+    for (outcome, label) in [(Outcome::Disqualified, "Disqualified"), (Outcome::DidNotStart, "Did not start")] {
+        let entries = with(outcome);
+        sentences.extend((!entries.is_empty()).then(|| format!("{label}: {}.", names(&entries))));
+    }
+    sentences
+}
+
+fn after_laps(entry: &Entry) -> String {
+    match entry.laps {
+        Some(0) => " before completing a lap".into(),
+        Some(count) => format!(" after {}", laps(count)),
+        None => String::new(),
+    }
+}
+
+fn drivers_race(result: &Classification, entry: &Entry) -> String {
+    let cause = entry.cause.as_ref().map(|cause| format!(" ({cause})")).unwrap_or_default();
+    let what = match (entry.outcome, entry.position) {
+        (Outcome::Finished, Some(place)) => format!("finished P{place}"),
+        (Outcome::Retired, Some(place)) => format!("retired{}{cause} but was classified P{place}", after_laps(entry)),
+        (Outcome::Retired, None) => format!("retired{}{cause}", after_laps(entry)),
+        (Outcome::DidNotStart | Outcome::DidNotQualify, _) => {
+            return format!("{} {}{cause}.", with_team(&[entry]), entry.outcome.name());
+        }
+        (outcome, _) => format!("was {}{cause}", outcome.name()),
+    };
+    let sharers: Vec<_> = result.entries.iter().filter(|other| other.shares_car_with(entry)).collect();
+    let details = [
+        Some(format!("{} {what}", with_team(&[entry]))),
+        (!sharers.is_empty()).then(|| format!("in a car shared with {}", names(&sharers))),
+        entry.grid.map(|_| format!("having started{}", from_grid(entry))),
+        result.race_gap(entry).map(|behind| format!("{} behind the winner", gap(behind))),
+        entry
+            .points
+            .filter(|points| *points > 0.0)
+            .map(|points| format!("for {points} point{}", if (points - 1.0).abs() < 0.01 { "" } else { "s" })),
+    ];
+    format!("{}.", details.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}
+
+/// "Q2", unless the session had only one phase.
+fn phase_name(result: &Classification, phase: usize) -> Option<String> {
+    let has_phases = !result.is_aggregate() && result.entries.iter().any(|entry| entry.time(1).is_some());
+    result.kind.phase_name(phase).filter(|_| has_phases)
+}
+
+fn with_time(result: &Classification, entry: &Entry) -> String {
+    let Some((phase, time)) = result.deciding_time(entry) else { return String::new() };
+    let basis = if result.is_aggregate() { Some("two laps added together".into()) } else { phase_name(result, phase) };
+    format!(" with {time}{}", basis.map(|basis| format!(" in {basis}")).unwrap_or_default())
+}
+
+fn drivers_session(result: &Classification, entry: &Entry) -> String {
+    let name = with_team(&[entry]);
+    let Some(place) = entry.position else {
+        return match entry.outcome {
+            Outcome::Finished => format!("{name} started{}.", from_grid(entry)),
+            Outcome::DidNotStart => format!("{name} did not take part."),
+            outcome => format!("{name} was {}.", outcome.name()),
+        };
+    };
+    let behind = result.lap_gap(entry).filter(|gap| gap.0 > 0);
+    let behind = behind.map(|behind| format!(", {} off the quickest", gap(Gap::Time(behind)))).unwrap_or_default();
+    let untimed = if result.deciding_time(entry).is_none() { " without a time" } else { "" };
+    let moved = entry.grid.filter(|grid| *grid != place).map(|_| format!(", and started{}", from_grid(entry)));
+    format!("{name} was P{place}{}{untimed}{behind}{}.", with_time(result, entry), moved.unwrap_or_default())
+}
+
+fn quickest_of_phase(result: &Classification, phase: usize) -> Option<String> {
+    let name = result.kind.phase_name(phase)?;
+    Some(match result.quickest_in(phase).filter(|_| phase_name(result, phase).is_some()) {
+        Some((entry, time)) => format!("{} was quickest in {name}, with {time}.", entry.name),
+        None => format!("This result has no {name} times."),
+    })
+}
+
+fn timed_session(result: &Classification) -> Vec<String> {
+    let front: Vec<_> = result.entries.iter().filter(|entry| entry.grid == Some(1)).collect();
+    let Some(&first) = result.placed(1).first() else {
+        return vec![match front.len() {
+            0 => format!("The result of the {} has nobody in first place.", result.title()),
+            1 => format!("{} started the {} from pole.", with_team(&front), result.event),
+            _ => format!("The car shared by {} started the {} from pole.", with_team(&front), result.event),
+        }];
+    };
+    let what = match result.kind {
+        Kind::Qualifying if first.grid == Some(1) => format!("took pole for the {}", result.event),
+        _ => format!("was first in the {}", result.title()),
+    };
+    let margin = result.placed(2).first().and_then(|second| {
+        let ((phase, time), (their_phase, theirs)) = (result.deciding_time(first)?, result.deciding_time(second)?);
+        match theirs - time {
+            _ if phase != their_phase => None,
+            Millis(0) => Some(format!(", the same time as {}", second.name)),
+            Millis(..0) => None,
+            margin => Some(format!(", {} ahead of {}", gap(Gap::Time(margin)), second.name)),
+        }
+    });
+    let mut sentences =
+        vec![format!("{} {what}{}{}.", with_team(&[first]), with_time(result, first), margin.unwrap_or_default())];
+    if first.grid.is_some_and(|grid| grid != 1) {
+        sentences.push(format!("{} started{}.", first.surname, from_grid(first)));
+    }
+    if first.grid != Some(1) && !front.is_empty() {
+        sentences.push(format!("{} started from the front of the grid.", names(&front)));
+    }
+    sentences
+}
+
+fn deletions(result: &Classification, asked: &[&Entry]) -> Option<String> {
+    let drivers = if asked.is_empty() { result.entries.iter().collect() } else { asked.to_vec() };
+    let deleted = result.deleted.iter().filter_map(|(car, time)| {
+        Some(format!("{}'s {time}", drivers.iter().find(|entry| entry.number == Some(*car))?.surname))
+    });
+    let deleted: Vec<_> = deleted.collect();
+    match deleted.len() {
+        0 => None,
+        1..=MOST_NAMED => Some(format!("Race control deleted {}.", text::list(deleted))),
+        count => Some(format!("Race control deleted {count} lap times.")),
+    }
+}
