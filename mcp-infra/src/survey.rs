@@ -15,6 +15,11 @@ use crate::time::Window;
 pub(crate) trait Surveyor: Send + Sync {
     /// A failure is part of the survey, as [`Survey::failed`], beside whatever else could be read.
     fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey>;
+
+    /// Slow to measure, so it is waited for only when a host is short of CPU or memory.
+    fn consumers<'a>(&'a self, _scope: &'a Scope) -> BoxFuture<'a, Vec<Consumer>> {
+        Box::pin(async { Vec::new() })
+    }
 }
 
 pub(crate) struct Scope {

@@ -40,7 +40,7 @@ pub(super) fn of_episode(Episode { alert, period }: &Episode, window: Window) ->
     let fired = if period.end.is_some() { "fired" } else { "had been firing" };
     let written = |time: Timestamp| whole_second(time).to_string();
     Some(Finding {
-        evidence: format!("{fired} {}{about}", period.how_long(window.end)),
+        evidence: format!("{fired} {}{}{about}", period.how_long(window.end), period.since_at_least()),
         since: Some(period.start),
         ended: period.end,
         next: call("list_alerts", &[("since", &written(window.start)), ("until", &written(window.end))]),

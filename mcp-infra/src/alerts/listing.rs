@@ -121,6 +121,12 @@ pub(super) fn timeline(
     episodes
 }
 
+/// Names what [`timeline`] drops.
+pub(super) fn heartbeats_note(episodes: &[Episode]) -> Option<String> {
+    let names = names(episodes.iter().map(|episode| &episode.alert).filter(|alert| alert.is_heartbeat()));
+    (!names.is_empty()).then(|| format!("Not counted, as always on by design: {names}."))
+}
+
 /// "DiskFull ×3, Slow and 2 more", in the order given.
 fn names<'a>(alerts: impl Iterator<Item = &'a Alert>) -> String {
     let all: Vec<_> = alerts.map(Alert::name).collect();

@@ -174,6 +174,10 @@ impl Alerts {
         Ok(Sight::Seen(evaluated, what))
     }
 
+    pub(super) async fn late_start_note(&self, window: Window) -> Option<String> {
+        periods::late_start_note(&self.prometheus, window).await
+    }
+
     /// What is so now, and the episodes that overlap the window. Only the `ALERTS` series has those.
     pub(super) async fn with_history(
         &self,
@@ -208,14 +212,15 @@ impl Alerts {
                 Sight::Blind("Prometheus shows no alerting rules and no ALERTS series")
             }
             Some((periods, _)) => {
-                let what = text::count(periods.len(), "episode");
                 let episodes = periods.into_iter().map(|period| {
                     let mut alert = Alert { labels: period.labels.clone(), ..Alert::default() };
                     let rule = present.prometheus_rules.iter().find(|(name, _)| name == alert.name());
                     alert.expression = rule.and_then(|(_, expression)| expression.clone());
                     Episode { alert, period }
                 });
-                Sight::Seen(episodes.collect(), what)
+                let episodes: Vec<_> = episodes.collect();
+                let counted = episodes.iter().filter(|episode| !episode.alert.is_heartbeat()).count();
+                Sight::Seen(episodes, text::count(counted, "episode"))
             }
         });
         (present, history)

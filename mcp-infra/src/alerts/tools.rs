@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::alert::{Alert, BrokenRule, State, brief, severity_named};
 use super::alertmanager::Alertmanager;
-use super::listing::{AlertRow, EpisodeRow, SilenceRow, summarise_episodes, summarise_present, timeline};
+use super::listing::{
+    AlertRow, EpisodeRow, SilenceRow, heartbeats_note, summarise_episodes, summarise_present, timeline,
+};
 use super::sources::{ALERTMANAGER, Alerts, NOT_CONFIGURED, PROMETHEUS, Present, Sight};
 use crate::periods::{Condition, steps_over, whole_second};
 use crate::time::Window;
@@ -139,6 +141,7 @@ impl Alerts {
             Err(error) => (Vec::new(), Some(error.to_string())),
         };
         let mut notes = if unseen.is_some() { unread(&present)? } else { unread(&present).unwrap_or_default() };
+        notes.extend(heartbeats_note(&episodes));
         let all = timeline(episodes, &present.alerts, looked_for, window);
         let (episodes, hidden): (Vec<_>, Vec<_>) = all.into_iter().partition(|episode| {
             arguments.wants_severity_of(&episode.alert)
@@ -150,6 +153,7 @@ impl Alerts {
             let ongoing = found.map_or(String::new(), |found| format!(" Of what has not ended: {found}"));
             format!("The history of alerts could not be seen: {why}{ongoing}")
         } else {
+            notes.extend(self.late_start_note(window).await);
             notes.push(format!(
                 "Ended episodes come from Prometheus's ALERTS series, to within {}. It has neither past silences \
                  nor alerts that Grafana or others raised.",

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use jiff::Timestamp;
 use mcp_common::{Error, Result, duration, text};
 
 use crate::prometheus::evaluation::{Evaluation, Range};
@@ -37,6 +38,13 @@ impl Periods {
         let nearest_minutes = (window.length() / STEPS_IN_WINDOW + SHORTEST_STEP / 2).as_secs() / 60;
         let step = Duration::from_mins(nearest_minutes).max(SHORTEST_STEP);
         Ok(Self { window, baseline: (window.length() * 2).max(SHORTEST_BASELINE), step })
+    }
+
+    /// With the baseline cut to the history that there is, if that is some but not all of it.
+    pub(super) fn cut_to(self, first_sample: Timestamp) -> Option<Self> {
+        let minutes = u64::try_from(self.window.start.duration_since(first_sample).as_mins()).ok()?;
+        let baseline = Duration::from_mins(minutes);
+        (minutes > 0 && baseline + self.step < self.baseline).then_some(Self { baseline, ..self })
     }
 
     pub(super) fn step_ms(self) -> i64 {
@@ -137,4 +145,17 @@ impl Subject {
 #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "a count is a small whole number")]
 fn peak(counts: &Series) -> usize {
     counts.points.iter().map(|point| point.value as usize).max().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_baseline_is_no_longer_than_the_history() {
+        let at = |minute: i64| Timestamp::from_second(minute * 60).unwrap();
+        let periods = Periods::around(Window { start: at(100), end: at(130) }).unwrap();
+        let minutes = |first| periods.cut_to(at(first)).map(|cut| cut.baseline.as_secs() / 60);
+        assert_eq!([82, 41, 40, 110].map(minutes), [Some(18), None, None, None]);
+    }
 }

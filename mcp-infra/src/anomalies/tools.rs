@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::try_join_all;
 use jiff::Timestamp;
-use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Toolset, call};
+use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Toolset, call, duration};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -73,6 +73,13 @@ impl AnomalyTools {
             return Ok(Answer::new(summary, Anomalies::default()).notes(notes));
         }
 
+        let firsts = replies.iter().flat_map(|reply| reply.data.series()).filter_map(|series| series.points.first());
+        let cut = firsts.map(|point| point.time()).min().and_then(|first| periods.cut_to(first));
+        notes.extend(cut.map(|cut| {
+            let [had, usual] = [cut.baseline, periods.baseline].map(duration::describe);
+            format!("These series have only {had} of history before the period, in place of the usual {usual}.")
+        }));
+
         // Without metadata, names and shapes still tell the counters.
         let metadata = metadata.unwrap_or_default();
         let Report { summary, rows, notes: caveats } = call::blocking(move || {
@@ -80,7 +87,7 @@ impl AnomalyTools {
                 let declared = series.labels.get(NAME_LABEL).and_then(|name| metadata.of(name));
                 judge(series, declared.map(|declared| declared.kind.as_str()), periods)
             });
-            report(outcomes.collect(), periods, plan.left_out.as_ref())
+            report(outcomes.collect(), cut.unwrap_or(periods), plan.left_out.as_ref())
         })
         .await?;
         Answer::new(summary, rows).notes(notes).notes(caveats).paged(&arguments.paging, |rows| &mut rows.anomalies)

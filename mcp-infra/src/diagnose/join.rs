@@ -1,6 +1,6 @@
 //! Makes one finding of each cause.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use mcp_common::text;
@@ -13,6 +13,36 @@ const NOTABLE_SHARE: f64 = 0.2;
 /// Below these, even the largest container explains nothing.
 const NOTABLE_CPU_PERCENT: f64 = 25.0;
 const NOTABLE_MEMORY_BYTES: f64 = 100.0 * units::MIB;
+/// Parts of the names under which exporters of container metrics usually run.
+const EXPORTER_NAMES: [&str; 3] = ["cadvisor", "exporter", "telegraf"];
+
+/// An alert about a container names its exporter, such as "cadvisor:8080", and not its machine. It is moved to the machine
+/// where that container is in trouble, if there is only one such machine and only one such exporter.
+pub(super) fn place_container_alerts(findings: &mut [Finding], machines: &BTreeSet<String>) {
+    let names_no_machine = |host: Option<&str>| match host {
+        Some(host) if machines.contains(host) => false,
+        None | Some("localhost" | "127.0.0.1" | "[::1]" | "host.docker.internal") => machines.len() == 1,
+        Some(host) => !host.contains('.') && EXPORTER_NAMES.iter().any(|name| host.contains(name)),
+    };
+    let mut containers: BTreeMap<Topic, Vec<&mut Finding>> = BTreeMap::new();
+    for finding in findings.iter_mut().filter(|finding| matches!(finding.topic, Topic::Container(_))) {
+        containers.entry(finding.topic.clone()).or_default().push(finding);
+    }
+    let only_host = |findings: &[&mut Finding]| {
+        let host = &findings.first()?.host;
+        findings.iter().all(|finding| finding.host == *host).then(|| host.clone())
+    };
+    for findings in containers.into_values() {
+        let (mut alerts, measured): (Vec<_>, Vec<_>) =
+            findings.into_iter().partition(|finding| alert_name(finding).is_some());
+        alerts.retain(|alert| names_no_machine(alert.host.as_deref()));
+        if let (Some(machine), Some(_)) = (only_host(&measured), only_host(&alerts)) {
+            for alert in alerts {
+                alert.host.clone_from(&machine);
+            }
+        }
+    }
+}
 
 /// Hosts must already have their one name. Muted alerts are in the result, with the targets that they excuse.
 pub(super) fn join(findings: Vec<Finding>) -> Vec<Finding> {

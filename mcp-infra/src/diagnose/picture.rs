@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::directory::Directory;
-use super::join::{alert_name, blame_containers, is_muted, join};
+use super::join::{alert_name, blame_containers, is_muted, join, place_container_alerts};
 use crate::survey::{Coverage, Finding, Host, Reach, Scope, Severity, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -61,6 +61,7 @@ impl Picture {
                 consumers.extend(survey.consumers);
             }
         }
+        place_container_alerts(&mut picture.findings, &known.machines);
         picture.findings = join(picture.findings);
         picture.keep_own_host();
         picture.set_muted_aside();
@@ -141,6 +142,8 @@ impl Picture {
 
 struct KnownHosts {
     directory: Directory,
+    /// Those that a source reads, as against those that only a label names.
+    machines: BTreeSet<String>,
     names: BTreeSet<String>,
 }
 
@@ -149,7 +152,8 @@ fn name_hosts_alike(surveys: &mut [Survey]) -> KnownHosts {
     let lone = surveys.iter().filter_map(|survey| Some(Host { name: survey.only_host.clone()?, aliases: Vec::new() }));
     let hosts: Vec<Host> = surveys.iter().flat_map(|survey| survey.hosts.iter().cloned()).chain(lone).collect();
     let directory = Directory::new(&hosts);
-    let mut names: BTreeSet<String> = hosts.iter().map(|host| directory.name_of(&host.name)).collect();
+    let machines: BTreeSet<String> = hosts.iter().map(|host| directory.name_of(&host.name)).collect();
+    let mut names = machines.clone();
     for survey in surveys {
         let of_findings = survey.findings.iter_mut().filter_map(|finding| finding.host.as_mut());
         let of_consumers = survey.consumers.iter_mut().map(|consumer| &mut consumer.host);
@@ -158,7 +162,7 @@ fn name_hosts_alike(surveys: &mut [Survey]) -> KnownHosts {
             names.insert(host.clone());
         }
     }
-    KnownHosts { directory, names }
+    KnownHosts { directory, machines, names }
 }
 
 impl KnownHosts {

@@ -171,3 +171,17 @@ fn a_period_in_the_future_or_over_a_month_is_refused() {
     assert!(period(None, Some("now+2h")).is_err() && period(Some("32d"), None).is_err());
     assert!(period(None, Some("now")).unwrap().wants_present);
 }
+
+#[test]
+fn an_alert_from_an_exporter_joins_its_container_unless_it_could_be_another() {
+    let container = |host| measured(Topic::Container("api".into()), host, "container api", "crash loop");
+    let count = |exporters: &[&'static str]| {
+        let alerts = exporters.iter().map(|host| alert_about(container(*host), Origin::Alert("Restarting".into())));
+        now(vec![fleet(alerts.chain([container("web-1")]).collect())], None).findings.len()
+    };
+    assert_eq!([count(&["cadvisor:8080"]), count(&["10.0.0.5:8080"])], [1, 1]);
+    for elsewhere in ["db-1:8080", "10.0.0.9:8080", "web-2:8080", "cadvisor.eu.example:8080", "localhost:8080"] {
+        assert_eq!(count(&[elsewhere]), 2, "{elsewhere}");
+    }
+    assert_eq!(count(&["cadvisor-a:8080", "cadvisor-b:8080"]), 3);
+}

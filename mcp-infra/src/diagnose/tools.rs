@@ -1,10 +1,11 @@
 //! The `diagnose` toolset.
 
+use std::pin::pin;
 use std::time::Duration;
 
-use futures_util::future::join_all;
+use futures_util::future::{Either, join_all, select};
 use jiff::{SignedDuration, Timestamp};
-use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Table, Toolset, call};
+use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Table, Toolset, call, duration};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -14,7 +15,7 @@ use super::picture::{Picture, Verdict};
 use super::sources::surveyors;
 use super::summary::summary;
 use crate::machine;
-use crate::survey::{Finding, Reach, Scope, Severity, Survey, Surveyor};
+use crate::survey::{Finding, Reach, Scope, Severity, Survey, Surveyor, Topic};
 use crate::thresholds::Thresholds;
 use crate::time::Window;
 
@@ -94,9 +95,15 @@ impl Diagnosis {
     #[tool]
     async fn diagnose(&self, Parameters(question): Parameters<Question>) -> Result<Json<Report>> {
         let scope = scope(question.since.as_deref(), question.until.as_deref(), call::now(), self.thresholds)?;
-        let mut surveys = join_all(self.surveyors.iter().map(|surveyor| in_time(surveyor.as_ref(), &scope))).await;
+        let mut surveys = self.survey(&scope).await;
         let mut unasked = Survey::default();
         self.switched_off.iter().for_each(|toolset| unasked.absent(toolset, "in `disabled_toolsets`"));
+        if !scope.wants_present && question.since.is_none() {
+            unasked.notes.push(format!(
+                "The period runs up to {} past `until`, since alerts fire after their cause. Give `since` too for an exact period.",
+                duration::describe(AFTERMATH.unsigned_abs())
+            ));
+        }
         surveys.push(unasked);
 
         let picture = Picture::new(surveys, &scope, question.host.as_deref(), &machine::name())?;
@@ -112,6 +119,24 @@ impl Diagnosis {
             answer.paged(&question.paging, |report| &mut report.findings)
         }
     }
+}
+
+impl Diagnosis {
+    async fn survey(&self, scope: &Scope) -> Vec<Survey> {
+        let surveys = pin!(join_all(self.surveyors.iter().map(|surveyor| in_time(surveyor.as_ref(), scope))));
+        let consumers = pin!(join_all(self.surveyors.iter().map(|surveyor| surveyor.consumers(scope))));
+        let (mut surveys, consumers) = match select(surveys, consumers).await {
+            Either::Left((surveys, consumers)) if surveys.iter().any(shows_shortage) => (surveys, consumers.await),
+            Either::Left((surveys, _)) => (surveys, Vec::new()),
+            Either::Right((consumers, surveys)) => (surveys.await, consumers),
+        };
+        surveys.push(Survey { consumers: consumers.concat(), ..Survey::default() });
+        surveys
+    }
+}
+
+fn shows_shortage(survey: &Survey) -> bool {
+    survey.findings.iter().any(|finding| matches!(finding.topic, Topic::Cpu | Topic::Memory) && finding.ended.is_none())
 }
 
 /// A surveyor limits each of its requests. This catches a chain of slow ones before the call's own deadline does.

@@ -13,6 +13,8 @@ use super::trouble::{Judge, Trouble, age};
 use crate::units::{self, MIB};
 
 const MOST_TROUBLES_TOLD: usize = 3;
+/// Of one core. Below this, being the busiest means nothing.
+const IDLE_CPU_PERCENT: f64 = 1.0;
 const MOST_PORTS: usize = 6;
 
 #[derive(Serialize, JsonSchema)]
@@ -101,9 +103,14 @@ fn heaviest(sightings: &[Sighting]) -> Option<String> {
     let memory = sightings.iter().filter_map(|seen| Some((seen.usage.memory_bytes?, seen.container.name()))).max()?;
     let cpu = sightings.iter().filter_map(|seen| Some((seen.usage.cpu_percent?, seen.container.name())));
     let cpu = cpu.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let (cpu, memory) =
-        (format!("{} ({:.1}% of a core)", cpu.1, cpu.0), format!("{} ({})", memory.1, units::bytes(memory.0)));
-    (sightings.len() > 1).then(|| format!("Most CPU: {cpu}; most memory: {memory}."))
+    let memory = format!("{} ({})", memory.1, units::bytes(memory.0));
+    (sightings.len() > 1).then(|| {
+        if cpu.0 < IDLE_CPU_PERCENT {
+            format!("Most memory: {memory}.")
+        } else {
+            format!("Most CPU: {} ({:.1}% of a core); most memory: {memory}.", cpu.1, cpu.0)
+        }
+    })
 }
 
 fn row(seen: &Sighting, trouble: Option<Trouble>, judge: &Judge<'_>) -> ContainerRow {

@@ -13,12 +13,13 @@ use super::client::{Engine, NAME};
 use super::container::{Container, Details, State};
 use super::events::Event;
 use super::log_lines::LogLine;
-use super::sighting::{LastWords, Sighting};
+use super::sighting::{LastWords, Sighting, cpu_limit};
 use super::usage::Usage;
+use crate::survey::Consumer;
 use crate::time::Window;
 
-/// Each takes two connections, and a process may have as few as 256 open files.
-const MOST_AT_ONCE: usize = 100;
+/// Each takes up to three connections, and a process may have as few as 256 open files.
+const MOST_AT_ONCE: usize = 70;
 const LAST_LINES: usize = 50;
 /// Asked for beyond the period, to learn whether the engine's memory reaches its start.
 const EVENTS_MARGIN: SignedDuration = SignedDuration::from_hours(24);
@@ -27,8 +28,17 @@ pub(super) struct Plan {
     pub now: Timestamp,
     /// Only a run that ended in it has its log read.
     pub window: Window,
-    pub wants_usage: bool,
+    pub measure: Measure,
     pub patience: Duration,
+}
+
+/// Whose CPU and memory are read, which takes the engine up to two seconds.
+#[derive(Clone, Copy)]
+pub(super) enum Measure {
+    None,
+    /// Only a container with a CPU limit can be throttled.
+    Limited,
+    All,
 }
 
 pub(super) struct Observation {
@@ -76,11 +86,21 @@ pub(super) async fn observe(engine: &Engine, containers: Vec<Container>, plan: &
     };
     let slow_turns = Semaphore::new(MOST_AT_ONCE);
     let measure = async |container: &Container| {
-        if !(plan.wants_usage && matches!(container.state, State::Running | State::Paused)) {
+        if matches!(plan.measure, Measure::None) || !matches!(container.state, State::Running | State::Paused) {
             return Ok(None);
         }
         let _turn = slow_turns.acquire().await;
-        by(deadline, engine.usage(container)).await
+        if matches!(plan.measure, Measure::Limited)
+            && by(deadline, engine.inspect(container)).await?.as_ref().and_then(cpu_limit).is_none()
+        {
+            return Ok(None);
+        }
+        let mut usage = by(deadline, engine.usage(container)).await?;
+        if let Some(usage) = usage.as_mut().filter(|usage| usage.is_newly_throttled()) {
+            let again = by(deadline, engine.usage(container)).await.ok().flatten();
+            usage.throttled_again_percent = again.and_then(|again| again.throttled_percent);
+        }
+        Ok(usage)
     };
     let start = plan.window.start.checked_sub(EVENTS_MARGIN).unwrap_or(plan.window.start);
     let each = join_all(containers.iter().map(|container| join(describe(container), measure(container))));
@@ -109,6 +129,23 @@ pub(super) async fn observe(engine: &Engine, containers: Vec<Container>, plan: &
         }
     }
     seen
+}
+
+/// The running containers that could be measured in time.
+pub(super) async fn consumers(engine: &Engine, patience: Duration) -> Result<Vec<Consumer>> {
+    let (deadline, turns) = (Instant::now() + patience, Semaphore::new(MOST_AT_ONCE));
+    let containers = by(deadline, engine.running()).await?;
+    let measure = async |container: &Container| {
+        let _turn = turns.acquire().await;
+        let usage = by(deadline, engine.usage(container)).await.ok()??;
+        let (cpu_percent, memory_bytes) = usage.cpu_percent.zip(usage.memory_bytes)?;
+        Some(Consumer { host: engine.host(), container: container.name().to_owned(), cpu_percent, memory_bytes })
+    };
+    let mut measures = Vec::new();
+    for container in &containers {
+        measures.push(measure(container));
+    }
+    Ok(join_all(measures).await.into_iter().flatten().collect())
 }
 
 async fn by<T>(deadline: Instant, question: impl Future<Output = Result<T>>) -> Result<T> {

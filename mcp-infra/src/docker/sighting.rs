@@ -51,9 +51,7 @@ impl Sighting {
 
     /// In cores.
     pub(super) fn cpu_limit(&self) -> Option<f64> {
-        let limits = &self.details.host_config;
-        let period = if limits.cpu_period == 0 { DEFAULT_CPU_PERIOD } else { limits.cpu_period };
-        [limits.nano_cpus as f64 / 1e9, limits.cpu_quota as f64 / period as f64].into_iter().find(|cores| *cores > 0.0)
+        cpu_limit(&self.details)
     }
 
     /// The start of the run that is going on.
@@ -98,6 +96,12 @@ impl Sighting {
         }
         parts.join("; ")
     }
+}
+
+pub(super) fn cpu_limit(details: &Details) -> Option<f64> {
+    let limits = &details.host_config;
+    let period = if limits.cpu_period == 0 { DEFAULT_CPU_PERIOD } else { limits.cpu_period };
+    [limits.nano_cpus as f64 / 1e9, limits.cpu_quota as f64 / period as f64].into_iter().find(|cores| *cores > 0.0)
 }
 
 /// The line of a log that best says why a run ended.

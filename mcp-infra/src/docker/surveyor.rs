@@ -11,7 +11,7 @@ use tokio::time::Instant;
 use super::client::{Docker, NAME};
 use super::events::Event;
 use super::history::episode;
-use super::observe::{Observation, Plan, gap, observe};
+use super::observe::{Measure, Observation, Plan, consumers, gap, observe};
 use super::sighting::Sighting;
 use super::trouble::{Judge, Kind, Trouble, whole_second};
 use crate::survey::{Consumer, Finding, Origin, Scope, Survey, Surveyor, Topic, call};
@@ -28,14 +28,27 @@ impl Surveyor for Docker {
                 Ok(Some((containers, engine))) => {
                     let patience = Duration::from_secs_f64(scope.thresholds.source_timeout_seconds)
                         .saturating_sub(began.elapsed());
-                    let plan =
-                        Plan { now: scope.now, window: scope.window, wants_usage: scope.wants_present, patience };
+                    let measure = if scope.wants_present { Measure::Limited } else { Measure::None };
+                    let plan = Plan { now: scope.now, window: scope.window, measure, patience };
                     report(&mut survey, &observe(&engine, containers, &plan).await, &engine.host(), scope);
                 }
                 Ok(None) => survey.absent(NAME, self.why_absent()),
                 Err(error) => survey.failed(NAME, &error),
             }
             survey
+        })
+    }
+
+    fn consumers<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Vec<Consumer>> {
+        Box::pin(async move {
+            if !scope.wants_present {
+                return Vec::new();
+            }
+            // The survey reports an engine that fails.
+            let Ok(Some(engine)) = scope.ask(NAME, self.engine_if_present()).await else { return Vec::new() };
+            consumers(&engine, Duration::from_secs_f64(scope.thresholds.source_timeout_seconds))
+                .await
+                .unwrap_or_default()
         })
     }
 }
@@ -53,14 +66,6 @@ fn report(survey: &mut Survey, seen: &Observation, host: &str, scope: &Scope) {
         let present = judge.trouble(sighting).filter(|_| scope.wants_present).map(|trouble| (trouble, None));
         let found = present.or_else(|| past(&sighting.events, Some(sighting)));
         survey.findings.extend(found.map(|(trouble, ended)| finding(name, host, trouble, ended)));
-        if let Some((cpu_percent, memory_bytes)) = sighting.usage.cpu_percent.zip(sighting.usage.memory_bytes) {
-            survey.consumers.push(Consumer {
-                host: host.to_owned(),
-                container: name.to_owned(),
-                cpu_percent,
-                memory_bytes,
-            });
-        }
     }
     for (name, events) in events_of_removed(seen) {
         survey.findings.extend(past(&events, None).map(|(trouble, ended)| Finding {

@@ -13,7 +13,7 @@ use super::client::{Docker, NAME};
 use super::container;
 use super::inspection::{self, Inspection};
 use super::listing::{self, Listing};
-use super::observe::{Observation, Plan, gap, observe};
+use super::observe::{Measure, Observation, Plan, gap, observe};
 use super::trouble::{Judge, whole_second};
 use crate::thresholds::Thresholds;
 use crate::time::Window;
@@ -116,7 +116,12 @@ impl DockerTools {
 
 fn plan(start: Timestamp) -> Plan {
     let now = call::now();
-    Plan { now, window: Window { start, end: now }, wants_usage: true, patience: PATIENCE.min(call::time_left() / 2) }
+    Plan {
+        now,
+        window: Window { start, end: now },
+        measure: Measure::All,
+        patience: PATIENCE.min(call::time_left() / 2),
+    }
 }
 
 fn notes(seen: &Observation) -> impl Iterator<Item = String> {

@@ -122,15 +122,17 @@ impl Judge<'_> {
         })
     }
 
-    /// Both now and since it started, so that neither one busy second nor a busy start counts.
+    /// Now, and also since it started or at a second look, so that neither one busy second nor a busy start counts.
     fn throttled(&self, seen: &Sighting) -> Option<Trouble> {
         let (now, overall) = seen.usage.throttled_percent.zip(seen.usage.throttled_since_start_percent)?;
         let limit = seen.cpu_limit().map(|cores| format!(" of {cores} CPU")).unwrap_or_default();
-        (now > 0.0 && now.min(overall) >= self.thresholds.throttled_percent).then(|| Trouble {
+        let (least, is_new) = (self.thresholds.throttled_percent, overall < self.thresholds.throttled_percent);
+        let doubt = if is_new { ", so it began lately or is a long burst" } else { "" };
+        (now > 0.0 && now >= least && (!is_new || seen.usage.stays_throttled())).then(|| Trouble {
             severity: Severity::Warning,
             kind: Kind::Other,
             evidence: format!(
-                "CPU throttled by its limit{limit}: {now:.0}% of periods now, {overall:.0}% since it started"
+                "CPU throttled by its limit{limit}: {now:.0}% of periods now, {overall:.0}% since it started{doubt}"
             ),
             since: None,
         })

@@ -7,6 +7,8 @@ use super::container::{or_default, unless_never};
 
 /// Five seconds of work, at the usual 100 ms each. Fewer say nothing about a lasting limit.
 const FEWEST_PERIODS: u64 = 50;
+/// Throttled in this share of periods, a container is doing all that its limit allows.
+const PINNED_PERCENT: f64 = 80.0;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -68,6 +70,21 @@ pub(super) struct Usage {
     /// Of the scheduling periods between the two samples.
     pub throttled_percent: Option<f64>,
     pub throttled_since_start_percent: Option<f64>,
+    /// From a second look, which is taken only if [`Self::is_newly_throttled`].
+    pub throttled_again_percent: Option<f64>,
+}
+
+impl Usage {
+    /// Held at its limit now, though for most of its life it was not.
+    pub(super) fn is_newly_throttled(self) -> bool {
+        self.throttled_percent
+            .zip(self.throttled_since_start_percent)
+            .is_some_and(|(now, overall)| now >= PINNED_PERCENT && overall < now / 2.0)
+    }
+
+    pub(super) fn stays_throttled(self) -> bool {
+        self.throttled_again_percent.is_some_and(|again| again >= PINNED_PERCENT)
+    }
 }
 
 impl Stats {
@@ -88,6 +105,7 @@ impl Stats {
                 1,
             ),
             throttled_since_start_percent: share(now.throttled_periods, now.periods, FEWEST_PERIODS),
+            throttled_again_percent: None,
         })
     }
 }

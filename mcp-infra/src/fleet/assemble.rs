@@ -9,6 +9,7 @@ use crate::host::snapshot::{
     Capacity, Cpu, Disk, Interface, Load, OomKills, Pressure, RaidArray, Resource, Snapshot, UnreadMount, whole,
 };
 use crate::prometheus::series::Series;
+use crate::time::Window;
 
 const NETWORK_FILE_SYSTEMS: [&str; 7] = ["nfs", "nfs4", "cifs", "smb3", "ceph", "fuse.glusterfs", "fuse.sshfs"];
 
@@ -35,7 +36,7 @@ impl<'a> Readings<'a> {
         self.all(name).find(|series| labels.iter().all(|(name, value)| label(series, name) == *value)).map(Series::last)
     }
 
-    pub(super) fn snapshot(&self, name: &str, at: Timestamp) -> Snapshot {
+    pub(super) fn snapshot(&self, name: &str, period: Window) -> Snapshot {
         let capacity =
             |total, available| Capacity::without_reserve(whole(self.value(total)?), whole(self.value(available)?));
         let pressure = |(resource, last_1m, last_5m)| {
@@ -54,7 +55,7 @@ impl<'a> Readings<'a> {
         Snapshot {
             name: name.to_owned(),
             os: self.all("os_info").find_map(|series| series.labels.get("pretty_name")).map(str::to_owned),
-            uptime_seconds: self.value("boot_time_seconds").map(|boot| whole(at.as_second() as f64 - boot)),
+            uptime_seconds: self.value("boot_time_seconds").map(|boot| whole(period.end.as_second() as f64 - boot)),
             cpu: self.cpu(),
             load: self.load(),
             memory: capacity("memory_MemTotal_bytes", "memory_MemAvailable_bytes"),
@@ -66,9 +67,11 @@ impl<'a> Readings<'a> {
             interfaces: self.interfaces(),
             arrays: self.all("md_disks_required").filter_map(|required| self.array(required)).collect(),
             is_reboot_pending: self.value("reboot_required").is_some_and(|flag| flag > 0.0),
-            oom_kills: self
-                .value("oom_kills")
-                .map(|count| OomKills { count: whole(count), first: self.value("first_oom_kill").and_then(instant) }),
+            oom_kills: self.value("oom_kills").map(|count| OomKills {
+                count: whole(count),
+                first: self.value("first_oom_kill").and_then(instant),
+                within: Some(period),
+            }),
             ..Snapshot::default()
         }
     }

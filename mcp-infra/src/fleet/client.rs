@@ -12,6 +12,7 @@ use super::assemble::{Readings, instant, label};
 use super::queries::{self, Hosts, SIGNS_OF_LIFE};
 use super::roster::{self, Member, Silence};
 use crate::host::snapshot::Snapshot;
+use crate::periods::{ending_at, whole_second};
 use crate::prometheus::client::{Fetched, Prometheus};
 use crate::prometheus::evaluation::Evaluation;
 use crate::prometheus::series::{QueryResult, Series, quote};
@@ -73,7 +74,7 @@ impl Fleet {
         }
         let mut host = self.snapshots(&[member], now, RECENT_KILLS).await?.pop().unwrap_or_default();
         host.caveats.push(format!(
-            "From node_exporter at {}, which reports no processes. Rates are between its last two scrapes, and OOM kills are of the last hour.",
+            "From node_exporter at {}, which reports no processes. Rates are between its last two scrapes.",
             member.instance
         ));
         Ok(host)
@@ -200,7 +201,10 @@ impl Fleet {
             }
         }
         let snapshot = |member: &&Member| {
-            by_instance.remove(member.instance.as_str()).unwrap_or_default().snapshot(member.name(), at)
+            by_instance
+                .remove(member.instance.as_str())
+                .unwrap_or_default()
+                .snapshot(member.name(), ending_at(whole_second(at), kill_period))
         };
         Ok(members.iter().map(snapshot).collect())
     }

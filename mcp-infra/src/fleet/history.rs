@@ -5,8 +5,7 @@ use jiff::Timestamp;
 use super::assemble::{instant, label};
 use super::queries::Hosts;
 use crate::prometheus::series::{Point, Series};
-use crate::survey::{Finding, Origin, Severity, Topic, call};
-use crate::thresholds::Thresholds;
+use crate::survey::{Finding, Origin, Scope, Severity, Topic, call};
 use crate::time::Window;
 
 /// Fewer steps than this are one busy moment.
@@ -51,28 +50,31 @@ impl Gauge {
         }
     }
 
-    /// The largest move within `window`, against the usual level before it.
-    pub(super) fn finding(self, series: &Series, window: Window, thresholds: &Thresholds) -> Option<Finding> {
+    /// The largest move within the period, against the usual level before it.
+    pub(super) fn finding(self, series: &Series, scope: &Scope) -> Option<Finding> {
+        let (window, thresholds) = (scope.window, &scope.thresholds);
         let moved = largest_move(&series.points, window.start, self.least_move())?;
         let mount = label(series, "mountpoint");
         let (topic, subject, figure, threshold) = match self {
-            Self::Cpu => (Topic::Cpu, "CPU".to_owned(), "use", thresholds.cpu_percent),
-            Self::Memory => (Topic::Memory, "memory".to_owned(), "use", thresholds.memory_percent.into()),
+            Self::Cpu => (Topic::Cpu, "CPU".to_owned(), "CPU use", thresholds.cpu_percent),
+            Self::Memory => (Topic::Memory, "memory".to_owned(), "memory use", thresholds.memory_percent.into()),
             Self::MemoryStalls => {
-                (Topic::Memory, "memory".to_owned(), "time stalled", thresholds.memory_pressure_percent)
+                (Topic::Memory, "memory".to_owned(), "time stalled for memory", thresholds.memory_pressure_percent)
             }
-            Self::IoStalls => (Topic::Io, "disk I/O".to_owned(), "time stalled", thresholds.io_pressure_percent),
+            Self::IoStalls => {
+                (Topic::Io, "disk I/O".to_owned(), "time stalled for I/O", thresholds.io_pressure_percent)
+            }
             Self::Disk => {
-                (Topic::Disk(mount.to_owned()), format!("disk {mount}"), "use", thresholds.disk_percent.into())
+                (Topic::Disk(mount.to_owned()), format!("disk {mount}"), "disk use", thresholds.disk_percent.into())
             }
         };
-        let has_risen = moved.to > moved.from;
-        let verb = if has_risen { "rose" } else { "fell" };
+        // A peak that has passed is no fault of the present.
+        let level = if scope.wants_present && moved.ended.is_none() { moved.last } else { moved.to };
         Some(Finding {
-            severity: if has_risen && moved.to >= threshold { Severity::Warning } else { Severity::Info },
+            severity: if moved.to > moved.from && level >= threshold { Severity::Warning } else { Severity::Info },
             topic,
             subject,
-            evidence: format!("{figure} {verb} from {:.0}% to {:.0}%", moved.from.max(0.0), moved.to.max(0.0)),
+            evidence: format!("{figure} {}", moved.describe()),
             ended: moved.ended,
             ..event(series, moved.began, window)
         })
@@ -88,8 +90,6 @@ pub(super) fn reboots(series: &Series, window: Window) -> Vec<Finding> {
 
 fn event(series: &Series, since: Timestamp, window: Window) -> Finding {
     let instance = label(series, "instance");
-    let selector = format!("{{instance=\"{}\"}}", instance.escape_default());
-    let [start, end] = [window.start, window.end].map(|time| format!("{time:.0}"));
     Finding {
         severity: Severity::Warning,
         topic: Topic::Other(format!("boot at {since}")),
@@ -99,15 +99,37 @@ fn event(series: &Series, since: Timestamp, window: Window) -> Finding {
         evidence: "the host booted".to_owned(),
         since: Some(since),
         ended: Some(since),
-        next: call("find_anomalies", &[("selector", &selector), ("since", &start), ("until", &end)]),
+        next: look_back(instance, window),
     }
+}
+
+/// The call that shows what a host did in a period.
+pub(super) fn look_back(instance: &str, window: Window) -> String {
+    let selector = format!("{{instance=\"{}\"}}", instance.escape_default());
+    let [start, end] = [window.start, window.end].map(|time| format!("{time:.0}"));
+    call("find_anomalies", &[("selector", &selector), ("since", &start), ("until", &end)])
 }
 
 struct Move {
     from: f64,
+    /// The furthest that it went.
     to: f64,
+    /// At the end of the period.
+    last: f64,
     began: Timestamp,
     ended: Option<Timestamp>,
+}
+
+impl Move {
+    fn describe(&self) -> String {
+        let (verb, extreme) = if self.to > self.from { ("rose", "peak") } else { ("fell", "low") };
+        let [from, to, last] = [self.from, self.to, self.last].map(|percent| format!("{:.0}%", percent.max(0.0)));
+        match self.ended {
+            Some(_) => format!("{verb} from {from} to {to} for a time, and ended the period at {last}"),
+            None if to == last => format!("{verb} from {from} to {last}"),
+            None => format!("{verb} from {from} to {last}, after a {extreme} of {to}"),
+        }
+    }
 }
 
 fn largest_move(points: &[Point], start: Timestamp, least: f64) -> Option<Move> {
@@ -124,7 +146,7 @@ fn largest_move(points: &[Point], start: Timestamp, least: f64) -> Option<Move> 
         let to = run.iter().map(|point| point.value).max_by(|a, b| distance(*a).total_cmp(&distance(*b)))?;
         let run_end = run.last()?.unix_ms;
         let ended = within.iter().find(|point| point.unix_ms > run_end).map(|point| point.time());
-        Some(Move { from, to, began: run[0].time(), ended })
+        Some(Move { from, to, last: within.last()?.value, began: run[0].time(), ended })
     });
     moves.max_by(|a, b| distance(a.to).total_cmp(&distance(b.to)))
 }
@@ -133,10 +155,14 @@ fn largest_move(points: &[Point], start: Timestamp, least: f64) -> Option<Move> 
 mod tests {
     use super::*;
 
-    fn moved(values: &[f64]) -> Option<(f64, f64, i64, Option<i64>)> {
+    fn move_of(values: &[f64]) -> Option<Move> {
         let points: Vec<_> =
             values.iter().zip(0..).map(|(value, second)| Point { unix_ms: second * 1000, value: *value }).collect();
-        let moved = largest_move(&points, Timestamp::from_second(3).unwrap(), 30.0)?;
+        largest_move(&points, Timestamp::from_second(3).unwrap(), 30.0)
+    }
+
+    fn moved(values: &[f64]) -> Option<(f64, f64, i64, Option<i64>)> {
+        let moved = move_of(values)?;
         Some((moved.from, moved.to, moved.began.as_second(), moved.ended.map(Timestamp::as_second)))
     }
 
@@ -150,5 +176,13 @@ mod tests {
     fn a_busy_moment_is_no_move() {
         assert_eq!(moved(&[10.0, 10.0, 10.0, 99.0, 10.0, 99.0, 99.0, 10.0]), None);
         assert_eq!(moved(&[]), None);
+    }
+
+    #[test]
+    fn a_past_peak_is_told_from_the_last_level() {
+        let said = |last| move_of(&[7.0, 7.0, 7.0, 40.0, 54.0, 50.0, last]).unwrap().describe();
+        assert_eq!(said(46.0), "rose from 7% to 46%, after a peak of 54%");
+        assert_eq!(said(60.0), "rose from 7% to 60%");
+        assert_eq!(said(9.0), "rose from 7% to 54% for a time, and ended the period at 9%");
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use futures_util::future::{BoxFuture, try_join_all};
-use mcp_common::{Result, text};
+use mcp_common::{Result, duration, text};
 
 use super::client::Fleet;
 use super::history::{self, Gauge};
@@ -63,13 +63,15 @@ impl Fleet {
             return Ok(());
         }
         survey.hosts = hosts(&members);
-        survey.findings.extend(members.iter().filter_map(|member| Some(silent(member, member.silence.as_ref()?))));
+        survey
+            .findings
+            .extend(members.iter().filter_map(|member| Some(silent(member, member.silence.as_ref()?, scope))));
         survey.notes.extend(gaps(&members));
         let is_suspect =
             |member: &&Member| suspects.contains(&member.instance) && member.check_is_one_machine().is_ok();
         let suspects: Vec<_> = members.iter().filter(is_suspect).collect();
         for (member, host) in suspects.iter().zip(self.snapshots(&suspects, end, window.length()).await?) {
-            let next = call("get_server_health", &[("host", &member.instance)]);
+            let next = next_call(member, scope, call("get_server_health", &[("host", &member.instance)]));
             let found = concerns(&host, &scope.thresholds).into_iter();
             survey.findings.extend(found.map(|concern| concern.into_finding(&member.instance, next.clone())));
         }
@@ -88,8 +90,11 @@ impl Fleet {
         let is_capped = moves.iter().any(|moves| moves.is_capped);
         let note = is_capped
             .then(|| format!("For each host figure, only the {MOST_MOVES} series that swung most were followed."));
+        let precision = moves.iter().any(|moves| !moves.findings.is_empty()).then(|| {
+            format!("When a host figure rose or fell is approximate: it was read every {}.", duration::describe(step))
+        });
         let findings = reboots.into_iter().chain(moves.into_iter().flat_map(|moves| moves.findings)).collect();
-        Ok(Survey { findings, notes: note.into_iter().collect(), ..Survey::default() })
+        Ok(Survey { findings, notes: note.into_iter().chain(precision).collect(), ..Survey::default() })
     }
 
     async fn reboots(&self, scope: &Scope, step: Duration) -> Result<Vec<Finding>> {
@@ -115,8 +120,7 @@ impl Fleet {
         }
         let query = gauge.query(&Hosts::among(swung.instances().collect::<BTreeSet<_>>()));
         let found = self.ask(query, Evaluation::Over(Range { window, step })).await?;
-        let findings =
-            found.series().iter().filter_map(|series| gauge.finding(series, scope.window, &scope.thresholds));
+        let findings = found.series().iter().filter_map(|series| gauge.finding(series, scope));
         Ok(Moves { findings: findings.collect(), is_capped: swung.series().len() >= MOST_MOVES })
     }
 }
@@ -134,7 +138,7 @@ fn hosts(members: &[Member]) -> Vec<Host> {
     members.iter().map(host).collect()
 }
 
-fn silent(member: &Member, silence: &Silence) -> Finding {
+fn silent(member: &Member, silence: &Silence, scope: &Scope) -> Finding {
     Finding {
         severity: Severity::Warning,
         topic: Topic::TargetDown { job: silence.job.clone(), instance: member.instance.clone() },
@@ -144,8 +148,12 @@ fn silent(member: &Member, silence: &Silence) -> Finding {
         evidence: "its series stopped, so the host's health is unknown".to_owned(),
         since: Some(silence.since),
         ended: None,
-        next: call("list_scrape_targets", &[("state", "down")]),
+        next: next_call(member, scope, call("list_scrape_targets", &[("state", "down")])),
     }
+}
+
+fn next_call(member: &Member, scope: &Scope, about_present: String) -> String {
+    if scope.wants_present { about_present } else { history::look_back(&member.instance, scope.window) }
 }
 
 fn gaps(members: &[Member]) -> impl Iterator<Item = String> {

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use mcp_common::text;
 
+use super::forecast::spell_days;
 use super::snapshot::{Capacity, Cpu, Disk, Process, Resource, Snapshot, whole};
 use crate::survey::{Finding, Origin, Severity, Topic};
 use crate::thresholds::Thresholds;
@@ -61,7 +62,8 @@ pub(crate) fn concerns(host: &Snapshot, thresholds: &Thresholds) -> Vec<Concern>
     }));
     found.extend(host.oom_kills.map(|kills| {
         let noun = if kills.count == 1 { "process" } else { "processes" };
-        let predicate = format!("ended {} {noun} for lack of memory", kills.count);
+        let period = kills.within.map_or_else(|| "since boot".to_owned(), |window| format!("in {window}"));
+        let predicate = format!("ended {} {noun} for lack of memory {period}", kills.count);
         Concern { since: kills.first, ..Concern::new(Severity::Warning, Topic::OomKill, "OOM killer", predicate) }
     }));
     found.extend(short_of_memory(host, thresholds));
@@ -110,10 +112,9 @@ fn full_disk(disk: &Disk, thresholds: &Thresholds) -> Option<Concern> {
 }
 
 fn filling(disk: &Disk, days: f64) -> String {
-    let spell = |days: f64| if days < 1.0 { format!("{:.1} hours", days * 24.0) } else { format!("{days:.1} days") };
     let sooner = disk.growth.days_at_last_hours_pace(disk.bytes.available).filter(|sooner| *sooner < days / 2.0);
-    let sooner = sooner.map(|sooner| format!(" ({} at the last hour's pace)", spell(sooner)));
-    format!("is due to fill in {}{}", spell(days), sooner.unwrap_or_default())
+    let sooner = sooner.map(|sooner| format!(" ({} at the last hour's pace)", spell_days(sooner)));
+    format!("is due to fill in {}{}", spell_days(days), sooner.unwrap_or_default())
 }
 
 fn short_of_memory(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> {
@@ -185,7 +186,7 @@ fn culprits(host: &Snapshot, usage: fn(&Process) -> f64, spell: fn(f64) -> Strin
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::host::snapshot::{Load, Pressure, RaidArray, UnreadMount};
+    use crate::host::snapshot::{Load, OomKills, Pressure, RaidArray, UnreadMount};
 
     fn after(change: impl FnOnce(&mut Snapshot)) -> Vec<String> {
         let mut host = Snapshot::made_up();
@@ -273,5 +274,14 @@ mod tests {
         });
         assert_eq!(found[0], "RAID md1 is degraded: 1 of 2 disks active");
         assert_eq!(found[2], "reboot is pending to finish an update");
+    }
+
+    #[test]
+    fn a_count_of_kills_names_its_period() {
+        let said = |within| after(|host| host.oom_kills = Some(OomKills { count: 3, first: None, within })).concat();
+        let hour =
+            crate::periods::ending_at("2026-01-31T04:00:00Z".parse().unwrap(), std::time::Duration::from_hours(1));
+        assert!(said(Some(hour)).ends_with("3 processes for lack of memory in the 1h to 2026-01-31T04:00:00Z"));
+        assert!(said(None).ends_with("since boot"));
     }
 }

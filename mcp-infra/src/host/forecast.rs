@@ -18,6 +18,11 @@ impl Growth {
         self.steady_pace().is_some()
     }
 
+    /// Over the last hour, or as much of it as has history.
+    pub(super) fn bytes_per_hour(self) -> Option<f64> {
+        self.last_hour.map(|pace| pace * 3600.0)
+    }
+
     pub(super) fn days_to_use(self, available: u64) -> Option<f64> {
         days(available, self.steady_pace()?)
     }
@@ -34,6 +39,10 @@ impl Growth {
         let days = self.last_day.zip(self.day_before).map(|(last, before)| last.min(before));
         hours.into_iter().chain(days).reduce(f64::max)
     }
+}
+
+pub(super) fn spell_days(days: f64) -> String {
+    if days < 1.0 { format!("{:.1} hours", days * 24.0) } else { format!("{days:.1} days") }
 }
 
 fn days(available: u64, pace: f64) -> Option<f64> {

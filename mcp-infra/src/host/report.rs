@@ -1,20 +1,24 @@
 //! A snapshot as the data of an answer.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use mcp_common::number::{decimals, significant};
-use mcp_common::{Table, text};
+use mcp_common::{Table, duration, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::snapshot::{Capacity, Disk, Interface, Process, Snapshot};
-use crate::units::{GIB, KIB, MIB};
+use crate::units::{GIB, KIB, MIB, bytes};
 
 const TOP_PROCESSES: usize = 5;
 const MOST_INTERFACES: usize = 5;
 const MOST_DISKS: usize = 20;
 /// Every Linux machine has several tmpfs mounts, which matter only as they fill.
 const TMPFS_SHOWN_FROM_PERCENT: u8 = 50;
+/// Twice the usual reserve for root. From here on, a row's figures seem not to add up.
+const LARGE_RESERVE_PERCENT: u64 = 10;
+const MOST_RESERVES: usize = 3;
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Health {
@@ -69,6 +73,7 @@ struct DiskRow {
     total_gib: f64,
     used_gib: f64,
     available_gib: f64,
+    growth_gib_per_hour: Option<f64>,
     days_until_full: Option<f64>,
     inodes_used_percent: Option<u8>,
     inodes_free: Option<u64>,
@@ -144,8 +149,14 @@ pub(super) fn notes(host: &Snapshot) -> Vec<String> {
     notes.extend(
         host.unread_mounts.iter().map(|unread| format!("Could not measure {} ({}).", unread.mount, unread.reason)),
     );
+    let shown = fullest_first(&host.disks);
+    notes.extend(shown.iter().take(MOST_DISKS).copied().filter_map(reserve_note).take(MOST_RESERVES));
+    if shown.len() < host.disks.len() {
+        let unlisted = text::count(host.disks.len() - shown.len(), "tmpfs mount");
+        notes.push(format!("Not listed: {unlisted}, under half full or read-only."));
+    }
     let lists = [
-        (fullest_first(&host.disks).len(), MOST_DISKS, "fullest", "disks"),
+        (shown.len(), MOST_DISKS, "fullest", "disks"),
         (host.interfaces.len(), MOST_INTERFACES, "busiest", "interfaces"),
     ];
     let shortened = lists.into_iter().filter(|(count, most, ..)| count > most);
@@ -153,6 +164,25 @@ pub(super) fn notes(host: &Snapshot) -> Vec<String> {
         shortened.map(|(count, most, order, noun)| format!("Only the {most} {order} of {count} {noun} are listed.")),
     );
     notes
+}
+
+fn reserve_note(disk: &Disk) -> Option<String> {
+    let (reserved, total) = (disk.bytes.reserved(), disk.bytes.total);
+    (reserved > total / 100 * LARGE_RESERVE_PERCENT).then(|| {
+        format!(
+            "On {}, {} is reserved (as for root, or by a quota) and counts as neither used nor available: {}% is of the other {}.",
+            disk.mount, bytes(reserved), disk.bytes.used_percent(), bytes(total - reserved)
+        )
+    })
+}
+
+pub(super) fn kills_since_boot_note(host: &Snapshot, count: u64) -> String {
+    let ago = host.uptime_seconds.map(|seconds| format!(" {} ago", duration::describe(Duration::from_secs(seconds))));
+    format!(
+        "OOM kills on {} since it booted{}: {count} in all. The kernel keeps no times for them.",
+        host.name,
+        ago.unwrap_or_default()
+    )
 }
 
 fn fullest_first(disks: &[Disk]) -> Vec<&Disk> {
@@ -202,6 +232,7 @@ impl From<&Disk> for DiskRow {
             total_gib: gib(disk.bytes.total),
             used_gib: gib(disk.bytes.used),
             available_gib: gib(disk.bytes.available),
+            growth_gib_per_hour: disk.growth.bytes_per_hour().map(|pace| decimals(pace / GIB, 3) + 0.0),
             days_until_full: disk.days_until_full().map(hundredths),
             inodes_used_percent: disk.inodes.map(Capacity::used_percent),
             inodes_free: disk.inodes.map(|inodes| inodes.available),
@@ -253,6 +284,8 @@ mod tests {
             Health::of(&host).disks.iter().map(|disk| disk.mount.as_str()).collect::<Vec<_>>(),
             ["/tmp", "/data", "/"]
         );
+        assert_eq!(host.count_disks(), "2 file systems plus 2 tmpfs mounts");
+        assert!(notes(&host).concat().contains("Not listed: 1 tmpfs mount,"));
     }
 
     #[test]
@@ -264,5 +297,13 @@ mod tests {
             notes(&host),
             ["This host does not report pressure.", "Only the 20 fullest of 25 disks are listed."]
         );
+    }
+
+    #[test]
+    fn a_large_reserve_is_explained() {
+        let mut host = Snapshot::made_up();
+        host.disks[0].bytes = Capacity { total: 252 << 30, used: 41 << 30, available: 50 << 30 };
+        let said = notes(&host).concat();
+        assert!(said.contains("161 GiB is reserved") && said.contains("46% is of the other 91.0 GiB"), "{said}");
     }
 }

@@ -3,8 +3,10 @@
 //! A figure that the source does not offer is `None` or an empty list, never zero.
 
 use jiff::Timestamp;
+use mcp_common::text;
 
 use super::forecast::Growth;
+use crate::time::Window;
 
 #[derive(Debug, Default)]
 pub(crate) struct Snapshot {
@@ -68,6 +70,10 @@ impl Capacity {
         Self::new(total, available, available)
     }
 
+    pub(super) fn reserved(self) -> u64 {
+        self.total.saturating_sub(self.used).saturating_sub(self.available)
+    }
+
     /// As `df` has it: the share of what an ordinary user can fill, rounded up.
     pub(crate) fn used_percent(self) -> u8 {
         let usable = u128::from(self.used) + u128::from(self.available);
@@ -122,6 +128,8 @@ pub(crate) struct RaidArray {
 pub(crate) struct OomKills {
     pub count: u64,
     pub first: Option<Timestamp>,
+    /// The period that was counted. Unset for all since boot.
+    pub within: Option<Window>,
 }
 
 impl Disk {
@@ -177,6 +185,13 @@ impl Snapshot {
             cpu.sustained_percent = recorded.sustained_percent;
         }
         self.oom_kills = recorded.oom_kills;
+    }
+
+    /// "1 file system plus 3 tmpfs mounts"
+    pub(super) fn count_disks(&self) -> String {
+        let in_memory = self.disks.iter().filter(|disk| disk.is_in_memory()).count();
+        let stored = text::count(self.disks.len() - in_memory, "file system");
+        if in_memory == 0 { stored } else { format!("{stored} plus {}", text::count(in_memory, "tmpfs mount")) }
     }
 
     /// Busiest first, without the idle.

@@ -1,11 +1,12 @@
-//! A snapshot in three sentences: what needs attention, the main figures, and who uses most.
+//! A snapshot in a few sentences: what needs attention, the main figures, and who uses most.
 
 use std::time::Duration;
 
 use mcp_common::{duration, text};
 
 use super::concerns::{Concern, concerns};
-use super::snapshot::Snapshot;
+use super::forecast::spell_days;
+use super::snapshot::{Snapshot, whole};
 use crate::thresholds::Thresholds;
 use crate::units::bytes;
 
@@ -14,7 +15,7 @@ const MOST_CONCERNS: usize = 6;
 const BUSY_PROCESS_PERCENT: f64 = 5.0;
 
 pub(super) fn summary(host: &Snapshot, thresholds: &Thresholds) -> String {
-    let sentences = [Some(verdict(host, thresholds)), figures(host), consumers(host)];
+    let sentences = [Some(verdict(host, thresholds)), figures(host), recent_pace(host, thresholds), consumers(host)];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
@@ -63,6 +64,27 @@ fn figures(host: &Snapshot) -> Option<String> {
         format!("{which} is {}% full ({} free)", disk.bytes.used_percent(), bytes(disk.bytes.available))
     });
     sentence([cpu, memory, disk])
+}
+
+/// The disk that would fill first at its latest pace, among those whose history shows no steady trend.
+fn recent_pace(host: &Snapshot, thresholds: &Thresholds) -> Option<String> {
+    let unforecast =
+        host.disks.iter().filter(|disk| !disk.read_only && !disk.is_in_memory() && disk.days_until_full().is_none());
+    let (disk, days) = unforecast
+        .filter_map(|disk| Some((disk, disk.growth.days_at_last_hours_pace(disk.bytes.available)?)))
+        .filter(|(disk, days)| !disk.growth.is_known() || *days <= thresholds.disk_full_within_days)
+        .min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let doubt = if disk.growth.is_known() {
+        "the hours before show no such trend"
+    } else {
+        "an hour of history or less is too little to call it a trend"
+    };
+    Some(format!(
+        "Disk {} has lately grown by {} an hour, which would fill it in {}, but {doubt}.",
+        disk.mount,
+        bytes(whole(disk.growth.bytes_per_hour()?)),
+        spell_days(days)
+    ))
 }
 
 fn consumers(host: &Snapshot) -> Option<String> {
@@ -123,5 +145,13 @@ mod tests {
     fn one_busy_moment_is_neither_an_alarm_nor_room_to_spare() {
         let said = after(|host| host.cpu.as_mut().unwrap().busy_percent = 100.0);
         assert!(said.contains("is busy right now"), "{said}");
+    }
+
+    #[test]
+    fn a_short_history_gives_the_pace_and_a_forecast_with_its_doubt() {
+        let said = |pace| after(|host| host.disks[0].growth.last_hour = Some(pace * crate::units::GIB / 3600.0));
+        let expected = "grown by 11.0 GiB an hour, which would fill it in 5.0 hours, but an hour of history or less";
+        assert!(said(11.0).contains(expected), "{}", said(11.0));
+        assert!(!said(-1.0).contains("grown"));
     }
 }

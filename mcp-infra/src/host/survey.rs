@@ -1,10 +1,11 @@
 //! What `diagnose` learns from this machine.
 
 use futures_util::future::BoxFuture;
-use mcp_common::{Error, Result, Setup, text};
+use mcp_common::{Error, Result, Setup};
 
 use super::concerns::concerns;
 use super::local::{self, LocalHost};
+use super::report::kills_since_boot_note;
 use super::snapshot::{OomKills, Snapshot};
 use crate::machine::{self, HostSettings};
 use crate::survey::{Host, Scope, Survey, Surveyor, Topic, call};
@@ -47,9 +48,9 @@ fn judge(mut host: Snapshot, kills_since_boot: Option<u64>, scope: &Scope, surve
     // The kernel's counter has no times, so only a recent boot dates the kills.
     if let Some(count) = kills_since_boot.filter(|count| *count > 0) {
         if host.uptime_seconds.is_some_and(|seconds| seconds <= scope.window.length().as_secs()) {
-            host.oom_kills = Some(OomKills { count, first: None });
+            host.oom_kills = Some(OomKills { count, first: None, within: None });
         } else {
-            survey.notes.push(format!("OOM kills on {} since it booted, at unknown times: {count}.", host.name));
+            survey.notes.push(kills_since_boot_note(&host, count));
         }
     }
     for concern in concerns(&host, &scope.thresholds) {
@@ -65,6 +66,6 @@ fn judge(mut host: Snapshot, kills_since_boot: Option<u64>, scope: &Scope, surve
     if host.cpu.is_none() || host.memory.is_none() || host.disks.is_empty() {
         survey.failed(SOURCE, &Error::operator("Its CPU, memory or disks could not be read."));
     } else {
-        survey.checked(SOURCE, format!("CPU, memory and {}", text::count(host.disks.len(), "file system")));
+        survey.checked(SOURCE, format!("CPU, memory and {}", host.count_disks()));
     }
 }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use mcp_common::{Answer, Check, Error, Json, Result, Setup, Toolset, call, text};
+use mcp_common::{Answer, Check, Error, Json, Result, Setup, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::local::LocalHost;
+use super::local::{self, LocalHost};
 use super::report::{self, Health};
 use super::snapshot::Snapshot;
 use super::summary::summary;
@@ -43,7 +43,7 @@ async fn check(tools: HostTools) -> Result<Check> {
         return Ok(Check::Skipped("switched off in [host]".to_owned()));
     };
     let host = local.snapshot().await?;
-    let (disks, processes) = (text::count(host.disks.len(), "file system"), host.processes.len());
+    let (disks, processes) = (host.count_disks(), host.processes.len());
     Ok(Check::Working(format!("{}: read {disks} and {processes} processes", host.name)))
 }
 
@@ -81,7 +81,7 @@ impl HostTools {
         };
         let mut notes = report::notes(&host);
         if !host.disks.iter().any(|disk| disk.growth.is_known()) {
-            notes.push("Days until full need over an hour of this host's history in Prometheus.".to_owned());
+            notes.push("`days_until_full` needs over an hour of this host's history in Prometheus.".to_owned());
         }
         if args.detail && remote.is_some() {
             notes.push("Docker's disk usage is known only for the machine that this server runs on.".to_owned());
@@ -129,6 +129,8 @@ impl HostTools {
         let recorded = tokio::time::timeout(patience, self.fleet.snapshot_by_nodename(&name, call::now()));
         let (host, recorded) = tokio::join!(local.snapshot(), recorded);
         let mut host = host?;
+        let kills = local::oom_kills_since_boot().await.filter(|count| *count > 0);
+        host.caveats.extend(kills.map(|count| report::kills_since_boot_note(&host, count)));
         match recorded {
             Ok(Ok(Some(recorded))) => host.add_history(&recorded),
             Ok(Ok(None)) => {}

@@ -29,6 +29,15 @@ impl Period {
         self.end.unwrap_or(window_end).duration_since(self.start).try_into().unwrap_or_default()
     }
 
+    /// Follows a verb, when the start is only the first that is known.
+    pub(crate) fn since_at_least(&self) -> String {
+        if self.began_earlier {
+            format!(", since at least {} (nothing earlier is known)", self.start)
+        } else {
+            String::new()
+        }
+    }
+
     /// "for 12m", "for over 15d", "briefly".
     pub(crate) fn how_long(&self, window_end: Timestamp) -> String {
         match self.length(window_end) {

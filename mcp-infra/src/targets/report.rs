@@ -58,7 +58,7 @@ impl Target {
     }
 
     fn down_since(&self) -> Option<Timestamp> {
-        self.outage.as_ref().filter(|outage| !outage.began_earlier).map(|outage| outage.start)
+        self.outage.as_ref().map(|outage| outage.start)
     }
 
     pub(super) fn row(&self, now: Timestamp) -> TargetRow {
@@ -77,13 +77,14 @@ impl Target {
     }
 
     pub(super) fn finding(&self) -> Finding {
+        let at_least = self.outage.as_ref().map(Period::since_at_least).unwrap_or_default();
         Finding {
             severity: Severity::Critical,
             topic: Topic::TargetDown { job: self.job.clone(), instance: self.instance.clone() },
             origin: Origin::Measured,
             host: Some(self.instance.clone()).filter(|instance| !instance.is_empty()),
             subject: format!("target {}", self.job),
-            evidence: self.error.as_ref().map_or("down: its scrapes fail".to_owned(), |error| format!("down: {error}")),
+            evidence: format!("down: {}{at_least}", self.error.as_deref().unwrap_or("its scrapes fail")),
             since: self.down_since(),
             ended: None,
             next: call("list_scrape_targets", &[("state", "down")]),
@@ -111,9 +112,10 @@ pub(super) fn past_finding(outage: &Period, window: Window) -> Finding {
     Finding {
         severity,
         evidence: format!(
-            "{} down {}",
+            "{} down {}{}",
             if outage.end.is_some() { "was" } else { "had been" },
-            outage.how_long(window.end)
+            outage.how_long(window.end),
+            outage.since_at_least()
         ),
         since: Some(outage.start),
         ended: outage.end,

@@ -1,6 +1,6 @@
 //! What scrape targets add to a diagnosis.
 
-use futures_util::future::{BoxFuture, join};
+use futures_util::future::{BoxFuture, join, join3};
 use mcp_common::{Result, text};
 
 use super::client::Targets;
@@ -23,6 +23,7 @@ impl Surveyor for Targets {
                             Ok(part) => {
                                 survey.coverage.extend(part.coverage);
                                 survey.findings.extend(part.findings);
+                                survey.notes.extend(part.notes);
                             }
                             Err(error) => survey.failed(source, &error),
                         }
@@ -60,12 +61,16 @@ impl Targets {
         if !scope.wants_history {
             return Ok(survey);
         }
-        let (outages, has_samples) = join(
+        let late_start = async { Ok(periods::late_start_note(&self.prometheus, scope.window).await) };
+        let (outages, has_samples, late_start) = join3(
             scope.ask("Prometheus", periods::find(&self.prometheus, Condition::TargetDown, scope.window)),
             scope.ask("Prometheus", periods::has_samples(&self.prometheus, scope.window)),
+            scope.ask("Prometheus", late_start),
         )
         .await;
         let outages = outages?;
+        survey.notes.extend(late_start.ok().flatten());
+        survey.notes.extend(periods::precision_note(scope.window).filter(|_| !outages.is_empty()));
         if outages.is_empty() && !has_samples? {
             survey.absent(HISTORY, "Prometheus has no samples from that period");
         } else {

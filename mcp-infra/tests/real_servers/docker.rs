@@ -1,3 +1,6 @@
+use std::time::Duration;
+
+use jiff::Timestamp;
 use mcp_common::testing::{Era, assert_mentions, rows};
 use serde_json::json;
 
@@ -21,6 +24,8 @@ async fn planted_faults_are_named_with_their_causes_and_nothing_else_is() {
     engine.wait_for("crash", "{{ge .RestartCount 5}}", "true");
     engine.wait_for("hungry", "{{ge .RestartCount 5}}", "true");
 
+    let planted = Timestamp::now();
+
     let config = "[host]\nenabled = false\n[diagnose]\nsource_timeout_seconds = 20";
     let sandbox = crate::sandbox().config(config).env("DOCKER_HOST", engine.host());
     let mut session = sandbox.start(Era::Stateless).await;
@@ -38,7 +43,39 @@ async fn planted_faults_are_named_with_their_causes_and_nothing_else_is() {
         &["stopped on request", "little history"],
     );
 
+    // An `until` within 30 s of now asks about the present.
+    tokio::time::sleep(Duration::from_secs(32).saturating_sub(planted.duration_until(Timestamp::now()).unsigned_abs()))
+        .await;
+    let past = session.answer("diagnose", json!({"since": "1h", "until": planted.to_string(), "limit": 50})).await;
+    println!("{past}");
+    assert_eq!(past["verdict"], "critical", "{past}");
+    assert_mentions(past["findings"].clone(), &["crashed at least", "OOM", "turned unhealthy"]);
+    assert!(!past.to_string().contains("throttled"), "{past}");
+    let earlier = session.answer("diagnose", json!({"until": "2h"})).await;
+    assert_eq!(earlier["verdict"], "unknown", "{earlier}");
+    assert_mentions(earlier, &["keeps no history of that period", "5m past `until`"]);
+
     assert_eq!(rows(&session.answer("list_docker_containers", json!({})).await["containers"])[4]["name"], "web");
     let web = session.answer("inspect_docker_container", json!({"name": "WEB"})).await;
     assert!(web["environment_names"] == json!(["DSN"]) && !web.to_string().contains("hunter2"), "{web}");
+}
+
+#[tokio::test]
+#[ignore = "needs dockerd"]
+async fn health_in_detail_says_what_docker_takes_and_idle_containers_have_no_busiest() {
+    let engine = Dockerd::start();
+    engine.run("filler", &["-v", "kept:/data"], "head -c 8388608 /dev/zero > /data/zeros");
+    engine.wait_for("filler", "{{.State.Status}}", "exited");
+    engine.docker(&["rm", "filler"]);
+    for name in ["one", "two"] {
+        engine.run(name, &[], "sleep 900");
+    }
+
+    let sandbox = crate::sandbox().env("DOCKER_HOST", engine.host());
+    let mut session = sandbox.start(Era::Stateless).await;
+    let health = session.answer("get_server_health", json!({"detail": true})).await;
+    println!("{} {}", health["summary"], health["docker"]);
+    assert_mentions(health["summary"].clone(), &["Docker", "8.0 MiB"]);
+    let summary = session.answer("list_docker_containers", json!({})).await["summary"].to_string();
+    assert!(summary.contains("Most memory") && !summary.contains("CPU"), "{summary}");
 }

@@ -128,7 +128,8 @@ async fn check_the_fleet(store: &Daemon) {
     assert_eq!(found.len(), expected.len(), "{present}");
 
     let past = session.answer("diagnose", json!({"since": "100m", "until": "60m", "limit": 50})).await;
-    assert_mentions(past.to_string(), &["the host booted", "use rose from 25% to 75%"]);
+    assert_mentions(past.to_string(), &["the host booted", "memory use rose from 25% to 75%"]);
+    assert!(!past["findings"].to_string().contains("get_server_health"), "{past}");
 
     let filling = session.answer("get_server_health", json!({"host": "Filling"})).await;
     assert!((rows(&filling["disks"])[0]["days_until_full"].as_f64().unwrap() - 3.0).abs() < 0.05, "{filling}");
@@ -172,4 +173,31 @@ async fn the_real_exporter_agrees_with_this_machine() {
     let root = |health: &Value| rows(&health["disks"]).into_iter().find(|disk| disk["mount"] == "/").unwrap();
     assert_eq!(root(&remote)["total_gib"], root(&local)["total_gib"]);
     assert!(remote["cpu"]["load_15m"].is_number() && remote["uptime_seconds"].is_number(), "{remote}");
+}
+
+#[tokio::test]
+#[ignore = "needs prometheus"]
+async fn an_outage_has_one_start_however_it_is_asked_for() {
+    let first = Timestamp::now().as_second() - 3007;
+    let mut history = History::default();
+    let scrapes = || (0..320).map(|scrape| (first + scrape * 10, scrape));
+    history.add(r#"up{job="always",instance="a:1"}"#, scrapes().map(|(at, _)| (at, 0.0)).collect::<Vec<_>>());
+    history.add(
+        r#"up{job="later",instance="b:1"}"#,
+        scrapes().map(|(at, scrape)| (at, f64::from(scrape < 31))).collect::<Vec<_>>(),
+    );
+    let store = launch::prometheus("", &history);
+    let sandbox = sandbox().config(config(&store));
+    let mut session = sandbox.start(Era::Stateless).await;
+    for question in [json!({}), json!({"since": "40m"}), json!({"since": "2d"}), json!({"until": "20m"})] {
+        let answer = session.answer("diagnose", question.clone()).await;
+        for (job, start, is_cut_off) in [("always", first, true), ("later", first + 310, false)] {
+            let row =
+                rows(&answer["findings"]).into_iter().find(|row| row["subject"] == format!("target {job}")).unwrap();
+            assert_eq!(row["since"], Timestamp::from_second(start).unwrap().to_string(), "{question}: {answer}");
+            assert_eq!(row["evidence"].to_string().contains("since at least"), is_cut_off, "{question}: {answer}");
+        }
+        let reaches_before = question["since"] == "2d" || question["until"] == "20m";
+        assert_eq!(answer.to_string().contains("no samples from the start"), reaches_before, "{question}: {answer}");
+    }
 }

@@ -90,3 +90,19 @@ fn throttling_must_last() {
     assert!(throttled(90.0, 40.0).starts_with("Warning CPU throttled"));
     assert_eq!([throttled(100.0, 2.0), throttled(0.0, 60.0)], ["fine", "fine"]);
 }
+
+#[test]
+fn new_throttling_in_an_old_container_counts_if_a_second_look_agrees() {
+    let throttled = |again| {
+        let usage = Usage {
+            throttled_percent: Some(100.0),
+            throttled_since_start_percent: Some(2.0),
+            throttled_again_percent: Some(again),
+            ..Usage::default()
+        };
+        assert!(usage.is_newly_throttled());
+        verdict(&Sighting { usage, ..sighting(State::Running, 0, (DAY, DAY), &[]) })
+    };
+    assert!(throttled(100.0).contains("2% since it started, so it began lately"));
+    assert_eq!(throttled(10.0), "fine");
+}

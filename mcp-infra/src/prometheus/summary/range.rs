@@ -57,8 +57,9 @@ pub(super) fn summarise(group: &Group, when: Evaluation, style: Style) -> Option
     }
     if let Evaluation::Over(range) = when {
         figures.step_seconds = Some(range.step.as_secs_f64());
+        // A fiftieth may be missing without meaning anything, as when the last step has not been scraped yet.
         if let [only] = group.series
-            && only.points.len() < range.points()
+            && only.points.len() + range.points() / 50 < range.points()
         {
             let _ = write!(text, " It has data at only {} of {} steps.", only.points.len(), range.points());
         }
