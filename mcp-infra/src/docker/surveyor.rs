@@ -61,11 +61,20 @@ fn report(survey: &mut Survey, seen: &Observation, host: &str, scope: &Scope) {
             scope.wants_history.then(|| episode(events, sighting, scope.window, scope.thresholds.crash_loop_restarts));
         episode.flatten().map(|(trouble, last)| (trouble, Some(last)))
     };
+    let mut older = Vec::new();
     for sighting in &seen.sightings {
         let name = sighting.container.name();
         let present = judge.trouble(sighting).filter(|_| scope.wants_present).map(|trouble| (trouble, None));
+        older.extend(present.as_ref().filter(|(trouble, _)| trouble.may_be_older(sighting)).map(|_| name));
         let found = present.or_else(|| past(&sighting.events, Some(sighting)));
         survey.findings.extend(found.map(|(trouble, ended)| finding(name, host, trouble, ended)));
+    }
+    if !older.is_empty() {
+        let names = text::list(older);
+        survey.notes.push(format!(
+            "Read `since` as \"since at least\" for {}: earlier restarts have no date.",
+            text::truncate(&names, 120)
+        ));
     }
     for (name, events) in events_of_removed(seen) {
         survey.findings.extend(past(&events, None).map(|(trouble, ended)| Finding {

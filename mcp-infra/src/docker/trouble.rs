@@ -31,6 +31,14 @@ pub(super) struct Trouble {
     pub since: Option<Timestamp>,
 }
 
+impl Trouble {
+    /// A loop with more restarts than there are exits on record since its known beginning.
+    pub(super) fn may_be_older(&self, seen: &Sighting) -> bool {
+        let dated = events::exits(&seen.events).iter().filter(|exit| Some(exit.at) >= self.since).count();
+        self.severity == Severity::Critical && self.kind != Kind::Other && seen.details.restart_count as usize > dated
+    }
+}
+
 pub(super) struct Judge<'a> {
     pub now: Timestamp,
     /// What ended before this no longer counts.

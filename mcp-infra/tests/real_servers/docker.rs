@@ -47,7 +47,6 @@ async fn planted_faults_are_named_with_their_causes_and_nothing_else_is() {
     tokio::time::sleep(Duration::from_secs(32).saturating_sub(planted.duration_until(Timestamp::now()).unsigned_abs()))
         .await;
     let past = session.answer("diagnose", json!({"since": "1h", "until": planted.to_string(), "limit": 50})).await;
-    println!("{past}");
     assert_eq!(past["verdict"], "critical", "{past}");
     assert_mentions(past["findings"].clone(), &["crashed at least", "OOM", "turned unhealthy"]);
     assert!(!past.to_string().contains("throttled"), "{past}");
@@ -74,7 +73,6 @@ async fn health_in_detail_says_what_docker_takes_and_idle_containers_have_no_bus
     let sandbox = crate::sandbox().env("DOCKER_HOST", engine.host());
     let mut session = sandbox.start(Era::Stateless).await;
     let health = session.answer("get_server_health", json!({"detail": true})).await;
-    println!("{} {}", health["summary"], health["docker"]);
     assert_mentions(health["summary"].clone(), &["Docker", "8.0 MiB"]);
     let summary = session.answer("list_docker_containers", json!({})).await["summary"].to_string();
     assert!(summary.contains("Most memory") && !summary.contains("CPU"), "{summary}");

@@ -106,3 +106,12 @@ fn new_throttling_in_an_old_container_counts_if_a_second_look_agrees() {
     assert!(throttled(100.0).contains("2% since it started, so it began lately"));
     assert_eq!(throttled(10.0), "fine");
 }
+
+#[test]
+fn a_loop_may_be_older_than_the_events_that_are_left() {
+    let events =
+        [(90, "die", "3"), (89, "start", ""), (70, "die", "3"), (69, "start", ""), (8, "die", "3"), (7, "start", "")];
+    let judge = Judge { now: ago(0), recent_from: ago(3600), thresholds: &Thresholds::default() };
+    let loops = [3, 40].map(|restarts| sighting(State::Running, restarts, (7, 8), &events));
+    assert_eq!(loops.map(|seen| judge.trouble(&seen).unwrap().may_be_older(&seen)), [false, true]);
+}
