@@ -2,6 +2,10 @@
 
 mod client;
 mod gazette;
+#[allow(dead_code, unused_imports)]
+mod markdown;
+#[allow(dead_code)]
+mod xml;
 
 use mcp_common::{Result, Setup, Toolset};
 

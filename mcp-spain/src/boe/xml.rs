@@ -1,0 +1,118 @@
+//! Reads the XML that boe.es sends.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+use jiff::civil::Date;
+use mcp_common::{Reply, Result};
+use roxmltree::{Document, Node};
+
+/// What walks a document may recurse, because none is deeper than this.
+const MAX_NESTING: usize = 100;
+/// An XML declaration ends well before this many bytes.
+const DECLARATION_BYTES: usize = 200;
+
+/// Parses a reply, and hands its root element to `read_root`.
+pub(super) fn read<T>(reply: &Reply, read_root: impl FnOnce(Node) -> Result<T>) -> Result<T> {
+    let text = decode(reply.bytes()).map_err(|problem| reply.error(problem))?;
+    read_root(parse(&text).map_err(|problem| reply.error(problem))?.root_element())
+}
+
+/// The text in the encoding that it declares. An error continues a sentence that starts with the service's name.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(DECLARATION_BYTES)]);
+    let label = head.split_once("?>").and_then(|cut| cut.0.split_once("encoding")?.1.split(['"', '\'']).nth(1));
+    let encoding = label.map_or(Some(UTF_8), |label| Encoding::for_label(label.as_bytes()));
+    let text = encoding.and_then(|encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes));
+    text.ok_or_else(|| format!("sent text that cannot be read as {}.", label.unwrap_or("UTF-8")))
+}
+
+/// Refuses a DTD, and deep nesting. An error continues a sentence that starts with the service's name.
+pub(super) fn parse(text: &str) -> Result<Document<'_>, String> {
+    let document = Document::parse(text).map_err(|error| match error {
+        roxmltree::Error::DtdDetected => "sent a web page or a DTD in place of plain XML.".to_owned(),
+        _ => format!("sent XML that cannot be read: {error}."),
+    })?;
+    // The parser does not recurse, so the depth can be measured afterwards.
+    let mut open = Vec::new();
+    for element in document.descendants().filter(Node::is_element) {
+        while open.pop_if(|last| Some(*last) != element.parent()).is_some() {}
+        open.push(element);
+        if open.len() > MAX_NESTING {
+            return Err(format!("sent XML that is nested more than {MAX_NESTING} deep."));
+        }
+    }
+    Ok(document)
+}
+
+/// The first child element of that name.
+pub(super) fn child<'a, 'input>(parent: Node<'a, 'input>, name: &str) -> Option<Node<'a, 'input>> {
+    parent.children().find(|node| node.has_tag_name(name))
+}
+
+/// All the text below `node` on one line, with no markup and with every kind of space made plain.
+pub(super) fn text(node: Node) -> String {
+    let pieces = node.descendants().filter_map(|node| match node.tag_name().name() {
+        "" => node.text().filter(|_| node.is_text()),
+        "br" | "p" | "td" | "th" | "dt" | "dd" | "li" => Some(" "),
+        _ => None,
+    });
+    one_line(&pieces.collect::<String>())
+}
+
+/// The text of the child of that name, unless it is missing or empty.
+pub(super) fn field(parent: Node, name: &str) -> Option<String> {
+    child(parent, name).map(text).filter(|text| !text.is_empty())
+}
+
+/// The day of `20190215` or `20190215T101500Z`.
+pub(super) fn date(stamp: &str) -> Option<Date> {
+    stamp.get(..8).filter(|day| day.bytes().all(|byte| byte.is_ascii_digit()))?.parse().ok()
+}
+
+/// Single plain spaces between words, and none at the ends.
+pub(super) fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(word);
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_declared_encoding_is_followed() {
+        assert!(decode(b"<?xml version='1.0' encoding='ISO-8859-1'?><a>Espa\xf1a</a>").unwrap().contains("España"));
+        assert_eq!(decode("<a>España</a>".as_bytes()).unwrap(), "<a>España</a>");
+        assert!(decode(b"<?xml version=\"1.0\"?><a>Espa\xf1a</a>").unwrap_err().contains("UTF-8"));
+    }
+
+    #[test]
+    fn a_dtd_and_deep_nesting_are_refused() {
+        let nested = |depth: usize| "<a><b/>".repeat(depth - 1) + &"</a>".repeat(depth - 1);
+        assert!(parse(&nested(100)).is_ok());
+        for depth in [101, 100_000] {
+            assert!(parse(&nested(depth)).unwrap_err().contains("more than 100 deep"));
+        }
+        assert!(parse("<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>").unwrap_err().contains("DTD"));
+    }
+
+    #[test]
+    fn a_field_is_one_line_or_nothing() {
+        let xml = parse("<m><t> Art.\u{a0}1<br/>bi<em>s</em><!-- no --></t><e> </e></m>").unwrap();
+        assert_eq!(field(xml.root_element(), "t").unwrap(), "Art. 1 bis");
+        assert_eq!(field(xml.root_element(), "e"), None);
+    }
+
+    #[test]
+    fn a_stamp_gives_its_day() {
+        assert_eq!(date("20190215T101500Z"), Some(jiff::civil::date(2019, 2, 15)));
+        assert_eq!([date(""), date("99999999"), date("1/1/2017")], [None; 3]);
+    }
+}
