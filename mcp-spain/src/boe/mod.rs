@@ -1,9 +1,13 @@
 //! The open data of the Agencia Estatal Boletín Oficial del Estado.
 
+#[allow(dead_code)]
+mod citation;
 mod client;
 mod gazette;
 #[allow(dead_code, unused_imports)]
 mod markdown;
+#[allow(dead_code)]
+mod search;
 #[allow(dead_code)]
 mod xml;
 

@@ -1,0 +1,69 @@
+//! The laws that resolve with no search.
+
+use std::sync::LazyLock;
+
+use mcp_common::text::near_misses;
+
+use super::link::Eli;
+use crate::words::{is_stop_word, words};
+
+pub(super) const DATA: &str = include_str!("../../../data/well-known-laws.txt");
+
+pub(super) static LAWS: LazyLock<Vec<Known>> =
+    LazyLock::new(|| DATA.lines().filter(|line| !line.starts_with('#')).filter_map(Known::parse).collect());
+
+#[derive(Debug)]
+pub(in crate::boe) struct Known {
+    pub(in crate::boe) id: &'static str,
+    pub(super) eli: Eli,
+    pub(super) names: Vec<&'static str>,
+    replaced_by: Option<&'static str>,
+}
+
+impl Known {
+    fn parse(line: &'static str) -> Option<Self> {
+        let mut columns = line.split('|').map(str::trim);
+        let id = columns.next()?;
+        let eli = Eli::in_link(&format!("eli/es/{}", columns.next()?))?;
+        Some(Self { id, eli, names: columns.next()?.split("; ").collect(), replaced_by: columns.next() })
+    }
+
+    pub(in crate::boe) fn with_id(id: &str) -> Option<&'static Self> {
+        LAWS.iter().find(|law| law.id == id)
+    }
+
+    pub(in crate::boe) fn named(text: &str) -> Option<&'static Self> {
+        let key = telling_words(text).concat();
+        LAWS.iter().find(|law| law.names.iter().any(|name| telling_words(name).concat() == key))
+    }
+
+    /// The laws with a name that holds all the words of `text`, or is nearly `text`.
+    pub(super) fn resembling(text: &str) -> Vec<&'static Self> {
+        let typed = telling_words(text);
+        let misspelt = near_misses(text, LAWS.iter().flat_map(|law| law.names.iter().copied()));
+        let resembles = |name: &&str| {
+            let name_words = telling_words(name);
+            misspelt.contains(name) || (!typed.is_empty() && typed.iter().all(|word| name_words.contains(word)))
+        };
+        LAWS.iter().filter(|law| law.names.iter().any(resembles)).collect()
+    }
+
+    pub(in crate::boe) fn successor(&self) -> Option<&'static Self> {
+        self.replaced_by.and_then(Self::with_id)
+    }
+
+    /// "LAU (Ley 29/1994)".
+    pub(in crate::boe) fn label(&self) -> String {
+        let name = self.names.first().copied().unwrap_or(self.id);
+        match self.eli.citation() {
+            Some(citation) if citation != name => format!("{name} ({citation})"),
+            _ => name.to_owned(),
+        }
+    }
+}
+
+fn telling_words(name: &str) -> Vec<String> {
+    let mut words = words(name);
+    words.retain(|word| !is_stop_word(word) && !["ley", "organica", "texto", "refundido"].contains(&word.as_str()));
+    words
+}

@@ -1,0 +1,61 @@
+//! What a `law` argument says, before any search.
+
+use mcp_common::text::{list, truncate};
+use mcp_common::{Error, Result};
+
+use super::Law;
+use super::cited::Citation;
+use super::known::{Known, LAWS};
+use super::link::{Eli, host, ids_in};
+
+const LONGEST_ARGUMENT: usize = 1000;
+
+#[derive(Debug)]
+pub(super) enum Reading {
+    Settled(Law),
+    Eli(Eli),
+    Citation(Citation),
+    Name,
+}
+
+pub(super) fn read(text: &str) -> Result<Reading> {
+    if text.chars().count() > LONGEST_ARGUMENT {
+        return Err(Error::caller(format!("`law` is longer than {LONGEST_ARGUMENT} characters.")));
+    }
+    let host = host(text);
+    if let Some(host) = host.as_ref().filter(|host| *host != "boe.es" && !host.ends_with(".boe.es")) {
+        return Err(Error::caller(format!(
+            "`law`: only links to boe.es are understood, not to {}. Give the law's BOE id, citation or name.",
+            truncate(host, 80)
+        )));
+    }
+    match &ids_in(text)[..] {
+        [] => {}
+        [id] if id.starts_with("BORME") => {
+            return Err(Error::caller("`law`: the BORME holds no laws. Read its documents with get_boe_document."));
+        }
+        [id] => return Ok(Reading::Settled(Law::with_id(id))),
+        ids => return Err(Error::caller(format!("`law` holds several ids: {}. Give one.", list(ids)))),
+    }
+    let settled = |law: &Known| Reading::Settled(Law::with_id(law.id));
+    if let Some(eli) = Eli::in_link(text) {
+        return Ok(LAWS.iter().find(|law| law.eli == eli).map_or(Reading::Eli(eli), settled));
+    }
+    if host.is_some() {
+        return Err(Error::caller("`law`: that link holds no BOE id or ELI. Give the law's id, citation or name."));
+    }
+    Ok(match (Known::named(text), Citation::parse(text)) {
+        (Some(law), _) => settled(law),
+        (None, Some(cited)) => LAWS.iter().find(|law| cited.is(law)).map_or(Reading::Citation(cited), settled),
+        (None, None) => Reading::Name,
+    })
+}
+
+impl Law {
+    pub(super) fn with_id(id: &str) -> Self {
+        let known = Known::with_id(id);
+        let successor = known.and_then(Known::successor);
+        let note = successor.map(|law| format!("The law that replaced this one is {}, {}.", law.label(), law.id));
+        Self { id: id.to_owned(), name: known.map(Known::label), notes: note.into_iter().collect() }
+    }
+}
