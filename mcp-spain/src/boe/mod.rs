@@ -7,6 +7,8 @@ mod gazette;
 #[allow(dead_code, unused_imports)]
 mod markdown;
 #[allow(dead_code)]
+mod norm;
+#[allow(dead_code)]
 mod search;
 #[allow(dead_code)]
 mod xml;

@@ -1,0 +1,135 @@
+//! One article, provision or heading, with every wording that it has had.
+
+use jiff::civil::Date;
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::boe) struct Block {
+    /// Opaque: "a8-10" can be article 88.
+    pub id: String,
+    /// `precepto`, `encabezado`, `preambulo`, `firma`, `nota_inicial` or a rarer one.
+    pub kind: String,
+    /// Such as "Artículo 9", with plain spaces. It can be empty, and it can repeat.
+    pub title: String,
+    /// The day on which the block ceased to exist, though its last text stays.
+    pub ended: Option<Date>,
+    /// The BOE marks it as ended, with no usable date.
+    pub ended_undated: bool,
+    /// By `in_force_from`, then by publication.
+    pub versions: Vec<Version>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::boe) struct Version {
+    /// The id of the act that gave this wording.
+    pub act: String,
+    pub published: Option<Date>,
+    pub in_force_from: Date,
+    /// The BOE gives no usable date, so `in_force_from` is inferred.
+    pub date_is_assumed: bool,
+    /// Such as "Artículo 9. Plazo mínimo."
+    pub heading: Option<String>,
+    /// The law's own text as Markdown, without the heading. A table is one paragraph.
+    pub paragraphs: Vec<String>,
+    pub notes: Vec<Note>,
+}
+
+/// What the BOE's editors added, which is not law.
+#[derive(Clone, Debug)]
+pub(in crate::boe) struct Note {
+    pub kind: NoteKind,
+    pub text: String,
+    /// How many of the version's paragraphs come before it.
+    pub after: usize,
+    /// The day until which the note says that the wording is delayed.
+    pub applies_from: Option<Date>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::boe) enum NoteKind {
+    /// One line of the history of amendments. Each version repeats those of the one before.
+    Footnote,
+    /// A "Téngase en cuenta" beside the text.
+    Warning,
+}
+
+/// A block on one day.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::boe) enum Standing<'a> {
+    /// It did not exist yet. This is its first wording.
+    NotYet(&'a Version),
+    /// The wording of that day, which may be only "(Derogado)".
+    Worded(&'a Version),
+    /// It had ceased to exist. This is its last wording.
+    Ended(&'a Version, Date),
+}
+
+impl Block {
+    pub(in crate::boe) fn is_opening_note(&self) -> bool {
+        self.kind == "nota_inicial"
+    }
+
+    /// The wording on `date`, if the block existed then.
+    pub(in crate::boe) fn wording_on(&self, date: Date) -> Option<&Version> {
+        match self.standing_on(date)? {
+            Standing::Worded(version) => Some(version),
+            Standing::NotYet(_) | Standing::Ended(..) => None,
+        }
+    }
+
+    /// `None` only for a block with no version at all.
+    pub(in crate::boe) fn standing_on(&self, date: Date) -> Option<Standing<'_>> {
+        Some(match (self.last_started(date), self.ended) {
+            (None, _) => Standing::NotYet(self.last_started(self.versions.first()?.in_force_from)?),
+            (Some(version), Some(ended)) if ended <= date => Standing::Ended(version, ended),
+            (Some(version), _) => Standing::Worded(version),
+        })
+    }
+
+    /// The last wording, even if it is not in force yet.
+    pub(in crate::boe) fn latest(&self) -> Option<&Version> {
+        self.last_started(Date::MAX)
+    }
+
+    /// Each wording that has applied or will, with its first day, oldest first.
+    pub(in crate::boe) fn timeline(&self) -> Vec<(Date, &Version)> {
+        let days = self.versions.iter().map(|version| version.in_force_from);
+        let mut timeline: Vec<_> = days.filter_map(|day| Some((day, self.last_started(day)?))).collect();
+        timeline.dedup_by(|later, earlier| std::ptr::eq(later.1, earlier.1));
+        timeline
+    }
+
+    /// The version that came into force last, unless another overtook it.
+    ///
+    /// Each version is written on top of those published before it. So an act that is published later and starts
+    /// sooner has both changes, and the slower one has only its own, unless its notes name the other.
+    fn last_started(&self, date: Date) -> Option<&Version> {
+        let started = self.versions.iter().take_while(|version| version.in_force_from <= date);
+        let last = started.clone().last()?;
+        let overtaking = started.filter(|other| other.published > last.published && !last.cites(&other.act));
+        overtaking.max_by_key(|version| version.published).or(Some(last))
+    }
+}
+
+impl Version {
+    /// Whether all that is left is "(Derogado)", "(Suprimido)", "(Anulado)" or the like.
+    pub(in crate::boe) fn is_repealed(&self) -> bool {
+        matches!(&self.paragraphs[..], [only] if is_repeal_mark(only))
+    }
+
+    pub(super) fn notes_and_paragraphs(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().map(|note| &note.text).chain(&self.paragraphs).map(String::as_str)
+    }
+
+    fn cites(&self, act: &str) -> bool {
+        let names = |text: &str| text.split(act).skip(1).any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
+        self.notes.iter().any(|note| names(&note.text))
+    }
+}
+
+/// Whether `text` is only the mark that stands for a text that is gone.
+pub(in crate::boe) fn is_repeal_mark(text: &str) -> bool {
+    const MARKS: [&str; 6] = ["derogad", "suprimid", "anulad", "sin contenido", "sin efecto", "eliminad"];
+    let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_mark = |mark: &&str| bare.to_lowercase().strip_prefix(mark).is_some_and(|ending| ending.len() <= 2);
+    bare.len() < 20 && MARKS.iter().any(is_mark)
+}

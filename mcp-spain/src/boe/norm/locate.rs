@@ -1,0 +1,200 @@
+//! Finds the block that a place means. Ids say nothing, so it goes by titles.
+
+use jiff::civil::Date;
+use mcp_common::text::{list, truncate};
+use mcp_common::{Error, Result};
+
+use super::block::Block;
+use super::label::{Kind, Label, is_sole};
+use super::model::Norm;
+use super::numerals::{Token, tokens};
+use super::outline::SectionPath;
+use super::place::{Part, Place};
+
+const MOST_LISTED: usize = 12;
+
+#[derive(Debug)]
+pub(in crate::boe) struct Located<'a> {
+    pub block: &'a Block,
+    /// Empty for the whole block.
+    pub section: SectionPath,
+    /// The book, title and chapter that it is in, narrowest first.
+    pub within: Vec<&'a Block>,
+    /// What follows an annex or a heading, and belongs to it.
+    pub contains: Vec<&'a Block>,
+    /// A block such as "Artículos 35 a 41", which stands for several repealed ones and has the note of their repeal.
+    pub merged_into: Option<&'a Block>,
+    /// What was assumed in choosing it.
+    pub notes: Vec<String>,
+}
+
+struct Entry<'a> {
+    at: usize,
+    block: &'a Block,
+    label: Label,
+    part: Part,
+}
+
+impl Norm {
+    /// The block and section at `place`. `date` settles a number that has passed from one block to another.
+    pub(in crate::boe) fn locate(&self, place: &Place, date: Date) -> Result<Located<'_>> {
+        let entries = self.entries();
+        let (mut found, section) = match place.block_id() {
+            Some(id) => by_id(&entries, id),
+            None => by_title(&entries, place),
+        };
+        let mut notes = Vec::new();
+        let exists = |entry: &&Entry| entry.block.wording_on(date).is_some();
+        if found.iter().any(exists) && found.iter().all(|entry| entry.part == found[0].part) {
+            let others = found.extract_if(.., |entry| !exists(entry)).map(|entry| format!("#{}", entry.block.id));
+            notes.extend(
+                others.map(|id| format!("At another time this title was that of another block: article={id}.")),
+            );
+        }
+        let entry = match found[..] {
+            [entry] => entry,
+            [] => return Err(self.no_such_place(&entries, place)),
+            _ => return Err(ambiguous(place, &found)),
+        };
+        let spanning = entries.iter().find(|other| other.at != entry.at && other.label.spans(&entry.label));
+        Ok(Located {
+            block: entry.block,
+            section: SectionPath::new(&section),
+            within: within(&entries, entry),
+            contains: contained(&entries, entry),
+            merged_into: spanning.map(|entry| entry.block),
+            notes,
+        })
+    }
+
+    fn entries(&self) -> Vec<Entry<'_>> {
+        let (mut part, mut group) = (Part::Enacting, None);
+        let entries = self.blocks.iter().enumerate().map(|(at, block)| {
+            let mut label = Label::read(&block.title);
+            if block.kind == "preambulo" {
+                label = Label::read("preámbulo");
+            }
+            // Older laws have "Primera" under the heading "Disposiciones adicionales".
+            if label.is_named {
+                group = (label.is_provision() && label.tokens.is_empty()).then_some(label.kind);
+            } else if label.kind == Kind::Article {
+                label.kind = group.unwrap_or(Kind::Article);
+            }
+            let entry = Entry { at, block, label, part };
+            if block.kind == "firma" || block.title == "[firma]" {
+                (part, group) = (Part::Annexed, None);
+            }
+            entry
+        });
+        entries.collect()
+    }
+
+    fn no_such_place(&self, entries: &[Entry], place: &Place) -> Error {
+        let of_kind: Vec<_> = entries.iter().filter(|entry| entry.label.kind == place.label.kind).collect();
+        let same_number = |entry: &&&Entry| entry.label.tokens.first() == place.label.tokens.first();
+        let near: Vec<_> = of_kind.iter().filter(same_number).take(MOST_LISTED).map(|entry| entry.name()).collect();
+        let has = match &of_kind[..] {
+            _ if !near.is_empty() => list(near),
+            [first, .., last] if place.label.kind != Kind::Other => format!("{} to {}", first.name(), last.name()),
+            _ => {
+                let readable = entries.iter().filter(|entry| !entry.block.is_opening_note());
+                let more = if entries.len() > MOST_LISTED { ", among others" } else { "" };
+                list(readable.take(MOST_LISTED).map(Entry::name)) + more
+            }
+        };
+        Error::caller(format!(
+            "`article`: {} has no \"{}\". It has {has}. Write one place, as 9, 48.4, 31 bis, DT 2ª, anexo I or \
+             preámbulo; get_law gives the contents.",
+            self.metadata.short_title(),
+            place.typed
+        ))
+    }
+}
+
+impl Entry<'_> {
+    fn name(&self) -> String {
+        if self.block.title.is_empty() { format!("#{}", self.block.id) } else { self.block.title.clone() }
+    }
+}
+
+type Found<'a, 'norm> = (Vec<&'a Entry<'norm>>, Vec<Token>);
+
+/// An id may be followed by a space and a section.
+fn by_id<'a, 'norm>(entries: &'a [Entry<'norm>], typed: &str) -> Found<'a, 'norm> {
+    let (id, section) = typed.split_once(' ').unwrap_or((typed, ""));
+    (entries.iter().filter(|entry| entry.block.id == id).collect(), tokens(section))
+}
+
+/// The blocks with the longest title that what was typed begins with. The rest of it is the section.
+fn by_title<'a, 'norm>(entries: &'a [Entry<'norm>], place: &Place) -> Found<'a, 'norm> {
+    let typed = &place.label.tokens[..];
+    let mut pool: Vec<_> = entries.iter().filter(|entry| entry.label.kind == place.label.kind).collect();
+    // A code's signature may come last, and then nothing tells its parts apart.
+    if entries.iter().any(|entry| entry.part == Part::Annexed && entry.label.is_named) {
+        pool.retain(|entry| place.part.is_none_or(|part| part == entry.part));
+    }
+    if place.label.kind == Kind::Preamble {
+        // The enacting formula can have a block of its own, before the explanation.
+        let length = |entry: &&Entry| entry.block.latest().map(|version| version.paragraphs.len());
+        return (Vec::from_iter(pool.into_iter().rev().max_by_key(length)), typed.to_vec());
+    }
+    if typed.is_empty() || is_sole(&typed[0]) {
+        let is_unnumbered = |entry: &&Entry| entry.label.tokens.iter().all(is_sole);
+        pool.retain(|entry| typed.is_empty() || is_unnumbered(entry));
+        return (pool, typed.iter().skip(1).cloned().collect());
+    }
+    let fits = |entry: &&Entry| {
+        let rest = typed.strip_prefix(&entry.label.tokens[..]).filter(|_| !entry.label.tokens.is_empty());
+        // Article 31 bis is no part of article 31.
+        rest.is_some_and(|rest| !matches!(rest.first(), Some(Token::Latin(_))))
+    };
+    if let Some(longest) = pool.iter().copied().filter(fits).map(|entry| entry.label.tokens.len()).max() {
+        pool.retain(|entry| fits(entry) && entry.label.tokens.len() == longest);
+        return (pool, typed[longest..].to_vec());
+    }
+    pool.retain(|entry| entry.label.spans(&place.label) && !matches!(typed.get(1), Some(Token::Latin(_))));
+    (pool, Vec::new())
+}
+
+fn ambiguous(place: &Place, found: &[&Entry]) -> Error {
+    let in_both_parts = found.iter().any(|entry| entry.part != found[0].part);
+    let choices = found.iter().take(MOST_LISTED).map(|entry| {
+        let version = entry.block.latest();
+        let opening = version.and_then(|version| version.heading.as_ref().or(version.paragraphs.first()));
+        let part = match entry.part {
+            _ if !in_both_parts => "",
+            Part::Enacting => ", in the approving act",
+            Part::Annexed => ", in the annexed text",
+        };
+        format!("article=\"#{}\" ({}{part})", entry.block.id, truncate(opening.unwrap_or(&entry.block.title), 110))
+    });
+    Error::caller(format!(
+        "`article`: \"{}\" could be any of {} places. Choose one, adding any section after a space: {}.",
+        place.typed,
+        found.len(),
+        choices.collect::<Vec<_>>().join("; ")
+    ))
+}
+
+fn within<'norm>(entries: &[Entry<'norm>], entry: &Entry) -> Vec<&'norm Block> {
+    let mut narrowest = if entry.label.kind == Kind::Article { usize::MAX } else { 0 };
+    let before = entries[..entry.at].iter().rev().take_while(|other| other.part == entry.part);
+    let enclosing = before.filter(|other| match other.label.kind {
+        Kind::Division(level) if level < narrowest => {
+            narrowest = level;
+            true
+        }
+        _ => false,
+    });
+    enclosing.map(|other| other.block).collect()
+}
+
+fn contained<'norm>(entries: &[Entry<'norm>], entry: &Entry) -> Vec<&'norm Block> {
+    let belongs = |other: &&Entry| match (entry.label.kind, other.label.kind) {
+        (Kind::Annex, kind) => kind != Kind::Annex && !other.block.title.starts_with('['),
+        (Kind::Division(level), Kind::Division(inner)) => inner > level,
+        (Kind::Division(_), kind) => kind == Kind::Article,
+        _ => entry.label.is_provision() && entry.label.tokens.is_empty() && other.label.kind == entry.label.kind,
+    };
+    entries[entry.at + 1..].iter().take_while(belongs).map(|other| other.block).collect()
+}

@@ -1,0 +1,74 @@
+//! A norm, and what the BOE records about it.
+
+use jiff::civil::Date;
+
+use super::block::{Block, Version};
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::boe) struct Norm {
+    pub metadata: Metadata,
+    pub subjects: Vec<String>,
+    /// The BOE's remarks on the norm as a whole, such as when it comes into force.
+    pub remarks: Vec<String>,
+    /// What this norm does to earlier ones.
+    pub earlier: Vec<Reference>,
+    /// What later acts and rulings did to this norm.
+    pub later: Vec<Reference>,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "the BOE's flags are independent of each other")]
+pub(in crate::boe) struct Metadata {
+    pub id: String,
+    pub title: String,
+    /// Such as "39/2015".
+    pub number: Option<String>,
+    pub rank: Coded,
+    pub scope: Coded,
+    pub department: Coded,
+    pub enacted: Option<Date>,
+    pub published: Option<Date>,
+    pub in_force_from: Option<Date>,
+    /// When the BOE last touched the consolidated text.
+    pub updated: Option<Date>,
+    pub repealed: bool,
+    pub repealed_on: Option<Date>,
+    pub annulled: bool,
+    pub annulled_on: Option<Date>,
+    /// `vigencia_agotada`.
+    pub spent: bool,
+    /// Amendments have been published that the text does not have yet.
+    pub outdated: bool,
+    pub eli: Option<String>,
+}
+
+/// A value from one of the BOE's code lists.
+#[derive(Clone, Debug, Default)]
+pub(in crate::boe) struct Coded {
+    pub code: String,
+    pub name: String,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::boe) struct Reference {
+    pub id: String,
+    /// Such as "SE MODIFICA".
+    pub relation: Coded,
+    pub text: String,
+}
+
+impl Norm {
+    /// The paragraphs of the editors' note above the text, as it stands now. It may be the only sign of a repeal.
+    pub(in crate::boe) fn opening_note(&self) -> Vec<&str> {
+        let notes = self.blocks.iter().filter(|block| block.is_opening_note());
+        notes.filter_map(Block::latest).flat_map(Version::notes_and_paragraphs).collect()
+    }
+}
+
+impl Metadata {
+    /// The title up to its date or subject: "Ley 29/1994".
+    pub(in crate::boe) fn short_title(&self) -> &str {
+        self.title.split(", ").next().unwrap_or_default().trim_end_matches('.')
+    }
+}

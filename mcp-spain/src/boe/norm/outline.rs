@@ -1,0 +1,202 @@
+//! The numbered sections and letters of an article. The BOE marks none, so they are read from how paragraphs begin.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::block::{Version, is_repeal_mark};
+use super::numerals::{Token, ordinal, roman, tokens};
+
+/// "4.", "4 bis.", "9.º", "1ª", "2.1", "p)", "Uno.", "Treinta y dos.", "Regla 3.ª".
+static MARKER: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let latin = r"(?:\.? ?(?:bis|ter|qu[aá]ter|\p{L}+ies))?";
+    let digits = format!(r"\d{{1,3}}(?:\.\d{{1,2}})*(?:\.?[ºª°]{latin}[.)]?|{latin}[.)])|\d{{1,2}}(?:\.\d{{1,2}})+");
+    let words = format!(r"\p{{L}}+(?: y)?(?: \p{{L}}+)?{latin}['’]?[.):](?: bis[.)]?)?");
+    Regex::new(&format!(r"^(?:Regla )?({digits}|{words})(?:[\s*–—-]|\p{{Lu}}|\(|$)")).ok()
+});
+
+/// The way down to a section: "Uno", "9" in article 20.Uno.9º. Empty for a whole article.
+#[derive(Clone, Debug, Default)]
+pub(in crate::boe) struct SectionPath(Vec<Vec<Token>>);
+
+/// Some of a version's paragraphs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(in crate::boe) struct Section {
+    /// As the law writes it: "Uno.9.º". Empty for a whole article.
+    pub name: String,
+    pub paragraphs: Range<usize>,
+    /// The first paragraphs of the sections that it lies in, whose sentence a letter often continues.
+    pub lead_in: Vec<usize>,
+}
+
+/// Why a path leads to no one section. Each has the widest section that was reached.
+#[derive(Debug, PartialEq, Eq)]
+pub(in crate::boe) enum NoSection {
+    /// With the names of the sections that there are.
+    Missing(Section, Vec<String>),
+    /// It has two lists that both use the number or letter.
+    Repeated(Section),
+}
+
+/// Items of one list have the same style.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Digits { parts: usize, sign: Option<char> },
+    Cardinal,
+    Ordinal,
+    Letter { capital: bool, prime: bool },
+    Roman,
+}
+
+struct Item {
+    at: usize,
+    depth: usize,
+    name: String,
+    key: Vec<Token>,
+    style: Style,
+    /// Twice the number, which leaves room for "ñ" and "ll" between their neighbours.
+    rank: u32,
+}
+
+impl SectionPath {
+    pub(super) fn new(tokens: &[Token]) -> Self {
+        Self(tokens.chunk_by(|_, next| matches!(next, Token::Latin(_))).map(<[Token]>::to_vec).collect())
+    }
+
+    pub(in crate::boe) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl std::fmt::Display for SectionPath {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let step = |step: &Vec<Token>| step.iter().map(Token::to_string).collect::<Vec<_>>().join(" ");
+        self.0.iter().map(step).collect::<Vec<_>>().join(".").fmt(formatter)
+    }
+}
+
+impl Version {
+    /// A section runs to the next one of its own level or a wider one.
+    pub(in crate::boe) fn section(&self, path: &SectionPath) -> Result<Section, NoSection> {
+        let mut section = Section { name: String::new(), paragraphs: 0..self.paragraphs.len(), lead_in: Vec::new() };
+        let items = if path.is_empty() { Vec::new() } else { outline(&self.paragraphs) };
+        for (depth, step) in path.0.iter().enumerate() {
+            let inside = |item: &&Item| item.depth == depth && section.paragraphs.contains(&item.at);
+            let level: Vec<_> = items.iter().filter(inside).collect();
+            let item = match level.iter().filter(|item| item.key == *step).collect::<Vec<_>>()[..] {
+                [item] => item,
+                [] => return Err(NoSection::Missing(section, level.iter().map(|item| item.name.clone()).collect())),
+                _ => return Err(NoSection::Repeated(section)),
+            };
+            if depth > 0 {
+                section.lead_in.push(section.paragraphs.start);
+                section.name.push('.');
+            }
+            section.name.push_str(&item.name);
+            let end = level.iter().find(|next| next.at > item.at).map_or(section.paragraphs.end, |next| next.at);
+            section.paragraphs = item.at..end;
+        }
+        Ok(section)
+    }
+
+    /// Whether all that is left of `section` is a mark such as "3. (Derogado)".
+    pub(in crate::boe) fn is_repealed_in(&self, section: &Section) -> bool {
+        match &self.paragraphs[section.paragraphs.clone()] {
+            [only] if !section.name.is_empty() => marker(only).is_some_and(|(_, rest)| is_repeal_mark(rest)),
+            _ => self.is_repealed(),
+        }
+    }
+}
+
+/// The marker that a paragraph begins with, and the rest of it.
+fn marker(paragraph: &str) -> Option<(&str, &str)> {
+    let text = paragraph.trim_start_matches('*');
+    let found = MARKER.as_ref()?.captures(text)?.get(1)?;
+    Some((found.as_str(), &text[found.end()..]))
+}
+
+fn outline(paragraphs: &[String]) -> Vec<Item> {
+    let (mut items, mut open) = (Vec::<Item>::new(), Vec::<(Style, u32)>::new());
+    let mut at = 0;
+    while let Some(paragraph) = paragraphs.get(at) {
+        // "1. a) El que…" opens two levels.
+        let mut rest = paragraph.as_str();
+        while let Some((text, after)) = marker(rest)
+            && let Some(mut item) = read_item(text, at, &open)
+            && (rest.len() == paragraph.len() || item.rank == 2)
+        {
+            item.depth = depth_of(&item, &open);
+            open.truncate(item.depth);
+            open.push((item.style, item.rank));
+            items.push(item);
+            rest = after.trim_start();
+        }
+        at += quotation_length(&paragraphs[at..]);
+    }
+    items
+}
+
+/// The sections of a wording that an amending act quotes are not its own.
+fn quotation_length(paragraphs: &[String]) -> usize {
+    let Some((opening, closing)) = [('«', '»'), ('“', '”')].into_iter().find(|pair| paragraphs[0].starts_with(pair.0))
+    else {
+        return 1;
+    };
+    let (mut opened, mut closed) = (0, 0);
+    let last = paragraphs.iter().position(|paragraph| {
+        opened += paragraph.matches(opening).count();
+        closed += paragraph.matches(closing).count();
+        closed >= opened
+    });
+    last.unwrap_or(0) + 1
+}
+
+/// An item continues the open list that it fits best, unless it is the first of a new one.
+fn depth_of(item: &Item, open: &[(Style, u32)]) -> usize {
+    let list = |fits: &dyn Fn(u32) -> bool| open.iter().rposition(|&(style, last)| style == item.style && fits(last));
+    if item.rank == 2 && item.key.len() == 1 {
+        return open.len() - usize::from(open.last().is_some_and(|last| last.0 == item.style));
+    }
+    let next = list(&|last| (last + 1..=last + 2).contains(&item.rank) || last == item.rank && item.key.len() > 1);
+    next.or_else(|| list(&|last| last < item.rank)).or_else(|| list(&|_| true)).unwrap_or(open.len())
+}
+
+fn read_item(text: &str, at: usize, open: &[(Style, u32)]) -> Option<Item> {
+    let mut key = tokens(text);
+    let parts = key.iter().take_while(|token| matches!(token, Token::Number(_))).count();
+    key.drain(..parts.saturating_sub(1));
+    let (first, suffixes) = key.split_first()?;
+    if !suffixes.iter().all(|token| matches!(token, Token::Latin(_))) {
+        return None;
+    }
+    let (style, rank) = match first {
+        Token::Number(number) if text.starts_with(char::is_numeric) => {
+            let sign = text.chars().find(|c| "ºª°)".contains(*c)).map(|c| if c == ')' { c } else { 'º' });
+            (Style::Digits { parts, sign }, number * 2)
+        }
+        Token::Number(number) => {
+            let is_ordinal = mcp_common::text::words(text).first().is_some_and(|word| ordinal(word).is_some());
+            (if is_ordinal { Style::Ordinal } else { Style::Cardinal }, number * 2)
+        }
+        Token::Word(word) => lettered(word, text, open)?,
+        Token::Latin(_) => return None,
+    };
+    Some(Item { at, depth: 0, name: text.trim_end_matches(['.', ')', ':']).to_owned(), key, style, rank })
+}
+
+/// "i)", "v)" and "x)" are letters only where they follow the letter before them.
+fn lettered(word: &str, text: &str, open: &[(Style, u32)]) -> Option<(Style, u32)> {
+    let style = Style::Letter { capital: text.starts_with(char::is_uppercase), prime: text.contains(['\'', '’']) };
+    let rank_of = |letter: u8| u32::from(letter - b'a' + 1) * 2;
+    let letter = match word.as_bytes() {
+        [letter @ b'a'..=b'z'] => Some(rank_of(*letter)),
+        b"ll" => Some(rank_of(b'l') + 1),
+        _ => (word == "ñ").then(|| rank_of(b'n') + 1),
+    };
+    let follows = |rank: u32| open.iter().any(|&(listed, last)| listed == style && last < rank && rank - last <= 4);
+    match (letter, roman(word).filter(|_| word != "l")) {
+        (Some(rank), numeral) if numeral.is_none() || follows(rank) => Some((style, rank)),
+        (_, numeral) => numeral.map(|number| (Style::Roman, number * 2)),
+    }
+}

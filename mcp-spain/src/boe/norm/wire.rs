@@ -1,0 +1,142 @@
+//! Reads the XML of a consolidated norm, or of any part of one.
+
+use jiff::civil::Date;
+use roxmltree::Node;
+
+use super::block::{Block, Note, NoteKind, Version};
+use super::model::{Coded, Metadata, Norm, Reference};
+use crate::boe::{markdown, xml};
+
+/// Outside these years a date is a slip, such as `02180524`.
+const PLAUSIBLE_YEARS: std::ops::Range<i16> = 1700..2200;
+/// Classes of a `p` that the editors wrote.
+const EDITORIAL_PARAGRAPHS: [&str; 3] = ["siempreSeVe", "soloTexto", "textoCompleto"];
+const OUTDATED: &str = "4";
+
+/// `None` if `response` is not a reply of the API.
+pub(super) fn read_norm(response: Node) -> Option<Norm> {
+    let data = xml::child(response, "data").filter(|data| data.first_element_child().is_some())?;
+    let metadata = xml::child(data, "metadatos").map(read_metadata).unwrap_or_default();
+    let analysis = |name| {
+        let nodes = xml::child(data, "analisis").into_iter().flat_map(|analysis| analysis.descendants());
+        nodes.filter(move |node| node.has_tag_name(name))
+    };
+    let blocks = xml::child(data, "texto").unwrap_or(data).children().filter(|node| node.has_tag_name("bloque"));
+    Some(Norm {
+        subjects: analysis("materia").map(xml::text).collect(),
+        remarks: analysis("nota").map(xml::text).collect(),
+        earlier: analysis("anterior").map(read_reference).collect(),
+        later: analysis("posterior").map(read_reference).collect(),
+        blocks: blocks.map(|block| read_block(block, &metadata)).collect(),
+        metadata,
+    })
+}
+
+fn read_metadata(node: Node) -> Metadata {
+    let text = |name| xml::field(node, name);
+    let date = |name| text(name).as_deref().and_then(read_date);
+    let flag = |name| text(name).as_deref() == Some("S");
+    Metadata {
+        id: text("identificador").unwrap_or_default(),
+        title: text("titulo").unwrap_or_default(),
+        number: text("numero_oficial"),
+        rank: read_coded(node, "rango"),
+        scope: read_coded(node, "ambito"),
+        department: read_coded(node, "departamento"),
+        enacted: date("fecha_disposicion"),
+        published: date("fecha_publicacion"),
+        in_force_from: date("fecha_vigencia"),
+        updated: date("fecha_actualizacion"),
+        repealed: flag("estatus_derogacion"),
+        repealed_on: date("fecha_derogacion"),
+        annulled: flag("estatus_anulacion"),
+        annulled_on: date("fecha_anulacion"),
+        spent: flag("vigencia_agotada"),
+        outdated: read_coded(node, "estado_consolidacion").code == OUTDATED,
+        eli: text("url_eli"),
+    }
+}
+
+fn read_coded(parent: Node, name: &str) -> Coded {
+    let coded = |node: Node| Coded { code: node.attribute("codigo").unwrap_or_default().into(), name: xml::text(node) };
+    xml::child(parent, name).map(coded).unwrap_or_default()
+}
+
+fn read_reference(node: Node) -> Reference {
+    let text = |name| xml::field(node, name).unwrap_or_default();
+    Reference { id: text("id_norma"), relation: read_coded(node, "relacion"), text: text("texto") }
+}
+
+fn read_date(text: &str) -> Option<Date> {
+    xml::date(text)
+        .or_else(|| Date::strptime("%d/%m/%Y", text).ok())
+        .filter(|day| PLAUSIBLE_YEARS.contains(&day.year()))
+}
+
+/// The text has a block's id and title as attributes, and the index has them as elements.
+fn read_block(node: Node, norm: &Metadata) -> Block {
+    let field = |name| node.attribute(name).map(xml::one_line).or_else(|| xml::field(node, name)).unwrap_or_default();
+    let versions = node.children().filter(|child| child.has_tag_name("version"));
+    let mut versions: Vec<_> = versions.map(|version| read_version(version, norm)).collect();
+
+    // An amendment passed while the norm was waiting to come into force does not bring it forward.
+    let original =
+        versions.iter().filter(|version| version.published.is_some()).min_by_key(|version| version.published);
+    if let Some(first_day) = original.map(|version| version.in_force_from) {
+        for version in &mut versions {
+            version.in_force_from = version.in_force_from.max(first_day);
+        }
+    }
+    versions.sort_by_key(|version| (version.in_force_from, version.published));
+
+    // The BOE may date the end by the repeal's publication, a year before the "(Derogado)" version starts.
+    let end = field("fecha_caducidad");
+    let ended = read_date(&end).map(|day| versions.last().map_or(day, |last| day.max(last.in_force_from)));
+    let ended_undated = ended.is_none() && !end.is_empty();
+    Block { id: field("id"), kind: field("tipo"), title: field("titulo"), ended, ended_undated, versions }
+}
+
+fn read_version(node: Node, norm: &Metadata) -> Version {
+    let act = node.attribute("id_norma").unwrap_or_default();
+    let published = node.attribute("fecha_publicacion").and_then(read_date);
+    let stated = node.attribute("fecha_vigencia").and_then(read_date);
+    let with_the_norm = norm.in_force_from.filter(|_| act == norm.id);
+    let mut version = Version {
+        act: act.to_owned(),
+        published,
+        in_force_from: stated.or(with_the_norm).or(published).or(norm.published).unwrap_or_default(),
+        date_is_assumed: stated.is_none(),
+        ..Version::default()
+    };
+    for child in node.children() {
+        add_element(&mut version, child);
+    }
+    version
+}
+
+fn add_element(version: &mut Version, node: Node) {
+    let class = node.attribute("class").unwrap_or_default();
+    let after = version.paragraphs.len();
+    let remark =
+        |kind, text| Note { kind, text, after, applies_from: class.strip_prefix("noDesde").and_then(read_date) };
+    let warning = || remark(NoteKind::Warning, markdown::contents(node).join("\n"));
+    match node.tag_name().name() {
+        // The new wording that an amending act quotes.
+        "blockquote" if class.starts_with("sangrado") => version.paragraphs.extend(markdown::paragraphs(node)),
+        "blockquote" if node.children().any(is_footnote) && class.is_empty() => {
+            version.notes.extend(markdown::contents(node).into_iter().map(|text| remark(NoteKind::Footnote, text)));
+        }
+        "blockquote" => version.notes.push(warning()),
+        "p" if is_footnote(node) => version.notes.push(remark(NoteKind::Footnote, xml::text(node))),
+        "p" if EDITORIAL_PARAGRAPHS.contains(&class) => version.notes.push(warning()),
+        "p" if class == "articulo" && after == 0 && version.heading.is_none() => {
+            version.heading = Some(xml::text(node));
+        }
+        _ => version.paragraphs.extend(markdown::paragraphs(node)),
+    }
+    version.notes.pop_if(|note| note.text.is_empty());
+}
+
+fn is_footnote(node: Node) -> bool {
+    node.attribute("class").is_some_and(|class| class.starts_with("nota_pie"))
+}
