@@ -3,14 +3,14 @@
 #[allow(dead_code)]
 mod citation;
 mod client;
+#[allow(dead_code)]
+mod document;
 mod gazette;
-#[allow(dead_code, unused_imports)]
 mod markdown;
 #[allow(dead_code)]
 mod norm;
 #[allow(dead_code)]
 mod search;
-#[allow(dead_code)]
 mod xml;
 
 use mcp_common::{Result, Setup, Toolset};
@@ -19,5 +19,9 @@ use client::Boe;
 
 pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
     let boe = Boe::new(setup)?;
-    Ok(Toolset::new("boe", boe.clone(), Boe::gazette_tools()).with_check("BOE", boe, Boe::check))
+    Ok(Toolset::new("boe", boe.clone(), Boe::gazette_tools() + Boe::document_tools()).with_check(
+        "BOE",
+        boe,
+        Boe::check,
+    ))
 }

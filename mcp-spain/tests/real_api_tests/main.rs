@@ -28,3 +28,22 @@ async fn borme_summary() {
     let arguments = json!({"gazette": "borme", "query": "Nokia", "date_to": "2026-10-08"});
     assert_mentions(ask("search_boe", arguments).await, &["BORME-C-2026-5358", "60 items"]);
 }
+
+#[tokio::test]
+#[ignore = "calls www.boe.es"]
+async fn boe_document() {
+    assert_mentions(ask("get_boe_document", json!({"id": "BOE-A-2025-20687"})).await, &["1,1553", ".pdf"]);
+}
+
+#[tokio::test]
+#[ignore = "calls www.boe.es"]
+async fn borme_notice() {
+    assert_mentions(ask("get_boe_document", json!({"id": "BORME-C-2026-5358"})).await, &["NOKIA", "\"text\""]);
+}
+
+#[tokio::test]
+#[ignore = "calls www.boe.es"]
+async fn borme_province_list() {
+    let arguments = json!({"company": "MA5 Mamey", "province": "Madrid", "date_to": "2026-09-30"});
+    assert_mentions(ask("search_boe", arguments).await, &["BORME-A-2026-189-28", "435794"]);
+}

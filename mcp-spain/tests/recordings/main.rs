@@ -1,3 +1,4 @@
 //! The real binary over stdio, against recorded replies of the real services.
 
+mod documents;
 mod search_boe;

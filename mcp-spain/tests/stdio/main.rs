@@ -1,5 +1,7 @@
 //! The real binary over stdio, against mock servers.
 
+mod companies;
+mod documents;
 mod search_boe;
 mod summaries;
 

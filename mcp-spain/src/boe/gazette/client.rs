@@ -15,8 +15,8 @@ use super::wire::parse_summary;
 use crate::boe::client::{Boe, SERVICE, api_request, is_absent};
 
 /// Enough to keep up with the rate limit when a reply takes two seconds.
-const DAYS_AT_ONCE: usize = 4;
-/// After this many lost days the service is taken to be down, and each other day gets one try.
+pub(super) const AT_ONCE: usize = 4;
+/// After this many failures the service is taken to be down, and each other request gets one try.
 const FAILURES_BEFORE_NO_RETRY: usize = 2;
 
 /// How long the reply for a day stays good, if it is a summary and if it is "no gazette".
@@ -29,27 +29,51 @@ fn lifetimes(day: Date, today: Date) -> (Duration, Duration) {
     }
 }
 
+/// The requests of one search: how many are done, and how many failed.
+#[derive(Default)]
+pub(super) struct Round {
+    total: AtomicUsize,
+    done: AtomicUsize,
+    failures: AtomicUsize,
+}
+
+impl Round {
+    pub(super) fn new(requests: usize) -> Self {
+        Self { total: requests.into(), ..Self::default() }
+    }
+
+    pub(super) fn expect(&self, more_requests: usize) {
+        self.total.fetch_add(more_requests, Ordering::Relaxed);
+    }
+
+    pub(super) fn adjust(&self, request: Request) -> Request {
+        if self.failures.load(Ordering::Relaxed) >= FAILURES_BEFORE_NO_RETRY { request.never_retry() } else { request }
+    }
+
+    /// Counts a request, and reports progress.
+    pub(super) async fn finish(&self, succeeded: bool, message: String) {
+        self.failures.fetch_add(usize::from(!succeeded), Ordering::Relaxed);
+        let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
+        call::progress(done, self.total.load(Ordering::Relaxed), message).await;
+    }
+}
+
 impl Boe {
     /// Asks for every one of `days`, reporting progress. A day that fails does not stop the others.
     pub(super) async fn summaries(&self, gazette: Gazette, days: Vec<Date>, today: Date) -> Days {
-        let (total, failures) = (days.len(), &AtomicUsize::new(0));
+        let round = &Round::new(days.len());
         let fetches = stream::iter(days).map(|day| async move {
-            let mut request = summary_request(gazette, day);
-            if failures.load(Ordering::Relaxed) >= FAILURES_BEFORE_NO_RETRY {
-                request = request.never_retry();
-            }
-            let outcome = self.summary(request, lifetimes(day, today)).await;
-            failures.fetch_add(usize::from(outcome.is_err()), Ordering::Relaxed);
+            let outcome = self.day(gazette, day, today, round).await;
+            round.finish(outcome.is_ok(), format!("{gazette} of {day}")).await;
             (day, outcome)
         });
-        let mut fetches = fetches.buffer_unordered(DAYS_AT_ONCE);
-        let mut outcomes = Vec::new();
-        while let Some((day, outcome)) = fetches.next().await {
-            outcomes.push((day, outcome));
-            call::progress(outcomes.len(), total, format!("{gazette} of {day}")).await;
-        }
+        let mut outcomes: Vec<_> = fetches.buffer_unordered(AT_ONCE).collect().await;
         outcomes.sort_by_key(|(day, _)| *day);
         Days(outcomes)
+    }
+
+    pub(super) async fn day(&self, gazette: Gazette, day: Date, today: Date, round: &Round) -> Outcome {
+        self.summary(round.adjust(summary_request(gazette, day)), lifetimes(day, today)).await
     }
 
     async fn summary(&self, request: Request, (found, absent): (Duration, Duration)) -> Outcome {

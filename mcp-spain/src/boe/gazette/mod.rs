@@ -1,6 +1,7 @@
 //! The daily summaries of the BOE and the BORME.
 
 mod client;
+mod companies;
 mod days;
 mod filters;
 mod hints;

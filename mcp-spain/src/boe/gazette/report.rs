@@ -6,6 +6,7 @@ use mcp_common::{Answer, Error, Paging, Result, Table};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::companies::EntryRow;
 use super::days::Days;
 use super::filters::Filters;
 use super::hints::{departments_named, hints, matched_by_filing};
@@ -22,31 +23,33 @@ pub(super) struct Search {
     pub(super) gazette: Gazette,
     pub(super) period: Period,
     pub(super) today: Date,
-    filters: Filters,
+    pub(super) filters: Filters,
 }
 
-#[derive(JsonSchema, Serialize)]
+#[derive(Default, JsonSchema, Serialize)]
 pub(super) struct Findings {
     /// In the days that were read.
-    total_items: usize,
-    issues: usize,
+    pub(super) total_items: usize,
+    pub(super) issues: usize,
     /// Items that pass the query and filters, if any is given.
-    matches: Option<usize>,
-    days_not_fetched: Vec<String>,
+    pub(super) matches: Option<usize>,
+    pub(super) days_not_fetched: Vec<String>,
     /// Counts the matches, or in an overview every item.
-    sections: Table<SectionRow>,
-    items: Table<ItemRow>,
+    pub(super) sections: Table<SectionRow>,
+    pub(super) items: Table<ItemRow>,
+    /// In place of `items`, with `company` or `province`.
+    pub(super) entries: Table<EntryRow>,
 }
 
 #[derive(JsonSchema, Serialize)]
-struct SectionRow {
+pub(super) struct SectionRow {
     section: String,
     name: String,
     items: usize,
 }
 
 #[derive(JsonSchema, Serialize)]
-struct ItemRow {
+pub(super) struct ItemRow {
     id: String,
     date: String,
     section: String,
@@ -60,7 +63,7 @@ impl Search {
         if gazette == Gazette::Borme && filters.department.is_some() {
             return Err(Error::caller(
                 "`department`: the BORME has none. Use `heading` for a kind of notice, such as \
-                 \"fusiones\", or `query` for a company or province.",
+                 \"fusiones\", or `company` and `province`.",
             ));
         }
         Ok(Self { gazette, period, today, filters })
@@ -102,7 +105,9 @@ impl Search {
         }
         if !listed.is_empty() {
             let slug = self.gazette.slug();
-            notes.push(format!("Each item is at https://www.boe.es/diario_{slug}/txt.php?id=<id>"));
+            notes.push(format!(
+                "get_boe_document reads an item. Each is at https://www.boe.es/diario_{slug}/txt.php?id=<id>"
+            ));
         }
 
         // One day's general provisions are read whole, however many.
@@ -115,6 +120,7 @@ impl Search {
             days_not_fetched: days.failed().iter().map(Date::to_string).collect(),
             sections: section_rows(&matches),
             items: listed.into_iter().map(item_row).collect(),
+            entries: Table::default(),
         };
         let answer = Answer::new(summary.join(" "), findings).notes(notes);
         if is_whole {
@@ -172,7 +178,7 @@ impl Search {
         };
         (self.filters.query.is_some() && all.iter().any(is_province)).then(|| {
             "Registry acts (sections A and B) are titled only by province, so the companies in \
-             them were not searched."
+             them were not searched: use `company` and `province`."
                 .to_owned()
         })
     }

@@ -1,11 +1,14 @@
 //! The `search_boe` tool.
 
-use mcp_common::{Json, Paging, Result, call};
+use std::sync::Arc;
+
+use mcp_common::{Error, Json, Paging, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::companies::{Province, Wanted};
 use super::filters::Filters;
 use super::period::Period;
 use super::query::Query;
@@ -13,35 +16,68 @@ use super::report::{Findings, Search};
 use super::sections::parse_sections;
 use super::summary::Gazette;
 use crate::boe::client::Boe;
+use crate::boe::document::Company;
 use crate::dates::{parse_date, today_in_madrid};
 
 #[derive(Deserialize, JsonSchema)]
 struct SearchBoe {
-    /// Spanish words that must all be in an item's title, section or heading; case, accents and plurals don't matter. Also "an exact phrase", OR, -word, prefix* and parentheses.
+    /// Spanish words, all in an item's title or heading (with company or province: its acts). Also "a phrase", OR, -word, prefix*, ( ).
     #[schemars(length(max = 1000))]
     query: Option<String>,
-    /// First day: 2019-02-15, 15/02/2019 or 15 de febrero de 2019. Default: date_to.
+    /// Default: date_to.
     date_from: Option<String>,
-    /// Last day. Default: today in Madrid, or date_from if that is over 31 days back.
+    /// Default: today.
     date_to: Option<String>,
-    /// Codes, with commas. BOE: 1 general provisions, 2A appointments, 2B oposiciones, 3 other provisions, 4 courts, 5A tenders, 5B and 5C notices, T Constitutional Court. BORME: A and B registry acts, C notices.
+    /// BOE: 1 provisions, 2A appointments, 2B oposiciones, 3 other, 4 courts, 5A tenders, 5B, 5C notices, T. BORME: A, B, C.
     section: Option<String>,
-    /// Words of the name of the ministry or body, such as "Hacienda". BOE only.
+    /// Ministry or body: "Hacienda".
     #[schemars(length(max = 200))]
     department: Option<String>,
-    /// Words of the heading that items are filed under, such as "Subvenciones" or, in the BORME, "fusiones".
+    /// Such as "Subvenciones" or "fusiones".
     #[schemars(length(max = 200))]
     heading: Option<String>,
     /// Default: boe.
     gazette: Option<Gazette>,
+    /// BORME: a registered name. Over several days, give province too.
+    #[schemars(length(max = 200))]
+    company: Option<String>,
+    /// BORME: name or code.
+    #[schemars(length(max = 100))]
+    province: Option<String>,
     #[serde(flatten)]
     paging: Paging,
 }
 
 impl SearchBoe {
+    fn is_about_companies(&self) -> bool {
+        self.company.is_some() || self.province.is_some()
+    }
+
+    fn gazette(&self) -> Result<Gazette> {
+        match (self.gazette, self.is_about_companies()) {
+            (Some(Gazette::Boe), true) => {
+                Err(Error::caller("`company` and `province` are for the BORME. In the BOE, put the name in `query`."))
+            }
+            (_, true) => Ok(Gazette::Borme),
+            (gazette, false) => Ok(gazette.unwrap_or_default()),
+        }
+    }
+
+    fn wanted(&self, search: Search) -> Result<Wanted> {
+        let filters = &search.filters;
+        if self.company.is_none() && (filters.heading.is_some() || filters.sections == ["C"]) {
+            return Err(Error::caller(
+                "Notices (section C, and every `heading`) are not filed by province. Leave out `province`, or for \
+                 a kind of registry act use `query`, such as \"constitución\".",
+            ));
+        }
+        let company = self.company.as_deref().map(Company::parse).transpose()?;
+        Ok(Wanted { search, company, province: self.province.as_deref().map(Province::parse).transpose()? })
+    }
+
     fn search(&self) -> Result<Search> {
         let today = today_in_madrid(call::now())?;
-        let gazette = self.gazette.unwrap_or_default();
+        let gazette = self.gazette()?;
         let date = |name, text: Option<&str>| text.map(|t| parse_date(name, t, today)).transpose();
         let query = |name, text: Option<&str>| text.map(|t| Query::parse(name, t)).transpose();
         let sections = self.section.as_deref().map(|text| parse_sections(gazette, text));
@@ -59,10 +95,15 @@ impl SearchBoe {
 
 #[tool_router(router = gazette_tools, vis = "pub(in crate::boe)")]
 impl Boe {
-    /// What Spain's official gazette (BOE) or companies' gazette (BORME) published on a day, or over up to 31 days. Searches the titles of the daily summaries, not the text. With no query or filter: an overview by section, with the general provisions listed. Example: query="ayudas (vivienda OR alquiler)" date_from=2026-10-01 date_to=2026-10-31.
+    /// What the BOE or the BORME (companies' gazette) published on a day or over up to 31 days, by title; or a company's registered acts. No filter: an overview. Example: query="ayudas (vivienda OR alquiler)" date_from=2026-10-01 date_to=2026-10-31.
     #[tool]
     async fn search_boe(&self, Parameters(args): Parameters<SearchBoe>) -> Result<Json<Findings>> {
         let search = args.search()?;
+        if args.is_about_companies() {
+            let wanted = Arc::new(args.wanted(search)?);
+            let (days, lists) = self.company_lists(&wanted).await;
+            return call::blocking(move || wanted.answer(&days, &lists, &args.paging)).await?;
+        }
         let days = self.summaries(search.gazette, search.period.days(), search.today).await;
         call::blocking(move || search.answer(&days, &args.paging)).await?
     }
