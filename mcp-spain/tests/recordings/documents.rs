@@ -43,7 +43,7 @@ async fn the_pages_of_every_document_hold_all_its_words_in_order() {
 
 #[tokio::test]
 #[ignore = "needs MCP_RECORDINGS"]
-async fn a_borme_list_a_notice_and_an_unknown_id() {
+async fn entries_remarks_and_references_are_read_and_an_unknown_id_is_refused() {
     let replay = Replay::start("replay", &["boe"], &[]).await;
     for era in Era::BOTH {
         let sandbox = sandbox(&replay);
@@ -54,6 +54,11 @@ async fn a_borme_list_a_notice_and_an_unknown_id() {
 
         let nokia = json!({"company": "Nokia Spain", "section": "C", "date_to": "2026-10-08"});
         assert_eq!(rows(&session.answer("search_boe", nokia).await["entries"])[0]["id"], "BORME-C-2026-5358");
+
+        let tender = session.answer("get_boe_document", json!({"id": "BOE-B-2025-37212"})).await;
+        assert_mentions(tender["notes"].clone(), &["BOE-B-2025-35480"]);
+        let amended = session.answer("get_boe_document", json!({"id": "BOE-A-2025-20583"})).await;
+        assert_mentions(amended["affected_by"].clone(), &["BOE-A-2025-24547", "BOE-A-2025-25274"]);
 
         let unknown = session.error("get_boe_document", json!({"id": "BOE-A-2026-999999"})).await;
         assert_mentions(unknown, &["has no document"]);

@@ -112,6 +112,11 @@ async fn nothing_found_is_told_from_could_not_look() {
     assert!(none["summary"].as_str().unwrap().starts_with("Among 5 entries") && none["matches"] == 0);
     assert_mentions(none["summary"].clone(), &["Did you mean PEÑA ALTA"]);
 
+    let no_list = search(&mut session, json!({"company": "Sol", "province": "Soria"})).await.unwrap();
+    assert_mentions(no_list["summary"].clone(), &["no list for Soria"]);
+    let notices = search(&mut session, json!({"company": "Sol", "section": "C"})).await.unwrap();
+    assert_mentions(notices["summary"].clone(), &["(section A) were not searched"]);
+
     let partial = search(&mut session, json!({"company": "Sol", "province": "Barcelona"})).await.unwrap();
     assert_mentions(partial["summary"].clone(), &["Incomplete: BORME-A-2024-1-08 (BARCELONA of 2024-03-01) could not"]);
     assert_eq!(partial["days_not_fetched"], json!(["2024-03-01"]));

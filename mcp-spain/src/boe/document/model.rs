@@ -19,6 +19,8 @@ pub(in crate::boe) struct Document {
     /// What the BOE's flags say has become of it: "repealed on 2021-04-02".
     pub(in crate::boe) fates: Vec<String>,
     pub(in crate::boe) has_consolidated_text: bool,
+    /// The BOE's own notes on it, such as when it takes effect or which tender it changes.
+    pub(in crate::boe) remarks: Vec<String>,
     /// What it does to earlier documents.
     pub(in crate::boe) earlier: Vec<Reference>,
     /// What later documents do to it.

@@ -124,7 +124,7 @@ impl Document {
     }
 
     fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
+        let mut notes: Vec<_> = self.remarks.iter().map(|remark| format!("The BOE notes: {remark}")).collect();
         if self.has_consolidated_text {
             notes.push("It also has a consolidated text: get_article and get_law give what is in force.".to_owned());
         }

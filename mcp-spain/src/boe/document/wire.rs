@@ -40,6 +40,7 @@ pub(super) fn parse_document(id: &DocumentId, root: Node) -> Result<Option<Docum
             .map(|(_, day, fate)| date(day).map_or((*fate).to_owned(), |day| format!("{fate} on {day}")))
             .collect(),
         has_consolidated_text: matches!(consolidation, Some("3" | "4")),
+        remarks: remarks(root),
         earlier: references(root, "anterior"),
         later: references(root, "posterior"),
         text,
@@ -47,8 +48,16 @@ pub(super) fn parse_document(id: &DocumentId, root: Node) -> Result<Option<Docum
     }))
 }
 
+fn analysis<'a, 'input>(root: Node<'a, 'input>) -> impl Iterator<Item = Node<'a, 'input>> {
+    child(root, "analisis").into_iter().flat_map(|analysis| analysis.descendants())
+}
+
+fn remarks(root: Node) -> Vec<String> {
+    let nodes = analysis(root).filter(|node| matches!(node.tag_name().name(), "nota" | "observaciones"));
+    nodes.map(xml::text).filter(|remark| !remark.is_empty()).collect()
+}
+
 fn references(root: Node, name: &str) -> Vec<Reference> {
-    let nodes = child(root, "analisis").into_iter().flat_map(|analysis| analysis.descendants());
     let reference = |node: Node| {
         let says: Vec<_> = ["palabra", "texto"].iter().filter_map(|part| field(node, part)).collect();
         Reference {
@@ -56,7 +65,7 @@ fn references(root: Node, name: &str) -> Vec<Reference> {
             says: says.join(" ").replace(" ,", ","),
         }
     };
-    nodes.filter(|node| node.has_tag_name(name)).map(reference).collect()
+    analysis(root).filter(|node| node.has_tag_name(name)).map(reference).collect()
 }
 
 fn read_body(id: &DocumentId, body: Node) -> (Vec<String>, Vec<Entry>) {

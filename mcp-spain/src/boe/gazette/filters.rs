@@ -47,6 +47,11 @@ impl Filters {
         self.heading.as_ref().is_none_or(|wanted| wanted.matches(heading))
     }
 
+    /// In the BORME, only section C has headings.
+    pub(super) fn selects_only_notices(&self) -> bool {
+        self.heading.is_some() || self.sections == ["C"]
+    }
+
     /// How many of the words asked of a department or heading are in `name`. Ministries are often
     /// renamed, and keep only some of theirs.
     pub(super) fn likeness(&self, name: &str) -> usize {

@@ -64,8 +64,7 @@ impl SearchBoe {
     }
 
     fn wanted(&self, search: Search) -> Result<Wanted> {
-        let filters = &search.filters;
-        if self.company.is_none() && (filters.heading.is_some() || filters.sections == ["C"]) {
+        if self.company.is_none() && search.filters.selects_only_notices() {
             return Err(Error::caller(
                 "Notices (section C, and every `heading`) are not filed by province. Leave out `province`, or for \
                  a kind of registry act use `query`, such as \"constitución\".",

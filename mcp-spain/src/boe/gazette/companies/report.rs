@@ -81,6 +81,7 @@ impl Reading<'_> {
             summary.extend(absences);
         } else {
             summary.push(outcome);
+            summary.extend(self.why_no_lists());
             summary.extend(rows.first().filter(|row| row.fit == Some(Fit::SameName)).map(latest));
             notes.extend(absences);
         }
@@ -132,7 +133,7 @@ impl Reading<'_> {
         let Wanted { search, company, province } = self.wanted;
         let place = province.map_or_else(|| count(self.lists_read(), "province"), |province| province.name.to_owned());
         let mut searched = Vec::new();
-        if self.lists_read() > 0 || (province.is_some() && self.lists.is_empty() && search.filters.heading.is_none()) {
+        if self.lists_read() > 0 || company.is_none() {
             searched.push(format!("{} of {place}", entries(self.entries_searched())));
         }
         if company.is_some() && (searched.is_empty() || !self.notices.is_empty()) {
@@ -166,6 +167,15 @@ impl Reading<'_> {
             }
             other => other.map_or(Ok(()), Err),
         }
+    }
+
+    fn why_no_lists(&self) -> Option<String> {
+        let Wanted { search, province, .. } = self.wanted;
+        if search.filters.selects_only_notices() {
+            return Some("Registry acts (section A) were not searched: the filters leave them out.".to_owned());
+        }
+        let province = province.filter(|_| self.lists.is_empty())?;
+        Some(format!("The issues that were read have no list for {}.", province.name))
     }
 
     fn unsearched(&self, found_nothing: bool) -> Vec<String> {
