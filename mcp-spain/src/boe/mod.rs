@@ -1,6 +1,5 @@
 //! The open data of the Agencia Estatal Boletín Oficial del Estado.
 
-#[allow(dead_code)]
 mod citation;
 mod client;
 #[allow(dead_code)]
@@ -9,8 +8,8 @@ mod gazette;
 mod markdown;
 #[allow(dead_code)]
 mod norm;
-#[allow(dead_code)]
 mod search;
+mod status;
 mod xml;
 
 use mcp_common::{Result, Setup, Toolset};
@@ -19,9 +18,9 @@ use client::Boe;
 
 pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
     let boe = Boe::new(setup)?;
-    Ok(Toolset::new("boe", boe.clone(), Boe::gazette_tools() + Boe::document_tools()).with_check(
-        "BOE",
-        boe,
-        Boe::check,
-    ))
+    let mut tools = Boe::gazette_tools();
+    tools += Boe::document_tools();
+    tools += Boe::search_tools();
+    tools += Boe::status_tools();
+    Ok(Toolset::new("boe", boe.clone(), tools).with_check("BOE", boe, Boe::check))
 }

@@ -1,5 +1,7 @@
 //! The real binary against the live public APIs. Run by hand before a release.
 
+mod laws;
+
 use mcp_common::testing::{Era, Sandbox, assert_mentions};
 use serde_json::{Value, json};
 

@@ -1,4 +1,5 @@
 //! The real binary over stdio, against recorded replies of the real services.
 
 mod documents;
+mod get_law;
 mod search_boe;

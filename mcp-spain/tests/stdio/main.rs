@@ -2,6 +2,7 @@
 
 mod companies;
 mod documents;
+mod laws;
 mod search_boe;
 mod summaries;
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use mcp_common::text::near_misses;
 
 use super::link::Eli;
+use super::reading::{Reading, read};
 use crate::words::{is_stop_word, words};
 
 pub(super) const DATA: &str = include_str!("../../../data/well-known-laws.txt");
@@ -32,9 +33,20 @@ impl Known {
         LAWS.iter().find(|law| law.id == id)
     }
 
-    pub(in crate::boe) fn named(text: &str) -> Option<&'static Self> {
+    pub(super) fn named(text: &str) -> Option<&'static Self> {
         let key = telling_words(text).concat();
-        LAWS.iter().find(|law| law.names.iter().any(|name| telling_words(name).concat() == key))
+        // A citation is no name: its rank would be lost among the words that do not count.
+        let is_it =
+            |law: &Self, name: &str| telling_words(name).concat() == key && law.eli.citation().as_deref() != Some(name);
+        LAWS.iter().find(|law| law.names.iter().any(|name| is_it(law, name)))
+    }
+
+    /// The law that `text` names, cites or links to.
+    pub(in crate::boe) fn meant_by(text: &str) -> Option<&'static Self> {
+        match read(text) {
+            Ok(Reading::Settled(law)) => Self::with_id(&law.id),
+            _ => None,
+        }
     }
 
     /// The laws with a name that holds all the words of `text`, or is nearly `text`.

@@ -58,6 +58,7 @@ fn what_only_resembles_a_well_known_law_is_not_settled() {
         "RD 2/2015",
         "Ley 3/2018",
         "39/2015",
+        "LO 30/2007",
         "Ley 12/2023 de Cataluña",
         "Ley 12/2023, de 27 de diciembre",
         "Ley 1/2000 de caza",

@@ -10,5 +10,5 @@ mod wire;
 
 pub(super) use company::{Company, Fit};
 pub(super) use id::DocumentId;
-pub(super) use model::Entry;
+pub(super) use model::{Document, Entry};
 pub(super) use report::{entries, verdict};

@@ -1,6 +1,8 @@
 //! Asks the API's search.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use jiff::civil::Date;
@@ -13,6 +15,7 @@ use super::hit::Hit;
 use crate::boe::client::Boe;
 
 const LIFETIME: Duration = Duration::from_hours(1);
+const SUBJECTS_LIFETIME: Duration = Duration::from_hours(7 * 24);
 
 pub(in crate::boe) struct Query {
     pub(super) expression: Expression,
@@ -44,7 +47,18 @@ impl Query {
     }
 }
 
+#[derive(Deserialize)]
+struct CodeList {
+    data: BTreeMap<String, String>,
+}
+
 impl Boe {
+    /// The BOE's subjects, from code to name.
+    pub(super) async fn subjects(&self) -> Result<Arc<BTreeMap<String, String>>> {
+        let request = Request::get(["datosabiertos", "api", "datos-auxiliares", "materias"]);
+        self.upstream.fetch(request.cache_for(SUBJECTS_LIFETIME), |reply| Ok(reply.json::<CodeList>()?.data)).await
+    }
+
     pub(in crate::boe) async fn search_norms(
         &self,
         query: &Query,
@@ -57,28 +71,30 @@ impl Boe {
             .query("limit", limit)
             .cache_for(LIFETIME);
         // A query that the service rejects is a 500 too. Only its body tells it from one worth another try.
-        let first = self.upstream.fetch(request.clone().expecting(&[500]), hits).await?;
-        match &*first {
-            Some(hits) => Ok(hits.clone()),
-            None => Ok(Option::clone(&*self.upstream.fetch(request, hits).await?).unwrap_or_default()),
+        let is_worth_retrying = Arc::new(AtomicBool::new(false));
+        let verdict = is_worth_retrying.clone();
+        let first = self.upstream.fetch(request.clone().expecting(&[500]), move |reply| {
+            if reply.status() != 500 {
+                return hits(reply);
+            }
+            let body = reply.text().unwrap_or_default();
+            let rejection = ["Code: 101", "Code: 109"].into_iter().find(|code| body.contains(code));
+            verdict.store(rejection.is_none(), Ordering::Relaxed);
+            Err(reply.error(rejection.map_or("answered HTTP 500. Try again later.".to_owned(), |code| {
+                format!("could not read the search ({code}). Try plainer words or fewer filters.")
+            })))
+        });
+        match first.await {
+            Err(_) if is_worth_retrying.load(Ordering::Relaxed) => self.upstream.fetch(request, hits).await,
+            outcome => outcome,
         }
     }
 }
 
-/// None for a 500 that may pass.
-fn hits(reply: &Reply) -> Result<Option<Arc<Vec<Hit>>>> {
-    if reply.status() == 500 {
-        let body = reply.text().unwrap_or_default();
-        if let Some(code) = ["Code: 101", "Code: 109"].into_iter().find(|code| body.contains(code)) {
-            return Err(reply.error(format!("could not read the search ({code}). Try plainer words or fewer filters.")));
-        }
-        reply.cache_for(Duration::ZERO);
-        return Ok(None);
-    }
-    let hits = match &reply.json::<Value>()?["data"] {
+fn hits(reply: &Reply) -> Result<Vec<Hit>> {
+    Ok(match &reply.json::<Value>()?["data"] {
         Value::String(nothing) if nothing.is_empty() => Vec::new(),
         data => Vec::deserialize(data)
             .map_err(|error| reply.error(format!("sent hits of an unexpected shape: {error}.")))?,
-    };
-    Ok(Some(Arc::new(hits)))
+    })
 }

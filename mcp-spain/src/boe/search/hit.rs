@@ -25,6 +25,8 @@ pub(in crate::boe) struct Hit {
     signed: String,
     #[serde(rename = "fecha_publicacion", default)]
     published: String,
+    #[serde(rename = "fecha_vigencia", default)]
+    in_force_from: String,
     #[serde(rename = "fecha_actualizacion", default)]
     updated: String,
     #[serde(rename = "vigencia_agotada", default)]
@@ -46,6 +48,10 @@ impl Hit {
 
     pub(super) fn published(&self) -> Option<Date> {
         day(&self.published)
+    }
+
+    pub(super) fn in_force_from(&self) -> Option<Date> {
+        day(&self.in_force_from)
     }
 
     pub(super) fn updated(&self) -> Option<Date> {

@@ -1,0 +1,11 @@
+//! Whether a norm is in force, and the `get_law` tool that tells its story.
+
+mod changes;
+mod contents;
+mod notice;
+mod report;
+mod tools;
+mod verdict;
+
+#[allow(unused_imports)]
+pub(super) use verdict::Status;
