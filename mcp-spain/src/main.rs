@@ -20,11 +20,19 @@ A `law` is a BOE id, a link, a citation (\"Ley 39/2015\") or a usual name (LAU, 
 - search_boe: what the BOE or the BORME (companies' gazette) published on a day or over up to 31 days: decrees, \
 appointments, oposiciones, grants, tenders, a company's registered acts.
 - get_boe_document: any BOE or BORME document as published.
+- get_aeat_calendar: tax deadlines by modelo, period or kind of business. calculate_late_surcharge: what filing late costs.
+- count_deadline: when a period of días hábiles, days or months ends.
+- check_verifactu: whether and when Verifactu applies. verify_invoice_records: check Verifactu XML records and their chain.
+- validate_identifier: NIF, NIE, CIF, IBAN, Social Security number, cadastral reference.
+- lookup_cnae: activity codes, CNAE-2025 and CNAE-2009.
+- query_catastro: a property's use, area and year, by reference, address or coordinates.
+- get_statistic: inflation (IPC), IRAV, unemployment, GDP, population, or any INE series. search_statistics: find INE tables.
+- update_rent: a rent updated by IPC or IRAV.
 
 Search in Spanish. Legal text comes back in Spanish, as published: quote it, and pass on the notes. Dates are 2019-02-15, \
 15/02/2019 or 15 de febrero de 2019: the day always comes before the month, and today is today in Madrid.
 
-It cannot give legal advice or case law, or read regional, provincial or EU gazettes.";
+It cannot give legal advice or case law, read regional or EU gazettes, file anything, or tell who owns a property or its value.";
 
 const SERVER: Server = Server {
     name: env!("CARGO_PKG_NAME"),
@@ -32,7 +40,12 @@ const SERVER: Server = Server {
     about: env!("CARGO_PKG_DESCRIPTION"),
     instructions: INSTRUCTIONS,
     data: Data::Public,
-    toolsets: |setup| Ok(vec![boe::toolset(setup)?]),
+    toolsets: |setup| {
+        Ok(vec![
+            // In the order of the instructions.
+            boe::toolset(setup)?,
+        ])
+    },
 };
 
 fn main() -> ExitCode {
