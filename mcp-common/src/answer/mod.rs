@@ -20,6 +20,9 @@ pub use table::Table;
 use crate::call::Call;
 use crate::{Error, Result};
 
+/// The field that holds an iCalendar file, and the argument that asks for one.
+pub(crate) const CALENDAR_FIELD: &str = "ics";
+
 /// The name for [`Answer`] in a tool's signature: rmcp's `#[tool]` infers an output schema only
 /// from a return type spelt `Result<Json<T>>`.
 pub type Json<T> = Answer<T>;

@@ -1,6 +1,7 @@
 //! `call`: one tool call, made as a client would make it, over a transport in memory.
 
 use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use rmcp::ServiceExt;
@@ -9,11 +10,14 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 use super::{FAILED, complain, print, render};
+use crate::answer::CALENDAR_FIELD;
 use crate::server::{Handler, Registry};
 use crate::{Error, Result, text};
 
 /// Room for the largest text argument. A longer file is refused without being read to its end.
 const MAX_FILE_BYTES: u64 = 8 << 20;
+/// A saved calendar goes to no model, so the limit on an answer need not cut it into pages.
+const MAX_CALENDAR_CHARS: usize = 8 << 20;
 const PIPE_BYTES: usize = 64 * 1024;
 
 #[derive(clap::Args)]
@@ -26,11 +30,28 @@ pub(super) struct Arguments {
     /// Print the exact structured answer
     #[arg(long)]
     json: bool,
+    /// Save the answer as an iCalendar file, for a tool that has the argument `ics`
+    #[arg(long, value_name = "FILE")]
+    ics: Option<PathBuf>,
 }
 
-pub(super) async fn run(registry: Registry, arguments: Arguments) -> Result<ExitCode> {
-    registry.route(&arguments.tool)?;
-    let result = exchange(Handler::new(registry), &arguments.tool, read_pairs(&arguments.pairs)?).await?;
+pub(super) async fn run(mut registry: Registry, arguments: Arguments) -> Result<ExitCode> {
+    let schema = &registry.route(&arguments.tool)?.tool.input_schema;
+    let mut pairs = read_pairs(&arguments.pairs)?;
+    if arguments.ics.is_some() {
+        if schema.get("properties").and_then(|properties| properties.get(CALENDAR_FIELD)).is_none() {
+            return Err(Error::caller(format!("{} gives no calendar. Leave out --ics.", arguments.tool)));
+        }
+        pairs.insert(CALENDAR_FIELD.to_owned(), true.into());
+        registry.settings.max_answer_chars = MAX_CALENDAR_CHARS;
+    }
+    let mut result = exchange(Handler::new(registry), &arguments.tool, pairs).await?;
+    if let (Some(path), Some(Value::Object(answer))) = (&arguments.ics, result.get_mut("structuredContent")) {
+        save_calendar(answer, path)?;
+        if !arguments.json {
+            answer.shift_remove(CALENDAR_FIELD);
+        }
+    }
     match result.get("structuredContent") {
         Some(answer) if arguments.json => print(&answer.to_string())?,
         Some(answer) => print(&render::answer(answer))?,
@@ -40,6 +61,18 @@ pub(super) async fn run(registry: Registry, arguments: Arguments) -> Result<Exit
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn save_calendar(answer: &JsonObject, path: &Path) -> Result<()> {
+    let shown = path.display();
+    match answer.get(CALENDAR_FIELD).and_then(Value::as_str) {
+        Some(calendar) => {
+            std::fs::write(path, calendar).map_err(|error| Error::caller(format!("Cannot write {shown}: {error}.")))?;
+            complain(&format!("Saved the calendar as {shown}."));
+        }
+        None => complain(&format!("The answer has no dates, so {shown} was not written.")),
+    }
+    Ok(())
 }
 
 /// Every value stays text, so that `0111` and `48.10` reach the guard as typed.
