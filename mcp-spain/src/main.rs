@@ -2,6 +2,12 @@
 
 mod boe;
 mod dates;
+#[allow(dead_code)]
+mod holidays;
+#[allow(dead_code)]
+mod money;
+#[allow(dead_code)]
+mod rules;
 mod words;
 
 use std::process::ExitCode;
