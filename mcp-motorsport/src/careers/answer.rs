@@ -43,9 +43,11 @@ struct SeasonRow {
 struct DuelRow {
     other: String,
     rounds: usize,
-    qualifying_ahead: usize,
-    qualifying_behind: usize,
+    qualifying_ahead: Option<usize>,
+    qualifying_behind: Option<usize>,
     median_qualifying_gap_s: Option<f64>,
+    grid_ahead: Option<usize>,
+    grid_behind: Option<usize>,
     races_ahead: usize,
     races_behind: usize,
 }
@@ -60,6 +62,8 @@ struct RoundRow {
     gap_s: Option<f64>,
     gap_phase: Option<String>,
     gap_to_pole_s: Option<f64>,
+    grid: Option<u32>,
+    other_grid: Option<u32>,
     finish: String,
     other_finish: Option<String>,
 }
@@ -164,8 +168,10 @@ pub(super) fn season(
         career.head_to_head.push(DuelRow {
             other: other.name.clone(),
             rounds: duel.rounds,
-            qualifying_ahead: duel.qualifying.0,
-            qualifying_behind: duel.qualifying.1,
+            qualifying_ahead: duel.qualifying.map(|count| count.0),
+            qualifying_behind: duel.qualifying.map(|count| count.1),
+            grid_ahead: duel.grid.map(|count| count.0),
+            grid_behind: duel.grid.map(|count| count.1),
             median_qualifying_gap_s: Millis::median(duel.gaps).map(Millis::seconds),
             races_ahead: duel.races.0,
             races_behind: duel.races.1,
@@ -186,10 +192,13 @@ pub(super) fn season(
                 .to_owned(),
         );
     }
-    let on_grid = rounds.iter().filter(|round| round.rests_on_grid() && round.showing(side).is_some()).count();
-    if on_grid > 0 {
-        notes
-            .push(format!("Grid order stands in for qualifying, without times, at {}.", text::count(on_grid, "round")));
+    let lacking = rounds.iter().filter(|round| round.lacks_qualifying() && round.showing(side).is_some()).count();
+    if lacking > 0 {
+        notes.push(format!(
+            "No qualifying result could be had for {}, so the starting grid is compared. It comes after penalties, \
+             and can differ from the qualifying order.",
+            text::count(lacking, "round")
+        ));
     }
     notes.push("A race is compared when both started and at least one was classified.".to_owned());
     Answer::new(summary.join(" "), career).notes(notes)
@@ -213,21 +222,18 @@ fn verdict(side: &Subject, other: &Subject, duel: &Duel) -> String {
         return format!("{} and {} never entered the same race that year.", side.name, other.name);
     }
     let score = |Count(ahead, behind)| format!("{ahead}–{behind}");
-    let by_grid = duel.on_grid > 0 && duel.on_grid >= duel.qualifying.0 + duel.qualifying.1;
-    let basis = if by_grid { "on the grid" } else { "in qualifying" };
     let pace = Millis::median(duel.gaps.iter().copied()).map(|gap| {
         let way = if gap.0 > 0 { "slower" } else { "faster" };
         format!(" (a median {} s {way} over {})", gap.abs(), text::count(duel.gaps.len(), "session"))
     });
-    format!(
-        "{} against {}: {} {basis}{}, {} in races ({} when both were classified).",
-        side.name,
-        other.name,
-        score(duel.qualifying),
-        pace.unwrap_or_default(),
-        score(duel.races),
-        score(duel.both_classified)
-    )
+    let qualifying = duel.qualifying.map(|count| {
+        let part = duel.grid.map(|_| format!(" at the {} with a result", text::count(count.total(), "round")));
+        format!("{} in qualifying{}{}", score(count), part.unwrap_or_default(), pace.unwrap_or_default())
+    });
+    let grid = duel.grid.map(|count| format!("{} on the starting grid", score(count)));
+    let races = format!("{} in races ({} when both were classified)", score(duel.races), score(duel.both_classified));
+    let scores: Vec<_> = [qualifying, grid, Some(races)].into_iter().flatten().collect();
+    format!("{} against {}: {}.", side.name, other.name, scores.join(", "))
 }
 
 fn outcome(finish: &Finish) -> String {
@@ -256,6 +262,8 @@ fn round_row(round: &Round, side: &Subject, pairings: &[Pairing]) -> Option<Roun
         // Knockout qualifying began in 2006.
         gap_phase: gap.filter(|_| round.race.year >= 2006).map(|(_, phase)| format!("Q{phase}")),
         gap_to_pole_s: round.gap_to_pole(&own).map(Millis::seconds),
+        grid: own.grid,
+        other_grid: other.as_ref().and_then(|other| other.grid),
         finish: outcome(own.finish),
         other_finish: other.map(|other| outcome(other.finish)),
     })

@@ -2,7 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::tally::started;
+use super::tally::{is_pole, started};
 use super::who::Subject;
 use crate::jolpica::{Driver, Finish, Qualifier, Race};
 use crate::millis::Millis;
@@ -11,8 +11,9 @@ use crate::millis::Millis;
 pub(super) struct Showing<'a> {
     pub finish: &'a Finish,
     qualifier: Option<&'a Qualifier>,
-    /// In qualifying, or on the grid when the round has no qualifying result.
     pub qualified: Option<u32>,
+    /// After penalties. `None` from the pit lane.
+    pub grid: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +31,7 @@ pub(super) fn rounds<'a>(results: &'a [Race], qualifying: &'a [Race]) -> Vec<Rou
 }
 
 impl<'a> Round<'a> {
-    pub(super) fn rests_on_grid(&self) -> bool {
+    pub(super) fn lacks_qualifying(&self) -> bool {
         self.qualifying.is_empty()
     }
 
@@ -39,16 +40,16 @@ impl<'a> Round<'a> {
         let finish = own().min_by_key(|finish| (finish.place().unwrap_or(u32::MAX), !started(finish)))?;
         let qualifiers = self.qualifying.iter().filter(|qualifier| subject.qualified(qualifier));
         let qualifier = qualifiers.min_by_key(|qualifier| qualifier.position.unwrap_or(u32::MAX));
-        let place = if self.rests_on_grid() {
-            // Which of a shared car's drivers qualified it is not on record.
-            let is_shared = |own: &Finish| {
-                own.number.is_some() && self.race.results.iter().filter(|any| any.number == own.number).count() > 1
-            };
-            own().filter(|own| !is_shared(own)).filter_map(|own| own.grid).filter(|&grid| grid > 0).min()
-        } else {
-            qualifier.and_then(|qualifier| qualifier.position)
+        // Which of a shared car's drivers started it is not on record, but for the pole-sitter.
+        let is_shared = |own: &Finish| {
+            own.number.is_some() && self.race.results.iter().filter(|any| any.number == own.number).count() > 1
         };
-        Some(Showing { finish, qualifier, qualified: place })
+        let slot = |own: &Finish| match own.grid? {
+            1 => is_pole(self.race, own).then_some(1),
+            grid => (grid > 1 && !is_shared(own)).then_some(grid),
+        };
+        let place = qualifier.and_then(|qualifier| qualifier.position);
+        Some(Showing { finish, qualifier, qualified: place, grid: own().filter_map(slot).min() })
     }
 
     /// The other drivers of a driver's constructor at this round.
@@ -85,6 +86,10 @@ impl<'a> Round<'a> {
 pub(super) struct Count(pub usize, pub usize);
 
 impl Count {
+    pub(super) fn total(self) -> usize {
+        self.0 + self.1
+    }
+
     fn add(&mut self, order: Ordering) {
         self.0 += usize::from(order.is_lt());
         self.1 += usize::from(order.is_gt());
@@ -94,9 +99,10 @@ impl Count {
 #[derive(Default)]
 pub(super) struct Duel {
     pub rounds: usize,
-    pub qualifying: Count,
-    /// How many of those rest on the grid.
-    pub on_grid: usize,
+    /// `None` if no round has a qualifying result.
+    pub qualifying: Option<Count>,
+    /// Over all rounds, and only if one of them has no qualifying result.
+    pub grid: Option<Count>,
     /// Races that both started and at least one finished classified.
     pub races: Count,
     pub both_classified: Count,
@@ -105,13 +111,17 @@ pub(super) struct Duel {
 
 pub(super) fn duel(rounds: &[Round], subject: &Subject, other: &Subject) -> Duel {
     let mut duel = Duel::default();
+    let (mut grid, mut needs_grid) = (Count::default(), false);
     for round in rounds {
         let (Some(own), Some(other)) = (round.showing(subject), round.showing(other)) else { continue };
         duel.rounds += 1;
         if let (Some(own), Some(other)) = (own.qualified, other.qualified) {
-            duel.qualifying.add(own.cmp(&other));
-            duel.on_grid += usize::from(round.rests_on_grid());
+            duel.qualifying.get_or_insert_default().add(own.cmp(&other));
         }
+        if let (Some(own), Some(other)) = (own.grid, other.grid) {
+            grid.add(own.cmp(&other));
+        }
+        needs_grid |= round.lacks_qualifying();
         duel.gaps.extend(round.gap(&own, &other).map(|(gap, _)| gap));
         if started(own.finish) && started(other.finish) {
             let (own, other) = (own.finish.place(), other.finish.place());
@@ -122,7 +132,7 @@ pub(super) fn duel(rounds: &[Round], subject: &Subject, other: &Subject) -> Duel
             }
         }
     }
-    duel
+    Duel { grid: needs_grid.then_some(grid), ..duel }
 }
 
 /// The drivers of these results, the most frequent first.

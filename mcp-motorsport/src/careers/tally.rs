@@ -9,19 +9,23 @@ use crate::standings::Kind;
 pub(crate) const POLE_BASIS: &str = "A pole is first place on the race's grid. Official counts can differ where a \
     penalty or a sprint moved the fastest qualifier, or the pole-sitter did not start. Sprints are not counted.";
 
-/// Everyone who drove a car is given its grid place. These drivers qualified the pole cars that changed hands.
-const POLES_OF_SHARED_CARS: &[(u16, u32, &str)] = &[
+/// Who took pole where Jolpica has several drivers first on the grid, as F1DB gives it. Everyone who drove a car is
+/// given its grid place, and at Monza in 1952 Moss is listed first by mistake.
+const POLES_LISTED_TWICE: &[(u16, u32, &str)] = &[
     (1951, 4, "fangio"),
+    (1952, 8, "ascari"),
     (1953, 7, "ascari"),
+    (1953, 8, "fangio"),
     (1955, 1, "gonzalez"),
     (1956, 2, "fangio"),
     (1956, 8, "fangio"),
     (1957, 5, "moss"),
+    (1964, 9, "clark"),
 ];
 
 pub(crate) fn is_pole(race: &Race, finish: &Finish) -> bool {
-    let shared = POLES_OF_SHARED_CARS.iter().find(|(year, round, _)| (*year, *round) == (race.year, race.round));
-    finish.grid == Some(1) && shared.is_none_or(|(.., driver)| *driver == finish.driver.id)
+    let known = POLES_LISTED_TWICE.iter().find(|(year, round, _)| (*year, *round) == (race.year, race.round));
+    finish.grid == Some(1) && known.is_none_or(|(.., driver)| *driver == finish.driver.id)
 }
 
 /// A withdrawal with laps done came during the race.

@@ -43,8 +43,7 @@ fn several(asked: &str, scope: &str, mut candidates: Vec<String>) -> Error {
     Error::caller(format!("{asked:?} fits several {scope}: {}{more}. Give one of these names.", candidates.join("; ")))
 }
 
-fn nobody<'a>(asked: &str, scope: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-    let near = text::near_misses(asked, known);
+fn nobody(asked: &str, scope: &str, near: &[&str]) -> Error {
     let hint = if near.is_empty() { "Give a name.".to_owned() } else { format!("Nearest: {}.", near.join(", ")) };
     Error::caller(format!("None of the {scope} is called {asked:?}. {hint}"))
 }
@@ -54,12 +53,25 @@ pub(super) fn driver(drivers: &[Driver], asked: &str, scope: &str, notes: &mut V
     let named: Vec<_> = drivers.iter().map(|driver| (driver, driver.full_name())).collect();
     // The father's full name is also the son's, and "Jr" is no part of a match.
     let typed = text::words(asked);
-    let exact: Vec<_> = named.iter().filter(|(_, name)| text::words(name) == typed).collect();
+    let spelt = |words: &[String]| named.iter().filter(|(_, name)| text::words(name) == words).collect::<Vec<_>>();
+    let exact = spelt(&typed);
     let fits = names::best_fits(asked, &named, |(driver, name)| {
         [name.as_str(), driver.family_name.as_str()].into_iter().chain(driver.code.as_deref()).collect()
     });
+    // Jolpica leaves out middle names, even Juan Manuel Fangio's.
+    let fits = fits.or_else(|| {
+        let found = spelt(&[typed.first()?.clone(), typed.last()?.clone()]);
+        (!found.is_empty()).then_some((Fit::Prefixes, found))
+    });
     let Some((fit, mut found)) = (if exact.is_empty() { fits } else { Some((Fit::WholeName, exact)) }) else {
-        return Err(nobody(asked, scope, drivers.iter().map(|driver| driver.family_name.as_str())));
+        let namesakes = named.iter().filter(|(driver, _)| text::words(&driver.family_name).last() == typed.last());
+        let namesakes: Vec<_> = namesakes.map(|(_, name)| name.as_str()).collect();
+        let surnames = drivers.iter().map(|driver| driver.family_name.as_str());
+        return Err(if namesakes.is_empty() {
+            nobody(asked, scope, &text::near_misses(asked, surnames))
+        } else {
+            nobody(asked, scope, &namesakes)
+        });
     };
     let is_junior = |words: &[String]| words.iter().any(|word| word == "jr");
     if is_junior(&typed) && found.iter().any(|(_, name)| is_junior(&text::words(name))) {
@@ -77,9 +89,13 @@ pub(super) fn driver(drivers: &[Driver], asked: &str, scope: &str, notes: &mut V
     Err(several(asked, scope, found.into_iter().map(describe).collect()))
 }
 
+/// In these names the hyphen does not bring in an engine.
+const DOUBLE_NAMES: [&str; 4] = ["Arzani-Volpini", "Behra-Porsche", "Talbot-Lago", "Tec-Mec"];
+
 /// Early cars are listed by engine, as Cooper-Climax and Cooper-Maserati. This is the part before the engine.
 pub(crate) fn marque(constructor: &Constructor) -> &str {
     match constructor.name.split_once('-') {
+        Some(_) if DOUBLE_NAMES.contains(&constructor.name.as_str()) => &constructor.name,
         Some(("Lotus", _)) => "Team Lotus",
         Some((chassis, _)) => chassis,
         // The team of 2010 and 2011, which Jolpica calls plain "Lotus".
@@ -108,7 +124,7 @@ pub(super) fn constructor(all: &[Constructor], asked: &str, scope: &str, notes: 
     let fits = names::best_fits(&bare(meant), &bared, |(_, bare)| vec![bare.as_str()])
         .map(|(fit, found)| (fit, found.into_iter().map(|(marque, _)| *marque).collect()));
     let Some((fit, found)) = (if exact.is_empty() { fits } else { Some((Fit::WholeName, exact)) }) else {
-        return Err(nobody(asked, scope, marques));
+        return Err(nobody(asked, scope, &text::near_misses(asked, marques)));
     };
     let [&name] = found[..] else {
         return Err(several(asked, scope, found.into_iter().map(ToString::to_string).collect()));
@@ -148,6 +164,17 @@ mod tests {
     }
 
     #[test]
+    fn a_middle_name_is_passed_over_and_another_first_name_is_not() {
+        let drivers = [("fangio", "Juan", "Fangio"), ("farina", "Nino", "Farina")].map(|(id, given, family)| {
+            let row = serde_json::json!({"driverId": id, "givenName": given, "familyName": family});
+            serde_json::from_value(row).unwrap()
+        });
+        let find = |asked| ids(driver(&drivers, asked, "drivers", &mut Vec::new()));
+        assert_eq!(find("Juan Manuel Fangio"), "fangio");
+        assert!(find("Giuseppe Farina").ends_with("Nearest: Nino Farina."));
+    }
+
+    #[test]
     fn a_marque_takes_in_its_engines_but_not_its_namesakes() {
         let all = [
             ("team_lotus", "Team Lotus"),
@@ -157,6 +184,8 @@ mod tests {
             ("cooper-ferrari", "Cooper-Ferrari"),
             ("ferrari", "Ferrari"),
             ("red_bull", "Red Bull"),
+            ("lago", "Talbot-Lago"),
+            ("tec-mec", "Tec-Mec"),
         ]
         .map(|(id, name)| Constructor { id: id.to_owned(), name: name.to_owned() });
         let find = |asked| ids(constructor(&all, asked, "constructors", &mut Vec::new()));
@@ -164,5 +193,7 @@ mod tests {
         assert_eq!(["Lotus Climax", "Lotus F1"].map(find), ["lotus-climax", "lotus_f1"]);
         assert_eq!(["Scuderia Ferrari", "RedBull Racing"].map(find), ["ferrari", "red_bull"]);
         assert!(find("Lotus").contains("Lotus F1; Lotus Racing; Team Lotus"));
+        assert_eq!([&all[4], &all[7], &all[8]].map(marque), ["Cooper", "Talbot-Lago", "Tec-Mec"]);
+        assert_eq!(["Talbot", "Lago", "talbot lago"].map(find), ["lago"; 3]);
     }
 }

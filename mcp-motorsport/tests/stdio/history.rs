@@ -162,13 +162,65 @@ async fn a_year_settles_a_name_and_gives_the_head_to_head() {
     archive.standings("2010", 3, &[("eva", 68.0, 2), ("bo", 25.0, 1)]).await;
     let mut session = archive.start().await;
     let answer = session.answer("get_career", json!({"driver": "Rios", "year": 2010})).await;
-    let said = ["champion with 68", "2–1 in qualifying (a median 0.100 s slower over 2", "1–1 in races (0–1 when"];
+    let said = [
+        "champion with 68",
+        "1–1 in qualifying at the 2 rounds with a result (a median 0.100 s slower over 2",
+        "1–2 on the starting grid",
+        "1–1 in races (0–1 when",
+    ];
     assert_mentions(answer["summary"].clone(), &said);
     let first = &rows(&answer["rounds"])[0];
     assert_eq!(json!([first["gap_s"], first["gap_phase"], first["gap_to_pole_s"]]), json!([0.3, "Q2", 0.8]));
 
     let team = session.answer("get_career", json!({"constructor": "arrow", "year": 2010})).await;
     assert_mentions(team["summary"].clone(), &["3 starts, 3 wins, 4 podiums and 3 poles", "Bo Lind against Eva Ríos"]);
+}
+
+#[tokio::test]
+async fn a_grid_penalty_never_reads_as_a_qualifying_result() {
+    // Eva was quicker both times, and was put back to 11th at round 1.
+    let results = [
+        race(2024, 1, "Results", &[finish("bo", "1", 1, 50), finish("eva", "2", 11, 50)]),
+        race(2024, 2, "Results", &[finish("eva", "1", 1, 50), finish("bo", "2", 2, 50)]),
+    ];
+    let order = [("eva", "1"), ("bo", "2")]
+        .map(|(id, position)| json!({"position": position, "Driver": driver(id), "Constructor": team()}));
+    let sessions = [1, 2].map(|round| race(2024, round, "QualifyingResults", &order));
+    for (known, said, counts, qualified) in [
+        (0, "Lind: 1–1 on the starting grid, 1–1 in races", json!([null, null, 1, 1]), json!([null, null])),
+        (1, "1–0 in qualifying at the 1 round with a result, 1–1 on the", json!([1, 0, 1, 1]), json!([1, null])),
+        (2, "Lind: 2–0 in qualifying, 1–1 in races", json!([2, 0, null, null]), json!([1, 1])),
+    ] {
+        let archive = Archive::new().await;
+        archive.races("2024/results", &results).await;
+        if known > 0 {
+            archive.races("2024/qualifying", &sessions[..known]).await;
+        }
+        let question = json!({"driver": "Rios", "other": "Lind", "year": 2024});
+        let answer = archive.start().await.answer("get_career", question).await;
+        assert_mentions(answer["summary"].clone(), &[said]);
+        let (duel, rounds) = (&rows(&answer["head_to_head"])[0], rows(&answer["rounds"]));
+        let columns = ["qualifying_ahead", "qualifying_behind", "grid_ahead", "grid_behind"];
+        assert_eq!(json!(columns.map(|column| &duel[column])), counts);
+        assert_eq!(json!([rounds[0]["qualified"], rounds[1]["qualified"]]), qualified);
+        assert_eq!(json!([rounds[0]["grid"], rounds[0]["other_grid"]]), json!([11, 1]));
+        assert_eq!(answer["notes"].to_string().contains("after penalties"), known < 2);
+    }
+}
+
+#[tokio::test]
+async fn a_pole_that_is_listed_twice_goes_to_the_driver_who_took_it() {
+    let archive = Archive::new().await;
+    let poles = [(1952, 8, "ascari", "moss"), (1953, 8, "fangio", "bonetto"), (1964, 9, "clark", "spence")].map(
+        |(year, round, taker, other)| {
+            race(year, round, "Results", &[finish(other, "R", 1, 9), finish(taker, "1", 1, 50)])
+        },
+    );
+    archive.races("results/1", &poles).await;
+    archive.races("grid/1/results", &poles).await;
+    let answer = archive.start().await.answer("get_records", json!({"year_to": 1964, "limit": 9})).await;
+    let years: Vec<_> = rows(&answer["driver_poles"]).iter().map(|row| row["first_year"].clone()).collect();
+    assert_eq!(years, [1952, 1953, 1964]);
 }
 
 #[tokio::test]
