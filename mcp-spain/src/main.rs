@@ -4,6 +4,8 @@ mod boe;
 mod dates;
 #[allow(dead_code)]
 mod holidays;
+#[allow(dead_code, unused_imports)]
+mod identifiers;
 #[allow(dead_code)]
 mod money;
 #[allow(dead_code)]
@@ -50,6 +52,7 @@ const SERVER: Server = Server {
         Ok(vec![
             // In the order of the instructions.
             boe::toolset(setup)?,
+            identifiers::toolset(),
         ])
     },
 };

@@ -1,0 +1,116 @@
+//! The `validate_identifier` tool.
+
+use mcp_common::{Answer, Error, Json, Paging, Result, Table, Toolset, text};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::outcome::{Kind, Outcome, Verdict};
+use super::recognise::identify;
+
+/// Longer than any identifier with its separators.
+const SHOWN_CHARS: usize = 50;
+const NAMED_IN_SUMMARY: usize = 3;
+
+#[derive(Clone)]
+struct Identifiers;
+
+pub(crate) fn toolset() -> Toolset {
+    Toolset::new("identifiers", Identifiers, Identifiers::tool_router())
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ValidateIdentifier {
+    /// Of any kinds, as typed: spaces, dots, dashes, lower case and an ES prefix are fine.
+    values: Vec<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Validated {
+    identifiers: Table<Row>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Row {
+    value: String,
+    kind: Kind,
+    /// Null when there is no check to apply.
+    valid: Option<bool>,
+    normalized: String,
+    problem: Option<String>,
+    remarks: Option<String>,
+}
+
+#[tool_router]
+impl Identifiers {
+    /// Says which kind each Spanish identifier is, whether its check characters are right, and what is wrong: DNI, NIE, company NIF (CIF), K/L/M NIF, Social Security number, IBAN or CCC, cadastral reference. It cannot tell whether one was issued, or to whom. Example: values="B-12345674, x1234567l".
+    #[tool]
+    async fn validate_identifier(&self, Parameters(args): Parameters<ValidateIdentifier>) -> Result<Json<Validated>> {
+        let rows: Vec<Row> = args.values.iter().flat_map(|value| split(value)).map(row).collect();
+        if rows.is_empty() {
+            return Err(Error::caller("`values` is empty. Give at least one identifier, such as B12345674."));
+        }
+        let notes = notes(&rows);
+        Answer::new(summary(&rows), Validated { identifiers: rows.into_iter().collect() })
+            .notes(notes)
+            .paged_whole(&args.paging, |validated| &mut validated.identifiers)
+    }
+}
+
+fn notes(rows: &[Row]) -> Vec<String> {
+    let mut notes = Vec::new();
+    if rows.iter().any(|row| row.valid == Some(true)) {
+        notes.push("Valid means well formed. No register was asked whether it was issued, or to whom.".to_owned());
+    }
+    if rows.iter().any(|row| matches!(row.kind, Kind::SocialSecurity | Kind::EmployerAccount)) {
+        notes.push("The Social Security check is the one in common use; no official text of it is known.".to_owned());
+    }
+    notes
+}
+
+/// A pasted list is several values. Commas between a number's thousands leave pieces too short to be one.
+fn split(value: &str) -> Vec<&str> {
+    let pieces: Vec<&str> = value.split([',', ';', '\n']).map(str::trim).filter(|piece| !piece.is_empty()).collect();
+    if pieces.iter().all(|piece| piece.len() >= 8) { pieces } else { vec![value.trim()] }
+}
+
+fn row(value: &str) -> Row {
+    let Outcome { kind, normalized, verdict, mut remarks } = identify(value);
+    let (valid, problem) = match verdict {
+        Verdict::Valid => (Some(true), None),
+        Verdict::Invalid(problem) => (Some(false), Some(problem)),
+        Verdict::Unchecked(reason) => {
+            remarks.insert(0, reason.to_owned());
+            (None, None)
+        }
+    };
+    let shown = |text: &str| text::truncate(text, SHOWN_CHARS).into_owned();
+    let remarks = (!remarks.is_empty()).then(|| remarks.join("; "));
+    Row { value: shown(value), kind, valid, normalized: shown(&normalized), problem, remarks }
+}
+
+fn summary(rows: &[Row]) -> String {
+    if let [only] = rows {
+        return sentence(only);
+    }
+    let having = |valid| rows.iter().filter(move |row| row.valid == valid);
+    let counts = [(Some(true), "valid"), (Some(false), "invalid"), (None, "not checkable")]
+        .map(|(valid, word)| (having(valid).count(), word));
+    let counts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}"));
+    let mut sentences = vec![format!("Of {} values: {}.", rows.len(), text::list(counts))];
+    sentences.extend(having(Some(false)).take(NAMED_IN_SUMMARY).map(sentence));
+    sentences.join(" ")
+}
+
+fn sentence(row: &Row) -> String {
+    let (value, kind) = (&row.value, row.kind.name());
+    let remarks = row.remarks.as_ref().map(|remarks| format!(" ({remarks})")).unwrap_or_default();
+    match (&row.problem, row.valid) {
+        (Some(problem), _) => format!("{value} is not a valid {kind}: {problem}."),
+        (None, Some(_)) => format!("{} is a valid {kind}{remarks}.", row.normalized),
+        (None, None) => format!("The {kind} {value} cannot be checked{remarks}."),
+    }
+}
