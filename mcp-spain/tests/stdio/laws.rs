@@ -212,3 +212,13 @@ async fn a_norm_with_no_consolidated_text_is_told_from_its_publication() {
     assert_eq!(answer["status"], "not_consolidated");
     assert_mentions(answer, &["no consolidated text", "Ley 5/2019", "get_boe_document"]);
 }
+
+#[tokio::test]
+async fn when_the_search_fails_well_known_candidates_are_listed_and_none_is_chosen() {
+    let boe = searching(failure(400, "Search error")).await;
+    let sandbox = sandbox(&boe);
+    let mut session = sandbox.start(Era::Handshake).await;
+    for law in ["RDL 2/2015", "Estatuto"] {
+        assert_mentions(session.error("get_law", json!({"law": law})).await, &["search failed", "BOE-A-2015-11430"]);
+    }
+}

@@ -90,20 +90,19 @@ impl Citation {
     /// Whether this is that law, beyond the need for a search.
     pub(super) fn is(&self, law: &Known) -> bool {
         let is_confirmed = self.date.is_some() || !self.before.is_empty() || !self.after.is_empty();
-        let is_rank = |rank: &'static Rank| rank.eli == law.eli.rank;
-        let has_rank = match self.ranks[..] {
-            [rank] if is_rank(rank) => true,
-            _ => is_confirmed && (self.ranks.is_empty() || self.ranks_to_search().into_iter().any(is_rank)),
-        };
+        let has_rank = is_confirmed || matches!(self.ranks[..], [rank] if rank.eli == law.eli.rank);
         let names = words(&law.names.join(" "));
         // With the right day, the rest of a long title need not be among the law's short names.
         let agrees = self.before.iter().all(|word| is_among(word, &names))
             && (self.date.is_some() || self.after.iter().all(|word| is_among(word, &names)));
+        self.may_be(law) && has_rank && self.date.is_none_or(|date| date == law.eli.date) && agrees
+    }
+
+    /// Whether that law is among those that this could mean.
+    pub(super) fn may_be(&self, law: &Known) -> bool {
         law.eli.official_number().as_ref() == Some(&self.number)
-            && has_rank
             && self.region.is_none()
-            && self.date.is_none_or(|date| date == law.eli.date)
-            && agrees
+            && (self.ranks.is_empty() || self.ranks_to_search().iter().any(|rank| rank.eli == law.eli.rank))
     }
 
     pub(super) fn choose<'a>(&self, hits: &'a [Hit]) -> Choice<'a> {

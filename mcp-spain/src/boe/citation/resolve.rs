@@ -5,7 +5,7 @@ use mcp_common::{Error, Result};
 
 use super::Law;
 use super::cited::{Choice, Citation};
-use super::known::Known;
+use super::known::{Known, LAWS};
 use super::link::Eli;
 use super::reading::{Reading, read};
 use crate::boe::client::Boe;
@@ -39,8 +39,16 @@ impl Boe {
     async fn resolve_citation(&self, typed: &str, citation: &Citation) -> Result<Law> {
         let ranks = citation.ranks_to_search();
         let of_rank = Expression::any_code("rango", ranks.iter().map(|rank| rank.code));
-        let hits = self.search_norms(&Expression::numbered(&citation.number).and(of_rank).into(), 0, HITS).await?;
         let typed = truncate(typed, 120);
+        let query = Expression::numbered(&citation.number).and(of_rank).into();
+        let hits = self.search_norms(&query, 0, HITS).await.map_err(|error| {
+            let known: Vec<&Known> = LAWS.iter().filter(|law| citation.may_be(law)).collect();
+            if known.is_empty() {
+                error
+            } else {
+                known_candidates(&format!("\"{typed}\" may mean several norms"), &known)
+            }
+        })?;
         match citation.choose(&hits) {
             Choice::One(hit) => {
                 let mut law = Law::of_hit(hit);
@@ -68,16 +76,15 @@ impl Boe {
     async fn unknown_name(&self, name: &str) -> Result<Error> {
         let known = Known::resembling(name);
         let query = Terms::parse("law", name)?.in_field("titulo").into();
+        let problem = format!("\"{}\" is not a name that is known", truncate(name, 120));
         let mut hits = match self.search_norms(&query, 0, HITS).await {
             Ok(hits) => hits.to_vec(),
             Err(error) if known.is_empty() => return Err(error),
-            Err(_) => Vec::new(),
+            Err(_) => return Ok(known_candidates(&problem, &known)),
         };
         hits.retain(|hit| known.iter().all(|law| law.id != hit.id));
         hits.sort_by_key(by_importance);
-        let known = known.iter().map(|law| format!("{}: {}", law.id, law.label()));
-        let lines: Vec<String> = known.chain(hits.iter().map(describe)).collect();
-        let problem = format!("\"{}\" is not a name that is known", truncate(name, 120));
+        let lines: Vec<String> = known.into_iter().map(describe_known).chain(hits.iter().map(describe)).collect();
         if lines.is_empty() {
             return Ok(Error::caller(format!(
                 "`law`: {problem}, and no title has those words. Give a BOE id or a citation such as \
@@ -100,6 +107,15 @@ impl Law {
 
 fn describe(hit: &Hit) -> String {
     format!("{} ({}): {}", hit.id, hit.scope_name(), truncate(&hit.title, 150))
+}
+
+fn describe_known(law: &Known) -> String {
+    format!("{}: {}", law.id, law.label())
+}
+
+fn known_candidates(problem: &str, known: &[&Known]) -> Error {
+    let lines: Vec<String> = known.iter().copied().map(describe_known).collect();
+    candidates(&format!("{problem}, and the BOE's search failed, so only well-known laws are listed"), &lines)
 }
 
 fn where_else_to_look() -> &'static str {

@@ -131,7 +131,7 @@ fn summary(filters: &Filters, hits: &[Hit], is_all: bool) -> String {
     match hits.len() {
         0 => format!("Found no consolidated norm ({search})."),
         1 => format!("Found {found} ({search})."),
-        _ if is_all => format!("Found {found} ({search}). Those in force and of higher rank come first."),
+        _ if is_all => format!("Found {found} ({search}), the most important first."),
         _ => format!(
             "Found at least {found} ({search}). These are the newest: narrow the search to rank older ones too."
         ),

@@ -37,6 +37,12 @@ pub(super) fn entries(norm: &Norm, today: Date) -> Vec<Entry<'_>> {
     let taken: HashSet<String> = entries.iter().filter(|e| !e.has_ended).map(|e| e.folded_title.clone()).collect();
     entries
         .retain(|entry| !entry.has_ended || (entry.block.kind == "precepto" && !taken.contains(&entry.folded_title)));
+    // One block, such as "Artículos 38 a 40", may stand for repealed articles that are also listed one by one.
+    let numbers: HashSet<String> = entries.iter().filter_map(Entry::article_number).map(str::to_owned).collect();
+    entries.retain(|entry| {
+        let span = entry.article_number().and_then(|number| number.split_once(" a "));
+        !(entry.is_repealed() && span.is_some_and(|(first, last)| numbers.contains(first) && numbers.contains(last)))
+    });
     entries
 }
 
@@ -85,10 +91,9 @@ pub(super) fn outline(entries: &[Entry]) -> Vec<String> {
     let starts_a_part = |entry: &Entry| division.is_some_and(|division| entry.is_a(division));
     let mut lines = Vec::new();
     for part in entries.chunk_by(|_, next| !starts_a_part(next)) {
-        let mut numbers = part.iter().filter_map(Entry::article_number);
+        let mut numbers = part.iter().filter_map(Entry::article_number).flat_map(ends_of_span);
         let articles = numbers.next().map(|first| match numbers.next_back() {
             Some(last) => format!("arts. {first} to {last}"),
-            None if first.contains(" a ") => format!("arts. {first}"),
             None => format!("art. {first}"),
         });
         let heading = part.first().filter(|entry| starts_a_part(entry)).map(Entry::heading);
@@ -105,6 +110,10 @@ pub(super) fn outline(entries: &[Entry]) -> Vec<String> {
         annexes => lines.push(format!("{annexes} annexes")),
     }
     lines
+}
+
+fn ends_of_span(number: &str) -> Vec<&str> {
+    number.split(" a ").collect()
 }
 
 /// A provision names its kind itself, or is just "Primera" under a heading that does, or is that heading alone.
