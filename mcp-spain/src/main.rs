@@ -8,6 +8,7 @@ mod holidays;
 mod identifiers;
 #[allow(dead_code)]
 mod money;
+mod provinces;
 #[allow(dead_code)]
 mod rules;
 mod words;

@@ -8,7 +8,7 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::companies::{Province, Wanted};
+use super::companies::Wanted;
 use super::filters::Filters;
 use super::period::Period;
 use super::query::Query;
@@ -18,6 +18,7 @@ use super::summary::Gazette;
 use crate::boe::client::Boe;
 use crate::boe::document::Company;
 use crate::dates::{parse_date, today_in_madrid};
+use crate::provinces::Province;
 
 #[derive(Deserialize, JsonSchema)]
 struct SearchBoe {

@@ -3,10 +3,10 @@
 use jiff::civil::Date;
 use mcp_common::Result;
 
-use super::provinces::Province;
 use crate::boe::document::{Company, DocumentId, Entry, Fit};
 use crate::boe::gazette::report::Search;
 use crate::boe::gazette::summary::Item;
+use crate::provinces::Province;
 
 /// A search with a company, a province or both.
 pub(in crate::boe::gazette) struct Wanted {

@@ -82,32 +82,42 @@ const FILLERS: &str =
     "provincia province of comunidad comunitat autonoma foral region principado islas illes islands registro mercantil";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::boe::gazette) struct Province {
-    code: usize,
-    pub(super) name: &'static str,
+pub(crate) struct Province {
+    pub(crate) code: usize,
+    pub(crate) name: &'static str,
 }
 
 impl Province {
     /// From a name in any of its languages, a capital, a code, its letters or a postcode.
-    pub(in crate::boe::gazette) fn parse(text: &str) -> Result<Self> {
-        if let Some(province) = Self::by_code(text).or_else(|| Self::by_name(text)) {
-            return Ok(province);
-        }
-        let is_typed = |name: &str| key(name) == key(text);
-        let advice = match AMBIGUOUS.iter().find(|(names, _)| names.split('/').any(is_typed)) {
-            Some((_, codes)) => {
-                format!("Give one of {}.", list(codes.iter().filter_map(|code| Some(Self::numbered(*code)?.name))))
-            }
-            None => match near_misses(text.trim(), PROVINCES.iter().flat_map(names))[..] {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let advice = match Self::all_called(text)[..] {
+            [province] => return Ok(province),
+            [] => match near_misses(text.trim(), Self::all_names())[..] {
                 [] => "Give its name or its code, from 01 to 52, such as Madrid or 28.".to_owned(),
                 ref near => format!("Did you mean {}?", near.join(" or ")),
             },
+            ref several => format!("Give one of {}.", list(several.iter().map(|province| province.name))),
         };
         Err(Error::caller(format!("`province`: \"{text}\" is not one province. {advice}")))
     }
 
+    /// The one province that `text` names, or all those that it may stand for, as a region's name does.
+    pub(crate) fn all_called(text: &str) -> Vec<Self> {
+        if let Some(province) = Self::by_code(text).or_else(|| Self::by_name(text)) {
+            return vec![province];
+        }
+        let is_typed = |name: &str| key(name) == key(text);
+        let group = AMBIGUOUS.iter().find(|(names, _)| names.split('/').any(is_typed));
+        group.into_iter().flat_map(|(_, codes)| codes.iter().copied()).filter_map(Self::numbered).collect()
+    }
+
+    /// Every name of a province or of its capital.
+    pub(crate) fn all_names() -> impl Iterator<Item = &'static str> {
+        PROVINCES.iter().flat_map(names)
+    }
+
     /// Whether the document with that id is one of this province's lists.
-    pub(super) fn owns(self, id: &str) -> bool {
+    pub(crate) fn owns(self, id: &str) -> bool {
         id.rsplit('-').next().and_then(|code| code.parse().ok()) == Some(self.code)
     }
 
