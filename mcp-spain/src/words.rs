@@ -1,8 +1,15 @@
 //! Spanish text as a list of words that compare equal whatever their case, accents and number.
 
+use std::ops::Range;
+
 use mcp_common::text::fold;
 
 const STOP_WORDS: &str = "a al con de del e el en la las lo los para por que se sobre un una y";
+
+/// "Un" and "una" are left out: they are mostly articles.
+const NUMBERS: &str = "uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciseis \
+    diecisiete dieciocho diecinueve veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa cien ciento \
+    quinientos quinientas mil millon millones";
 
 /// What people abbreviate and official texts spell out.
 const ABBREVIATIONS: [(&str, &str); 14] = [
@@ -25,6 +32,43 @@ const ABBREVIATIONS: [(&str, &str); 14] = [
 /// The folded words of `text`. Initials are one word, so that "S.A." is "SA".
 pub(crate) fn words(text: &str) -> Vec<String> {
     runs(&join_initials(&fold(text))).into_iter().map(str::to_owned).collect()
+}
+
+/// Shows `visit` each folded run of letters or of digits and where it lies, with no allocation for a word.
+pub(crate) fn scan_words(text: &str, mut visit: impl FnMut(&str, Range<usize>)) {
+    let (mut word, mut start, mut in_digits) = (String::new(), 0, false);
+    for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
+        let plain = match c {
+            '\0'..='\x7f' => c.is_ascii_alphanumeric().then_some(c.to_ascii_lowercase()),
+            // A combining accent or a soft hyphen lies inside its word.
+            '\u{300}'..='\u{36f}' | '\u{ad}' => continue,
+            _ => plain_letter(c),
+        };
+        let is_digit = c.is_ascii_digit();
+        if !word.is_empty() && (plain.is_none() || is_digit != in_digits) {
+            visit(&word, start..at);
+            word.clear();
+        }
+        if let Some(plain) = plain {
+            if word.is_empty() {
+                (start, in_digits) = (at, is_digit);
+            }
+            word.push(plain);
+        }
+    }
+}
+
+fn plain_letter(c: char) -> Option<char> {
+    match c {
+        'á' => Some('a'),
+        'é' => Some('e'),
+        'í' => Some('i'),
+        'ó' => Some('o'),
+        'ú' => Some('u'),
+        'ñ' => Some('n'),
+        _ if c.is_alphabetic() => fold(c.encode_utf8(&mut [0; 4])).chars().find(char::is_ascii_alphabetic),
+        _ => None,
+    }
 }
 
 /// The runs of letters and the runs of digits in folded text: "covid19" is "covid" and "19".
@@ -68,6 +112,15 @@ pub(crate) fn is_stop_word(word: &str) -> bool {
     STOP_WORDS.split(' ').any(|stop_word| stop_word == word)
 }
 
+/// Whether a folded word is a number, in digits or spelt out.
+pub(crate) fn is_number(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit())
+        || word.starts_with("veinti")
+        || word.ends_with("cientos")
+        || word.ends_with("cientas")
+        || NUMBERS.split(' ').any(|number| number == word)
+}
+
 /// What a folded word stands for, if it is a usual abbreviation.
 pub(crate) fn spelt_out(word: &str) -> Option<&'static str> {
     ABBREVIATIONS.iter().find(|(short, _)| *short == word).map(|(_, long)| *long)
@@ -81,6 +134,13 @@ mod tests {
     fn case_accents_and_punctuation_are_dropped() {
         assert_eq!(words("«Protección» del COVID-19"), ["proteccion", "del", "covid", "19"]);
         assert_eq!(words("covid19"), words("COVID-19"));
+    }
+
+    #[test]
+    fn a_scan_gives_each_folded_word_and_its_place() {
+        let (text, mut seen) = ("«AÑO» pensio\u{301}n, covid19 Güell", Vec::new());
+        scan_words(text, |word, place| seen.push(format!("{word}={}", &text[place])));
+        assert_eq!(seen, ["ano=AÑO", "pension=pensio\u{301}n", "covid=covid", "19=19", "guell=Güell"]);
     }
 
     #[test]

@@ -2,8 +2,11 @@
 
 mod citation;
 mod client;
+mod compare;
+mod consolidated;
 #[allow(dead_code)]
 mod document;
+mod find;
 mod gazette;
 mod markdown;
 #[allow(dead_code)]
@@ -19,6 +22,8 @@ use client::Boe;
 pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
     let boe = Boe::new(setup)?;
     let mut tools = Boe::gazette_tools();
+    tools += Boe::compare_tools();
+    tools += Boe::find_tools();
     tools += Boe::document_tools();
     tools += Boe::search_tools();
     tools += Boe::status_tools();

@@ -3,3 +3,4 @@
 mod documents;
 mod get_law;
 mod search_boe;
+mod study;

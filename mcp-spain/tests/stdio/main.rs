@@ -4,6 +4,8 @@ mod companies;
 mod documents;
 mod laws;
 mod search_boe;
+#[cfg(test)]
+mod study;
 mod summaries;
 
 use mcp_common::testing::{Sandbox, check_contract};

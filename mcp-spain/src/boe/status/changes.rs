@@ -51,7 +51,7 @@ pub(super) fn ends_the_whole(reference: &Reference, state: State) -> bool {
 }
 
 /// "Ley 4/2013" from "el art. 9, por Ley 4/2013, de 4 de junio".
-pub(super) fn act_name(reference: &Reference) -> Option<&str> {
+pub(in crate::boe) fn act_name(reference: &Reference) -> Option<&str> {
     let name = reference.text.rsplit_once("por ")?.1.split(',').next()?.trim();
     name.starts_with(char::is_uppercase).then_some(name)
 }

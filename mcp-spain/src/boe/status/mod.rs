@@ -8,4 +8,5 @@ mod tools;
 mod verdict;
 
 #[allow(unused_imports)]
+pub(super) use changes::act_name;
 pub(super) use verdict::Status;

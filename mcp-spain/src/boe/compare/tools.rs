@@ -1,0 +1,75 @@
+//! The `compare_article` tool.
+
+use mcp_common::{Answer, Json, Paging, Result, call};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::article::Target;
+use super::law::compare_blocks;
+use super::report::{Comparison, Dates, Report};
+use crate::boe::client::Boe;
+use crate::boe::consolidated::Consolidated;
+use crate::boe::norm::Place;
+use crate::dates::{parse_date, today_in_madrid};
+
+#[derive(Deserialize, JsonSchema)]
+struct CompareArticle {
+    /// As in get_article.
+    law: String,
+    /// "9", "48.4", "DT 2ª". Leave out to list the articles that changed.
+    #[schemars(length(max = 200))]
+    article: Option<String>,
+    /// Day of the older wording. Default: just before the latest change.
+    date_from: Option<String>,
+    /// Day of the newer wording. Default: today.
+    date_to: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[tool_router(router = compare_tools, vis = "pub(in crate::boe)")]
+impl Boe {
+    /// What changed in an article of a Spanish law between two dates, and by which acts, marked as [-removed-]{+added+}. Example: law="ET" article="48.4" date_from=2025-01-01.
+    #[tool]
+    async fn compare_article(&self, Parameters(args): Parameters<CompareArticle>) -> Result<Json<Comparison>> {
+        let today = today_in_madrid(call::now())?;
+        let date = |name, text: Option<&str>| text.map(|text| parse_date(name, text, today)).transpose();
+        let dates = Dates::new(
+            date("date_from", args.date_from.as_deref())?,
+            date("date_to", args.date_to.as_deref())?,
+            today,
+        )?;
+        let place = args.article.as_deref().map(Place::parse).transpose()?;
+        let law = self.consolidated(&args.law).await?;
+        call::blocking(move || answer(&law, place.as_ref(), dates, &args.paging)).await?
+    }
+}
+
+fn answer(law: &Consolidated, place: Option<&Place>, dates: Dates, paging: &Paging) -> Result<Answer<Comparison>> {
+    let norm = &*law.norm;
+    let located = place.map(|place| norm.locate(place, dates.to)).transpose()?;
+    let Report { summary, notes, comparison } = match &located {
+        None => compare_blocks(norm, &norm.blocks, &law.name, dates),
+        Some(located) if located.contains.is_empty() => Target::new(norm, located, &law.name).compare(dates)?,
+        Some(group) => {
+            let blocks = [group.block].into_iter().chain(group.contains.iter().copied());
+            compare_blocks(norm, blocks, &format!("{} of {}", group.block.title, law.name), dates)
+        }
+    };
+    let lists_articles = !comparison.articles.is_empty();
+    let is_qualified = !comparison.editorial_notes.is_empty();
+    let pointer = is_qualified.then(|| "Read editorial_notes, which may delay or limit this wording.".to_owned());
+    let summary: Vec<String> = law.warning_on(dates.to).into_iter().chain([summary]).chain(pointer).collect();
+    let answer = Answer::new(summary.join(" "), comparison)
+        .notes(law.notes.clone())
+        .notes(located.iter().flat_map(|located| located.notes.clone()))
+        .notes(notes);
+    let answer = norm.metadata.attribute(answer, located.map(|located| located.block.id.as_str()));
+    if lists_articles {
+        answer.paged_whole(paging, |comparison| &mut comparison.articles)
+    } else {
+        answer.paged_whole(paging, |comparison| &mut comparison.changes)
+    }
+}
