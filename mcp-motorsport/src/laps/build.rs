@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::model::{Car, Dropped, Lap, Timing};
 use super::neutralisations::{self, Neutralised, Period};
-use super::{deletions, phases, stints};
+use super::{deletions, phases, stints, visits};
 use crate::millis::Millis;
 use crate::openf1::{ControlRow, LapRow, PitRow, ResultRow, StintRow};
 use crate::sessions::Kind;
@@ -76,10 +76,13 @@ pub(crate) fn timing(kind: Kind, tables: Tables) -> Timing {
             laps_completed,
             retired: is_race && result.is_some_and(|row| row.dnf == Some(true)),
             disqualified: result.is_some_and(|row| row.dsq == Some(true)),
+            ..Car::default()
         };
         cars.insert(number, car);
     }
-    if !is_race {
+    if is_race {
+        visits::mark(cars.iter_mut(), tables.pits, &periods);
+    } else {
         phases::mark(cars.values_mut(), tables.control);
     }
     Timing::new(cars)

@@ -77,7 +77,7 @@ pub(crate) fn clean_pairs(cars: [&Car; 2]) -> impl Iterator<Item = [&Lap; 2]> {
 }
 
 /// Each car's own median is left out: the two come from different laps, and can differ by far more than the gap.
-fn median_gap(cars: [&Car; 2], part: Part) -> Gap {
+pub(crate) fn median_gap(cars: [&Car; 2], part: Part) -> Gap {
     let gaps: Vec<_> = clean_pairs(cars).filter_map(|[a, b]| Some(a.part(part)? - b.part(part)?)).collect();
     let laps = gaps.len();
     Gap { part, times: [None; 2], gap: Millis::median(gaps).filter(|_| laps >= FEWEST_CLEAN_LAPS), laps: Some(laps) }

@@ -7,7 +7,7 @@ use mcp_common::{Error, Result, text};
 
 use super::Timing;
 use super::build::{self, Tables};
-use crate::openf1::{self, OpenF1};
+use crate::openf1::{self, ControlRow, LapRow, OpenF1, PitRow, ResultRow, StintRow};
 use crate::sessions::Resolved;
 
 /// Succeeds without laps where the result of qualifying or practice still gives the times that count.
@@ -18,13 +18,7 @@ pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Timi
     let (laps, results, control, stints, pits) =
         join5(openf1.table(scope), openf1.table(scope), openf1.table(scope), openf1.table(scope), pits).await;
 
-    let tables = Tables {
-        laps: rows(&laps),
-        stints: rows(&stints),
-        pits: rows(&pits),
-        results: rows(&results),
-        control: rows(&control),
-    };
+    let tables = tables(&laps, &stints, &pits, &results, &control);
     let timing = build::timing(kind, tables);
     if !timing.has_laps() {
         if !timing.has_official_times() {
@@ -49,12 +43,24 @@ pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Timi
     Ok(timing)
 }
 
-pub(crate) fn rows<R>(table: &Result<Arc<Vec<R>>>) -> &[R] {
+type Fetched<R> = Result<Arc<Vec<R>>>;
+
+pub(crate) fn tables<'a>(
+    laps: &'a Fetched<LapRow>,
+    stints: &'a Fetched<StintRow>,
+    pits: &'a Fetched<PitRow>,
+    results: &'a Fetched<ResultRow>,
+    control: &'a Fetched<ControlRow>,
+) -> Tables<'a> {
+    Tables { laps: rows(laps), stints: rows(stints), pits: rows(pits), results: rows(results), control: rows(control) }
+}
+
+pub(crate) fn rows<R>(table: &Fetched<R>) -> &[R] {
     table.as_ref().map_or(&[], |rows| rows)
 }
 
 /// "Could not look" and "found nothing" are told apart.
-pub(crate) fn shortfall<R>(table: &Result<Arc<Vec<R>>>, what: &str, consequence: &str) -> Option<String> {
+pub(crate) fn shortfall<R>(table: &Fetched<R>, what: &str, consequence: &str) -> Option<String> {
     match table {
         Ok(rows) if rows.is_empty() => Some(format!("OpenF1 has no {what} for this session, so {consequence}.")),
         Ok(_) => None,

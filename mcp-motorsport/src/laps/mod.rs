@@ -18,9 +18,10 @@ pub(crate) mod stints;
 mod strategy;
 mod tools;
 mod track_gap;
+pub(crate) mod visits;
 
 pub(crate) use caveats::lap_list;
-pub(crate) use compare::FEWEST_CLEAN_LAPS;
+pub(crate) use compare::{FEWEST_CLEAN_LAPS, median_gap};
 pub(crate) use deletions::deleted_times;
 pub(crate) use lap_times::describe;
 pub(crate) use model::{Car, Lap, Part, Timed, Timing};

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use super::neutralisations::Neutralised;
 use super::stints::Stint;
+use super::visits::{Purpose, Visit};
 use crate::millis::Millis;
 
 /// A sector, counted from 0, or the whole lap.
@@ -74,6 +75,11 @@ impl Lap {
             && self.neutralised.is_none()
     }
 
+    /// Whether the car stood still on it, so that a gap at its end only says where the car was parked.
+    pub(crate) fn is_stoppage(&self) -> bool {
+        self.stopped || self.neutralised == Some(Neutralised::RedFlag)
+    }
+
     /// The pit lane is another route, and can be a shorter one.
     pub(crate) fn can_be_best(&self, part: Part) -> bool {
         !self.deleted
@@ -106,6 +112,10 @@ pub(crate) struct Car {
     /// In order. Some may be missing.
     pub laps: Vec<Lap>,
     pub stints: Vec<Stint>,
+    /// Races only. One for each set of tyres, covering every lap driven, with no compound where the feed has none.
+    pub sets: Vec<Stint>,
+    /// Races only.
+    pub visits: Vec<Visit>,
     /// The result's time for each phase of qualifying, or its one time for practice. Empty in a race.
     pub official_times: Vec<Option<Millis>>,
     /// As the result counts them.
@@ -117,6 +127,11 @@ pub(crate) struct Car {
 impl Car {
     pub(crate) fn lap(&self, number: u32) -> Option<&Lap> {
         self.laps.iter().find(|lap| lap.number == number)
+    }
+
+    /// The in-laps of its visits to the pit lane for this purpose.
+    pub(crate) fn in_laps(&self, purpose: Purpose) -> Vec<u32> {
+        self.visits.iter().filter(|visit| visit.purpose == purpose).map(|visit| visit.lap).collect()
     }
 
     pub(crate) fn stint_on(&self, lap: u32) -> Option<&Stint> {

@@ -4,35 +4,28 @@ use mcp_common::text;
 
 use super::caveats::lap_list;
 use super::model::Car;
-use super::neutralisations::Neutralised;
 use super::stints::Stint;
+use super::visits::Purpose;
 
 pub(super) fn sentences(car: &Car, is_race: bool) -> Vec<String> {
     if !is_race {
         return runs(car).into_iter().collect();
     }
-    let stints: Vec<_> = car.stints.iter().filter_map(stint).collect();
+    let stints: Vec<_> = car.sets.iter().filter_map(stint).collect();
     let mut sentences = stops(car);
     sentences.extend((!stints.is_empty()).then(|| format!("Stints: {}.", stints.join("; "))));
     sentences
 }
 
-/// A red flag, a drive-through or a retirement also leads into the pit lane, and is not counted as a stop.
 fn stops(car: &Car) -> Vec<String> {
-    let changes: Vec<_> = car.stints.iter().filter_map(|stint| stint.laps.start().checked_sub(1)).collect();
-    let unseen = changes.iter().copied().filter(|&lap| lap > 0 && car.lap(lap).is_none());
-    let mut visits: Vec<_> = car.laps.iter().filter(|lap| lap.in_lap).map(|lap| lap.number).chain(unseen).collect();
-    if visits.is_empty() {
+    if car.visits.is_empty() {
         return vec!["No pit stop on record.".into()];
     }
-    visits.sort_unstable();
-    let is_red = |&lap: &u32| car.lap(lap).is_some_and(|lap| lap.neutralised == Some(Neutralised::RedFlag));
-    let (red, racing): (Vec<_>, Vec<_>) = visits.into_iter().partition(is_red);
-    let (stops, others): (Vec<_>, Vec<_>) = racing.into_iter().partition(|lap| changes.contains(lap));
+    let [stops, red, others] = [Purpose::Stop, Purpose::RedFlagChange, Purpose::NoChange].map(|why| car.in_laps(why));
     let plural = if stops.len() == 1 { "" } else { "s" };
     let stops = (!stops.is_empty())
         .then(|| format!("{} pit stop{plural}, at the end of lap{plural} {}.", stops.len(), text::list(&stops)));
-    let red = lap_list(red).map(|laps| format!("Entered the pit lane around a red flag on {laps}."));
+    let red = lap_list(red).map(|laps| format!("Changed tyres under a red flag on {laps}."));
     let others = lap_list(others).map(|laps| format!("Entered the pit lane on {laps}, with no tyre change on record."));
     [stops, red, others].into_iter().flatten().collect()
 }
@@ -85,7 +78,7 @@ mod tests {
         );
         assert_eq!(told(&feed, Kind::Practice(1)), "2 stints, on soft and hard tyres.");
         feed.control.extend([flag(120, "RED"), flag(200, "GREEN")]);
-        assert!(told(&feed, Kind::Race).starts_with("Entered the pit lane around a red flag on lap 2."));
+        assert!(told(&feed, Kind::Race).starts_with("Changed tyres under a red flag on lap 2."));
     }
 
     #[test]

@@ -5,20 +5,17 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::caveats::lap_list;
-use super::model::Timing;
-use super::neutralisations::Neutralised;
+use super::model::{Lap, Timing};
 use super::order::Order;
 use crate::millis::Millis;
 
 /// A car that took longer than this between two crossings stood still, whatever the feed says of the lap.
 const LONGEST_LAP: Millis = Millis(360_000);
-const LAPS_TO_A_ROW: usize = 10;
 
-/// Consecutive laps share a row, which takes half the space of a row each.
 #[derive(Serialize, JsonSchema)]
 pub(super) struct GapsRow {
-    from_lap: u32,
-    gaps_s: Vec<f64>,
+    lap: u32,
+    gap_s: f64,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -37,7 +34,7 @@ impl TrackGap {
         let stood = |car, number: u32| {
             let ends = order.crossing(car, number - 1).zip(order.crossing(car, number));
             let lap = timing.car(car).lap(number);
-            lap.is_some_and(|lap| lap.stopped || lap.neutralised == Some(Neutralised::RedFlag))
+            lap.is_some_and(Lap::is_stoppage)
                 || ends.is_some_and(|(start, end)| Millis::between(start.at, end.at) > LONGEST_LAP)
         };
         let mut gaps = Self::default();
@@ -52,9 +49,7 @@ impl TrackGap {
     }
 
     pub(super) fn rows(&self) -> Table<GapsRow> {
-        let runs = self.by_lap.chunk_by(|lap, next| lap.0 + 1 == next.0).flat_map(|run| run.chunks(LAPS_TO_A_ROW));
-        let tenths = |(_, gap): &(u32, Millis)| number::decimals(gap.seconds(), 1);
-        runs.map(|run| GapsRow { from_lap: run[0].0, gaps_s: run.iter().map(tenths).collect() }).collect()
+        self.by_lap.iter().map(|&(lap, gap)| GapsRow { lap, gap_s: number::decimals(gap.seconds(), 1) }).collect()
     }
 
     pub(super) fn sentence(&self, name: &str) -> Option<String> {

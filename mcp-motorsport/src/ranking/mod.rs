@@ -1,10 +1,10 @@
 //! The whole field of one session, ranked by one measure.
 
 mod answer;
-mod grid;
 mod measures;
 mod notes;
 mod places;
+mod strategies;
 mod tables;
 mod tools;
 

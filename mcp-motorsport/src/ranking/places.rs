@@ -1,13 +1,9 @@
 //! Places won and lost on track.
 
-use std::collections::BTreeMap;
-
 use crate::laps::neutralisations::Neutralised;
 use crate::laps::order::Order;
 use crate::laps::{Lap, Timing};
-
-/// Each car's place at the start.
-pub(super) type Grid = BTreeMap<u32, usize>;
+use crate::sessions::Grid;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Pass {
@@ -52,7 +48,8 @@ impl Start {
 
 pub(super) fn starts(grid: &Grid, order: &Order) -> Vec<(u32, Start)> {
     let ends = order.after(1).iter();
-    ends.filter_map(|end| Some((end.car, Start { grid: *grid.get(&end.car)?, after_lap_1: end.position }))).collect()
+    ends.filter_map(|end| Some((end.car, Start { grid: *grid.get(&end.car)? as usize, after_lap_1: end.position })))
+        .collect()
 }
 
 #[cfg(test)]

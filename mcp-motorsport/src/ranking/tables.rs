@@ -8,11 +8,12 @@ use serde::Serialize;
 
 use super::answer::{RankedField, Sheet, Wording};
 use super::measures::{self, Pace, Ranked, Speed};
-use super::notes;
-use super::places::{self, Grid, Pass, Start};
+use super::places::{self, Pass, Start};
+use super::{notes, strategies};
 use crate::laps::order::Order;
-use crate::laps::{FEWEST_CLEAN_LAPS, Part, Timed, describe};
+use crate::laps::{Car, FEWEST_CLEAN_LAPS, Part, Timed, describe};
 use crate::millis::Millis;
+use crate::sessions::Grid;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
@@ -80,6 +81,7 @@ pub(super) struct Typical {
     /// The middle one of those laps: a later one had less fuel.
     middle_lap: u32,
     compounds: Option<String>,
+    stops: Option<usize>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -242,19 +244,20 @@ fn thin_lead(sheet: &Sheet, ranked: &[Ranked<Pace>]) -> Option<String> {
 }
 
 /// `laps` names the laps that count, as "clean laps".
-fn pace(sheet: &Sheet, ranked: &[Ranked<Pace>], superlative: &str, laps: &str, basis: &str) -> Answer<RankedField> {
-    let compounds = |it: &Ranked<Pace>| {
-        let mut used: Vec<_> = it.value.laps.iter().map(|&lap| sheet.car(it.car).compound_on(lap)).collect();
-        used.dedup();
-        let names: Vec<_> = used.iter().map(|compound| compound.unwrap_or("unknown")).collect();
-        used.iter().any(Option::is_some).then(|| names.join("-"))
-    };
+fn pace(
+    sheet: &Sheet,
+    ranked: &[Ranked<Pace>],
+    [superlative, laps, basis]: [&str; 3],
+    tyres: fn(&Car, &Pace) -> Option<String>,
+) -> Answer<RankedField> {
+    let compounds = |it: &Ranked<Pace>| tyres(sheet.car(it.car), &it.value);
     let table = rows(sheet, ranked, |it, best| Typical {
         median_lap_s: it.value.median.seconds(),
         gap_s: (it.value.median - best.median).seconds(),
         laps: it.value.laps.len(),
         middle_lap: it.value.middle_lap(),
         compounds: compounds(it),
+        stops: sheet.found.session.kind.is_race().then(|| strategies::stops(sheet.car(it.car))),
     });
     let wording = Wording {
         superlative,
@@ -268,7 +271,7 @@ fn pace(sheet: &Sheet, ranked: &[Ranked<Pace>], superlative: &str, laps: &str, b
             format!("{} (median of {} {laps}{tyres}{retired})", it.value.median, it.value.laps.len())
         },
         margin: Some(&|best, other| format!("{} a lap", seconds(other.median - best.median))),
-        more: Vec::from_iter(thin_lead(sheet, ranked)),
+        more: thin_lead(sheet, ranked).into_iter().chain(strategies::caveats(sheet, ranked)).collect(),
     };
     sheet.answer(ranked, wording, Rows::Pace(table)).notes(notes::faulty_times(sheet)).notes(notes::retired(sheet))
 }
@@ -277,11 +280,11 @@ pub(super) fn race_pace(sheet: &Sheet) -> Answer<RankedField> {
     if sheet.found.session.kind.is_race() {
         let ranked = sheet.rank(|_, car| measures::race_pace(car), |pace| pace.median);
         let basis = "The median lap, without lap 1, in-laps, out-laps and neutralised laps.";
-        return pace(sheet, &ranked, "best race pace", "clean laps", basis);
+        return pace(sheet, &ranked, ["best race pace", "clean laps", basis], strategies::every_set);
     }
     let ranked = sheet.rank(|_, car| measures::long_run(car), |pace| pace.median);
     let basis = "The median lap of each driver's longest steady run, without cooling laps. Fuel loads are unknown.";
-    pace(sheet, &ranked, "best long-run pace", "steady laps in one run", basis)
+    pace(sheet, &ranked, ["best long-run pace", "steady laps in one run", basis], strategies::sets_counted)
 }
 
 pub(super) fn clean_air_pace(sheet: &Sheet) -> Answer<RankedField> {
@@ -289,7 +292,7 @@ pub(super) fn clean_air_pace(sheet: &Sheet) -> Answer<RankedField> {
     let ranked = sheet.rank(|number, car| measures::clean_air_pace(number, car, &order), |pace| pace.median);
     let basis = "The median of clean laps begun and ended over 2 s behind the car ahead on the road, lapped or not. \
                  Drivers had clean air at different stages of the race.";
-    pace(sheet, &ranked, "best pace in clean air", "laps in clean air", basis)
+    pace(sheet, &ranked, ["best pace in clean air", "laps in clean air", basis], strategies::sets_counted)
         .notes(notes::unplaced(&order, order.laps()))
 }
 

@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{RankedField, Sheet};
-use super::{grid, tables};
+use super::tables;
 use crate::laps::load;
-use crate::openf1::OpenF1;
+use crate::openf1::{self, OpenF1};
 use crate::sessions::{self, Resolved, SessionArgs};
 
 pub(crate) fn toolset(openf1: OpenF1) -> Toolset {
@@ -89,7 +89,13 @@ impl Tools {
             By::RacePace => tables::race_pace(&sheet),
             By::CleanAirPace => tables::clean_air_pace(&sheet),
             By::Overtakes => tables::overtakes(&sheet),
-            By::Start => tables::starts(&sheet, &grid::grid(&self.openf1, &found).await?),
+            By::Start => {
+                let grid = sessions::grid(&self.openf1, &found).await.map_err(|error| found.failed(error))?;
+                if grid.is_empty() {
+                    return Err(openf1::has_no("starting grid", &found.title()));
+                }
+                tables::starts(&sheet, &sessions::slots(&grid))
+            }
         })
     }
 }

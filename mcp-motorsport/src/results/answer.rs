@@ -1,9 +1,10 @@
 //! The answer of `get_results`.
 
-use mcp_common::{Answer, Table};
+use mcp_common::{Answer, Table, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::cut::Exit;
 use super::model::{Classification, Entry, Gap, Outcome};
 use super::summary::summary;
 use crate::millis::Millis;
@@ -127,7 +128,20 @@ pub(super) fn answer(
         }
     });
     data.deleted_laps = deleted.collect();
-    Answer::new(summary(result, asked, phase), data).notes(notes).notes(caveats(result))
+    Answer::new(summary(result, asked, phase), data)
+        .notes(notes)
+        .notes(result.absence())
+        .notes(caveats(result))
+        .notes(untimed(result))
+}
+
+fn untimed(result: &Classification) -> Option<String> {
+    let cases = result.entries.iter().filter_map(|entry| match result.exit(entry)? {
+        Exit::NoTime { next } => Some(format!("{} in {}", entry.name, result.kind.phase_name(next)?)),
+        Exit::Missed { .. } => None,
+    });
+    let cases = Some(text::list(cases)).filter(|cases| !cases.is_empty())?;
+    Some(format!("Inside the cut but with no time in the next phase, so with no gap_s: {cases}."))
 }
 
 fn caveats(result: &Classification) -> Vec<String> {
@@ -147,7 +161,7 @@ fn caveats(result: &Classification) -> Vec<String> {
         (result.is_aggregate(), "The order is by q1_s and q2_s added together."),
         (
             qualifying && !result.is_aggregate() && any(&|entry| entry.time(1).is_some()),
-            "gap_s is to the quickest time of the last phase in which that driver set one.",
+            "gap_s is to the quickest time of that driver's last phase, so to pole only for those in the final one.",
         ),
     ];
     let disqualified = result.entries.iter().filter(|entry| !race && entry.outcome == Outcome::Disqualified);

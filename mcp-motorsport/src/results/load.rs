@@ -1,28 +1,19 @@
 //! Chooses the source. Jolpica comes first, since it has the grid and later rulings; OpenF1 has the result sooner.
 
+use std::collections::BTreeSet;
+
 use jiff::SignedDuration;
 use mcp_common::{Error, Result, call};
-use serde::Deserialize;
 
 use super::model::{BestLap, Classification};
 use super::{round, sources};
 use crate::jolpica::{self, Jolpica, Race};
 use crate::laps::{self, Part};
-use crate::openf1::{self, OpenF1, ResultRow, Row, Scope};
-use crate::sessions::{self, Asked, Event, FIRST_TIMED_YEAR, Kind, Resolved, SessionArgs};
+use crate::openf1::{self, OpenF1, ResultRow};
+use crate::sessions::{self, Asked, Event, FIRST_TIMED_YEAR, Field, Kind, Resolved, SessionArgs};
 
 /// Before this, Jolpica has qualifying for only some races.
 const FIRST_FULL_QUALIFYING_YEAR: u16 = 2003;
-
-#[derive(Deserialize)]
-struct GridRow {
-    driver_number: u32,
-    position: Option<u32>,
-}
-
-impl Row for GridRow {
-    const ENDPOINT: &'static str = "starting_grid";
-}
 
 pub(super) struct Loader<'a> {
     pub openf1: &'a OpenF1,
@@ -90,6 +81,7 @@ impl Loader<'_> {
             round: Some(round),
             kind,
             entries,
+            absent: Vec::new(),
             deleted: Vec::new(),
         };
         let Some(race) = round::fetch(self.jolpica, year, round, kind).await? else {
@@ -110,11 +102,10 @@ impl Loader<'_> {
         let finishes = followed.map(|race| race.results).unwrap_or_default();
         let listed = &race.qualifying_results;
         let absent = finishes.iter().filter(|finish| listed.iter().all(|row| row.driver.id != finish.driver.id));
-        let absent: Vec<_> = absent.map(|finish| finish.driver.full_name()).collect();
-        if !absent.is_empty() {
-            self.notes.push(format!("Entered for the race, but not in this result: {}.", absent.join(", ")));
-        }
-        Ok(of(&race, listed.iter().map(|row| sources::qualifying_entry(row, &finishes)).collect()))
+        Ok(Classification {
+            absent: absent.map(|finish| finish.driver.full_name()).collect(),
+            ..of(&race, listed.iter().map(|row| sources::qualifying_entry(row, &finishes)).collect())
+        })
     }
 
     /// The sources number rounds differently, so they are joined by date.
@@ -161,16 +152,28 @@ impl Loader<'_> {
         let mut entries: Vec<_> =
             rows.iter().map(|row| sources::timed_entry(row, driver(row.driver_number), kind.is_race())).collect();
         entries.sort_by_key(|entry| (entry.position.is_none(), entry.position, std::cmp::Reverse(entry.laps)));
+        let grid = sessions::slots(&sessions::grid(self.openf1, &found).await.unwrap_or_default());
+        for entry in &mut entries {
+            entry.grid = entry.number.and_then(|number| grid.get(&number).copied());
+        }
+        let entered: BTreeSet<_> = field.iter().flat_map(Field::numbers).chain(grid.keys().copied()).collect();
+        let absent =
+            entered.into_iter().filter(|&number| rows.iter().all(|row| row.driver_number != number)).map(|number| {
+                let name =
+                    driver(number).and_then(|driver| driver.full_name).unwrap_or_else(|| format!("Car {number}"));
+                let slot = grid.get(&number).map(|slot| format!(" (P{slot} on the grid)"));
+                name + &slot.unwrap_or_default()
+            });
         let mut result = Classification {
             event: found.meeting.title(),
             year: found.meeting.year,
             round: found.meeting.round,
             kind,
             entries,
+            absent: absent.collect(),
             deleted: Vec::new(),
         };
         self.notes.append(&mut found.notes);
-        self.add_grid(&found, &mut result).await;
         self.add_deletions(&found, &mut result).await;
         if kind.is_race()
             && let Ok(timing) = laps::load::timing(self.openf1, &mut found).await
@@ -186,22 +189,6 @@ impl Loader<'_> {
             self.notes.push("Best laps are from OpenF1's lap times, which can have holes.".into());
         }
         Ok(result)
-    }
-
-    /// OpenF1 files a grid under the qualifying that set it.
-    async fn add_grid(&self, found: &Resolved, result: &mut Classification) {
-        let set_by = match found.session.kind {
-            Kind::Race | Kind::Qualifying => Kind::Qualifying,
-            Kind::Sprint | Kind::SprintQualifying => Kind::SprintQualifying,
-            Kind::Practice(_) => return,
-        };
-        let Some(session) = found.meeting.sessions.iter().find(|each| each.kind == set_by && !each.cancelled) else {
-            return;
-        };
-        let grid = self.openf1.table::<GridRow>(Scope::session(session.key, session.end)).await.unwrap_or_default();
-        for entry in &mut result.entries {
-            entry.grid = grid.iter().find(|row| Some(row.driver_number) == entry.number).and_then(|row| row.position);
-        }
     }
 
     async fn add_deletions_by_name(&mut self, args: &SessionArgs, result: &mut Classification) {

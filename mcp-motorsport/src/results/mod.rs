@@ -1,6 +1,7 @@
 //! The classification of any session since 1950, from whichever source has it.
 
 mod answer;
+mod cut;
 mod load;
 mod model;
 pub(crate) mod round;

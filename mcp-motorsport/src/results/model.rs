@@ -1,7 +1,8 @@
 //! A session's classification, the same whichever source it came from.
 
-use mcp_common::{Error, Result};
+use mcp_common::{Error, Result, text};
 
+use super::cut::Exit;
 use crate::millis::Millis;
 use crate::names::{self, Fit};
 use crate::sessions::{self, Kind};
@@ -84,6 +85,8 @@ pub(super) struct Classification {
     pub kind: Kind,
     /// In order, the classified first.
     pub entries: Vec<Entry>,
+    /// Those who were entered but have no row.
+    pub absent: Vec<String>,
     /// Lap times that race control struck out, by car.
     pub deleted: Vec<(u32, Millis)>,
 }
@@ -91,6 +94,12 @@ pub(super) struct Classification {
 impl Classification {
     pub(super) fn title(&self) -> String {
         if self.kind == Kind::Race { self.event.clone() } else { format!("{} {}", self.event, self.kind) }
+    }
+
+    pub(super) fn absence(&self) -> Option<String> {
+        let names = text::list(&self.absent);
+        (!names.is_empty())
+            .then(|| format!("Entered, but not in this result, and the source gives no reason: {names}."))
     }
 
     pub(super) fn placed(&self, position: u32) -> Vec<&Entry> {
@@ -121,7 +130,11 @@ impl Classification {
     }
 
     /// To the best-placed driver whom the same phase placed, or to the quickest of a phase that others got through.
+    /// A driver who got through and then set no time was placed by no lap, and has none.
     pub(super) fn lap_gap(&self, entry: &Entry) -> Option<Millis> {
+        if matches!(self.exit(entry), Some(Exit::NoTime { .. })) {
+            return None;
+        }
         let (phase, time) = self.deciding_time(entry)?;
         let best = match self.deciding_time(self.entries.first()?) {
             Some((last, best)) if last == phase => best,

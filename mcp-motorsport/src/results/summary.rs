@@ -2,6 +2,7 @@
 
 use mcp_common::text;
 
+use super::cut::Exit;
 use super::model::{Classification, Entry, Gap, Outcome};
 use crate::millis::Millis;
 use crate::sessions::Kind;
@@ -15,7 +16,10 @@ pub(super) fn summary(result: &Classification, asked: &[&Entry], phase: Option<u
         sentences.extend(asked.iter().map(|entry| drivers_race(result, entry)));
         sentences.extend(race(result, asked.is_empty()));
     } else {
-        sentences.extend(asked.iter().map(|entry| drivers_session(result, entry)));
+        for entry in asked {
+            sentences.push(drivers_session(result, entry));
+            sentences.extend(exit(result, entry));
+        }
         sentences.extend(phase.and_then(|phase| quickest_of_phase(result, phase)));
         sentences.extend(timed_session(result));
         sentences.extend(deletions(result, asked));
@@ -149,6 +153,24 @@ fn drivers_session(result: &Classification, entry: &Entry) -> String {
     let untimed = if result.deciding_time(entry).is_none() { " without a time" } else { "" };
     let moved = entry.grid.filter(|grid| *grid != place).map(|_| format!(", and started{}", from_grid(entry)));
     format!("{name} was P{place}{}{untimed}{behind}{}.", with_time(result, entry), moved.unwrap_or_default())
+}
+
+fn exit(result: &Classification, entry: &Entry) -> Option<String> {
+    let name = &entry.name;
+    Some(match result.exit(entry)? {
+        Exit::NoTime { next } => format!("{name} set no time in {}.", result.kind.phase_name(next)?),
+        Exit::Missed { next, by, last } => {
+            let (phase, margin, rival) = (result.kind.phase_name(next)?, gap(Gap::Time(by)), &last.name);
+            match (by, last.time(next)) {
+                (Millis(0), _) => format!("{name} missed {phase} with the same time as {rival}."),
+                (_, Some(_)) => format!("{name} missed {phase} by {margin}, to {rival}."),
+                // Only the rules say that this rival got through.
+                (_, None) => format!(
+                    "{name} was {margin} slower than {rival}, who held the last place for {phase} but has no time in it."
+                ),
+            }
+        }
+    })
 }
 
 fn quickest_of_phase(result: &Classification, phase: usize) -> Option<String> {

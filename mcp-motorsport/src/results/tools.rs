@@ -1,6 +1,6 @@
 //! `get_schedule` and `get_results`.
 
-use mcp_common::{Json, Result, Toolset, call};
+use mcp_common::{Error, Json, Result, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -65,6 +65,10 @@ impl Tools {
         let mut loader = Loader { openf1: &self.openf1, jolpica: &self.jolpica, notes: Vec::new() };
         let result = loader.classification(&args.session, &asked).await?;
         let drivers = args.driver.map(|name| entries_of(&result.entries, &name, &result.title(), &mut loader.notes));
-        Ok(answer(&result, &drivers.transpose()?.unwrap_or_default(), asked.phase, loader.notes))
+        let drivers = drivers.transpose().map_err(|error| match (error, result.absence()) {
+            (Error::Caller(problem), Some(absence)) => Error::caller(format!("{problem} {absence}")),
+            (error, _) => error,
+        })?;
+        Ok(answer(&result, &drivers.unwrap_or_default(), asked.phase, loader.notes))
     }
 }

@@ -98,6 +98,10 @@ impl Field {
         self.0.iter().any(|driver| driver.number == car)
     }
 
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().map(|driver| driver.number)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -1,7 +1,7 @@
 //! The arguments that name a session, and the fetching behind them. Shared by every session tool.
 
 use futures_util::future::try_join;
-use mcp_common::{Error, Result, call};
+use mcp_common::{Error, Paging, Result, call};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -89,6 +89,27 @@ impl SessionArgs {
             found.notes.push("This session is under way or only just over, so its data may be incomplete.".into());
         }
         Ok(found)
+    }
+}
+
+/// The arguments of a tool that answers for one driver or for all.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct FieldArgs {
+    /// Name, three-letter code or car number. Default: the whole field.
+    driver: Option<String>,
+    #[serde(flatten)]
+    session: SessionArgs,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+impl FieldArgs {
+    pub(crate) async fn resolve(&self, openf1: &OpenF1) -> Result<(Resolved, Field, Option<Driver>)> {
+        let mut found = self.session.held(openf1).await?;
+        let field = field(openf1, &mut found).await?;
+        let driver =
+            self.driver.as_ref().map(|asked| field.find(asked, &found.title(), &mut found.notes)).transpose()?;
+        Ok((found, field, driver))
     }
 }
 

@@ -3,6 +3,7 @@
 mod calendar;
 mod drivers;
 mod events;
+mod grid;
 mod kind;
 mod lookup;
 pub(crate) mod places;
@@ -12,7 +13,8 @@ mod tools;
 pub(crate) use calendar::{Calendar, Meeting, year_of};
 pub(crate) use drivers::{Driver, Field, means_teammate, nicknames};
 pub(crate) use events::{Event, read_event};
+pub(crate) use grid::{Grid, grid, slots};
 pub(crate) use kind::Kind;
-pub(crate) use lookup::{Asked, Entrant, FIRST_TIMED_YEAR, SessionArgs, calendar, field};
+pub(crate) use lookup::{Asked, Entrant, FIRST_TIMED_YEAR, FieldArgs, SessionArgs, calendar, field};
 pub(crate) use resolve::Resolved;
 pub(crate) use tools::toolset;

@@ -178,7 +178,7 @@ fn opening(found: &Resolved, facts: &Facts, car: Option<u32>, events: &[Event]) 
             let exits = events.iter().filter(|event| matches!(event.what, What::Retirement | What::Disqualification));
             let exits = match exits.map(|event| event.text.as_str()).collect::<Vec<_>>().join("; ") {
                 exits if exits.is_empty() => (!facts.results.is_empty()).then(|| "No retirements.".into()),
-                exits => Some(exits + "."),
+                exits => Some(exits + ". The data gives no causes."),
             };
             let mover = race::best_move(facts, &race::movers(facts)).map(|best| best + ".");
             [Some(won), lead, exits, mover].into_iter().flatten().collect()
@@ -189,11 +189,14 @@ fn opening(found: &Resolved, facts: &Facts, car: Option<u32>, events: &[Event]) 
 fn penalties(facts: &Facts, car: Option<u32>, cases: &[Case]) -> Option<String> {
     let whom = car.map(|car| format!(" for {}", facts.name(car))).unwrap_or_default();
     let named = cases.iter().filter_map(|case| Some(format!("{} for {}", case.penalty()?, case.names(facts))));
+    let is_late = |case: &Case| case.penalty().is_some() && case.event(facts).within == Within::AfterTheFlag;
+    let during = if cases.iter().any(is_late) { "during or just after" } else { "during" };
+    let given = format!("given {during} the {}", if facts.kind.is_race() { "race" } else { "session" });
     match named.collect::<Vec<_>>().as_slice() {
-        [] => (facts.kind.is_race() && !facts.control.is_empty()).then(|| format!("No penalty announced{whom}.")),
-        [one] => Some(format!("One penalty: {one}.")),
-        many if many.len() > MOST_NAMED => Some(format!("{} penalties.", many.len())),
-        some => Some(format!("{} penalties: {}.", some.len(), some.join("; "))),
+        [] => (facts.kind.is_race() && !facts.control.is_empty()).then(|| format!("No penalty{whom} {given}.")),
+        [one] => Some(format!("One penalty {given}: {one}.")),
+        many if many.len() > MOST_NAMED => Some(format!("{} penalties {given}.", many.len())),
+        some => Some(format!("{} penalties {given}: {}.", some.len(), some.join("; "))),
     }
 }
 
@@ -208,9 +211,14 @@ fn deleted_sentence(facts: &Facts, deletions: &[Deletion]) -> Option<String> {
 
 fn notes(facts: &Facts, car: Option<u32>, cases: &[Case]) -> Vec<String> {
     let open = cases.iter().filter(|case| matches!(case.verdict, Verdict::Open { .. }));
-    let open = open.map(|case| match &case.reason {
-        Some(reason) => format!("{} ({reason})", case.names(facts)),
-        None => case.names(facts),
+    let open = open.map(|case| {
+        let event = case.event(facts);
+        let when = match (event.within, event.lap) {
+            (Within::AfterTheFlag, Some(lap)) => format!("after the flag on lap {lap}"),
+            (_, Some(lap)) => format!("on lap {lap}"),
+            (_, None) => format!("at {} UTC", time_utc(case.at)),
+        };
+        format!("{}, announced {when}", case.subject(facts))
     });
     let open = Some(open.collect::<Vec<_>>().join("; ")).filter(|open| !open.is_empty());
     let open = open.map(|open| format!("Investigated, with no verdict on record: {open}."));
@@ -234,7 +242,7 @@ fn notes(facts: &Facts, car: Option<u32>, cases: &[Case]) -> Vec<String> {
 
 fn race_row(event: &Event) -> RaceEventRow {
     let late = event.within == Within::AfterTheFlag && event.what != What::Disqualification;
-    let late = if late { ", after the flag" } else { "" };
+    let late = if late { " (announced after the flag)" } else { "" };
     RaceEventRow { lap: event.lap, kind: event.what, event: format!("{}{late}", event.text) }
 }
 

@@ -6,7 +6,7 @@ use super::event::{Event, What, Within, place};
 use super::facts::Facts;
 use super::race;
 use crate::laps::caveats::lap_list;
-use crate::laps::neutralisations::Neutralised;
+use crate::laps::visits::{Purpose, Visit};
 
 pub(super) fn start(facts: &Facts, number: u32) -> Option<Event> {
     let grid = facts.grid.get(&number).map(|&grid| format!(" {}", place(grid)));
@@ -18,32 +18,24 @@ pub(super) fn start(facts: &Facts, number: u32) -> Option<Event> {
         .then(|| Event::on_lap(What::Start, Some(1), Within::Opening, format!("Started{details}")))
 }
 
-/// Only a change of tyres while racing is a stop: a drive-through or a red flag also leads into the pit lane.
 pub(super) fn pit_visits(facts: &Facts, number: u32) -> Vec<Event> {
     let car = facts.timing.car(number);
-    // A stint starts on the in-lap in some sessions and on the out-lap in others, and only laps tell which.
-    if car.laps.is_empty() {
-        let stop = |(_, lap): &(u32, u32)| Event::on_lap(What::PitStop, Some(*lap), Within::End, "Entered the pits");
-        return facts.pit_entries.iter().filter(|(car, _)| *car == number).map(stop).collect();
-    }
-    let changes: Vec<_> = car.stints.iter().filter_map(|stint| stint.laps.start().checked_sub(1)).collect();
-    let unseen = changes.iter().copied().filter(|&lap| lap > 0 && car.lap(lap).is_none());
-    let visits = car.laps.iter().filter(|lap| lap.in_lap).map(|lap| lap.number).chain(unseen);
-    let event = |lap: u32| {
-        let next = lap.saturating_add(1);
-        let tyres = car.compound_on(next).map(|compound| format!(" for {compound} tyres")).unwrap_or_default();
-        let red = car.lap(lap).is_some_and(|lap| lap.neutralised == Some(Neutralised::RedFlag));
-        let (what, text) = match (red, changes.contains(&lap)) {
-            (true, false) => return None,
-            (true, true) => (What::Notice, format!("Changed{tyres} around the red flag")),
-            (false, true) => (What::PitStop, format!("Pitted{tyres}")),
-            (false, false) => (What::Notice, "Entered the pit lane, with no tyre change on record".into()),
+    let event = |&Visit { lap, purpose, .. }: &Visit| {
+        let next = lap + 1;
+        let compound = car.sets.iter().find(|set| set.laps.contains(&next)).and_then(|set| set.compound.as_ref());
+        let tyres = compound.map(|compound| format!(" for {compound} tyres"));
+        let (what, text) = match purpose {
+            Purpose::RedFlagChange => {
+                (What::Notice, format!("Changed{} under the red flag", tyres.as_deref().unwrap_or(" tyres")))
+            }
+            Purpose::Stop => (What::PitStop, format!("Pitted{}", tyres.unwrap_or_default())),
+            Purpose::NoChange => (What::Notice, "Entered the pit lane, with no tyre change on record".into()),
         };
         let places = facts.position(number, lap - 1).zip(facts.position(number, next));
         let places = places.map(|(from, to)| format!("; {} before, {} after", place(from), place(to)));
-        Some(Event::on_lap(what, Some(lap), Within::End, text + &places.unwrap_or_default()))
+        Event::on_lap(what, Some(lap), Within::End, text + &places.unwrap_or_default())
     };
-    visits.filter_map(event).collect()
+    car.visits.iter().map(event).collect()
 }
 
 /// "finished P2, 2.366 s behind Sainz".
@@ -79,7 +71,8 @@ pub(super) fn sentences(facts: &Facts, number: u32, title: &str, events: &[Event
     let stops =
         lap_list(stops.clone()).map(|laps| format!("{} on record ({laps}).", text::count(stops.len(), "pit stop")));
     let led = race::laps_led(facts, number).map(|laps| format!("Led {laps}."));
-    [Some(opening), led, stops].into_iter().flatten().collect()
+    let cause = facts.result(number).and_then(race::exit).map(|_| "The cause is not in the data.".into());
+    [Some(opening), cause, led, stops].into_iter().flatten().collect()
 }
 
 /// The laps on which the car's position at the line changed, with the new one.

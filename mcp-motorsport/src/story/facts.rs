@@ -1,6 +1,6 @@
 //! Everything that a story is told from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
@@ -9,7 +9,7 @@ use super::event::{Event, What, Within};
 use super::rows::WeatherRow;
 use crate::laps::Timing;
 use crate::openf1::{ControlRow, ResultRow};
-use crate::sessions::{Field, Kind};
+use crate::sessions::{Field, Grid, Kind};
 
 /// More than any race has, so that a false lap number costs no time.
 pub(super) const MOST_LAPS: u32 = 200;
@@ -24,12 +24,9 @@ pub(super) struct Facts {
     pub control: Vec<ControlRow>,
     /// In order of position, the unclassified last.
     pub results: Vec<ResultRow>,
-    /// Each car's place on the grid.
-    pub grid: BTreeMap<u32, u32>,
+    pub grid: Grid,
     /// Each car's position at the end of each lap of a race.
     pub positions: BTreeMap<u32, BTreeMap<u32, u32>>,
-    /// Car and lap. Only fetched for one driver's race.
-    pub pit_entries: BTreeSet<(u32, u32)>,
     /// In order of time.
     pub weather: Vec<WeatherRow>,
 }

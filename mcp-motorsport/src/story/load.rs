@@ -8,30 +8,19 @@ use mcp_common::Result;
 
 use super::clock::Clock;
 use super::facts::{Facts, MOST_LAPS};
-use super::rows::{GridRow, RadioRow, WeatherRow};
+use super::rows::{RadioRow, WeatherRow};
 use crate::laps::Timing;
-use crate::laps::build::{self, Tables};
-use crate::laps::load::{rows, shortfall};
+use crate::laps::build;
+use crate::laps::load::{rows, shortfall, tables};
 use crate::laps::order::Order;
 use crate::openf1::{self, OpenF1, Row, Scope};
-use crate::sessions::{Field, Kind, Resolved};
+use crate::sessions::{self, Field, Resolved};
 
 async fn table_in<R: Row>(openf1: &OpenF1, scope: Option<Scope>) -> Result<Arc<Vec<R>>> {
     match scope {
         Some(scope) => openf1.table(scope).await,
         None => Ok(Arc::default()),
     }
-}
-
-/// A grid is filed under the session that set it.
-fn grid_scope(found: &Resolved) -> Option<Scope> {
-    let kind = match found.session.kind {
-        Kind::Race | Kind::Qualifying => Kind::Qualifying,
-        Kind::Sprint | Kind::SprintQualifying => Kind::SprintQualifying,
-        Kind::Practice(_) => return None,
-    };
-    let session = found.meeting.sessions.iter().find(|session| session.kind == kind)?;
-    Some(Scope::session(session.key, found.session.end))
 }
 
 /// Only one driver's race needs the tyres and pit stops, which cost two more requests.
@@ -41,16 +30,10 @@ pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, o
     let stops = (one_driver && is_race).then_some(scope);
     let ((laps, results, control, weather), (grid, stints, pits)) = join(
         join4(openf1.table(scope), openf1.table(scope), openf1.table(scope), openf1.table::<WeatherRow>(scope)),
-        join3(table_in::<GridRow>(openf1, grid_scope(found)), table_in(openf1, stops), table_in(openf1, stops)),
+        join3(sessions::grid(openf1, found), table_in(openf1, stops), table_in(openf1, stops)),
     )
     .await;
-    let tables = Tables {
-        laps: rows(&laps),
-        stints: rows(&stints),
-        pits: rows(&pits),
-        results: rows(&results),
-        control: rows(&control),
-    };
+    let tables = tables(&laps, &stints, &pits, &results, &control);
     if tables.laps.is_empty() && tables.results.is_empty() && tables.control.is_empty() {
         let failure = results.and(control).and(laps).err().map(|error| found.failed(error));
         return Err(failure.unwrap_or_else(|| openf1::has_no("result, laps or messages", &found.title())));
@@ -82,8 +65,7 @@ pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, o
         field,
         clock: Clock::new((found.session.start, found.session.end), &laps, &control),
         positions: if is_race { positions(&timing) } else { BTreeMap::new() },
-        grid: rows(&grid).iter().filter_map(|row| Some((row.driver_number, row.position?))).collect(),
-        pit_entries: tables.pits.iter().filter_map(|row| Some((row.driver_number, row.lap_number?))).collect(),
+        grid: sessions::slots(rows(&grid)),
         timing,
         control,
         results,

@@ -28,13 +28,3 @@ pub(super) struct RadioRow {
 impl Row for RadioRow {
     const ENDPOINT: &'static str = "team_radio";
 }
-
-#[derive(Clone, Debug, Deserialize)]
-pub(super) struct GridRow {
-    pub driver_number: u32,
-    pub position: Option<u32>,
-}
-
-impl Row for GridRow {
-    const ENDPOINT: &'static str = "starting_grid";
-}

@@ -34,6 +34,8 @@ pub(super) struct Case {
     pub at: Timestamp,
     pub lap: Option<u32>,
     pub cars: Vec<u32>,
+    /// Such as "turn 6 incident".
+    pub incident: Option<String>,
     pub reason: Option<String>,
     pub verdict: Verdict,
 }
@@ -72,9 +74,15 @@ fn read(row: &ControlRow) -> Option<Case> {
         at: row.date?,
         lap: row.lap_number,
         cars: CAR.as_ref()?.captures_iter(head).filter_map(|car| car[1].parse().ok()).collect(),
+        incident: incident(head),
         reason: reason.map(str::to_lowercase),
         verdict,
     })
+}
+
+fn incident(head: &str) -> Option<String> {
+    let place = head.split_once("INCIDENT")?.0.rsplit(": ").next()?.trim();
+    (!place.is_empty()).then(|| format!("{} incident", place.to_lowercase()))
 }
 
 fn penalty_name(before: &str) -> String {
@@ -102,7 +110,7 @@ impl Case {
 /// Each case once, as it last stood. `control` is in order of time.
 pub(super) fn cases(control: &[ControlRow]) -> Vec<Case> {
     let mut cases: Vec<Case> = Vec::new();
-    for case in control.iter().filter_map(read) {
+    for mut case in control.iter().filter_map(read) {
         if let Verdict::Penalty { name, served, withdrawn } = &case.verdict
             && (*served || *withdrawn)
         {
@@ -120,7 +128,8 @@ pub(super) fn cases(control: &[ControlRow]) -> Vec<Case> {
         }
         let open = [true, false].into_iter().find_map(|same| cases.iter().rposition(|open| case.follows(open, same)));
         if let Some(open) = open {
-            cases.remove(open);
+            let earlier = cases.remove(open);
+            case.incident = case.incident.or(earlier.incident);
         }
         cases.push(case);
     }
@@ -137,6 +146,13 @@ impl Case {
         text::list(self.cars.iter().map(|&car| facts.name(car)))
     }
 
+    /// "turn 6 incident involving Alonso and Russell (impeding)".
+    pub(super) fn subject(&self, facts: &Facts) -> String {
+        let incident = self.incident.as_deref().unwrap_or("incident");
+        let reason = self.reason.as_deref().unwrap_or("no offence named");
+        format!("{incident} involving {} ({reason})", self.names(facts))
+    }
+
     pub(super) fn event(&self, facts: &Facts) -> Event {
         let who = self.names(facts);
         let why = self.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
@@ -146,8 +162,8 @@ impl Case {
                 (What::Penalty, format!("{name} for {who}{why}{}", if *served { ", served" } else { "" }))
             }
             Verdict::Warning(name) => (What::Warning, format!("{name} for {who}{why}")),
-            Verdict::Open { .. } => (What::Investigation, format!("{who}{why}: no verdict on record")),
-            Verdict::NoFurtherAction => (What::Investigation, format!("{who}{why}: no further action")),
+            Verdict::Open { .. } => (What::Investigation, format!("{}: no verdict on record", self.subject(facts))),
+            Verdict::NoFurtherAction => (What::Investigation, format!("{}: no further action", self.subject(facts))),
         };
         facts.event(what, self.at, self.lap, capitalised(&text)).about(self.cars.iter().copied())
     }
@@ -211,5 +227,6 @@ mod tests {
         ]);
         let reasons: Vec<_> = cases.iter().map(|case| case.reason.as_deref().unwrap()).collect();
         assert_eq!(reasons, ["unsafe release", "driving erratically"]);
+        assert_eq!([&cases[0].incident, &cases[1].incident], [&None, &Some("turn 2 incident".into())]);
     }
 }

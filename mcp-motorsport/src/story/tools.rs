@@ -1,15 +1,13 @@
 //! `get_race_story`.
 
-use mcp_common::{Json, Paging, Result, Toolset};
+use mcp_common::{Json, Result, Toolset};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
-use schemars::JsonSchema;
-use serde::Deserialize;
 
 use super::answer::{self, Story};
 use super::load;
 use crate::openf1::OpenF1;
-use crate::sessions::{self, SessionArgs};
+use crate::sessions::FieldArgs;
 
 pub(crate) fn toolset(openf1: OpenF1) -> Toolset {
     Toolset::new("story", Tools { openf1 }, Tools::tool_router())
@@ -19,27 +17,14 @@ struct Tools {
     openf1: OpenF1,
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct StoryArgs {
-    /// Name, three-letter code or car number. Default: the whole field.
-    driver: Option<String>,
-    #[serde(flatten)]
-    session: SessionArgs,
-    #[serde(flatten)]
-    paging: Paging,
-}
-
 #[tool_router]
 impl Tools {
     /// What happened in an F1 race, in order: start, lead changes, safety cars, red flags, rain, penalties, deleted laps,
     /// retirements, biggest movers, finish. With driver, their race and team radio links. For qualifying and practice: who was
     /// fastest, flags, deleted laps, weather. Example: year=2024 grand_prix=Australia.
     #[tool]
-    async fn get_race_story(&self, Parameters(args): Parameters<StoryArgs>) -> Result<Json<Story>> {
-        let mut found = args.session.held(&self.openf1).await?;
-        let title = found.title();
-        let field = sessions::field(&self.openf1, &mut found).await?;
-        let driver = args.driver.map(|asked| field.find(&asked, &title, &mut found.notes)).transpose()?;
+    async fn get_race_story(&self, Parameters(args): Parameters<FieldArgs>) -> Result<Json<Story>> {
+        let (mut found, field, driver) = args.resolve(&self.openf1).await?;
         let facts = load::facts(&self.openf1, &mut found, field, driver.is_some()).await?;
         let radio = if driver.is_some() { load::radio(&self.openf1, &mut found).await } else { Vec::new() };
         answer::answer(&found, &facts, driver.as_ref(), &radio, &args.paging)

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::pace::{self, Conditions, Fuel};
-use super::plan::{self, Plan, Run, Visit};
+use super::places::{self, Around};
+use super::plan::{self, Plan, Run};
 use super::undercuts::{self, Undercut};
 use crate::laps::Timing;
 use crate::laps::build::Tables;
 use crate::laps::neutralisations::{self, Period};
 use crate::laps::order::Order;
+use crate::laps::visits::Visit;
 use crate::millis::Millis;
 use crate::sessions::Kind;
 
@@ -16,6 +18,8 @@ pub(super) struct Analysis {
     /// In the order of the result.
     pub plans: Vec<Plan>,
     pub undercuts: Vec<Undercut>,
+    /// By car and in-lap.
+    pub places: BTreeMap<(u32, u32), Around>,
     pub conditions: Conditions,
     pub periods: Vec<Period>,
     /// `None` where nobody runs long enough for pace to mean anything.
@@ -36,7 +40,7 @@ impl Analysis {
     /// Laps come from `timing`; those in `tables` are not read.
     pub(super) fn new(kind: Kind, year: u16, timing: &Timing, tables: Tables) -> Self {
         let periods = neutralisations::periods(tables.control);
-        let mut plans = plan::plans(timing, tables, &periods, kind.is_race());
+        let mut plans = plan::plans(timing, tables.results, kind.is_race());
         let distance = plans.iter().flat_map(|plan| &plan.runs).map(|run| *run.stint.laps.end()).max();
         let fuel = Fuel::assumed(kind, year, distance.unwrap_or_default());
         let conditions = fuel.filter(|_| kind.is_race()).map(|fuel| Conditions::new(timing, fuel)).unwrap_or_default();
@@ -45,9 +49,10 @@ impl Analysis {
                 run.pace = pace::of_stint(timing.car(plan.car), &run.stint, fuel, &conditions);
             }
         }
-        let undercuts =
-            if kind.is_race() { undercuts::find(&plans, &Order::new(timing), timing, &conditions) } else { Vec::new() };
-        Self { plans, undercuts, conditions, periods, fuel }
+        let order = if kind.is_race() { Order::new(timing) } else { Order::default() };
+        let undercuts = undercuts::find(&plans, &order, timing, &conditions);
+        let places = places::around_stops(&plans, &order, timing);
+        Self { plans, undercuts, places, conditions, periods, fuel }
     }
 
     pub(super) fn stops(&self) -> impl Iterator<Item = (u32, &Visit)> {

@@ -6,10 +6,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::analysis::{Analysis, Compound};
-use super::plan::{Plan, Run, Visit};
+use super::places::Around;
+use super::plan::{Plan, Run};
 use super::undercuts::Undercut;
 use super::{notes, summary};
 use crate::laps::neutralisations::Neutralised;
+use crate::laps::visits::Visit;
 use crate::millis::Millis;
 use crate::sessions::{Driver, Entrant, Field, Resolved};
 
@@ -44,6 +46,10 @@ struct StopRow {
     lane_s: Option<f64>,
     stationary_s: Option<f64>,
     under: Option<&'static str>,
+    position_before: Option<usize>,
+    position_after: Option<usize>,
+    to_leader_before_s: Option<f64>,
+    to_leader_after_s: Option<f64>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -99,6 +105,10 @@ impl View<'_> {
         self.field.surname(car)
     }
 
+    pub(super) fn around(&self, car: u32, stop: &Visit) -> Around {
+        self.analysis.places.get(&(car, stop.lap)).copied().unwrap_or_default()
+    }
+
     fn stint_row(&self, car: u32, Run { stint, pace }: &Run) -> StintRow {
         StintRow {
             driver: self.name(car),
@@ -114,12 +124,19 @@ impl View<'_> {
     }
 
     fn stop_row(&self, car: u32, stop: &Visit) -> StopRow {
+        let around = self.around(car, stop);
+        let [position_before, position_after] = around.map(|place| Some(place?.position));
+        let [to_leader_before_s, to_leader_after_s] = around.map(|place| place?.gap.map(tenths));
         StopRow {
             driver: self.name(car),
             lap: stop.lap,
             lane_s: stop.lane.map(Millis::seconds),
             stationary_s: stop.stationary.map(Millis::seconds),
             under: stop.under.map(Neutralised::name),
+            position_before,
+            position_after,
+            to_leader_before_s,
+            to_leader_after_s,
         }
     }
 
@@ -140,7 +157,7 @@ impl View<'_> {
 }
 
 /// Gaps on track are known no better.
-fn tenths(gap: Millis) -> f64 {
+pub(super) fn tenths(gap: Millis) -> f64 {
     decimals(gap.seconds(), 1)
 }
 

@@ -6,8 +6,8 @@ use futures_util::future::join4;
 use mcp_common::Result;
 
 use super::analysis::Analysis;
-use crate::laps::build::{self, Tables};
-use crate::laps::load::{self, rows, shortfall};
+use crate::laps::build;
+use crate::laps::load::{self, shortfall};
 use crate::openf1::{self, OpenF1};
 use crate::sessions::Resolved;
 
@@ -18,13 +18,8 @@ pub(super) async fn analysis(openf1: &OpenF1, found: &mut Resolved) -> Result<An
     let pits = async { if kind.is_race() { openf1.table(scope).await } else { Ok(Arc::default()) } };
     let (stints, results, control, pits) =
         join4(openf1.table(scope), openf1.table(scope), openf1.table(scope), pits).await;
-    let tables = Tables {
-        laps: &[],
-        stints: rows(&stints),
-        pits: rows(&pits),
-        results: rows(&results),
-        control: rows(&control),
-    };
+    let no_laps = Ok(Arc::default());
+    let tables = load::tables(&no_laps, &stints, &pits, &results, &control);
 
     let timing = match with_laps {
         Ok(timing) => timing,

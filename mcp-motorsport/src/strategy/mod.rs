@@ -5,6 +5,7 @@ mod answer;
 mod load;
 mod notes;
 mod pace;
+mod places;
 mod plan;
 mod summary;
 mod tools;

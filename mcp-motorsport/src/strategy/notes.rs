@@ -24,7 +24,7 @@ pub(super) fn notes(view: &View) -> impl Iterator<Item = String> {
         who(view, unknown).map(|who| format!("OpenF1 lacks a stint or its compound for {who}; it is not guessed."));
     let missing = who(view, |plan| !plan.missing_laps.is_empty())
         .map(|who| format!("OpenF1 lacks some laps of {who}; figures rest on the others."));
-    [method(view), withheld(view), weather(view), undercuts, stop_times(view), unknown, missing, ages]
+    [method(view), withheld(view), weather(view), undercuts, places(view), stop_times(view), unknown, missing, ages]
         .into_iter()
         .flatten()
 }
@@ -81,6 +81,13 @@ fn weather(view: &View) -> Option<String> {
     Some(format!(
         "Dry-tyre figures and undercuts leave out {laps}: wet-weather tyres were about, or the whole field was slow."
     ))
+}
+
+fn places(view: &View) -> Option<String> {
+    view.stops().find(|&(car, stop)| view.around(car, stop).iter().any(Option::is_some))?;
+    let twice = |plan: &Plan| plan.stops().zip(plan.stops().skip(1)).any(|(stop, next)| stop.lap + 1 == next.lap);
+    let overlap = who(view, twice).map(|who| format!(" They overlap for {who}, who stopped on consecutive laps."));
+    Some(format!("A stop's places are from before the in-lap and after the out-lap.{}", overlap.unwrap_or_default()))
 }
 
 fn stop_times(view: &View) -> Option<String> {

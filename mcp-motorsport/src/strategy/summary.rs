@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use mcp_common::text;
 
 use super::analysis::Compound;
-use super::answer::{View, gained};
-use super::plan::{Plan, Purpose, Run, Visit};
+use super::answer::{View, gained, tenths};
+use super::places::Place;
+use super::plan::{Plan, Run};
 use super::undercuts::Undercut;
 use crate::laps::caveats::lap_list;
 use crate::laps::neutralisations::Neutralised;
+use crate::laps::visits::{Purpose, Visit};
 
 /// More cars than this are counted, not named.
 const MOST_NAMED: usize = 8;
@@ -34,6 +36,7 @@ pub(super) fn summary(view: &View) -> String {
     };
     let sentences = [
         Some(opening),
+        places(view),
         quickest(view),
         neutralised(view, Neutralised::SafetyCar),
         neutralised(view, Neutralised::VirtualSafetyCar),
@@ -59,6 +62,22 @@ fn stops(plan: &Plan) -> String {
     let laps: Vec<_> = plan.stops().map(|stop| stop.lap).collect();
     let count = text::count(laps.len(), "pit stop");
     lap_list(laps).map_or("no pit stop on record".into(), |laps| format!("{count} ({laps})"))
+}
+
+/// "lap 16, P3 (+5.1 s) to P9 (+20.3 s)", for one driver.
+fn places(view: &View) -> Option<String> {
+    view.driver?;
+    let told = |place: Place| match place.gap.filter(|_| place.position > 1) {
+        Some(gap) => format!("P{} (+{:.1} s)", place.position, tenths(gap)),
+        None => format!("P{}", place.position),
+    };
+    let stops = view.stops().filter_map(|(car, stop)| {
+        let [before, after] = view.around(car, stop);
+        let before = before.map(|place| format!("{} ", told(place))).unwrap_or_default();
+        Some(format!("lap {}, {before}to {}", stop.lap, told(after?)))
+    });
+    let stops: Vec<_> = stops.collect();
+    (!stops.is_empty()).then(|| format!("Place and gap to the leader across each stop: {}.", stops.join("; ")))
 }
 
 fn field(view: &View) -> String {

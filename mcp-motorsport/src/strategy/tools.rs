@@ -1,15 +1,13 @@
 //! `get_tyre_strategy`.
 
-use mcp_common::{Json, Paging, Result, Toolset};
+use mcp_common::{Json, Result, Toolset};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
-use schemars::JsonSchema;
-use serde::Deserialize;
 
 use super::answer::{self, TyreStrategy, View};
 use super::load;
 use crate::openf1::OpenF1;
-use crate::sessions::{self, SessionArgs};
+use crate::sessions::FieldArgs;
 
 pub(crate) fn toolset(openf1: OpenF1) -> Toolset {
     Toolset::new("strategy", Tools { openf1 }, Tools::tool_router())
@@ -19,26 +17,13 @@ struct Tools {
     openf1: OpenF1,
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct StrategyArgs {
-    /// Name, three-letter code or car number. Default: the whole field.
-    driver: Option<String>,
-    #[serde(flatten)]
-    session: SessionArgs,
-    #[serde(flatten)]
-    paging: Paging,
-}
-
 #[tool_router]
 impl Tools {
     /// F1 tyre strategy of one driver or all: stints, pit stops and the quickest, fuel-corrected pace and degradation by stint
     /// and compound, undercuts, stops under a safety car. Example: driver=norris year=2025 grand_prix="Abu Dhabi".
     #[tool]
-    async fn get_tyre_strategy(&self, Parameters(args): Parameters<StrategyArgs>) -> Result<Json<TyreStrategy>> {
-        let mut found = args.session.held(&self.openf1).await?;
-        let title = found.title();
-        let field = sessions::field(&self.openf1, &mut found).await?;
-        let driver = args.driver.map(|asked| field.find(&asked, &title, &mut found.notes)).transpose()?;
+    async fn get_tyre_strategy(&self, Parameters(args): Parameters<FieldArgs>) -> Result<Json<TyreStrategy>> {
+        let (mut found, field, driver) = args.resolve(&self.openf1).await?;
         let analysis = load::analysis(&self.openf1, &mut found).await?;
         let view = View { found: &found, field: &field, analysis: &analysis, driver: driver.as_ref() };
         let answer = answer::answer(&view, args.paging.offset() == 0);

@@ -1,9 +1,10 @@
 //! Stops made just before a rival's, and what they gained.
 
 use super::pace::Conditions;
-use super::plan::{Plan, Visit};
+use super::plan::Plan;
 use crate::laps::Timing;
 use crate::laps::order::Order;
+use crate::laps::visits::Visit;
 use crate::millis::Millis;
 
 /// The furthest behind that a car is taken to be attacking from.

@@ -10,6 +10,8 @@ use crate::sessions::Resolved;
 
 /// A smaller gain or loss is within the error of the method.
 const LEAST_NAMED_S: f64 = 0.15;
+/// How far the running gap is often out, so that two stretches closer than this cannot be ranked.
+const USUAL_ERROR_S: f64 = 0.1;
 const HOLES_LISTED: usize = 3;
 
 /// "best lap, lap 23, 1:16.604, medium tyres".
@@ -60,21 +62,26 @@ pub(super) fn of_two(found: &Resolved, run: &Run, duel: &Duel) -> String {
         });
         sentences.push(format!("{name} was {}.", text::list(lines)));
     }
-    let biggest = |verb: &str, sign: f64| {
-        let amount = |stretch: &Stretch| sign * stretch.lost();
-        let most = duel.stretches.iter().max_by(|one, other| amount(one).total_cmp(&amount(other)))?;
-        (amount(most) >= LEAST_NAMED_S)
-            .then(|| format!("{verb} most from {:.0} to {:.0} m (about {:.1} s)", most.from, most.to, amount(most)))
-    };
-    let swings: Vec<_> = [biggest("lost", 1.0), biggest("gained", -1.0)].into_iter().flatten().collect();
-    if !swings.is_empty() {
-        sentences.push(format!("{name} {}.", text::list(swings)));
-    } else if duel.alignment.is_ok() {
+    let swings = [("lost", 1.0), ("gained", -1.0)]
+        .map(|(verb, sign)| Some(format!("{name} {verb} most {}.", biggest(&duel.stretches, sign)?)));
+    if swings == [None, None] && duel.alignment.is_ok() {
         sentences.push(format!("No stretch of the lap made {LEAST_NAMED_S} s of difference."));
     }
+    sentences.extend(swings.into_iter().flatten());
     let [top, others_top] = [run, duel.other].map(|each| each.trace.top_speed());
     sentences.push(format!("{name} reached {top} km/h and {others} {others_top} km/h."));
     sentences.join(" ")
+}
+
+/// The stretch that lost most (`sign` 1) or gained most (-1), with any that the method cannot tell from it.
+fn biggest(stretches: &[Stretch], sign: f64) -> Option<String> {
+    let amount = |stretch: &Stretch| sign * stretch.lost();
+    let most = stretches.iter().map(amount).max_by(f64::total_cmp).filter(|&most| most >= LEAST_NAMED_S)?;
+    let level = stretches.iter().filter(|each| amount(each) >= (most - USUAL_ERROR_S).max(USUAL_ERROR_S));
+    let level: Vec<_> =
+        level.map(|each| format!("from {:.0} to {:.0} m (about {:.1} s)", each.from, each.to, amount(each))).collect();
+    let tie = if level.len() > 1 { ", too close to rank" } else { "" };
+    Some(format!("{}{tie}", text::list(level)))
 }
 
 fn gap_words(gap: Millis, [less, same, more]: [&str; 3]) -> String {
@@ -136,5 +143,28 @@ pub(super) fn alignment_note(run: &Run, duel: &Duel) -> String {
                 if uses_pits { " or in a sector that uses the pit lane" } else { "" }
             )
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stretches_within_the_error_of_the_biggest_are_named_with_it() {
+        let stretches =
+            [(0.0, 0.232), (100.0, -0.3), (200.0, 0.23), (300.0, 0.11), (400.0, -0.16)].map(|(from, lost)| Stretch {
+                from,
+                to: from + 100.0,
+                lowest_speeds: [None; 2],
+                gap_before: 0.0,
+                gap_after: lost,
+            });
+        assert_eq!(
+            biggest(&stretches, 1.0).unwrap(),
+            "from 0 to 100 m (about 0.2 s) and from 200 to 300 m (about 0.2 s), too close to rank"
+        );
+        assert_eq!(biggest(&stretches, -1.0).unwrap(), "from 100 to 200 m (about 0.3 s)");
+        assert_eq!(biggest(&stretches[3..], 1.0), None);
     }
 }

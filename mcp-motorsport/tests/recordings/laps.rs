@@ -127,7 +127,8 @@ async fn every_car_of_every_session_agrees_with_the_raw_tables() {
                 for (driver, other) in [(car, winner), (winner, car)] {
                     let question = json!({"driver": driver, "other": other, "session_key": key});
                     let answer = session.answer("compare_drivers", question).await;
-                    assert!(chars(&answer) < 3000, "{answer}");
+                    // A race's laps are read whole, and come on top of a usual answer.
+                    assert!(chars(&answer) - chars(&answer["gap_on_track"]) < 3000, "{answer}");
                     assert_rows_subtract(&answer);
                     gaps.push(part(&answer["gaps"], "lap")["gap_s"].as_f64().unwrap());
                 }

@@ -37,6 +37,7 @@ async fn every_measure_of_every_race() {
         (9094, "start", ["Pérez had", "P20 to P18, with a pit stop"]),
         (9488, "top_speed", ["336 km/h (lap 42", "326 km/h, by Hülkenberg"]),
         (9488, "clean_air_pace", ["Gasly's few laps", "Sainz was quickest"]),
+        (9839, "race_pace", ["medium-hard-hard", "Norris was 0.017 s a lap slower than Verstappen (51 laps)"]),
         (9839, "overtakes", ["Norris passed Antonelli (lap 18)", "Tsunoda (lap 23)"]),
         (9839, "start", ["Norris ranks", "1 place lost (P2 to P3)"]),
     ] {
@@ -55,7 +56,7 @@ async fn the_gap_on_track_ends_at_the_winning_margin() {
         let answer =
             session.answer("compare_drivers", json!({"session_key": key, "driver": second, "other": winner})).await;
         let last_row = rows(&answer["gap_on_track"]).pop().unwrap();
-        let gap = last_row["gaps_s"].as_array().unwrap().last().unwrap().as_f64().unwrap();
+        let gap = last_row["gap_s"].as_f64().unwrap();
         assert!((gap - margin).abs() < 0.15, "{key}: {gap}");
     }
 }

@@ -31,6 +31,9 @@ async fn either_source_alone_gives_the_same_figures() {
             pole["summary"].clone(),
             &["Sainz (Ferrari) took pole", "1:30.984", "0.072 s ahead of George Russell"],
         );
+        assert_eq!(row(&pole["qualifying"], "Tsunoda")["gap_s"], Value::Null);
+        let out = json!({"year": 2023, "grand_prix": "Singapore", "session": "quali", "driver": "Verstappen"});
+        assert_mentions(session.answer("get_results", out).await, &["missed Q3 by 0.007 s, to Liam Lawson"]);
         let deleted = if down == "openf1" { "deleted laps are not listed" } else { "deleted Albon's 1:33.147" };
         assert_mentions(pole, &[deleted, note]);
 

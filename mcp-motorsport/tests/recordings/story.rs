@@ -23,11 +23,11 @@ async fn australia_2024_in_one_call() {
             "Sainz won the 2024 Australian Grand Prix race by 2.366 s from Leclerc",
             "Verstappen retired after 3 laps",
             "Virtual safety cars on laps 17 and 58",
-            "One penalty: 5-second time penalty for Gasly",
+            "One penalty given during the race: 5-second time penalty for Gasly",
         ],
     );
     assert_eq!((laps_of(&story, "lead"), laps_of(&story, "retirement")), (vec![2], vec![4, 16, 57]));
-    assert_mentions(story["notes"].clone(), &["no verdict on record", "Alonso and Russell"]);
+    assert_mentions(story["notes"].clone(), &["no verdict on record", "turn 6 incident involving Alonso and Russell"]);
     assert!(story.to_string().len() < 3000);
 }
 

@@ -79,12 +79,9 @@ async fn a_lap_missing_for_every_car() {
     assert_mentions(answer, &["no record of lap 4 for Quick and Steady"]);
 
     let answer = holed(&[4]).ask("compare_drivers", RACE).await;
-    assert_eq!(
-        rows(&answer["gap_on_track"])[0]["gaps_s"],
-        json!([-0.2, -0.4, -0.6, -0.8, -1, -1.2, -1.4, -1.6, -1.8, -2])
-    );
+    assert_eq!(rows(&answer["gap_on_track"])[3], json!({"lap": 4, "gap_s": -0.8}));
     let answer = holed(&[4, 5]).ask("compare_drivers", RACE).await;
-    assert_eq!(rows(&answer["gap_on_track"])[1]["from_lap"], 5);
+    assert_eq!(rows(&answer["gap_on_track"])[3], json!({"lap": 5, "gap_s": -1}));
     assert_mentions(answer, &["no gap on track for lap 4", "2.4 s ahead after lap 12"]);
 }
 

@@ -111,7 +111,12 @@ async fn openf1_has_practice_and_what_jolpica_has_not_published() {
     let race = session.answer("get_results", json!({"year": 2024, "grand_prix": "Atlantis"})).await;
     assert_mentions(race, &["Bo Steady (Comet) won", "from OpenF1", "Jolpica has no race result"]);
     let practice = session.answer("get_results", json!({"year": 2024, "grand_prix": 1, "session": "FP1"})).await;
-    assert_mentions(practice, &["Bo Steady (Comet) was first", "1:30.250", "0.250 s ahead of Ada Quick"]);
+    assert_mentions(
+        practice,
+        &["Bo Steady (Comet) was first", "1:30.250", "0.250 s ahead of Ada Quick", "gives no reason: Cy Stevens"],
+    );
+    let absent = json!({"year": 2024, "grand_prix": 1, "session": "FP1", "driver": 9});
+    assert_mentions(session.error("get_results", absent).await, &["gives no reason: Cy Stevens"]);
 }
 
 #[tokio::test]

@@ -156,3 +156,33 @@ async fn what_could_not_be_fetched_is_not_reported_as_absent() {
         assert_mentions(served.start().await.error("get_race_story", question).await, &[said]);
     }
 }
+
+#[tokio::test]
+async fn what_the_data_does_not_say_of_a_retirement_is_owned_up_to() {
+    let mut weekend = race();
+    let incident = "FIA STEWARDS: TURN 6 INCIDENT INVOLVING CARS 8 (STE) AND 9 (STV) UNDER INVESTIGATION";
+    weekend.table("race_control").push(message(100.0, 2, incident));
+    let story = ask(&serve(weekend).await, json!({"driver": 9})).await;
+    assert_mentions(
+        story["summary"].clone(),
+        &["cause is not in the data", "No penalty for Stevens given during the race"],
+    );
+    assert_mentions(
+        story["notes"].clone(),
+        &["turn 6 incident involving Steady and Stevens (no offence named), announced on lap 2"],
+    );
+}
+
+#[tokio::test]
+async fn the_races_first_positions_stand_in_for_a_missing_grid_in_the_story_and_the_result() {
+    let served = race().serve().await;
+    let slots =
+        [(7, 2), (8, 1)].map(|(car, place)| json!({"driver_number": car, "position": place, "date": at(-60.0)}));
+    let request = Mock::given(path("/v1/position")).and(query_param("session_key", RACE.to_string()));
+    request.respond_with(table(&slots)).mount(&served.mock).await;
+    let mut session = served.start().await;
+    for (tool, key) in [("get_race_story", RACE), ("get_results", RACE), ("get_results", QUALIFYING)] {
+        let answer = session.answer(tool, json!({"driver": "Quick", "session_key": key})).await;
+        assert_mentions(answer["summary"].clone(), &["from P2 on the grid"]);
+    }
+}

@@ -108,7 +108,16 @@ async fn a_drive_through_is_no_stop_even_where_the_feed_starts_a_stint() {
             weekend.table("stints")[1]["lap_end"] = json!(30);
             weekend.table("stints").push(stint(7, 31, 50, "HARD", 8));
         }
-        let answer = weekend.ask(TOOL, RACE).await;
+        let served = weekend.serve().await;
+        let (mut session, question) = (served.start().await, json!({"driver": "Quick", "session_key": RACE}));
+        let laps = session.answer("get_lap_times", question.clone()).await;
+        assert_mentions(
+            laps["summary"].clone(),
+            &["1 pit stop, at the end of lap 22.", "lane on lap 30", "laps 23–50"],
+        );
+        let story = session.answer("get_race_story", question.clone()).await;
+        assert_mentions(story["summary"].clone(), &["1 pit stop on record (lap 22)"]);
+        let answer = session.answer(TOOL, question).await;
         let told = ["hard 23–50", "1 pit stop (lap 22)", "lane time, Quick's 21.2 s", "no pit stop: Quick on lap 30"];
         assert_mentions(answer["summary"].clone(), &told);
     }
@@ -176,4 +185,33 @@ async fn other_sessions_have_runs_but_no_stops() {
         assert_eq!(column(&answer["stints"], "degradation_s_per_lap"), degradation);
         assert_eq!(column(&answer["stints"], "best_lap_s"), json!([92.94, 91.66]));
     }
+}
+
+#[tokio::test]
+async fn a_stop_has_the_place_and_the_gap_to_the_leader_either_side() {
+    let answer = whole_field(plain_race()).await;
+    let names = ["position_before", "position_after", "to_leader_before_s", "to_leader_after_s"];
+    let columns = names.map(|name| column(&answer["stops"], name));
+    assert_eq!(json!(columns), json!([[1, 2], [2, 2], [0, 1], [2.8, 19]]));
+    assert_mentions(plain_race().ask(TOOL, RACE).await["summary"].clone(), &["lap 22, P1 to P2 (+2.8 s)"]);
+}
+
+#[tokio::test]
+async fn a_ranking_by_pace_owns_up_to_an_extra_stop_and_to_the_same_laps() {
+    // Steady's second set of hards makes the last 15 laps 2 s quicker, and he is 0.1 s slower on the others.
+    let mut weekend = race(|car, lap| match (car, lap) {
+        (7, _) => 0.0,
+        (_, 36..) => -2.0,
+        _ => 0.1,
+    });
+    weekend.table("stints")[3]["lap_end"] = json!(35);
+    weekend.table("stints").push(stint(8, 36, 50, "HARD", 0));
+    weekend.lap(8, 36)["is_pit_out_lap"] = json!(true);
+    let served = weekend.serve().await;
+    let answer = served.start().await.answer("rank_drivers", json!({"by": "race_pace", "session_key": RACE})).await;
+    assert_eq!(column(&answer["ranking"], "compounds"), json!(["medium-hard-hard", "medium-hard"]));
+    assert_mentions(
+        answer["summary"].clone(),
+        &["Steady had the best", "Steady was 0.100 s a lap slower than Quick", "stops (Steady 2, Quick 1)"],
+    );
 }
