@@ -28,8 +28,6 @@ pub(crate) struct Holidays {
 #[serde(deny_unknown_fields)]
 struct Calendar {
     basis: String,
-    #[serde(default)]
-    regions_unconfirmed: bool,
     national: Vec<Day>,
     regions: BTreeMap<String, Vec<Day>>,
 }
@@ -47,9 +45,9 @@ impl Holidays {
         self.years.contains_key(&year.to_string())
     }
 
-    /// Whether the year's regional holidays can be traced to its published list.
-    pub(crate) fn regions_are_confirmed(&self, year: i16) -> bool {
-        self.is_published(year) && !self.calendar(year).regions_unconfirmed
+    /// The first year whose holidays are listed.
+    pub(crate) fn first_year(&self) -> Option<i16> {
+        self.years.keys().next()?.parse().ok()
     }
 
     /// The resolution that lists the year's holidays, or the rule they are computed by.
@@ -84,6 +82,11 @@ impl Holidays {
 
 pub(crate) fn is_weekend(date: Date) -> bool {
     matches!(date.weekday(), Weekday::Saturday | Weekday::Sunday)
+}
+
+/// "Monday 2027-02-01".
+pub(crate) fn with_weekday(date: Date) -> String {
+    date.strftime("%A %F").to_string()
 }
 
 impl Day {

@@ -2,15 +2,14 @@
 
 mod boe;
 mod dates;
-#[allow(dead_code)]
+mod deadlines;
 mod holidays;
 #[allow(dead_code, unused_imports)]
 mod identifiers;
-#[allow(dead_code)]
 mod money;
 mod provinces;
-#[allow(dead_code)]
 mod rules;
+mod surcharge;
 mod words;
 
 use std::process::ExitCode;
@@ -53,6 +52,8 @@ const SERVER: Server = Server {
         Ok(vec![
             // In the order of the instructions.
             boe::toolset(setup)?,
+            surcharge::toolset(),
+            deadlines::toolset(),
             identifiers::toolset(),
         ])
     },

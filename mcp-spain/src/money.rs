@@ -5,10 +5,16 @@ use rust_decimal::{Decimal, RoundingStrategy};
 
 /// Keeps every product of an amount, a rate and a number of days far inside what `Decimal` holds.
 const MOST_WHOLE_DIGITS: usize = 12;
+const NOT_POSITIVE: &str = "must be above zero";
 
 /// Reads the amount given as the tool argument `argument`. It is above zero and has two decimals at most.
 pub(crate) fn parse_amount(argument: &str, text: &str) -> Result<Decimal> {
     read(text).map_err(|cause| Error::caller(format!("`{argument}`: \"{text}\" {cause}.")))
+}
+
+/// Whether that is why `text` would be refused.
+pub(crate) fn is_zero_or_less(text: &str) -> bool {
+    read(text).is_err_and(|cause| cause == NOT_POSITIVE)
 }
 
 /// To the cent, with half a cent going up.
@@ -23,12 +29,11 @@ pub(crate) fn two_decimals(amount: Decimal) -> String {
 
 fn read(text: &str) -> Result<Decimal, String> {
     let unreadable = || "is not an amount in euros. Write it as 1234.56 or 1.234,56".to_owned();
-    let not_positive = || "must be above zero".to_owned();
     let bare = ["euros", "euro", "eur", "€"].iter().fold(text.to_lowercase(), |text, unit| text.replace(unit, ""));
     // An apostrophe is the handwritten decimal comma: 12'50.
     let bare = bare.trim().replace(['\'', '’'], ",").replace(char::is_whitespace, " ");
     if bare.starts_with(['-', '−']) {
-        return Err(not_positive());
+        return Err(NOT_POSITIVE.to_owned());
     }
 
     let (whole, cents, decimal_mark) = match bare.rfind(['.', ',']).map(|at| bare.split_at(at)) {
@@ -64,7 +69,7 @@ fn read(text: &str) -> Result<Decimal, String> {
         return Err(format!("has more than {MOST_WHOLE_DIGITS} digits before the decimals"));
     }
     let amount: Decimal = format!("{whole}.{cents}").parse().map_err(|_| unreadable())?;
-    if amount.is_zero() { Err(not_positive()) } else { Ok(amount) }
+    if amount.is_zero() { Err(NOT_POSITIVE.to_owned()) } else { Ok(amount) }
 }
 
 #[cfg(test)]

@@ -1,12 +1,14 @@
 //! The real binary over stdio, against mock servers.
 
 mod companies;
+mod deadlines;
 mod documents;
 mod laws;
 mod search_boe;
 #[cfg(test)]
 mod study;
 mod summaries;
+mod surcharge;
 
 use mcp_common::testing::{Sandbox, check_contract};
 

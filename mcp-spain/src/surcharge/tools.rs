@@ -1,0 +1,105 @@
+//! The `calculate_late_surcharge` tool.
+
+use jiff::civil::Date;
+use mcp_common::{Error, Json, Result, Toolset, call};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::cost::{LAW, Law};
+use super::report::{CostReport, Due, Filing, report};
+use crate::dates::{parse_date, today_in_madrid};
+use crate::holidays::{self, with_weekday};
+use crate::money::{is_zero_or_less, parse_amount};
+
+/// A longer delay is taken for a mistyped year.
+const MOST_YEARS_LATE: i16 = 20;
+
+pub(crate) fn toolset() -> Toolset {
+    Toolset::new("tax", Surcharges, Surcharges::tool_router())
+}
+
+#[derive(Clone)]
+struct Surcharges;
+
+#[derive(Deserialize, JsonSchema)]
+struct CalculateLateSurcharge {
+    /// Tax to pay, in euros: 1234.56 or 1.234,56.
+    amount: String,
+    /// Last day for filing on time. Or give model, year and period.
+    deadline: Option<String>,
+    /// Default: today.
+    filed_on: Option<String>,
+}
+
+#[tool_router]
+impl Surcharges {
+    /// What filing a Spanish tax return late costs before AEAT asks for it: the recargo of art. 27 LGT, its reduction and interest. Example: amount="1000", model="303", year=2026, period="2T".
+    #[tool]
+    async fn calculate_late_surcharge(
+        &self,
+        Parameters(args): Parameters<CalculateLateSurcharge>,
+    ) -> Result<Json<CostReport>> {
+        let today = today_in_madrid(call::now())?;
+        let law = LAW.load()?;
+        let filed_on = args.filed_on.as_deref().map_or(Ok(today), |text| parse_date("filed_on", text, today))?;
+        let due = args.due(today)?;
+        let filing = Filing { tax: args.tax(law)?, due, filed_on };
+        check_dates(law, &filing)?;
+        Ok(report(law, filing).notes(law.stale_note(today)))
+    }
+}
+
+impl CalculateLateSurcharge {
+    fn tax(&self, law: &Law) -> Result<Decimal> {
+        if is_zero_or_less(&self.amount) {
+            return Err(no_tax_due(law, "`amount` must be above zero"));
+        }
+        parse_amount("amount", &self.amount)
+    }
+
+    fn due(&self, today: Date) -> Result<Due> {
+        match &self.deadline {
+            Some(text) => given(parse_date("deadline", text, today)?),
+            None => Err(Error::caller("Give `deadline`.")),
+        }
+    }
+}
+
+/// A deadline is taken as given, since a few of them never move.
+fn given(date: Date) -> Result<Due> {
+    let moved = holidays::load()?.working_day_from(date);
+    let note = (moved != date).then(|| {
+        format!(
+            "The deadline given, {}, is not a working day. Most deadlines (not modelo 369's) would move to {moved}: \
+             if this one does, give that date.",
+            with_weekday(date)
+        )
+    });
+    Ok(Due { date, status: "given", form: None, notes: note.into_iter().collect() })
+}
+
+fn no_tax_due(law: &Law, cause: &str) -> Error {
+    let rule = &law.no_tax_due;
+    Error::caller(format!(
+        "{cause}: with no tax to pay there is no surcharge. The penalty of {} may apply instead: {}.",
+        rule.basis, rule.penalty
+    ))
+}
+
+fn check_dates(law: &Law, filing: &Filing) -> Result<()> {
+    let (deadline, filed_on, since) = (filing.due.date, filing.filed_on, law.scale.in_force_from);
+    if filed_on < since {
+        return Err(Error::caller(format!(
+            "`filed_on`: {filed_on} is before {since}, when today's scale came in. The earlier one is not covered."
+        )));
+    }
+    if filed_on.year() - deadline.year() > MOST_YEARS_LATE {
+        return Err(Error::caller(format!(
+            "{filed_on} is more than {MOST_YEARS_LATE} years after the deadline of {deadline}. Check both years."
+        )));
+    }
+    Ok(())
+}
