@@ -1,15 +1,14 @@
 //! The open data of the Agencia Estatal Boletín Oficial del Estado.
 
+mod article;
 mod citation;
 mod client;
 mod compare;
 mod consolidated;
-#[allow(dead_code)]
 mod document;
 mod find;
 mod gazette;
 mod markdown;
-#[allow(dead_code)]
 mod norm;
 mod search;
 mod status;
@@ -24,6 +23,7 @@ pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
     let mut tools = Boe::gazette_tools();
     tools += Boe::compare_tools();
     tools += Boe::find_tools();
+    tools += Boe::article_tools();
     tools += Boe::document_tools();
     tools += Boe::search_tools();
     tools += Boe::status_tools();

@@ -49,3 +49,10 @@ async fn borme_province_list() {
     let arguments = json!({"company": "MA5 Mamey", "province": "Madrid", "date_to": "2026-09-30"});
     assert_mentions(ask("search_boe", arguments).await, &["BORME-A-2026-189-28", "435794"]);
 }
+
+#[tokio::test]
+#[ignore = "calls www.boe.es"]
+async fn consolidated_norm() {
+    let answer = ask("get_article", json!({"law": "LAU", "article": "9.1", "date": "2019-02-15"})).await;
+    assert_mentions(answer["text"].clone(), &["inferior a tres años"]);
+}

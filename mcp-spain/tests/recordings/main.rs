@@ -1,5 +1,6 @@
 //! The real binary over stdio, against recorded replies of the real services.
 
+mod articles;
 mod documents;
 mod get_law;
 mod search_boe;

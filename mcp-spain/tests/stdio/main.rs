@@ -1,5 +1,6 @@
 //! The real binary over stdio, against mock servers.
 
+mod articles;
 mod companies;
 mod deadlines;
 mod documents;

@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::try_join;
-use mcp_common::{Request, Result};
+use jiff::civil::Date;
+use mcp_common::{Error, Request, Result};
 
 use super::model::Norm;
+use super::place::Place;
 use super::wire::read_norm;
 use crate::boe::client::{Boe, api_request, is_absent};
 use crate::boe::xml;
@@ -23,6 +25,38 @@ impl Boe {
             }
             whole => whole,
         }
+    }
+
+    /// The whole norm or, if that cannot be fetched, as much of it as reading `place` needs.
+    pub(in crate::boe) async fn norm_around(&self, id: &str, place: &Place, date: Date) -> Result<Option<Arc<Norm>>> {
+        match self.norm(id).await {
+            Err(failure @ Error::Service { .. }) if failure.status() != Some(429) => {
+                match self.one_block(id, place, date).await {
+                    Ok(Some(norm)) => Ok(Some(Arc::new(norm))),
+                    Err(no_such_place @ Error::Caller(_)) => Err(no_such_place),
+                    Ok(None) | Err(_) => Err(failure),
+                }
+            }
+            whole => whole,
+        }
+    }
+
+    async fn one_block(&self, id: &str, place: &Place, date: Date) -> Result<Option<Norm>> {
+        let part = |path: &[&str]| self.part(request(id, path).never_retry());
+        let (Some(head), Some(index)) = try_join!(part(&["metadatos"]), part(&["texto", "indice"]))? else {
+            return Ok(None);
+        };
+        let mut norm = Norm { blocks: index.blocks.clone(), is_partial: true, ..Norm::clone(&head) };
+        let wanted = norm.locate(place, date)?.block.id.clone();
+        for (at, block) in norm.blocks.iter_mut().enumerate() {
+            // The index does not say which block is the opening note, but that comes first and has no title.
+            if block.id == wanted || at == 0 && block.title.is_empty() {
+                let fetched = part(&["texto", "bloque", &block.id]).await?;
+                let Some(whole) = fetched.as_ref().and_then(|fetched| fetched.blocks.first()) else { return Ok(None) };
+                block.clone_from(whole);
+            }
+        }
+        Ok(Some(norm))
     }
 
     async fn norm_in_parts(&self, id: &str) -> Result<Option<Arc<Norm>>> {

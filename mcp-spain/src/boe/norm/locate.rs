@@ -71,7 +71,8 @@ impl Norm {
         let (mut part, mut group) = (Part::Enacting, None);
         let entries = self.blocks.iter().enumerate().map(|(at, block)| {
             let mut label = Label::read(&block.title);
-            if block.kind == "preambulo" {
+            // The index gives no kinds.
+            if block.kind == "preambulo" || block.title.is_empty() && block.id == "preambulo" {
                 label = Label::read("preámbulo");
             }
             // Older laws have "Primera" under the heading "Disposiciones adicionales".
@@ -81,7 +82,7 @@ impl Norm {
                 label.kind = group.unwrap_or(Kind::Article);
             }
             let entry = Entry { at, block, label, part };
-            if block.kind == "firma" || block.title == "[firma]" {
+            if block.kind == "firma" || block.title == "[firma]" || block.id == "firma" {
                 (part, group) = (Part::Annexed, None);
             }
             entry

@@ -11,11 +11,10 @@ mod outline;
 mod place;
 mod wire;
 
-#[allow(unused_imports)]
-pub(super) use {
-    block::{Block, Note, NoteKind, Standing, Version, is_repeal_mark},
-    locate::Located,
-    model::{Coded, Metadata, Norm, Reference},
-    outline::{NoSection, Section, SectionPath},
-    place::Place,
-};
+pub(super) use block::{Block, Note, NoteKind, Standing, Version};
+pub(super) use locate::Located;
+#[cfg(test)]
+pub(super) use model::Metadata;
+pub(super) use model::{Norm, Reference};
+pub(super) use outline::{NoSection, Section, SectionPath};
+pub(super) use place::Place;

@@ -7,7 +7,6 @@ use super::block::{Block, Version};
 #[derive(Clone, Debug, Default)]
 pub(in crate::boe) struct Norm {
     pub metadata: Metadata,
-    pub subjects: Vec<String>,
     /// The BOE's remarks on the norm as a whole, such as when it comes into force.
     pub remarks: Vec<String>,
     /// What this norm does to earlier ones.
@@ -15,6 +14,8 @@ pub(in crate::boe) struct Norm {
     /// What later acts and rulings did to this norm.
     pub later: Vec<Reference>,
     pub blocks: Vec<Block>,
+    /// Only one article and the opening note have their text.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -22,10 +23,6 @@ pub(in crate::boe) struct Norm {
 pub(in crate::boe) struct Metadata {
     pub id: String,
     pub title: String,
-    /// Such as "39/2015".
-    pub number: Option<String>,
-    pub rank: Coded,
-    pub scope: Coded,
     pub department: Coded,
     pub enacted: Option<Date>,
     pub published: Option<Date>,
@@ -40,7 +37,6 @@ pub(in crate::boe) struct Metadata {
     pub spent: bool,
     /// Amendments have been published that the text does not have yet.
     pub outdated: bool,
-    pub eli: Option<String>,
 }
 
 /// A value from one of the BOE's code lists.

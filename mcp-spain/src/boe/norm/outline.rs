@@ -67,6 +67,20 @@ impl SectionPath {
     pub(in crate::boe) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+
+    /// The first step alone.
+    pub(in crate::boe) fn outermost(&self) -> Self {
+        Self(self.0.iter().take(1).cloned().collect())
+    }
+
+    /// Whether `sentence` names sections, none of which can be this one or hold it.
+    pub(in crate::boe) fn is_left_out_by(&self, sentence: &str) -> bool {
+        let Some(outermost) = self.0.first().and_then(|step| step.first()) else { return false };
+        let words = tokens(sentence);
+        let noun = if matches!(outermost, Token::Number(_)) { "apartado apartados" } else { "letra letras" };
+        let is_range = |pair: &[Token]| pair[0].is_among("a al") && matches!(pair[1], Token::Number(_));
+        words.iter().any(|word| word.is_among(noun)) && !words.contains(outermost) && !words.windows(2).any(is_range)
+    }
 }
 
 impl std::fmt::Display for SectionPath {
@@ -81,10 +95,11 @@ impl Version {
     pub(in crate::boe) fn section(&self, path: &SectionPath) -> Result<Section, NoSection> {
         let mut section = Section { name: String::new(), paragraphs: 0..self.paragraphs.len(), lead_in: Vec::new() };
         let items = if path.is_empty() { Vec::new() } else { outline(&self.paragraphs) };
-        for (depth, step) in path.0.iter().enumerate() {
+        let steps = through_parts(&items, path);
+        for (depth, step) in steps.into_iter().enumerate() {
             let inside = |item: &&Item| item.depth == depth && section.paragraphs.contains(&item.at);
             let level: Vec<_> = items.iter().filter(inside).collect();
-            let item = match level.iter().filter(|item| item.key == *step).collect::<Vec<_>>()[..] {
+            let item = match level.iter().filter(|item| item.key == step).collect::<Vec<_>>()[..] {
                 [item] => item,
                 [] => return Err(NoSection::Missing(section, level.iter().map(|item| item.name.clone()).collect())),
                 _ => return Err(NoSection::Repeated(section)),
@@ -107,6 +122,17 @@ impl Version {
             _ => self.is_repealed(),
         }
     }
+}
+
+/// Sections may be numbered straight through parts A), B) and C), which people then leave out.
+fn through_parts<'a>(items: &'a [Item], path: &'a SectionPath) -> Vec<&'a [Token]> {
+    let is_part = |item: &Item| item.depth == 0 && matches!(item.style, Style::Letter { capital: true, .. });
+    let is_wanted = |item: &&Item| matches!(item.style, Style::Digits { .. }) && path.0.first() == Some(&item.key);
+    let part = match items.iter().filter(|item| item.depth <= 1).filter(is_wanted).collect::<Vec<_>>()[..] {
+        [only] if only.depth == 1 => items.iter().rfind(|item| item.depth == 0 && item.at <= only.at),
+        _ => None,
+    };
+    part.filter(|part| is_part(part)).map(|part| &part.key).into_iter().chain(&path.0).map(Vec::as_slice).collect()
 }
 
 /// The marker that a paragraph begins with, and the rest of it.

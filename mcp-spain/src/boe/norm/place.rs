@@ -49,6 +49,11 @@ impl Place {
         if label.kind != Kind::Other {
             label.tokens.retain(|token| !token.is_among(SECTION_WORDS) && !token.is_among(FILLERS));
         }
+        if label.tokens.windows(2).any(|pair| pair[0].is_among("y") && matches!(pair[1], Token::Number(_)))
+            && label.kind != Kind::Other
+        {
+            return Err(Error::caller(format!("`article`: \"{typed}\" is several. Ask for one place at a time.")));
+        }
         // "DT 2a" on a keyboard with no "ª".
         if label.is_provision() && text.ends_with(['a', 'A']) && text[..text.len() - 1].ends_with(char::is_numeric) {
             label.tokens.pop();

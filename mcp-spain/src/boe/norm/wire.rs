@@ -23,12 +23,12 @@ pub(super) fn read_norm(response: Node) -> Option<Norm> {
     };
     let blocks = xml::child(data, "texto").unwrap_or(data).children().filter(|node| node.has_tag_name("bloque"));
     Some(Norm {
-        subjects: analysis("materia").map(xml::text).collect(),
         remarks: analysis("nota").map(xml::text).collect(),
         earlier: analysis("anterior").map(read_reference).collect(),
         later: analysis("posterior").map(read_reference).collect(),
         blocks: blocks.map(|block| read_block(block, &metadata)).collect(),
         metadata,
+        is_partial: false,
     })
 }
 
@@ -39,9 +39,6 @@ fn read_metadata(node: Node) -> Metadata {
     Metadata {
         id: text("identificador").unwrap_or_default(),
         title: text("titulo").unwrap_or_default(),
-        number: text("numero_oficial"),
-        rank: read_coded(node, "rango"),
-        scope: read_coded(node, "ambito"),
         department: read_coded(node, "departamento"),
         enacted: date("fecha_disposicion"),
         published: date("fecha_publicacion"),
@@ -53,7 +50,6 @@ fn read_metadata(node: Node) -> Metadata {
         annulled_on: date("fecha_anulacion"),
         spent: flag("vigencia_agotada"),
         outdated: read_coded(node, "estado_consolidacion").code == OUTDATED,
-        eli: text("url_eli"),
     }
 }
 

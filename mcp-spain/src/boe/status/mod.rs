@@ -7,6 +7,5 @@ mod report;
 mod tools;
 mod verdict;
 
-#[allow(unused_imports)]
 pub(super) use changes::act_name;
 pub(super) use verdict::Status;

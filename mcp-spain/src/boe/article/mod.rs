@@ -1,0 +1,8 @@
+//! One article of a norm, as it read on a date.
+
+mod cautions;
+mod published;
+mod reading;
+mod report;
+mod summary;
+mod tools;
