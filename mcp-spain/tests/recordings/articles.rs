@@ -120,7 +120,8 @@ async fn an_annulment_written_back_is_not_credited_to_an_earlier_decree() {
 #[tokio::test]
 #[ignore = "needs MCP_RECORDINGS"]
 async fn notes_on_other_letters_are_told_apart() {
-    let [other, own] = ask("LIRPF", [("7.p", "2025-03-01"), ("7.k", "2025-06-01")]).await;
+    let [other, own] = ask("LIRPF", [("7.p", "2025-06-01"), ("7.k", "2025-06-01")]).await;
+    assert_mentions(other["editorial_notes"].clone(), &["other_section"]);
     assert!(!other["summary"].to_string().contains("qualifies"));
     assert_mentions(own["summary"].clone(), &["qualifies"]);
 }

@@ -78,8 +78,9 @@ impl SectionPath {
         let Some(outermost) = self.0.first().and_then(|step| step.first()) else { return false };
         let words = tokens(sentence);
         let noun = if matches!(outermost, Token::Number(_)) { "apartado apartados" } else { "letra letras" };
-        let is_range = |pair: &[Token]| pair[0].is_among("a al") && matches!(pair[1], Token::Number(_));
-        words.iter().any(|word| word.is_among(noun)) && !words.contains(outermost) && !words.windows(2).any(is_range)
+        let is_item = |token: &Token| matches!(token, Token::Number(_)) || token.to_string().chars().count() == 1;
+        let is_range = |three: &[Token]| is_item(&three[0]) && three[1].is_among("a al") && is_item(&three[2]);
+        words.iter().any(|word| word.is_among(noun)) && !words.contains(outermost) && !words.windows(3).any(is_range)
     }
 }
 
