@@ -10,6 +10,7 @@ mod money;
 mod provinces;
 mod rules;
 mod surcharge;
+mod verifactu;
 mod words;
 
 use std::process::ExitCode;
@@ -54,6 +55,7 @@ const SERVER: Server = Server {
             boe::toolset(setup)?,
             surcharge::toolset(),
             deadlines::toolset(),
+            verifactu::toolset(),
             identifiers::toolset(),
         ])
     },

@@ -12,7 +12,7 @@ mod markdown;
 mod norm;
 mod search;
 mod status;
-mod xml;
+pub(crate) mod xml;
 
 use mcp_common::{Result, Setup, Toolset};
 

@@ -28,7 +28,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
 }
 
 /// Refuses a DTD, and deep nesting. An error continues a sentence that starts with the service's name.
-pub(super) fn parse(text: &str) -> Result<Document<'_>, String> {
+pub(crate) fn parse(text: &str) -> Result<Document<'_>, String> {
     let document = Document::parse(text).map_err(|error| match error {
         roxmltree::Error::DtdDetected => "sent a web page or a DTD in place of plain XML.".to_owned(),
         _ => format!("sent XML that cannot be read: {error}."),
@@ -46,7 +46,7 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, String> {
 }
 
 /// The first child element of that name.
-pub(super) fn child<'a, 'input>(parent: Node<'a, 'input>, name: &str) -> Option<Node<'a, 'input>> {
+pub(crate) fn child<'a, 'input>(parent: Node<'a, 'input>, name: &str) -> Option<Node<'a, 'input>> {
     parent.children().find(|node| node.has_tag_name(name))
 }
 

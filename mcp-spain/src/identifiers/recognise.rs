@@ -4,7 +4,7 @@ use super::outcome::{Kind, Outcome, Verdict};
 use super::{bank, cadastral, compact, digits, is_digits, nif, social_security};
 
 /// What people copy along with the number. No identifier starts with one of these.
-const LABELS: [&str; 9] = ["NIF", "CIF", "DNI", "NIE", "IBAN", "NSS", "NAF", "NUSS", "CCC"];
+const LABELS: [&str; 10] = ["NIF", "CIF", "DNI", "NIE", "IBAN", "NSS", "NAF", "NUSS", "CCC", "Nº"];
 
 pub(super) fn identify(typed: &str) -> Outcome {
     let compact = compact(typed);
@@ -13,7 +13,7 @@ pub(super) fn identify(typed: &str) -> Outcome {
     let letters_first = value.chars().take_while(char::is_ascii_alphabetic).count();
     let unknown = || {
         let problem = format!(
-            "it fits no kind: it has {length} characters, where a NIF has 9, a Social Security number 12, \
+            "it fits no kind: it has {length} characters, where a NIF has 9 (one or two of them letters), a Social Security number 12, \
              a cadastral reference 14 or 20, a CCC 20 and a Spanish IBAN 24"
         );
         Outcome::invalid(Kind::Unknown, value, problem)
@@ -52,7 +52,10 @@ mod tests {
     #[test]
     fn valid_values_get_their_kind() {
         for (kind, values) in [
-            (Kind::Dni, "12345678Z 00000000T 99999999R 89890001K 12.345.678-z ES12345678Z 1234567L DNI:12345678Z"),
+            (
+                Kind::Dni,
+                "12345678Z 00000000T 99999999R 89890001K 12.345.678-z ES12345678Z 1234567L DNI:12345678Z D.N.I.nº12345678Z",
+            ),
             (Kind::Nie, "X1234567L Y1234567X Z1234567R X0000000T es-x-1234567-l X01234567L"),
             (Kind::KlmNif, "K1234567L L1234567L M1234567L ESM1234567L"),
             (Kind::CompanyNif, "A28015865 Q2826000H B00000000 J1234567D J12345674 N1234567D ESB12345674 b-12.345.674"),

@@ -49,7 +49,8 @@ impl Identifiers {
     /// Says which kind each Spanish identifier is, whether its check characters are right, and what is wrong: DNI, NIE, company NIF (CIF), K/L/M NIF, Social Security number, IBAN or CCC, cadastral reference. It cannot tell whether one was issued, or to whom. Example: values="B-12345674, x1234567l".
     #[tool]
     async fn validate_identifier(&self, Parameters(args): Parameters<ValidateIdentifier>) -> Result<Json<Validated>> {
-        let rows: Vec<Row> = args.values.iter().flat_map(|value| split(value)).map(row).collect();
+        let rows: Vec<Row> =
+            args.values.iter().flat_map(|value| split(value)).flat_map(split_at_spaces).map(row).collect();
         if rows.is_empty() {
             return Err(Error::caller("`values` is empty. Give at least one identifier, such as B12345674."));
         }
@@ -75,6 +76,14 @@ fn notes(rows: &[Row]) -> Vec<String> {
 fn split(value: &str) -> Vec<&str> {
     let pieces: Vec<&str> = value.split([',', ';', '\n']).map(str::trim).filter(|piece| !piece.is_empty()).collect();
     if pieces.iter().all(|piece| piece.len() >= 8) { pieces } else { vec![value.trim()] }
+}
+
+/// Spaces also group the characters of one value, so they divide only where that makes better sense of it.
+fn split_at_spaces(value: &str) -> Vec<&str> {
+    let pieces: Vec<&str> = value.split_whitespace().collect();
+    let is_valid = |text: &str| identify(text).is_valid();
+    let is_list = pieces.iter().all(|piece| piece.len() >= 9) && !is_valid(value) && pieces.iter().any(|p| is_valid(p));
+    if is_list { pieces } else { vec![value] }
 }
 
 fn row(value: &str) -> Row {

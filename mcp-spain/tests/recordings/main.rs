@@ -5,3 +5,4 @@ mod documents;
 mod get_law;
 mod search_boe;
 mod study;
+mod verifactu;

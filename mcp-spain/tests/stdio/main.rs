@@ -4,12 +4,15 @@ mod articles;
 mod companies;
 mod deadlines;
 mod documents;
+mod identifiers;
+mod invoice_records;
 mod laws;
 mod search_boe;
 #[cfg(test)]
 mod study;
 mod summaries;
 mod surcharge;
+mod verifactu;
 
 use mcp_common::testing::{Sandbox, check_contract};
 

@@ -1,0 +1,88 @@
+//! The contents of `data/verifactu.toml`.
+
+use jiff::civil::Date;
+use mcp_common::Result;
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::rules::{DataFile, Rules};
+
+static FILE: DataFile<Verifactu> = DataFile::new("verifactu.toml", include_str!("../../data/verifactu.toml"));
+
+pub(super) fn load() -> Result<&'static Rules<Verifactu>> {
+    FILE.load()
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Verifactu {
+    pub(super) start: Start,
+    pub(super) otherwise: Option<Otherwise>,
+    pub(super) software_makers: SoftwareMakers,
+    pub(super) penalties: Vec<Penalty>,
+    pub(super) validation: Validation,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Start {
+    pub(super) corporate: Date,
+    pub(super) others: Date,
+    pub(super) basis: String,
+    pub(super) certainty: String,
+    pub(super) link: String,
+    pub(super) history: String,
+}
+
+/// The dates that return if those of [`Start`] fall.
+#[derive(Deserialize)]
+pub(super) struct Otherwise {
+    pub(super) caveat: String,
+    pub(super) corporate: Date,
+    pub(super) others: Date,
+    pub(super) basis: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct SoftwareMakers {
+    pub(super) from: Date,
+    pub(super) basis: String,
+}
+
+#[derive(Clone, Deserialize, Serialize, JsonSchema)]
+pub(super) struct Penalty {
+    conduct: String,
+    fine_eur: String,
+    per: String,
+    basis: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Validation {
+    pub(super) basis: String,
+    pub(super) earliest_issue_date: Date,
+    pub(super) tolerance_eur: Decimal,
+    pub(super) simplified_limit_eur: Decimal,
+    pub(super) macrodato_eur: Decimal,
+    pub(super) clock_margin_seconds: i64,
+    pub(super) regimes_without_totals: Vec<String>,
+    pub(super) ipsi_regimes: Vec<String>,
+    pub(super) ipsi_regime_required_from: Date,
+    pub(super) codes_rejecting_submission: Vec<u16>,
+    pub(super) codes_accepted_with_errors: Vec<u16>,
+    pub(super) vat_rates: Vec<VatRate>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct VatRate {
+    pub(super) rate: Decimal,
+    pub(super) between: Option<[Date; 2]>,
+    pub(super) surcharges: Option<Surcharges>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Surcharges {
+    pub(super) rates: Vec<Decimal>,
+    pub(super) code: u16,
+}

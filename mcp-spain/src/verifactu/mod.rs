@@ -1,0 +1,9 @@
+//! Verifactu: whom it binds and from when, and whether invoice records are sound.
+
+mod data;
+mod records;
+mod scope;
+mod taxpayer;
+mod tools;
+
+pub(crate) use tools::toolset;

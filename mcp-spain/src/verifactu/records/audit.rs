@@ -1,0 +1,172 @@
+//! Runs every check over a file of records.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use mcp_common::text::truncate;
+use mcp_common::{Error, Result};
+use roxmltree::Document;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::chain::{self, Starts};
+use super::finding::{Effect, Finding, Findings};
+use super::hash::{self, HashStatus};
+use super::record::{Element, Kind, Record, date};
+use super::{breakdown, invoice, qr, structure};
+use crate::boe::xml;
+use crate::money::two_decimals;
+use crate::verifactu::data::Validation;
+
+/// More than 8 MB of whole records can be.
+const MAX_RECORDS: usize = 10_000;
+const SHOWN_NUMBER_CHARS: usize = 61;
+const SHOWN_PROBLEM_CHARS: usize = 400;
+
+#[derive(Clone, Copy)]
+pub(in crate::verifactu) struct Clock {
+    pub(in crate::verifactu) now: Timestamp,
+    pub(in crate::verifactu) today: Date,
+}
+
+pub(in crate::verifactu) struct Audit {
+    pub(super) records: Vec<RecordRow>,
+    /// Breaks of the chain in its order, then the rest, gravest first.
+    pub(super) findings: Vec<FindingRow>,
+    pub(super) breaks: usize,
+    pub(super) starts: Starts,
+    pub(super) events: usize,
+    pub(super) is_signed: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct RecordRow {
+    /// Its place in the file, from 1.
+    record: usize,
+    kind: Kind,
+    invoice: String,
+    date: Option<String>,
+    total_eur: Option<String>,
+    pub(super) hash: HashStatus,
+    computed_hash: String,
+    /// The gravest of its findings.
+    pub(super) effect: Option<Effect>,
+    pub(super) qr_url: Option<String>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub(super) struct FindingRow {
+    /// Null for the submission as a whole.
+    pub(super) record: Option<usize>,
+    pub(super) invoice: Option<String>,
+    pub(super) code: Option<u16>,
+    pub(super) effect: Effect,
+    pub(super) problem: String,
+}
+
+pub(in crate::verifactu) fn audit(text: &str, rules: &Validation, clock: Clock) -> Result<Audit> {
+    let text = text.trim_start_matches(|c: char| c == '\u{feff}' || c.is_whitespace());
+    let joined;
+    let document = match xml::parse(text) {
+        Ok(document) => document,
+        Err(problem) => {
+            joined = under_one_root(text);
+            let refusal = |_| Error::caller(format!("`xml`: you {}", truncate(&problem, SHOWN_PROBLEM_CHARS)));
+            xml::parse(&joined).map_err(refusal)?
+        }
+    };
+    audit_document(&document, rules, clock)
+}
+
+/// Several records or files, one after another, as one document.
+fn under_one_root(text: &str) -> String {
+    let mut pieces = text.split("<?xml ");
+    let first = pieces.next().unwrap_or_default();
+    let rest: String = pieces.map(|piece| piece.split_once("?>").map_or(piece, |(_, body)| body)).collect();
+    format!("<files>{first}{rest}</files>")
+}
+
+fn audit_document(document: &Document, rules: &Validation, clock: Clock) -> Result<Audit> {
+    let named = |name: &'static str| document.descendants().filter(move |node| node.has_tag_name(name));
+    let nodes: Vec<_> = document.descendants().filter_map(|node| Some((node, Kind::of(node)?))).collect();
+    let events = named("RegistroEvento").count();
+    check_count(nodes.len(), events)?;
+
+    let mut general = Findings::default();
+    let headers: HashMap<_, _> = named("RegFactuSistemaFacturacion")
+        .take(MAX_RECORDS)
+        .map(|node| (node.id(), structure::check_submission(Element(node), &mut general)))
+        .collect();
+    let records: Vec<Record> = nodes
+        .into_iter()
+        .map(|(node, kind)| Record::new(Element(node), kind, node.ancestors().find_map(|up| headers.get(&up.id()))))
+        .collect();
+
+    let mut found: Vec<Findings> = records.iter().map(|_| Findings::default()).collect();
+    let order = chain::chronological(&records);
+    let starts = chain::check(&records, &order, &mut found);
+    let rows: Vec<RecordRow> = (1..)
+        .zip(records.iter().zip(&mut found))
+        .map(|(number, (record, findings))| check_record(number, record, rules, clock, findings))
+        .collect();
+
+    let of_records = order.iter().flat_map(|&at| found[at].0.iter().map(move |finding| (Some(at), finding)));
+    let (breaks, mut others): (Vec<_>, Vec<_>) =
+        general.0.iter().map(|finding| (None, finding)).chain(of_records).partition(|(_, found)| found.breaks_chain);
+    others.sort_by_key(|(_, finding)| Effect::of(finding.code, rules));
+    let row = |&(at, finding): &(Option<usize>, &Finding)| FindingRow {
+        record: at.map(|at| at + 1),
+        invoice: at.map(|at| rows[at].invoice.clone()),
+        code: finding.code,
+        effect: Effect::of(finding.code, rules),
+        problem: truncate(&finding.problem, SHOWN_PROBLEM_CHARS).into_owned(),
+    };
+    Ok(Audit {
+        findings: breaks.iter().chain(&others).map(row).collect(),
+        breaks: breaks.len(),
+        records: rows,
+        starts,
+        events,
+        is_signed: records.iter().any(|record| record.xml.has("Signature")),
+    })
+}
+
+fn check_count(records: usize, events: usize) -> Result<()> {
+    let problem = match (records, events) {
+        (0, 0) => "has no RegistroAlta or RegistroAnulacion, so nothing was checked. Give the text of Verifactu \
+                   records: not a file's name (on the command line, write xml=@FILE), a Facturae or TicketBAI \
+                   invoice, or AEAT's reply"
+            .to_owned(),
+        (0, _) => "has only event records (RegistroEvento), which are not checked".to_owned(),
+        (..=MAX_RECORDS, _) => return Ok(()),
+        _ => format!("has {records} records, and the limit is {MAX_RECORDS}"),
+    };
+    Err(Error::caller(format!("`xml` {problem}.")))
+}
+
+fn check_record(
+    number: usize,
+    record: &Record,
+    rules: &Validation,
+    clock: Clock,
+    findings: &mut Findings,
+) -> RecordRow {
+    let (hash, computed_hash) = hash::check(record, findings);
+    structure::check(record, rules, clock, findings);
+    if record.kind == Kind::Issue {
+        invoice::check(record, rules, findings);
+        breakdown::check(record, rules, clock.today, findings);
+    }
+    RecordRow {
+        record: number,
+        kind: record.kind,
+        invoice: truncate(&record.id.number, SHOWN_NUMBER_CHARS).into_owned(),
+        date: date(&record.id.date).map(|day| day.to_string()),
+        total_eur: record.xml.amount("ImporteTotal").map(two_decimals),
+        hash,
+        computed_hash,
+        effect: findings.0.iter().map(|finding| Effect::of(finding.code, rules)).min(),
+        qr_url: qr::address(record),
+    }
+}

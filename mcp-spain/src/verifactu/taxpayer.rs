@@ -1,0 +1,108 @@
+//! The facts that decide whether Verifactu applies, as people word them.
+
+use mcp_common::text::truncate;
+use mcp_common::{Error, Result};
+
+use crate::provinces::Province;
+use crate::words::words;
+
+/// `None` is a fact that was not given.
+pub(super) struct Taxpayer {
+    pub(super) business: Option<Business>,
+    pub(super) sii: Option<bool>,
+    pub(super) territory: Option<Territory>,
+    pub(super) invoicing: Option<Invoicing>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Business {
+    Autonomo,
+    Company,
+    Individual,
+    NonResident,
+    PermanentEstablishment,
+    PassThrough,
+    Exempt,
+    PartlyExempt,
+    SoftwareMaker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Invoicing {
+    Software,
+    Spreadsheet,
+    ByHand,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Territory {
+    Common,
+    Basque,
+    Navarra,
+    /// Canarias, Ceuta and Melilla.
+    WithoutVat,
+}
+
+impl Territory {
+    pub(super) fn parse(typed: &str) -> Result<Self> {
+        let of = |province: &Province| match province.code {
+            1 | 20 | 48 => Self::Basque,
+            31 => Self::Navarra,
+            35 | 38 | 51 | 52 => Self::WithoutVat,
+            _ => Self::Common,
+        };
+        let names = [
+            (Self::Common, "common/comun/territorio comun/common territory/peninsula/mainland"),
+            (Self::Basque, "basque_country/basque/pv"),
+            (Self::Navarra, "navarra/nc"),
+            (Self::WithoutVat, "canarias/cn/la palma/ceuta melilla/ceuta y melilla"),
+        ];
+        named("territory", typed, &names).or_else(|_| {
+            Province::all_called(typed).first().map(of).ok_or_else(|| {
+                Error::caller(format!(
+                    "`territory`: \"{}\" is not known. Give the region, province or postcode of the tax domicile, or common.",
+                    truncate(typed, 60)
+                ))
+            })
+        })
+    }
+}
+
+impl Business {
+    pub(super) fn parse(typed: &str) -> Result<Self> {
+        let names = [
+            (Self::Autonomo, "autonomo/autonoma/self employed/freelancer/freelance/sole trader/profesional"),
+            (Self::Company, "company/sl/slu/sa/cooperativa/cooperative/sociedad/sociedad limitada/sociedad anonima"),
+            (Self::Individual, "individual/particular"),
+            (Self::NonResident, "non_resident/no residente"),
+            (Self::PermanentEstablishment, "permanent_establishment/establecimiento permanente"),
+            (Self::PassThrough, "pass_through/comunidad de bienes/cb/atribucion de rentas"),
+            (Self::Exempt, "exempt_entity/exempt/entidad exenta"),
+            (Self::PartlyExempt, "partly_exempt_entity/partly exempt/entidad parcialmente exenta"),
+            (Self::SoftwareMaker, "software_maker/software vendor/fabricante de software"),
+        ];
+        named("business_type", typed, &names)
+    }
+}
+
+impl Invoicing {
+    pub(super) fn parse(typed: &str) -> Result<Self> {
+        let names = [
+            (Self::Software, "software/program/programa/invoicing software/programa de facturacion/app/erp/tpv/pos"),
+            (Self::Spreadsheet, "spreadsheet/excel/word/office/word or excel/word excel/google sheets/hoja de calculo"),
+            (Self::ByHand, "by_hand/hand/handwritten/manual/paper/a mano/papel/talonario"),
+        ];
+        named("invoices_with", typed, &names)
+    }
+}
+
+/// Each value comes with its names, divided by slashes, the usual one first.
+fn named<T: Copy>(argument: &str, typed: &str, values: &[(T, &str)]) -> Result<T> {
+    let key = words(typed).concat();
+    let found = values.iter().find(|(_, names)| names.split('/').any(|name| words(name).concat() == key));
+    found.map(|(value, _)| *value).ok_or_else(|| {
+        let usual: Vec<&str> = values.iter().filter_map(|(_, names)| names.split('/').next()).collect();
+        let typed = truncate(typed, 60);
+        Error::caller(format!("`{argument}`: \"{typed}\" is not known. Give one of {}.", usual.join(", ")))
+    })
+}

@@ -1,0 +1,46 @@
+use mcp_common::testing::{Era, assert_mentions, chars, rows};
+use serde_json::json;
+
+use crate::sandbox;
+
+#[tokio::test]
+async fn the_date_comes_with_its_caveat_and_the_date_that_applies_otherwise() {
+    let sandbox = sandbox();
+    let mut session = sandbox.start(Era::Stateless).await;
+    for (business, otherwise) in [
+        ("S.L.", "2027-01-01"),
+        ("cooperativa", "2027-01-01"),
+        ("Autónomo", "2027-07-01"),
+        ("", "2027-01-01 for corporate taxpayers and 2027-07-01 for the rest"),
+    ] {
+        let answer = session.answer("check_verifactu", json!({"business_type": business})).await;
+        assert_eq!([&answer["applies"], &answer["from"], &answer["otherwise_from"]], ["yes", "2028-10-06", otherwise]);
+        assert_mentions(answer["summary"].clone(), &["2028-10-06", "ratification", otherwise, "assuming"]);
+        assert_eq!(rows(&answer["penalties"])[0]["fine_eur"], "50000.00");
+        assert!(chars(&answer) < 3000);
+    }
+}
+
+#[tokio::test]
+async fn each_exception_gives_its_reason() {
+    let sandbox = sandbox();
+    let mut session = sandbox.start(Era::Stateless).await;
+    for (arguments, applies, reason) in [
+        (json!({"business_type": "company", "sii": true}), "no", "SII"),
+        (json!({"territory": "Bilbao", "invoices_with": "excel"}), "no", "TicketBAI"),
+        (json!({"territory": "País Vasco"}), "no", "TicketBAI"),
+        (json!({"territory": "Nafarroa"}), "no", "Navarra"),
+        (json!({"territory": "Tenerife", "business_type": "sa"}), "yes", "corporate"),
+        (json!({"invoices_with": "a mano"}), "no", "by hand"),
+        (json!({"invoices_with": "Excel"}), "depends", "tax books"),
+        (json!({"business_type": "non-resident"}), "depends", "permanent establishment"),
+        (json!({"business_type": "individual"}), "no", "business or profession"),
+        (json!({"business_type": "software_maker", "sii": true}), "yes", "2025-07-29"),
+    ] {
+        let answer = session.answer("check_verifactu", arguments.clone()).await;
+        assert_eq!(answer["applies"], applies, "{arguments}");
+        assert_eq!(answer["from"].is_null(), applies == "no", "{arguments}");
+        assert_mentions(answer["summary"].clone(), &[reason]);
+    }
+    assert_mentions(session.error("check_verifactu", json!({"territory": "Getxo"})).await, &["province"]);
+}
