@@ -94,7 +94,7 @@ fn is_number(text: &str) -> bool {
 }
 
 /// The month that `word` names, in full or by its first three letters or more.
-fn month_named(word: &str) -> Option<i8> {
+pub(crate) fn month_named(word: &str) -> Option<i8> {
     let is_named = |names: &[&str]| word.len() >= 3 && names.iter().any(|n| n.starts_with(word));
     (1..).zip(MONTHS).find(|(_, names)| is_named(names)).map(|(number, _)| number)
 }

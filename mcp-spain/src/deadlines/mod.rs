@@ -5,4 +5,5 @@ mod regions;
 mod report;
 mod tools;
 
+pub(crate) use regions::Region;
 pub(crate) use tools::toolset;

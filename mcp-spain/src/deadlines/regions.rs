@@ -7,9 +7,9 @@ use crate::provinces::Province;
 use crate::words::words;
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Region {
+pub(crate) struct Region {
     /// Its ISO 3166-2 letters, by which the holidays are listed.
-    pub(super) code: &'static str,
+    pub(crate) code: &'static str,
     pub(super) name: &'static str,
     provinces: &'static [usize],
     /// Names and towns that the provinces do not already go by.
@@ -49,7 +49,7 @@ pub(super) static REGIONS: [Region; 19] = [
 
 impl Region {
     /// From its name or letters, or from a province, a capital or a postcode.
-    pub(super) fn parse(text: &str) -> Result<&'static Self> {
+    pub(crate) fn parse(text: &str) -> Result<&'static Self> {
         let typed = words(text);
         let letters = typed.strip_prefix(&["es".to_owned()]).unwrap_or(&typed);
         let provinces = Province::all_called(text);
