@@ -1,5 +1,6 @@
 //! An MCP server for Spanish public data.
 
+mod aeat;
 mod boe;
 mod dates;
 mod deadlines;
@@ -53,6 +54,7 @@ const SERVER: Server = Server {
         Ok(vec![
             // In the order of the instructions.
             boe::toolset(setup)?,
+            aeat::toolset(),
             surcharge::toolset(),
             deadlines::toolset(),
             verifactu::toolset(),

@@ -1,6 +1,7 @@
 //! The real binary over stdio, against recorded replies of the real services.
 
 mod articles;
+mod calendar;
 mod documents;
 mod get_law;
 mod search_boe;

@@ -1,6 +1,7 @@
 //! The real binary over stdio, against mock servers.
 
 mod articles;
+mod calendar;
 mod companies;
 mod deadlines;
 mod documents;

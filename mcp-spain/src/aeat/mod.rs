@@ -1,0 +1,19 @@
+//! AEAT's tax calendar: which returns are due, and when.
+
+mod engine;
+mod forms;
+mod ics;
+mod period;
+mod published;
+mod question;
+mod report;
+#[allow(dead_code)]
+mod single;
+mod taxpayer;
+mod tools;
+
+#[allow(unused_imports)]
+pub(crate) use single::{Deadline, deadline_of};
+#[allow(unused_imports)]
+pub(crate) use taxpayer::Territory;
+pub(crate) use tools::toolset;
