@@ -72,7 +72,11 @@ impl Business {
     pub(super) fn parse(typed: &str) -> Result<Self> {
         let names = [
             (Self::Autonomo, "autonomo/autonoma/self employed/freelancer/freelance/sole trader/profesional"),
-            (Self::Company, "company/sl/slu/sa/cooperativa/cooperative/sociedad/sociedad limitada/sociedad anonima"),
+            (
+                Self::Company,
+                "company/sl/slu/slp/sll/sa/sau/cooperativa/cooperative/s coop/empresa/sociedad/sociedad limitada/\
+                 sociedad anonima",
+            ),
             (Self::Individual, "individual/particular"),
             (Self::NonResident, "non_resident/no residente"),
             (Self::PermanentEstablishment, "permanent_establishment/establecimiento permanente"),

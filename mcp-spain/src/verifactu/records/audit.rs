@@ -170,3 +170,22 @@ fn check_record(
         qr_url: qr::address(record),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use super::*;
+
+    #[test]
+    fn an_ipsi_line_with_no_regime_is_rejected_only_from_2027() {
+        let xml = "<RegistroAlta><Desglose><DetalleDesglose><Impuesto>02</Impuesto></DetalleDesglose></Desglose></RegistroAlta>";
+        let outcome = |today| {
+            let rules = &crate::verifactu::data::load().unwrap().validation;
+            let findings = audit(xml, rules, Clock { now: Timestamp::UNIX_EPOCH, today }).unwrap().findings;
+            findings.iter().find(|finding| finding.problem.contains("IPSI")).map(|found| (found.code, found.effect))
+        };
+        assert!(outcome(date(2026, 12, 31)) == Some((Some(2009), Effect::AcceptedWithErrors)));
+        assert!(outcome(date(2027, 1, 1)) == Some((Some(1245), Effect::RecordRejected)));
+    }
+}
