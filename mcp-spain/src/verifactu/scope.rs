@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::data::{Penalty, Verifactu};
-use super::taxpayer::{Business, Invoicing, Taxpayer, Territory};
+use super::taxpayer::{Business, Invoicing, Taxpayer};
+use crate::aeat::Territory;
 use crate::rules::Rules;
 
 const WAYS_TO_COMPLY: &str = "A VERI*FACTU system sends each record to AEAT as it is made, and binds its user to the \
@@ -73,7 +74,7 @@ pub(super) fn answer(taxpayer: &Taxpayer, rules: &Rules<Verifactu>, today: Date)
         format!("Verifactu applies from {}: {because}.", makers.from)
     } else {
         notes.extend([rules.start.history.as_str(), WAYS_TO_COMPLY, OTHER_EXCEPTIONS].map(str::to_owned));
-        if taxpayer.territory == Some(Territory::WithoutVat) {
+        if matches!(taxpayer.territory, Some(Territory::Canarias | Territory::CeutaMelilla)) {
             notes.push("Canarias, Ceuta and Melilla are inside, with IGIC or IPSI in place of VAT.".to_owned());
         }
         let opening = match applies {

@@ -3,7 +3,7 @@
 use mcp_common::text::truncate;
 use mcp_common::{Error, Result};
 
-use crate::provinces::Province;
+use crate::aeat::Territory;
 use crate::words::words;
 
 /// `None` is a fact that was not given.
@@ -32,40 +32,6 @@ pub(super) enum Invoicing {
     Software,
     Spreadsheet,
     ByHand,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Territory {
-    Common,
-    Basque,
-    Navarra,
-    /// Canarias, Ceuta and Melilla.
-    WithoutVat,
-}
-
-impl Territory {
-    pub(super) fn parse(typed: &str) -> Result<Self> {
-        let of = |province: &Province| match province.code {
-            1 | 20 | 48 => Self::Basque,
-            31 => Self::Navarra,
-            35 | 38 | 51 | 52 => Self::WithoutVat,
-            _ => Self::Common,
-        };
-        let names = [
-            (Self::Common, "common/comun/territorio comun/common territory/peninsula/mainland"),
-            (Self::Basque, "basque_country/basque/pv"),
-            (Self::Navarra, "navarra/nc"),
-            (Self::WithoutVat, "canarias/cn/la palma/ceuta melilla/ceuta y melilla"),
-        ];
-        named("territory", typed, &names).or_else(|_| {
-            Province::all_called(typed).first().map(of).ok_or_else(|| {
-                Error::caller(format!(
-                    "`territory`: \"{}\" is not known. Give the region, province or postcode of the tax domicile, or common.",
-                    truncate(typed, 60)
-                ))
-            })
-        })
-    }
 }
 
 impl Business {

@@ -9,7 +9,8 @@ use serde::Deserialize;
 use super::data;
 use super::records::{self, Clock, Show, Verification};
 use super::scope::{self, Obligation};
-use super::taxpayer::{Business, Invoicing, Taxpayer, Territory};
+use super::taxpayer::{Business, Invoicing, Taxpayer};
+use crate::aeat::Territory;
 use crate::dates::today_in_madrid;
 
 const MAX_XML_BYTES: usize = 8 << 20;
