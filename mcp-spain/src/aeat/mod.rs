@@ -7,13 +7,11 @@ mod period;
 mod published;
 mod question;
 mod report;
-#[allow(dead_code)]
 mod single;
 mod taxpayer;
 mod tools;
 
-#[allow(unused_imports)]
-pub(crate) use single::{Deadline, deadline_of};
+pub(crate) use single::deadline_of;
 #[allow(unused_imports)]
 pub(crate) use taxpayer::Territory;
 pub(crate) use tools::toolset;

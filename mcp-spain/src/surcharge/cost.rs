@@ -17,6 +17,7 @@ pub(super) static LAW: DataFile<Law> = DataFile::new("surcharge.toml", include_s
 pub(super) struct Law {
     pub(super) scale: Scale,
     pub(super) no_tax_due: NoTaxDue,
+    pub(super) unpaid_tax: UnpaidTax,
     pub(super) interest: InterestRates,
 }
 
@@ -37,6 +38,14 @@ pub(super) struct Scale {
 pub(super) struct NoTaxDue {
     pub(super) basis: String,
     pub(super) penalty: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct UnpaidTax {
+    pub(super) basis: String,
+    pub(super) surcharges: String,
+    pub(super) models: Vec<String>,
 }
 
 #[derive(Deserialize)]

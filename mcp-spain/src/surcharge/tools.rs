@@ -10,9 +10,11 @@ use serde::Deserialize;
 
 use super::cost::{LAW, Law};
 use super::report::{CostReport, Due, Filing, report};
+use crate::aeat::deadline_of;
 use crate::dates::{parse_date, today_in_madrid};
 use crate::holidays::{self, with_weekday};
 use crate::money::{is_zero_or_less, parse_amount};
+use crate::words::words;
 
 /// A longer delay is taken for a mistyped year.
 const MOST_YEARS_LATE: i16 = 20;
@@ -30,6 +32,12 @@ struct CalculateLateSurcharge {
     amount: String,
     /// Last day for filing on time. Or give model, year and period.
     deadline: Option<String>,
+    /// Modelo: 303, 130, 100...
+    model: Option<String>,
+    /// Of the period declared: 2025 for 4T 2025.
+    year: Option<i16>,
+    /// 1T to 4T, 01 to 12, 0A, 1P to 3P.
+    period: Option<String>,
     /// Default: today.
     filed_on: Option<String>,
 }
@@ -45,7 +53,7 @@ impl Surcharges {
         let today = today_in_madrid(call::now())?;
         let law = LAW.load()?;
         let filed_on = args.filed_on.as_deref().map_or(Ok(today), |text| parse_date("filed_on", text, today))?;
-        let due = args.due(today)?;
+        let due = args.due(law, today)?;
         let filing = Filing { tax: args.tax(law)?, due, filed_on };
         check_dates(law, &filing)?;
         Ok(report(law, filing).notes(law.stale_note(today)))
@@ -60,11 +68,29 @@ impl CalculateLateSurcharge {
         parse_amount("amount", &self.amount)
     }
 
-    fn due(&self, today: Date) -> Result<Due> {
-        match &self.deadline {
-            Some(text) => given(parse_date("deadline", text, today)?),
-            None => Err(Error::caller("Give `deadline`.")),
+    fn due(&self, law: &Law, today: Date) -> Result<Due> {
+        match (&self.deadline, &self.model) {
+            (Some(text), None) => given(parse_date("deadline", text, today)?),
+            (None, Some(model)) => self.due_by_calendar(law, model),
+            _ => Err(Error::caller("Give either `deadline`, or `model` with `year` and `period`.")),
         }
+    }
+
+    fn due_by_calendar(&self, law: &Law, model: &str) -> Result<Due> {
+        let deadline = deadline_of(model, self.year, self.period.as_deref())?;
+        let name = format!("The deadline of {} is {} ({})", deadline.form, deadline.date, deadline.status);
+        if deadline.is_informative {
+            return Err(no_tax_due(law, &format!("{name}, but it is an information return")));
+        }
+        let unpaid = &law.unpaid_tax;
+        if words(model).iter().any(|word| unpaid.models.contains(word)) {
+            return Err(Error::caller(format!(
+                "{name}, but it only pays tax that was already declared. Paying it late bears the surcharges of {} \
+                 instead: {}.",
+                unpaid.basis, unpaid.surcharges
+            )));
+        }
+        Ok(Due { date: deadline.date, status: deadline.status, form: Some(deadline.form), notes: deadline.notes })
     }
 }
 

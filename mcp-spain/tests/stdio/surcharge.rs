@@ -40,6 +40,23 @@ async fn interest_runs_after_twelve_months_where_its_rate_is_known() {
 }
 
 #[tokio::test]
+async fn the_calendar_gives_the_deadline_of_a_modelo() {
+    let sandbox = sandbox();
+    let mut session = sandbox.start(Era::Stateless).await;
+    for (mut arguments, filed_on, deadline, surcharge) in [
+        (json!({"model": "303", "year": 2026, "period": "1T"}), "2026-06-30", "2026-04-20", "30.00"),
+        (json!({"model": "modelo 303", "period": "4T 2026"}), "2027-02-01", "2027-02-01", "0.00"),
+        (json!({"model": "111", "year": 2026, "period": "4T"}), "2027-02-01", "2027-01-20", "10.00"),
+        (json!({"model": 100, "year": 2025}), "2026-12-01", "2026-06-30", "60.00"),
+    ] {
+        arguments["amount"] = json!(1000);
+        arguments["filed_on"] = json!(filed_on);
+        let answer = session.answer(TOOL, arguments).await;
+        assert_eq!([&answer["deadline"], &answer["surcharge_eur"]], [deadline, surcharge]);
+    }
+}
+
+#[tokio::test]
 async fn a_doubtful_day_is_pointed_out() {
     let sandbox = sandbox();
     let mut session = sandbox.start(Era::Stateless).await;
@@ -59,6 +76,9 @@ async fn a_refusal_names_its_cause() {
         (late("1000", "2020-01-20", "2020-06-30"), "before 2021-07-11"),
         (late("1000", "1026-04-20", "2026-06-30"), "Check both years"),
         (json!({"amount": "1000"}), "`deadline`"),
+        (json!({"amount": "1000", "model": "303", "year": 2026}), "`period`"),
+        (json!({"amount": "1000", "model": "347", "year": 2025}), "information return"),
+        (json!({"amount": "1000", "model": "102", "year": 2025}), "art. 28"),
     ] {
         assert_mentions(session.error(TOOL, arguments).await, &[cause]);
     }
