@@ -72,6 +72,8 @@ pub(super) struct Form {
     pub(super) is_vat: bool,
     #[serde(default)]
     pub(super) is_informative: bool,
+    /// A trait that makes the form due, while the conditions still decide which of its filings is.
+    pub(super) certain_with: Option<String>,
     /// Said only when the form is asked for by its number.
     pub(super) details: Option<String>,
     pub(super) filings: Vec<Filing>,

@@ -12,6 +12,5 @@ mod taxpayer;
 mod tools;
 
 pub(crate) use single::deadline_of;
-#[allow(unused_imports)]
 pub(crate) use taxpayer::Territory;
 pub(crate) use tools::toolset;

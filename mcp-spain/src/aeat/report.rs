@@ -154,11 +154,18 @@ fn overview(question: &Question, listed: &[Listed]) -> String {
         return format!("{returns} may be due {scope}, each under a condition. {}.", by_day(&conditional));
     }
     let summary = format!("{} due {scope}. {}.", count(sure.len(), "return"), by_day(&sure));
-    if conditional.is_empty() {
-        return summary;
-    }
-    let models: BTreeSet<&str> = conditional.iter().map(|entry| entry.due.form.model.as_str()).collect();
-    format!("{summary} Only under a condition, the first on {}: {}.", conditional[0].due.deadline, list(models))
+    let is_certain = |entry: &&Listed| question.taxpayer.has_any(entry.due.form.certain_with.as_slice());
+    let (certain, doubtful): (Vec<&Listed>, Vec<&Listed>) = conditional.into_iter().partition(is_certain);
+    let sentence = |lead: &str, entries: &[&Listed]| {
+        let models: BTreeSet<&str> = entries.iter().map(|entry| entry.due.form.model.as_str()).collect();
+        entries.first().map(|first| format!("{lead}, the first on {}: {}.", first.due.deadline, list(models)))
+    };
+    let sentences = [
+        Some(summary),
+        sentence("Also due, monthly or quarterly by volume", &certain),
+        sentence("Only under a condition", &doubtful),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// "2026-04-20: 130, 303 (1T 2026); 2026-06-30: 100 (2025)".

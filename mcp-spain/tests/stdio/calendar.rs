@@ -52,6 +52,8 @@ async fn traits_settle_which_forms_apply() {
     assert_eq!(listed(january("employees")).await, "111:4T 303:4T 390:0A");
     assert_eq!(listed(january("employees,sii")).await, "111:4T 303:12");
     assert_eq!(listed(january("employees,large_company")).await, "111:12 303:12");
+    let trader = ask(json!({"business_type": "sl", "date_from": "2026-12-25", "traits": "eu_trade"})).await;
+    assert_mentions(trader["summary"].clone(), &["monthly or quarterly by volume, the first on 2027-02-01: 349."]);
     let idle = ask(json!({"business_type": "individual", "year": 2026, "traits": "modulos"})).await;
     assert_mentions(idle["notes"].clone(), &["no form of this business type: modulos"]);
     let not_theirs = ask(json!({"business_type": "sl", "model": 130, "year": 2026})).await;
