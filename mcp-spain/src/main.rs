@@ -2,6 +2,7 @@
 
 mod aeat;
 mod boe;
+mod catastro;
 mod dates;
 mod deadlines;
 mod holidays;
@@ -59,6 +60,7 @@ const SERVER: Server = Server {
             deadlines::toolset(),
             verifactu::toolset(),
             identifiers::toolset(),
+            catastro::toolset(setup)?,
         ])
     },
 };

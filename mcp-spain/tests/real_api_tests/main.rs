@@ -1,5 +1,6 @@
 //! The real binary against the live public APIs. Run by hand before a release.
 
+mod catastro;
 mod laws;
 
 use mcp_common::testing::{Era, Sandbox, assert_mentions};

@@ -2,6 +2,7 @@
 
 mod articles;
 mod calendar;
+mod catastro;
 mod documents;
 mod get_law;
 mod search_boe;

@@ -2,6 +2,7 @@
 
 mod articles;
 mod calendar;
+mod catastro;
 mod companies;
 mod deadlines;
 mod documents;

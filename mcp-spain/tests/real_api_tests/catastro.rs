@@ -1,0 +1,22 @@
+use mcp_common::testing::{Era, Sandbox, assert_mentions};
+use serde_json::json;
+
+/// One test and one process, so that all the requests share a rate limit.
+#[tokio::test]
+#[ignore = "calls ovc.catastro.meh.es"]
+async fn every_catastro_endpoint() {
+    let sandbox = Sandbox::new(env!("CARGO_BIN_EXE_mcp-spain")).env("NO_PROXY", "*");
+    let mut session = sandbox.start(Era::Handshake).await;
+    for (arguments, expected) in [
+        (json!({"reference": "9872023VH5797S", "geometry": true}), "MultiPolygon"),
+        (json!({"latitude": 38.640_231, "longitude": -3.463_28}), "\"parcel\":\"9872023VH5797S\""),
+        (
+            json!({"polygon": 109, "parcel": 5, "municipality": "Alcázar de San Juan", "province": "13"}),
+            "13005A10900005",
+        ),
+        (json!({"address": "Calle Mallorca 401", "municipality": "Barcelona"}), "406"),
+        (json!({"address": "Vilar 1", "municipality": "Santiago Compostela", "province": "15"}), "7376951NH3477E"),
+    ] {
+        assert_mentions(session.answer("query_catastro", arguments).await, &[expected]);
+    }
+}
