@@ -71,7 +71,7 @@ impl Address {
             street += if matches!(token.gap.as_str(), "" | "'" | "-" | "·") { &token.gap } else { " " };
             street += &token.text;
         }
-        Ok(Self { kind, street, number, interior: Interior::parse(rest) })
+        Ok(Self { kind, street, number, interior: Interior::parse(number, rest) })
     }
 
     /// What to ask for before any search.
@@ -146,6 +146,8 @@ mod tests {
                 "letter B, stair 2, floor 1, door C",
             ),
             ("Calle Sol 9, esc 2, 3A", "CL SOL", 9, "stair 2, floor 3, door A"),
+            ("Calle Sol 1-2-1", "CL SOL", 1, "floor 2, door 1"),
+            ("Calle Sol 12-3 B", "CL SOL", 12, "floor 3, door B"),
             ("Carrer d'Aragó 9 3A", "CL ARAGO", 9, "floor 3, door A"),
             ("Núñez de Balboa 4, planta -1", "CL NUÑEZ DE BALBOA", 4, "floor -1"),
             ("Calle Juan 23 nº 5, segundo derecha", "CL JUAN 23", 5, "floor 2, door DR"),

@@ -42,15 +42,19 @@ pub(super) struct Interior {
 }
 
 impl Interior {
-    pub(super) fn parse(tokens: &[Token]) -> Self {
+    pub(super) fn parse(street_number: u32, tokens: &[Token]) -> Self {
         let mut interior = Self::default();
         let rest = match tokens {
             [letter, rest @ ..] if letter.text == "BIS" || is_letter(&letter.text) => {
                 interior.letter = Some(letter.text.clone());
                 rest
             }
-            // The end of a range, as in 12-14.
-            [end, rest @ ..] if end.gap == "-" && rest.first().is_none_or(|next| !next.gap.is_empty()) => {
+            // The end of a range, as in 12-14, but not the floor of 12-3 or 1-2-1.
+            [end, rest @ ..]
+                if end.gap == "-"
+                    && end.number() > Some(street_number)
+                    && rest.first().is_none_or(|next| !matches!(next.gap.as_str(), "" | "-")) =>
+            {
                 interior.unused.push(end.text.clone());
                 rest
             }

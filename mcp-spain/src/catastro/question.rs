@@ -17,12 +17,15 @@ pub(super) struct QueryCatastro {
     /// Street and number as typed, with floor and door if known.
     #[schemars(length(max = 300))]
     address: Option<String>,
+    /// The town, not a district of it.
     #[schemars(length(max = 100))]
     municipality: Option<String>,
+    /// Name or code.
     #[schemars(length(max = 100))]
     province: Option<String>,
     /// Decimal degrees, WGS 84.
     latitude: Option<String>,
+    /// Negative to the west.
     longitude: Option<String>,
     /// Rural polígono.
     polygon: Option<u32>,
