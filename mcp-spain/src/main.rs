@@ -6,7 +6,6 @@ mod catastro;
 mod dates;
 mod deadlines;
 mod holidays;
-#[allow(dead_code, unused_imports)]
 mod identifiers;
 mod money;
 mod provinces;
