@@ -7,8 +7,10 @@ mod dates;
 mod deadlines;
 mod holidays;
 mod identifiers;
+mod ine;
 mod money;
 mod provinces;
+mod rent;
 mod rules;
 mod surcharge;
 mod verifactu;
@@ -60,6 +62,7 @@ const SERVER: Server = Server {
             verifactu::toolset(),
             identifiers::toolset(),
             catastro::toolset(setup)?,
+            ine::toolset(setup)?,
         ])
     },
 };

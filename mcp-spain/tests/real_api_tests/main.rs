@@ -1,6 +1,7 @@
 //! The real binary against the live public APIs. Run by hand before a release.
 
 mod catastro;
+mod ine;
 mod laws;
 
 use mcp_common::testing::{Era, Sandbox, assert_mentions};

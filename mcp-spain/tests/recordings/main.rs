@@ -5,6 +5,7 @@ mod calendar;
 mod catastro;
 mod documents;
 mod get_law;
+mod ine;
 mod search_boe;
 mod study;
 mod verifactu;

@@ -7,6 +7,7 @@ mod companies;
 mod deadlines;
 mod documents;
 mod identifiers;
+mod ine;
 mod invoice_records;
 mod laws;
 mod search_boe;

@@ -1,0 +1,59 @@
+//! A series and its values.
+
+use std::collections::BTreeMap;
+
+use rust_decimal::Decimal;
+
+use super::period::{Length, Month, Period};
+
+pub(super) const FINAL: &str = "final";
+pub(super) const FLASH: &str = "flash estimate";
+
+#[derive(Clone, Debug)]
+pub(crate) struct Series {
+    /// Older tables have none.
+    pub(super) code: Option<String>,
+    pub(super) name: String,
+    pub(super) unit: Option<String>,
+    pub(super) facets: Vec<Facet>,
+    /// Oldest first.
+    pub(super) points: Vec<Point>,
+}
+
+/// A series' place in one dimension of its table: "Sexo", "Mujeres".
+#[derive(Clone, Debug)]
+pub(super) struct Facet {
+    pub(super) variable: String,
+    pub(super) value: String,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Point {
+    /// Unknown in some older tables.
+    pub(super) period: Option<Period>,
+    pub(super) label: String,
+    /// None when secret or unpublished.
+    pub(super) value: Option<f64>,
+    pub(super) status: Option<String>,
+}
+
+impl Point {
+    pub(super) fn caveat(&self) -> Option<&str> {
+        self.status.as_deref().filter(|status| *status != FINAL)
+    }
+}
+
+impl Series {
+    pub(super) fn latest(&self) -> Option<&Point> {
+        self.points.iter().rfind(|point| point.value.is_some()).or(self.points.last())
+    }
+
+    /// The published monthly values, without flash estimates.
+    pub(crate) fn by_month(&self) -> BTreeMap<Month, Decimal> {
+        let monthly = |point: &Point| {
+            let period = point.period.filter(|period| period.length == Length::Month)?;
+            Some((Month::of(period.start), point.value?.to_string().parse().ok()?))
+        };
+        self.points.iter().filter(|point| point.caveat() != Some(FLASH)).filter_map(monthly).collect()
+    }
+}

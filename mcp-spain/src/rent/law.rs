@@ -1,0 +1,49 @@
+//! The rules in `data/rent.toml`.
+
+use jiff::civil::Date;
+use rust_decimal::Decimal;
+use serde::Deserialize;
+
+use crate::rules::DataFile;
+
+pub(super) static LAW: DataFile<Law> = DataFile::new("rent.toml", include_str!("../../data/rent.toml"));
+
+#[derive(Deserialize)]
+pub(super) struct Law {
+    pub(super) lau: Lau,
+    pub(super) irav: Irav,
+    pub(super) release: Release,
+    pub(super) caps: Vec<Cap>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Lau {
+    pub(super) basis: String,
+    pub(super) in_force_from: Date,
+    pub(super) clause_needed_from: Date,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Irav {
+    pub(super) basis: String,
+    pub(super) contracts_from: Date,
+    pub(super) applies_from: Date,
+    pub(super) first_published_on: Date,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Release {
+    pub(super) earliest_day: i8,
+    pub(super) latest_day: i8,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Cap {
+    pub(super) name: String,
+    pub(super) from: Date,
+    pub(super) to: Date,
+    pub(super) percent: Option<Decimal>,
+    pub(super) reported_percent: Option<Decimal>,
+    pub(super) why_not: Option<String>,
+}
