@@ -194,3 +194,19 @@ async fn every_wording_of_every_block_keeps_every_word() {
     }
     assert!(read > 3900 && never_applied < 30, "{read} read, {never_applied} never applied");
 }
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn the_minimum_wage_of_2025_says_that_it_was_only_extended() {
+    let [answer] = ask("BOE-A-2025-2576", [("1", "2026-06-01")]).await;
+    assert_mentions(answer["summary"].clone(), &["hasta el 31 de diciembre de 2025", "Se prorroga"]);
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn the_delay_of_another_letter_is_not_put_on_hospital_leave() {
+    let [answer] = ask("ET", [("37.3.b", "2025-06-01")]).await;
+    let kinds: Vec<_> = rows(&answer["editorial_notes"]).iter().map(|row| row["about"].clone()).collect();
+    assert_eq!(kinds, ["amendment", "other_section", "other_section", "other_section"]);
+    assert_eq!(rows(&answer["versions"]).len(), 3);
+}

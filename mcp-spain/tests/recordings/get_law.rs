@@ -60,6 +60,7 @@ async fn a_text_that_is_out_of_date_says_so_and_skips_the_repeal_that_was_undone
 async fn a_spent_decree_has_expired_with_or_without_a_date() {
     let (alarm, wage) = (law("RD 463/2020").await, law("RD 145/2024").await);
     assert_eq!([&alarm["status"], &alarm["ended_on"]], ["expired", "2020-06-21"]);
+    assert_mentions(alarm["summary"].clone(), &["Annulled in part by Sentencia 148/2021"]);
     assert_eq!(wage["status"], "expired");
     assert!(wage["ended_on"].is_null());
 }

@@ -119,6 +119,7 @@ async fn a_title_in_both_a_decree_and_its_annexed_text_is_never_guessed() {
     .await;
     let refusal = sandbox(&boe).start(Era::Handshake).await.error("get_article", question("DF 1", "2010-01-01")).await;
     assert_mentions(refusal, &["#df\"", "approving act", "#df-2", "annexed text"]);
+    assert_eq!(ask(&boe, "Disposición final primera (#df-2)", "2010-01-01").await["text"][0], "Del reglamento.");
     assert_eq!(ask(&boe, "DF 1 del reglamento", "2010-01-01").await["text"][0], "Del reglamento.");
     assert_eq!(ask(&boe, "DF 1 del Real Decreto", "2010-01-01").await["text"][0], "Del decreto.");
 }
@@ -253,4 +254,50 @@ async fn a_norm_with_no_consolidated_text_is_read_as_published() {
     assert_eq!(answer["text"], json!(["Dos. Verdes."]));
     assert_mentions(answer["summary"].clone(), &["no consolidated text", "as published"]);
     assert_mentions(ask(&boe, "7", "2010-01-01").await, &["Motivos.", "Boyas.", "the whole document is given"]);
+}
+
+#[tokio::test]
+async fn an_opening_note_that_limits_a_law_in_force_reaches_its_articles() {
+    for (note, limits) in [("Se prorroga hasta que haya otra.", true), ("Incluye la corrección de errores.", false)] {
+        let opening = version("BOE-A-2005-2", "20050101", "20050102", &format!("<p class='siempreSeVe'>{note}</p>"));
+        let opening = format!("<bloque id='no' tipo='nota_inicial'>{opening}</bloque>");
+        let boe = law_with(&[opening, block("a1", "Artículo 1", &[original("Luz.")])]).await;
+        let answer = ask(&boe, "1", "2010-01-01").await;
+        assert_eq!(answer["summary"].to_string().contains(note), limits);
+        assert_eq!(answer["editorial_notes"].to_string().contains(note), limits);
+        assert!(!ask(&boe, "1", "2001-01-01").await.to_string().contains(note));
+    }
+}
+
+#[tokio::test]
+async fn a_warning_stays_with_its_amendment_and_says_if_that_left_the_section_alone() {
+    let amended = "1. Nuevo.\n2. Fijo.\n<blockquote><p class='nota_pie'>Se modifica por la Ley 2/2005. Ref. BOE-A-2005-2</p>\
+        <p class='nota_pie_2'>Téngase en cuenta la citada Ley.</p></blockquote>";
+    let versions = [original("1. Viejo.\n2. Fijo."), version("BOE-A-2005-2", "20050101", "20050102", amended)];
+    let boe = law_with(&[block("a1", "Artículo 1", &versions)]).await;
+    for (article, about, versions) in [("1", "warning", 2), ("1.1", "warning", 2), ("1.2", "other_change", 1)] {
+        let answer = ask(&boe, article, "2010-01-01").await;
+        let notes = rows(&answer["editorial_notes"]);
+        assert_eq!(notes[0]["about"], about);
+        assert_mentions(notes[0]["note"].clone(), &["Ley 2/2005", "la citada Ley"]);
+        assert_eq!(rows(&answer["versions"]).len(), versions);
+    }
+}
+
+#[tokio::test]
+async fn a_well_known_candidate_is_listed_with_its_subject() {
+    let boe = MockServer::start().await;
+    let asked = json!({"law": "estado de alarma", "article": "1"});
+    let refusal = sandbox(&boe).start(Era::Stateless).await.error("get_article", asked).await;
+    assert_mentions(refusal, &["BOE-A-2020-3692: Real Decreto 463/2020, estado de alarma de marzo de 2020"]);
+}
+
+#[tokio::test]
+async fn a_changed_article_whose_title_repeats_is_listed_so_that_it_can_be_asked_for() {
+    let amended = [original("Viejo."), version("BOE-A-2005-2", "20050101", "20050102", "Nuevo.")];
+    let boe = law_with(&[block("a1", "Artículo 1", &[original("Otro.")]), block("a1-2", "Artículo 1", &amended)]).await;
+    let sandbox = sandbox(&boe);
+    let mut session = sandbox.start(Era::Stateless).await;
+    let listed = rows(&session.answer("compare_article", json!({"law": LAW})).await["articles"])[0]["article"].clone();
+    assert_mentions(session.answer("compare_article", json!({"law": LAW, "article": listed})).await, &["Nuevo"]);
 }

@@ -48,8 +48,16 @@ pub(super) enum About {
     Amendment,
     /// On the whole norm.
     Law,
+    /// On an amendment that left this section's words as they were.
+    OtherChange,
     /// Names only other sections of the article.
     OtherSection,
+}
+
+impl About {
+    pub(super) fn is_aside(self) -> bool {
+        matches!(self, Self::OtherChange | Self::OtherSection)
+    }
 }
 
 pub(super) struct Caution<'a> {
@@ -82,6 +90,9 @@ pub(super) fn cautions<'a>(reading: &Reading<'a>) -> Vec<Caution<'a>> {
         match note.kind {
             _ if is_limit && is_elsewhere => add(About::OtherSection, note, None),
             _ if delay.is_some() => add(About::Delay, note, delay),
+            NoteKind::Footnote if is_limit && is_of_another_change(reading, note) => {
+                add(About::OtherChange, note, None);
+            }
             _ if is_limit => add(About::Warning, note, None),
             NoteKind::Footnote if is_own => add(About::Amendment, note, None),
             _ => {}
@@ -106,6 +117,15 @@ pub(super) fn cautions<'a>(reading: &Reading<'a>) -> Vec<Caution<'a>> {
     }
     found.sort_by_key(|caution| caution.about as u8);
     found
+}
+
+/// A ruling or a suspension can bear on a section without changing a word, so only amendments count.
+fn is_of_another_change(reading: &Reading, note: &Note) -> bool {
+    let folded = fold(&note.text);
+    let is_amendment = ["se modifica", "se anade", "se suprime"].iter().any(|verb| folded.starts_with(verb))
+        && !["constitucional", "nul", "suspen"].iter().any(|word| folded.contains(word));
+    let mut cited = reading.history.iter().filter(|step| note.text.contains(&step.version.act)).peekable();
+    is_amendment && !reading.located.section.is_empty() && cited.peek().is_some() && cited.all(|step| !step.changed)
 }
 
 fn is_new(note: &Note, before: Option<&Version>) -> bool {

@@ -10,12 +10,11 @@ use super::reading::{Reading, State, Step};
 use super::summary::summary;
 use crate::boe::markdown::pieces;
 use crate::boe::norm::{Block, Section, Version};
-use crate::boe::status::Status;
+use crate::boe::status::{Status, limits};
 
 /// The notes' share of a page. One that quotes a whole earlier wording can be longer than the article.
 const NOTES_CHARS: usize = 6000;
 const SHORTEST_NOTE: usize = 500;
-const OTHER_SECTION_CHARS: usize = 250;
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Article {
@@ -80,15 +79,18 @@ pub(super) fn answer(reading: &Reading, law_name: Option<&str>, is_first_page: b
         ..Article::quoting(metadata.id.clone(), reading.version, &reading.section)
     };
     if is_first_page {
-        let opening = reading.norm.opening_note().into_iter().filter(|_| !status.is_in_force());
+        let opening =
+            if status.is_in_force() { limits(reading.norm, reading.date) } else { reading.norm.opening_note() };
         let all: Vec<_> = cautions
             .iter()
             .map(|caution| (caution.about, caution.text))
-            .chain(opening.map(|text| (About::Law, text)))
+            .chain(opening.into_iter().map(|text| (About::Law, text)))
             .collect();
         let longest = (NOTES_CHARS / all.len().max(1)).max(SHORTEST_NOTE);
-        let row = |(about, text)| {
-            let longest = if about == About::OtherSection { OTHER_SECTION_CHARS } else { longest };
+        let row = |(about, text): (About, &str)| {
+            // Below its first line a note only quotes another wording, which is of no use for another section.
+            let first_line = text.chars().take_while(|c| *c != '\n').count();
+            let longest = if about.is_aside() { longest.min(first_line + 2) } else { longest };
             NoteRow { about, note: truncate(text, longest).into_owned() }
         };
         article.editorial_notes = all.into_iter().map(row).collect();
@@ -97,10 +99,16 @@ pub(super) fn answer(reading: &Reading, law_name: Option<&str>, is_first_page: b
             act: step.version.act.clone(),
             changed: step.changed,
         };
-        article.versions = reading.history.iter().filter(|_| reading.history.len() > 1).map(row).collect();
+        let steps = reading.history.iter().filter(|step| reading.history.len() > 1 && is_listed(reading, step));
+        article.versions = steps.map(row).collect();
     }
     let summary = summary(reading, law_name.unwrap_or(metadata.short_title()), &status, &cautions);
     metadata.attribute(Answer::new(summary, article).notes(notes(reading)), Some(&reading.located.block.id))
+}
+
+/// A section's history leaves out the versions that changed only the rest of the article.
+fn is_listed(reading: &Reading, step: &Step) -> bool {
+    step.changed || reading.located.section.is_empty()
 }
 
 fn notes(reading: &Reading) -> Vec<String> {
@@ -111,6 +119,11 @@ fn notes(reading: &Reading) -> Vec<String> {
             "More than one list has a section {}, so the text that holds them is given.",
             located.section
         ));
+    }
+    let unlisted = reading.history.iter().filter(|step| !is_listed(reading, step)).count();
+    if unlisted > 0 {
+        notes
+            .push(format!("Not listed: {} of the article with no change to this section.", count(unlisted, "version")));
     }
     let day = reading.current().from;
     let rivals =

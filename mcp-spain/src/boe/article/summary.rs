@@ -5,7 +5,7 @@ use mcp_common::text::list;
 use super::cautions::{About, Caution};
 use super::reading::{Reading, State, Step};
 use crate::boe::norm::{Note, Version};
-use crate::boe::status::{Status, act_name};
+use crate::boe::status::{Status, act_name, limits_caution};
 
 pub(super) fn summary(reading: &Reading, law: &str, status: &Status, cautions: &[Caution]) -> String {
     let mut sentences = Vec::new();
@@ -13,6 +13,7 @@ pub(super) fn summary(reading: &Reading, law: &str, status: &Status, cautions: &
         sentences.push(format!("On {}, {law} {status}.", reading.date));
     }
     sentences.push(wording(reading, law, status.is_in_force()));
+    sentences.extend(limits_caution(reading.norm, reading.date).filter(|_| status.is_in_force()));
     sentences.extend(warnings(reading, cautions));
     let pending: Vec<_> =
         reading.pending().map(|step| format!("from {} {}", step.from, by(reading, step.version))).collect();
@@ -72,6 +73,11 @@ fn warnings(reading: &Reading, cautions: &[Caution]) -> Vec<String> {
         ));
     } else if has(About::Warning) || has(About::Chapter) {
         sentences.push("An editorial note qualifies the article: read `editorial_notes`.".to_owned());
+    } else if cautions.iter().any(|caution| caution.about.is_aside()) {
+        sentences.push(
+            "Notes marked `other_section` or `other_change` are on other sections, or on changes that left this one as it was."
+                .to_owned(),
+        );
     }
     if has(About::Retroactive) {
         sentences.push("A later act or ruling may reach back to that day: read `editorial_notes`.".to_owned());

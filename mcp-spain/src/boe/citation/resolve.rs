@@ -110,7 +110,9 @@ fn describe(hit: &Hit) -> String {
 }
 
 fn describe_known(law: &Known) -> String {
-    format!("{}: {}", law.id, law.label())
+    let label = law.label();
+    let fullest = law.names.iter().filter(|name| !label.contains(**name)).max_by_key(|name| name.len());
+    format!("{}: {label}{}", law.id, fullest.map(|name| format!(", {name}")).unwrap_or_default())
 }
 
 fn known_candidates(problem: &str, known: &[&Known]) -> Error {

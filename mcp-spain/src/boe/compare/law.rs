@@ -30,7 +30,8 @@ pub(super) fn compare_blocks<'a>(
         return Report { summary, notes, comparison: Comparison::default() };
     };
     notes.extend(on_the_first_day(all_steps(), dates));
-    let rows: Vec<ArticleRow> = histories.iter().filter_map(|(block, history)| row(block, history, period)).collect();
+    let rows: Vec<ArticleRow> =
+        histories.iter().filter_map(|(block, history)| row(norm, block, history, period)).collect();
     let steps: Vec<&Step> = all_steps().filter(|step| period.covers(step.day)).collect();
     let acts = act_rows(norm, &steps);
 
@@ -52,7 +53,7 @@ pub(super) fn compare_blocks<'a>(
     Report { summary, notes, comparison }
 }
 
-fn row(block: &Block, history: &History, period: Period) -> Option<ArticleRow> {
+fn row(norm: &Norm, block: &Block, history: &History, period: Period) -> Option<ArticleRow> {
     let last = history.within(period).last()?;
     let (old, new) = (history.on(period.from), history.on(period.to));
     let [amended, added, repealed, restored, passing] = VERDICTS;
@@ -68,7 +69,7 @@ fn row(block: &Block, history: &History, period: Period) -> Option<ArticleRow> {
     let mut started = block.versions.iter().rev().filter(|version| version.in_force_from <= period.to);
     let caption = started.find_map(Version::caption);
     Some(ArticleRow {
-        article: if block.title.is_empty() { block.kind.clone() } else { block.title.clone() },
+        article: if block.title.is_empty() { block.kind.clone() } else { norm.unique_name(block, period.to) },
         heading: caption.map(|text| truncate(text, LONGEST_HEADING).into_owned()),
         change,
         last_changed: last.day.to_string(),

@@ -13,7 +13,7 @@ const LENGTH_PENALTY: f64 = 0.75;
 const HEADING_WEIGHT: f64 = 1.0;
 const DIVISION_WEIGHT: f64 = 0.25;
 /// Additional, transitional and final provisions mostly qualify a rule that an article lays down.
-const PROVISION_WEIGHT: f64 = 0.6;
+const PROVISION_WEIGHT: f64 = 0.4;
 const RELATIVE_WEIGHT: f64 = 0.4;
 /// Terms this close, in the order asked, are a phrase: "período de prueba".
 const PHRASE_REACH: usize = 3;
@@ -143,22 +143,21 @@ impl<'a> Candidate<'a> {
         let damping = SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * self.body.words as f64 / usual_words);
         let heading_weight = HEADING_WEIGHT * (0.5 + self.heading_focus());
         let worth = |heading: f64, body: f64| heading_weight * heading.min(1.0) + body / (body + damping);
-        let (mut score, mut covered, mut wanted) = (0.0, 0.0, 0.0);
+        let mut score = 0.0;
         for &term in present {
             score += rarity[term]
                 * (worth(self.heading.mentions[term], self.body.mentions[term])
                     + worth(self.heading.in_phrase[term], self.body.in_phrase[term])
                     + DIVISION_WEIGHT * self.division[term].min(1.0));
-            wanted += rarity[term];
-            covered += if self.has(term) { rarity[term] } else { 0.0 };
         }
+        // Each word counts alike here: the rarest is often the everyday one, for which the law has another.
+        let coverage = present.iter().filter(|&&term| self.has(term)).count() as f64 / present.len() as f64;
         Hit {
             block: self.block,
             version: self.version,
             missing: (0..subject.terms.len()).filter(|&term| !self.has(term)).collect(),
             is_indirect: !self.heading.has_exact && !self.body.has_exact,
-            score: score * covered / wanted
-                * if starts_with_any(self.block, "disposicion") { PROVISION_WEIGHT } else { 1.0 },
+            score: score * coverage * if starts_with_any(self.block, "disposicion") { PROVISION_WEIGHT } else { 1.0 },
             in_heading: self.heading.has_exact,
         }
     }

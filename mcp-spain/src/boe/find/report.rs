@@ -12,6 +12,8 @@ use super::subject::Subject;
 use crate::boe::consolidated::Consolidated;
 
 const LONGEST_HEADING: usize = 120;
+/// Words alone cannot tell which of the leaders answers the question.
+const MOST_NAMED: usize = 3;
 /// With no `limit`, no page holds more rows than this, so excerpts are cut for these alone.
 const USUAL_PAGE: usize = 60;
 
@@ -70,6 +72,14 @@ impl Question<'_> {
         list(self.terms(indices).map(|term| format!("\"{term}\""))).replace(" and ", &format!(" {conjunction} "))
     }
 
+    /// "Artículo 36 (Fianza), without "devolución"". Words that no article has are told once, elsewhere.
+    fn name(&self, hit: &Hit, ranking: &Ranking) -> String {
+        let caption = hit.version.caption().map(|text| format!(" ({})", truncate(text, LONGEST_HEADING)));
+        let missing: Vec<_> = hit.missing.iter().copied().filter(|term| !ranking.absent.contains(term)).collect();
+        let without = (!missing.is_empty()).then(|| format!(", without {}", self.quoted(&missing, "or")));
+        format!("{}{}{}", hit.block.title, caption.unwrap_or_default(), without.unwrap_or_default())
+    }
+
     fn summary(&self, ranking: &Ranking) -> String {
         let (law, date) = (&self.law.name, self.date);
         if ranking.searched == 0 {
@@ -84,27 +94,27 @@ impl Question<'_> {
                 self.quoted(&all, "or")
             );
         };
-        let caption = best.version.caption().map(|text| format!(" ({})", truncate(text, LONGEST_HEADING)));
-        let best_name = format!("{}{}", best.block.title, caption.unwrap_or_default());
+        let leaders: Vec<_> = ranking.hits.iter().take(MOST_NAMED).map(|hit| self.name(hit, ranking)).collect();
+        let leaders = leaders.join("; ");
         let whole = ranking.hits.iter().filter(|hit| hit.missing.is_empty()).count();
         let mut summary = if whole == 0 {
             let absent =
                 (!ranking.absent.is_empty()).then(|| format!(", and none has {}", self.quoted(&ranking.absent, "or")));
             format!(
-                "No article of {law}, as worded on {date}, has all of {asked}{}. The nearest, which may be about something else, is {best_name}.",
+                "No article of {law}, as worded on {date}, has all of {asked}{}. Nearest, and perhaps about something else: {leaders}.",
                 absent.unwrap_or_default()
             )
         } else {
             let partial = Some(ranking.hits.len() - whole).filter(|&more| more > 0);
             let partial = partial.map(|more| format!(" with every word, {more} more with some"));
             format!(
-                "{best_name} is the best match for {asked} in {law}, as worded on {date}. Found: {}{}.",
+                "Closest in words to {asked} in {law}, as worded on {date}: {leaders}. Found: {}{}.",
                 count(whole, "article"),
                 partial.unwrap_or_default()
             )
         };
         if best.is_indirect {
-            summary.push_str(" It has only words that begin alike.");
+            summary.push_str(" The first has only words that begin alike.");
         }
         summary
     }

@@ -67,6 +67,17 @@ impl Norm {
         })
     }
 
+    /// The block's title, followed by its id if the title alone would not lead back to it: "Artículo 1 (#a1-2)".
+    pub(in crate::boe) fn unique_name(&self, block: &Block, date: Date) -> String {
+        let has_twin =
+            self.blocks.iter().any(|other| other.id != block.id && other.title.eq_ignore_ascii_case(&block.title));
+        let leads_back = || {
+            let located = Place::parse(&block.title).and_then(|place| self.locate(&place, date));
+            located.is_ok_and(|located| located.block.id == block.id)
+        };
+        if has_twin && !leads_back() { format!("{} (#{})", block.title, block.id) } else { block.title.clone() }
+    }
+
     fn entries(&self) -> Vec<Entry<'_>> {
         let (mut part, mut group) = (Part::Enacting, None);
         let entries = self.blocks.iter().enumerate().map(|(at, block)| {

@@ -14,7 +14,7 @@ mod wire;
 pub(super) use block::{Block, Note, NoteKind, Standing, Version};
 pub(super) use locate::Located;
 #[cfg(test)]
-pub(super) use model::Metadata;
+pub(super) use model::{Coded, Metadata};
 pub(super) use model::{Norm, Reference};
 pub(super) use outline::{NoSection, Section, SectionPath};
 pub(super) use place::Place;

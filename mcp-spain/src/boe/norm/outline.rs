@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use mcp_common::text::fold;
 use regex::Regex;
 
 use super::block::{Version, is_repeal_mark};
@@ -14,6 +15,13 @@ static MARKER: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let digits = format!(r"\d{{1,3}}(?:\.\d{{1,2}})*(?:\.?[ºª°]{latin}[.)]?|{latin}[.)])|\d{{1,2}}(?:\.\d{{1,2}})+");
     let words = format!(r"\p{{L}}+(?: y)?(?: \p{{L}}+)?{latin}['’]?[.):](?: bis[.)]?)?");
     Regex::new(&format!(r"^(?:Regla )?({digits}|{words})(?:[\s*–—-]|\p{{Lu}}|\(|$)")).ok()
+});
+
+/// The numbers in a folded note that are no sections of its article: dates, ids, acts and the places in them.
+static OTHER_NUMBERS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let date = r"\d{1,2} de (?:\w+(?:ero|bre)|marzo|abril|mayo|ju[nl]io|agosto)\b";
+    let place = r"(?:por el art\w*\.?|(?:por la|su|determina la|establece la) disposicion \w+) [\d.]+";
+    Regex::new(&format!(r"{date}|{place}|boe-\S+|\d+/\d{{4}}")).ok()
 });
 
 /// The way down to a section: "Uno", "9" in article 20.Uno.9º. Empty for a whole article.
@@ -76,11 +84,21 @@ impl SectionPath {
     /// Whether `sentence` names sections, none of which can be this one or hold it.
     pub(in crate::boe) fn is_left_out_by(&self, sentence: &str) -> bool {
         let Some(outermost) = self.0.first().and_then(|step| step.first()) else { return false };
-        let words = tokens(sentence);
+        let folded = fold(sentence);
+        let words = OTHER_NUMBERS.as_ref().map(|it| tokens(&it.replace_all(&folded, " ; "))).unwrap_or_default();
         let noun = if matches!(outermost, Token::Number(_)) { "apartado apartados" } else { "letra letras" };
         let is_item = |token: &Token| matches!(token, Token::Number(_)) || token.to_string().chars().count() == 1;
         let is_range = |three: &[Token]| is_item(&three[0]) && three[1].is_among("a al") && is_item(&three[2]);
-        words.iter().any(|word| word.is_among(noun)) && !words.contains(outermost) && !words.windows(3).any(is_range)
+        let has = |nouns| words.iter().any(|word| word.is_among(nouns));
+        if !has(noun) || words.windows(3).any(is_range) {
+            return false;
+        }
+        // "La letra g) del apartado 3" leaves out 3.b, which "el apartado 3 y la letra g) del 4" does not.
+        let letter = self.0.get(1).and_then(|step| step.first()).filter(|token| matches!(token, Token::Word(_)));
+        let names_other_letters =
+            letter.is_some_and(|letter| has("letra letras") && !has("parrafo parrafos") && !words.contains(letter));
+        let only_holds = |at: usize| matches!(&words[..at], [.., link, _] if link.is_among("del al"));
+        (0..words.len()).filter(|at| words[*at] == *outermost).all(|at| names_other_letters && only_holds(at))
     }
 }
 
@@ -225,5 +243,27 @@ fn lettered(word: &str, text: &str, open: &[(Style, u32)]) -> Option<(Style, u32
     match (letter, roman(word).filter(|_| word != "l")) {
         (Some(rank), numeral) if numeral.is_none() || follows(rank) => Some((style, rank)),
         (_, numeral) => numeral.map(|number| (Style::Roman, number * 2)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_leaves_a_letter_out_only_if_it_cannot_mean_it() {
+        let path = SectionPath::new(&tokens("3.b"));
+        for (note, is_left_out) in [
+            ("Se modifica el apartado 6 por la disposición final 3 de la Ley 3/2030, de 3 de mayo.", true),
+            ("Se añade la letra g) al apartado 3, con efectos del 3 de marzo de 2031.", true),
+            ("Se modifican las letras b) y g) del apartado 3.", false),
+            ("Se modifican las letras a) a d) del apartado 3.", false),
+            ("Se modifica el apartado 3 y la letra g) del apartado 4.", false),
+            ("Se modifica el párrafo inicial y la letra g) del apartado 3.", false),
+            ("Se modifica el apartado 2 y se añade el 3.", false),
+            ("Se modifica por el art. 2 de la Ley 1/2030.", false),
+        ] {
+            assert_eq!(path.is_left_out_by(note), is_left_out, "{note}");
+        }
     }
 }

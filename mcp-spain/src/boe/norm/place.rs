@@ -35,7 +35,9 @@ pub(in crate::boe) struct Place {
 
 impl Place {
     pub(in crate::boe) fn parse(article: &str) -> Result<Self> {
-        let typed = article.trim().to_owned();
+        // Lists name a block whose title repeats as "Artículo 1 (#a1-2)".
+        let listed = article.split_once("(#").and_then(|(_, rest)| rest.split_once(')'));
+        let typed = listed.map_or(article.to_owned(), |(id, section)| format!("#{id}{section}")).trim().to_owned();
         let mut text = typed.clone();
         for (pattern, kept) in [(&THOUSANDS, "$1$2"), (&ENDING, "$1.")] {
             text = pattern.as_ref().map_or(text.clone(), |pattern| pattern.replace_all(&text, kept).into_owned());

@@ -120,10 +120,13 @@ fn add_element(version: &mut Version, node: Node) {
         // The new wording that an amending act quotes.
         "blockquote" if class.starts_with("sangrado") => version.paragraphs.extend(markdown::paragraphs(node)),
         "blockquote" if node.children().any(is_footnote) && class.is_empty() => {
-            version.notes.extend(markdown::contents(node).into_iter().map(|text| remark(NoteKind::Footnote, text)));
+            let sequels: Vec<_> = node.children().filter(|it| is_sequel(*it)).flat_map(markdown::paragraphs).collect();
+            for text in markdown::contents(node) {
+                add_footnote(version, sequels.contains(&text), remark(NoteKind::Footnote, text));
+            }
         }
         "blockquote" => version.notes.push(warning()),
-        "p" if is_footnote(node) => version.notes.push(remark(NoteKind::Footnote, xml::text(node))),
+        "p" if is_footnote(node) => add_footnote(version, is_sequel(node), remark(NoteKind::Footnote, xml::text(node))),
         "p" if EDITORIAL_PARAGRAPHS.contains(&class) => version.notes.push(warning()),
         "p" if class == "articulo" && after == 0 && version.heading.is_none() => {
             version.heading = Some(xml::text(node));
@@ -131,6 +134,22 @@ fn add_element(version: &mut Version, node: Node) {
         _ => version.paragraphs.extend(markdown::paragraphs(node)),
     }
     version.notes.pop_if(|note| note.text.is_empty());
+}
+
+/// A sequel says "this change" or "the said decree", so it stays with the footnote that it continues.
+fn add_footnote(version: &mut Version, is_sequel: bool, note: Note) {
+    let continues = is_sequel && !note.text.starts_with("Se ");
+    match version.notes.last_mut() {
+        Some(last) if continues && last.kind == NoteKind::Footnote && last.after == note.after => {
+            last.text.push(' ');
+            last.text.push_str(&note.text);
+        }
+        _ => version.notes.push(note),
+    }
+}
+
+fn is_sequel(node: Node) -> bool {
+    node.attribute("class") == Some("nota_pie_2")
 }
 
 fn is_footnote(node: Node) -> bool {

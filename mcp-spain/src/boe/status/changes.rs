@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use mcp_common::text::{count, list};
+use mcp_common::text::{count, fold, list};
 
 use super::verdict::State;
 use crate::boe::norm::Reference;
+
+const MOST_NAMED: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Effect {
@@ -42,12 +44,17 @@ pub(super) fn is_change(reference: &Reference) -> bool {
 pub(super) fn ends_the_whole(reference: &Reference, state: State) -> bool {
     let text = reference.text.to_lowercase();
     let what = text.split("por ").next().unwrap_or_default();
-    let names_a_part = ["art", "disposici", "título", "capítulo", "anexo", "lo indicado", "preceptos", "parcial"];
     let is_of_the_kind = match state {
         State::Annulled => reference.relation.code == "220" || what.contains("nulidad"),
         _ => reference.relation.code.starts_with("21") && reference.relation.code != "215",
     };
-    is_of_the_kind && !names_a_part.iter().any(|part| what.replace("a partir", "").contains(part))
+    is_of_the_kind && !names_a_part(what)
+}
+
+fn names_a_part(text: &str) -> bool {
+    let what = fold(text.split("por ").next().unwrap_or_default()).replace("a partir", "");
+    let parts = ["art", "disposici", "titulo", "capitulo", "anexo", "lo indicado", "preceptos", "parcial"];
+    parts.iter().any(|part| what.contains(part))
 }
 
 /// "Ley 4/2013" from "el art. 9, por Ley 4/2013, de 4 de junio".
@@ -62,6 +69,45 @@ pub(super) fn sort(references: &mut [&Reference], ending_act: Option<&str>) {
         let numbers: Vec<u32> = reference.id.split('-').filter_map(|part| part.parse().ok()).collect();
         (Some(reference.id.as_str()) != ending_act, Reverse(numbers))
     });
+}
+
+/// A sentence for each way in which a norm was struck at, short of the act that ended it.
+pub(super) fn setbacks(references: &[Reference], ending_act: Option<&str>) -> Vec<String> {
+    let mut others: Vec<_> = references.iter().filter(|it| Some(it.id.as_str()) != ending_act).collect();
+    sort(&mut others, None);
+    let sentence = |wanted: &str| {
+        let name = |it: &&Reference| act_name(it).map_or(it.id.clone(), |name| format!("{name} ({})", it.id));
+        let mut acts: Vec<_> = others.iter().filter(|it| setback(it) == Some(wanted)).map(name).collect();
+        acts.dedup();
+        let more = acts.len().saturating_sub(MOST_NAMED);
+        acts.truncate(MOST_NAMED);
+        acts.extend((more > 0).then(|| format!("{more} more")));
+        (!acts.is_empty()).then(|| format!("{wanted} by {}.", list(acts)))
+    };
+    SETBACKS.into_iter().filter_map(sentence).collect()
+}
+
+const SETBACKS: [&str; 4] = [
+    "Annulled in part",
+    "Annulled, in whole or in part,",
+    "Held unconstitutional in some respect",
+    "Suspended at some time, in whole or in part,",
+];
+
+fn setback(reference: &Reference) -> Option<&'static str> {
+    let [in_part, annulled, unconstitutional, suspended] = SETBACKS;
+    // The name of the proceedings, or a denial, is no finding.
+    let text = fold(&reference.text).replace("de inconstitucionalidad", "").replace("no es inconstitucional", "");
+    let annuls = ["nulidad", " nulo", " nula"].iter().any(|word| text.contains(word))
+        || ["220", "221"].contains(&reference.relation.code.as_str());
+    match effect(reference) {
+        Effect::Rules if annuls && names_a_part(&text) => Some(in_part),
+        Effect::Rules if annuls => Some(annulled),
+        Effect::Rules if text.contains("inconstitucional") => Some(unconstitutional),
+        Effect::Rules | Effect::Challenges if text.contains("suspensi") && !text.contains("levant") => Some(suspended),
+        Effect::Suspends => Some(suspended),
+        _ => None,
+    }
 }
 
 /// "12 amending acts and 1 ruling". The act that ended the norm is told elsewhere.
@@ -80,4 +126,26 @@ pub(super) fn tally(references: &[Reference], ending_act: Option<&str>) -> Optio
         (!acts.is_empty()).then(|| count(acts.len(), noun))
     });
     Some(list(counted)).filter(|tally| !tally.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::boe::norm::Coded;
+
+    #[test]
+    fn only_a_ruling_that_strikes_or_a_suspension_is_a_setback() {
+        for (code, text, said) in [
+            ("470", "la nulidad del art. 2, por Sentencia 1/2030", "Annulled in part by Sentencia 1/2030 (X)."),
+            ("470", "la inconstitucionalidad del art. 2", "Held unconstitutional in some respect by X."),
+            ("231", "el art. 2", "Suspended at some time, in whole or in part, by X."),
+            ("470", "la desestimación del recurso de inconstitucionalidad", ""),
+            ("270", "el art. 2, sobre nulidad", ""),
+        ] {
+            let relation = Coded { code: code.into(), ..Coded::default() };
+            let references = [Reference { id: "X".into(), relation, text: text.into() }];
+            assert_eq!(setbacks(&references, None).concat(), said);
+            assert_eq!(setbacks(&references, Some("X")).concat(), "");
+        }
+    }
 }

@@ -2,10 +2,12 @@
 
 mod changes;
 mod contents;
+mod limits;
 mod notice;
 mod report;
 mod tools;
 mod verdict;
 
 pub(super) use changes::act_name;
+pub(super) use limits::{limits, limits_caution};
 pub(super) use verdict::Status;

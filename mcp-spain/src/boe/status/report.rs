@@ -8,8 +8,9 @@ use mcp_common::{Answer, Paging, Result, Table};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::changes::{is_change, sort, tally};
+use super::changes::{is_change, setbacks, sort, tally};
 use super::contents::{Entry, entries, outline};
+use super::limits::limits_caution;
 use super::verdict::{State, Status};
 use crate::boe::citation::Law;
 use crate::boe::document::Document;
@@ -151,6 +152,8 @@ fn story(norm: &Norm, status: &Status, entries: &[Entry], today: Date) -> String
     if let Some(day) = norm.metadata.repealed_on.filter(|&day| status.has_exceptions && Some(day) > status.since) {
         sentences.push(format!("The BOE dates its full repeal {day}."));
     }
+    sentences.extend(limits_caution(norm, today).filter(|_| status.is_in_force()));
+    sentences.extend(setbacks(&norm.later, status.act.as_deref()));
     match tally(&norm.later, status.act.as_deref()) {
         Some(tally) => sentences.push(format!("The BOE lists {tally}.")),
         None if status.act.is_none() => sentences.push("The BOE lists no amendment.".to_owned()),

@@ -144,11 +144,11 @@ impl Display for Status {
     }
 }
 
-fn opening_notes(norm: &Norm) -> impl Iterator<Item = &Block> {
+pub(super) fn opening_notes(norm: &Norm) -> impl Iterator<Item = &Block> {
     norm.blocks.iter().filter(|block| block.is_opening_note())
 }
 
-fn paragraphs(note: &Version) -> impl Iterator<Item = &str> {
+pub(super) fn paragraphs(note: &Version) -> impl Iterator<Item = &str> {
     note.notes.iter().map(|note| &note.text).chain(&note.paragraphs).map(String::as_str)
 }
 

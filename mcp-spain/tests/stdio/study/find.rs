@@ -15,7 +15,7 @@ async fn a_heading_outweighs_the_body() {
     let answer = find("RIEGOS", "2016-01-01").await;
     assert_eq!(column(&answer["articles"], "article"), ["Artículo 5", "Artículo 1"]);
     assert_eq!(column(&answer["articles"], "excerpt")[1], "3. Sin riego, el riego ajeno se indemniza.");
-    assert_mentions(answer["summary"].clone(), &["Artículo 5", "2 articles"]);
+    assert_mentions(answer["summary"].clone(), &["Artículo 5", "; Artículo 1", "2 articles"]);
     assert_mentions(answer["notes"].clone(), &["informative"]);
 }
 
