@@ -15,6 +15,7 @@ use super::taxpayer::{Taxpayer, Territory};
 const YEARS: RangeInclusive<i16> = 2022..=2100;
 const USUAL_DAYS: i16 = 60;
 const MOST_YEARS: i16 = 10;
+const DAYS_JUST_AFTER: i16 = 5;
 /// A deadline on 31 December can move into the second year after the one declared.
 const MOST_YEARS_TO_FILE: i16 = 2;
 
@@ -109,6 +110,20 @@ impl Question {
 
     /// The returns that the question selects for `taxpayer`, by deadline.
     pub(super) fn select(&self, engine: Engine, taxpayer: &Taxpayer) -> Vec<Listed> {
+        self.select_where(engine, taxpayer, |due| self.spans(due.deadline))
+    }
+
+    /// The returns due after the range that still need attention within it.
+    pub(super) fn just_after(&self, engine: Engine) -> Vec<Listed> {
+        let Some(to) = self.to else { return Vec::new() };
+        let soon = to.saturating_add(DAYS_JUST_AFTER.days());
+        self.select_where(engine, &self.taxpayer, |due| {
+            let has_a_day_inside = self.spans(due.nominal) || due.debit.is_some_and(|day| self.spans(day));
+            due.deadline > to && (due.deadline <= soon || has_a_day_inside)
+        })
+    }
+
+    fn select_where(&self, engine: Engine, taxpayer: &Taxpayer, is_wanted: impl Fn(&Due) -> bool) -> Vec<Listed> {
         let is_asked = |form: &&Form| self.forms.is_empty() || self.forms.iter().any(|asked| asked.model == form.model);
         let mut listed = Vec::new();
         for form in engine.catalogue.forms.iter().filter(is_asked).filter(|form| self.has_vat() || !form.is_vat) {
@@ -116,7 +131,7 @@ impl Question {
             let filings = filings.filter(|filing| self.period.is_some() || !taxpayer.finds_unusual(filing));
             for (year, period) in self.periods() {
                 let due = filings.clone().find_map(|filing| engine.due(form, filing, year, period));
-                listed.extend(due.filter(|due| self.spans(due.deadline)).map(|due| {
+                listed.extend(due.filter(&is_wanted).map(|due| {
                     let Due { filing, .. } = due;
                     let is_met = taxpayer.has_any(&filing.met_by) && !taxpayer.finds_unusual(filing);
                     Listed { due, condition: filing.condition.as_deref().filter(|_| !is_met) }
@@ -136,7 +151,7 @@ impl Question {
         })
     }
 
-    fn spans(&self, deadline: Date) -> bool {
-        self.from.is_none_or(|from| from <= deadline) && self.to.is_none_or(|to| deadline <= to)
+    fn spans(&self, day: Date) -> bool {
+        self.from.is_none_or(|from| from <= day) && self.to.is_none_or(|to| day <= to)
     }
 }

@@ -17,6 +17,7 @@ use super::taxpayer::{Taxpayer, Territory};
 use crate::holidays::with_weekday;
 
 const DAYS_IN_SUMMARY: usize = 8;
+const CONDITIONS_IN_SUMMARY: usize = 6;
 
 /// What is shown is derived from `listed` when it is sent, so each page has its own forms or a whole iCalendar file.
 pub(super) struct Calendar {
@@ -119,6 +120,7 @@ pub(super) fn report(engine: Engine, question: &Question, as_ics: bool) -> Answe
         [only] => one_return(only),
         _ => overview(question, &listed),
     };
+    let summary = [vec![summary], just_after(question, &question.just_after(engine))].concat().join(" ");
     let dues: Vec<Due> = listed.iter().map(|entry| entry.due).collect();
     let details = question.forms.iter().filter_map(|form| Some(format!("{}: {}", form.model, form.details.as_ref()?)));
     let answer = Answer::new(summary, calendar(listed))
@@ -145,27 +147,88 @@ fn one_return(entry: &Listed) -> String {
     [Some(deadline), debit, applies].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-fn overview(question: &Question, listed: &[Listed]) -> String {
-    let is_sure = |entry: &&Listed| entry.condition.is_none() || !question.taxpayer.is_described();
-    let (sure, conditional): (Vec<&Listed>, Vec<&Listed>) = listed.iter().partition(is_sure);
-    let scope = scope(question);
-    if sure.is_empty() {
-        let returns = count(conditional.len(), "return");
-        return format!("{returns} may be due {scope}, each under a condition. {}.", by_day(&conditional));
+/// Returns by how sure it is that this taxpayer files them.
+#[derive(Default)]
+struct Certainty<'a> {
+    sure: Vec<&'a Listed>,
+    /// The form is due, but whether monthly or quarterly is open.
+    by_volume: Vec<&'a Listed>,
+    conditional: Vec<&'a Listed>,
+}
+
+impl<'a> Certainty<'a> {
+    fn of(taxpayer: &Taxpayer, listed: &'a [Listed]) -> Self {
+        let mut groups = Self::default();
+        for entry in listed {
+            if entry.condition.is_none() || !taxpayer.is_described() {
+                groups.sure.push(entry);
+            } else if taxpayer.has_any(entry.due.form.certain_with.as_slice()) {
+                groups.by_volume.push(entry);
+            } else {
+                groups.conditional.push(entry);
+            }
+        }
+        groups
     }
-    let summary = format!("{} due {scope}. {}.", count(sure.len(), "return"), by_day(&sure));
-    let is_certain = |entry: &&Listed| question.taxpayer.has_any(entry.due.form.certain_with.as_slice());
-    let (certain, doubtful): (Vec<&Listed>, Vec<&Listed>) = conditional.into_iter().partition(is_certain);
-    let sentence = |lead: &str, entries: &[&Listed]| {
-        let models: BTreeSet<&str> = entries.iter().map(|entry| entry.due.form.model.as_str()).collect();
-        entries.first().map(|first| format!("{lead}, the first on {}: {}.", first.due.deadline, list(models)))
+}
+
+fn overview(question: &Question, listed: &[Listed]) -> String {
+    let Certainty { sure, by_volume, conditional } = Certainty::of(&question.taxpayer, listed);
+    let scope = scope(question);
+    let (opening, volume_lead) = match (sure.is_empty(), by_volume.is_empty()) {
+        (false, _) => {
+            (Some(format!("{} due {scope}. {}.", count(sure.len(), "return"), by_day(&sure))), "Also due".to_owned())
+        }
+        (true, is_all_open) => (is_all_open.then(|| format!("No return is certain {scope}.")), format!("Due {scope}")),
     };
-    let sentences = [
-        Some(summary),
-        sentence("Also due, monthly or quarterly by volume", &certain),
-        sentence("Only under a condition", &doubtful),
+    let conditions = by_condition(&conditional);
+    let conditions = if !conditions.is_empty() && (sure.is_empty() || conditions.len() <= CONDITIONS_IN_SUMMARY) {
+        Some(format!("Only under a condition: {}.", conditions.join("; ")))
+    } else {
+        in_brief("Only under a condition", &conditional)
+    };
+    let by_volume = in_brief(&format!("{volume_lead}, monthly or quarterly by volume"), &by_volume);
+    [opening, by_volume, conditions].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// Sentences on the returns that the range narrowly leaves out.
+fn just_after(question: &Question, listed: &[Listed]) -> Vec<String> {
+    let Some(last) = listed.last() else { return Vec::new() };
+    let Certainty { sure, by_volume, conditional } = Certainty::of(&question.taxpayer, listed);
+    let mut cut_offs: BTreeMap<(Date, &str), BTreeSet<&str>> = BTreeMap::new();
+    for Listed { due, .. } in listed {
+        if let Some(day) = due.debit {
+            cut_offs.entry((day, due.debit_is())).or_default().insert(&due.form.model);
+        }
+    }
+    let due = [
+        (!sure.is_empty()).then(|| format!("Due just after the range, on {}.", by_day(&sure))),
+        in_brief("Just after the range, monthly or quarterly by volume", &by_volume),
+        in_brief("Just after the range and only under a condition", &conditional),
     ];
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let cut_offs = cut_offs
+        .into_iter()
+        .map(|((day, status), models)| format!("To pay {} by direct debit, file by {day} ({status}).", list(models)));
+    let how_to_list = format!("`date_to` {} lists them.", last.due.deadline);
+    due.into_iter().flatten().chain(cut_offs).chain([how_to_list]).collect()
+}
+
+fn in_brief(lead: &str, listed: &[&Listed]) -> Option<String> {
+    let models: BTreeSet<&str> = listed.iter().map(|entry| entry.due.form.model.as_str()).collect();
+    listed.first().map(|first| format!("{lead}, the first on {}: {}.", first.due.deadline, list(models)))
+}
+
+/// "303 if letting business premises (4 returns, the first on 2027-02-01, published)", once for each form.
+fn by_condition(listed: &[&Listed]) -> Vec<String> {
+    let mut forms: BTreeMap<(&str, &str), (Due, usize)> = BTreeMap::new();
+    for Listed { due, condition } in listed.iter().copied() {
+        forms.entry((due.form.model.as_str(), condition.unwrap_or_default())).or_insert((*due, 0)).1 += 1;
+    }
+    let phrases = forms.into_iter().map(|((model, condition), (first, returns))| {
+        let several = if returns > 1 { format!("{returns} returns, the first on ") } else { String::new() };
+        format!("{model} if {condition} ({several}{}, {})", first.deadline, first.deadline_is())
+    });
+    phrases.collect()
 }
 
 /// "2026-04-20: 130, 303 (1T 2026); 2026-06-30: 100 (2025)".

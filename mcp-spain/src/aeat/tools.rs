@@ -34,7 +34,7 @@ struct GetAeatCalendar {
     date_to: Option<String>,
     /// autonomo, company, individual, non_resident or pass_through.
     business_type: Option<String>,
-    /// Such as employees, rented_premises, eu_trade, modulos, monthly_vat, large_company, vat_exempt, oss, dividends, foreign_assets.
+    /// Such as employees, rented_premises (pays rent), lets_premises, eu_trade, modulos, monthly_vat, large_company, vat_exempt, oss, dividends, foreign_assets.
     traits: Option<Vec<String>>,
     /// Region or province.
     territory: Option<String>,

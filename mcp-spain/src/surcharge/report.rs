@@ -56,13 +56,13 @@ struct InterestRow {
 
 pub(super) fn report(law: &Rules<Law>, filing: Filing) -> Answer<CostReport> {
     let cost = law.cost(filing.tax, filing.due.date, filing.filed_on);
+    let interest = cost.as_ref().and_then(Cost::known_interest);
+    let owed = filing.tax + interest.unwrap_or_default();
     let (summary, notes) = match &cost {
-        Some(cost) => (summary(&filing, cost), notes(law, &filing, cost)),
-        None => (format!("There is no surcharge: {} is on time for {}.", filing.filed_on, filing.due.name()), vec![]),
+        Some(cost) => (summary(&filing, cost, owed), notes(law, &filing, cost)),
+        None => (on_time(&filing), vec![]),
     };
     let cost = cost.unwrap_or_default();
-    let interest = cost.known_interest();
-    let owed = filing.tax + interest.unwrap_or_default();
     let interest_basis = interest.map(|_| format!("; interest: {}", law.interest.basis));
     let surcharge = CostReport {
         deadline: filing.due.date.to_string(),
@@ -82,19 +82,39 @@ pub(super) fn report(law: &Rules<Law>, filing: Filing) -> Answer<CostReport> {
     Answer::new(summary, surcharge).notes(filing.due.notes).notes(notes)
 }
 
-fn summary(filing: &Filing, cost: &Cost) -> String {
-    let mut sentences = vec![format!(
-        "The surcharge is {} % of {} €: {} €, or {} € reduced for prompt payment. Filing on {} is {} after {}.",
-        cost.percent,
-        two_decimals(filing.tax),
-        two_decimals(cost.surcharge),
-        two_decimals(cost.reduced),
+fn on_time(filing: &Filing) -> String {
+    format!(
+        "There is no surcharge: {} is on time for {}. The total owed is the tax, {} €.",
         filing.filed_on,
-        describe(cost.delay),
         filing.due.name(),
-    )];
-    sentences.extend(cost.known_interest().map(|amount| format!("Late interest adds {} €.", two_decimals(amount))));
+        two_decimals(filing.tax)
+    )
+}
+
+/// `owed` is the tax with its known interest.
+fn summary(filing: &Filing, cost: &Cost, owed: Decimal) -> String {
     let unknown: Vec<i16> = cost.interest.iter().filter(|year| year.amount.is_none()).map(|y| y.from.year()).collect();
+    let total = format!(
+        "The total owed{} is {} €, or {} € with the reduction for prompt payment.",
+        if unknown.is_empty() { "" } else { ", before the interest that is not known," },
+        two_decimals(owed + cost.surcharge),
+        two_decimals(owed + cost.reduced),
+    );
+    let mut sentences = vec![
+        total,
+        format!(
+            "The surcharge is {} % of {} €: {} €, or {} € reduced. Filing on {} is {} after {}.",
+            cost.percent,
+            two_decimals(filing.tax),
+            two_decimals(cost.surcharge),
+            two_decimals(cost.reduced),
+            filing.filed_on,
+            describe(cost.delay),
+            filing.due.name(),
+        ),
+    ];
+    let interest = cost.known_interest().map(two_decimals);
+    sentences.extend(interest.map(|amount| format!("The totals include {amount} € of late interest.")));
     if !unknown.is_empty() {
         sentences.push(format!(
             "Late interest for {} is also owed, but is left out of the totals: its rate is not known here.",

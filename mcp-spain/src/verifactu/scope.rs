@@ -16,6 +16,8 @@ const WAYS_TO_COMPLY: &str = "A VERI*FACTU system sends each record to AEAT as i
 const OTHER_EXCEPTIONS: &str = "There is no turnover threshold. Outside it are invoices of a permanent establishment \
     abroad, some electricity-market invoices, those issued for you by a customer in SII (art. 4), and those whom AEAT \
     excuses on request (art. 5). Compulsory B2B e-invoicing is a separate duty.";
+const STRICTER_READING: &str = "One reading of ruling V0058-25 is stricter about Word and Excel.";
+const LETTING_UNCHECKED: &str = " Whether it binds a landlord was not checked: ask AEAT if you invoice rent.";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -51,6 +53,7 @@ pub(super) fn answer(taxpayer: &Taxpayer, rules: &Rules<Verifactu>, today: Date)
     let applies = reasons.iter().map(|reason| reason.applies).min().unwrap_or(Applies::Yes);
     reasons.retain(|reason| reason.applies == applies);
     let because = reasons.iter().map(|reason| reason.because).collect::<Vec<_>>().join("; and ");
+    let is_only_for_no_business = taxpayer.business == Some(Business::Individual) && reasons.len() == 1;
     let mut obligation = Obligation {
         applies,
         from: None,
@@ -66,22 +69,24 @@ pub(super) fn answer(taxpayer: &Taxpayer, rules: &Rules<Verifactu>, today: Date)
         obligation.penalties = rules.penalties.clone().into();
     }
     let summary = if applies == Applies::No {
-        format!("Verifactu does not apply: {because}.")
+        let doubt = if is_only_for_no_business { LETTING_UNCHECKED } else { "" };
+        format!("Verifactu does not apply: {because}.{doubt}")
     } else if taxpayer.business == Some(Business::SoftwareMaker) {
         let makers = &rules.software_makers;
         (obligation.from, obligation.from_basis) = (Some(makers.from.to_string()), Some(makers.basis.clone()));
         notes.push("The maker's own invoices follow its own `business_type`.".to_owned());
         format!("Verifactu applies from {}: {because}.", makers.from)
     } else {
+        notes.extend((taxpayer.invoicing == Some(Invoicing::Spreadsheet)).then(|| STRICTER_READING.to_owned()));
         notes.extend([rules.start.history.as_str(), WAYS_TO_COMPLY, OTHER_EXCEPTIONS].map(str::to_owned));
         if matches!(taxpayer.territory, Some(Territory::Canarias | Territory::CeutaMelilla)) {
             notes.push("Canarias, Ceuta and Melilla are inside, with IGIC or IPSI in place of VAT.".to_owned());
         }
         let opening = match applies {
-            Applies::Yes => format!("Verifactu applies{}: {because}. The", assumptions(taxpayer)),
-            _ => format!("Verifactu may apply{}: {because}. If it does, the", assumptions(taxpayer)),
+            Applies::Yes => format!("Verifactu applies: {because}. The"),
+            _ => format!("Verifactu may apply: {because}. If it applies, the"),
         };
-        format!("{opening} {}", obligation.set_dates(taxpayer.business, rules))
+        format!("{opening} {}{}", obligation.set_dates(taxpayer.business, rules), assumptions(taxpayer))
     };
     Answer::new(summary, obligation)
         .notes(notes)
@@ -100,8 +105,7 @@ impl Obligation {
         let start = &rules.start;
         let from = self.from.insert(day(start.corporate, start.others));
         self.from_basis = Some(format!("{}; {}", start.basis, start.certainty));
-        let when =
-            format!("software must comply before {from}, by {}, as checked on {}.", start.basis, self.checked_on);
+        let when = format!("software must comply before {from}.");
         let Some(otherwise) = &rules.otherwise else { return when };
         self.otherwise_basis = Some(otherwise.basis.clone());
         let fallback = self.otherwise_from.insert(day(otherwise.corporate, otherwise.others));
@@ -117,7 +121,7 @@ fn assumptions(taxpayer: &Taxpayer) -> String {
     ];
     match text::list(assumed.iter().filter(|(is_unknown, _)| *is_unknown).map(|(_, fact)| fact)) {
         facts if facts.is_empty() => facts,
-        facts => format!(" (assuming {facts})"),
+        facts => format!(" This assumes {facts}."),
     }
 }
 
@@ -150,7 +154,7 @@ fn reasons(taxpayer: &Taxpayer) -> Vec<Reason> {
         Some(Invoicing::Spreadsheet) => add(
             Applies::Depends,
             "Word and Excel are reported to be outside it if they only write, print and keep invoices, and inside if \
-             they also produce the tax books, though one reading of ruling V0058-25 is stricter",
+             they also produce the tax books",
             "AEAT's FAQ and ruling V0058-25, from secondary accounts",
         ),
         Some(Invoicing::Software) | None => {}

@@ -61,6 +61,38 @@ async fn traits_settle_which_forms_apply() {
 }
 
 #[tokio::test]
+async fn the_summary_names_what_the_range_narrowly_leaves_out() {
+    let january = json!({"business_type": "autonomo", "traits": "employees,rented_premises",
+        "date_from": "2027-01-01", "date_to": "2027-01-31"});
+    let said = ["2 returns due", "just after the range, on 2027-02-01", "180, 190, 390", "130, 303", "by 2027-01-27"];
+    assert_mentions(ask(january.clone()).await["summary"].clone(), &said);
+    assert!(!listed(january).await.contains("303"));
+    for (model, from, to, is_named) in [
+        ("210", "2027-12-01", "2027-12-23", true), // Only its cut-off is inside.
+        ("210", "2027-12-01", "2027-12-22", false),
+        ("347", "2027-02-01", "2027-02-28", true), // Moved from a Sunday.
+        ("390", "2027-01-01", "2027-01-27", true),
+        ("390", "2027-01-01", "2027-01-26", false),
+        ("390", "2027-01-01", "2027-02-01", false),
+    ] {
+        let answer = ask(json!({"model": model, "date_from": from, "date_to": to})).await;
+        assert_eq!(answer["summary"].to_string().contains("after the range"), is_named, "{model} {to}");
+    }
+}
+
+#[tokio::test]
+async fn the_summary_puts_what_is_certain_before_each_condition() {
+    let year = |traits| json!({"business_type": "individual", "traits": traits, "date_from": "2027-01-01", "date_to": "2027-12-31"});
+    let answer = ask(year("")).await;
+    let summary = answer["summary"].as_str().unwrap();
+    assert_mentions(summary, &["No return is certain", "condition: 100 if wages", "303 if letting business premises"]);
+    assert_eq!(summary.matches("303").count(), 1);
+    assert_mentions(answer["deadlines"].clone(), &["except for those who filed it before"]);
+    let abroad = ask(year("foreign_assets")).await;
+    assert_mentions(abroad["summary"].clone(), &["1 return due", "720 (2026). Only under a condition: 100 if"]);
+}
+
+#[tokio::test]
 async fn other_territories_are_told_what_is_not_theirs() {
     for (territory, said) in [("Bilbao", "Foral"), ("navarra", "Foral"), ("Tenerife", "IGIC"), ("Ceuta", "IPSI")] {
         let answer = ask(json!({"territory": territory, "model": 303, "year": 2026})).await;

@@ -19,10 +19,11 @@ async fn two_months_and_ten_days_cost_three_percent() {
     assert_eq!([&answer["surcharge_eur"], &answer["reduced_surcharge_eur"]], ["30.00", "22.50"]);
     assert_eq!([&answer["total_eur"], &answer["reduced_total_eur"]], ["1030.00", "1022.50"]);
     assert_mentions(answer.to_string(), &["2 months and 10 days", "4 % for a filing from 2026-07-20", "art. 27"]);
+    assert_mentions(answer["summary"].clone(), &["total owed is 1030.00 €, or 1022.50 €", "30.00 €, or 22.50 €"]);
 
     let on_time = session.answer(TOOL, late("1000", "2026-04-20", "2026-04-20")).await;
     assert_eq!(on_time["surcharge_eur"], "0.00");
-    assert_mentions(on_time["summary"].to_string(), &["no surcharge"]);
+    assert_mentions(on_time["summary"].to_string(), &["no surcharge", "total owed is the tax, 1000.00 €"]);
 }
 
 #[tokio::test]
@@ -33,10 +34,11 @@ async fn interest_runs_after_twelve_months_where_its_rate_is_known() {
     assert_eq!(rows(&answer["interest"])[0]["days"], 100);
     assert_eq!([&answer["surcharge_eur"], &answer["interest_eur"]], ["150.00", "11.13"]);
     assert_eq!([&answer["total_eur"], &answer["reduced_total_eur"]], ["1161.13", "1123.63"]);
+    assert_mentions(answer["summary"].clone(), &["total owed is 1161.13 €, or 1123.63 €", "include 11.13 €"]);
 
     let unknown = session.answer(TOOL, late("1000", "2050-04-20", "2051-07-30")).await;
     assert_eq!(unknown["total_eur"], "1150.00");
-    assert_mentions(unknown["summary"].to_string(), &["interest for 2051", "left out"]);
+    assert_mentions(unknown["summary"].to_string(), &["interest for 2051", "left out", "not known, is 1150.00 €"]);
 }
 
 #[tokio::test]

@@ -15,7 +15,7 @@ async fn the_date_comes_with_its_caveat_and_the_date_that_applies_otherwise() {
     ] {
         let answer = session.answer("check_verifactu", json!({"business_type": business})).await;
         assert_eq!([&answer["applies"], &answer["from"], &answer["otherwise_from"]], ["yes", "2028-10-06", otherwise]);
-        assert_mentions(answer["summary"].clone(), &["2028-10-06", "ratification", otherwise, "assuming"]);
+        assert_mentions(answer["summary"].clone(), &["2028-10-06", "ratification", otherwise, "assumes"]);
         assert_eq!(rows(&answer["penalties"])[0]["fine_eur"], "50000.00");
         assert!(chars(&answer) < 3000);
     }
@@ -43,4 +43,20 @@ async fn each_exception_gives_its_reason() {
         assert_mentions(answer["summary"].clone(), &[reason]);
     }
     assert_mentions(session.error("check_verifactu", json!({"territory": "Getxo"})).await, &["province"]);
+}
+
+#[tokio::test]
+async fn a_doubt_is_stated_briefly() {
+    let sandbox = sandbox();
+    let mut session = sandbox.start(Era::Stateless).await;
+    let answer =
+        session.answer("check_verifactu", json!({"business_type": "autonomo", "invoices_with": "excel"})).await;
+    let summary = answer["summary"].as_str().unwrap();
+    assert!(summary.len() < 450 && summary.split(". ").all(|sentence| sentence.len() < 170), "{summary}");
+    assert_mentions(answer["notes"].clone(), &["stricter"]);
+    for (sii, is_open) in [(false, true), (true, false)] {
+        let arguments = json!({"business_type": "individual", "invoices_with": "word", "sii": sii});
+        let answer = session.answer("check_verifactu", arguments).await;
+        assert_eq!(answer["summary"].to_string().contains("landlord was not checked"), is_open);
+    }
 }
