@@ -52,6 +52,8 @@ pub(super) struct Entry {
     pub(super) fetched_at: Timestamp,
     pub(super) stale_because: Option<Error>,
     expires_at: Timestamp,
+    /// False when the parser gave it no lifetime. Such a "not there yet" is never served stale.
+    may_outlive: bool,
     /// The body's size stands in for that of the parsed value.
     bytes: usize,
 }
@@ -73,7 +75,7 @@ struct Retention(Data);
 impl Expiry<Key, Result<Entry>> for Retention {
     fn expire_after_create(&self, _: &Key, outcome: &Result<Entry>, _: Instant) -> Option<Duration> {
         match outcome {
-            Ok(_) if self.0 == Data::Public => None,
+            Ok(entry) if self.0 == Data::Public && entry.may_outlive => None,
             Ok(entry) => Some(entry.time_left()),
             Err(_) => Some(Duration::ZERO),
         }
@@ -127,7 +129,7 @@ impl Caches {
         let key = (parser.identity, format!("{} {url} {} {form}", endpoint.service.section, request.accept));
         let remembered = match self.memory().get(&key).await {
             Some(Ok(entry)) if entry.is_fresh() => return Ok(entry),
-            expired => expired.and_then(Result::ok),
+            expired => expired.and_then(Result::ok).filter(|entry| entry.may_outlive),
         };
         let load = self.load(endpoint, request, &url, parser, &key.1, remembered);
         let is_outdated = |outcome: &Result<Entry>| !outcome.as_ref().is_ok_and(Entry::is_fresh);
@@ -165,7 +167,7 @@ impl Caches {
     async fn read_disk(&self, endpoint: &Endpoint, parser: &Parser, key: &str) -> Option<Entry> {
         let Stored { status, fetched_at, expires_at, body } = self.disk.as_ref()?.read(key).await?;
         let (value, reply) = parser.run(Reply::new(endpoint.service.name, status, body)).await.ok()?;
-        Some(Entry { value, fetched_at, stale_because: None, expires_at, bytes: reply.body.len() })
+        Some(Entry { value, fetched_at, stale_because: None, expires_at, may_outlive: true, bytes: reply.body.len() })
     }
 }
 
@@ -179,6 +181,7 @@ async fn download(endpoint: &Endpoint, request: &Request, url: &Url, parser: &Pa
         fetched_at: super::whole_second(now),
         stale_because: None,
         expires_at: now.checked_add(*lifetime).unwrap_or(Timestamp::MAX),
+        may_outlive: !lifetime.is_zero(),
         bytes: reply.body.len(),
     };
     Ok((entry, reply))

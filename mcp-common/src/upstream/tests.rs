@@ -127,6 +127,19 @@ async fn expired_data_is_served_stale_only_if_public_and_is_then_refreshed() {
 }
 
 #[tokio::test]
+async fn a_reply_given_no_lifetime_is_never_served_stale() {
+    let rig = Rig::new().await;
+    rig.replies([reply(200, "not yet"), reply(501, "")]).await;
+    let shop = rig.upstream(Data::Public, "");
+    let fleeting = |reply: &Reply| {
+        reply.cache_for(Duration::ZERO);
+        Ok(())
+    };
+    assert!(shop.fetch(Request::get(["today"]).cache_for(HOUR), fleeting).await.is_ok());
+    assert!(shop.fetch(Request::get(["today"]).cache_for(HOUR), fleeting).await.is_err());
+}
+
+#[tokio::test]
 async fn what_the_parser_rejects_is_not_cached() {
     let rig = Rig::new().await;
     rig.replies([reply(200, ""), reply(200, r#"{"error": "busy"}"#), reply(200, "7")]).await;
