@@ -18,6 +18,9 @@ const LONGEST_PROMPT: usize = 4096;
 /// crate's `tests/snapshots`; `INSTA_UPDATE=always` rewrites those.
 pub async fn check_contract(sandbox: &Sandbox, name: &str, crate_dir: &str) {
     super::process::check_process(sandbox, name).await;
+    let example = sandbox.run(&["--config", &format!("{crate_dir}/../config.example.toml"), "tools"]).await;
+    assert!(example.status.success(), "{}", String::from_utf8_lossy(&example.stderr));
+
     let mut lists = Vec::new();
     for era in Era::BOTH {
         let mut session = sandbox.start(era).await;
