@@ -3,6 +3,7 @@
 mod aeat;
 mod boe;
 mod catastro;
+mod cnae;
 mod dates;
 mod deadlines;
 mod holidays;
@@ -63,6 +64,7 @@ const SERVER: Server = Server {
             identifiers::toolset(),
             catastro::toolset(setup)?,
             ine::toolset(setup)?,
+            cnae::toolset(setup)?,
         ])
     },
 };

@@ -1,6 +1,7 @@
 //! The real binary against the live public APIs. Run by hand before a release.
 
 mod catastro;
+mod cnae;
 mod ine;
 mod laws;
 

@@ -1,8 +1,10 @@
 //! The real binary over stdio, against recorded replies of the real services.
+#![cfg(test)]
 
 mod articles;
 mod calendar;
 mod catastro;
+mod cnae;
 mod documents;
 mod get_law;
 mod ine;

@@ -3,6 +3,7 @@
 mod articles;
 mod calendar;
 mod catastro;
+mod cnae;
 mod companies;
 mod deadlines;
 mod documents;

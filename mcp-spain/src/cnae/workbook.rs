@@ -1,0 +1,67 @@
+//! INE's workbook of the correspondence from CNAE-2009 to CNAE-2025, which holds both versions whole.
+
+use std::io::Cursor;
+
+use calamine::{Data, DataType, Reader, Xlsx};
+
+use super::tables::Tables;
+
+/// The first sheet holds notes.
+const SHEET: usize = 1;
+
+/// The error completes "the file ...".
+pub(super) fn read(bytes: &[u8]) -> Result<Tables, String> {
+    let unreadable = |cause| format!("is not a readable Excel workbook ({cause})");
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let sheet = workbook.worksheet_range_at(SHEET).ok_or("has no second sheet")?.map_err(unreadable)?;
+    let mut tables = Tables::default();
+    for row in sheet.rows() {
+        add(&mut tables, row);
+    }
+    tables.check_whole().map_err(|problem| format!("is not INE's whole correspondence table: {problem}"))?;
+    Ok(tables)
+}
+
+/// Passes over headers and footnotes. A damaged row is missed by the check for wholeness.
+fn add(tables: &mut Tables, row: &[Data]) -> Option<()> {
+    let [old_code, old_title, new_code, new_title, level, ..] = row else { return None };
+    let level = usize::try_from(level.as_i64()?).ok()?;
+    tables.add((&code(old_code, level)?, &title(old_title)?), (&code(new_code, level)?, &title(new_title)?));
+    Some(())
+}
+
+fn code(cell: &Data, level: usize) -> Option<String> {
+    let dotted = match (cell, level) {
+        (Data::String(text), _) => text.clone(),
+        (number, 2..=4) => format!("{:.*}", level - 2, number.as_f64()?),
+        _ => return None,
+    };
+    let code: String = dotted.chars().filter(char::is_ascii_alphanumeric).collect();
+    ((1..=4).contains(&level) && (1..=level).contains(&code.len())).then(|| format!("{code:0>level$}"))
+}
+
+fn title(cell: &Data) -> Option<String> {
+    let title = cell.get_string()?.split_whitespace().collect::<Vec<_>>().join(" ");
+    let title = if title.ends_with("n.c.o.p.") { &title } else { title.trim_end_matches('.') };
+    (!title.is_empty()).then(|| title.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_numeric_cell_gets_its_zeros_back() {
+        for (number, level, expected) in [(1.0, 2, "01"), (1.1, 3, "011"), (62.1, 4, "6210"), (1.11, 4, "0111")] {
+            assert_eq!(code(&Data::Float(number), level).unwrap(), expected);
+        }
+        assert_eq!(code(&Data::String("41.01 ".into()), 4).unwrap(), "4101");
+        assert_eq!(code(&Data::String("CNAE-2009".into()), 4), None);
+    }
+
+    #[test]
+    fn a_title_loses_its_full_stop_unless_that_abbreviates() {
+        assert_eq!(title(&Data::String(" Cría de\n caracoles.".into())).unwrap(), "Cría de caracoles");
+        assert_eq!(title(&Data::String("Otros n.c.o.p.".into())).unwrap(), "Otros n.c.o.p.");
+    }
+}
