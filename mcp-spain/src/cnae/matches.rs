@@ -43,7 +43,14 @@ pub(super) fn find(tables: &Tables, vocabulary: &Vocabulary, version: Version, q
         sentences.push(format!("No class matches every word, so this leaves out \"{unmatched}\"."));
         sentences.extend(suggestion(&unmatched));
     }
+    // The words that were left out may be the ones that matter.
+    let covers_the_rest = |hit: &&Hit| best.unmatched.iter().any(|word| !hit.unmatched.contains(word));
+    let rival = hits.iter().filter(covers_the_rest).min_by_key(|hit| !hit.is_trade);
     sentences.push(match tied.len() {
+        1 if !best.unmatched.is_empty() => {
+            let rival = rival.map(|hit| format!(" The words left out point to {}.", named(hit.class)));
+            format!("The other words match {} in {version}.{}", named(best.class), rival.unwrap_or_default())
+        }
         1 => format!("The best match for \"{query}\" in {version} is {}.", named(best.class)),
         2..=NAMED_IN_SUMMARY => format!("In {version}, \"{query}\" matches {} equally well.", text::list(&tied)),
         many => format!("{many} classes of {version} match \"{query}\" equally well. Add what is made, sold or done."),

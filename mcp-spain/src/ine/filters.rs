@@ -72,7 +72,7 @@ pub(super) fn no_match(filter: &str, facets: &[&Facet]) -> Error {
     let near = near_misses(filter, facets.iter().map(|facet| facet.value.as_str()));
     let hint = near.first().map(|name| format!(" Did you mean \"{name}\"?")).unwrap_or_default();
     Error::caller(format!(
-        "`filters`: no series matches \"{filter}\" along with the filters before it.{hint} The choices are {}. \
+        "`filters`: no series is left after \"{filter}\".{hint} The choices are {}. \
          search_statistics finds tables with other breakdowns.",
         describe(facets.iter().copied(), 1)
     ))

@@ -83,6 +83,7 @@ pub(super) fn report(
     let mut values = Table::default();
     if series.len() <= MOST_WITH_HISTORY {
         sentences.extend(latest.iter().map(|(one, point)| sentence(one, point, range, catalogue)));
+        sentences.extend(late_start(&series, range));
         values = history(&series);
     } else {
         sentences.push(format!("{} series match, each given with its last value {range}.", series.len()));
@@ -150,7 +151,25 @@ fn sentence(series: &Series, last: &Point, range: Range, catalogue: &Catalogue) 
         Some(_) => known.next().map(|first| format!(", from {}", said(first))),
         None => known.next_back().map(|previous| format!(", after {}", said(previous))),
     };
-    format!("{}: {}{}.", english.unwrap_or(&series.name), said(last), compared.unwrap_or_default())
+    let change = range.from.and_then(|_| index_change(series, last)).unwrap_or_default();
+    format!("{}: {}{}{change}.", english.unwrap_or(&series.name), said(last), compared.unwrap_or_default())
+}
+
+/// An index means little until two of its values are divided.
+fn index_change(series: &Series, last: &Point) -> Option<String> {
+    let first = series.points.iter().find(|point| point.value.is_some() && point.label != last.label)?;
+    let (from, to) = (first.value.filter(|value| *value > 0.0)?, last.value?);
+    // INE also files some rates of change under this unit.
+    let is_index = series.unit.as_deref() == Some("Índice") && !series.name.contains("Variación");
+    is_index.then(|| format!(", a change of {:+.1} %", (to / from - 1.0) * 100.0))
+}
+
+/// Otherwise the first value would pass for that of `date_from`.
+fn late_start(series: &[Series], range: Range) -> Option<String> {
+    let dated = series.iter().flat_map(|one| &one.points).filter_map(|point| Some((point.period?, &point.label)));
+    let (first, label) = dated.min_by_key(|(period, _)| period.start)?;
+    let gap = first.start.duration_since(range.from?);
+    (gap > first.end().duration_since(first.start)).then(|| format!("INE sent no value from before {label}."))
 }
 
 /// Retired codes keep answering, so the only sign is that the values stop long before the end of the range.

@@ -24,6 +24,8 @@ pub(super) struct Updates {
     pub(super) steps: Vec<Step>,
     /// Caps that cover an anniversary and could not be applied.
     pub(super) not_applied: Vec<String>,
+    /// What an update would give under a cap whose figure is only reported.
+    pub(super) if_capped: Vec<String>,
     pub(super) has_assumed_month: bool,
     pub(super) notes: Vec<String>,
 }
@@ -99,12 +101,11 @@ impl Contract<'_> {
                 limit(step, &cap.name, percent);
                 continue;
             }
-            let reported = cap.reported_percent.filter(|percent| *percent < step.change.percent()).map(|percent| {
-                let rent = Change::by_percent(percent, String::new()).applied_to(step.before);
-                format!(". At {percent} % that update would give {} €", two_decimals(rent))
-            });
-            let why = cap.why_not.as_deref().unwrap_or("its figure is not known");
-            updates.skip(&cap.name, day, &format!("{why}{}", reported.unwrap_or_default()));
+            if let Some(percent) = cap.reported_percent.filter(|percent| *percent < step.change.percent()) {
+                let rent = two_decimals(Change::by_percent(percent, String::new()).applied_to(step.before));
+                updates.if_capped.push(format!("At {percent} %, the update of {day} would give {rent} €."));
+            }
+            updates.skip(&cap.name, day, cap.why_not.as_deref().unwrap_or("its figure is not known"));
         }
     }
 }

@@ -89,7 +89,7 @@ pub(super) fn between(
 }
 
 pub(super) fn for_contract(contract: &Contract, rent: Decimal, updates: Updates, next: Date) -> Answer<RentReport> {
-    let Updates { steps, not_applied, has_assumed_month, mut notes } = updates;
+    let Updates { steps, not_applied, if_capped, has_assumed_month, mut notes } = updates;
     let mut report = RentReport::new(rent, &steps);
     report.next_anniversary = Some(next.to_string());
     let Some((last, day)) = steps.last().and_then(|last| Some((last, last.anniversary?))) else {
@@ -118,6 +118,7 @@ pub(super) fn for_contract(contract: &Contract, rent: Decimal, updates: Updates,
         sentences
             .push(format!("The rent that may be charged can be lower: {} could not be applied.", list(&not_applied)));
     }
+    sentences.extend(if_capped);
     if has_assumed_month {
         sentences
             .push("INE's release day was not found and falls near the anniversary, so the month is assumed.".into());

@@ -97,6 +97,8 @@ async fn everyday_words_find_their_class_first() {
             assert!(chars(&answer) < 3000);
         }
     }
+    let partly_matched = session.answer("lookup_cnae", json!({"query": "alquilo mi piso a turistas en Airbnb"})).await;
+    assert_mentions(partly_matched["summary"].clone(), &["point to 5520"]);
     assert_mentions(session.answer("lookup_cnae", json!({"query": "fontanreo"})).await, &["No class", "fontanero"]);
 }
 

@@ -37,6 +37,10 @@ async fn each_value_has_its_period_and_status() {
     for (arguments, expected) in [
         (json!({"indicator": "cpi"}), &["4.9 % for 2026-09 (flash estimate)", "4.3 % for 2026-08"][..]),
         (json!({"indicator": "IPC", "date_from": "2026-06", "date_to": "2026-06"}), &["3.2 % for 2026-06.", "103.598"]),
+        (
+            json!({"indicator": "cpi", "date_from": "2020-01"}),
+            &["97.729 for 2024-10, a change of +7.4 %", "no value from before 2024-10"],
+        ),
         (json!({"indicator": "paro", "date_to": "febrero 2026"}), &["10.83 % for 2026-Q1"]),
         (json!({"indicator": "population"}), &["49687120 people for 2026-04-01 (provisional)"]),
         (json!({"indicator": "population", "filters": "abengibre"}), &["753 people for 2025"]),

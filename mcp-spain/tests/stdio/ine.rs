@@ -65,7 +65,7 @@ async fn a_contract_gets_its_index_and_caps_year_by_year() {
     assert_mentions(clause["summary"].clone(), &["1020.80", "Limited by the IRAV ceiling"]);
 
     let recent = session.answer("update_rent", contract("2025-10-20", "2026")).await;
-    assert_mentions(recent, &["1025.00", "RDL 29/2026", "would give 1020.00"]);
+    assert_mentions(recent["summary"].clone(), &["1025.00", "RDL 29/2026", "would give 1020.00"]);
 
     let early = session.answer("update_rent", contract("2024-03-20", "2024")).await;
     assert_mentions(early["summary"].clone(), &["stays at 1000.00", "2025-03-20"]);
