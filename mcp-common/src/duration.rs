@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jiff::{SignedDuration, Span, SpanRelativeTo};
+use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
 
 /// Reads "90s", "1h30m", "1.5h", "2 days", "1w" or "PT5M", in any letter case.
 ///
@@ -31,6 +31,11 @@ pub fn describe(length: Duration) -> String {
         (None, _) if length.is_zero() => "0s".to_owned(),
         (None, _) => format!("{}ms", length.as_millis()),
     }
+}
+
+/// An instant without its fraction of a second, which only lengthens an answer.
+pub fn whole_second(time: Timestamp) -> Timestamp {
+    Timestamp::from_second(time.as_second()).unwrap_or(time)
 }
 
 #[cfg(test)]

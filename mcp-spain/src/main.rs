@@ -16,6 +16,7 @@ mod rules;
 mod surcharge;
 mod verifactu;
 mod words;
+mod xml;
 
 use std::process::ExitCode;
 

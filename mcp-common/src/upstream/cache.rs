@@ -178,7 +178,7 @@ async fn download(endpoint: &Endpoint, request: &Request, url: &Url, parser: &Pa
     let lifetime = reply.lifetime.get().unwrap_or(&request.lifetime);
     let entry = Entry {
         value,
-        fetched_at: super::whole_second(now),
+        fetched_at: crate::duration::whole_second(now),
         stale_because: None,
         expires_at: now.checked_add(*lifetime).unwrap_or(Timestamp::MAX),
         may_outlive: !lifetime.is_zero(),

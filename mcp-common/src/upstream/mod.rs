@@ -27,6 +27,7 @@ pub use stream::Stream;
 
 use crate::call::Call;
 use crate::config::{Config, ServiceSettings};
+use crate::duration::whole_second;
 use crate::{Error, Result, Source};
 
 /// What is fixed about an outside service. Start from [`Service::new`].
@@ -145,10 +146,6 @@ impl Upstream {
         };
         source.merge_into(&mut Call::current().record().sources);
     }
-}
-
-fn whole_second(time: Timestamp) -> Timestamp {
-    Timestamp::from_second(time.as_second()).unwrap_or(time)
 }
 
 #[cfg(test)]

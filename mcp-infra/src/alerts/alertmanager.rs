@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use futures_util::future::join;
 use jiff::Timestamp;
+use mcp_common::duration::whole_second;
 use mcp_common::{Reply, Request, Result, Service, Setup, Upstream, text};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -14,7 +15,6 @@ use super::alert::{Alert, NAME, State, brief, public_labels, summary_in};
 use super::listing::SilenceRow;
 use super::rules::{NO_DATA, QUERY_FAILED};
 use crate::grafana::Grafana;
-use crate::periods::whole_second;
 use crate::prometheus::series::{Labels, quote};
 
 static SERVICE: Service =

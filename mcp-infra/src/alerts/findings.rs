@@ -1,11 +1,11 @@
 //! Which alerts, episodes and rules are findings, and in what words.
 
 use jiff::Timestamp;
+use mcp_common::duration::whole_second;
 
 use super::alert::{Alert, BrokenRule, State, brief};
 use super::listing::Episode;
 use super::topic::{host, rule_topic, topic};
-use crate::periods::whole_second;
 use crate::survey::{Finding, Origin, Severity, call};
 use crate::time::Window;
 

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use jiff::{SignedDuration, Timestamp};
+use mcp_common::duration::whole_second;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::alert::{Alert, BrokenRule, NAME, State, brief, public_labels, summary_in};
-use crate::periods::{from_unix_seconds, whole_second};
+use crate::periods::from_unix_seconds;
 use crate::prometheus::series::{Labels, NAME_LABEL, Series};
 
 pub(super) const NO_DATA: &str = "The rule's query found no data";

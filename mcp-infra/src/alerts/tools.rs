@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use mcp_common::duration::whole_second;
 use mcp_common::{Answer, Check, Error, Json, Paging, Result, Setup, Table, Toolset, call, duration, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -16,7 +17,7 @@ use super::listing::{
     AlertRow, EpisodeRow, SilenceRow, heartbeats_note, summarise_episodes, summarise_present, timeline,
 };
 use super::sources::{ALERTMANAGER, Alerts, NOT_CONFIGURED, PROMETHEUS, Present, Sight};
-use crate::periods::{Condition, steps_over, whole_second};
+use crate::periods::{Condition, steps_over};
 use crate::time::Window;
 
 const USUAL_PERIOD: Duration = Duration::from_hours(24);

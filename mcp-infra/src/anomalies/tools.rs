@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::try_join_all;
-use jiff::Timestamp;
+use mcp_common::duration::whole_second;
 use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Toolset, call, duration};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -48,7 +48,7 @@ impl AnomalyTools {
     /// cause. Reads up to 10,000 series. Example: selector='{instance="web-1:9100"}', since="1h".
     #[tool]
     async fn find_anomalies(&self, Parameters(arguments): Parameters<Arguments>) -> Result<Json<Anomalies>> {
-        let now = Timestamp::from_second(call::now().as_second()).unwrap_or_else(|_| call::now());
+        let now = whole_second(call::now());
         let (since, until) = (("since", arguments.since.as_deref()), ("until", arguments.until.as_deref()));
         let asked = Window::parse(since, until, USUAL_PERIOD, now)?;
         // In the future every series would seem to have vanished.

@@ -106,16 +106,15 @@ impl Picture {
 
     /// The past reads in order of time. The present has the worst first, and what is over last.
     fn rank(&mut self) {
-        let (over, mut ongoing): (Vec<_>, Vec<_>) =
+        let (mut over, mut ongoing): (Vec<_>, Vec<_>) =
             std::mem::take(&mut self.findings).into_iter().partition(|finding| !self.counts(finding));
         if self.is_past {
             ongoing.extend(over);
             ongoing.sort_by_key(|finding| finding.since);
         } else {
             ongoing.sort_by_key(|finding| (Reverse(finding.severity), finding.topic.clone(), finding.since));
-            let first_over = ongoing.len();
+            over.sort_by_key(|finding| finding.since);
             ongoing.extend(over);
-            ongoing[first_over..].sort_by_key(|finding| finding.since);
         }
         self.findings = ongoing;
     }

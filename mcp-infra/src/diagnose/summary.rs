@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use mcp_common::text;
+use mcp_common::text::capitalised;
 
 use super::picture::{Picture, Verdict};
 use crate::survey::{Finding, Reach, Scope, Severity};
@@ -74,9 +75,4 @@ fn name(finding: &Finding, picture: &Picture) -> String {
         }
         _ => finding.subject.clone(),
     }
-}
-
-fn capitalised(text: &str) -> String {
-    let mut chars = text.chars();
-    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
 }

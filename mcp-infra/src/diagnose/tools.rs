@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use futures_util::future::{Either, join_all, select};
 use jiff::{SignedDuration, Timestamp};
+use mcp_common::duration::whole_second;
 use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Table, Toolset, call, duration};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -151,7 +152,6 @@ async fn in_time(surveyor: &dyn Surveyor, scope: &Scope) -> Survey {
 }
 
 pub(super) fn scope(since: Option<&str>, until: Option<&str>, now: Timestamp, thresholds: Thresholds) -> Result<Scope> {
-    let whole_second = |time: Timestamp| Timestamp::from_second(time.as_second()).unwrap_or(time);
     let mut window = Window::parse(("since", since), ("until", until), USUAL_PERIOD, now)?;
     if window.start > now {
         return Err(Error::caller(format!(

@@ -1,6 +1,7 @@
 //! The answer of `inspect_docker_container`.
 
 use jiff::Timestamp;
+use mcp_common::duration::whole_second;
 use mcp_common::{Table, number};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -9,7 +10,7 @@ use super::container::{Mount, Probe, State};
 use super::events::Event;
 use super::listing::{memory_percent_of_limit, mib};
 use super::sighting::{Sighting, shorten};
-use super::trouble::{Judge, age, whole_second};
+use super::trouble::{Judge, age};
 
 const MOST_EVENTS: usize = 10;
 const LONGEST_PROBE_OUTPUT: usize = 400;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
+use mcp_common::duration::whole_second;
 use mcp_common::{Error, text};
 use tokio::time::Instant;
 
@@ -13,7 +14,7 @@ use super::events::Event;
 use super::history::episode;
 use super::observe::{Measure, Observation, Plan, consumers, gap, observe};
 use super::sighting::Sighting;
-use super::trouble::{Judge, Kind, Trouble, whole_second};
+use super::trouble::{Judge, Kind, Trouble};
 use crate::survey::{Consumer, Finding, Origin, Scope, Survey, Surveyor, Topic, call};
 
 impl Surveyor for Docker {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
+use mcp_common::duration::whole_second;
 use mcp_common::{Answer, Check, Json, Paging, Result, Setup, Table, Toolset, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -14,7 +15,7 @@ use super::container;
 use super::inspection::{self, Inspection};
 use super::listing::{self, Listing};
 use super::observe::{Measure, Observation, Plan, gap, observe};
-use super::trouble::{Judge, whole_second};
+use super::trouble::Judge;
 use crate::thresholds::Thresholds;
 use crate::time::Window;
 

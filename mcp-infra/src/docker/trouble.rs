@@ -171,9 +171,5 @@ pub(super) fn age(then: Timestamp, now: Timestamp) -> String {
     duration::describe(std::time::Duration::from_secs(now.duration_since(then).as_secs().max(1).unsigned_abs()))
 }
 
-pub(super) fn whole_second(time: Timestamp) -> Timestamp {
-    Timestamp::from_second(time.as_second()).unwrap_or(time)
-}
-
 #[cfg(test)]
 mod tests;

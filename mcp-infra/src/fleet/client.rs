@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use futures_util::future::try_join_all;
 use jiff::Timestamp;
+use mcp_common::duration::whole_second;
 use mcp_common::{Error, Result, Setup, duration};
 
 use super::assemble::{Readings, instant, label};
 use super::queries::{self, Hosts, SIGNS_OF_LIFE};
 use super::roster::{self, Member, Silence};
 use crate::host::snapshot::Snapshot;
-use crate::periods::{ending_at, whole_second};
+use crate::periods::ending_at;
 use crate::prometheus::client::{Fetched, Prometheus};
 use crate::prometheus::evaluation::Evaluation;
 use crate::prometheus::series::{QueryResult, Series, quote};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
+use mcp_common::duration::whole_second;
 use mcp_common::{Answer, Check, Error, Json, Paging, Result, Setup, Source, Table, Toolset, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -219,7 +219,7 @@ impl GrafanaTools {
         panel: &Panel,
         arguments: &ReadArguments,
     ) -> Result<Answer<Reading>> {
-        let now = Timestamp::from_second(call::now().as_second()).map_err(Error::internal)?;
+        let now = whole_second(call::now());
         let (window, period_note) =
             dashboard.period(panel, (arguments.since.as_deref(), arguments.until.as_deref()), now)?;
         let report = run::run(&self.clients, dashboard, panel, &arguments.variables, window).await?;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use jiff::Timestamp;
 use mcp_common::{Result, duration};
-pub(crate) use runs::{Period, from_unix_seconds, steps_over, whole_second};
+pub(crate) use runs::{Period, from_unix_seconds, steps_over};
 
 use crate::prometheus::client::Prometheus;
 use crate::prometheus::evaluation::{Evaluation, Range};

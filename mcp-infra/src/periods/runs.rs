@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use mcp_common::duration;
+use mcp_common::duration::whole_second;
 
 use crate::prometheus::evaluation::Range;
 use crate::prometheus::series::{Labels, Point, Series};
@@ -45,10 +46,6 @@ impl Period {
             length => format!("for {}{}", if self.began_earlier { "over " } else { "" }, duration::describe(length)),
         }
     }
-}
-
-pub(crate) fn whole_second(time: Timestamp) -> Timestamp {
-    Timestamp::from_second(time.as_second()).unwrap_or(time)
 }
 
 pub(crate) fn from_unix_seconds(seconds: f64) -> Option<Timestamp> {

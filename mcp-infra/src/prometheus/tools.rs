@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use jiff::Timestamp;
+use mcp_common::duration::whole_second;
 use mcp_common::{Answer, Check, Error, Json, Paging, Result, Setup, Source, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -140,7 +141,7 @@ impl RecentQueries {
         asked.retain(|_, first| now.duration_since(*first).unsigned_abs() < FRESH_FOR);
         let first = *asked.entry(query.to_owned()).or_insert(now);
         // Whole seconds keep every time in the answer short.
-        Timestamp::from_second(first.as_second()).unwrap_or(first)
+        whole_second(first)
     }
 }
 

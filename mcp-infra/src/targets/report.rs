@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use mcp_common::duration::whole_second;
 use mcp_common::{duration, mask_secrets, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::periods::{Period, whole_second};
+use crate::periods::Period;
 use crate::prometheus::series::Labels;
 use crate::survey::{Finding, Origin, Severity, Topic, call};
 use crate::time::Window;

@@ -71,8 +71,3 @@ impl Event {
 pub(super) fn place(position: u32) -> String {
     format!("P{position}")
 }
-
-pub(super) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}

@@ -2,8 +2,9 @@
 
 use jiff::{SignedDuration, Timestamp};
 use mcp_common::text;
+use mcp_common::text::capitalised;
 
-use super::event::{Event, What, Within, capitalised};
+use super::event::{Event, What, Within};
 use super::facts::Facts;
 use crate::laps::neutralisations::{Neutralised, Period, periods};
 

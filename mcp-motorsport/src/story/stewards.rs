@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use mcp_common::text;
+use mcp_common::text::capitalised;
 use regex::Regex;
 
-use super::event::{Event, What, capitalised};
+use super::event::{Event, What};
 use super::facts::Facts;
 use crate::openf1::ControlRow;
 

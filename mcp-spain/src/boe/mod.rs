@@ -12,7 +12,6 @@ mod markdown;
 mod norm;
 mod search;
 mod status;
-pub(crate) mod xml;
 
 use mcp_common::{Result, Setup, Toolset};
 

@@ -9,7 +9,7 @@ use super::id::DocumentId;
 use super::model::Document;
 use super::wire::parse_document;
 use crate::boe::client::Boe;
-use crate::boe::xml;
+use crate::xml;
 
 /// For what can still change: a provision's corrections and repeal, or a text that is not there yet.
 const A_DAY: Duration = Duration::from_hours(24);

@@ -5,7 +5,7 @@ use roxmltree::Node;
 use super::id::DocumentId;
 use super::model::{Document, Entry, Reference};
 use crate::boe::markdown;
-use crate::boe::xml::{self, child, field};
+use crate::xml::{self, child, field};
 
 /// Each flag, the field with its date, and what it says of the document.
 const FATES: [(&str, &str, &str); 3] = [

@@ -3,7 +3,7 @@
 use roxmltree::Node;
 
 use super::absolute;
-use crate::boe::xml::one_line;
+use crate::xml::one_line;
 
 /// Stands for `<br>` while spaces are collapsed. XML cannot hold it.
 const BREAK: char = '\0';

@@ -11,7 +11,7 @@ use super::model::Norm;
 use super::place::Place;
 use super::wire::read_norm;
 use crate::boe::client::{Boe, api_request, is_absent};
-use crate::boe::xml;
+use crate::xml;
 
 /// A norm with no consolidated text may gain one within days of its publication.
 const ABSENT_LIFETIME: Duration = Duration::from_hours(1);

@@ -5,7 +5,8 @@ use roxmltree::Node;
 
 use super::block::{Block, Note, NoteKind, Version};
 use super::model::{Coded, Metadata, Norm, Reference};
-use crate::boe::{markdown, xml};
+use crate::boe::markdown;
+use crate::xml;
 
 /// Outside these years a date is a slip, such as `02180524`.
 const PLAUSIBLE_YEARS: std::ops::Range<i16> = 1700..2200;

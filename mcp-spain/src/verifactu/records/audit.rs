@@ -15,9 +15,9 @@ use super::finding::{Effect, Finding, Findings};
 use super::hash::{self, HashStatus};
 use super::record::{Element, Kind, Record, date};
 use super::{breakdown, invoice, qr, structure};
-use crate::boe::xml;
 use crate::money::two_decimals;
 use crate::verifactu::data::Validation;
+use crate::xml;
 
 /// More than 8 MB of whole records can be.
 const MAX_RECORDS: usize = 10_000;

@@ -1,4 +1,4 @@
-//! Reads the XML that boe.es sends.
+//! Reads XML: the replies of boe.es, and invoice records.
 
 use std::borrow::Cow;
 
@@ -13,13 +13,13 @@ const MAX_NESTING: usize = 100;
 const DECLARATION_BYTES: usize = 200;
 
 /// Parses a reply, and hands its root element to `read_root`.
-pub(super) fn read<T>(reply: &Reply, read_root: impl FnOnce(Node) -> Result<T>) -> Result<T> {
+pub(crate) fn read<T>(reply: &Reply, read_root: impl FnOnce(Node) -> Result<T>) -> Result<T> {
     let text = decode(reply.bytes()).map_err(|problem| reply.error(problem))?;
     read_root(parse(&text).map_err(|problem| reply.error(problem))?.root_element())
 }
 
 /// The text in the encoding that it declares. An error continues a sentence that starts with the service's name.
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(DECLARATION_BYTES)]);
     let label = head.split_once("?>").and_then(|cut| cut.0.split_once("encoding")?.1.split(['"', '\'']).nth(1));
     let encoding = label.map_or(Some(UTF_8), |label| Encoding::for_label(label.as_bytes()));
@@ -51,7 +51,7 @@ pub(crate) fn child<'a, 'input>(parent: Node<'a, 'input>, name: &str) -> Option<
 }
 
 /// All the text below `node` on one line, with no markup and with every kind of space made plain.
-pub(super) fn text(node: Node) -> String {
+pub(crate) fn text(node: Node) -> String {
     let pieces = node.descendants().filter_map(|node| match node.tag_name().name() {
         "" => node.text().filter(|_| node.is_text()),
         "br" | "p" | "td" | "th" | "dt" | "dd" | "li" => Some(" "),
@@ -61,17 +61,17 @@ pub(super) fn text(node: Node) -> String {
 }
 
 /// The text of the child of that name, unless it is missing or empty.
-pub(super) fn field(parent: Node, name: &str) -> Option<String> {
+pub(crate) fn field(parent: Node, name: &str) -> Option<String> {
     child(parent, name).map(text).filter(|text| !text.is_empty())
 }
 
 /// The day of `20190215` or `20190215T101500Z`.
-pub(super) fn date(stamp: &str) -> Option<Date> {
+pub(crate) fn date(stamp: &str) -> Option<Date> {
     stamp.get(..8).filter(|day| day.bytes().all(|byte| byte.is_ascii_digit()))?.parse().ok()
 }
 
 /// Single plain spaces between words, and none at the ends.
-pub(super) fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         if !line.is_empty() {
