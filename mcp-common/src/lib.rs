@@ -9,6 +9,7 @@ mod cli;
 mod config;
 pub mod duration;
 mod error;
+mod http;
 pub mod number;
 mod schema;
 mod secrets;
