@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod alerts;
+mod charts;
 mod docker;
 mod endpoints;
 mod grafana;
@@ -10,6 +11,7 @@ mod host;
 mod logs;
 mod metrics;
 mod prometheus;
+mod protocol;
 mod systemd;
 
 use mcp_common::testing::{Sandbox, check_contract};

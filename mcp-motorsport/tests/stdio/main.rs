@@ -1,10 +1,12 @@
 //! The real binary over stdio, against a made-up OpenF1.
 #![cfg(test)]
 
+mod charts;
 mod faults;
 mod history;
 mod login;
 mod outages;
+mod protocol;
 mod questions;
 mod ranking;
 mod results;

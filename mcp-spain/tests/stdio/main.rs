@@ -3,14 +3,17 @@
 mod articles;
 mod calendar;
 mod catastro;
+mod charts;
 mod cnae;
 mod companies;
 mod deadlines;
 mod documents;
+mod http;
 mod identifiers;
 mod ine;
 mod invoice_records;
 mod laws;
+mod protocol;
 mod search_boe;
 #[cfg(test)]
 mod study;
