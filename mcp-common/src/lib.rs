@@ -5,6 +5,7 @@
 
 mod answer;
 pub mod call;
+pub mod chart;
 mod cli;
 mod config;
 pub mod duration;

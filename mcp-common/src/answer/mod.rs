@@ -6,6 +6,8 @@ mod paging;
 mod table;
 mod tidy;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use jiff::Timestamp;
 use rmcp::ErrorData;
 use rmcp::handler::server::tool::IntoCallToolResult;
@@ -16,8 +18,10 @@ use serde_json::Value;
 pub(crate) use cursor::Cursor;
 pub use paging::Paging;
 pub use table::Table;
+pub(crate) use tidy::tidy_text;
 
-use crate::call::Call;
+use crate::call::{self, Call};
+use crate::chart::Chart;
 use crate::{Error, Result};
 
 /// The field that holds an iCalendar file, and the argument that asks for one.
@@ -37,6 +41,7 @@ pub struct Answer<T> {
     sources: Vec<Source>,
     next_cursor: Option<String>,
     as_of: Option<Timestamp>,
+    png: Option<Vec<u8>>,
 }
 
 /// Who published the data. Each [`Upstream`](crate::Upstream) that a call reads adds its own.
@@ -83,7 +88,15 @@ struct Envelope<'a, T> {
 impl<T: Serialize> Answer<T> {
     /// `summary` answers the question in a sentence or three.
     pub fn new(summary: impl Into<String>, data: T) -> Self {
-        Self { summary: summary.into(), data, notes: Vec::new(), sources: Vec::new(), next_cursor: None, as_of: None }
+        Self {
+            summary: summary.into(),
+            data,
+            notes: Vec::new(),
+            sources: Vec::new(),
+            next_cursor: None,
+            as_of: None,
+            png: None,
+        }
     }
 
     /// Says what was assumed, left out or missing.
@@ -106,6 +119,16 @@ impl<T: Serialize> Answer<T> {
     /// Makes `now` the moment that later pages see, for a tool that did not use the call's own.
     pub fn as_of(self, now: Timestamp) -> Self {
         Self { as_of: Some(now), ..self }
+    }
+
+    /// Draws the chart, if there is one, on another thread. One that cannot be drawn becomes a note.
+    pub async fn with_chart(self, chart: Option<Chart>) -> Self {
+        let Some(chart) = chart else { return self };
+        match call::blocking(move || chart.png(Call::current().data)).await.flatten() {
+            Ok(None) => self.note("No chart: there are no values to draw."),
+            Ok(png) => Self { png, ..self },
+            Err(error) => self.note(format!("No chart: {error}")),
+        }
     }
 
     fn to_json(&self, call: &Call) -> Result<Value> {
@@ -139,7 +162,9 @@ impl<T: Serialize> IntoCallToolResult for Answer<T> {
         match self.to_json(&call) {
             Ok(mut json) => {
                 fit::shrink_to(&mut json, call.max_answer_chars);
-                Ok(CallToolResult::structured(json).into())
+                let mut result = CallToolResult::structured(json);
+                result.content.extend(self.png.map(|png| ContentBlock::image(STANDARD.encode(png), "image/png")));
+                Ok(result.into())
             }
             Err(error) => error.into_call_tool_result(),
         }

@@ -34,7 +34,7 @@ pub(super) fn tidy(value: &mut Value, data: Data) {
     }
 }
 
-pub(super) fn tidy_text(text: &mut String, data: Data) {
+pub(crate) fn tidy_text(text: &mut String, data: Data) {
     if let Cow::Owned(visible) = text::strip_controls(text) {
         *text = visible;
     }

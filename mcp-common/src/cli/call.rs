@@ -4,8 +4,10 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use rmcp::ServiceExt;
-use rmcp::model::JsonObject;
+use rmcp::model::{JsonObject, Tool};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
@@ -30,24 +32,33 @@ pub(super) struct Arguments {
     /// Print the exact structured answer
     #[arg(long)]
     json: bool,
+    /// Save the answer's chart as a PNG file, for a tool that has the argument `chart`
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
     /// Save the answer as an iCalendar file, for a tool that has the argument `ics`
     #[arg(long, value_name = "FILE")]
     ics: Option<PathBuf>,
 }
 
 pub(super) async fn run(mut registry: Registry, arguments: Arguments) -> Result<ExitCode> {
-    let schema = &registry.route(&arguments.tool)?.tool.input_schema;
+    let tool = &registry.route(&arguments.tool)?.tool;
     let mut pairs = read_pairs(&arguments.pairs)?;
+    if arguments.chart.is_some() {
+        ask_for("chart", tool, &mut pairs)?;
+    }
     if arguments.ics.is_some() {
-        if schema.get("properties").and_then(|properties| properties.get(CALENDAR_FIELD)).is_none() {
-            return Err(Error::caller(format!("{} gives no calendar. Leave out --ics.", arguments.tool)));
-        }
-        pairs.insert(CALENDAR_FIELD.to_owned(), true.into());
+        ask_for(CALENDAR_FIELD, tool, &mut pairs)?;
         registry.settings.max_answer_chars = MAX_CALENDAR_CHARS;
     }
     let mut result = exchange(Handler::new(registry), &arguments.tool, pairs).await?;
+    let png = result["content"][1]["data"].as_str().and_then(|image| STANDARD.decode(image).ok());
+    match &arguments.chart {
+        Some(path) if result["isError"] != true => save("chart", png.as_deref(), path)?,
+        None if png.is_some() => complain("To see the chart, add --chart FILE.png."),
+        _ => {}
+    }
     if let (Some(path), Some(Value::Object(answer))) = (&arguments.ics, result.get_mut("structuredContent")) {
-        save_calendar(answer, path)?;
+        save("calendar", answer.get(CALENDAR_FIELD).and_then(Value::as_str).map(str::as_bytes), path)?;
         if !arguments.json {
             answer.shift_remove(CALENDAR_FIELD);
         }
@@ -63,14 +74,23 @@ pub(super) async fn run(mut registry: Registry, arguments: Arguments) -> Result<
     Ok(ExitCode::SUCCESS)
 }
 
-fn save_calendar(answer: &JsonObject, path: &Path) -> Result<()> {
+/// Switches on the argument that a flag of the same name stands for.
+fn ask_for(argument: &str, tool: &Tool, pairs: &mut JsonObject) -> Result<()> {
+    if tool.input_schema.get("properties").and_then(|properties| properties.get(argument)).is_none() {
+        return Err(Error::caller(format!("{} has no `{argument}`. Leave out --{argument}.", tool.name)));
+    }
+    pairs.insert(argument.to_owned(), true.into());
+    Ok(())
+}
+
+fn save(what: &str, content: Option<&[u8]>, path: &Path) -> Result<()> {
     let shown = path.display();
-    match answer.get(CALENDAR_FIELD).and_then(Value::as_str) {
-        Some(calendar) => {
-            std::fs::write(path, calendar).map_err(|error| Error::caller(format!("Cannot write {shown}: {error}.")))?;
-            complain(&format!("Saved the calendar as {shown}."));
+    match content {
+        Some(content) => {
+            std::fs::write(path, content).map_err(|error| Error::caller(format!("Cannot write {shown}: {error}.")))?;
+            complain(&format!("Saved the {what} as {shown}."));
         }
-        None => complain(&format!("The answer has no dates, so {shown} was not written.")),
+        None => complain(&format!("The answer has no {what}, so {shown} was not written.")),
     }
     Ok(())
 }

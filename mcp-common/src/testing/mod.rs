@@ -3,6 +3,7 @@
 //! These helpers fail a test by panicking.
 #![expect(clippy::expect_used, clippy::panic, clippy::missing_panics_doc, reason = "this is test code")]
 
+mod chart;
 mod contract;
 mod process;
 mod replay;
@@ -11,6 +12,7 @@ mod session;
 
 use serde_json::{Map, Value};
 
+pub use chart::Picture;
 pub use contract::check_contract;
 pub use replay::{Replay, recordings};
 pub use sandbox::Sandbox;
