@@ -3,6 +3,7 @@
 mod call;
 mod doctor;
 mod render;
+mod signals;
 mod tools;
 
 use std::io::Write;
@@ -14,7 +15,10 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+pub(crate) use signals::StopSignals;
+
 use crate::config::Config;
+use crate::http::{Address, HttpServer};
 use crate::server::{Handler, Registry, serve_stdio};
 use crate::{Error, Result, Server};
 
@@ -37,8 +41,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Serve MCP over stdio, as running with no command does
-    Serve,
+    /// Serve MCP over stdio, as running with no command does, or over HTTP
+    Serve {
+        /// Serve Streamable HTTP here: 8080 (this machine only), :8080 (every interface) or HOST:PORT
+        #[arg(long, value_name = "ADDRESS")]
+        http: Option<Address>,
+    },
     /// Call one tool and print its answer
     Call(call::Arguments),
     /// List the tools, or show one tool's arguments
@@ -64,9 +72,14 @@ fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
     let status = runtime.block_on(async {
         let config = Config::load(arguments.config)?;
         let config_line = doctor::describe_config(&config);
+        let http = HttpServer::new(&config)?;
         let registry = Registry::new(server, config)?;
-        match arguments.command.unwrap_or(Command::Serve) {
-            Command::Serve => serve_stdio(Handler::new(registry)).await.map(|()| ExitCode::SUCCESS),
+        match arguments.command.unwrap_or(Command::Serve { http: None }) {
+            Command::Serve { http: Some(address) } => {
+                let announce = |bound| complain(&format!("{}: serving http://{bound}/mcp", server.name));
+                http.serve(&address, registry, announce).await.map(|()| ExitCode::SUCCESS)
+            }
+            Command::Serve { http: None } => serve_stdio(Handler::new(registry)).await.map(|()| ExitCode::SUCCESS),
             Command::Call(call) => call::run(registry, call).await,
             Command::Tools { name } => print(&tools::describe(&registry, name.as_deref())?).map(|()| ExitCode::SUCCESS),
             Command::Doctor => doctor::run(&registry, config_line).await,

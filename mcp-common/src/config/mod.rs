@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use file::ConfigFile;
-pub(crate) use sections::{CacheSettings, ServerSettings, ServiceSettings};
+pub(crate) use sections::{CacheSettings, HttpSettings, ServerSettings, ServiceSettings};
 
 use crate::{Error, Result, schema, text};
 

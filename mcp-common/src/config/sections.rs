@@ -38,6 +38,42 @@ impl Default for CacheSettings {
     }
 }
 
+/// For `serve --http`. It has no `Debug`, so that it cannot reach a log.
+#[derive(Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct HttpSettings {
+    pub(crate) token: Option<String>,
+    pub(crate) allowed_hosts: Vec<String>,
+    pub(crate) allowed_origins: Vec<String>,
+    #[schemars(range(min = 1, max = 100_000))]
+    pub(crate) max_connections: usize,
+    #[schemars(range(min = 1, max = 100_000))]
+    pub(crate) max_sessions: usize,
+    #[schemars(range(min = 1, max = 604_800))]
+    pub(crate) session_idle_seconds: u64,
+    #[schemars(range(min = 1, max = 3600))]
+    pub(crate) read_timeout_seconds: u64,
+    #[schemars(range(min = 1, max = 3600))]
+    pub(crate) shutdown_seconds: u64,
+}
+
+impl Default for HttpSettings {
+    fn default() -> Self {
+        Self {
+            token: None,
+            allowed_hosts: Vec::new(),
+            allowed_origins: Vec::new(),
+            // Well under the usual limit of 1,024 open files.
+            max_connections: 512,
+            max_sessions: 1000,
+            session_idle_seconds: 3600,
+            read_timeout_seconds: 30,
+            // Longer than a call may take by default, and shorter than systemd waits.
+            shutdown_seconds: 50,
+        }
+    }
+}
+
 /// The keys of every HTTP service. It has no `Debug`, so that it cannot reach a log.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]

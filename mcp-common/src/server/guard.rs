@@ -16,6 +16,7 @@ use super::Registry;
 use super::registry::Route;
 use crate::answer::Cursor;
 use crate::call::Call;
+use crate::http::metrics;
 use crate::{Error, Result, schema};
 
 const MOST_CALLS_AT_WORK: usize = 64;
@@ -50,7 +51,9 @@ impl Guard {
                 Err(refusal) => Err(refusal),
             };
             let response = response.into_call_tool_result();
-            let outcome = call.record().outcome.unwrap_or("ok");
+            let error = call.record().outcome;
+            metrics::count_call(&route.tool.name, error, started.elapsed());
+            let outcome = error.unwrap_or("ok");
             tracing::info!(duration_ms = started.elapsed().as_millis(), outcome, "finished");
             response
         };

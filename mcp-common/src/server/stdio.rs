@@ -4,9 +4,12 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 use super::Handler;
+use crate::cli::StopSignals;
 use crate::{Error, Result};
 
 pub(crate) async fn serve_stdio(handler: Handler) -> Result<()> {
+    // The handlers are in place before the first reply is sent.
+    let mut signals = StopSignals::new()?;
     let serve = async {
         match handler.serve(rmcp::transport::io::stdio_pipes()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(Error::internal),
@@ -15,24 +18,8 @@ pub(crate) async fn serve_stdio(handler: Handler) -> Result<()> {
         }
     };
     tokio::select! {
-        // The handlers are in place before the first reply is sent.
         biased;
-        stopped = stop_signal() => stopped.map_err(Error::internal),
+        () = signals.next() => Ok(()),
         served = serve => served,
     }
-}
-
-#[cfg(unix)]
-async fn stop_signal() -> std::io::Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    tokio::select! {
-        _ = interrupt.recv() => Ok(()),
-        _ = terminate.recv() => Ok(()),
-    }
-}
-
-#[cfg(not(unix))]
-async fn stop_signal() -> std::io::Result<()> {
-    tokio::signal::ctrl_c().await
 }

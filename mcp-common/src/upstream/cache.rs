@@ -13,6 +13,7 @@ use url::Url;
 use super::disk::{Disk, Stored};
 use super::{Endpoint, Reply, Request, send};
 use crate::call::{self, Call};
+use crate::http::metrics::count_cache_hit;
 use crate::{Data, Error, Result};
 
 /// A larger body is parsed on another thread, so that it holds up no other call.
@@ -128,7 +129,10 @@ impl Caches {
         let form = request.form.as_deref().unwrap_or_default();
         let key = (parser.identity, format!("{} {url} {} {form}", endpoint.service.section, request.accept));
         let remembered = match self.memory().get(&key).await {
-            Some(Ok(entry)) if entry.is_fresh() => return Ok(entry),
+            Some(Ok(entry)) if entry.is_fresh() => {
+                count_cache_hit(endpoint.service.section, "memory");
+                return Ok(entry);
+            }
             expired => expired.and_then(Result::ok).filter(|entry| entry.may_outlive),
         };
         let load = self.load(endpoint, request, &url, parser, &key.1, remembered);
@@ -146,7 +150,10 @@ impl Caches {
         remembered: Option<Entry>,
     ) -> Result<Entry> {
         let expired = match self.read_disk(endpoint, parser, key).await {
-            Some(entry) if entry.is_fresh() => return Ok(entry),
+            Some(entry) if entry.is_fresh() => {
+                count_cache_hit(endpoint.service.section, "disk");
+                return Ok(entry);
+            }
             stored => stored.into_iter().chain(remembered).max_by_key(|entry| entry.fetched_at),
         };
         match (download(endpoint, request, url, parser).await, expired) {
@@ -158,6 +165,7 @@ impl Caches {
                 Ok(entry)
             }
             (Err(failure @ Error::Service { .. }), Some(expired)) if self.data == Data::Public => {
+                count_cache_hit(endpoint.service.section, "stale");
                 Ok(Entry { stale_because: Some(failure), ..expired })
             }
             (Err(failure), _) => Err(failure),

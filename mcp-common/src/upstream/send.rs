@@ -12,6 +12,7 @@ use super::failure::{self, Failure};
 use super::login::Token;
 use super::{Endpoint, Reply, Request};
 use crate::call::Call;
+use crate::http::metrics::UpstreamRequest;
 use crate::{Error, Result};
 
 const MOST_TRIES: u32 = 3;
@@ -105,8 +106,10 @@ async fn exchange(
     let mut headers = endpoint.headers.clone();
     headers.extend(token.map(|token| (AUTHORIZATION, token.header.clone())));
     let builder = builder.header(ACCEPT, request.accept).headers(headers);
+    let mut counted = UpstreamRequest { service: endpoint.service.section, status: None };
     let mut response = builder.send().await.map_err(|error| failure::unreachable(endpoint, error))?;
     let status = response.status();
+    counted.status = Some(status);
     tracing::debug!(service = endpoint.service.name, path = url.path(), status = status.as_u16(), "reply");
     let is_token_refused = token.is_some() && status == StatusCode::UNAUTHORIZED;
     if status.is_success() || (request.expected.contains(&status.as_u16()) && !is_token_refused) {

@@ -1,0 +1,92 @@
+//! `/mcp`: rmcp's service, with a bound on sessions and a count of the calls in flight.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::Request;
+use axum::response::Response;
+use http_body_util::{BodyExt, Full};
+use hyper::{Method, StatusCode};
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use serde::Deserialize;
+use tokio::sync::Mutex;
+use tokio_util::task::TaskTracker;
+
+use super::body;
+use super::routes::last_reply;
+use crate::config::HttpSettings;
+use crate::server::Handler;
+
+pub(super) struct Mcp {
+    service: StreamableHttpService<Handler, LocalSessionManager>,
+    bodies: body::Reader,
+    sessions: Arc<LocalSessionManager>,
+    max_sessions: usize,
+    /// Held from counting the sessions until the new one is among them.
+    opening: Mutex<()>,
+    /// Requests that will end by themselves, from their headers until their answer is written.
+    calls: TaskTracker,
+}
+
+#[derive(Default, Deserialize)]
+struct Message {
+    method: String,
+}
+
+impl Mcp {
+    pub(super) fn new(handler: Handler, settings: &HttpSettings) -> Self {
+        let mut sessions = LocalSessionManager::default();
+        sessions.session_config.keep_alive = Some(Duration::from_secs(settings.session_idle_seconds));
+        let sessions = Arc::new(sessions);
+        // `Access` has checked Host and Origin by now, and its refusals say what to configure.
+        let config =
+            StreamableHttpServerConfig::default().disable_allowed_hosts().with_max_request_body_bytes(body::MAX_BYTES);
+        Self {
+            service: StreamableHttpService::new(move || Ok(handler.clone()), Arc::clone(&sessions), config),
+            bodies: body::Reader::new(Duration::from_secs(settings.read_timeout_seconds)),
+            sessions,
+            max_sessions: settings.max_sessions,
+            opening: Mutex::default(),
+            calls: TaskTracker::new(),
+        }
+    }
+
+    pub(super) async fn serve(&self, request: Request) -> Response {
+        let in_flight = self.calls.token();
+        let (head, body) = request.into_parts();
+        let received = match self.bodies.read(body).await {
+            Ok(received) => received,
+            Err(refusal) => return refusal.reply(),
+        };
+        // What cannot be read is rmcp's to refuse.
+        let Message { method } = serde_json::from_slice(&received.bytes).unwrap_or_default();
+        let is_endless = head.method == Method::GET || method == "subscriptions/listen";
+        let in_flight = (!is_endless).then_some(in_flight);
+
+        let opening = if method == "initialize" { Some(self.opening.lock().await) } else { None };
+        if opening.is_some() && self.sessions.sessions.read().await.len() >= self.max_sessions {
+            let reason = "Too many sessions are open. Try again later, or raise `max_sessions` in [http].";
+            tracing::warn!("{reason}");
+            return last_reply(StatusCode::SERVICE_UNAVAILABLE, reason);
+        }
+        let response = self.service.handle(Request::from_parts(head, Full::new(received.bytes.clone()))).await;
+        response.map(|answer| {
+            Body::new(answer.map_frame(move |frame| {
+                let _held_while_the_body_lives = &in_flight;
+                frame
+            }))
+        })
+    }
+
+    pub(super) async fn calls_finished(&self) {
+        self.calls.close();
+        self.calls.wait().await;
+    }
+
+    /// Ends every session and subscription, and any call that is still at work.
+    pub(super) fn end_streams(&self) {
+        self.service.config.cancellation_token.cancel();
+    }
+}
