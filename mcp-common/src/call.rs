@@ -3,6 +3,8 @@
 //! Its state is task-local, so clients need not pass it along. Futures that are joined keep it;
 //! a task that is spawned does not.
 
+use std::cell::Cell;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -17,6 +19,7 @@ use crate::{Data, Error, Result};
 
 tokio::task_local! {
     static CURRENT: Arc<Call>;
+    static OBSERVED: Cell<Ending>;
 }
 
 pub(crate) struct Call {
@@ -37,6 +40,14 @@ pub(crate) struct Record {
     pub(crate) sources: Vec<Source>,
     pub(crate) notes: Vec<String>,
     pub(crate) outcome: Option<&'static str>,
+    fingerprint: Option<u64>,
+}
+
+/// What a call's reply does not show: the kind of its failure, and its [`fingerprint`].
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Ending {
+    pub(crate) outcome: Option<&'static str>,
+    fingerprint: Option<u64>,
 }
 
 impl Call {
@@ -60,7 +71,16 @@ impl Call {
     }
 
     pub(crate) async fn scope<F: Future>(self: Arc<Self>, work: F) -> F::Output {
-        CURRENT.scope(self, work).await
+        let output = CURRENT.scope(Arc::clone(&self), work).await;
+        let record = self.record();
+        let ending = Ending { outcome: record.outcome, fingerprint: record.fingerprint };
+        OBSERVED.try_with(|observed| observed.set(ending)).ok();
+        output
+    }
+
+    /// Runs `work`, which makes one call, and also tells how that call ended.
+    pub(crate) async fn observe<F: Future>(work: F) -> (F::Output, Ending) {
+        OBSERVED.scope(Cell::default(), async { (work.await, OBSERVED.with(Cell::get)) }).await
     }
 
     pub(crate) fn record(&self) -> MutexGuard<'_, Record> {
@@ -76,6 +96,11 @@ pub fn now() -> Timestamp {
 /// How long is left until the call's deadline.
 pub fn time_left() -> Duration {
     Call::current().deadline.saturating_duration_since(Instant::now())
+}
+
+/// Names what matters in this answer. The subscribers of a resource that reads this tool are told when it changes.
+pub fn fingerprint(essence: impl Hash) {
+    Call::current().record().fingerprint = Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(essence));
 }
 
 /// Tells a client that asked for progress how far the call has come. `done` must grow each time.

@@ -24,5 +24,5 @@ pub use answer::{Answer, Json, Paging, Source, Table};
 pub use cli::run;
 pub use error::{Error, Result};
 pub use secrets::mask_secrets;
-pub use server::{Check, Data, Server, Setup, Toolset};
+pub use server::{Arguments, Check, Completer, Data, Prompt, Resource, Server, Setup, Suggestion, Toolset};
 pub use upstream::{Connector, Reply, Request, Service, Stream, Upstream};

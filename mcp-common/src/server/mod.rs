@@ -1,14 +1,25 @@
 //! A server: its description, its toolsets, and the protocol handler that serves them.
 
+mod arguments;
+mod catalogue;
+mod completion;
 mod guard;
 mod handler;
+mod prompt;
 mod registry;
+mod resource;
 mod setup;
 mod stdio;
+mod subscriptions;
 mod toolset;
+mod uri;
 
+pub use arguments::Arguments;
+pub use completion::{Completer, Suggestion};
 pub(crate) use handler::Handler;
+pub use prompt::Prompt;
 pub(crate) use registry::Registry;
+pub use resource::Resource;
 pub use setup::Setup;
 pub(crate) use stdio::serve_stdio;
 pub use toolset::{Check, Toolset};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rmcp::model::{Tool, ToolAnnotations};
 
+use super::catalogue::Catalogue;
 use super::toolset::{Invoke, Probe};
 use crate::config::{Config, ServerSettings};
 use crate::{Data, Error, Result, Server, Setup, Toolset, schema, text};
@@ -13,6 +14,7 @@ pub(crate) struct Registry {
     pub(crate) server: Server,
     pub(crate) settings: ServerSettings,
     pub(crate) checks: Vec<(&'static str, Probe)>,
+    pub(super) catalogue: Catalogue,
     routes: Vec<Route>,
 }
 
@@ -30,8 +32,13 @@ impl Registry {
         check_disabled_toolsets(server, &setup.settings, &toolsets)
             .map_err(|problem| setup.invalid("server", "disabled_toolsets", &problem))?;
 
-        let mut registry =
-            Self { server: *server, settings: setup.settings.clone(), checks: Vec::new(), routes: Vec::new() };
+        let mut registry = Self {
+            server: *server,
+            settings: setup.settings.clone(),
+            checks: Vec::new(),
+            catalogue: Catalogue::default(),
+            routes: Vec::new(),
+        };
         for toolset in toolsets.into_iter().filter(|toolset| !setup.is_disabled(toolset.name)) {
             registry.add(toolset)?;
         }
@@ -39,6 +46,12 @@ impl Registry {
     }
 
     fn add(&mut self, toolset: Toolset) -> Result<()> {
+        for prompt in toolset.prompts {
+            self.catalogue.add_prompt(toolset.name, prompt)?;
+        }
+        for resource in toolset.resources {
+            self.catalogue.add_resource(toolset.name, resource, &toolset.tools)?;
+        }
         for tool in toolset.tools {
             if let Ok(taken) = self.route(&tool.name) {
                 let (name, first, second) = (&tool.name, taken.toolset, toolset.name);

@@ -1,4 +1,4 @@
-//! One subject's tools and checks, with the type of their state erased.
+//! One subject's tools, prompts, resources and checks, with the type of their state erased.
 
 use std::sync::Arc;
 
@@ -9,6 +9,7 @@ use rmcp::model::{CallToolRequestParams, CallToolResponse, Tool};
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 
+use super::{Prompt, Resource};
 use crate::Result;
 
 type Reply = BoxFuture<'static, Result<CallToolResponse, ErrorData>>;
@@ -22,6 +23,8 @@ pub struct Toolset {
     pub(super) tools: Vec<Tool>,
     pub(super) invoke: Invoke,
     pub(super) checks: Vec<(&'static str, Probe)>,
+    pub(super) prompts: Vec<Prompt>,
+    pub(super) resources: Vec<Resource>,
 }
 
 /// What `doctor` found, when it found no fault.
@@ -42,7 +45,19 @@ impl Toolset {
             let shared = Arc::clone(&shared);
             async move { shared.1.call(ToolCallContext::new(&shared.0, request, context)).await }.boxed()
         });
-        Self { name, tools, invoke, checks: Vec::new() }
+        Self { name, tools, invoke, checks: Vec::new(), prompts: Vec::new(), resources: Vec::new() }
+    }
+
+    /// Adds a routine that the user picks by name.
+    pub fn with_prompt(mut self, prompt: Prompt) -> Self {
+        self.prompts.push(prompt);
+        self
+    }
+
+    /// Adds a resource, or a template if its URI has variables.
+    pub fn with_resource(mut self, resource: Resource) -> Self {
+        self.resources.push(resource);
+        self
     }
 
     /// Gives `doctor` a line for `service`: one real request through `client`, parsed, past the caches.

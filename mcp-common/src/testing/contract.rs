@@ -1,4 +1,4 @@
-//! What every tool of every server must keep to. A new tool inherits these checks.
+//! What every tool, prompt and resource of every server must keep to. A new one inherits these checks.
 
 use std::path::Path;
 
@@ -11,8 +11,10 @@ const MOST_TOOLS: usize = 20;
 const MOST_LIST_CHARS: usize = 20_000;
 /// Claude Code cuts descriptions and instructions here.
 const LONGEST_PROMPT: usize = 4096;
+/// The one snapshot of a server's prompts, resources and templates.
+const CATALOGUE: &str = "prompts_and_resources";
 
-/// Checks how the server starts and ends, its greeting, and all its tools, in both eras.
+/// Checks how the server starts and ends, its greeting, and all its tools, prompts and resources, in both eras.
 ///
 /// `crate_dir` is `env!("CARGO_MANIFEST_DIR")`. Each definition is compared with its file in that
 /// crate's `tests/snapshots`; `INSTA_UPDATE=always` rewrites those.
@@ -29,18 +31,18 @@ pub async fn check_contract(sandbox: &Sandbox, name: &str, crate_dir: &str) {
             let refusal = session.error(text(&tool["name"]), json!({"no_such_argument": 1})).await;
             assert_mentions(refusal, &["Unknown argument `no_such_argument`", "Valid arguments"]);
         }
-        lists.push(session.tools.clone());
+        lists.push((session.tools.clone(), check_catalogue(&mut session, era).await));
         assert!(session.close().await.success());
     }
-    assert_eq!(lists[0], lists[1], "both eras list the same tools");
+    assert_eq!(lists[0], lists[1], "both eras list the same things");
 
-    let tools = &lists[0];
+    let (tools, catalogue) = &lists[0];
     assert!((1..=MOST_TOOLS).contains(&tools.len()), "{} tools", tools.len());
     let size: usize =
         tools.iter().flat_map(|tool| ["name", "description", "inputSchema"].map(|part| chars(&tool[part]))).sum();
     assert!(size <= MOST_LIST_CHARS, "the tool list has {size} characters");
     tools.iter().for_each(check_definition);
-    check_snapshots(tools, &Path::new(crate_dir).join("tests/snapshots"));
+    check_snapshots(tools, catalogue, &Path::new(crate_dir).join("tests/snapshots"));
 }
 
 fn text(value: &Value) -> &str {
@@ -54,6 +56,57 @@ fn check_greeting(session: &Session, name: &str) {
     let instructions = text(&greeting["instructions"]);
     assert!(instructions.chars().count() <= LONGEST_PROMPT);
     assert_mentions(instructions, &session.tools.iter().map(|tool| text(&tool["name"])).collect::<Vec<_>>());
+}
+
+/// Checks the prompts, resources and templates, and outlines them.
+async fn check_catalogue(session: &mut Session, era: Era) -> Vec<String> {
+    let ttl_ms = if era == Era::Stateless { json!(3_600_000) } else { Value::Null };
+    assert_eq!(session.greeting["ttlMs"], ttl_ms);
+    assert_eq!(session.request("tools/list", json!({})).await["result"]["ttlMs"], ttl_ms);
+
+    let mut lines = Vec::new();
+    for (method, kind) in [
+        ("prompts/list", "prompts"),
+        ("resources/list", "resources"),
+        ("resources/templates/list", "resourceTemplates"),
+    ] {
+        let list = session.result(method, json!({})).await.expect("a list");
+        assert_eq!(list["ttlMs"], ttl_ms, "{method}");
+        for entry in list[kind].as_array().expect("a list") {
+            let (name, description) = (text(&entry["name"]), text(&entry["description"]));
+            assert!((1..=LONGEST_PROMPT).contains(&description.chars().count()), "{name}'s description");
+            let label = ["uri", "uriTemplate", "title"].iter().find_map(|key| entry[key].as_str()).expect("a label");
+            lines.push(format!("{kind}: {name} ({label}): {description}"));
+            if kind == "prompts" {
+                lines.extend(check_prompt(session, entry).await);
+            }
+        }
+    }
+
+    let missing = session.read("none://such/thing").await.expect_err("an unknown resource");
+    assert_eq!(missing["code"], if era == Era::Stateless { -32602 } else { -32002 });
+    assert_eq!(missing["data"]["uri"], "none://such/thing");
+    assert!(session.complete("no_such_prompt", "argument", "", json!({})).await.is_empty());
+    lines
+}
+
+/// Gives a line for each argument.
+async fn check_prompt(session: &mut Session, prompt: &Value) -> Vec<String> {
+    let name = text(&prompt["name"]);
+    let refusal = session.prompt(name, json!({"no_such_argument": "1"})).await.expect_err("an unknown argument");
+    assert_mentions(refusal, &["-32602", "Unknown argument `no_such_argument`"]);
+    let mut lines = Vec::new();
+    for argument in prompt["arguments"].as_array().into_iter().flatten() {
+        let (argument_name, description) = (text(&argument["name"]), text(&argument["description"]));
+        assert!(!description.is_empty(), "{name}'s `{argument_name}` has no description");
+        let need = if argument["required"] == true { "required" } else { "optional" };
+        if need == "required" {
+            let refusal = session.prompt(name, json!({})).await.expect_err("a missing argument");
+            assert_mentions(refusal, &["-32602", &format!("`{argument_name}` is required")]);
+        }
+        lines.push(format!("  {argument_name}, {need}: {description}"));
+    }
+    lines
 }
 
 fn check_definition(tool: &Value) {
@@ -105,7 +158,7 @@ fn outline(tool: &Value) -> String {
     lines.join("\n")
 }
 
-fn check_snapshots(tools: &[Value], folder: &Path) {
+fn check_snapshots(tools: &[Value], catalogue: &[String], folder: &Path) {
     let mut settings = insta::Settings::new();
     settings.set_snapshot_path(folder);
     settings.set_prepend_module_to_snapshot(false);
@@ -113,9 +166,13 @@ fn check_snapshots(tools: &[Value], folder: &Path) {
     for tool in tools {
         settings.bind(|| insta::assert_snapshot!(text(&tool["name"]), outline(tool)));
     }
+    if !catalogue.is_empty() {
+        settings.bind(|| insta::assert_snapshot!(CATALOGUE, catalogue.join("\n")));
+    }
     for file in std::fs::read_dir(folder).expect("a folder of snapshots").flatten() {
         let name = file.file_name().to_string_lossy().into_owned();
         let is_listed = tools.iter().any(|tool| name.split('.').next() == tool["name"].as_str());
-        assert!(is_listed, "{name} is the snapshot of a tool that is gone");
+        let is_catalogue = name.starts_with(CATALOGUE) && !catalogue.is_empty();
+        assert!(is_listed || is_catalogue, "{name} is the snapshot of something that is gone");
     }
 }

@@ -102,6 +102,74 @@ impl Session {
         Ok(answer)
     }
 
+    /// The text of a prompt, or the whole JSON-RPC error.
+    pub async fn prompt(&mut self, name: &str, arguments: Value) -> Result<String, Value> {
+        let result = self.result("prompts/get", json!({"name": name, "arguments": arguments})).await?;
+        assert_eq!(result["messages"][0]["role"], "user", "{result}");
+        Ok(result["messages"][0]["content"]["text"].as_str().expect("a text message").to_owned())
+    }
+
+    /// The answer that a resource holds, or the whole JSON-RPC error.
+    pub async fn read(&mut self, uri: &str) -> Result<Value, Value> {
+        let result = self.result("resources/read", json!({"uri": uri})).await?;
+        let contents = &result["contents"][0];
+        assert_eq!([&contents["uri"], &contents["mimeType"]], [uri, "application/json"]);
+        Ok(serde_json::from_str(contents["text"].as_str().expect("text")).expect("JSON"))
+    }
+
+    /// The suggestions for an argument of `owner`, a prompt's name or a URI template. `filled` has the other arguments.
+    pub async fn complete(&mut self, owner: &str, argument: &str, typed: &str, filled: Value) -> Vec<String> {
+        let reference = if owner.contains("://") {
+            json!({"type": "ref/resource", "uri": owner})
+        } else {
+            json!({"type": "ref/prompt", "name": owner})
+        };
+        let argument = json!({"name": argument, "value": typed});
+        let params = json!({"ref": reference, "argument": argument, "context": {"arguments": filled}});
+        let mut result = self.result("completion/complete", params).await.expect("a completion never fails");
+        serde_json::from_value(result["completion"]["values"].take()).expect("a list of texts")
+    }
+
+    /// Subscribes as this era does, and returns the id that `unsubscribe` needs.
+    pub async fn subscribe(&mut self, uri: &str) -> u64 {
+        if self.era == Era::Handshake {
+            self.result("resources/subscribe", json!({"uri": uri})).await.expect("a subscription");
+        } else {
+            let wanted = json!({"resourceSubscriptions": [uri]});
+            self.send("subscriptions/listen", json!({"notifications": wanted})).await;
+            let accepted = self.notification("notifications/subscriptions/acknowledged", PATIENCE).await;
+            assert_eq!(accepted.expect("an acknowledgement")["notifications"], wanted);
+        }
+        self.last_id
+    }
+
+    pub async fn unsubscribe(&mut self, uri: &str, id: u64) {
+        if self.era == Era::Handshake {
+            self.result("resources/unsubscribe", json!({"uri": uri})).await.expect("the subscription ends");
+        } else {
+            self.notify("notifications/cancelled", json!({"requestId": id})).await;
+        }
+    }
+
+    /// Takes the parameters of the oldest notification of this method, waiting up to `patience` for one.
+    pub async fn notification(&mut self, method: &str, patience: Duration) -> Option<Value> {
+        let deadline = tokio::time::Instant::now() + patience;
+        loop {
+            if let Some(place) = self.notifications.iter().position(|message| message["method"] == method) {
+                return Some(self.notifications.remove(place)["params"].take());
+            }
+            let message = tokio::time::timeout_at(deadline, self.next_message()).await.ok()?;
+            assert!(message.get("id").is_none(), "a reply that nobody waits for: {message}");
+            self.notifications.push(message);
+        }
+    }
+
+    /// The `result` of a request, or its `error`.
+    pub async fn result(&mut self, method: &str, params: Value) -> Result<Value, Value> {
+        let mut reply = self.request(method, params).await;
+        if reply["error"].is_null() { Ok(reply["result"].take()) } else { Err(reply["error"].take()) }
+    }
+
     /// Sends a request and returns the whole message that answers it.
     pub async fn request(&mut self, method: &str, params: Value) -> Value {
         let id = self.send(method, params).await;
@@ -128,9 +196,7 @@ impl Session {
     /// The next reply. Anything on stdout that is not a protocol message fails the test.
     pub async fn receive(&mut self) -> Value {
         loop {
-            let line = tokio::time::timeout(PATIENCE, self.output.next_line()).await.expect("the server hangs");
-            let line = line.expect("a readable stdout").expect("the server closed stdout");
-            let message: Value = serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON on stdout: {line}"));
+            let message = self.next_message().await;
             if message.get("id").is_some() {
                 return message;
             }
@@ -151,6 +217,12 @@ impl Session {
     pub async fn close(mut self) -> ExitStatus {
         drop(self.input);
         tokio::time::timeout(PATIENCE, self.child.wait()).await.expect("the server does not exit").expect("a status")
+    }
+
+    async fn next_message(&mut self) -> Value {
+        let line = tokio::time::timeout(PATIENCE, self.output.next_line()).await.expect("the server hangs");
+        let line = line.expect("a readable stdout").expect("the server closed stdout");
+        serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON on stdout: {line}"))
     }
 
     async fn write(&mut self, message: Value) {
