@@ -5,6 +5,7 @@
 
 mod chart;
 mod contract;
+mod http;
 mod process;
 mod replay;
 mod sandbox;
@@ -14,6 +15,7 @@ use serde_json::{Map, Value};
 
 pub use chart::Picture;
 pub use contract::check_contract;
+pub use http::{HttpClient, HttpReply, HttpServer};
 pub use replay::{Replay, recordings};
 pub use sandbox::Sandbox;
 pub use session::{Era, Session};

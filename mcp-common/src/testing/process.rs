@@ -34,10 +34,14 @@ pub(super) async fn check_process(sandbox: &Sandbox, name: &str) {
     if cfg!(unix) {
         for (signal, era) in ["INT", "TERM"].into_iter().zip(Era::BOTH) {
             let mut session = sandbox.start(era).await;
-            let kill = format!("kill -s {signal} {}", session.process_id());
-            assert!(tokio::process::Command::new("sh").args(["-c", &kill]).status().await.expect("a shell").success());
+            send_signal(session.process_id(), signal).await;
             let sent = Instant::now();
             assert!(session.exited().await.success() && sent.elapsed() < PROMPTLY, "after SIG{signal}");
         }
     }
+}
+
+pub(super) async fn send_signal(process_id: u32, signal: &str) {
+    let kill = format!("kill -s {signal} {process_id}");
+    assert!(tokio::process::Command::new("sh").args(["-c", &kill]).status().await.expect("a shell").success());
 }

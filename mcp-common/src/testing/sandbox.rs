@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use tokio::net::TcpSocket;
 use tokio::process::Command;
 
-use super::{Era, Session};
+use super::{Era, HttpServer, Session};
 
 /// Runs a binary with an empty environment and its own config file, cache folder and Docker socket.
 ///
@@ -75,6 +75,11 @@ impl Sandbox {
     /// Runs the command line to its end.
     pub async fn run(&self, arguments: &[&str]) -> Output {
         self.command().args(arguments).stdin(Stdio::null()).output().await.expect("the binary starts")
+    }
+
+    /// Starts a new process that serves over HTTP, on a free loopback port.
+    pub async fn serve_http(&self) -> HttpServer {
+        HttpServer::start(self.command()).await
     }
 
     /// Starts a new process that serves over stdio.

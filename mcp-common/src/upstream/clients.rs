@@ -43,10 +43,7 @@ impl Clients {
     }
 
     fn build(&self, is_secure: bool) -> Result<Client> {
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is small and builds everywhere")]
-        let provider = rustls::crypto::ring::default_provider();
-        // This fails only when a provider is installed already.
-        provider.install_default().ok();
+        install_crypto_provider();
         let builder = Client::builder()
             .user_agent(&self.user_agent)
             .connect_timeout(CONNECT_TIMEOUT)
@@ -68,6 +65,14 @@ impl Clients {
             ))
         })
     }
+}
+
+/// reqwest builds no client without one, even for plain HTTP.
+pub(crate) fn install_crypto_provider() {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is small and builds everywhere")]
+    let provider = rustls::crypto::ring::default_provider();
+    // This fails only when a provider is installed already.
+    provider.install_default().ok();
 }
 
 /// reqwest drops `Authorization` on the way to another host, but not the operator's own headers.

@@ -19,6 +19,8 @@ use jiff::Timestamp;
 
 pub(crate) use cache::Caches;
 pub(crate) use clients::Clients;
+#[cfg(feature = "test-support")]
+pub(crate) use clients::install_crypto_provider;
 pub use connector::Connector;
 use endpoint::Endpoint;
 pub use reply::Reply;
