@@ -44,7 +44,7 @@ impl Mcp {
         let config =
             StreamableHttpServerConfig::default().disable_allowed_hosts().with_max_request_body_bytes(body::MAX_BYTES);
         Self {
-            service: StreamableHttpService::new(move || Ok(handler.clone()), Arc::clone(&sessions), config),
+            service: StreamableHttpService::new(move || Ok(handler.for_new_session()), Arc::clone(&sessions), config),
             bodies: body::Reader::new(Duration::from_secs(settings.read_timeout_seconds)),
             sessions,
             max_sessions: settings.max_sessions,

@@ -8,6 +8,7 @@ use std::time::Duration;
 use axum::response::{IntoResponse, Response};
 use hyper::StatusCode;
 use hyper::header::CONTENT_TYPE;
+use prometheus_client::encoding::prometheus_text;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::Histogram;
@@ -92,11 +93,8 @@ pub(crate) fn count_cache_hit(service: &'static str, cache: &'static str) {
 
 pub(super) fn page() -> Response {
     let mut text = String::new();
-    match METRICS
-        .get()
-        .map(|metrics| prometheus_client::encoding::prometheus_text::encode(&mut text, &metrics.registry))
-    {
-        Some(Ok(())) => ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text).into_response(),
+    match METRICS.get().map(|metrics| prometheus_text::encode(&mut text, &metrics.registry)) {
+        Some(Ok(())) => ([(CONTENT_TYPE, prometheus_text::CONTENT_TYPE)], text).into_response(),
         _ => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
     }
 }

@@ -328,3 +328,17 @@ async fn metrics_count_calls_errors_requests_and_cache_hits() {
     assert_mentions(page, &["mcp_cache_hits_total{service=\"boe\",cache=\"disk\"} 1\n"]);
     assert_eq!(boe.requests().await, 1);
 }
+
+#[tokio::test]
+async fn metrics_count_each_try_at_a_service_that_is_down() {
+    let sandbox = sandbox();
+    let dead = sandbox.dead_url();
+    let sandbox = sandbox.config(format!("[boe]\nurl = '{dead}'\nrate_limit = []"));
+    let server = sandbox.serve_http().await;
+    server.client().call("search_boe", friday()).await.message().await;
+    let expected = [
+        "mcp_upstream_requests_total{service=\"boe\",status=\"none\"} 3\n",
+        "mcp_tool_errors_total{tool=\"search_boe\",kind=\"service_error\"} 1\n",
+    ];
+    assert_mentions(server.client().get("/metrics").await.text().await, &expected);
+}
