@@ -1,4 +1,5 @@
 //! `serve --http`, which is the same in every server.
+#![cfg(test)]
 
 use std::time::{Duration, Instant};
 
