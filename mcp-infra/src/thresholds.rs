@@ -37,6 +37,9 @@ pub(crate) struct Thresholds {
     pub certificate_days: u32,
     #[schemars(range(min = 0.1, max = 600))]
     pub source_timeout_seconds: f64,
+    /// The pause between two looks while a client is subscribed to `infra://status`.
+    #[schemars(range(min = 0.1, max = 86400))]
+    pub poll_seconds: f64,
 }
 
 impl Default for Thresholds {
@@ -55,6 +58,7 @@ impl Default for Thresholds {
             crash_loop_restarts: 3,
             certificate_days: 14,
             source_timeout_seconds: 6.0,
+            poll_seconds: 30.0,
         }
     }
 }

@@ -57,4 +57,6 @@ pub enum Data {
 }
 
 #[cfg(test)]
+mod catalogue_tests;
+#[cfg(test)]
 mod tests;

@@ -43,28 +43,31 @@ impl Toys {
     }
 }
 
-fn toys(name: &'static str) -> Toolset {
+pub(super) fn toys(name: &'static str) -> Toolset {
     Toolset::new(name, Toys::default(), Toys::tool_router())
 }
 
-fn registry(toolsets: fn(&Setup) -> Result<Vec<Toolset>>, config: &str) -> Result<Registry> {
+pub(super) fn registry(toolsets: fn(&Setup) -> Result<Vec<Toolset>>, config: &str) -> Result<Registry> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, config).unwrap();
     let server = Server { name: "mcp-test", version: "1", about: "", instructions: "", data: Data::Private, toolsets };
     Registry::new(&server, Config::from_parts(Some(file.path().to_owned()), [])?)
 }
 
-struct Client(BufReader<DuplexStream>);
+pub(super) struct Client(BufReader<DuplexStream>);
 
 impl Client {
     fn connect() -> Self {
-        let handler = Handler::new(registry(|_| Ok(vec![toys("toys")]), "").unwrap());
+        Self::of(Handler::new(registry(|_| Ok(vec![toys("toys")]), "").unwrap()))
+    }
+
+    pub(super) fn of(handler: Handler) -> Self {
         let (client, server) = tokio::io::duplex(1 << 20);
         tokio::spawn(async move { handler.serve(server).await.unwrap().waiting().await });
         Self(BufReader::new(client))
     }
 
-    async fn send(&mut self, message: Value) {
+    pub(super) async fn send(&mut self, message: Value) {
         self.0.write_all(format!("{message}\n").as_bytes()).await.unwrap();
     }
 
@@ -75,9 +78,13 @@ impl Client {
     }
 
     async fn result(&mut self) -> Value {
+        self.message().await["result"].take()
+    }
+
+    pub(super) async fn message(&mut self) -> Value {
         let mut line = String::new();
         self.0.read_line(&mut line).await.unwrap();
-        serde_json::from_str::<Value>(&line).unwrap()["result"].take()
+        serde_json::from_str(&line).unwrap()
     }
 }
 

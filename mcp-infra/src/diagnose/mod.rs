@@ -1,8 +1,10 @@
 //! One verdict from every source.
 
+mod completions;
 mod directory;
 mod join;
 mod picture;
+mod prompts;
 mod sources;
 mod summary;
 #[cfg(test)]

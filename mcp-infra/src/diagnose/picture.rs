@@ -11,7 +11,7 @@ use super::directory::Directory;
 use super::join::{alert_name, blame_containers, is_muted, join, place_container_alerts};
 use crate::survey::{Coverage, Finding, Host, Reach, Scope, Severity, Survey};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Verdict {
     Ok,
@@ -126,6 +126,12 @@ impl Picture {
 
     pub(super) fn sources(&self, reach: Reach) -> impl Iterator<Item = &Coverage> {
         self.coverage.iter().filter(move |source| source.reach == reach)
+    }
+
+    /// The verdict and which findings there are, on every page, without their figures, times or order.
+    pub(super) fn essence(&self) -> (Verdict, BTreeSet<String>) {
+        let identity = |one: &Finding| format!("{:?}", (&one.topic, &one.host, one.severity, one.ended.is_some()));
+        (self.verdict(), self.findings.iter().map(identity).collect())
     }
 
     pub(super) fn verdict(&self) -> Verdict {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures_util::future::{Either, join_all, select};
 use jiff::{SignedDuration, Timestamp};
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Table, Toolset, call, duration};
+use mcp_common::{Answer, Error, Json, Paging, Resource, Result, Setup, Table, Toolset, call, duration};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::picture::{Picture, Verdict};
 use super::sources::surveyors;
 use super::summary::summary;
+use super::{completions, prompts};
 use crate::machine;
 use crate::survey::{Finding, Reach, Scope, Severity, Survey, Surveyor, Topic};
 use crate::thresholds::Thresholds;
@@ -44,7 +45,15 @@ pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
     switched_off.dedup();
     let surveyors = on.into_iter().map(|(_, surveyor)| surveyor).collect();
     let diagnosis = Diagnosis { surveyors, switched_off, thresholds: Thresholds::new(setup)? };
-    Ok(Toolset::new("diagnose", diagnosis, Diagnosis::tool_router()))
+    let description =
+        "Is anything wrong now? The verdict and findings of diagnose. Subscribe to hear when they change.";
+    let status = Resource::new("infra://status", "status", description, "diagnose")
+        .polled_every(Duration::from_secs_f64(diagnosis.thresholds.poll_seconds));
+    let hosts = completions::hosts(setup)?;
+    Ok(Toolset::new("diagnose", diagnosis, Diagnosis::tool_router())
+        .with_prompt(prompts::investigate_incident(setup, hosts.clone(), completions::containers(setup)?)?)
+        .with_prompt(prompts::morning_check(setup, hosts)?)
+        .with_resource(status))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -108,6 +117,7 @@ impl Diagnosis {
         surveys.push(unasked);
 
         let picture = Picture::new(surveys, &scope, question.host.as_deref(), &machine::name())?;
+        call::fingerprint(picture.essence());
         let lines = |reach| picture.sources(reach).map(|source| format!("{}: {}", source.source, source.detail));
         let (checked, failed) = (lines(Reach::Checked).collect(), lines(Reach::Failed).collect());
         let not_checked = lines(Reach::Blind).chain(lines(Reach::Absent)).collect();

@@ -77,3 +77,30 @@ async fn health_in_detail_says_what_docker_takes_and_idle_containers_have_no_bus
     let summary = session.answer("list_docker_containers", json!({})).await["summary"].to_string();
     assert!(summary.contains("Most memory") && !summary.contains("CPU"), "{summary}");
 }
+
+#[tokio::test]
+#[ignore = "needs dockerd"]
+async fn subscribers_of_both_eras_are_told_when_a_container_starts_crashing() {
+    const STATUS: &str = "infra://status";
+    const UPDATED: &str = "notifications/resources/updated";
+    let engine = Dockerd::start();
+    engine.run("web", &[], "sleep 900");
+    let config = "[host]\nenabled = false\n[diagnose]\nsource_timeout_seconds = 20\npoll_seconds = 0.5";
+    let sandbox = crate::sandbox().config(config).env("DOCKER_HOST", engine.host());
+    let mut sessions = Vec::new();
+    for era in Era::BOTH {
+        let mut session = sandbox.start(era).await;
+        session.subscribe(STATUS).await;
+        assert_eq!(session.read(STATUS).await.unwrap()["verdict"], "ok");
+        assert_eq!(session.notification(UPDATED, Duration::from_secs(3)).await, None);
+        sessions.push(session);
+    }
+
+    engine.run("crash", &["--restart", "always"], "echo FATAL no config >&2; exit 3");
+    engine.wait_for("crash", "{{ge .RestartCount 5}}", "true");
+    for session in &mut sessions {
+        assert_eq!(session.notification(UPDATED, Duration::from_mins(1)).await.expect("an update")["uri"], STATUS);
+        assert_mentions(session.read(STATUS).await.unwrap(), &["container crash", "FATAL no config"]);
+        assert_eq!(session.complete("investigate_incident", "container", "cr", json!({})).await, ["crash"]);
+    }
+}
