@@ -104,7 +104,8 @@ def sandbox(server: Server, replay: str) -> Iterator[Stdio]:
     with tempfile.TemporaryDirectory() as home, socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         dead = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        urls = dict.fromkeys(["openf1", "boe", "catastro", "ine", "cnae"], dead) | {"jolpica": f"{replay}/ergast/f1"}
+        services = ["prometheus", "alertmanager", "loki", "grafana", "openf1", "boe", "catastro", "ine", "cnae"]
+        urls = dict.fromkeys(services, dead) | {"jolpica": f"{replay}/ergast/f1"}
         config = Path(home, "config.toml")
         config.write_text(
             f"[cache]\ndir = '{home}/cache'\n[docker]\nenabled = false\n[host]\nsystemd = false\n"
