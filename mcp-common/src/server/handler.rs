@@ -46,7 +46,6 @@ impl Handler {
     }
 
     /// Shares the guard and the pollers. Its subscriptions are its own, and end when it and its clones are dropped.
-    #[allow(dead_code)]
     pub(crate) fn for_new_session(&self) -> Self {
         Self { subscriptions: Arc::default(), ..self.clone() }
     }

@@ -154,6 +154,44 @@ async fn polling_goes_on_until_the_last_listener_leaves_and_a_lost_source_is_new
     engine.assert_not_polled().await;
 }
 
+#[cfg(unix)]
+async fn a_subscriber_over_http_is_told_and_can_leave(era: Era) {
+    let engine = Engine::start().await;
+    let sandbox = engine.sandbox("");
+    let server = sandbox.serve_http().await;
+    let subscribe = async || {
+        let client = server.client().open(era).await;
+        let stream = if era == Era::Handshake {
+            let reply = client.request("resources/subscribe", json!({"uri": STATUS})).await.message().await;
+            assert_eq!(reply["result"], json!({}));
+            client.get("/mcp").await
+        } else {
+            client.request("subscriptions/listen", json!({"notifications": {"resourceSubscriptions": [STATUS]}})).await
+        };
+        engine.await_polls().await;
+        (client, stream)
+    };
+
+    let (client, stream) = subscribe().await;
+    drop(stream);
+    if era == Era::Handshake {
+        assert_eq!(client.send("DELETE", "/mcp", String::new()).await.status(), 202);
+    }
+    engine.assert_not_polled().await;
+
+    let (_client, stream) = subscribe().await;
+    engine.set_restarts([5, 0]);
+    engine.await_polls().await;
+    server.signal("TERM").await;
+    assert_mentions(stream.text().await, &[UPDATED]);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn subscriptions_work_over_http_in_both_eras() {
+    futures_util::future::join_all(Era::BOTH.map(a_subscriber_over_http_is_told_and_can_leave)).await;
+}
+
 #[tokio::test]
 async fn the_status_is_the_diagnosis_and_may_not_be_kept() {
     let engine = Engine::start().await;
