@@ -1,6 +1,7 @@
 //! Properties in the Catastro, by reference, address, coordinates or rural parcel number.
 
 mod address;
+mod chart;
 mod client;
 mod interior;
 mod lookup;

@@ -33,8 +33,13 @@ impl Outline {
         Ok(Self { area_m2, geometry: Geometry { r#type: "MultiPolygon", coordinates } })
     }
 
+    /// Every boundary and hole, as longitudes and latitudes.
+    pub(super) fn rings(&self) -> impl Iterator<Item = &Ring> {
+        self.geometry.coordinates.iter().flatten()
+    }
+
     pub(super) fn points(&self) -> usize {
-        self.geometry.coordinates.iter().flatten().map(Vec::len).sum()
+        self.rings().map(Vec::len).sum()
     }
 }
 

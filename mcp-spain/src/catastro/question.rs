@@ -33,6 +33,9 @@ pub(super) struct QueryCatastro {
     parcel: Option<u32>,
     /// Adds the parcel's outline as GeoJSON.
     pub(super) geometry: Option<bool>,
+    /// Adds a PNG of the outline.
+    #[serde(default)]
+    pub(super) chart: bool,
     #[serde(flatten)]
     pub(super) paging: Paging,
 }

@@ -89,7 +89,7 @@ impl Finding {
         }
     }
 
-    pub(super) fn answer(self, outline: Option<Outline>, paging: &Paging) -> Result<Answer<Report>> {
+    pub(super) fn answer(self, outline: Option<Outline>, wants_geometry: bool) -> (Answer<Report>, Pages) {
         let summary = summary::of(&self);
         let (parcel, map) = self.on_one_parcel().map(|unit| (unit.parcel.clone(), unit.map.clone())).unzip();
         let mut report = Report { parcel, map: map.flatten(), ..Report::from(self.found) };
@@ -97,6 +97,7 @@ impl Finding {
         if let Some(outline) = outline {
             report.plot_m2 = report.plot_m2.or(outline.area_m2);
             match outline.points() {
+                _ if !wants_geometry => {}
                 ..=MOST_POINTS => report.geometry = Some(outline.geometry),
                 points => notes.push(format!("The outline is left out: it has {points} points, over {MOST_POINTS}.")),
             }
@@ -106,9 +107,20 @@ impl Finding {
                 "Built areas include common parts. A unit's reference gives its parts and the plot's area.".into(),
             );
         }
-        let (has_units, has_outline) = (!report.units.is_empty(), report.geometry.is_some());
-        let answer = Answer::new(summary, report).notes(notes);
-        match (has_units, has_outline) {
+        let pages = Pages { has_units: !report.units.is_empty(), has_geometry: report.geometry.is_some() };
+        (Answer::new(summary, report).notes(notes), pages)
+    }
+}
+
+/// What decides which list of an answer is paged, and how long a page is.
+pub(super) struct Pages {
+    has_units: bool,
+    has_geometry: bool,
+}
+
+impl Pages {
+    pub(super) fn cut(self, answer: Answer<Report>, paging: &Paging) -> Result<Answer<Report>> {
+        match (self.has_units, self.has_geometry) {
             (true, false) => answer.paged(paging, |report| &mut report.units),
             (true, true) => answer.paged_whole(paging, |report| &mut report.units),
             (false, _) => answer.paged_whole(paging, |report| &mut report.floors),

@@ -98,7 +98,7 @@ fn nearby(place: &str, parcels: &[NearbyParcel], may_be_foral: bool) -> String {
 }
 
 /// With commas between thousands: "1,149 m²".
-fn area(m2: u64) -> String {
+pub(super) fn area(m2: u64) -> String {
     let mut digits = m2.to_string();
     for place in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(place, ',');

@@ -4,6 +4,7 @@ use mcp_common::{Check, Error, Json, Result, Setup, Toolset};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 
+use super::chart;
 use super::client::{Catastro, SERVICE};
 use super::model::Listing;
 use super::outline::Outline;
@@ -30,19 +31,26 @@ impl Catastro {
     #[tool]
     async fn query_catastro(&self, Parameters(args): Parameters<QueryCatastro>) -> Result<Json<Report>> {
         let mut finding = self.find(args.question()?).await?;
-        let wants_outline = args.geometry == Some(true) && args.paging.offset() == 0;
-        let outline = if wants_outline { self.outline_or_note(&mut finding).await } else { None };
-        finding.answer(outline, &args.paging)
+        let wants_geometry = args.geometry == Some(true) && args.paging.offset() == 0;
+        let outline = match (wants_geometry, args.chart) {
+            (true, true) => self.outline_or_note(&mut finding, "outline or chart").await,
+            (true, false) => self.outline_or_note(&mut finding, "outline").await,
+            (false, true) => self.outline_or_note(&mut finding, "chart").await,
+            (false, false) => None,
+        };
+        let chart = outline.as_ref().filter(|_| args.chart).and_then(|outline| chart::plan(&finding, outline));
+        let (answer, pages) = finding.answer(outline, wants_geometry);
+        pages.cut(answer.with_chart(chart).await, &args.paging)
     }
 }
 
 impl Catastro {
     /// What was found is still worth giving when its outline cannot be had.
-    async fn outline_or_note(&self, finding: &mut Finding) -> Option<Outline> {
+    async fn outline_or_note(&self, finding: &mut Finding, wanted: &str) -> Option<Outline> {
         let outline = match finding.on_one_parcel() {
             Some(unit) => self.outline(&unit.parcel).await.map_err(|error| error.to_string()),
             None => Err("it takes a question that finds exactly one parcel.".to_owned()),
         };
-        outline.map_err(|cause| finding.notes.push(format!("No outline: {cause}"))).ok()
+        outline.map_err(|cause| finding.notes.push(format!("No {wanted}: {cause}"))).ok()
     }
 }

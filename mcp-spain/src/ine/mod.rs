@@ -1,6 +1,7 @@
 //! The statistics of the Instituto Nacional de Estadística.
 
 mod catalogue;
+mod chart;
 mod client;
 mod filters;
 mod lookup;

@@ -39,6 +39,21 @@ impl Found {
         self.series.retain(|series| !series.points.is_empty());
         self
     }
+
+    /// Gives each series the values that `longer` has from before its own, and says whether there were any.
+    pub(super) fn extend_back(&mut self, longer: &Self) -> bool {
+        let start = |point: &Point| point.period.map(|period| period.start);
+        let mut has_grown = false;
+        for series in &mut self.series {
+            let first = series.points.first().and_then(start);
+            let same = longer.series.iter().find(|other| other.code == series.code && other.name == series.name);
+            let earlier: Vec<_> =
+                same.iter().flat_map(|other| &other.points).filter(|point| start(point) < first).cloned().collect();
+            has_grown |= !earlier.is_empty();
+            series.points.splice(..0, earlier);
+        }
+        has_grown
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -130,13 +145,9 @@ fn history(series: &[Series]) -> Table<ValueRow> {
 }
 
 fn sentence(series: &Series, last: &Point, range: Range, catalogue: &Catalogue) -> String {
-    let english = series.code.as_deref().and_then(|code| catalogue.english_name(code));
-    let is_rate = series.unit.as_deref() == Some("Tasas");
-    // "Tasas" also covers rates per thousand, so only what is known to be a percentage gets the sign.
-    let is_percent = english.is_some_and(|name| is_rate || name.contains("year on year"))
-        || (is_rate && ["Variación", "Tasa de paro"].iter().any(|kind| series.name.contains(kind)));
+    let english = series.english_name(catalogue);
     let unit = match series.unit.as_deref() {
-        _ if is_percent => " %".to_owned(),
+        _ if series.is_percent(catalogue) => " %".to_owned(),
         None | Some("Índice" | "Tasas") => String::new(),
         Some("Personas") => " people".to_owned(),
         Some(unit) => format!(" {unit}"),

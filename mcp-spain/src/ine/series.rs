@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rust_decimal::Decimal;
 
+use super::catalogue::Catalogue;
 use super::period::{Length, Month, Period};
 
 pub(super) const FINAL: &str = "final";
@@ -44,6 +45,17 @@ impl Point {
 }
 
 impl Series {
+    pub(super) fn english_name<'a>(&self, catalogue: &'a Catalogue) -> Option<&'a str> {
+        catalogue.english_name(self.code.as_deref()?)
+    }
+
+    /// "Tasas" also covers rates per thousand, so only what is known to be a percentage counts.
+    pub(super) fn is_percent(&self, catalogue: &Catalogue) -> bool {
+        let is_rate = self.unit.as_deref() == Some("Tasas");
+        self.english_name(catalogue).is_some_and(|name| is_rate || name.contains("year on year"))
+            || (is_rate && ["Variación", "Tasa de paro"].iter().any(|kind| self.name.contains(kind)))
+    }
+
     pub(super) fn latest(&self) -> Option<&Point> {
         self.points.iter().rfind(|point| point.value.is_some()).or(self.points.last())
     }

@@ -1,6 +1,7 @@
 //! The `get_statistic` and `search_statistics` tools.
 
 use futures_util::future::join_all;
+use mcp_common::chart::Chart;
 use mcp_common::{Error, Json, Paging, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -8,10 +9,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::catalogue::{CATALOGUE, Catalogue};
+use super::chart;
 use super::client::Ine;
 use super::lookup::{Lookup, Subject};
 use super::period::Range;
-use super::report::{Statistic, report};
+use super::report::{Found, Statistic, report};
 use super::search::{Matches, Search};
 use crate::dates::today_in_madrid;
 use crate::words::words;
@@ -31,6 +33,9 @@ struct GetStatistic {
     date_from: Option<String>,
     /// For one period, the same as date_from.
     date_to: Option<String>,
+    /// Adds a PNG of the history.
+    #[serde(default)]
+    chart: bool,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -68,8 +73,9 @@ impl Ine {
                 opening.push_str(" The latest values follow instead.");
             }
         }
+        let chart = if args.chart { lookup.chart(&mut found, &mut range).await } else { None };
         let is_long_list = found.is_long_list();
-        let answer = report(found, range, &opening, catalogue, today);
+        let answer = report(found, range, &opening, catalogue, today).with_chart(chart).await;
         if is_long_list {
             answer.paged(&args.paging, |data| &mut data.series)
         } else {
@@ -90,6 +96,23 @@ impl Ine {
         let tables = replies.iter().map(|reply| reply.as_ref().map(|tables| tables.as_slice()).map_err(Clone::clone));
         let listed: Vec<_> = surveys.into_iter().zip(tables).collect();
         search.report(&listed).paged(&args.paging, |found| &mut found.tables)
+    }
+}
+
+impl Lookup<'_> {
+    /// The history that a chart needs joins `found`, so that the numbers are those drawn.
+    async fn chart(&self, found: &mut Found, range: &mut Range) -> Option<Chart> {
+        if let Some(history) = chart::history_wanted(&found.series, *range) {
+            match self.fetch(history).await.map(|longer| found.extend_back(&longer.within(history))) {
+                Ok(true) => {
+                    range.from = None;
+                    found.notes.push("Earlier values were added for the chart. `date_from` sets its start.".to_owned());
+                }
+                Ok(false) => {}
+                Err(error) => found.notes.push(format!("Earlier values for the chart could not be read: {error}")),
+            }
+        }
+        chart::over_time(&found.series, self.catalogue).map_err(|why| found.notes.push(format!("No chart: {why}"))).ok()
     }
 }
 
