@@ -39,9 +39,12 @@ appointments, oposiciones, grants, tenders, a company's registered acts.
 - check_verifactu: whether and when Verifactu applies. verify_invoice_records: check Verifactu XML records and their chain.
 - validate_identifier: NIF, NIE, CIF, IBAN, Social Security number, cadastral reference.
 - lookup_cnae: activity codes, CNAE-2025 and CNAE-2009.
-- query_catastro: a property's use, area and year, by reference, address or coordinates.
-- get_statistic: inflation (IPC), IRAV, unemployment, GDP, population, or any INE series. search_statistics: find INE tables.
+- query_catastro: a property's use, area and year, by reference, address or coordinates. chart=true draws its parcel.
+- get_statistic: inflation (IPC), IRAV, unemployment, GDP, population, or any INE series. chart=true draws its history. \
+search_statistics: find INE tables.
 - update_rent: a rent updated by IPC or IRAV.
+
+The resource boe://{law}/{article} is get_article for today.
 
 Search in Spanish. Legal text comes back in Spanish, as published: quote it, and pass on the notes. Dates are 2019-02-15, \
 15/02/2019 or 15 de febrero de 2019: the day always comes before the month, and today is today in Madrid.

@@ -4,6 +4,7 @@ mod engine;
 mod forms;
 mod ics;
 mod period;
+mod prompts;
 mod published;
 mod question;
 mod report;

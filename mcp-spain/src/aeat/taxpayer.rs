@@ -22,6 +22,19 @@ pub(super) enum BusinessType {
     NonResident,
 }
 
+/// Each with its usual name and its others.
+pub(super) const BUSINESS_TYPES: [(BusinessType, &str, &str); 5] = [
+    (BusinessType::Autonomo, "autonomo", "autónoma/self-employed/freelance/freelancer/sole trader"),
+    (
+        BusinessType::Company,
+        "company",
+        "SL/SLU/SLP/SLL/SA/SAU/cooperativa/cooperative/S. Coop./sociedad/empresa/sociedad limitada/sociedad anónima",
+    ),
+    (BusinessType::Individual, "individual", "particular/employee/asalariado/pensionista"),
+    (BusinessType::NonResident, "non_resident", "no residente"),
+    (BusinessType::PassThrough, "pass_through", "CB/comunidad de bienes"),
+];
+
 /// Where a taxpayer is domiciled, as far as that changes their taxes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Territory {
@@ -70,20 +83,15 @@ impl Taxpayer {
 
 impl BusinessType {
     pub(super) fn parse(text: &str) -> Result<Self> {
-        Ok(match key(text).as_str() {
-            "autonomo" | "autonoma" | "selfemployed" | "freelance" | "freelancer" | "soletrader" => Self::Autonomo,
-            "company" | "sl" | "slu" | "slp" | "sll" | "sa" | "sau" | "cooperativa" | "cooperative" | "scoop"
-            | "sociedad" | "empresa" | "sociedadlimitada" | "sociedadanonima" => Self::Company,
-            "passthrough" | "cb" | "comunidaddebienes" => Self::PassThrough,
-            "individual" | "particular" | "employee" | "asalariado" | "pensionista" => Self::Individual,
-            "nonresident" | "noresidente" => Self::NonResident,
-            _ => {
-                return Err(Error::caller(format!(
-                    "`business_type` \"{}\" is not autonomo, company (sl, sa, cooperativa), individual, non_resident \
-                     or pass_through (comunidad de bienes).",
-                    truncate(text, LONGEST_ECHO)
-                )));
-            }
+        let typed = key(text);
+        let is_named = |name: &str, others: &str| others.split('/').chain([name]).any(|name| key(name) == typed);
+        let found = BUSINESS_TYPES.iter().find(|(_, name, others)| is_named(name, others));
+        found.map(|(business, ..)| *business).ok_or_else(|| {
+            Error::caller(format!(
+                "`business_type` \"{}\" is not autonomo, company (sl, sa, cooperativa), individual, non_resident or \
+                 pass_through (comunidad de bienes).",
+                truncate(text, LONGEST_ECHO)
+            ))
         })
     }
 }

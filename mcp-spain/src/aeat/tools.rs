@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::engine::Engine;
+use super::prompts;
 use super::question::{Question, declared};
 use super::report::{Calendar, report};
 use super::taxpayer::{BusinessType, Taxpayer, Territory, parse_traits};
@@ -14,6 +15,8 @@ use crate::dates::{parse_date, today_in_madrid};
 
 pub(crate) fn toolset() -> Toolset {
     Toolset::new("tax", TaxCalendar, TaxCalendar::tool_router())
+        .with_prompt(prompts::quarter_obligations())
+        .with_prompt(prompts::late_return())
 }
 
 struct TaxCalendar;

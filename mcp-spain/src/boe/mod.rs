@@ -26,5 +26,8 @@ pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
     tools += Boe::document_tools();
     tools += Boe::search_tools();
     tools += Boe::status_tools();
-    Ok(Toolset::new("boe", boe.clone(), tools).with_check("BOE", boe, Boe::check))
+    Ok(Toolset::new("boe", boe.clone(), tools)
+        .with_prompt(gazette::boe_for_my_trade())
+        .with_resource(article::resource(&boe))
+        .with_check("BOE", boe, Boe::check))
 }

@@ -48,6 +48,10 @@ pub(super) static REGIONS: [Region; 19] = [
 ];
 
 impl Region {
+    pub(crate) fn all_names() -> impl Iterator<Item = &'static str> {
+        REGIONS.iter().map(|region| region.name)
+    }
+
     /// From its name or letters, or from a province, a capital or a postcode.
     pub(crate) fn parse(text: &str) -> Result<&'static Self> {
         let typed = words(text);

@@ -42,7 +42,7 @@ pub(super) fn over_time(series: &[Series], catalogue: &Catalogue) -> Result<Char
     let (title, names) = names(series, catalogue);
     let mut panels: Vec<(&str, Vec<Line>)> = Vec::new();
     for (one, name) in series.iter().zip(names) {
-        let (unit, lines) = (axis_label(one, catalogue), lines(one, &with_last_value(name, one), is_yearly));
+        let (unit, lines) = (axis_label(one, catalogue), lines(one, &with_last_value(name, one, catalogue), is_yearly));
         match panels.iter_mut().find(|(other, _)| *other == unit) {
             Some((_, others)) => others.extend(lines),
             None => panels.push((unit, lines.into())),
@@ -51,7 +51,7 @@ pub(super) fn over_time(series: &[Series], catalogue: &Catalogue) -> Result<Char
 
     let mut subtitle = vec![format!("{first} to {last}")];
     if known().any(|(period, _)| matches!(period.length, Length::Quarter | Length::Half)) {
-        subtitle.push("each value at the start of its period".to_owned());
+        subtitle.push("each period is drawn at its first month".to_owned());
     }
     if known().any(|(_, point)| point.caveat().is_some()) {
         subtitle.push("dashed: not final".to_owned());
@@ -88,7 +88,8 @@ fn names(series: &[Series], catalogue: &Catalogue) -> (String, Vec<String>) {
     let parts: Vec<Vec<&str>> = series.iter().map(|one| one.name.split(". ").collect()).collect();
     let mut shared = parts.first().cloned().unwrap_or_default();
     shared.retain(|part| parts.iter().all(|name| name.contains(part)));
-    let own = |name: &Vec<&str>| name.iter().copied().filter(|part| !shared.contains(part)).collect::<Vec<_>>().join(". ");
+    let own =
+        |name: &Vec<&str>| name.iter().copied().filter(|part| !shared.contains(part)).collect::<Vec<_>>().join(". ");
     let own: Vec<String> = parts.iter().map(own).collect();
     // Lines of one name would share a colour.
     let distinct = series.iter().zip(&own).zip(1..).map(|((one, name), place)| {
@@ -102,9 +103,10 @@ fn names(series: &[Series], catalogue: &Catalogue) -> (String, Vec<String>) {
     (title, distinct.collect())
 }
 
-fn with_last_value(name: String, series: &Series) -> String {
+fn with_last_value(name: String, series: &Series, catalogue: &Catalogue) -> String {
+    let sign = if series.is_percent(catalogue) { " %" } else { "" };
     match series.latest() {
-        Some(Point { value: Some(value), label, .. }) => format!("{name}: {value} for {label}"),
+        Some(Point { value: Some(value), label, .. }) => format!("{name}: {value}{sign} for {label}"),
         _ => name,
     }
 }
@@ -171,7 +173,8 @@ mod tests {
 
     #[test]
     fn the_title_has_what_names_share_and_no_two_lines_have_one_name() {
-        let all = ["Ávila. Hombres. Total", "Ávila. Mujeres. Total", "Ávila. Mujeres. Total"].map(|name| series(name, &[]));
+        let all =
+            ["Ávila. Hombres. Total", "Ávila. Mujeres. Total", "Ávila. Mujeres. Total"].map(|name| series(name, &[]));
         let (title, names) = names(&all, CATALOGUE.load().unwrap());
         assert_eq!(title, "Ávila. Total");
         assert_eq!(names, ["Hombres", "Series 2 Mujeres", "Series 3 Mujeres"]);

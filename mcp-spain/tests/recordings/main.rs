@@ -4,10 +4,12 @@
 mod articles;
 mod calendar;
 mod catastro;
+mod charts;
 mod cnae;
 mod documents;
 mod get_law;
 mod ine;
+mod protocol;
 mod search_boe;
 mod study;
 mod verifactu;

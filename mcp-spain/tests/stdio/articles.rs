@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use wiremock::matchers::{path, path_regex};
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
-const LAW: &str = "BOE-A-2000-1";
+pub(crate) const LAW: &str = "BOE-A-2000-1";
 const METADATA: &str = "<metadatos><fecha_actualizacion>20200105T101010Z</fecha_actualizacion>\
     <identificador>BOE-A-2000-1</identificador><titulo>Ley 1/2000, de 1 de enero, de faros.</titulo>\
     <fecha_publicacion>20000102</fecha_publicacion><fecha_vigencia>20000201</fecha_vigencia></metadatos>";
@@ -15,11 +15,11 @@ fn version(act: &str, published: &str, from: &str, body: &str) -> String {
     format!("<version id_norma='{act}' fecha_publicacion='{published}' fecha_vigencia='{from}'>{body}</version>")
 }
 
-fn original(body: &str) -> String {
+pub(crate) fn original(body: &str) -> String {
     version(LAW, "20000102", "20000201", body)
 }
 
-fn block(id: &str, title: &str, versions: &[String]) -> String {
+pub(crate) fn block(id: &str, title: &str, versions: &[String]) -> String {
     format!("<bloque id='{id}' tipo='precepto' titulo='{title}'>{}</bloque>", versions.concat())
 }
 
@@ -27,18 +27,18 @@ fn footnote(text: &str) -> String {
     format!("<blockquote><p class='nota_pie'>{text}</p></blockquote>")
 }
 
-async fn serve(boe: &MockServer, part: &str, status: u16, data: &str) {
+pub(crate) async fn serve(boe: &MockServer, part: &str, status: u16, data: &str) {
     let reply = ResponseTemplate::new(status).set_body_string(format!("<response><data>{data}</data></response>"));
     Mock::given(path_regex(format!("{LAW}{part}$"))).respond_with(reply).mount(boe).await;
 }
 
-async fn law_with(blocks: &[String]) -> MockServer {
+pub(crate) async fn law_with(blocks: &[String]) -> MockServer {
     let boe = MockServer::start().await;
     serve(&boe, "", 200, &format!("{METADATA}<texto>{}</texto>", blocks.concat())).await;
     boe
 }
 
-fn sandbox(boe: &MockServer) -> mcp_common::testing::Sandbox {
+pub(crate) fn sandbox(boe: &MockServer) -> mcp_common::testing::Sandbox {
     super::sandbox().config(format!("[boe]\nurl = \"{}\"\nrate_limit = []", boe.uri()))
 }
 

@@ -6,20 +6,20 @@ use wiremock::matchers::{any, path_regex, query_param};
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
 const TOOL: &str = "query_catastro";
-const PARCEL: &str = "1234567AB1234C";
+pub(crate) const PARCEL: &str = "1234567AB1234C";
 
-fn sandbox(server: &MockServer) -> Sandbox {
+pub(crate) fn sandbox(server: &MockServer) -> Sandbox {
     super::sandbox().config(format!("[catastro]\nurl = '{}'\nrate_limit = []", server.uri()))
 }
 
 /// Answers the requests for `operation` that have that parameter. The first mounted wins.
-async fn serve(server: &MockServer, operation: &str, (name, value): (&str, &str), result: Value) {
+pub(crate) async fn serve(server: &MockServer, operation: &str, (name, value): (&str, &str), result: Value) {
     let body = json!({format!("{}Result", operation.to_lowercase()): result});
     let request = Mock::given(path_regex(format!("/json/{operation}$"))).and(query_param(name, value));
     request.respond_with(ResponseTemplate::new(200).set_body_json(body)).mount(server).await;
 }
 
-async fn requests(server: &MockServer) -> usize {
+pub(crate) async fn requests(server: &MockServer) -> usize {
     server.received_requests().await.map_or(usize::MAX, |requests| requests.len())
 }
 
@@ -36,7 +36,7 @@ fn flat(number: &str, floor: &str, door: &str) -> Value {
     })
 }
 
-fn building() -> Value {
+pub(crate) fn building() -> Value {
     json!({"lrcdnp": {"rcdnp": [flat("0001", "01", "02"), flat("0002", "02", "01")]}})
 }
 

@@ -7,15 +7,15 @@ use wiremock::{Mock, MockBuilder, MockServer, ResponseTemplate};
 
 use crate::sandbox;
 
-fn at(function: &str) -> MockBuilder {
+pub(crate) fn at(function: &str) -> MockBuilder {
     Mock::given(path(format!("/wstempus/js/ES/{function}")))
 }
 
-fn ok(body: &Value) -> ResponseTemplate {
+pub(crate) fn ok(body: &Value) -> ResponseTemplate {
     ResponseTemplate::new(200).set_body_json(body)
 }
 
-async fn serve(replies: &[(&str, Value)]) -> (MockServer, Sandbox) {
+pub(crate) async fn serve(replies: &[(&str, Value)]) -> (MockServer, Sandbox) {
     let server = MockServer::start().await;
     for (function, body) in replies {
         at(function).respond_with(ok(body)).mount(&server).await;
@@ -24,7 +24,7 @@ async fn serve(replies: &[(&str, Value)]) -> (MockServer, Sandbox) {
     (server, sandbox)
 }
 
-fn monthly(code: &str, name: &str, values: &[(&str, Option<f64>)]) -> Value {
+pub(crate) fn monthly(code: &str, name: &str, values: &[(&str, Option<f64>)]) -> Value {
     let point = |(month, value): &(&str, Option<f64>)| {
         let (day, period) = (format!("{month}-01T00:00:00.000+01:00"), format!("M{}", &month[5..]));
         json!({"Fecha": day, "T3_TipoDato": "Definitivo", "T3_Periodo": period, "Valor": value})

@@ -4,5 +4,8 @@ mod cautions;
 mod published;
 mod reading;
 mod report;
+mod resource;
 mod summary;
 mod tools;
+
+pub(super) use resource::resource;

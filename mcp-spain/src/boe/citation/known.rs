@@ -29,6 +29,10 @@ impl Known {
         Some(Self { id, eli, names: columns.next()?.split("; ").collect(), replaced_by: columns.next() })
     }
 
+    pub(in crate::boe) fn all() -> &'static [Self] {
+        &LAWS
+    }
+
     pub(in crate::boe) fn with_id(id: &str) -> Option<&'static Self> {
         LAWS.iter().find(|law| law.id == id)
     }
@@ -64,9 +68,19 @@ impl Known {
         self.replaced_by.and_then(Self::with_id)
     }
 
+    pub(in crate::boe) fn short_name(&self) -> &'static str {
+        self.names.first().copied().unwrap_or(self.id)
+    }
+
+    /// Its longer names, its citation and its id.
+    pub(in crate::boe) fn other_names(&self) -> Vec<String> {
+        let names = self.names.iter().skip(1).chain([&self.id]).map(|name| (*name).to_owned());
+        names.chain(self.eli.citation()).collect()
+    }
+
     /// "LAU (Ley 29/1994)".
     pub(in crate::boe) fn label(&self) -> String {
-        let name = self.names.first().copied().unwrap_or(self.id);
+        let name = self.short_name();
         match self.eli.citation() {
             Some(citation) if citation != name => format!("{name} ({citation})"),
             _ => name.to_owned(),

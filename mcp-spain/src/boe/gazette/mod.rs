@@ -6,9 +6,12 @@ mod days;
 mod filters;
 mod hints;
 mod period;
+mod prompts;
 mod query;
 mod report;
 mod sections;
 mod summary;
 mod tools;
 mod wire;
+
+pub(super) use prompts::boe_for_my_trade;

@@ -41,9 +41,14 @@ impl Boe {
         }
     }
 
+    /// Only the ids and titles of its blocks, which come much sooner than its text.
+    pub(in crate::boe) async fn norm_index(&self, id: &str) -> Result<Option<Arc<Norm>>> {
+        self.part(request(id, &["texto", "indice"]).never_retry()).await
+    }
+
     async fn one_block(&self, id: &str, place: &Place, date: Date) -> Result<Option<Norm>> {
         let part = |path: &[&str]| self.part(request(id, path).never_retry());
-        let (Some(head), Some(index)) = try_join!(part(&["metadatos"]), part(&["texto", "indice"]))? else {
+        let (Some(head), Some(index)) = try_join!(part(&["metadatos"]), self.norm_index(id))? else {
             return Ok(None);
         };
         let mut norm = Norm { blocks: index.blocks.clone(), is_partial: true, ..Norm::clone(&head) };

@@ -2,7 +2,7 @@
 
 use super::numerals::{Token, roman, tokens};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
     Article,
     Additional,
@@ -62,6 +62,30 @@ impl Label {
 
     pub(super) fn is_provision(&self) -> bool {
         matches!(self.kind, Kind::Additional | Kind::Transitional | Kind::Repealing | Kind::Final)
+    }
+
+    /// "31 bis", in digits however the law writes it.
+    pub(super) fn number(&self) -> String {
+        self.tokens.iter().map(Token::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    /// "31 bis", "DT 2", "anexo 1". None for a heading, and for a block that stands for several articles.
+    pub(super) fn short_name(&self) -> Option<String> {
+        let is_several = |three: &[Token]| three[1].is_among("a al y") && matches!(three[2], Token::Number(_));
+        let kind = match self.kind {
+            Kind::Annex => "anexo",
+            Kind::Preamble => "preámbulo",
+            Kind::Division(_) | Kind::Other => return None,
+            _ if self.tokens.windows(3).any(is_several) => return None,
+            Kind::Article if self.tokens.is_empty() => return None,
+            Kind::Article => "",
+            Kind::Additional => "DA",
+            Kind::Transitional => "DT",
+            Kind::Repealing => "DD",
+            Kind::Final => "DF",
+        };
+        let number = self.number().replace("unico", if self.is_provision() { "única" } else { "único" });
+        Some(format!("{kind} {number}").trim().to_owned())
     }
 
     /// Whether this is "Artículos 35 a 41" or "Artículos 35 y 36", and `other` is one of them.

@@ -1,5 +1,7 @@
 //! Finds the block that a place means. Ids say nothing, so it goes by titles.
 
+use std::collections::HashMap;
+
 use jiff::civil::Date;
 use mcp_common::text::{list, truncate};
 use mcp_common::{Error, Result};
@@ -76,6 +78,25 @@ impl Norm {
             located.is_ok_and(|located| located.block.id == block.id)
         };
         if has_twin && !leads_back() { format!("{} (#{})", block.title, block.id) } else { block.title.clone() }
+    }
+
+    /// Each article, provision and annex: an `article` argument that leads to it, and its title.
+    pub(in crate::boe) fn places(&self) -> Vec<(String, &str)> {
+        let entries = self.entries();
+        let mut uses = HashMap::new();
+        let key = |entry: &Entry| (entry.label.kind, entry.label.number());
+        for entry in &entries {
+            *uses.entry(key(entry)).or_insert(0) += 1;
+        }
+        let mut places = Vec::new();
+        for entry in &entries {
+            let Some(name) = entry.label.short_name() else { continue };
+            let is_unique = uses.get(&key(entry)) == Some(&1);
+            let name = if is_unique { name } else { format!("{name} (#{})", entry.block.id) };
+            places.push((entry.label.kind != Kind::Article, name, entry.block.title.as_str()));
+        }
+        places.sort_by_key(|(is_no_article, ..)| *is_no_article);
+        places.into_iter().map(|(_, name, title)| (name, title)).collect()
     }
 
     fn entries(&self) -> Vec<Entry<'_>> {
