@@ -3,6 +3,7 @@
 mod careers;
 mod jolpica;
 mod laps;
+mod livery;
 mod millis;
 mod names;
 mod openf1;
@@ -36,6 +37,7 @@ Formula 1: results and standings from 1950, and laps, tyres and telemetry from 2
 - get_lap_times: one driver's laps. get_tyre_strategy: stints, pit stops, degradation and undercuts.
 - get_telemetry: speed, throttle and braking on one lap, and where two drivers' time differs.
 - resolve_session_key, resolve_driver_number: OpenF1's ids. No other tool needs them called first.
+chart=true adds a picture to get_lap_times, compare_drivers, get_telemetry, get_tyre_strategy and get_race_story.
 Session tools take year, grand_prix and session; the default is the latest finished race. \
 Quote the summary and its basis, since a gap's sign can depend on the method, and pass on the notes.
 It cannot answer about live timing, news, regulations, betting odds or other series.";

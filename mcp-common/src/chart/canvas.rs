@@ -9,6 +9,7 @@ use crate::{Data, text};
 pub(super) const WIDTH: f64 = 1000.0;
 pub(super) const MARGIN: f64 = 24.0;
 pub(super) const TEXT_SIZE: f64 = 14.0;
+pub(super) const POINT_RADIUS: f64 = 4.5;
 const ROW: f64 = 22.0;
 const SWATCH: f64 = 28.0;
 /// More than fits on a line.
@@ -143,6 +144,7 @@ impl Canvas {
                 (x, y) = (MARGIN, y + ROW);
             }
             match key.stroke {
+                Some(Stroke::Points) => self.dot(x + SWATCH - POINT_RADIUS, y, POINT_RADIUS, key.colour),
                 Some(stroke) => self.stroke(&format!("M{x:.0} {y:.0}h{SWATCH}"), key.colour, stroke),
                 None => self.rectangle((x, x + SWATCH), (y - 7.0, y + 7.0), key.colour, 1.0),
             }

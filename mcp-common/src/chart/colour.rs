@@ -8,6 +8,7 @@ pub struct Colour(pub u32);
 
 pub(super) const GROUND: Colour = Colour(0x16_18_1D);
 pub(super) const GRID: Colour = Colour(0x30_34_3D);
+pub(super) const ZERO: Colour = Colour(0x6A_70_7C);
 pub(super) const INK: Colour = Colour(0xEC_EE_F2);
 pub(super) const FAINT_INK: Colour = Colour(0xA8_AE_BA);
 pub(super) const MARK: Colour = Colour(0xF2_C9_4C);
@@ -22,6 +23,19 @@ impl Colour {
     pub fn from_hex(text: &str) -> Option<Self> {
         let digits = text.trim().trim_start_matches('#');
         u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6).map(Self)
+    }
+
+    /// The same hue, much paler.
+    #[must_use]
+    pub fn paler(self) -> Self {
+        let channels = self.0.to_be_bytes().map(|channel| channel + (u8::MAX - channel) / 8 * 5);
+        Self(u32::from_be_bytes(channels) & 0xFF_FF_FF)
+    }
+
+    /// Whether a reader could take one for the other.
+    pub fn is_like(self, other: Self) -> bool {
+        let channels = self.0.to_be_bytes().into_iter().zip(other.0.to_be_bytes());
+        channels.map(|(one, other)| u32::from(one.abs_diff(other))).sum::<u32>() < 150
     }
 
     pub(super) fn nth(index: usize) -> Self {

@@ -1,7 +1,7 @@
 //! Panels of lines.
 
-use super::canvas::{Canvas, Key, MARGIN, Pen, TEXT_SIZE, WIDTH};
-use super::colour::{GRID, INK};
+use super::canvas::{Canvas, Key, MARGIN, POINT_RADIUS, Pen, TEXT_SIZE, WIDTH};
+use super::colour::{GRID, GROUND, INK, ZERO};
 use super::scale::{Scale, Span, extent, with_room};
 use super::{Across, Colour, Format, Mark};
 
@@ -37,12 +37,14 @@ pub enum Stroke {
     Solid,
     Dashed,
     Dotted,
+    /// The points alone, not joined.
+    Points,
 }
 
 impl Stroke {
     pub(super) fn dashes(self) -> &'static str {
         match self {
-            Self::Solid => "none",
+            Self::Solid | Self::Points => "none",
             Self::Dashed => "7 4",
             Self::Dotted => "2 3",
         }
@@ -133,7 +135,7 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, across: &Across, panels: &[Pan
         let y = Scale { values: *values, pixels: if panel.format == Format::Rank { plot } else { (plot.1, plot.0) } };
         canvas.backdrop(across, x, plot, marks);
         for (value, label) in ticks(panel, *values) {
-            canvas.rule(x.pixels, (y.at(value), y.at(value)), GRID);
+            canvas.rule(x.pixels, (y.at(value), y.at(value)), if value == 0.0 { ZERO } else { GRID });
             canvas.text(left - 8.0, y.at(value), Pen::RIGHT, &label, WIDTH);
         }
         // The first line matters most, so it is drawn last.
@@ -170,13 +172,17 @@ fn draw_line(canvas: &mut Canvas, line: &Line, colour: Colour, x: Scale, y: Scal
     for run in line.points.split(|point| !is_finite(point)).filter(|run| !run.is_empty()) {
         let corners: Vec<String> =
             run.iter().map(|(place, value)| format!("{:.1} {:.1}", x.at(*place), y.at(*value))).collect();
-        canvas.stroke(&format!("M{}", corners.join("L")), colour, line.stroke);
+        if line.stroke != Stroke::Points {
+            canvas.stroke(&format!("M{}", corners.join("L")), colour, line.stroke);
+        }
         for &(place, value) in run {
             let (across, up) = (x.at(place), y.at(value));
             if !y.holds(value) {
                 let tip = 9_f64.copysign(up - y.pixels.0.midpoint(y.pixels.1));
                 let steps = format!("M{across:.1} {:.1}l5 {:.1}h-10Z", up + tip / 2.0, -tip);
                 canvas.path(&steps, &format!(r#"fill="{colour}""#));
+            } else if line.stroke == Stroke::Points {
+                canvas.dot(across, up, POINT_RADIUS, colour);
             } else if run.len() == 1 || line.points.len() <= FEW_POINTS {
                 canvas.dot(across, up, 3.0, colour);
             }
@@ -197,6 +203,8 @@ fn name_line_ends(canvas: &mut Canvas, lines: &[Line], keys: &[Key], x: Scale, y
             row = row.max(taken + TEXT_SIZE);
         }
         canvas.dot(x.at(place), y.at(value), 3.5, pen.colour);
+        // Other lines run behind the name of one that stops early.
+        canvas.rectangle((left - 2.0, right), (row - TEXT_SIZE / 2.0, row + TEXT_SIZE / 2.0), GROUND, 0.85);
         canvas.text(left, row, pen, &line.name, NAME_ROOM);
         written.push(((left, right), row));
     }

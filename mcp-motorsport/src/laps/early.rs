@@ -3,18 +3,24 @@
 use futures_util::future::join;
 use mcp_common::{Answer, Error, Result, text};
 
+use super::chart::early_lap_times;
 use super::lap_times::{BestRow, LapTimeRow, LapTimes};
 use crate::jolpica::{self, Jolpica, Race};
 use crate::millis::Millis;
 use crate::results;
-use crate::sessions::{Asked, Entrant, FIRST_TIMED_YEAR, Kind};
+use crate::sessions::{Asked, ChartArg, Entrant, FIRST_TIMED_YEAR, Kind};
 
 const FIRST_LAPS_YEAR: u16 = 1996;
 const FIRST_STOPS_YEAR: u16 = 2011;
 /// A lap this many times the driver's best includes a stoppage.
 const STOPPED_FACTOR: i64 = 3;
 
-pub(super) async fn lap_times(jolpica: &Jolpica, asked: &Asked, driver: &str) -> Result<Answer<LapTimes>> {
+pub(super) async fn lap_times(
+    jolpica: &Jolpica,
+    asked: &Asked,
+    driver: &str,
+    chart: &ChartArg,
+) -> Result<Answer<LapTimes>> {
     if asked.kind != Some(Kind::Race) || asked.year < Some(FIRST_LAPS_YEAR) {
         return Err(Error::caller(format!(
             "Lap times are on record for races from {FIRST_LAPS_YEAR}, and for other sessions from {FIRST_TIMED_YEAR}. \
@@ -77,13 +83,16 @@ pub(super) async fn lap_times(jolpica: &Jolpica, asked: &Asked, driver: &str) ->
             .collect(),
     };
     let missing = entry.laps.map(|done| (done as usize).saturating_sub(laps.len())).filter(|missing| *missing > 0);
+    let chart = chart.is_wanted().then(|| early_lap_times(&title, &entry.surname, &data));
     Ok(Answer::new(summary(&entry.surname, &title, best, laps.len(), &in_laps), data)
         .notes(notes)
         .notes(missing.map(|missing| format!("Jolpica lacks {} of those completed.", text::count(missing, "lap"))))
         .notes(
             stops.is_none().then(|| "Pit stops could not be had, so in-laps and out-laps are not marked.".to_owned()),
         )
-        .note("Laps behind a safety car are not marked."))
+        .note("Laps behind a safety car are not marked.")
+        .with_chart(chart)
+        .await)
 }
 
 fn marks(lap: u32, time_and_best: Option<(Millis, Millis)>, in_laps: &[u32]) -> Option<String> {

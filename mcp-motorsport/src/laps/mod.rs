@@ -2,6 +2,7 @@
 
 pub(crate) mod build;
 pub(crate) mod caveats;
+mod chart;
 mod compare;
 mod comparison;
 pub(crate) mod deletions;
@@ -10,6 +11,7 @@ mod early;
 pub(crate) mod fixtures;
 mod lap_times;
 pub(crate) mod load;
+pub(crate) mod marks;
 mod model;
 pub(crate) mod neutralisations;
 pub(crate) mod order;
@@ -21,6 +23,7 @@ mod track_gap;
 pub(crate) mod visits;
 
 pub(crate) use caveats::lap_list;
+pub(crate) use chart::{by_lap, gap_panel};
 pub(crate) use compare::{FEWEST_CLEAN_LAPS, median_gap};
 pub(crate) use deletions::deleted_times;
 pub(crate) use lap_times::describe;

@@ -174,7 +174,7 @@ impl Car {
 }
 
 /// More than any car drives in a day of testing.
-const MOST_LAPS: u32 = 500;
+pub(super) const MOST_LAPS: u32 = 500;
 
 /// Every car's laps in one session.
 #[derive(Debug, Default)]

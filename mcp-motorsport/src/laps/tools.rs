@@ -8,10 +8,10 @@ use serde::Deserialize;
 
 use super::comparison::{self, Comparison};
 use super::lap_times::{self, LapTimes};
-use super::{Part, early, load};
+use super::{Part, chart, early, load};
 use crate::jolpica::Jolpica;
 use crate::openf1::OpenF1;
-use crate::sessions::{self, SessionArgs};
+use crate::sessions::{self, ChartArg, SessionArgs};
 
 pub(crate) fn toolset(openf1: OpenF1, jolpica: Jolpica) -> Toolset {
     Toolset::new("laps", Tools { openf1, jolpica }, Tools::tool_router())
@@ -29,6 +29,8 @@ struct LapTimesArgs {
     #[serde(flatten)]
     session: SessionArgs,
     #[serde(flatten)]
+    chart: ChartArg,
+    #[serde(flatten)]
     paging: Paging,
 }
 
@@ -43,6 +45,8 @@ struct CompareArgs {
     sector: Option<usize>,
     #[serde(flatten)]
     session: SessionArgs,
+    #[serde(flatten)]
+    chart: ChartArg,
 }
 
 #[tool_router]
@@ -54,14 +58,18 @@ impl Tools {
     async fn get_lap_times(&self, Parameters(args): Parameters<LapTimesArgs>) -> Result<Json<LapTimes>> {
         let asked = args.session.asked()?;
         if asked.is_before_timing() {
-            let answer = early::lap_times(&self.jolpica, &asked, &args.driver).await?;
+            let answer = early::lap_times(&self.jolpica, &asked, &args.driver, &args.chart).await?;
             return answer.paged_whole(&args.paging, |data| &mut data.laps);
         }
         let mut found = args.session.held(&self.openf1).await?;
         let field = sessions::field(&self.openf1, &mut found).await?;
         let driver = field.find(&args.driver, &found.title(), &mut found.notes)?;
         let timing = load::timing(&self.openf1, &mut found).await?;
-        lap_times::answer(&found, &timing, &driver).paged_whole(&args.paging, |data| &mut data.laps)
+        let chart = args.chart.is_wanted().then(|| chart::lap_times(&found, &timing, &driver));
+        lap_times::answer(&found, &timing, &driver)
+            .with_chart(chart)
+            .await
+            .paged_whole(&args.paging, |data| &mut data.laps)
     }
 
     /// Who was faster of two F1 drivers, by how much, and in which sector. Qualifying compares best laps of the last phase in
@@ -85,6 +93,7 @@ impl Tools {
         }
         let timing = load::timing(&self.openf1, &mut found).await?;
         let part = args.sector.and_then(|sector| sector.checked_sub(1)).map_or(Part::Lap, Part::Sector);
-        Ok(comparison::answer(&found, &timing, [&driver, &other], part))
+        let chart = args.chart.is_wanted().then(|| chart::comparison(&found, &timing, [&driver, &other], part));
+        Ok(comparison::answer(&found, &timing, [&driver, &other], part).with_chart(chart).await)
     }
 }

@@ -63,6 +63,8 @@ pub(crate) struct DriverRow {
     pub last_name: Option<String>,
     pub name_acronym: Option<String>,
     pub team_name: Option<String>,
+    /// `3671C6`.
+    pub team_colour: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

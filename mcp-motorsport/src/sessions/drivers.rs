@@ -1,5 +1,6 @@
 //! Who drove in a session. Numbers and teammates change, so nothing here outlives one.
 
+use mcp_common::chart::Colour;
 use mcp_common::{Error, Result};
 
 use crate::names::{self, Fit};
@@ -26,6 +27,7 @@ pub(crate) struct Driver {
     pub full_name: Option<String>,
     pub code: Option<String>,
     pub team: Option<String>,
+    pub colour: Option<Colour>,
     pub(super) nicknames: &'static [&'static str],
 }
 
@@ -46,6 +48,7 @@ impl Driver {
             surname: surname.or_else(|| code.clone()).unwrap_or_else(|| format!("Car {}", row.driver_number)),
             code,
             team: text(&row.team_name),
+            colour: row.team_colour.as_deref().and_then(Colour::from_hex),
             nicknames: known.map_or(&[], |known| known.2),
         }
     }
@@ -91,11 +94,19 @@ impl Field {
         let mut drivers: Vec<_> = rows.iter().map(Driver::new).collect();
         drivers.sort_by_key(|driver| (driver.number, driver.full_name.is_none(), driver.team.is_none()));
         drivers.dedup_by_key(|driver| driver.number);
+        let coloured: Vec<_> = drivers.iter().filter_map(|driver| driver.team.clone().zip(driver.colour)).collect();
+        for driver in drivers.iter_mut().filter(|driver| driver.colour.is_none()) {
+            driver.colour = coloured.iter().find(|(team, _)| Some(team) == driver.team.as_ref()).map(|team| team.1);
+        }
         Self(drivers)
     }
 
     pub(crate) fn has(&self, car: u32) -> bool {
-        self.0.iter().any(|driver| driver.number == car)
+        self.driver(car).is_some()
+    }
+
+    pub(crate) fn driver(&self, car: u32) -> Option<&Driver> {
+        self.0.iter().find(|driver| driver.number == car)
     }
 
     pub(crate) fn numbers(&self) -> impl Iterator<Item = u32> {
@@ -159,10 +170,10 @@ impl Field {
 
     /// "Car 7" for a car that is not listed.
     pub(crate) fn surname(&self, car: u32) -> String {
-        self.0.iter().find(|driver| driver.number == car).map_or_else(|| format!("Car {car}"), |d| d.surname.clone())
+        self.driver(car).map_or_else(|| format!("Car {car}"), |driver| driver.surname.clone())
     }
 
-    fn teammates(&self, driver: &Driver) -> Vec<&Driver> {
+    pub(crate) fn teammates(&self, driver: &Driver) -> Vec<&Driver> {
         let same_team =
             |other: &&Driver| other.team.is_some() && other.team == driver.team && other.number != driver.number;
         self.0.iter().filter(same_team).collect()

@@ -92,6 +92,19 @@ impl SessionArgs {
     }
 }
 
+/// Add to a tool's own arguments with `#[serde(flatten)]`.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct ChartArg {
+    /// Adds a chart, as a PNG.
+    chart: Option<bool>,
+}
+
+impl ChartArg {
+    pub(crate) fn is_wanted(&self) -> bool {
+        self.chart.unwrap_or_default()
+    }
+}
+
 /// The arguments of a tool that answers for one driver or for all.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct FieldArgs {
@@ -99,6 +112,8 @@ pub(crate) struct FieldArgs {
     driver: Option<String>,
     #[serde(flatten)]
     session: SessionArgs,
+    #[serde(flatten)]
+    pub chart: ChartArg,
     #[serde(flatten)]
     pub paging: Paging,
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use mcp_common::chart::Chart;
 use mcp_common::{Answer, Paging, Result, Table, text};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -77,11 +78,12 @@ struct ClipRow {
     url: String,
 }
 
-pub(super) fn answer(
+pub(super) async fn answer(
     found: &Resolved,
     facts: &Facts,
     driver: Option<&Driver>,
     radio: &[RadioRow],
+    chart: Option<Chart>,
     paging: &Paging,
 ) -> Result<Answer<Story>> {
     let (car, is_race) = (driver.map(|driver| driver.number), facts.kind.is_race());
@@ -125,6 +127,7 @@ pub(super) fn answer(
         story = if clips > 0 { Story { radio, ..rest } } else { Story { events, timeline, ..rest } };
     }
     let answer = Answer::new(sentences.join(" "), story).notes(found.notes.clone()).notes(notes(facts, car, &cases));
+    let answer = answer.with_chart(chart).await;
     match (clips, is_race) {
         (1.., _) => answer.paged(paging, |story| &mut story.radio),
         (0, true) => answer.paged_whole(paging, |story| &mut story.events),

@@ -1,6 +1,7 @@
 //! What happened in a session, in order.
 
 mod answer;
+mod chart;
 mod clock;
 mod deleted;
 mod driver;

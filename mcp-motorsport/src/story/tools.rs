@@ -5,7 +5,7 @@ use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 
 use super::answer::{self, Story};
-use super::load;
+use super::{chart, load};
 use crate::openf1::OpenF1;
 use crate::sessions::FieldArgs;
 
@@ -27,6 +27,11 @@ impl Tools {
         let (mut found, field, driver) = args.resolve(&self.openf1).await?;
         let facts = load::facts(&self.openf1, &mut found, field, driver.is_some()).await?;
         let radio = if driver.is_some() { load::radio(&self.openf1, &mut found).await } else { Vec::new() };
-        answer::answer(&found, &facts, driver.as_ref(), &radio, &args.paging)
+        let chart = args.chart.is_wanted().then(|| chart::positions(&found, &facts, driver.as_ref())).transpose();
+        let chart = chart.unwrap_or_else(|why_not| {
+            found.notes.push(format!("No chart: {why_not}"));
+            None
+        });
+        answer::answer(&found, &facts, driver.as_ref(), &radio, chart, &args.paging).await
     }
 }

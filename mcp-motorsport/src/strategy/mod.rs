@@ -2,6 +2,7 @@
 
 mod analysis;
 mod answer;
+mod chart;
 mod load;
 mod notes;
 mod pace;

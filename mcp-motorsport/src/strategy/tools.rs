@@ -5,7 +5,7 @@ use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 
 use super::answer::{self, TyreStrategy, View};
-use super::load;
+use super::{chart, load};
 use crate::openf1::OpenF1;
 use crate::sessions::FieldArgs;
 
@@ -27,6 +27,7 @@ impl Tools {
         let analysis = load::analysis(&self.openf1, &mut found).await?;
         let view = View { found: &found, field: &field, analysis: &analysis, driver: driver.as_ref() };
         let answer = answer::answer(&view, args.paging.offset() == 0);
+        let answer = answer.with_chart(args.chart.is_wanted().then(|| chart::stints(&view))).await;
         if driver.is_some() || found.session.kind.is_race() {
             answer.paged_whole(&args.paging, |data| &mut data.stints)
         } else {

@@ -4,6 +4,7 @@ mod analysis;
 mod answer;
 mod braking;
 mod car_data;
+mod chart;
 mod choice;
 mod delta;
 mod summary;

@@ -9,12 +9,12 @@ use serde::Deserialize;
 
 use super::analysis::Run;
 use super::answer::{self, Telemetry};
-use super::car_data;
 use super::choice::{Chosen, choose};
 use super::trace::Trace;
+use super::{car_data, chart};
 use crate::laps::load;
 use crate::openf1::{self, OpenF1};
-use crate::sessions::{self, Resolved, SessionArgs};
+use crate::sessions::{self, ChartArg, Resolved, SessionArgs};
 
 pub(crate) fn toolset(openf1: OpenF1) -> Toolset {
     Toolset::new("telemetry", Tools { openf1 }, Tools::tool_router())
@@ -40,6 +40,8 @@ struct TelemetryArgs {
     trace: Option<bool>,
     #[serde(flatten)]
     session: SessionArgs,
+    #[serde(flatten)]
+    chart: ChartArg,
 }
 
 #[tool_router]
@@ -72,7 +74,9 @@ impl Tools {
         }
         let rival = OptionFuture::from(rival.map(|rival| self.run(&found, rival)));
         let (run, rival) = join(self.run(&found, chosen), rival).await;
-        Ok(answer::answer(&found, &run?, rival.transpose()?.as_ref(), args.trace.unwrap_or_default()))
+        let (run, rival) = (run?, rival.transpose()?);
+        let chart = args.chart.is_wanted().then(|| chart::traces(&found, &run, rival.as_ref()));
+        Ok(answer::answer(&found, &run, rival.as_ref(), args.trace.unwrap_or_default()).with_chart(chart).await)
     }
 }
 
