@@ -20,6 +20,10 @@ impl Livery {
         Self { colour: colour.unwrap_or(NO_TEAM), stroke: Stroke::Solid }
     }
 
+    pub(crate) fn bold(colour: Option<Colour>) -> Self {
+        Self { stroke: Stroke::Bold, ..Self::solid(colour) }
+    }
+
     /// Two lines that often overlap. The second is dashed and paler if their colours are alike, as teammates' are.
     pub(crate) fn pair(drivers: [&Driver; 2]) -> [Self; 2] {
         let [first, second] = drivers.map(|driver| Self::solid(driver.colour));

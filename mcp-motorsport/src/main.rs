@@ -7,6 +7,7 @@ mod livery;
 mod millis;
 mod names;
 mod openf1;
+mod prompts;
 mod ranking;
 mod records;
 mod results;

@@ -39,7 +39,7 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, across: &Across, rows: &[BarRo
     let mut keys: Vec<Key> = Vec::new();
     for (index, row) in rows.iter().enumerate() {
         let middle = plot.0 + row_height * (index as f64 + 0.5);
-        let pen = Pen { colour: row.colour.map_or(INK, Colour::visible), ..Pen::RIGHT };
+        let pen = Pen { colour: row.colour.map_or(INK, Colour::legible), ..Pen::RIGHT };
         canvas.text(x.pixels.0 - 10.0, middle, pen, &row.name, NAME_ROOM);
         for bar in &row.bars {
             let (left, right, half) = (x.at(bar.from) + 1.0, x.at(bar.to) - 1.0, row_height * 0.36);

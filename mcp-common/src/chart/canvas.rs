@@ -71,11 +71,11 @@ impl Canvas {
     }
 
     pub(super) fn stroke(&mut self, steps: &str, colour: Colour, stroke: Stroke) {
-        let dashes = stroke.dashes();
+        let (dashes, width) = (stroke.dashes(), if stroke == Stroke::Bold { 4 } else { 2 });
         self.path(
             steps,
             &format!(
-                r#"fill="none" stroke="{colour}" stroke-width="2" stroke-linejoin="round" stroke-dasharray="{dashes}""#
+                r#"fill="none" stroke="{colour}" stroke-width="{width}" stroke-linejoin="round" stroke-dasharray="{dashes}""#
             ),
         );
     }
@@ -169,7 +169,7 @@ impl Canvas {
         }
     }
 
-    /// A label that would run into the one before it is left out.
+    /// A label that would run into the one before it moves right, or is left out if that takes it off its mark.
     pub(super) fn mark_labels(&mut self, x: Scale, y: f64, marks: &[Mark]) {
         let pen = Pen { size: 13.0, colour: MARK, ..Pen::CENTRE };
         let mut labels: Vec<(f64, &str)> =
@@ -178,10 +178,10 @@ impl Canvas {
         let mut taken = 0.0;
         for (middle, label) in labels {
             let half = pen.width(label) / 2.0;
-            let middle = middle.min(WIDTH - half);
-            if middle - half >= taken {
-                self.text(middle, y, pen, label, WIDTH);
-                taken = middle + half + 4.0;
+            let moved = middle.max(taken + half).min(WIDTH - half);
+            if (taken..=middle).contains(&(moved - half + 0.01)) {
+                self.text(moved, y, pen, label, WIDTH);
+                taken = moved + half + 4.0;
             }
         }
     }

@@ -28,7 +28,11 @@ impl Colour {
     /// The same hue, much paler.
     #[must_use]
     pub fn paler(self) -> Self {
-        let channels = self.0.to_be_bytes().map(|channel| channel + (u8::MAX - channel) / 8 * 5);
+        self.towards_white(5)
+    }
+
+    fn towards_white(self, eighths: u8) -> Self {
+        let channels = self.0.to_be_bytes().map(|channel| channel + (u8::MAX - channel) / 8 * eighths);
         Self(u32::from_be_bytes(channels) & 0xFF_FF_FF)
     }
 
@@ -44,12 +48,17 @@ impl Colour {
 
     /// The colour of text that is written on this one.
     pub(super) fn contrast(self) -> Self {
-        if self.brightness() > 130 { GROUND } else { INK }
+        if self.brightness() > 120 { GROUND } else { INK }
     }
 
     /// The same hue, lightened if it would be lost on the ground.
     pub(super) fn visible(self) -> Self {
         if self.brightness() < 60 { Self((self.0 >> 1 & 0x7F_7F_7F) + 0x60_60_60) } else { self }
+    }
+
+    /// Text needs more light than a line does.
+    pub(super) fn legible(self) -> Self {
+        if self.brightness() < 125 { self.visible().towards_white(2) } else { self }
     }
 
     fn brightness(self) -> u32 {

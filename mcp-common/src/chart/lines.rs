@@ -37,6 +37,8 @@ pub enum Stroke {
     Solid,
     Dashed,
     Dotted,
+    /// Solid, and thick enough to stand out from many.
+    Bold,
     /// The points alone, not joined.
     Points,
 }
@@ -44,7 +46,7 @@ pub enum Stroke {
 impl Stroke {
     pub(super) fn dashes(self) -> &'static str {
         match self {
-            Self::Solid | Self::Points => "none",
+            Self::Solid | Self::Bold | Self::Points => "none",
             Self::Dashed => "7 4",
             Self::Dotted => "2 3",
         }
@@ -140,7 +142,8 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, across: &Across, panels: &[Pan
         }
         // The first line matters most, so it is drawn last.
         for line in panel.lines.iter().rev() {
-            draw_line(canvas, line, colour_of(line, &keys), x, y);
+            let has_dots = line.points.len() <= FEW_POINTS && panel.format != Format::Rank;
+            draw_line(canvas, line, colour_of(line, &keys), has_dots, x, y);
         }
         if panel.format == Format::Rank {
             name_line_ends(canvas, &panel.lines, &keys, x, y);
@@ -168,7 +171,7 @@ fn colour_of(line: &Line, keys: &[Key]) -> Colour {
     line.colour.map(Colour::visible).or_else(named).unwrap_or(Colour::nth(0))
 }
 
-fn draw_line(canvas: &mut Canvas, line: &Line, colour: Colour, x: Scale, y: Scale) {
+fn draw_line(canvas: &mut Canvas, line: &Line, colour: Colour, has_dots: bool, x: Scale, y: Scale) {
     for run in line.points.split(|point| !is_finite(point)).filter(|run| !run.is_empty()) {
         let corners: Vec<String> =
             run.iter().map(|(place, value)| format!("{:.1} {:.1}", x.at(*place), y.at(*value))).collect();
@@ -183,29 +186,38 @@ fn draw_line(canvas: &mut Canvas, line: &Line, colour: Colour, x: Scale, y: Scal
                 canvas.path(&steps, &format!(r#"fill="{colour}""#));
             } else if line.stroke == Stroke::Points {
                 canvas.dot(across, up, POINT_RADIUS, colour);
-            } else if run.len() == 1 || line.points.len() <= FEW_POINTS {
+            } else if run.len() == 1 || has_dots {
                 canvas.dot(across, up, 3.0, colour);
             }
         }
     }
 }
 
-/// A line that stops early ends in a dot. Names that would overlap move down.
+/// Each line ends in a dot and its name. Names that would overlap move down.
 fn name_line_ends(canvas: &mut Canvas, lines: &[Line], keys: &[Key], x: Scale, y: Scale) {
     let mut ends: Vec<_> = lines.iter().filter_map(|line| Some((line, line.finite().last()?))).collect();
-    ends.sort_by(|(_, a), (_, b)| a.1.total_cmp(&b.1).then(b.0.total_cmp(&a.0)));
+    ends.sort_by(|(_, a), (_, b)| a.1.total_cmp(&b.1).then(a.0.total_cmp(&b.0)));
     let mut written: Vec<(Span, f64)> = Vec::new();
     for (line, (place, value)) in ends {
-        let pen = Pen { colour: colour_of(line, keys), ..Pen::LEFT };
-        let (left, mut row) = (x.at(place) + 7.0, y.at(value));
-        let right = left + pen.width(&line.name).min(NAME_ROOM);
-        for (_, taken) in written.iter().filter(|(other, _)| other.0 < right && left < other.1) {
-            row = row.max(taken + TEXT_SIZE);
+        let colour = colour_of(line, keys);
+        // Where another line takes over the place, a name after the dot would seem to be that line's.
+        let is_taken_over =
+            lines.iter().flat_map(Line::finite).any(|(at, held)| at > place && (held - value).abs() < 0.5);
+        let pen = Pen { colour: colour.legible(), size: if is_taken_over { 12.0 } else { TEXT_SIZE }, ..Pen::LEFT };
+        let width = pen.width(&line.name).min(NAME_ROOM);
+        let (left, mut row) = if is_taken_over {
+            ((x.at(place) - width).max(x.pixels.0), y.at(value) - pen.size)
+        } else {
+            (x.at(place) + 7.0, y.at(value))
+        };
+        for (_, taken) in written.iter().filter(|(other, _)| other.0 < left + width && left < other.1) {
+            row = row.max(taken + pen.size);
         }
-        canvas.dot(x.at(place), y.at(value), 3.5, pen.colour);
-        // Other lines run behind the name of one that stops early.
-        canvas.rectangle((left - 2.0, right), (row - TEXT_SIZE / 2.0, row + TEXT_SIZE / 2.0), GROUND, 0.85);
+        if is_taken_over {
+            canvas.rectangle((left, left + width), (row - 7.0, row + 7.0), GROUND, 0.8);
+        }
+        canvas.dot(x.at(place), y.at(value), POINT_RADIUS, colour);
         canvas.text(left, row, pen, &line.name, NAME_ROOM);
-        written.push(((left, right), row));
+        written.push(((left, left + width), row));
     }
 }

@@ -46,3 +46,10 @@ fn ten_lines_of_noise_fit_the_file_size() {
     let chart = Chart::lines("Noise", Across::Time, vec![Panel::new("Share", (0..10).map(&mut noise).collect())]);
     assert!(chart.png(Data::Public).unwrap().unwrap().len() < 150_000);
 }
+
+#[test]
+fn the_label_of_a_mark_moves_aside_for_its_neighbour_but_not_off_its_mark() {
+    let chart = one_line("a", &[1.0; 60]).mark(9.5, 11.5, "SC").mark(11.5, 13.5, "Red flag").mark(13.0, 13.0, "Third");
+    let svg = chart.svg(Data::Public).unwrap();
+    assert_eq!([">SC<", ">Red flag<", ">Third<"].map(|label| svg.contains(label)), [true, true, false]);
+}

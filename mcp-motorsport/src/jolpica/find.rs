@@ -17,7 +17,7 @@ impl Circuit {
         [&[country], places::country_names_by_name(country).as_slice()].concat()
     }
 
-    fn names(&self) -> Vec<&str> {
+    pub(crate) fn names(&self) -> Vec<&str> {
         [self.own_names(), self.country_names()].concat()
     }
 }

@@ -13,7 +13,7 @@ use crate::livery::{self, Livery, NEUTRAL};
 use crate::millis::Millis;
 use crate::sessions::{Driver, Kind, Resolved};
 
-const OFF_SCALE: &str = "Arrowheads are laps off the scale.";
+const OFF_SCALE: &str = "Arrowheads are laps off the scale, such as pit laps.";
 const DELETED: Colour = Colour(0xFF_8F_D0);
 /// Outside a race, a lap this many times the best was not a flying one.
 const COOLING_DOWN: f64 = 1.1;
@@ -28,7 +28,11 @@ pub(super) fn lap_times(found: &Resolved, timing: &Timing, driver: &Driver) -> C
     let point = |lap: &Lap| Some((f64::from(lap.number), lap.time?.seconds()));
     let mut kinds: Vec<((&str, Colour), Vec<_>)> = Vec::new();
     for (lap, point) in car.laps.iter().filter_map(|lap| Some((lap, point(lap)?))) {
-        let look = if lap.deleted { ("deleted", DELETED) } else { livery::tyre(car.compound_on(lap.number)) };
+        let look = if lap.deleted && !kind.is_race() {
+            ("deleted", DELETED)
+        } else {
+            livery::tyre(car.compound_on(lap.number))
+        };
         match kinds.iter_mut().find(|(each, _)| *each == look) {
             Some((_, points)) => points.push(point),
             None => kinds.push((look, vec![point])),
@@ -51,12 +55,12 @@ pub(super) fn lap_times(found: &Resolved, timing: &Timing, driver: &Driver) -> C
         .map(|best| format!("Best: {}. ", describe(best, car, best.phase.and_then(|phase| kind.phase_name(phase)))));
     let chart = Chart::lines(format!("{}'s lap times, {}", driver.surname, found.title()), laps(), vec![panel])
         .subtitle(best.unwrap_or_default() + OFF_SCALE);
-    if kind.is_qualifying() {
-        let phase = |lap: &Lap| (lap.number, lap.phase.and_then(|phase| kind.phase_name(phase)));
-        marks::stretches(chart, car.laps.iter().map(phase))
-    } else {
-        marks::of_cars(chart, &[car])
-    }
+    let openers =
+        (1..3).filter_map(|phase| kind.phase_name(phase).zip(car.laps.iter().find(|lap| lap.phase == Some(phase))));
+    openers.fold(marks::of_cars(chart, &[car]), |chart, (phase, lap)| {
+        let before = f64::from(lap.number) - 0.5;
+        chart.mark(before, before, format!("{phase} begins"))
+    })
 }
 
 /// Before OpenF1 there are no team colours, tyres or safety cars on record.
@@ -97,7 +101,7 @@ fn race(title: String, kind: Kind, timing: &Timing, drivers: [&Driver; 2], part:
 /// How far the first of `names` is behind the second, on a scale that includes 0.
 pub(crate) fn gap_panel(what: &str, [first, second]: [&str; 2], gaps: Vec<(f64, f64)>) -> Panel {
     let (low, high) = gaps.iter().fold((0.0, 0.0), |(low, high), (_, gap)| (gap.min(low), gap.max(high)));
-    let label = format!("{what} (s): above 0, {second} is ahead; below 0, {first} is");
+    let label = format!("{what} (s): above 0, {second} is ahead; below 0, {first} is ahead");
     Panel::new(label, vec![Livery::solid(Some(NEUTRAL)).line("", gaps)]).range(low, high)
 }
 
@@ -127,7 +131,7 @@ fn one_lap_each(title: String, found: &Resolved, timing: &Timing, drivers: [&Dri
     let phase = if let Basis::Phase(phase) = basis { kind.phase_name(phase) } else { None };
     let [driver, other] = drivers.map(|driver| &driver.surname);
     let [own, others] = gaps[3].times.map(|time| time.map(|time| time.to_string()).unwrap_or_default());
-    let across = Across::Count(format!("Gap (ms): left of 0, {driver} is faster; right of 0, {other} is"));
+    let across = Across::Count(format!("Gap (ms): left of 0, {driver} is faster; right of 0, {other} is faster"));
     Chart::bars(title, across, gaps.iter().map(row).collect())
         .subtitle(format!(
             "Best laps of {}: {driver} {own}, {other} {others}.",

@@ -19,19 +19,12 @@ pub(crate) fn of_field(chart: Chart, periods: &[Period], last: u32) -> Chart {
 fn shade(chart: Chart, last: u32, cause_on: impl Fn(u32) -> Option<Neutralised>) -> Chart {
     let label = |cause| match cause {
         Neutralised::VirtualSafetyCar => "VSC",
-        Neutralised::SafetyCar => "Safety car",
+        Neutralised::SafetyCar => "SC",
         Neutralised::RedFlag | Neutralised::Restart => "Red flag",
     };
-    stretches(chart, (1..=last.min(MOST_LAPS)).map(|lap| (lap, cause_on(lap).map(label))))
-}
-
-/// One mark for each run of laps with the same label.
-pub(super) fn stretches<L: PartialEq + ToString>(chart: Chart, laps: impl Iterator<Item = (u32, Option<L>)>) -> Chart {
-    let laps: Vec<_> = laps.collect();
+    let laps: Vec<_> = (1..=last.min(MOST_LAPS)).map(|lap| (f64::from(lap), cause_on(lap).map(label))).collect();
     laps.chunk_by(|one, next| one.1 == next.1).fold(chart, |chart, run| match (run.first(), run.last()) {
-        (Some((first, Some(label))), Some((last, _))) => {
-            chart.mark(f64::from(*first) - 0.45, f64::from(*last) + 0.45, label.to_string())
-        }
+        (Some(&(first, Some(label))), Some((last, _))) => chart.mark(first - 0.45, last + 0.45, label),
         _ => chart,
     })
 }

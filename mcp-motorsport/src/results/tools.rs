@@ -1,22 +1,39 @@
 //! `get_schedule` and `get_results`.
 
-use mcp_common::{Error, Json, Result, Toolset, call};
+use std::time::Duration;
+
+use mcp_common::{Error, Json, Resource, Result, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::answer::{Results, answer};
 use super::entries_of;
 use super::load::Loader;
 use crate::jolpica::{self, Jolpica};
 use crate::openf1::OpenF1;
+use crate::prompts::{self, completion};
 use crate::schedule::{self, Schedule};
 use crate::sessions::{self, SessionArgs};
 
 pub(crate) fn toolset(openf1: OpenF1, jolpica: Jolpica) -> Toolset {
     let tools = Tools { openf1, jolpica: jolpica.clone() };
-    Toolset::new("results", tools, Tools::tool_router()).with_check(jolpica::NAME, jolpica, Jolpica::check)
+    Toolset::new("results", tools, Tools::tool_router())
+        .with_prompt(prompts::race_debrief(&jolpica))
+        .with_resource(race_result(&jolpica))
+        .with_check(jolpica::NAME, jolpica, Jolpica::check)
+}
+
+fn race_result(jolpica: &Jolpica) -> Resource {
+    let description = "The classification of a Grand Prix, from 1950. The round is a number or a name.";
+    Resource::new("f1://{year}/{round}/results", "race_results", description, "get_results")
+        .arguments(|variables| json!({"year": variables.get("year"), "grand_prix": variables.get("round")}))
+        .completing("year", completion::years())
+        .completing("round", completion::rounds(jolpica))
+        // The stewards can change a result for hours after the flag.
+        .fresh_for(Duration::from_mins(10))
 }
 
 struct Tools {

@@ -91,6 +91,10 @@ enum Entrant {
 }
 
 impl Standing {
+    pub(crate) fn driver(&self) -> Option<&Driver> {
+        if let Entrant::Driver { driver, .. } = &self.entrant { Some(driver) } else { None }
+    }
+
     pub(crate) fn id(&self) -> &str {
         match &self.entrant {
             Entrant::Driver { driver, .. } => &driver.id,

@@ -10,9 +10,12 @@ use serde::Deserialize;
 use super::answer::{self, Championship};
 use super::{Kind, load};
 use crate::jolpica::{self, Jolpica};
+use crate::prompts;
 
 pub(crate) fn toolset(jolpica: Jolpica) -> Toolset {
+    let battle = prompts::teammate_battle(&jolpica);
     Toolset::new("history", Tools { jolpica }, Tools::standings() + Tools::careers() + Tools::records())
+        .with_prompt(battle)
 }
 
 pub(crate) struct Tools {

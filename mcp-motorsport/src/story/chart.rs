@@ -22,7 +22,8 @@ pub(super) fn positions(found: &Resolved, facts: &Facts, driver: Option<&Driver>
     cars.dedup();
     let line = |car: u32| {
         let livery = match driver {
-            Some(driver) => Livery::solid(if driver.number == car { driver.colour } else { Some(BACKGROUND) }),
+            Some(driver) if driver.number == car => Livery::bold(driver.colour),
+            Some(_) => Livery::solid(Some(BACKGROUND)),
             None => Livery::in_field(&facts.field, car),
         };
         let laps = facts.positions.get(&car).into_iter().flatten().map(|(&lap, &position)| (lap, position));

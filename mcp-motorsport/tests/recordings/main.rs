@@ -2,8 +2,10 @@
 #![cfg(test)]
 
 mod caching;
+mod charts;
 mod history;
 mod laps;
+mod protocol;
 mod ranking;
 mod results;
 mod sessions;

@@ -4,7 +4,7 @@ use mcp_common::testing::{Era, Replay, Sandbox, Session, assert_mentions, rows};
 use serde_json::{Value, json};
 
 /// Both sources, but for the one that is `down`.
-async fn start(down: &str) -> (Session, [Replay; 2], Sandbox) {
+pub(crate) async fn start(down: &str) -> (Session, [Replay; 2], Sandbox) {
     let openf1 = Replay::start("openf1-replay", &["openf1"], &[]).await;
     let jolpica = Replay::start("replay", &["jolpica"], &[]).await;
     let sandbox = Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport"));

@@ -1,1 +1,114 @@
 //! The answers that come with a chart.
+
+use mcp_common::testing::assert_mentions;
+use serde_json::{Value, json};
+
+use crate::telemetry;
+use crate::weekend::{PRACTICE, QUALIFYING, RACE, Weekend, at};
+
+const COMET: u32 = 0xFF_80_00;
+const PALE_COMET: u32 = 0xFF_CB_9B;
+const NO_TEAM: u32 = 0xB7_8C_FF;
+const SOFT: u32 = 0xE8_33_2E;
+const HARD: u32 = 0xF0_F0_EC;
+const GAP: u32 = 0xEC_EE_F2;
+/// A mark's yellow over the ground.
+const SHADE: u32 = 0x3A_35_25;
+
+fn quick(session_key: u32) -> Value {
+    json!({"driver": "Quick", "session_key": session_key})
+}
+
+#[tokio::test]
+async fn a_chart_is_in_team_and_tyre_colours_and_changes_no_number() {
+    let served = Weekend::new().serve().await;
+    let mut session = served.start().await;
+    for (tool, question, colours) in [
+        ("get_lap_times", quick(RACE), &[COMET, SOFT, HARD][..]),
+        ("get_lap_times", quick(PRACTICE), &[COMET, SOFT, HARD]),
+        ("compare_drivers", quick(RACE), &[COMET, PALE_COMET]),
+        ("get_tyre_strategy", json!({"session_key": RACE}), &[SOFT, HARD]),
+        ("get_race_story", json!({"session_key": RACE}), &[COMET]),
+    ] {
+        let plain = session.answer(tool, question.clone()).await;
+        let (answer, picture) = session.chart(tool, question).await;
+        assert_eq!(answer, plain);
+        for &colour in colours {
+            assert!(picture.pixels_of(colour) > 100, "{tool} lacks {colour:06x}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn outside_a_race_the_bars_are_in_the_colour_of_whoever_was_faster() {
+    let served = Weekend::new().serve().await;
+    let mut session = served.start().await;
+    for (driver, faster, slower) in [("Quick", COMET, PALE_COMET), ("Steady", PALE_COMET, COMET)] {
+        let (_, picture) = session.chart("compare_drivers", json!({"driver": driver, "session_key": PRACTICE})).await;
+        assert!(picture.pixels_of(faster) > 10_000 && picture.pixels_of(slower) == 0, "{driver}");
+    }
+}
+
+#[tokio::test]
+async fn a_short_page_has_the_whole_chart() {
+    let served = Weekend::new().serve().await;
+    let mut session = served.start().await;
+    for tool in ["get_lap_times", "get_tyre_strategy"] {
+        let (_, whole) = session.chart(tool, quick(RACE)).await;
+        let (page, picture) = session.chart(tool, json!({"driver": "Quick", "session_key": RACE, "limit": 1})).await;
+        assert!(page["next_cursor"].is_string());
+        assert_eq!(picture.pixels_of(HARD), whole.pixels_of(HARD));
+    }
+}
+
+#[tokio::test]
+async fn neutralised_laps_are_shaded() {
+    for has_safety_car in [false, true] {
+        let mut weekend = Weekend::new();
+        let messages = [(200.0, 3, "SAFETY CAR DEPLOYED"), (300.0, 4, "SAFETY CAR IN THIS LAP")]
+            .map(|(seconds, lap, message)| json!({"date": at(seconds), "lap_number": lap, "message": message}));
+        weekend.table("race_control").extend(messages.into_iter().filter(|_| has_safety_car));
+        let served = weekend.serve().await;
+        let mut session = served.start().await;
+        for tool in ["get_lap_times", "compare_drivers", "get_tyre_strategy", "get_race_story"] {
+            let (_, picture) = session.chart(tool, quick(RACE)).await;
+            assert_eq!(picture.pixels_of(SHADE) > 1000, has_safety_car, "{tool}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_missing_colour_is_the_teammates_or_a_stand_in() {
+    for (holes, colour) in [(1, COMET), (2, NO_TEAM)] {
+        let mut weekend = Weekend::new();
+        for driver in &mut weekend.table("drivers")[..holes] {
+            driver["team_colour"] = Value::Null;
+        }
+        let served = weekend.serve().await;
+        let (_, picture) = served.start().await.chart("get_lap_times", quick(RACE)).await;
+        assert!(picture.pixels_of(colour) > 100, "{holes}");
+    }
+}
+
+#[tokio::test]
+async fn telemetry_has_a_gap_only_where_the_laps_align() {
+    let mut gap_pixels = Vec::new();
+    for served in [telemetry::serve(|_, _| {}).await, telemetry::serve(|_, row| row["speed"] = json!(200)).await] {
+        let (_, picture) = served.start().await.chart("get_telemetry", telemetry::duel()).await;
+        assert!(picture.pixels_of(COMET) > 500);
+        gap_pixels.push(picture.pixels_of(GAP));
+    }
+    assert!(gap_pixels[0] > gap_pixels[1] + 500, "{gap_pixels:?}");
+}
+
+#[tokio::test]
+async fn a_story_with_no_running_order_says_why_it_has_no_chart() {
+    let mut weekend = Weekend::new();
+    weekend.table("laps").clear();
+    let served = weekend.serve().await;
+    let mut session = served.start().await;
+    for (key, why) in [(RACE, "No chart: the running order"), (QUALIFYING, "No chart: only a race or sprint")] {
+        let answer = session.answer("get_race_story", json!({"session_key": key, "chart": true})).await;
+        assert_mentions(answer["notes"].clone(), &[why]);
+    }
+}

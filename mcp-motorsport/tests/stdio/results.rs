@@ -7,7 +7,7 @@ use wiremock::{Mock, MockServer, ResponseTemplate};
 
 use crate::weekend::{Served, Weekend};
 
-fn race(year: u16, name: &str, lists: &Value) -> Value {
+pub(crate) fn race(year: u16, name: &str, lists: &Value) -> Value {
     let mut race = json!({"season": year.to_string(), "round": "1", "raceName": format!("{name} Grand Prix"),
         "date": format!("{year}-07-07"), "time": "14:00:00Z",
         "Circuit": {"circuitId": "ring", "circuitName": "The Ring", "Location": {"locality": name, "country": name}}});
@@ -22,7 +22,7 @@ fn finish(surname: &str, number: u32, position: &str, laps: u32, status: &str, m
         "Constructor": {"constructorId": "comet", "name": "Comet"}})
 }
 
-fn finishes() -> Vec<Value> {
+pub(crate) fn finishes() -> Vec<Value> {
     vec![
         finish("Quick", 7, "1", 60, "Finished", 5_400_000),
         finish("Steady", 8, "2", 59, "Lapped", 5_404_000),

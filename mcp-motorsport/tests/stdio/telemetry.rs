@@ -11,7 +11,7 @@ use crate::weekend::{RACE, Served, Weekend, at, table};
 const STARTS: [(u32, f64); 2] = [(7, 90.11), (8, 90.31)];
 
 /// `edit` has Quick's rows, each with its time into the lap. It drops one by making it null.
-async fn serve(edit: impl Fn(f64, &mut Value)) -> Served {
+pub(crate) async fn serve(edit: impl Fn(f64, &mut Value)) -> Served {
     let served = Weekend::new().serve().await;
     for (car, start) in STARTS {
         let corner_end = if car == 7 { 45.0 } else { 45.25 };
@@ -33,7 +33,7 @@ async fn serve(edit: impl Fn(f64, &mut Value)) -> Served {
     served
 }
 
-fn duel() -> Value {
+pub(crate) fn duel() -> Value {
     json!({"driver": "Quick", "other": "teammate", "lap": 2, "session_key": RACE, "trace": true})
 }
 

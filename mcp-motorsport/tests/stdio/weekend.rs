@@ -25,7 +25,8 @@ pub(crate) fn drivers() -> Vec<Value> {
     [(7, "Ada", "Quick", "QUI", "Comet"), (8, "Bo", "Steady", "STE", "Comet"), (9, "Cy", "Stevens", "STV", "Meteor")]
         .map(|(number, first, last, code, team)| {
             json!({"driver_number": number, "full_name": format!("{first} {}", last.to_uppercase()),
-                   "first_name": first, "last_name": last, "name_acronym": code, "team_name": team})
+                   "first_name": first, "last_name": last, "name_acronym": code, "team_name": team,
+                   "team_colour": if team == "Comet" { "FF8000" } else { "27f4d2" }})
         })
         .into()
 }
