@@ -11,6 +11,8 @@ pub(super) const MARGIN: f64 = 24.0;
 pub(super) const TEXT_SIZE: f64 = 14.0;
 pub(super) const POINT_RADIUS: f64 = 4.5;
 const ROW: f64 = 22.0;
+/// How far to the right of its mark a label may start.
+const MOST_LABEL_OFFSET: f64 = 12.0;
 const SWATCH: f64 = 28.0;
 /// More than fits on a line.
 const LONGEST_TEXT: usize = 300;
@@ -179,7 +181,7 @@ impl Canvas {
         for (middle, label) in labels {
             let half = pen.width(label) / 2.0;
             let moved = middle.max(taken + half).min(WIDTH - half);
-            if (taken..=middle).contains(&(moved - half + 0.01)) {
+            if taken + half <= WIDTH - half && moved - half <= middle + MOST_LABEL_OFFSET {
                 self.text(moved, y, pen, label, WIDTH);
                 taken = moved + half + 4.0;
             }

@@ -39,7 +39,7 @@ impl Colour {
     /// Whether a reader could take one for the other.
     pub fn is_like(self, other: Self) -> bool {
         let channels = self.0.to_be_bytes().into_iter().zip(other.0.to_be_bytes());
-        channels.map(|(one, other)| u32::from(one.abs_diff(other))).sum::<u32>() < 150
+        channels.map(|(one, other)| u32::from(one.abs_diff(other))).sum::<u32>() < 100
     }
 
     pub(super) fn nth(index: usize) -> Self {

@@ -6,6 +6,8 @@ use super::completion;
 use crate::jolpica::Jolpica;
 use crate::sessions::{FIRST_TIMED_YEAR, read_event};
 
+/// The arguments that every tool about one session shares with the prompts.
+const SESSION: &[&str] = &["year", "grand_prix", "driver"];
 const RULES: &str = "Skip a tool that you do not have. Take every figure from the answers, say what each gap rests on, and \
                      pass on their notes. The data gives no causes, so do not guess at any.";
 
@@ -32,14 +34,13 @@ pub(crate) fn teammate_battle(jolpica: &Jolpica) -> Prompt {
 }
 
 fn debrief(args: &Arguments) -> Result<String> {
-    let mut steps = vec![call("get_results", args, &["year", "grand_prix", "driver"], "")];
+    let mut steps = vec![call("get_results", args, SESSION, "")];
     let report = if is_timed(args)? {
-        let with_driver = ["year", "grand_prix", "driver"];
-        steps.extend(["get_race_story", "get_tyre_strategy"].map(|tool| call(tool, args, &with_driver, "chart=true")));
-        steps.push(call("rank_drivers", args, &["year", "grand_prix"], "by=\"race_pace\""));
+        steps.extend(["get_race_story", "get_tyre_strategy"].map(|tool| call(tool, args, SESSION, "chart=true")));
+        steps.push(call("rank_drivers", args, SESSION, "by=\"race_pace\""));
         "the result; the moments that decided it; which strategy worked; who had the pace"
     } else {
-        steps.push(call("get_results", args, &["year", "grand_prix", "driver"], "session=\"qualifying\""));
+        steps.push(call("get_results", args, SESSION, "session=\"qualifying\""));
         "the result; who gained or lost most from the grid; who retired"
     };
     let focus = if args.get("driver").is_some() { ", following that driver's race" } else { "" };
@@ -52,9 +53,9 @@ fn battle(args: &Arguments) -> Result<String> {
     let mut report = "Then say who had the better season: in qualifying, in races and on points.".to_owned();
     if args.get("grand_prix").is_some() {
         let (tool, chart) = if is_timed { ("compare_drivers", ", chart=true") } else { ("get_results", "") };
-        steps.extend(["qualifying", "race"].map(|session| {
-            call(tool, args, &["year", "grand_prix", "driver"], &format!("session=\"{session}\"{chart}"))
-        }));
+        steps.extend(
+            ["qualifying", "race"].map(|session| call(tool, args, SESSION, &format!("session=\"{session}\"{chart}"))),
+        );
         report += " Say how that weekend went between them, and whether it was typical.";
     }
     Ok(routine("Compare a Formula 1 driver with their teammate.", &steps, &report))
