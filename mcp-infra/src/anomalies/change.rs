@@ -50,15 +50,14 @@ pub(super) enum Outcome {
 /// `declared` is the metric's type, if the metadata has it.
 pub(super) fn judge(series: &Series, declared: Option<&str>, periods: Periods) -> Outcome {
     let start_ms = periods.window.start.as_millisecond();
-    // VictoriaMetrics rounds the end of a range up to a whole step.
     let end_ms = periods.window.end.as_millisecond();
-    let present = &series.points[..series.points.partition_point(|point| point.unix_ms <= end_ms)];
+    let present = up_to_the_end(series, periods);
     let (Some(first), Some(last)) = (present.first(), present.last()) else { return Outcome::Gone };
     if last.unix_ms < start_ms - periods.step_ms() {
         return Outcome::Gone;
     }
 
-    let numbers: Vec<_> = present.iter().copied().filter(|point| point.value.is_finite()).collect();
+    let numbers = finite(present);
     let is_rate = counter::is_counter(series.labels.get(NAME_LABEL).unwrap_or_default(), declared, &numbers);
     let points = if is_rate { counter::rates(&numbers) } else { numbers };
     let values: Vec<_> = points.iter().map(|point| point.value).collect();
@@ -104,6 +103,22 @@ pub(super) fn judge(series: &Series, declared: Option<&str>, periods: Periods) -
         ..change(kind, began, shift.weight)
     };
     Outcome::Changed(std::iter::once(moved).chain(vanished).collect())
+}
+
+/// The values or rates that [`judge`] compared.
+pub(super) fn judged_points(series: &Series, is_rate: bool, periods: Periods) -> Vec<Point> {
+    let numbers = finite(up_to_the_end(series, periods));
+    if is_rate { counter::rates(&numbers) } else { numbers }
+}
+
+/// VictoriaMetrics rounds the end of a range up to a whole step.
+fn up_to_the_end(series: &Series, periods: Periods) -> &[Point] {
+    let end_ms = periods.window.end.as_millisecond();
+    &series.points[..series.points.partition_point(|point| point.unix_ms <= end_ms)]
+}
+
+fn finite(points: &[Point]) -> Vec<Point> {
+    points.iter().copied().filter(|point| point.value.is_finite()).collect()
 }
 
 fn is_chance(counts: &[Point], rate_before: f64, start_ms: i64) -> bool {

@@ -1,6 +1,7 @@
 //! `find_anomalies`: which series changed most in a period.
 
 mod change;
+mod chart;
 mod counter;
 mod plan;
 mod report;

@@ -38,6 +38,8 @@ pub(super) struct Row {
 pub(super) struct Report {
     pub summary: String,
     pub rows: Anomalies,
+    /// One for each row.
+    pub changes: Vec<Change>,
     pub notes: Vec<String>,
 }
 
@@ -96,7 +98,7 @@ pub(super) fn report(outcomes: Vec<Outcome>, periods: Periods, left_out: Option<
     if unjudged > 0 {
         notes.push(format!("{unjudged} series had too few samples to compare."));
     }
-    Report { summary, rows: Anomalies { anomalies: changes.iter().map(row).collect() }, notes }
+    Report { summary, rows: Anomalies { anomalies: changes.iter().map(row).collect() }, changes, notes }
 }
 
 fn some_of(items: &[impl ToString]) -> String {
@@ -140,7 +142,7 @@ fn folded(changes: Vec<Change>) -> Vec<Change> {
 }
 
 /// "rose 3.0x", "fell 67%", "412 series vanished".
-fn verb(change: &Change) -> String {
+pub(super) fn verb(change: &Change) -> String {
     let ratio = change.before.zip(change.after).filter(|(before, after)| *before > 0.0 && *after >= 0.0);
     let several = if change.series > 1 { format!("{} series ", change.series) } else { String::new() };
     match (change.kind, ratio.map(|(before, after)| after / before)) {

@@ -11,9 +11,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::change::judge;
+use super::chart;
 use super::plan::{Periods, Subject};
 use super::report::{Anomalies, Report, report};
 use crate::metrics::Metadata;
+use crate::prometheus::chart::NO_VALUES;
 use crate::prometheus::client::Prometheus;
 use crate::prometheus::empty;
 use crate::prometheus::series::NAME_LABEL;
@@ -37,6 +39,9 @@ struct Arguments {
     since: Option<String>,
     /// Default now.
     until: Option<String>,
+    /// Add a PNG of the first 4 changes.
+    #[serde(default)]
+    chart: bool,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -70,6 +75,7 @@ impl AnomalyTools {
                 None => "Prometheus holds no samples for that time.".to_owned(),
             };
             let summary = format!("No series to compare in {}. {why}", periods.window);
+            notes.extend(arguments.chart.then(|| NO_VALUES.to_owned()));
             return Ok(Answer::new(summary, Anomalies::default()).notes(notes));
         }
 
@@ -82,15 +88,22 @@ impl AnomalyTools {
 
         // Without metadata, names and shapes still tell the counters.
         let metadata = metadata.unwrap_or_default();
-        let Report { summary, rows, notes: caveats } = call::blocking(move || {
-            let outcomes = replies.iter().flat_map(|reply| reply.data.series()).map(|series| {
+        let wants_chart = arguments.chart && arguments.paging.offset() == 0;
+        let (Report { summary, rows, notes: caveats, .. }, drawn) = call::blocking(move || {
+            let all = || replies.iter().flat_map(|reply| reply.data.series());
+            let outcomes = all().map(|series| {
                 let declared = series.labels.get(NAME_LABEL).and_then(|name| metadata.of(name));
                 judge(series, declared.map(|declared| declared.kind.as_str()), periods)
             });
-            report(outcomes.collect(), cut.unwrap_or(periods), plan.left_out.as_ref())
+            let periods = cut.unwrap_or(periods);
+            let report = report(outcomes.collect(), periods, plan.left_out.as_ref());
+            let drawn = wants_chart.then(|| chart::of_changes(&report.changes, &all().collect::<Vec<_>>(), periods));
+            (report, drawn)
         })
         .await?;
-        Answer::new(summary, rows).notes(notes).notes(caveats).paged(&arguments.paging, |rows| &mut rows.anomalies)
+        let (chart, chart_note) = drawn.unwrap_or_default();
+        let answer = Answer::new(summary, rows).notes(notes).notes(caveats).notes(chart_note);
+        answer.with_chart(chart).await.paged(&arguments.paging, |rows| &mut rows.anomalies)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Grafana: its dashboards, and its proxy to Prometheus and Loki.
 
 mod catalogue;
+mod chart;
 mod classic;
 mod client;
 mod dashboard;

@@ -4,16 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
+use mcp_common::chart::Chart;
 use mcp_common::{Error, Result, Table, duration, mask_secrets, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::chart::{self, QueryPlot};
 use super::dashboard::{Dashboard, Panel, Query};
+use super::options::ALL;
 use super::resolve::{Clients, Resolver, USUAL_SCRAPE_INTERVAL};
 use super::template::{self, Bindings};
 use super::{DataSource, Kind};
 use crate::loki::wire::{Line, Outcome};
 use crate::prometheus::cell::Number;
+use crate::prometheus::chart::{NO_VALUES, Plot};
 use crate::prometheus::evaluation::{Evaluation, Range};
 use crate::prometheus::series::{QueryResult, Series};
 use crate::prometheus::summary::{Figures, Style, summarise};
@@ -51,6 +55,8 @@ pub(super) struct QueryReport {
     source: Option<String>,
     #[serde(skip)]
     failure: Option<Error>,
+    #[serde(skip)]
+    plot: Option<Plot>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -65,6 +71,7 @@ pub(super) struct PanelReport {
     pub selected: Vec<(String, Vec<String>)>,
     pub data_sources: BTreeSet<String>,
     pub notes: Vec<String>,
+    pub chart: Option<Chart>,
 }
 
 pub(super) async fn run(
@@ -73,6 +80,7 @@ pub(super) async fn run(
     panel: &Panel,
     given: &BTreeMap<String, String>,
     window: Window,
+    wants_chart: bool,
 ) -> Result<PanelReport> {
     let queries: Vec<_> = panel.queries.iter().filter(|query| !query.is_hidden && !query.text.is_empty()).collect();
     let texts =
@@ -82,7 +90,7 @@ pub(super) async fn run(
         Resolver::new(clients, panel.variables.iter().chain(&dashboard.variables).collect(), given, window)?;
     resolver.resolve(&texts).await?;
 
-    let runner = Runner { clients, resolver: &resolver, panel, window };
+    let runner = Runner { clients, resolver: &resolver, panel, window, wants_chart };
     let runs: Vec<_> = queries.iter().map(|query| runner.report(query)).collect();
     let mut reports: Vec<_> = stream::iter(runs).buffered(QUERIES_AT_ONCE).collect().await;
     if let Some(Some(failure @ Error::Service { .. })) = reports.first().map(|report| &report.failure)
@@ -116,6 +124,20 @@ pub(super) async fn run(
         });
     let assumed = (!resolver.assumed.is_empty()).then(|| format!(", assuming {}", text::list(&resolver.assumed)));
     let title = template::fill_text(&panel.title, &resolver.bindings);
+    let mut chart = None;
+    if wants_chart {
+        let chosen = resolver
+            .selected
+            .iter()
+            .map(|(name, values)| format!(" · {name}={}", values.join(",").replace(ALL, "All")));
+        let context = dashboard.title.clone() + &chosen.collect::<String>();
+        let plots = plots(&queries, &mut reports, &mut notes);
+        if !plots.is_empty() {
+            let (drawn, caveats) = chart::of_panel(&title, context, panel.unit.as_deref(), plots);
+            chart = Some(drawn);
+            notes.extend(caveats);
+        }
+    }
     let opening =
         format!("\"{title}\" in \"{}\"{}{}", dashboard.title, unit.unwrap_or_default(), assumed.unwrap_or_default());
     let summary = match reports.as_mut_slice() {
@@ -131,7 +153,29 @@ pub(super) async fn run(
         }
     };
     let data_sources = reports.iter().filter_map(|report| report.source.clone()).collect();
-    Ok(PanelReport { summary, queries: reports, selected: resolver.selected, data_sources, notes })
+    Ok(PanelReport { summary, queries: reports, selected: resolver.selected, data_sources, notes, chart })
+}
+
+/// Takes what each query has to draw, and notes what is missing.
+fn plots(queries: &[&Query], reports: &mut [QueryReport], notes: &mut Vec<String>) -> Vec<QueryPlot> {
+    let (mut plots, mut missing) = (Vec::new(), Vec::new());
+    for (query, report) in queries.iter().zip(&mut *reports) {
+        let name = report.name.clone();
+        match report.plot.take() {
+            Some(plot) => {
+                plots.push(QueryPlot { name, has_legend: query.legend.is_some(), query: report.query.clone(), plot })
+            }
+            None => missing.push(name),
+        }
+    }
+    if !plots.is_empty() {
+        notes.extend((!missing.is_empty()).then(|| format!("Not in the chart: {}.", text::list(missing))));
+    } else if reports.iter().any(|report| !report.lines.is_empty()) {
+        notes.push("No chart: log lines cannot be drawn, only a metric query such as count_over_time().".to_owned());
+    } else {
+        notes.push(NO_VALUES.to_owned());
+    }
+    plots
 }
 
 /// Where Grafana would show something else.
@@ -168,6 +212,7 @@ struct Runner<'a> {
     resolver: &'a Resolver<'a>,
     panel: &'a Panel,
     window: Window,
+    wants_chart: bool,
 }
 
 impl Runner<'_> {
@@ -185,7 +230,9 @@ impl Runner<'_> {
 
     async fn fill(&self, query: &Query, report: &mut QueryReport) -> Result<()> {
         let source = self.resolver.data_source(&query.source).await?;
-        let (when, bindings) = self.timing(query, &source);
+        let (range, bindings) = self.timing(query, &source);
+        let when = if query.is_instant { Evaluation::At(self.window.end) } else { Evaluation::Over(range) };
+        let range = range.ending_on_a_step();
         report.source = Some(source.name.clone());
         report.query = template::fill_query(&query.text, &bindings)?;
         match source.kind() {
@@ -196,6 +243,11 @@ impl Runner<'_> {
                 if !report.add_series(&fetched.data, when) {
                     report.result =
                         Some(format!("No series {when}. {}", empty::explain(&prometheus, &report.query).await));
+                } else if self.wants_chart && !query.is_instant {
+                    report.plot = Some(Plot::of(&fetched.data, when));
+                } else if self.wants_chart {
+                    let history = prometheus.query(&report.query, Evaluation::Over(range)).await;
+                    report.plot_instant(&fetched.data, history.as_ref().map(|history| &history.data), range);
                 }
             }
             Some(Kind::Loki) => {
@@ -209,7 +261,20 @@ impl Runner<'_> {
                 report.notes.clone_from(&fetched.notes);
                 match &fetched.data {
                     Outcome::Lines(lines) => report.add_lines(lines, self.window),
-                    Outcome::Metrics(result) => _ = report.add_series(result, when),
+                    Outcome::Metrics(result) => {
+                        let is_drawn = report.add_series(result, when) && self.wants_chart;
+                        if is_drawn && !query.is_instant {
+                            report.plot = Some(Plot::of(result, when));
+                        } else if is_drawn {
+                            let history =
+                                loki.query_range(&report.query, range.window, MOST_LINES, Some(range.step)).await;
+                            let history = history.as_ref().map(|history| match &history.data {
+                                Outcome::Metrics(history) => history,
+                                Outcome::Lines(_) => result,
+                            });
+                            report.plot_instant(result, history, range);
+                        }
+                    }
                 }
             }
             None => {
@@ -222,7 +287,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn timing(&self, query: &Query, source: &DataSource) -> (Evaluation, Bindings) {
+    fn timing(&self, query: &Query, source: &DataSource) -> (Range, Bindings) {
         let bindings = &self.resolver.bindings;
         let length = |written: Option<&str>| -> Option<Duration> {
             duration::parse(template::fill_text(written?, bindings).trim_start_matches('>'))
@@ -232,11 +297,10 @@ impl Runner<'_> {
         let least_step = own_step.or_else(|| length(self.panel.least_step.as_deref())).unwrap_or(scrape_interval);
         let step = Range::with_chosen_step(self.window).step.max(least_step);
         let mut bindings = template::with_time(bindings, self.window, step, scrape_interval);
-        if !query.is_instant {
-            return (Evaluation::Over(Range { window: self.window, step }), bindings);
+        if query.is_instant {
+            bindings.extend(bindings.get("__range").cloned().map(|range| ("__auto".to_owned(), range)));
         }
-        bindings.extend(bindings.get("__range").cloned().map(|range| ("__auto".to_owned(), range)));
-        (Evaluation::At(self.window.end), bindings)
+        (Range { window: self.window, step }, bindings)
     }
 }
 
@@ -261,6 +325,20 @@ impl QueryReport {
         (self.result, self.figures) = (Some(summary.text), summary.figures);
         self.notes.extend(summary.notes);
         true
+    }
+
+    fn plot_instant(
+        &mut self,
+        instant: &QueryResult,
+        history: std::result::Result<&QueryResult, &Error>,
+        range: Range,
+    ) {
+        self.plot =
+            history.ok().map(|history| Plot::leading_to(instant, promql::chooses_order(&self.query), history, range));
+        self.notes.push(match history {
+            Ok(_) => "The chart repeats an instant query over the period; its numbers are of the end.".to_owned(),
+            Err(error) => format!("The history of an instant query could not be read for the chart. {error}"),
+        });
     }
 
     fn add_lines(&mut self, lines: &[Line], window: Window) {
@@ -292,9 +370,7 @@ fn latest(legend: &str, all: &[Series], when: Evaluation) -> Option<String> {
     };
     let rank = |series: &Series| (ended(series).is_none(), !series.last().is_nan());
     let top = all.iter().max_by(|a, b| rank(a).cmp(&rank(b)).then(a.last().total_cmp(&b.last())))?;
-    let name = top.labels.iter().fold(legend.replace("{{ ", "{{").replace(" }}", "}}"), |name, (label, value)| {
-        name.replace(&["{{", label, "}}"].concat(), value)
-    });
+    let name = chart::fill_legend(legend, &top.labels);
     let among = if all.len() > 1 { format!(" (largest of {})", all.len()) } else { String::new() };
     let when_ended = ended(top).map(|time| format!(", last seen at {time}")).unwrap_or_default();
     Some(format!("{name}: {}{among}{when_ended}", Number::tidy(top.last())))

@@ -77,6 +77,9 @@ struct ReadArguments {
     since: Option<String>,
     /// Default now.
     until: Option<String>,
+    /// Add a PNG of `panel`.
+    #[serde(default)]
+    chart: bool,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -198,6 +201,7 @@ impl GrafanaTools {
         );
         let has_unused = !arguments.variables.is_empty() || arguments.since.is_some() || arguments.until.is_some();
         let unused = has_unused.then(|| "`variables`, `since` and `until` count only with `panel`.".to_owned());
+        let no_chart = arguments.chart.then(|| "No chart: give `panel` to draw one.".to_owned());
         let source = Source::new("Grafana").link(self.link(&uid)?);
         let reading = Reading {
             uid,
@@ -209,7 +213,8 @@ impl GrafanaTools {
                 .collect(),
             ..Reading::default()
         };
-        let answer = Answer::new(summary, reading).notes(unread.into_iter().chain(unused)).source(source);
+        let answer =
+            Answer::new(summary, reading).notes(unread.into_iter().chain(unused).chain(no_chart)).source(source);
         answer.paged_whole(&arguments.paging, |reading| &mut reading.panels)
     }
 
@@ -222,7 +227,8 @@ impl GrafanaTools {
         let now = whole_second(call::now());
         let (window, period_note) =
             dashboard.period(panel, (arguments.since.as_deref(), arguments.until.as_deref()), now)?;
-        let report = run::run(&self.clients, dashboard, panel, &arguments.variables, window).await?;
+        let wants_chart = arguments.chart && arguments.paging.offset() == 0;
+        let report = run::run(&self.clients, dashboard, panel, &arguments.variables, window, wants_chart).await?;
 
         let mut view = vec![
             ("from".to_owned(), window.start.as_millisecond().to_string()),
@@ -252,7 +258,9 @@ impl GrafanaTools {
         };
         let answer = Answer::new(report.summary, reading)
             .notes(period_note.into_iter().chain(report.notes))
-            .source(Source::new("Grafana").link(link));
+            .source(Source::new("Grafana").link(link))
+            .with_chart(report.chart)
+            .await;
         match lone {
             Some(true) => answer.paged(&arguments.paging, |reading| &mut reading.queries[0].figures.values),
             Some(false) => answer.paged(&arguments.paging, |reading| &mut reading.queries[0].figures.series),

@@ -48,6 +48,13 @@ impl Range {
         Ok(Self { window, step })
     }
 
+    /// Starts up to a step later, so that its last point is at the end of the period.
+    pub(crate) fn ending_on_a_step(self) -> Self {
+        let spare = self.window.length().as_millis() % self.step.as_millis().max(1);
+        let start = self.window.start.checked_add(Duration::from_millis(u64::try_from(spare).unwrap_or_default()));
+        Self { window: Window { start: start.unwrap_or(self.window.start), ..self.window }, ..self }
+    }
+
     /// How many points a series without gaps has.
     pub(crate) fn points(self) -> usize {
         usize::try_from(self.window.length().as_millis() / self.step.as_millis().max(1) + 1).unwrap_or(usize::MAX)

@@ -1,6 +1,7 @@
 //! Prometheus, and the stores that speak its API.
 
 pub(crate) mod cell;
+pub(crate) mod chart;
 pub(crate) mod client;
 pub(crate) mod empty;
 pub(crate) mod evaluation;
@@ -11,6 +12,7 @@ pub(crate) mod series;
 pub(crate) mod stats;
 pub(crate) mod summary;
 mod tools;
+pub(crate) mod unit;
 mod wire;
 
 pub(crate) use tools::toolset;

@@ -58,6 +58,18 @@ pub(crate) fn selectors(query: &str) -> Vec<Selector<'_>> {
     found
 }
 
+/// The functions and aggregations, and the operators that can change a unit.
+pub(crate) fn operations(query: &str) -> Vec<&str> {
+    let tokens = tokens(query);
+    let is_operation = |(at, token): &(usize, &&str)| {
+        let is_word =
+            is_plain_name(token) && !is_one_of(Some(token), &KEYWORDS) && !is_one_of(Some(token), &BEFORE_LABEL_LIST);
+        is_one_of(Some(token), &["*", "/", "%", "^", "bool", "atan2"])
+            || is_word && !is_metric(token, tokens.get(at + 1))
+    };
+    tokens.iter().enumerate().filter(is_operation).map(|(_, token)| *token).collect()
+}
+
 fn is_metric(token: &str, next: Option<&&str>) -> bool {
     let is_function = is_one_of(next, &["(", "by", "without"]);
     is_plain_name(token) && !is_function && !is_one_of(Some(&token), &KEYWORDS)

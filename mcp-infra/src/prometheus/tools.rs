@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use jiff::Timestamp;
+use mcp_common::chart::Chart;
 use mcp_common::duration::whole_second;
 use mcp_common::{Answer, Check, Error, Json, Paging, Result, Setup, Source, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
@@ -12,8 +13,10 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::chart::{self, NO_VALUES, Plot};
 use super::client::{FRESH_FOR, Prometheus};
 use super::evaluation::{Evaluation, Range};
+use super::series::QueryResult;
 use super::summary::{Figures, Style, Summary, summarise};
 use super::{empty, promql};
 use crate::time::{Window, parse_instant};
@@ -57,6 +60,9 @@ struct QueryArguments {
     /// Every point, in place of statistics.
     #[serde(default)]
     raw: bool,
+    /// Add a PNG of the first 10 series; without `start`, over 1h.
+    #[serde(default)]
+    chart: bool,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -102,20 +108,59 @@ impl PrometheusTools {
         notes.extend((when.end() > call::now()).then(|| format!("{} is in the future: it is now {now}.", when.end())));
         let Some(mut summary) = summary else {
             let why = empty::explain(&self.prometheus, query).await;
+            notes.extend(arguments.chart.then(|| NO_VALUES.to_owned()));
             return Ok(Answer::new(format!("No series {when}. {why}"), Figures::empty()).notes(notes));
         };
 
         summary.notes.splice(..0, notes);
-        paged(summary, self.prometheus.link(query), now, paging)
+        let mut chart = None;
+        if arguments.chart && paging.offset() == 0 {
+            match self.chart(query, &fetched.data, when).await {
+                Ok((drawn, notes)) => {
+                    chart = Some(drawn);
+                    summary.notes.extend(notes);
+                }
+                Err(error) => summary.notes.push(format!("No chart: {error}")),
+            }
+        }
+        paged(summary, chart, self.prometheus.link(query), now, paging).await
     }
 }
 
-fn paged(summary: Summary, link: Option<String>, now: Timestamp, paging: &Paging) -> Result<Answer<Figures>> {
+impl PrometheusTools {
+    /// One instant makes no line, so the hour that led to it is read.
+    async fn chart(&self, query: &str, result: &QueryResult, when: Evaluation) -> Result<(Chart, Vec<String>)> {
+        match result {
+            QueryResult::String(_) => Err(Error::caller("a string cannot be drawn.")),
+            QueryResult::Matrix(_) => Ok(chart::of_query(query, Plot::of(result, when))),
+            QueryResult::Vector(_) | QueryResult::Scalar(_) => {
+                let window = Window::parse(("start", None), ("end", None), USUAL_PERIOD, when.end())?;
+                let range = Range::with_chosen_step(window);
+                let history = self.prometheus.query(query, Evaluation::Over(range)).await?;
+                let plot = Plot::leading_to(result, promql::chooses_order(query), &history.data, range);
+                let (chart, mut notes) = chart::of_query(query, plot);
+                notes.insert(
+                    0,
+                    format!("The chart shows {window}; the numbers are of its end. `start` sets a period for both."),
+                );
+                Ok((chart, notes))
+            }
+        }
+    }
+}
+
+async fn paged(
+    summary: Summary,
+    chart: Option<Chart>,
+    link: Option<String>,
+    now: Timestamp,
+    paging: &Paging,
+) -> Result<Answer<Figures>> {
     let Summary { text, figures, notes } = summary;
     let (has_points, has_series) = (!figures.points.is_empty(), !figures.series.is_empty());
     let is_nearly_one_page = (1..=MOST_UNPAGED_SERIES).contains(&figures.series.len())
         && serde_json::to_string(&(&text, &figures, &notes, &link)).is_ok_and(|json| json.len() <= MOST_UNPAGED_CHARS);
-    let mut answer = Answer::new(text, figures).notes(notes).as_of(now);
+    let mut answer = Answer::new(text, figures).notes(notes).as_of(now).with_chart(chart).await;
     if let Some(link) = link {
         answer = answer.source(Source::new("Prometheus").link(link));
     }

@@ -19,9 +19,14 @@ pub(crate) struct ValueRow {
     value: Cell,
 }
 
-pub(super) fn summarise(group: &Group, when: Evaluation, style: Style) -> Option<Summary> {
-    let mut ranked: Vec<&Series> = group.series.iter().collect();
+pub(super) fn ranked(all: &[Series]) -> Vec<&Series> {
+    let mut ranked: Vec<&Series> = all.iter().collect();
     largest_first(&mut ranked, |series| (series.last(), &series.labels));
+    ranked
+}
+
+pub(super) fn summarise(group: &Group, when: Evaluation, style: Style) -> Option<Summary> {
+    let ranked = ranked(group.series);
     let text = match ranked[..] {
         [only] => format!("{} is {} {when}.", group.name_in_sentence(only), Cell::last_of(only, style.raw)),
         _ => format!("{} series {when}. {}", ranked.len(), compare(group, &ranked)?),

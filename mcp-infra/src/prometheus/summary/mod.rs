@@ -80,6 +80,15 @@ pub(crate) fn summarise(result: &QueryResult, when: Evaluation, style: Style) ->
     }
 }
 
+/// The series in the order of the summary's rows.
+pub(crate) fn ranked(result: &QueryResult, keep_order: bool) -> Vec<&Series> {
+    match result {
+        QueryResult::Matrix(series) => range::ranked(series).into_iter().map(|(series, _)| series).collect(),
+        _ if keep_order => result.series().iter().collect(),
+        _ => instant::ranked(result.series()),
+    }
+}
+
 fn lone_value(words: &str, value: Cell, time: Timestamp) -> Summary {
     Summary {
         text: format!("{words}, at {time}."),

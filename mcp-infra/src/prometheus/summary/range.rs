@@ -41,9 +41,14 @@ pub(crate) struct PointsRow {
 
 type Measured<'a> = (&'a Series, Option<Stats>);
 
-pub(super) fn summarise(group: &Group, when: Evaluation, style: Style) -> Option<Summary> {
-    let mut ranked: Vec<Measured> = group.series.iter().map(|series| (series, Stats::of(&series.points))).collect();
+pub(super) fn ranked(all: &[Series]) -> Vec<Measured<'_>> {
+    let mut ranked: Vec<Measured> = all.iter().map(|series| (series, Stats::of(&series.points))).collect();
     largest_first(&mut ranked, |(series, stats)| (stats.map_or(f64::NAN, |stats| stats.peak.value), &series.labels));
+    ranked
+}
+
+pub(super) fn summarise(group: &Group, when: Evaluation, style: Style) -> Option<Summary> {
+    let ranked = ranked(group.series);
     let axis = Axis::of(group.series, when)?;
 
     let mut text = sentences(group, ranked.first()?, axis.window);
