@@ -34,7 +34,10 @@ pub(super) fn of_changes(changes: &[Change], all: &[&Series], periods: Periods) 
 fn panel(change: &Change, all: &[&Series], periods: Periods) -> Panel {
     let is_counted = change.series > 1 || change.kind == Kind::Vanished;
     let (points, unit) = if is_counted {
-        (reporting(change, all, periods), Unit::named("Series reporting"))
+        (
+            reporting(change, all, periods),
+            Unit::named(if change.series > 1 { "Series reporting" } else { "1 while it reports" }),
+        )
     } else {
         let series = all.iter().find(|series| series.labels == change.labels);
         let points = series.map(|series| judged_points(series, change.is_rate, periods)).unwrap_or_default();

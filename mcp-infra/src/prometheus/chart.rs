@@ -123,10 +123,10 @@ fn empty_ends(plots: &[Plot], window: Window) -> Vec<String> {
     let points = plots.iter().flat_map(|plot| &plot.curves).flat_map(|curve| &curve.points);
     let times = points.filter(|point| point.value.is_finite()).map(|point| point.time());
     let step = plots.iter().filter_map(|plot| Some(plot.range?.step)).max().unwrap_or_default();
-    let ends = [("before", times.clone().min(), window.start), ("after", times.max(), window.end)];
+    let ends = [("start", times.clone().min(), window.start), ("end", times.max(), window.end)];
     let words = ends.into_iter().filter_map(|(side, time, edge)| {
         let time = time.filter(|time| time.duration_since(edge).unsigned_abs() > step)?;
-        Some(format!("no data {side} {}", time.strftime("%-d %b %H:%M")))
+        Some(format!("the lines {side} at {}", time.strftime("%-d %b %H:%M")))
     });
     words.collect()
 }
@@ -219,6 +219,6 @@ mod tests {
     fn a_period_says_where_its_data_stops() {
         let result = QueryResult::Matrix(vec![Series::made_up(&[], &[1.0, 1.0])]);
         let plot = Plot::of(&result, Evaluation::Over(range()));
-        assert_eq!(empty_ends(&[plot], range().window), ["no data after 1 Jan 00:01"]);
+        assert_eq!(empty_ends(&[plot], range().window), ["the lines end at 1 Jan 00:01"]);
     }
 }

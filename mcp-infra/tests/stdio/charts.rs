@@ -90,6 +90,18 @@ async fn an_instant_is_drawn_with_the_hour_that_led_to_it() {
 }
 
 #[tokio::test]
+async fn a_scalar_and_a_native_histogram_are_lines() {
+    let histograms = [(END - 60, "3"), (END, "9")].map(|(time, count)| json!([time, {"count": count, "sum": "1"}]));
+    for (now, history) in [
+        (reply("scalar", json!([END, "1"])), json!({"metric": {}, "values": level(1)["values"]})),
+        (reply("matrix", [json!({"metric": {}, "histograms": histograms})]), Value::Null),
+    ] {
+        let (_mock, mut session) = prometheus(&[("query", now), ("query_range", reply("matrix", [history]))]).await;
+        assert!(session.chart(QUERY, json!({"query": "x", "time": END})).await.1.pixels_of(FIRST) > A_LINE);
+    }
+}
+
+#[tokio::test]
 async fn what_cannot_be_drawn_is_still_answered() {
     let only_nan = reply("matrix", [series(1, 5, |_| Some("NaN".to_owned()))]);
     for (result, words) in [
