@@ -163,7 +163,7 @@ fn plots(queries: &[&Query], reports: &mut [QueryReport], notes: &mut Vec<String
         let name = report.name.clone();
         match report.plot.take() {
             Some(plot) => {
-                plots.push(QueryPlot { name, has_legend: query.legend.is_some(), query: report.query.clone(), plot })
+                plots.push(QueryPlot { name, has_legend: query.legend.is_some(), query: report.query.clone(), plot });
             }
             None => missing.push(name),
         }

@@ -52,7 +52,7 @@ fn charted(mut arguments: Value) -> Value {
 #[tokio::test]
 async fn ten_of_many_series_are_drawn_beside_the_same_numbers() {
     let (_mock, mut session) =
-        prometheus(&[("query_range", reply("matrix", Vec::from_iter((0..500).map(level))))]).await;
+        prometheus(&[("query_range", reply("matrix", (0..500).map(level).collect::<Value>()))]).await;
     let (answer, picture) = session.chart(QUERY, an_hour()).await;
     assert!(picture.pixels_of(FIRST) > A_LINE && picture.pixels_of(TENTH) > A_LINE);
     assert_mentions(answer["notes"].clone(), &["first 10 of 500 series"]);
@@ -119,14 +119,14 @@ async fn the_first_anomalies_are_drawn_against_their_level_before() {
     let arguments = json!({"until": END});
     let tripled = |pod| series(pod, 90, |left| Some((if left < 12 { 300 } else { 100 } + left % 3).to_string()));
     let (_mock, mut session) =
-        prometheus(&[("query_range", reply("matrix", Vec::from_iter((0..6).map(tripled))))]).await;
+        prometheus(&[("query_range", reply("matrix", (0..6).map(tripled).collect::<Value>()))]).await;
     let (answer, picture) = session.chart("find_anomalies", arguments.clone()).await;
     assert_mentions(answer, &["rose 3.0x", "first 4 of 6 changes"]);
     assert!(picture.pixels_of(FIRST) > A_LINE && picture.pixels_of(SECOND) > 0);
 
     let vanished = |pod| series(pod, 90, |left| (left > 20).then(|| "1".to_owned()));
     let (_mock, mut session) =
-        prometheus(&[("query_range", reply("matrix", Vec::from_iter((0..8).map(vanished))))]).await;
+        prometheus(&[("query_range", reply("matrix", (0..8).map(vanished).collect::<Value>()))]).await;
     let (answer, picture) = session.chart("find_anomalies", arguments.clone()).await;
     assert_mentions(answer, &["8 series vanished"]);
     assert!(picture.pixels_of(FIRST) > A_LINE);
