@@ -3,10 +3,13 @@
 //! These helpers fail a test by panicking.
 #![expect(clippy::expect_used, clippy::panic, clippy::missing_panics_doc, reason = "this is test code")]
 
+mod any_input;
 mod chart;
 mod contract;
+mod faults;
 mod http;
 mod process;
+mod questions;
 mod replay;
 mod sandbox;
 mod session;

@@ -11,6 +11,7 @@ mod grafana;
 mod launch;
 mod metrics;
 mod prometheus;
+mod promise;
 mod tls;
 
 use mcp_common::testing::Sandbox;

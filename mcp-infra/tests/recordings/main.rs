@@ -4,6 +4,7 @@
 mod alerts;
 mod docker;
 mod grafana;
+mod promise;
 
 use mcp_common::testing::Sandbox;
 

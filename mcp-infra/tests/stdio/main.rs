@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod alerts;
+mod any_input;
 mod charts;
 mod docker;
 mod endpoints;
@@ -12,6 +13,7 @@ mod logs;
 mod metrics;
 mod prometheus;
 mod protocol;
+mod service_faults;
 mod systemd;
 
 use mcp_common::testing::{Sandbox, check_contract};

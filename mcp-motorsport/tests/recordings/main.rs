@@ -5,6 +5,7 @@ mod caching;
 mod charts;
 mod history;
 mod laps;
+mod promise;
 mod protocol;
 mod ranking;
 mod results;

@@ -1,7 +1,9 @@
 //! The real binary over stdio, against a made-up OpenF1.
 #![cfg(test)]
 
+mod any_input;
 mod charts;
+mod copies;
 mod faults;
 mod history;
 mod login;
@@ -10,6 +12,7 @@ mod protocol;
 mod questions;
 mod ranking;
 mod results;
+mod service_faults;
 mod story;
 mod strategy;
 mod telemetry;

@@ -9,6 +9,7 @@ mod cnae;
 mod documents;
 mod get_law;
 mod ine;
+mod promise;
 mod protocol;
 mod search_boe;
 mod study;

@@ -1,5 +1,6 @@
 //! The real binary over stdio, against mock servers.
 
+mod any_input;
 mod articles;
 mod calendar;
 mod catastro;
@@ -15,6 +16,7 @@ mod invoice_records;
 mod laws;
 mod protocol;
 mod search_boe;
+mod service_faults;
 #[cfg(test)]
 mod study;
 mod summaries;

@@ -1,0 +1,1 @@
+//! Seeded arguments for any tool.

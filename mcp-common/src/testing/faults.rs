@@ -1,0 +1,1 @@
+//! Puts an outside service through every fault.

@@ -1,0 +1,1 @@
+//! No argument to any tool panics or hangs.

@@ -1,0 +1,1 @@
+//! Every outside service, through every fault.

@@ -1,0 +1,1 @@
+//! Users' questions, each answered by one call.
