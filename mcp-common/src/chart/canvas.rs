@@ -129,7 +129,7 @@ impl Canvas {
     pub(super) fn horizontal_axis(&mut self, across: &Across, x: Scale, bottom: f64) -> f64 {
         for (value, label) in across.ticks(x.values) {
             let half = Pen::CENTRE.width(&label) / 2.0;
-            self.text(x.at(value).clamp(half, WIDTH - half), bottom + 16.0, Pen::CENTRE, &label, WIDTH);
+            self.text(x.at(value).clamp(half, WIDTH - half - 6.0), bottom + 16.0, Pen::CENTRE, &label, WIDTH);
         }
         let label = across.label(x.values);
         self.text(x.pixels.0.midpoint(x.pixels.1), bottom + 40.0, Pen::CENTRE, &label, WIDTH);

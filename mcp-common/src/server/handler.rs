@@ -17,6 +17,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 
 use super::catalogue::Catalogue;
 use super::guard::Guard;
@@ -38,11 +39,18 @@ pub(crate) struct Handler {
     guard: Arc<Guard>,
     pollers: Arc<Pollers>,
     subscriptions: Arc<Subscriptions>,
+    /// Cancelled when stdin closes, so that an open `subscriptions/listen` does not delay the exit.
+    pub(super) client_left: CancellationToken,
 }
 
 impl Handler {
     pub(crate) fn new(registry: Registry) -> Self {
-        Self { guard: Arc::new(Guard::new(registry)), pollers: Arc::default(), subscriptions: Arc::default() }
+        Self {
+            guard: Arc::new(Guard::new(registry)),
+            pollers: Arc::default(),
+            subscriptions: Arc::default(),
+            client_left: CancellationToken::new(),
+        }
     }
 
     /// Shares the guard and the pollers. Its subscriptions are its own, and end when it and its clones are dropped.
@@ -243,7 +251,7 @@ impl ServerHandler for Handler {
             relays.push(relay(uri));
         }
         // With nothing to tell, this ends at once, and so does the subscription.
-        context.request_context().ct.run_until_cancelled(join_all(relays)).await;
+        context.request_context().ct.run_until_cancelled(self.client_left.run_until_cancelled(join_all(relays))).await;
         Ok(())
     }
 }

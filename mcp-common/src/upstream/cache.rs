@@ -107,6 +107,11 @@ impl Caches {
         Self { data, memory_bytes, memory: OnceLock::new(), disk }
     }
 
+    /// Where processes share their rate limits, if anything goes on disk.
+    pub(super) fn limits_folder(&self) -> Option<&std::path::Path> {
+        self.disk.as_ref().map(|disk| disk.limits_folder.as_path())
+    }
+
     fn memory(&self) -> &Cache<Key, Result<Entry>> {
         self.memory.get_or_init(|| {
             Cache::builder()

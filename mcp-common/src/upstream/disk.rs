@@ -16,6 +16,7 @@ use crate::call;
 
 /// A new file format takes a new folder.
 const FORMAT_FOLDER: &str = "v1";
+const LIMITS_FOLDER: &str = "limits-v1";
 /// The folder is measured at a process's first write, and then after this share of the cap.
 const SWEEPS_PER_CAP: u64 = 20;
 
@@ -30,13 +31,19 @@ pub(super) struct Stored {
 
 pub(super) struct Disk {
     folder: PathBuf,
+    pub(super) limits_folder: PathBuf,
     cap_bytes: u64,
     written_since_sweep: AtomicU64,
 }
 
 impl Disk {
     pub(super) fn new(cache_dir: &Path, cap_bytes: u64) -> Self {
-        Self { folder: cache_dir.join(FORMAT_FOLDER), cap_bytes, written_since_sweep: AtomicU64::new(cap_bytes) }
+        Self {
+            folder: cache_dir.join(FORMAT_FOLDER),
+            limits_folder: cache_dir.join(LIMITS_FOLDER),
+            cap_bytes,
+            written_since_sweep: AtomicU64::new(cap_bytes),
+        }
     }
 
     fn path(&self, key: &str) -> PathBuf {

@@ -9,7 +9,8 @@ use reqwest::Certificate;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use url::Url;
 
-use super::limiter::{Limiter, Window};
+use super::ledger::Window;
+use super::limiter::Limiter;
 use super::login::Login;
 use super::{Clients, Service};
 use crate::config::{Config, ServiceSettings};
@@ -39,6 +40,7 @@ impl Endpoint {
         settings: &ServiceSettings,
         config: &Config,
         clients: &Arc<Clients>,
+        limits_folder: Option<&std::path::Path>,
     ) -> Result<Self> {
         let invalid = |key: &str, problem: &str| config.invalid(service.section, key, problem);
         let mut url = Url::parse(url.trim())
@@ -101,6 +103,8 @@ impl Endpoint {
             None => service.default_rate_limit.iter().map(|limit| Window::parse(limit)).collect(),
         };
         let windows = windows.ok_or_else(|| invalid("rate_limit", r#"must be a list such as ["3/s", "30/min"]."#))?;
+        let origin = crc32fast::hash(url.origin().ascii_serialization().as_bytes());
+        let shared_file = limits_folder.map(|folder| folder.join(format!("{}-{origin:08x}.json", service.section)));
         Ok(Self {
             service,
             shown_url: url[..url::Position::AfterPath].trim_end_matches('/').to_owned(),
@@ -108,7 +112,7 @@ impl Endpoint {
             headers,
             login: token_login,
             timeout: settings.timeout_seconds.map_or(DEFAULT_TIMEOUT, Duration::from_secs_f64),
-            limiter: Limiter::new(windows),
+            limiter: Limiter::new(windows, shared_file),
             clients,
             secrets,
         })
@@ -116,7 +120,7 @@ impl Endpoint {
 
     /// A service with no credentials and no rate limit.
     pub(super) fn open(service: &'static Service, url: Url, shown_url: String, clients: Arc<Clients>) -> Self {
-        let limiter = Limiter::new(Vec::new());
+        let limiter = Limiter::new(Vec::new(), None);
         Self {
             service,
             url,

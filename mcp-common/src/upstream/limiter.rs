@@ -3,68 +3,29 @@
 //! A spent token comes back one window later. A bucket that refills steadily would let a full
 //! burst be followed by more within the same second, and earn a 429.
 
-use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
 
 use tokio::time::Instant;
 
-use crate::duration;
-
-/// The service counts a request when it arrives, and one may travel slower than the next.
-const TRAVEL_MARGIN: Duration = Duration::from_millis(150);
-
-/// At most `count` requests in any `length` of time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Window {
-    count: usize,
-    length: Duration,
-}
-
-impl Window {
-    /// Reads "3/s", "30/min", "450/hour" or "30/10s".
-    pub(super) fn parse(text: &str) -> Option<Self> {
-        let (count, length) = text.split_once('/')?;
-        let length = duration::parse(length).or_else(|| duration::parse(&format!("1{}", length.trim())))?;
-        let count = count.trim().parse().ok()?;
-        (count > 0 && !length.is_zero()).then_some(Self { count, length })
-    }
-}
-
-/// All of a limiter's state, as plain times since its start.
-#[derive(Clone, Default)]
-struct Ledger {
-    /// When the latest tokens were spent, oldest first.
-    spent: VecDeque<Duration>,
-    /// The end of a pause that the service asked for.
-    paused_until: Duration,
-}
-
-impl Ledger {
-    fn next_free(&self, windows: &[Window], now: Duration) -> Duration {
-        let returns = windows.iter().filter_map(|window| {
-            let oldest = self.spent.len().checked_sub(window.count)?;
-            Some(self.spent[oldest] + window.length + TRAVEL_MARGIN)
-        });
-        returns.fold(now.max(self.paused_until), Duration::max)
-    }
-
-    fn spend(&mut self, windows: &[Window], at: Duration) {
-        self.spent.push_back(at);
-        if windows.iter().all(|window| self.spent.len() > window.count) {
-            self.spent.pop_front();
-        }
-    }
-}
+use super::ledger::{Ledger, LedgerFile, Window};
+use crate::call;
 
 pub(super) struct Limiter {
-    windows: Vec<Window>,
-    start: Instant,
-    ledger: Mutex<Ledger>,
+    book: Arc<Book>,
     /// Tokio's mutex is fair, so it is the queue.
     turn: tokio::sync::Mutex<()>,
     waiting: AtomicUsize,
+}
+
+/// A ledger, its rules and its clock.
+struct Book {
+    windows: Vec<Window>,
+    start: Instant,
+    ledger: Mutex<Ledger>,
+    shared_file: Option<PathBuf>,
 }
 
 /// Leaves the queue when dropped, so that a cancelled call spends nothing.
@@ -77,48 +38,92 @@ impl Drop for Place<'_> {
 }
 
 impl Limiter {
-    pub(super) fn new(windows: Vec<Window>) -> Self {
-        Self {
-            windows,
-            start: Instant::now(),
-            ledger: Mutex::default(),
-            turn: tokio::sync::Mutex::default(),
-            waiting: AtomicUsize::new(0),
-        }
+    /// Limiters with the same `shared_file`, in whichever process, keep one count.
+    pub(super) fn new(windows: Vec<Window>, shared_file: Option<PathBuf>) -> Self {
+        let shared_file = shared_file.filter(|_| !windows.is_empty());
+        let book = Book { windows, start: Instant::now(), ledger: Mutex::default(), shared_file };
+        Self { book: Arc::new(book), turn: tokio::sync::Mutex::default(), waiting: AtomicUsize::new(0) }
     }
 
     /// Waits for a token and spends it. A wait that would pass `deadline` fails at once, with its length.
     pub(super) async fn acquire(&self, deadline: Instant) -> Result<(), Duration> {
+        let is_too_long =
+            |wait: Duration| !wait.is_zero() && wait >= deadline.saturating_duration_since(Instant::now());
         let ahead = self.waiting.fetch_add(1, Ordering::Relaxed);
         let _place = Place(&self.waiting);
-        self.wait_behind(ahead, deadline)?;
+        // The first in the queue finds out below, from what the other processes know too.
+        if let Some(wait) = (ahead > 0).then(|| self.book.wait_behind(ahead)).filter(|wait| is_too_long(*wait)) {
+            return Err(wait);
+        }
         let _turn = self.turn.lock().await;
         loop {
-            let wait = self.wait_behind(0, deadline)?;
-            if wait.is_zero() {
-                self.ledger().spend(&self.windows, self.start.elapsed());
-                return Ok(());
+            match self.spend_or_wait().await {
+                Duration::ZERO => return Ok(()),
+                wait if is_too_long(wait) => return Err(wait),
+                wait => tokio::time::sleep(wait).await,
             }
-            tokio::time::sleep(wait).await;
         }
     }
 
     /// Holds back every request, as a `Retry-After` asks.
     pub(super) fn pause(&self, length: Duration) {
-        let mut ledger = self.ledger();
-        ledger.paused_until = ledger.paused_until.max(self.start.elapsed() + length);
+        self.book.update(|ledger, now| ledger.pause_until(now + length));
     }
 
-    fn wait_behind(&self, ahead: usize, deadline: Instant) -> Result<Duration, Duration> {
-        let now = self.start.elapsed();
+    async fn spend_or_wait(&self) -> Duration {
+        if self.book.shared_file.is_none() {
+            return self.book.spend_or_wait();
+        }
+        let book = Arc::clone(&self.book);
+        // That fails only while the process is ending.
+        call::blocking(move || book.spend_or_wait()).await.unwrap_or(Duration::MAX)
+    }
+}
+
+impl Book {
+    /// Only the system's clock means the same to every process, and goes on while a laptop sleeps.
+    fn now(&self) -> Duration {
+        match self.shared_file {
+            Some(_) => SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(),
+            None => self.start.elapsed(),
+        }
+    }
+
+    /// Zero if a token was free and is now spent, or else how long until one is.
+    fn spend_or_wait(&self) -> Duration {
+        self.update(|ledger, now| {
+            let wait = ledger.next_free(&self.windows, now).saturating_sub(now);
+            if wait.is_zero() {
+                ledger.spend(&self.windows, now);
+            }
+            wait
+        })
+    }
+
+    fn update<T>(&self, change: impl FnOnce(&mut Ledger, Duration) -> T) -> T {
+        let Some(path) = &self.shared_file else { return change(&mut self.ledger(), self.now()) };
+        let mut file = LedgerFile::lock(path);
+        let theirs = file.as_mut().map(LedgerFile::read).unwrap_or_default();
+        let (outcome, ours) = {
+            let (mut ledger, now) = (self.ledger(), self.now());
+            ledger.merge(theirs, now);
+            (change(&mut ledger, now), ledger.clone())
+        };
+        if let Err(error) = file.and_then(|file| file.write(&ours)) {
+            tracing::info!(%error, "the rate limit could not be shared with other processes");
+        }
+        outcome
+    }
+
+    fn wait_behind(&self, ahead: usize) -> Duration {
+        let now = self.now();
         let mut ledger = self.ledger().clone();
         let mut turn = ledger.next_free(&self.windows, now);
         for _ in 0..ahead {
             ledger.spend(&self.windows, turn);
             turn = ledger.next_free(&self.windows, turn);
         }
-        let wait = turn.saturating_sub(now);
-        if wait.is_zero() || self.start + turn < deadline { Ok(wait) } else { Err(wait) }
+        turn.saturating_sub(now)
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
@@ -129,11 +134,13 @@ impl Limiter {
 #[cfg(test)]
 mod tests {
     use futures_util::future::join_all;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     fn limiter(limits: &[&str]) -> Limiter {
-        Limiter::new(limits.iter().map(|limit| Window::parse(limit).unwrap()).collect())
+        Limiter::new(limits.iter().map(|limit| Window::parse(limit).unwrap()).collect(), None)
     }
 
     fn within(seconds: u64) -> Instant {
@@ -156,12 +163,12 @@ mod tests {
         let limiter = limiter(&["3/s", "30/min"]);
         let times = join_all((0..70).map(|_| async {
             limiter.acquire(within(3600)).await.unwrap();
-            limiter.start.elapsed()
+            limiter.book.start.elapsed()
         }))
         .await;
         assert!(times.is_sorted());
         assert_eq!(times[2], Duration::ZERO);
-        for Window { count, length } in &limiter.windows {
+        for Window { count, length } in &limiter.book.windows {
             assert!(times.windows(count + 1).all(|run| run[0] + *length <= run[*count]));
         }
         assert!(times[69] < Duration::from_secs(125));
@@ -171,7 +178,7 @@ mod tests {
     async fn a_wait_past_the_deadline_fails_at_once() {
         let limiter = limiter(&["1/10s"]);
         let outcomes =
-            join_all((0..3).map(|_| async { (limiter.acquire(within(15)).await, limiter.start.elapsed()) })).await;
+            join_all((0..3).map(|_| async { (limiter.acquire(within(15)).await, limiter.book.start.elapsed()) })).await;
         assert!(outcomes[0].0.is_ok() && outcomes[1].0.is_ok());
         assert_eq!(outcomes[2], (Err(Duration::from_millis(20_300)), Duration::ZERO));
     }
@@ -182,7 +189,7 @@ mod tests {
         limiter.acquire(within(60)).await.unwrap();
         assert!(tokio::time::timeout(Duration::from_secs(1), limiter.acquire(within(60))).await.is_err());
         limiter.acquire(within(60)).await.unwrap();
-        assert_eq!(limiter.start.elapsed().as_secs(), 10);
+        assert_eq!(limiter.book.start.elapsed().as_secs(), 10);
     }
 
     #[tokio::test(start_paused = true)]
@@ -191,6 +198,68 @@ mod tests {
         limiter.pause(Duration::from_secs(20));
         assert_eq!(limiter.acquire(within(5)).await, Err(Duration::from_secs(20)));
         limiter.acquire(within(30)).await.unwrap();
-        assert_eq!(limiter.start.elapsed().as_secs(), 20);
+        assert_eq!(limiter.book.start.elapsed().as_secs(), 20);
+    }
+
+    fn sharing(path: &std::path::Path) -> Limiter {
+        Limiter::new(vec![Window::parse("2/min").unwrap()], Some(path.to_owned()))
+    }
+
+    #[tokio::test]
+    async fn limiters_on_one_file_share_tokens_and_pauses() {
+        let folder = tempfile::tempdir().unwrap();
+        let (tokens, pauses) = (folder.path().join("limits/a"), folder.path().join("limits/b"));
+        sharing(&tokens).acquire(within(5)).await.unwrap();
+        sharing(&tokens).acquire(within(5)).await.unwrap();
+        assert!(sharing(&tokens).acquire(within(5)).await.unwrap_err() > Duration::from_secs(50));
+        sharing(&pauses).pause(Duration::from_secs(30));
+        assert!(sharing(&pauses).acquire(within(5)).await.unwrap_err() > Duration::from_secs(20));
+    }
+
+    #[tokio::test]
+    async fn a_held_damaged_or_future_file_leaves_a_process_its_own_count() {
+        let folder = tempfile::tempdir().unwrap();
+        let [held, damaged, future] = ["held", "damaged", "future"].map(|name| folder.path().join(name));
+        let _suspended = LedgerFile::lock(&held).unwrap();
+        std::fs::write(&damaged, r#"{"spent":[{"secs":17"#).unwrap();
+        let mut ledger = Ledger::default();
+        ledger.pause_until(Duration::MAX);
+        (0..2).for_each(|_| ledger.spend(&[Window::parse("2/min").unwrap()], Duration::from_secs(1 << 40)));
+        LedgerFile::lock(&future).unwrap().write(&ledger).unwrap();
+
+        for path in [damaged.join("not a folder"), held, damaged, future] {
+            let limiter = sharing(&path);
+            let outcomes = join_all((0..3).map(|_| limiter.acquire(within(20)))).await;
+            assert_eq!(outcomes.iter().map(Result::is_ok).collect::<Vec<_>>(), [true, true, false], "{path:?}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn no_window_is_ever_overrun(
+            windows in prop::collection::vec((1..8_usize, 1..20_000_u64), 1..4),
+            calls in prop::collection::vec((0..30_000_u64, 1..60_000_u64), 1..60),
+        ) {
+            let windows: Vec<Window> =
+                windows.into_iter().map(|(count, millis)| Window { count, length: Duration::from_millis(millis) }).collect();
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+            let granted = runtime.block_on(async {
+                let limiter = Limiter::new(windows.clone(), None);
+                let call = async |&(arrival, cancelled_after): &(u64, u64)| {
+                    tokio::time::sleep(Duration::from_millis(arrival)).await;
+                    let wait = tokio::time::timeout(Duration::from_millis(cancelled_after), limiter.acquire(within(45)));
+                    wait.await.ok()?.ok().map(|()| limiter.book.start.elapsed())
+                };
+                join_all(calls.iter().map(call)).await
+            });
+            let mut times: Vec<Duration> = granted.into_iter().flatten().collect();
+            times.sort_unstable();
+            prop_assert!(!times.is_empty());
+            for Window { count, length } in windows {
+                prop_assert!(times.windows(count + 1).all(|run| run[0] + length <= run[count]));
+            }
+        }
     }
 }

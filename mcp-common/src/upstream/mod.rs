@@ -6,6 +6,7 @@ mod connector;
 mod disk;
 mod endpoint;
 mod failure;
+mod ledger;
 mod limiter;
 mod login;
 mod reply;
@@ -83,7 +84,7 @@ impl Upstream {
         clients: &Arc<Clients>,
     ) -> Result<Self> {
         let endpoint = match settings.url.as_deref().or(service.default_url) {
-            Some(url) => Ok(Arc::new(Endpoint::new(service, url, settings, config, clients)?)),
+            Some(url) => Ok(Arc::new(Endpoint::new(service, url, settings, config, clients, caches.limits_folder())?)),
             None => Err(Error::operator(format!(
                 "{} is not configured. Add a [{}] section with its `url` to {}.",
                 service.name,

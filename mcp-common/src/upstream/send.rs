@@ -9,6 +9,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::failure::{self, Failure};
+use super::ledger::LONGEST_PAUSE;
 use super::login::Token;
 use super::{Endpoint, Reply, Request};
 use crate::call::Call;
@@ -17,7 +18,6 @@ use crate::{Error, Result};
 
 const MOST_TRIES: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(200);
-const LONGEST_PAUSE: Duration = Duration::from_hours(1);
 /// After decompression.
 pub(super) const MAX_BODY_BYTES: usize = 64 << 20;
 /// A request gives up this long before the call must, so that the call can still answer.
