@@ -136,6 +136,17 @@ async fn a_stateless_subscriber_is_told_when_a_container_starts_crashing() {
 }
 
 #[tokio::test]
+async fn an_open_subscription_does_not_delay_the_exit() {
+    let engine = Engine::start().await;
+    let mut session = engine.sandbox("").start(Era::Stateless).await;
+    session.subscribe(STATUS).await;
+    engine.await_polls().await;
+    let left = std::time::Instant::now();
+    assert!(session.close().await.success());
+    assert!(left.elapsed() < Duration::from_secs(4), "rmcp gives open requests five seconds");
+}
+
+#[tokio::test]
 async fn polling_goes_on_until_the_last_listener_leaves_and_a_lost_source_is_news() {
     let engine = Engine::start().await;
     let mut session = engine.sandbox("").start(Era::Stateless).await;
