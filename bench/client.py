@@ -89,6 +89,20 @@ class Client:
     def call(self, tool: str, arguments: Json) -> Reply:
         return self.request("tools/call", {"name": tool, "arguments": arguments})
 
+    def send_call(self, tool: str, arguments: Json) -> int:
+        """Returns the request's id without waiting. `receive` reads the reply."""
+        request_id, line = self._encode("tools/call", {"name": tool, "arguments": arguments})
+        self._write(line)
+        return request_id
+
+    def notify(self, method: str, params: Json) -> None:
+        self._write(json.dumps({"jsonrpc": "2.0", "method": method, "params": params}).encode() + b"\n")
+
+    def receive(self) -> Json:
+        """The next message, which may be a protocol error."""
+        message: Json = json.loads(self._read_line())
+        return message
+
     def pipelined(self, calls: Sequence[Call], in_flight: int = 32) -> list[Reply]:
         """Keeps up to `in_flight` calls waiting at once, and returns the replies in the order of the calls."""
         lines = [self._encode("tools/call", {"name": tool, "arguments": arguments}) for tool, arguments in calls]
