@@ -19,7 +19,8 @@ from functools import partial
 from pathlib import Path
 
 import sdk
-from servers import RECORDINGS, SERVERS, Server, Stdio, listening, over_http, sandbox
+from servers import SERVERS, Server, Stdio, over_http, sandbox
+from stand_in import stand_in
 
 HANDSHAKE, STATELESS = "2025-11-25", "2026-07-28"
 
@@ -112,9 +113,9 @@ def checks(server: Server, version: str) -> Iterator[tuple[str, Check]]:
         yield f"conformance {scenario}", partial(conformance, version, scenario)
 
 
-def passes(name: str, check: Check, server: Server, replay: str) -> bool:
+def passes(name: str, check: Check, server: Server, jolpica: str) -> bool:
     try:
-        with sandbox(server, replay) as stdio:
+        with sandbox(server, jolpica) as stdio:
             print(f"ok      {name}: {check(stdio)}\n", end="", flush=True)
     except Exception as error:  # noqa: BLE001 (the SDK raises many kinds, and the other checks must still run)
         print(f"FAILED  {name}: {''.join(traceback.format_exception(error, limit=0))}", end="", flush=True)
@@ -123,10 +124,9 @@ def passes(name: str, check: Check, server: Server, replay: str) -> bool:
 
 
 def main(words: list[str]) -> int:
-    replay_command = [sys.executable, str(RECORDINGS.parent / "bin/replay"), str(RECORDINGS / "jolpica")]
-    with listening(replay_command) as replay, ThreadPoolExecutor(3) as pool:
+    with stand_in() as jolpica, ThreadPoolExecutor(3) as pool:
         started = [
-            pool.submit(passes, name, check, server, replay)
+            pool.submit(passes, name, check, server, jolpica.url)
             for server in SERVERS
             for version in SCENARIOS
             for what, check in checks(server, version)

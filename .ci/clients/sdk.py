@@ -39,7 +39,8 @@ async def do(job: Job) -> Seen:
             http = httpx2.AsyncClient(headers={"Authorization": f"Bearer {job.server.token}"}, timeout=60)
             transport = streamable_http_client(job.server.url, http_client=await stack.enter_async_context(http))
         else:
-            transport = stdio_client(StdioServerParameters(command=job.server.command, env=job.server.env))
+            stdio = job.server
+            transport = stdio_client(StdioServerParameters(command=stdio.command, args=[*stdio.args], env=stdio.env))
         client = Client(transport, mode="auto" if job.stateless else "legacy", read_timeout_seconds=60)
         await stack.enter_async_context(client)
 

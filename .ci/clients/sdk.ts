@@ -4,7 +4,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 interface Job {
   stateless: boolean;
-  server: { command: string; env: Record<string, string> } | { url: string; token: string };
+  server: { command: string; args: string[]; env: Record<string, string> } | { url: string; token: string };
   tool: { name: string; arguments: Record<string, unknown> };
   prompt: { name: string; arguments: Record<string, string> };
 }

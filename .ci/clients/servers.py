@@ -13,9 +13,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARIES = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve() / "debug"
-RECORDINGS = Path(os.environ.get("MCP_RECORDINGS", ROOT / "../shared/recordings")).resolve()
 # A line is written in pieces, so the address is whole only once the line has ended.
-ANNOUNCEMENT = re.compile(r"(http://127\.0\.0\.1:\d+(?:/mcp)?).*\n")
+ANNOUNCEMENT = re.compile(r"(http://127\.0\.0\.1:\d+/mcp).*\n")
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,8 @@ SERVERS = [
     ),
     Server(
         name="mcp-motorsport",
-        tool=Tool("get_standings", {"year": 2025}),
-        answer_says="Norris won",
+        tool=Tool("get_standings", {"year": 1988}),
+        answer_says="Ana Ríos won",
         prompt=Prompt("race_debrief", {"year": "2021", "grand_prix": "Abu Dhabi"}),
         prompt_says="Abu Dhabi",
         resource="f1://{year}/{round}/results",
@@ -72,6 +71,7 @@ SERVERS = [
 class Stdio:
     command: str
     env: dict[str, str]
+    args: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -99,13 +99,13 @@ def listening(command: list[str], env: dict[str, str] | None = None) -> Iterator
 
 
 @contextmanager
-def sandbox(server: Server, replay: str) -> Iterator[Stdio]:
-    """An empty home. Jolpica is the replay, and every other service and the proxy are a port that refuses."""
+def sandbox(server: Server, jolpica: str) -> Iterator[Stdio]:
+    """An empty home. Every service but Jolpica, and the proxy, are a port that refuses."""
     with tempfile.TemporaryDirectory() as home, socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         dead = f"http://127.0.0.1:{closed.getsockname()[1]}"
         services = ["prometheus", "alertmanager", "loki", "grafana", "openf1", "boe", "catastro", "ine", "cnae"]
-        urls = dict.fromkeys(services, dead) | {"jolpica": f"{replay}/ergast/f1"}
+        urls = dict.fromkeys(services, dead) | {"jolpica": jolpica}
         config = Path(home, "config.toml")
         config.write_text(
             f"[cache]\ndir = '{home}/cache'\n[docker]\nenabled = false\n[host]\nsystemd = false\n"
