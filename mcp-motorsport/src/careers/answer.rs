@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mcp_common::{Answer, Table, text};
+use mcp_common::{Answer, Table, number, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use super::tally::{POLE_BASIS, Tally, started};
 use super::who::Subject;
 use crate::jolpica::{Finish, Race};
 use crate::millis::Millis;
-use crate::standings::{Season, Standing};
+use crate::standings::{Kind, Season, Standing, in_points};
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Career {
@@ -35,6 +35,8 @@ struct SeasonRow {
     wins: usize,
     podiums: usize,
     poles: usize,
+    /// Drivers only: before 1979 a constructor did not score with every car.
+    race_points: Option<f64>,
     best_finish: Option<u32>,
     champion: Option<bool>,
 }
@@ -68,6 +70,11 @@ struct RoundRow {
     other_finish: Option<String>,
 }
 
+const POINTS_BASIS: &str = "race_points leave out sprints, dropped scores and championship penalties, so they can differ \
+    from the standings.";
+/// More races with the best finish than this are counted, not named.
+const MOST_NAMED: usize = 3;
+
 /// The tables that were looked up, by year. `None` for one that could not be fetched.
 pub(super) type Tables = BTreeMap<u16, Option<Season>>;
 
@@ -92,12 +99,14 @@ fn figures(subject: &Subject, races: &[Race], tables: &Tables) -> (Career, Vec<S
         wins: tally.wins,
         podiums: tally.podiums,
         poles: tally.poles,
+        race_points: (subject.kind == Kind::Drivers).then(|| number::decimals(tally.points, 2)),
         best_finish: tally.best_finish,
         champion: is_champion(subject, year, tables),
     };
     let seasons: Table<_> = Tally::by_season(subject, races).into_iter().map(row).collect();
     let unknown: Vec<_> = tables.iter().filter(|(_, table)| table.is_none()).map(|(year, _)| year).collect();
     let mut notes = vec![POLE_BASIS.to_owned()];
+    notes.extend((subject.kind == Kind::Drivers).then(|| POINTS_BASIS.to_owned()));
     if !unknown.is_empty() {
         notes
             .push(format!("The standings of {} could not be fetched, so titles may be missing.", text::list(&unknown)));
@@ -137,8 +146,23 @@ pub(super) fn career(subject: &Subject, races: &[Race], tables: &Tables) -> Answ
     };
     let span = races.first().zip(races.last()).map(|(first, last)| (first.title(), last.title()));
     let span = span.map(|(first, last)| format!(" Counted from the {first} to the {last}.")).unwrap_or_default();
-    let summary = format!("{}: {}; {titles}.{span}", subject.name, totals(&Tally::of(subject, races)));
+    let total = Tally::of(subject, races);
+    let best = best_finish(subject, races, &total).unwrap_or_default();
+    let points = match subject.kind {
+        Kind::Drivers => format!(" Scored in Grands Prix: {}.", in_points(number::decimals(total.points, 2))),
+        Kind::Constructors => String::new(),
+    };
+    let summary = format!("{}: {}; {titles}.{best}{points}{span}", subject.name, totals(&total));
     Answer::new(summary, career).notes(notes)
+}
+
+/// `None` for someone with many wins, whose count says it.
+fn best_finish(subject: &Subject, races: &[Race], total: &Tally) -> Option<String> {
+    let best = total.best_finish.filter(|_| total.wins <= MOST_NAMED)?;
+    let has_it = |race: &&Race| race.results.iter().any(|finish| subject.ran(finish) && finish.place() == Some(best));
+    let titles: Vec<_> = races.iter().filter(has_it).map(|race| format!("the {}", race.title())).collect();
+    let when = if titles.len() > MOST_NAMED { text::count(titles.len(), "race") } else { text::list(titles) };
+    Some(format!(" Best finish: P{best} in {when}."))
 }
 
 /// Early constructors ran many cars; the rest are reached with `other`.

@@ -43,6 +43,8 @@ pub(super) struct Tally {
     pub wins: usize,
     pub podiums: usize,
     pub poles: usize,
+    /// As awarded in each Grand Prix.
+    pub points: f64,
     pub best_finish: Option<u32>,
     /// A driver's constructors, in order.
     pub teams: Vec<String>,
@@ -61,6 +63,7 @@ impl Tally {
             tally.wins += usize::from(places.contains(&1));
             tally.podiums += if subject.kind == Kind::Drivers { podiums.min(1) } else { podiums };
             tally.poles += usize::from(own.iter().any(|finish| is_pole(race, finish)));
+            tally.points += own.iter().map(|finish| finish.points).sum::<f64>();
             tally.best_finish = tally.best_finish.into_iter().chain(places).min();
             for finish in own.iter().filter(|_| subject.kind == Kind::Drivers) {
                 if !tally.teams.contains(&finish.constructor.name) {

@@ -1,7 +1,7 @@
 //! `get_career`.
 
 use futures_util::future::{join, join_all, try_join_all};
-use mcp_common::{Error, Json, Result};
+use mcp_common::{Error, Json, Result, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -11,7 +11,7 @@ use super::answer::{self, Career, Contest, Tables};
 use super::duel::{self, Pairing};
 use super::tally::{self, Tally};
 use super::who::{self, Subject};
-use crate::jolpica::Race;
+use crate::jolpica::{Driver, Race};
 use crate::sessions;
 use crate::standings::{self, Kind, Tools};
 
@@ -20,7 +20,7 @@ const FIRST_QUALIFYING_YEAR: u16 = 1994;
 
 #[derive(Deserialize, JsonSchema)]
 struct CareerArgs {
-    /// Name or three-letter code.
+    /// Name, best in full, or three-letter code.
     driver: Option<String>,
     /// A team, instead of a driver.
     constructor: Option<String>,
@@ -33,8 +33,8 @@ struct CareerArgs {
 
 #[tool_router(router = careers, vis = "pub(crate)")]
 impl Tools {
-    /// An F1 driver's or constructor's starts, wins, podiums, poles and titles by season, since 1950. With year, that
-    /// season's head-to-head in qualifying and races, with the median qualifying gap and the gap to pole by round.
+    /// An F1 driver's or constructor's starts, wins, podiums, poles, points and titles by season, since 1950. With year,
+    /// that season's head-to-head in qualifying and races, with the median qualifying gap and the gap to pole by round.
     /// Example: driver=Norris year=2024.
     #[tool]
     async fn get_career(&self, Parameters(args): Parameters<CareerArgs>) -> Result<Json<Career>> {
@@ -55,9 +55,7 @@ impl Tools {
     async fn whole_career(&self, kind: Kind, name: &str) -> Result<Json<Career>> {
         let mut notes = Vec::new();
         let (list, subject) = match kind {
-            Kind::Drivers => {
-                ("drivers", who::driver(&self.jolpica.list("drivers").await?, name, "F1 drivers", &mut notes)?)
-            }
+            Kind::Drivers => ("drivers", self.driver(name, &mut notes).await?),
             Kind::Constructors => {
                 let all = self.jolpica.list("constructors").await?;
                 ("constructors", who::constructor(&all, name, "F1 constructors", &mut notes)?)
@@ -69,6 +67,18 @@ impl Tools {
         let years = seasons.filter(|(year, tally)| tally.may_be_champion(kind, *year)).map(|(year, _)| year);
         let tables = self.tables(kind, years.collect()).await;
         Ok(answer::career(&subject, &races, &tables).notes(notes))
+    }
+
+    /// The list of all drivers takes nine requests, so a full name is first tried as an id.
+    async fn driver(&self, name: &str, notes: &mut Vec<String>) -> Result<Subject> {
+        let typed = text::words(name);
+        for id in who::likely_ids(&typed) {
+            let Ok(found) = self.jolpica.list::<Driver>(&format!("drivers/{id}")).await else { break };
+            if let Some(driver) = found.iter().find(|driver| text::words(&driver.full_name()) == typed) {
+                return Ok(driver.into());
+            }
+        }
+        who::driver(&self.jolpica.list("drivers").await?, name, "F1 drivers", notes)
     }
 
     async fn one_season(&self, kind: Kind, name: &str, year: u16, other: Option<&str>) -> Result<Json<Career>> {

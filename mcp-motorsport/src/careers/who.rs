@@ -48,6 +48,12 @@ fn nobody(asked: &str, scope: &str, near: &[&str]) -> Error {
     Error::caller(format!("None of the {scope} is called {asked:?}. {hint}"))
 }
 
+/// Most of Jolpica's ids are the surname, or the full name where that was taken. They hold only letters and `_`.
+pub(super) fn likely_ids(words: &[String]) -> Vec<String> {
+    let is_plain = words.iter().all(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
+    if is_plain && (2..=4).contains(&words.len()) { vec![words[1..].join("_"), words.join("_")] } else { Vec::new() }
+}
+
 /// `scope` names the list, as in "drivers of 1997".
 pub(super) fn driver(drivers: &[Driver], asked: &str, scope: &str, notes: &mut Vec<String>) -> Result<Subject> {
     let named: Vec<_> = drivers.iter().map(|driver| (driver, driver.full_name())).collect();

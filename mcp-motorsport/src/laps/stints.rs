@@ -14,6 +14,10 @@ pub(crate) struct Stint {
 }
 
 impl Stint {
+    pub(crate) fn is_wet(&self) -> bool {
+        matches!(self.compound.as_deref(), Some("intermediate" | "wet"))
+    }
+
     /// Laps that the set had done when this one began.
     pub(crate) fn age_on(&self, lap: u32) -> Option<u32> {
         self.age_at_start?.checked_add(lap.checked_sub(*self.laps.start())?)

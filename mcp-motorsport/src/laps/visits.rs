@@ -43,6 +43,18 @@ pub(super) fn mark<'a>(cars: impl Iterator<Item = (&'a u32, &'a mut Car)>, pits:
     }
 }
 
+/// Whether the laps and the stints are whole and show the same ordinary stops, so that the pit table would only add times.
+pub(crate) fn are_plain(car: &Car) -> bool {
+    let in_laps = car.laps.iter().filter(|lap| lap.in_lap).map(|lap| lap.number);
+    let changes = car.stints.iter().skip(1).map(|stint| stint.laps.start().saturating_sub(1));
+    let stops = car.in_laps(Purpose::Stop);
+    !car.stints.is_empty()
+        && car.missing_laps().is_empty()
+        && !car.laps.iter().any(Lap::is_stoppage)
+        && in_laps.eq(stops.iter().copied())
+        && changes.eq(stops)
+}
+
 fn lane(row: &PitRow) -> Option<Millis> {
     Millis::from_seconds(row.lane_duration.or(row.pit_duration)?)
 }

@@ -10,9 +10,11 @@ use crate::jolpica::{Finish, Race};
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Records {
-    races: usize,
-    won_from_pole: usize,
-    won_from_pole_percent: f64,
+    races: Option<usize>,
+    different_winners: Option<usize>,
+    different_pole_sitters: Option<usize>,
+    won_from_pole: Option<usize>,
+    won_from_pole_percent: Option<f64>,
     driver_wins: Table<CountRow>,
     constructor_wins: Table<CountRow>,
     driver_poles: Table<CountRow>,
@@ -47,6 +49,7 @@ struct AgeRow {
 
 /// More holders of one record than this are counted, not named.
 const MOST_NAMED: usize = 4;
+const DEFAULT_ROWS: usize = 5;
 
 fn driver(finish: &Finish) -> (String, String) {
     (finish.driver.id.clone(), finish.driver.full_name())
@@ -85,34 +88,51 @@ fn aged(which: &str, winners: &[(Age, Feat)]) -> Option<String> {
     Some(format!("{which} winner: {}, {years} years and {days} days ({}).", win.driver.full_name(), race.year))
 }
 
-/// `None` when there is no winner. `place` is " at Monza", or empty.
-pub(super) fn answer(place: &str, winners: &[Race], pole_sitters: &[Race], limit: usize) -> Option<Answer<Records>> {
+/// `None` when both lists are empty. `place` is " at Monza", or empty.
+pub(super) fn answer(
+    place: &str,
+    winners: &[Race],
+    pole_sitters: &[Race],
+    limit: Option<usize>,
+) -> Option<Answer<Records>> {
     let wins = marks::feats(winners, |_, finish| finish.place() == Some(1));
     let poles = marks::feats(pole_sitters, is_pole);
-    let (first, last) = (wins.first()?.0, wins.last()?.0);
-    let races = marks::races(&wins);
+    let known = if wins.is_empty() { &poles } else { &wins };
+    let (first, last) = (known.first()?.0, known.last()?.0);
+    // One season has few enough winners and pole-sitters to list them all.
+    let most_holders = limit.unwrap_or(if first.year == last.year { usize::MAX } else { DEFAULT_ROWS });
+    let limit = limit.unwrap_or(DEFAULT_ROWS);
+    let races = Some(marks::races(&wins)).filter(|&races| races > 0);
     let won_from_pole = marks::races(&marks::feats(winners, |_, win| win.place() == Some(1) && win.grid == Some(1)));
-    let percent = number::decimals(100.0 * won_from_pole as f64 / races as f64, 1);
+    let percent = races.map(|races| number::decimals(100.0 * won_from_pole as f64 / races as f64, 1));
     let [most_wins, most_poles] = [&wins, &poles].map(|feats| [driver, constructor].map(|by| marks::most(feats, by)));
     let comebacks = marks::comebacks(&wins);
     let [youngest, oldest] = [false, true].map(|oldest| marks::by_age(&wins, oldest));
 
-    let span = format!("{}{place}, from {} to the {}.", text::count(races, "race"), first.year, last.title());
+    let [different_winners, different_pole_sitters] =
+        [&most_wins, &most_poles].map(|[drivers, _]| Some(drivers.len()).filter(|&count| count > 0));
+    let different = [(different_winners, "different winner"), (different_pole_sitters, "different pole-sitter")];
+    let different = text::list(different.into_iter().filter_map(|(count, noun)| Some(text::count(count?, noun))));
+    let held = races.map_or_else(|| "Races".to_owned(), |races| text::count(races, "race"));
+    let span = format!("{held}{place}, from {} to the {}, had {different}.", first.year, last.title());
     let summary = [
         Some(span),
         most("wins", &most_wins),
         most("poles", &most_poles),
-        Some(format!("Won from pole: {won_from_pole} ({percent}%).")),
+        percent.map(|percent| format!("Won from pole: {won_from_pole} ({percent}%).")),
         furthest_back(&comebacks),
         aged("Youngest", &youngest),
         aged("Oldest", &oldest),
     ];
     let cut_in_a_tie = most_wins.iter().chain(&most_poles).any(|holders| {
-        holders.get(limit).zip(holders.get(limit - 1)).is_some_and(|(out, shown)| out.count == shown.count)
+        holders
+            .get(most_holders)
+            .zip(holders.get(most_holders - 1))
+            .is_some_and(|(out, shown)| out.count == shown.count)
     });
     let counts = |holders: Vec<Holder>| {
         let row = |Holder { name, count, first_year, last_year }| CountRow { name, count, first_year, last_year };
-        holders.into_iter().take(limit).map(row).collect()
+        holders.into_iter().take(most_holders).map(row).collect()
     };
     let ages = |winners: Vec<(Age, Feat)>| {
         let row = |(age, (race, win)): (Age, Feat)| AgeRow {
@@ -129,7 +149,9 @@ pub(super) fn answer(place: &str, winners: &[Race], pole_sitters: &[Race], limit
         (most_wins.map(counts), most_poles.map(counts));
     let data = Records {
         races,
-        won_from_pole,
+        different_winners,
+        different_pole_sitters,
+        won_from_pole: races.map(|_| won_from_pole),
         won_from_pole_percent: percent,
         driver_wins,
         constructor_wins,

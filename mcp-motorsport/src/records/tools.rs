@@ -15,7 +15,6 @@ use crate::standings::{Tools, this_year};
 
 /// Up to this many seasons are fetched one by one, which is cheaper than the dozen pages of all time.
 const FEW_SEASONS: usize = 4;
-const DEFAULT_ROWS: usize = 5;
 
 #[derive(Deserialize, JsonSchema)]
 struct RecordsArgs {
@@ -27,15 +26,16 @@ struct RecordsArgs {
     /// Last season counted.
     #[schemars(range(min = 1950, max = 2100))]
     year_to: Option<u16>,
-    /// Rows in each list. Default: 5.
+    /// Rows in each list. Default: 5, or for one season every winner and pole-sitter.
     #[schemars(range(min = 1, max = 30))]
     limit: Option<usize>,
 }
 
 #[tool_router(router = records, vis = "pub(crate)")]
 impl Tools {
-    /// F1 records since 1950, at one circuit or all: most wins and poles by driver and constructor, how often pole
-    /// wins, wins from furthest back, youngest and oldest winners. Example: circuit=Monza year_from=2000.
+    /// F1 records since 1950 or in one season, at one circuit or all: wins and poles by driver and constructor, how many
+    /// different winners, how often pole wins, wins from furthest back, youngest and oldest winners.
+    /// Example: circuit=Monza year_from=2000.
     #[tool]
     async fn get_records(&self, Parameters(args): Parameters<RecordsArgs>) -> Result<Json<Records>> {
         let from = args.year_from.unwrap_or(1950);
@@ -51,13 +51,20 @@ impl Tools {
             }
             None => None,
         };
-        let winners = self.races(circuit.as_ref(), &years, "results/1").await?;
-        let poles = self.races(circuit.as_ref(), &years, "grid/1/results").await.unwrap_or_else(|error| {
-            notes.push(format!("Pole-sitters could not be fetched, so their lists are left out. {error}"));
-            Vec::new()
+        let winners = self.races(circuit.as_ref(), &years, "results/1").await;
+        let poles = self.races(circuit.as_ref(), &years, "grid/1/results").await;
+        let winners = match winners {
+            Err(error) if poles.as_ref().map_or(true, Vec::is_empty) => return Err(error),
+            winners => winners,
+        };
+        let [winners, poles] = [("Winners", winners), ("Pole-sitters", poles)].map(|(who, races)| {
+            races.unwrap_or_else(|error| {
+                notes.push(format!("{who} could not be fetched, so their lists are left out. {error}"));
+                Vec::new()
+            })
         });
         let place = circuit.map(|circuit| format!(" at {}", circuit.name)).unwrap_or_default();
-        let answer = answer::answer(&place, &winners, &poles, args.limit.unwrap_or(DEFAULT_ROWS)).ok_or_else(|| {
+        let answer = answer::answer(&place, &winners, &poles, args.limit).ok_or_else(|| {
             Error::caller(format!("No race has been held{place} from {from} to {}. Widen the years.", years.end()))
         })?;
         Ok(answer.notes(notes))

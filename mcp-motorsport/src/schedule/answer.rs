@@ -85,8 +85,12 @@ fn describe(weekend: &Weekend, now: Timestamp, at: impl Fn(&Slot) -> String) -> 
 
 fn overview(season: &Season, next: Option<&Weekend>, now: Timestamp, at: impl Fn(&Slot) -> String) -> String {
     let mut sentences = Vec::from_iter(next.map(|weekend| format!("Next is the {}.", describe(weekend, now, &at))));
-    let sprints = season.rounds.iter().filter(|weekend| weekend.slot(Kind::Sprint).is_some()).count();
-    let sprints = if sprints == 0 { String::new() } else { format!(", {sprints} with a sprint") };
+    let sprints = season.rounds.iter().filter(|weekend| weekend.slot(Kind::Sprint).is_some());
+    let sprints: Vec<_> = sprints.map(|weekend| weekend.name.trim_end_matches(" Grand Prix")).collect();
+    let sprints = match sprints.len() {
+        0 => String::new(),
+        count => format!(", {count} with a sprint ({})", text::list(sprints)),
+    };
     let (year, rounds) = (season.year, text::count(season.rounds.len(), "round"));
     sentences.push(match season.rounds.iter().filter(|weekend| weekend.next_slot(now).is_some()).count() {
         0 => format!("The {year} season is over: it had {rounds}{sprints}."),

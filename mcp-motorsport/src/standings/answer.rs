@@ -44,9 +44,13 @@ pub(super) fn answer(season: &Season, today: Option<Date>) -> Answer<Championshi
     if let (Some(weekends), Some(races)) = (&weekends, &season.left) {
         summary.extend(fight(season, weekends, races));
     }
+    summary.extend(most_wins(season));
     summary.extend(season.rows.iter().filter_map(|row| {
         let (name, score, wins) = (row.name(), row.score(), text::count(row.wins, "win"));
-        Some(format!("{name} was {} from the championship ({score}, {wins}).", row.sanction()?))
+        Some(format!(
+            "{name} was {} from the championship ({score}, {wins}); the source gives no reason.",
+            row.sanction()?
+        ))
     }));
     let data = Championship {
         year: season.year,
@@ -104,6 +108,14 @@ fn top_of_the_table(season: &Season) -> String {
         (counted, false) => format!("After round {counted}{of}"),
     };
     format!("{when}, {name} leads {championship} with {score}{chasers}.")
+}
+
+/// Said only when the leader has fewer than someone else.
+fn most_wins(season: &Season) -> Option<String> {
+    let leader = season.contenders().next()?;
+    let most = season.contenders().map(|row| row.wins).max().filter(|&most| most > leader.wins)?;
+    let names = text::list(season.contenders().filter(|row| row.wins == most).map(Standing::name));
+    Some(format!("Most wins: {names} ({most}), against {} for {}.", leader.wins, leader.name()))
 }
 
 fn fight(season: &Season, left: &[Weekend], races: &[Race]) -> Option<String> {

@@ -8,5 +8,5 @@ mod title;
 mod tools;
 
 pub(crate) use load::{Season, season, this_year};
-pub(crate) use table::{Kind, Standing};
+pub(crate) use table::{Kind, Standing, in_points};
 pub(crate) use tools::{Tools, toolset};

@@ -133,7 +133,7 @@ impl Standing {
     }
 }
 
-pub(super) fn in_points(points: f64) -> String {
+pub(crate) fn in_points(points: f64) -> String {
     match points.to_string().as_str() {
         "1" => "1 point".to_owned(),
         other => format!("{other} points"),

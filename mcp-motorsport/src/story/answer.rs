@@ -8,6 +8,7 @@ use mcp_common::{Answer, Paging, Result, Table, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::clock::time_utc;
 use super::deleted::{self, Deletion};
 use super::event::{Event, What, Within};
 use super::facts::{Facts, MOST_LAPS};
@@ -252,10 +253,6 @@ fn race_row(event: &Event) -> RaceEventRow {
 fn timed_row(facts: &Facts, event: &Event) -> TimedEventRow {
     let phase = event.phase.and_then(|phase| facts.kind.phase_name(phase));
     TimedEventRow { time_utc: event.at().map(time_utc), phase, kind: event.what, event: event.text.clone() }
-}
-
-fn time_utc(at: Timestamp) -> String {
-    at.strftime("%H:%M").to_string()
 }
 
 fn mover_row(facts: &Facts, moved: &race::Move) -> MoverRow {

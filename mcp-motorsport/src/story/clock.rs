@@ -10,6 +10,10 @@ use crate::openf1::ControlRow;
 /// Lap 1 often has no start time, and then the race began about this long before lap 2.
 const FIRST_LAP: SignedDuration = SignedDuration::from_secs(100);
 
+pub(super) fn time_utc(at: Timestamp) -> String {
+    at.strftime("%H:%M").to_string()
+}
+
 pub(super) struct Clock {
     pub scheduled_start: Timestamp,
     pub start: Timestamp,

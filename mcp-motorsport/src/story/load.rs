@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use futures_util::future::{join, join3, join4};
+use futures_util::future::{join, join5};
 use mcp_common::Result;
 
 use super::clock::Clock;
 use super::facts::{Facts, MOST_LAPS};
 use super::rows::{RadioRow, WeatherRow};
 use crate::laps::Timing;
-use crate::laps::build;
 use crate::laps::load::{rows, shortfall, tables};
 use crate::laps::order::Order;
+use crate::laps::{build, visits};
 use crate::openf1::{self, OpenF1, Row, Scope};
 use crate::sessions::{self, Field, Resolved};
 
@@ -23,14 +23,22 @@ async fn table_in<R: Row>(openf1: &OpenF1, scope: Option<Scope>) -> Result<Arc<V
     }
 }
 
-/// Only one driver's race needs the tyres and pit stops, which cost two more requests.
-pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, one_driver: bool) -> Result<Facts> {
+/// Only one driver's race needs the tyres. They then tell whether the pit table and the weather are worth a request.
+pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, car: Option<u32>) -> Result<Facts> {
     let (scope, kind) = (found.scope(), found.session.kind);
     let is_race = kind.is_race();
-    let stops = (one_driver && is_race).then_some(scope);
-    let ((laps, results, control, weather), (grid, stints, pits)) = join(
-        join4(openf1.table(scope), openf1.table(scope), openf1.table(scope), openf1.table::<WeatherRow>(scope)),
-        join3(sessions::grid(openf1, found), table_in(openf1, stops), table_in(openf1, stops)),
+    let racer = car.filter(|_| is_race);
+    let stops = racer.map(|_| scope);
+    let grid = sessions::grid(openf1, found);
+    let (laps, results, control, grid, stints) =
+        join5(openf1.table(scope), openf1.table(scope), openf1.table(scope), grid, table_in(openf1, stops)).await;
+    let unread = Ok(Arc::default());
+    let first = build::timing(kind, tables(&laps, &stints, &unread, &results, &control));
+    let in_doubt = racer.is_some_and(|car| !visits::are_plain(first.car(car)));
+    let on_slicks = racer.is_some() && all_on_slicks(&first);
+    let (pits, weather) = join(
+        table_in(openf1, in_doubt.then_some(scope)),
+        table_in::<WeatherRow>(openf1, (!on_slicks).then_some(scope)),
     )
     .await;
     let tables = tables(&laps, &stints, &pits, &results, &control);
@@ -45,7 +53,8 @@ pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, o
             shortfall(&results, "result", "who finished where is unknown"),
             shortfall(&control, "race control messages", "flags, safety cars, penalties and deleted laps are unknown"),
             shortfall(&laps, "laps", without_laps),
-            shortfall(&weather, "weather", "rain is unknown"),
+            shortfall(&weather, "weather", "rain is unknown").filter(|_| !on_slicks),
+            on_slicks.then(|| "Nobody ran wet-weather tyres. The story without `driver` has the weather.".into()),
             shortfall(&grid, "starting grid", "places gained are unknown").filter(|_| is_race),
             stops.and_then(|_| shortfall(&stints, "stints", "tyres are unknown")),
         ]
@@ -53,7 +62,7 @@ pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, o
         .flatten(),
     );
 
-    let timing = build::timing(kind, tables);
+    let timing = if in_doubt { build::timing(kind, tables) } else { first };
     let (mut control, mut results, mut weather) =
         (tables.control.to_vec(), tables.results.to_vec(), rows(&weather).to_vec());
     control.sort_by_key(|row| row.date);
@@ -71,6 +80,12 @@ pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, o
         results,
         weather,
     })
+}
+
+/// Whether every set of every car is known to be a dry-weather one.
+fn all_on_slicks(timing: &Timing) -> bool {
+    let mut sets = timing.cars().flat_map(|(_, car)| &car.sets);
+    timing.has_stints() && sets.all(|set| set.compound.is_some() && !set.is_wet())
 }
 
 /// A lap on which a car cannot be placed is left out, since everyone behind it would seem to gain.

@@ -136,11 +136,14 @@ pub(super) fn margin(facts: &Facts) -> Option<String> {
     Some(format!("{by}from {}", facts.name(second.driver_number)))
 }
 
-/// "Sainz won the … by 2.366 s from Leclerc, with Norris third".
+/// "Sainz won the … by 2.366 s from Leclerc, with Norris third, 5.904 s behind the winner".
 pub(super) fn outcome(facts: &Facts, race: &str) -> Option<String> {
     let winner = facts.classified(1)?.driver_number;
     let margin = margin(facts).map(|margin| format!(" {margin}")).unwrap_or_default();
-    let third = facts.classified(3).map(|row| format!(", with {} third", facts.name(row.driver_number)));
+    let third = facts.classified(3).map(|row| {
+        let behind = gap(row).map(|gap| format!(", {gap} behind the winner")).unwrap_or_default();
+        format!(", with {} third{behind}", facts.name(row.driver_number))
+    });
     let on_the_road = facts.distance().and_then(|laps| facts.leaders().remove(&laps)).filter(|&first| first != winner);
     let demoted = on_the_road.map(|first| format!("; {} was first across the line", facts.name(first)));
     Some(format!(

@@ -1,8 +1,10 @@
 //! `get_race_story`.
 
-use mcp_common::{Json, Result, Toolset};
+use mcp_common::{Error, Json, Result, Toolset};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::answer::{self, Story};
 use super::{chart, load};
@@ -17,16 +19,28 @@ struct Tools {
     openf1: OpenF1,
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct StoryArgs {
+    #[serde(flatten)]
+    subject: FieldArgs,
+    /// With driver: adds links to their team radio.
+    radio: Option<bool>,
+}
+
 #[tool_router]
 impl Tools {
     /// What happened in an F1 race, in order: start, lead changes, safety cars, red flags, rain, penalties, deleted laps,
-    /// retirements, biggest movers, finish. With driver, their race and team radio links. For qualifying and practice: who was
+    /// retirements, biggest movers, finish. With driver, their race. For qualifying and practice: who was
     /// fastest, flags, deleted laps, weather. Example: year=2024 grand_prix=Australia.
     #[tool]
-    async fn get_race_story(&self, Parameters(args): Parameters<FieldArgs>) -> Result<Json<Story>> {
+    async fn get_race_story(&self, Parameters(args): Parameters<StoryArgs>) -> Result<Json<Story>> {
+        let (with_radio, args) = (args.radio.unwrap_or_default(), args.subject);
         let (mut found, field, driver) = args.resolve(&self.openf1).await?;
-        let facts = load::facts(&self.openf1, &mut found, field, driver.is_some()).await?;
-        let radio = if driver.is_some() { load::radio(&self.openf1, &mut found).await } else { Vec::new() };
+        if with_radio && driver.is_none() {
+            return Err(Error::caller("Team radio is listed for one driver. Give `driver` with `radio`."));
+        }
+        let facts = load::facts(&self.openf1, &mut found, field, driver.as_ref().map(|driver| driver.number)).await?;
+        let radio = if with_radio { load::radio(&self.openf1, &mut found).await } else { Vec::new() };
         let chart = args.chart.is_wanted().then(|| chart::positions(&found, &facts, driver.as_ref())).transpose();
         let chart = chart.unwrap_or_else(|why_not| {
             found.notes.push(format!("No chart: {why_not}"));

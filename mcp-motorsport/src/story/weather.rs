@@ -2,6 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::clock::time_utc;
 use super::event::{Event, What};
 use super::facts::Facts;
 use super::flags::minutes;
@@ -40,7 +41,9 @@ fn span(facts: &Facts, (first, last): (Timestamp, Timestamp)) -> String {
 pub(super) fn events(facts: &Facts) -> Vec<Event> {
     let event = |shower: (Timestamp, Timestamp)| {
         let lap = (shower.0 < facts.clock.start && shower.1 >= facts.clock.start).then_some(1);
-        facts.event(What::Rain, shower.0, lap, format!("Rain {}", span(facts, shower)))
+        let [from, to] = [shower.0, shower.1].map(time_utc);
+        let when = if from == to { from } else { format!("{from} to {to}") };
+        facts.event(What::Rain, shower.0, lap, format!("Rain {} ({when} UTC)", span(facts, shower)))
     };
     showers(facts).into_iter().map(event).collect()
 }

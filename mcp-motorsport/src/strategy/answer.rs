@@ -76,17 +76,22 @@ struct UndercutRow {
     places_won: i32,
 }
 
-/// The analysis, narrowed to the driver asked about, if any.
+/// The analysis, narrowed to the drivers asked about, if any.
 pub(super) struct View<'a> {
     pub found: &'a Resolved,
     pub field: &'a Field,
     pub analysis: &'a Analysis,
-    pub driver: Option<&'a Driver>,
+    pub drivers: &'a [Driver],
 }
 
 impl View<'_> {
     fn shows(&self, car: u32) -> bool {
-        self.driver.is_none_or(|driver| driver.number == car)
+        self.drivers.is_empty() || self.drivers.iter().any(|driver| driver.number == car)
+    }
+
+    /// The driver, when just one was asked about.
+    pub(super) fn driver(&self) -> Option<&Driver> {
+        self.drivers.first().filter(|_| self.drivers.len() == 1)
     }
 
     pub(super) fn plans(&self) -> impl Iterator<Item = &Plan> {
@@ -181,7 +186,7 @@ fn compound_row(compound: &Compound) -> CompoundRow {
 pub(super) fn answer(view: &View, is_first_page: bool) -> Answer<TyreStrategy> {
     let mut data = TyreStrategy {
         session_key: view.found.session.key,
-        driver: view.driver.map(Entrant::from),
+        driver: view.driver().map(Entrant::from),
         stints: view.plans().flat_map(|plan| plan.runs.iter().map(|run| view.stint_row(plan.car, run))).collect(),
         ..TyreStrategy::default()
     };

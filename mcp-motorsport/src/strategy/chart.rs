@@ -21,7 +21,7 @@ pub(super) fn stints(view: &View) -> Chart {
             bars: plan.runs.iter().map(bar).collect(),
         }
     };
-    let whose = view.driver.map_or_else(|| "Tyres".to_owned(), |driver| format!("{}'s tyres", driver.surname));
+    let whose = view.driver().map_or_else(|| "Tyres".to_owned(), |driver| format!("{}'s tyres", driver.surname));
     let across = Across::Count(if is_race { "Lap" } else { "Each car's own lap" }.into());
     let chart = Chart::bars(format!("{whose}, {}", view.found.title()), across, view.plans().map(row).collect())
         .subtitle("Each bar is a stint, with its length in laps. * is a used set.");

@@ -66,7 +66,7 @@ impl Conditions {
         let mut times: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
         for (_, car) in timing.cars() {
             for lap in &car.laps {
-                if car.stint_on(lap.number).is_some_and(is_wet) {
+                if car.stint_on(lap.number).is_some_and(Stint::is_wet) {
                     damp.extend(lap.number.saturating_sub(DAMP_LAPS).max(1)..=lap.number.saturating_add(DAMP_LAPS));
                 }
                 if let Some(time) = lap.time.filter(|_| lap.is_clean()) {
@@ -83,10 +83,6 @@ impl Conditions {
     pub(super) fn is_settled(&self, lap: u32) -> bool {
         !self.damp.contains(&lap) && !self.slow.contains(&lap)
     }
-}
-
-fn is_wet(stint: &Stint) -> bool {
-    matches!(stint.compound.as_deref(), Some("intermediate" | "wet"))
 }
 
 /// Why a stint has no degradation.
@@ -123,14 +119,14 @@ pub(super) fn of_stint(car: &Car, stint: &Stint, fuel: Option<Fuel>, conditions:
     let mut laps: Vec<_> =
         clean.filter_map(|lap| Some((lap.number, fuel.corrected(lap.number, lap.time?, reference)))).collect();
     let clean = laps.len();
-    laps.retain(|&(lap, _)| is_wet(stint) || conditions.is_settled(lap));
+    laps.retain(|&(lap, _)| stint.is_wet() || conditions.is_settled(lap));
     let settled = laps.len();
     let middle = |laps: &[(u32, f64)]| median(laps.iter().map(|&(_, time)| time).collect());
     if let Some(middle) = middle(&laps) {
         laps.retain(|(_, time)| (time - middle).abs() <= middle * OUTLIER);
     }
     // A wet track has a pace only while it stays the same.
-    let is_steady = if is_wet(stint) {
+    let is_steady = if stint.is_wet() {
         laps.len() >= FEWEST_FOR_WET_PACE && laps.len() * 10 >= settled * 9
     } else {
         laps.len() * 4 >= settled * 3
@@ -138,7 +134,7 @@ pub(super) fn of_stint(car: &Car, stint: &Stint, fuel: Option<Fuel>, conditions:
     // Slicks fitted on a damp track go on gaining from it long after the last car has left the intermediates.
     let drying = conditions.damp.contains(stint.laps.start());
     let lost_to_weather = settled < FEWEST_FOR_DEGRADATION && clean >= FEWEST_FOR_DEGRADATION;
-    let degradation = if is_wet(stint) || drying || lost_to_weather {
+    let degradation = if stint.is_wet() || drying || lost_to_weather {
         Err(Withheld::Weather)
     } else if !is_steady {
         Err(Withheld::Scatter)

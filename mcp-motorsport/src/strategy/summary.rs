@@ -12,21 +12,34 @@ use super::undercuts::Undercut;
 use crate::laps::caveats::lap_list;
 use crate::laps::neutralisations::Neutralised;
 use crate::laps::visits::{Purpose, Visit};
+use crate::sessions::Driver;
 
 /// More cars than this are counted, not named.
 const MOST_NAMED: usize = 8;
 
 pub(super) fn summary(view: &View) -> String {
     let (title, is_race) = (view.found.title(), view.found.session.kind.is_race());
-    let opening = match (view.driver, view.plans().next()) {
-        (Some(driver), None) => return format!("OpenF1 has no stints for {} in the {title}.", driver.surname),
-        (Some(driver), Some(plan)) if is_race => {
-            let retired = if plan.retired { ", and retired" } else { "" };
-            format!("{} ran {} in the {title}, with {}{retired}.", driver.surname, stints(plan), stops(plan))
+    let told = |(index, driver): (usize, &Driver)| {
+        let (name, place) = (&driver.surname, if index == 0 { format!(" in the {title}") } else { String::new() });
+        match view.plans().find(|plan| plan.car == driver.number) {
+            None => format!("OpenF1 has no stints for {name}{place}."),
+            Some(plan) if is_race => {
+                let retired = if plan.retired { ", and retired" } else { "" };
+                format!("{name} ran {}{place}, with {}{retired}.", stints(plan), stops(plan))
+            }
+            Some(plan) => format!("{name} ran {}{place}.", stints(plan)),
         }
-        (Some(driver), Some(plan)) => format!("{} ran {} in the {title}.", driver.surname, stints(plan)),
-        (None, _) if is_race => field(view),
-        (None, _) => {
+    };
+    let opening = match view.drivers {
+        drivers @ [_, ..] => {
+            let each = drivers.iter().enumerate().map(told).collect::<Vec<_>>().join(" ");
+            if view.plans().next().is_none() {
+                return each;
+            }
+            each
+        }
+        [] if is_race => field(view),
+        [] => {
             let compounds = view.analysis.compounds();
             let used = compounds.iter().map(|compound| format!("{} on {}", compound.stints, compound.name));
             let stints = text::count(view.plans().map(|plan| plan.runs.len()).sum(), "stint");
@@ -66,7 +79,7 @@ fn stops(plan: &Plan) -> String {
 
 /// "lap 16, P3 (+5.1 s) to P9 (+20.3 s)", for one driver.
 fn places(view: &View) -> Option<String> {
-    view.driver?;
+    view.driver()?;
     let told = |place: Place| match place.gap.filter(|_| place.position > 1) {
         Some(gap) => format!("P{} (+{:.1} s)", place.position, tenths(gap)),
         None => format!("P{}", place.position),
@@ -134,7 +147,10 @@ fn neutralised(view: &View, cause: Neutralised) -> Option<String> {
     view.stops().next()?;
     view.analysis.periods.iter().find(|period| period.cause == cause)?;
     let who = by_lap(view, view.stops().filter(|(_, stop)| stop.under == Some(cause)));
-    let nobody = || view.driver.map_or("Nobody stopped".into(), |driver| format!("{} did not stop", driver.surname));
+    let nobody = || match view.drivers {
+        [] => "Nobody stopped".into(),
+        drivers => format!("{} did not stop", text::list(drivers.iter().map(|driver| &driver.surname))),
+    };
     Some(match who {
         Some(who) => format!("Stopped under the {}: {who}.", cause.name()),
         None => format!("{} under the {}.", nobody(), cause.name()),
@@ -148,7 +164,7 @@ fn not_stops(view: &View, purpose: Purpose, what: &str) -> Option<String> {
 }
 
 fn degradation(view: &View) -> Option<String> {
-    let figures: Vec<_> = if view.driver.is_some() {
+    let figures: Vec<_> = if view.driver().is_some() {
         let figure = |Run { stint, pace }: &Run| {
             let (compound, first) = (stint.compound.as_deref().unwrap_or("unknown tyres"), stint.laps.start());
             Some(format!("{:+.3} on {compound} from lap {first}", pace.degradation.ok()?))
@@ -162,7 +178,8 @@ fn degradation(view: &View) -> Option<String> {
         };
         compounds.iter().filter_map(figure).collect()
     };
-    (!figures.is_empty()).then(|| format!("Fuel-corrected degradation, in s a lap: {}.", text::list(figures)))
+    let whose = if view.drivers.len() > 1 { " of the whole field" } else { "" };
+    (!figures.is_empty()).then(|| format!("Fuel-corrected degradation{whose}, in s a lap: {}.", text::list(figures)))
 }
 
 fn undercuts(view: &View) -> Option<String> {
@@ -182,7 +199,7 @@ fn undercuts(view: &View) -> Option<String> {
         let has_laps = view.plans().flat_map(|plan| &plan.runs).any(|run| run.pace.best.is_some());
         return view.stops().next().filter(|_| has_laps).map(|_| "No undercut shows in the laps on record.".into());
     };
-    if view.driver.is_some() {
+    if !view.drivers.is_empty() {
         return Some(format!("Undercuts: {}.", view.undercuts().map(told).collect::<Vec<_>>().join("; ")));
     }
     let (tried, worked) = (view.undercuts().count(), view.undercuts().filter(|undercut| undercut.passed()).count());

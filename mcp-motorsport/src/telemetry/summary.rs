@@ -69,7 +69,10 @@ pub(super) fn of_two(found: &Resolved, run: &Run, duel: &Duel) -> String {
     }
     sentences.extend(swings.into_iter().flatten());
     let [top, others_top] = [run, duel.other].map(|each| each.trace.top_speed());
-    sentences.push(format!("{name} reached {top} km/h and {others} {others_top} km/h."));
+    let [low, others_low] = [run, duel.other].map(Run::lowest_speed);
+    sentences.push(format!(
+        "{name} reached {top} km/h and {others} {others_top} km/h; their minimums were {low} and {others_low} km/h."
+    ));
     sentences.join(" ")
 }
 

@@ -32,8 +32,9 @@ async fn every_endpoint_still_has_its_shape() {
     assert_eq!(rows(&telemetry["laps"])[0]["top_speed_kmh"], 270);
 
     // weather, starting_grid and team_radio
-    let story = session.answer("get_race_story", json!({"driver": "Sainz", "session_key": 9488})).await;
-    assert_mentions(story, &["No rain", "from P2 on the grid", ".mp3"]);
+    let story = session.answer("get_race_story", json!({"driver": "Sainz", "session_key": 9488, "radio": true})).await;
+    assert_mentions(story, &["from P2 on the grid", ".mp3"]);
+    assert_mentions(session.answer("get_race_story", json!({"session_key": 9488})).await, &["No rain"]);
 
     // race_control and stints
     let sainz = session.answer("get_lap_times", json!({"driver": "Sainz", "session_key": 9488})).await;

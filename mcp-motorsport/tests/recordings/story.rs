@@ -54,7 +54,7 @@ async fn abu_dhabi_2025_has_six_penalties_of_which_two_were_served() {
 #[tokio::test]
 #[ignore = "needs MCP_RECORDINGS"]
 async fn one_driver_in_the_rain_of_monaco_2023() {
-    let story = story(json!({"session_key": 9094, "driver": "Alonso", "limit": 50})).await;
+    let story = story(json!({"session_key": 9094, "driver": "Alonso", "radio": true, "limit": 50})).await;
     assert_mentions(story["summary"].clone(), &["finished P2, 27.921 s behind Verstappen", "Rain from lap 54"]);
     assert_eq!(laps_of(&story, "pit_stop"), [54, 55]);
     assert!(rows(&story["radio"]).iter().all(|clip| clip["url"].as_str().unwrap().contains("FERALO01_14")));

@@ -79,15 +79,41 @@ async fn a_driver_has_their_own_stops_and_radio_by_the_page() {
     let served = serve(race()).await;
     let clip = |car, second| json!({"driver_number": car, "date": at(second), "recording_url": format!("https://example.org/{second}.mp3")});
     served.replace("team_radio", table(&[clip(8, -600.0), clip(7, 50.0), clip(8, 200.0)])).await;
-    let story = ask(&served, json!({"driver": "steady", "limit": 1})).await;
+    let story = ask(&served, json!({"driver": "steady", "radio": true, "limit": 1})).await;
     assert_mentions(
         story["summary"].clone(),
         &["from P1 on the grid, finished P2, 2.400 s behind Quick", "2 team radio"],
     );
-    assert_eq!(outline(&story), ["1 start", "1 lead", "4 rain", "6 pit_stop", "12 finish"]);
+    assert_eq!(outline(&story), ["1 start", "1 lead", "6 pit_stop", "12 finish"]);
     assert_eq!(rows(&story["radio"]), [json!({"lap": 3, "time_utc": "14:03", "url": "https://example.org/200.mp3"})]);
-    let rest = ask(&served, json!({"driver": "steady", "limit": 1, "cursor": story["next_cursor"]})).await;
+    let rest =
+        ask(&served, json!({"driver": "steady", "radio": true, "limit": 1, "cursor": story["next_cursor"]})).await;
     assert!(rest["events"].is_null() && rows(&rest["radio"])[0]["lap"].is_null(), "{rest}");
+    assert_mentions(served.start().await.error("get_race_story", json!({"radio": true})).await, &["Give `driver`"]);
+}
+
+#[tokio::test]
+async fn a_drivers_race_reads_the_weather_only_if_anyone_may_have_run_wet_tyres() {
+    for (compound, requests, said) in [
+        (json!("HARD"), 8, "Nobody ran wet-weather tyres"),
+        (json!("INTERMEDIATE"), 9, "Rain from lap 4 to lap 6 (14:05 to 14:08 UTC)"),
+        (Value::Null, 9, "Rain from lap 4"),
+    ] {
+        let mut weekend = race();
+        weekend.table("stints")[1]["compound"] = compound;
+        let served = serve(weekend).await;
+        assert_mentions(ask(&served, json!({"driver": "steady"})).await, &[said, "1 pit stop on record (lap 6)"]);
+        assert_eq!(served.requests_for("").await, requests);
+    }
+}
+
+#[tokio::test]
+async fn the_pit_table_settles_a_visit_that_the_stints_do_not_show() {
+    let mut weekend = race();
+    weekend.lap(8, 10)["is_pit_out_lap"] = json!(true);
+    weekend.table("pit").push(json!({"driver_number": 8, "lap_number": 9, "stop_duration": 2.5}));
+    let story = ask(&serve(weekend).await, json!({"driver": "steady"})).await;
+    assert_mentions(story["summary"].clone(), &["2 pit stops on record (laps 6 and 9)"]);
 }
 
 #[tokio::test]

@@ -215,3 +215,17 @@ async fn a_ranking_by_pace_owns_up_to_an_extra_stop_and_to_the_same_laps() {
         &["Steady had the best", "Steady was 0.100 s a lap slower than Quick", "stops (Steady 2, Quick 1)"],
     );
 }
+
+#[tokio::test]
+async fn several_drivers_are_told_in_the_order_asked_without_the_rest() {
+    let served = plain_race().serve().await;
+    let mut session = served.start().await;
+    let both = session.answer(TOOL, json!({"driver": ["Steady", 7, "STE"], "session_key": RACE})).await;
+    let said = "Steady ran medium 1–20, hard 21–50 in the 2024 Atlantis Grand Prix race, with 1 pit stop (lap 20). \
+        Quick ran medium 1–22, hard 23–50, with 1 pit stop (lap 22). The quickest";
+    assert_mentions(both["summary"].clone(), &[said, "degradation of the whole field"]);
+
+    let one_ran = session.answer(TOOL, json!({"driver": ["Quick", "Stevens"], "session_key": RACE})).await;
+    assert_mentions(one_ran["summary"].clone(), &["no stints for Stevens"]);
+    assert_eq!(column(&one_ran["stints"], "driver"), json!(["Quick", "Quick"]));
+}
