@@ -44,6 +44,7 @@ const SERVER: Server = Server {
     name: env!("CARGO_PKG_NAME"),
     version: env!("CARGO_PKG_VERSION"),
     about: env!("CARGO_PKG_DESCRIPTION"),
+    examples: &["diagnose", "diagnose since=12h", "list_processes", r#"query_prometheus query="up == 0""#],
     instructions: INSTRUCTIONS,
     data: Data::Private,
     toolsets: |setup| {
@@ -66,4 +67,13 @@ const SERVER: Server = Server {
 
 fn main() -> ExitCode {
     mcp_common::run(&SERVER)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_examples_are_true() {
+        let setup = mcp_common::testing::check_examples(&super::SERVER, env!("CARGO_MANIFEST_DIR"));
+        assert_eq!(crate::thresholds::Thresholds::new(&setup).unwrap(), crate::thresholds::Thresholds::default());
+    }
 }

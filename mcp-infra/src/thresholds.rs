@@ -4,7 +4,7 @@ use mcp_common::{Result, Setup};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Thresholds {
     /// Of bytes or of inodes.

@@ -47,7 +47,6 @@ fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
     let openf1 = OpenF1::new(setup)?;
     let jolpica = Jolpica::new(setup)?;
     Ok(vec![
-        // One a line.
         ranking::toolset(openf1.clone()),
         results::toolset(openf1.clone(), jolpica.clone()),
         standings::toolset(jolpica.clone()),
@@ -59,13 +58,28 @@ fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
     ])
 }
 
+const SERVER: Server = Server {
+    name: env!("CARGO_PKG_NAME"),
+    version: env!("CARGO_PKG_VERSION"),
+    about: env!("CARGO_PKG_DESCRIPTION"),
+    examples: &[
+        "get_standings",
+        "get_results year=1988 grand_prix=monaco",
+        "compare_drivers driver=verstappen year=2023 grand_prix=singapore session=qualifying",
+    ],
+    instructions: INSTRUCTIONS,
+    data: Data::Public,
+    toolsets,
+};
+
 fn main() -> ExitCode {
-    mcp_common::run(&Server {
-        name: env!("CARGO_PKG_NAME"),
-        version: env!("CARGO_PKG_VERSION"),
-        about: env!("CARGO_PKG_DESCRIPTION"),
-        instructions: INSTRUCTIONS,
-        data: Data::Public,
-        toolsets,
-    })
+    mcp_common::run(&SERVER)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_examples_are_true() {
+        mcp_common::testing::check_examples(&super::SERVER, env!("CARGO_MANIFEST_DIR"));
+    }
 }

@@ -55,6 +55,11 @@ const SERVER: Server = Server {
     name: env!("CARGO_PKG_NAME"),
     version: env!("CARGO_PKG_VERSION"),
     about: env!("CARGO_PKG_DESCRIPTION"),
+    examples: &[
+        "get_article law=LAU article=9 date=2019-02-15",
+        "get_aeat_calendar business_type=autonomo",
+        r#"search_boe query="salario mínimo" date_from=01/02/2025 date_to=28/02/2025"#,
+    ],
     instructions: INSTRUCTIONS,
     data: Data::Public,
     toolsets: |setup| {
@@ -75,4 +80,12 @@ const SERVER: Server = Server {
 
 fn main() -> ExitCode {
     mcp_common::run(&SERVER)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_examples_are_true() {
+        mcp_common::testing::check_examples(&super::SERVER, env!("CARGO_MANIFEST_DIR"));
+    }
 }

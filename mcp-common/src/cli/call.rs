@@ -1,6 +1,5 @@
 //! `call`: one tool call, made as a client would make it, over a transport in memory.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -11,6 +10,7 @@ use rmcp::model::{JsonObject, Tool};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
+use super::progress::Progress;
 use super::{FAILED, complain, print, render};
 use crate::answer::CALENDAR_FIELD;
 use crate::server::{Handler, Registry};
@@ -134,20 +134,25 @@ async fn exchange(handler: Handler, tool: &str, arguments: JsonObject) -> Result
     let (client, server) = tokio::io::duplex(PIPE_BYTES);
     tokio::spawn(async move { handler.serve(server).await.ok()?.waiting().await.ok() });
 
-    let mut meta = json!({
+    let meta = json!({
+        "progressToken": 1,
         "io.modelcontextprotocol/protocolVersion": "2026-07-28",
         "io.modelcontextprotocol/clientCapabilities": {},
     });
-    if std::io::stderr().is_terminal() {
-        meta["progressToken"] = 1.into();
-    }
     let params = json!({"name": tool, "arguments": arguments, "_meta": meta});
     let request = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
     let mut client = BufReader::new(client);
     client.write_all(format!("{request}\n").as_bytes()).await.map_err(Error::internal)?;
 
     let mut lines = client.lines();
-    while let Some(line) = lines.next_line().await.map_err(Error::internal)? {
+    let mut progress = Progress::start();
+    loop {
+        let line = tokio::select! {
+            biased;
+            line = lines.next_line() => line.map_err(Error::internal)?,
+            () = progress.report() => continue,
+        };
+        let line = line.ok_or_else(|| Error::internal("the call ended without a reply"))?;
         let mut message: Value = serde_json::from_str(&line).map_err(Error::internal)?;
         if let Some(result) = message.get_mut("result") {
             return Ok(result.take());
@@ -155,11 +160,10 @@ async fn exchange(handler: Handler, tool: &str, arguments: JsonObject) -> Result
         if let Some(problem) = message["error"]["message"].as_str() {
             return Err(Error::caller(problem));
         }
-        if let Some(progress) = message["params"]["message"].as_str() {
-            complain(progress);
+        if let Some(step) = message["params"]["message"].as_str() {
+            progress.reach(step);
         }
     }
-    Err(Error::internal("the call ended without a reply"))
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 
+use super::style::{BAD, FAINT, GOOD, paint};
 use super::{FAILED, print, render};
 use crate::answer::Cursor;
 use crate::call::Call;
@@ -30,11 +31,11 @@ pub(super) async fn run(registry: &Registry, config_line: String) -> Result<Exit
     let has_failed = outcomes.iter().any(|(_, outcome)| outcome.is_err());
     let lines = outcomes.into_iter().map(|(service, outcome)| {
         let (verdict, detail) = match outcome {
-            Ok(Check::Working(detail)) => ("ok", detail),
-            Ok(Check::Skipped(reason)) => ("skipped", reason),
-            Err(error) => ("FAILED", error.to_string()),
+            Ok(Check::Working(detail)) => (paint(GOOD, "ok"), detail),
+            Ok(Check::Skipped(reason)) => (paint(FAINT, "skipped"), reason),
+            Err(error) => (paint(BAD, "FAILED"), error.to_string()),
         };
-        vec![verdict.to_owned(), service.to_owned(), text::strip_controls(&detail).replace('\n', " ")]
+        vec![verdict, service.to_owned(), text::strip_controls(&detail).replace('\n', " ")]
     });
     print(&render::aligned(&lines.collect::<Vec<_>>(), &[]))?;
     Ok(if has_failed { ExitCode::from(FAILED) } else { ExitCode::SUCCESS })

@@ -1,9 +1,13 @@
 //! The command line, the same for every server. Only this module writes to stdout.
 
+mod cache;
 mod call;
 mod doctor;
+mod progress;
 mod render;
+mod setup;
 mod signals;
+mod style;
 mod tools;
 
 use std::io::Write;
@@ -53,12 +57,22 @@ enum Command {
     Tools { name: Option<String> },
     /// Check the configuration, and each service with one real request
     Doctor,
+    /// Print what to run or paste so that a client starts this server
+    Setup {
+        #[arg(ignore_case = true)]
+        client: setup::Client,
+    },
+    /// Show or clear the cache of public data
+    #[command(subcommand)]
+    Cache(cache::Action),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs a server's command line. This is all that its `main` does.
 pub fn run(server: &Server) -> ExitCode {
-    let command = Arguments::command().name(server.name).version(server.version).about(server.about);
-    let arguments = Arguments::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    let arguments =
+        Arguments::from_arg_matches(&command_line(server).get_matches()).unwrap_or_else(|error| error.exit());
     start_logging(arguments.log_level);
     execute(server, arguments).unwrap_or_else(|error| {
         complain(&format!("{}: {error}", server.name));
@@ -66,28 +80,65 @@ pub fn run(server: &Server) -> ExitCode {
     })
 }
 
+fn command_line(server: &Server) -> clap::Command {
+    let calls: Vec<String> = server.examples.iter().map(|example| format!("call {example}")).collect();
+    let others = ["tools", "doctor", "setup claude-code"].map(str::to_owned);
+    let examples = |commands: &[String]| {
+        let lines: Vec<String> = commands.iter().map(|command| format!("  {} {command}", server.name)).collect();
+        format!("{}\n{}", style::paint(style::STRONG.underline(), "Examples:"), lines.join("\n"))
+    };
+    Arguments::command()
+        .name(server.name)
+        .version(server.version)
+        .about(server.about)
+        .after_help(examples(&[&calls[..], &others].concat()))
+        .mut_subcommand("call", |call| call.after_help(examples(&calls)))
+}
+
+fn completions(server: &Server, shell: clap_complete::Shell) -> Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command_line(server), server.name, &mut script);
+    print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+}
+
 fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().map_err(Error::internal)?;
     let status = runtime.block_on(async {
-        let config = Config::load(arguments.config)?;
-        let config_line = doctor::describe_config(&config);
-        let http = HttpServer::new(&config)?;
-        let registry = Registry::new(server, config)?;
+        let config = || Config::load(arguments.config.clone());
         match arguments.command.unwrap_or(Command::Serve { http: None }) {
             Command::Serve { http: Some(address) } => {
+                let config = config()?;
+                let (http, registry) = (HttpServer::new(&config)?, Registry::new(server, config)?);
                 let announce = |bound| complain(&format!("{}: serving http://{bound}/mcp", server.name));
                 http.serve(&address, registry, announce).await.map(|()| ExitCode::SUCCESS)
             }
-            Command::Serve { http: None } => serve_stdio(Handler::new(registry)).await.map(|()| ExitCode::SUCCESS),
-            Command::Call(call) => call::run(registry, call).await,
-            Command::Tools { name } => print(&tools::describe(&registry, name.as_deref())?).map(|()| ExitCode::SUCCESS),
-            Command::Doctor => doctor::run(&registry, config_line).await,
+            Command::Serve { http: None } => {
+                serve_stdio(Handler::new(registry(server, config()?)?)).await.map(|()| ExitCode::SUCCESS)
+            }
+            Command::Call(call) => call::run(registry(server, config()?)?, call).await,
+            Command::Tools { name } => {
+                print(&tools::describe(&registry(server, config()?)?, name.as_deref())?).map(|()| ExitCode::SUCCESS)
+            }
+            Command::Doctor => {
+                let config = config()?;
+                let config_line = doctor::describe_config(&config);
+                doctor::run(&registry(server, config)?, config_line).await
+            }
+            Command::Setup { client } => setup::run(server, client, &config()?),
+            Command::Cache(action) => cache::run(action, &config()?),
+            Command::Completions { shell } => completions(server, shell),
         }
     });
     // A plain drop would wait for the thread that is blocked reading stdin.
     runtime.shutdown_background();
     status
+}
+
+/// A mistake in `[http]` is reported at once, not on the day that it is first used.
+fn registry(server: &Server, config: Config) -> Result<Registry> {
+    HttpServer::new(&config)?;
+    Registry::new(server, config)
 }
 
 /// Libraries log only their errors: at lower levels they quote whole messages and URLs.
@@ -101,7 +152,7 @@ fn start_logging(level: LevelFilter) {
 
 /// A reader that has left, as `head` does, is no error.
 fn print(text: &str) -> Result<()> {
-    match writeln!(std::io::stdout(), "{}", text.trim_end()) {
+    match writeln!(anstream::stdout(), "{}", text.trim_end()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Error::operator(format!("Cannot print: {error}.")))
         }

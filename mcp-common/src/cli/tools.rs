@@ -4,6 +4,7 @@ use rmcp::model::{JsonObject, Tool};
 use serde_json::Value;
 
 use super::render;
+use super::style::{STRONG, paint};
 use crate::server::Registry;
 use crate::{Result, schema};
 
@@ -18,7 +19,12 @@ pub(super) fn describe(registry: &Registry, name: Option<&str>) -> Result<String
 
 fn heading(tool: &Tool) -> String {
     let names: Vec<&str> = schema::properties(&tool.input_schema).map(|(name, _)| name).collect();
-    format!("{}({})\n  {}", tool.name, names.join(", "), tool.description.as_deref().unwrap_or_default())
+    format!(
+        "{}({})\n  {}",
+        paint(STRONG, &tool.name),
+        names.join(", "),
+        tool.description.as_deref().unwrap_or_default()
+    )
 }
 
 fn with_arguments(tool: &Tool) -> String {

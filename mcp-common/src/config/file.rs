@@ -50,6 +50,10 @@ impl ConfigFile {
         self.path.as_ref().map_or_else(|| "a file given with --config".to_owned(), |path| path.display().to_string())
     }
 
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
     pub(super) fn folder(&self) -> &Path {
         self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }

@@ -7,6 +7,7 @@ mod sections;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use etcetera::BaseStrategy;
 use rmcp::handler::server::tool::schema_for_type;
@@ -27,8 +28,10 @@ const FOLDER: &str = "mcp-servers";
 pub(crate) struct Config {
     file: ConfigFile,
     variables: BTreeMap<String, String>,
-    /// The sections that this server has asked for.
-    own_sections: RefCell<Vec<&'static str>>,
+    /// The file was named by the flag or the variable, not found in its usual place.
+    is_file_chosen: bool,
+    /// The sections that this server has asked for, with their schemas.
+    own_sections: RefCell<BTreeMap<&'static str, Rc<JsonObject>>>,
 }
 
 /// A value, and where it was set, for an error to point at.
@@ -52,17 +55,26 @@ impl Config {
         // Claude Desktop passes an option left empty in its form as the placeholder itself.
         let is_set = |value: &str| !value.trim().is_empty() && !value.starts_with("${user_config.");
         let variables: BTreeMap<_, _> = variables.into_iter().filter(|(_, value)| is_set(value)).collect();
-        let file = match flag.or_else(|| variables.get("MCP_SERVERS_CONFIG").map(PathBuf::from)) {
-            Some(path) => ConfigFile::read(&path)?,
+        let chosen = flag.or_else(|| variables.get("MCP_SERVERS_CONFIG").map(PathBuf::from));
+        let file = match &chosen {
+            Some(path) => ConfigFile::read(path)?,
             None => ConfigFile::read_if_present(
                 platform_dirs().map(|dirs| dirs.config_dir().join(FOLDER).join("config.toml")),
             )?,
         };
-        Ok(Self { file, variables, own_sections: RefCell::default() })
+        Ok(Self { file, variables, is_file_chosen: chosen.is_some(), own_sections: RefCell::default() })
     }
 
     pub(crate) fn file(&self) -> &ConfigFile {
         &self.file
+    }
+
+    pub(crate) fn chosen_file(&self) -> Option<&Path> {
+        self.file.path().filter(|_| self.is_file_chosen)
+    }
+
+    pub(crate) fn own_sections(&self) -> BTreeMap<&'static str, Rc<JsonObject>> {
+        self.own_sections.borrow().clone()
     }
 
     /// A path from the configuration: `~` is the home folder, and a relative one starts at the file.
@@ -82,8 +94,8 @@ impl Config {
     where
         T: DeserializeOwned + JsonSchema + 'static,
     {
-        self.own_sections.borrow_mut().push(section);
-        let schema = schema::portable_input(&schema_for_type::<T>());
+        let schema = Rc::new(schema::portable_input(&schema_for_type::<T>()));
+        self.own_sections.borrow_mut().insert(section, Rc::clone(&schema));
         let prefix = format!("{PREFIX}{}_", section.to_uppercase());
         let from_variable = |key: &str, name: &str| {
             let value = variable_value(key, self.variables.get(name)?, &schema);
@@ -120,9 +132,9 @@ impl Config {
 
     /// Other servers' sections are left alone, but a near miss of one of ours is a typing error.
     pub(crate) fn refuse_misspelt_sections(&self) -> Result<()> {
-        let own = self.own_sections.borrow();
-        for (name, origin) in self.file.sections().filter(|(name, _)| !own.contains(name)) {
-            if let Some(meant) = text::near_misses(name, own.iter().copied()).first() {
+        let own = self.own_sections();
+        for (name, origin) in self.file.sections().filter(|(name, _)| !own.contains_key(name)) {
+            if let Some(meant) = text::near_misses(name, own.keys().copied()).first() {
                 return Err(Error::operator(format!("{origin}: Unknown section [{name}]. Did you mean [{meant}]?")));
             }
         }

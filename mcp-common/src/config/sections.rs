@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Clone, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct ServerSettings {
     pub(crate) disabled_toolsets: Vec<String>,
@@ -23,7 +23,7 @@ impl Default for ServerSettings {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct CacheSettings {
     pub(crate) dir: Option<PathBuf>,
@@ -39,7 +39,7 @@ impl Default for CacheSettings {
 }
 
 /// For `serve --http`. It has no `Debug`, so that it cannot reach a log.
-#[derive(Deserialize, JsonSchema)]
+#[derive(PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct HttpSettings {
     pub(crate) token: Option<String>,

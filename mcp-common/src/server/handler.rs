@@ -99,7 +99,7 @@ impl ServerHandler for Handler {
         }
         ServerConfig::new(offer.enable_completions().build())
             .with_server_info(Implementation::new(server.name, server.version))
-            .with_instructions(server.instructions)
+            .with_instructions(self.guard.registry.instructions())
     }
 
     async fn discover(&self, _: RequestContext<RoleServer>) -> Result<DiscoverResult, ErrorData> {

@@ -34,15 +34,18 @@ pub struct Server {
     pub version: &'static str,
     /// One line for `--help`.
     pub about: &'static str,
-    /// Tells a model, which may see only the tools' names, what to ask here and what not.
+    /// For `--help`: what follows `call`, as typed in a shell.
+    pub examples: &'static [&'static str],
+    /// Tells a model, which may see only the tools' names, what to ask here and what not. A tool that it does not
+    /// name is added with the first sentence of its description.
     pub instructions: &'static str,
     pub data: Data,
     pub toolsets: fn(&Setup) -> Result<Vec<Toolset>>,
 }
 
 impl Server {
-    /// What its toolsets start with in `disabled_toolsets`: "infra".
-    fn toolset_prefix(&self) -> &'static str {
+    /// "infra": its name in a client, and what its toolsets start with in `disabled_toolsets`.
+    pub(crate) fn short_name(&self) -> &'static str {
         self.name.trim_start_matches("mcp-")
     }
 }

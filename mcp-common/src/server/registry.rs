@@ -68,6 +68,17 @@ impl Registry {
         self.routes.iter().map(|route| &route.tool)
     }
 
+    /// The server's own, and a line for each tool that they leave out.
+    pub(super) fn instructions(&self) -> String {
+        let written = self.server.instructions;
+        let is_named = |name: &str| written.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+        let added = self.tools().filter(|tool| !is_named(&tool.name)).map(|tool| {
+            let description = tool.description.as_deref().unwrap_or_default();
+            format!("- {}: {}", tool.name, description.split_inclusive(". ").next().unwrap_or_default().trim_end())
+        });
+        [written.to_owned()].into_iter().chain(added).collect::<Vec<_>>().join("\n")
+    }
+
     pub(crate) fn route(&self, name: &str) -> Result<&Route> {
         self.routes.iter().find(|route| route.tool.name == name).ok_or_else(|| {
             let names: Vec<&str> = self.tools().map(|tool| tool.name.as_ref()).collect();
@@ -79,7 +90,7 @@ impl Registry {
 
 /// Names with another server's prefix are that server's to check.
 fn check_disabled_toolsets(server: &Server, settings: &ServerSettings, toolsets: &[Toolset]) -> Result<(), String> {
-    let own_prefix = server.toolset_prefix();
+    let own_prefix = server.short_name();
     let valid: BTreeSet<String> = toolsets.iter().map(|toolset| format!("{own_prefix}.{}", toolset.name)).collect();
     for entry in settings.disabled_toolsets.iter().map(|entry| entry.trim().to_lowercase()) {
         let is_meant_for_us = entry

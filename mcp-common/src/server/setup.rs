@@ -37,7 +37,7 @@ struct WithOwnKeys<T> {
 impl Setup {
     pub(crate) fn new(server: &Server, config: Config) -> Result<Self> {
         let settings: ServerSettings = config.section("server", &[])?;
-        let prefix = format!("{}.", server.toolset_prefix());
+        let prefix = format!("{}.", server.short_name());
         let own_name = |entry: &String| Some(entry.trim().to_lowercase().strip_prefix(&prefix)?.to_owned());
         let disabled = settings.disabled_toolsets.iter().filter_map(own_name).collect();
         let cache: CacheSettings = config.section("cache", &[])?;
@@ -84,6 +84,11 @@ impl Setup {
         let upstream = Upstream::new(service, settings, &self.config, Arc::clone(&self.caches), &self.clients)?;
         self.upstreams.borrow_mut().insert(service.section, upstream.clone());
         Ok(upstream)
+    }
+
+    #[cfg(feature = "test-support")]
+    pub(crate) fn services(&self) -> Vec<&'static Service> {
+        self.upstreams.borrow().values().map(|upstream| upstream.service).collect()
     }
 
     /// Whether the operator has switched off the toolset of this name.

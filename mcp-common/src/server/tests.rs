@@ -50,7 +50,15 @@ pub(super) fn toys(name: &'static str) -> Toolset {
 pub(super) fn registry(toolsets: fn(&Setup) -> Result<Vec<Toolset>>, config: &str) -> Result<Registry> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, config).unwrap();
-    let server = Server { name: "mcp-test", version: "1", about: "", instructions: "", data: Data::Private, toolsets };
+    let server = Server {
+        name: "mcp-test",
+        version: "1",
+        about: "",
+        examples: &[],
+        instructions: "",
+        data: Data::Private,
+        toolsets,
+    };
     Registry::new(&server, Config::from_parts(Some(file.path().to_owned()), [])?)
 }
 
@@ -143,4 +151,14 @@ fn a_server_checks_only_the_toolsets_with_its_own_prefix() {
     for mistake in ["'test.toy'", "'toys'", "'tset.toys'", "'mcp-test.toys'"] {
         assert!(tools(mistake).unwrap_err().to_string().contains("This server has test.toys."), "{mistake}");
     }
+}
+
+#[test]
+fn a_tool_that_the_instructions_leave_out_is_added_to_them() {
+    let mut registry = registry(|_| Ok(vec![toys("toys")]), "").unwrap();
+    registry.server.instructions = "For naps.";
+    let added = "For naps.\n- nap: Sleeps, and says how many calls were at work when it began.";
+    assert_eq!(registry.instructions(), added);
+    registry.server.instructions = "Use nap.";
+    assert_eq!(registry.instructions(), "Use nap.");
 }

@@ -17,9 +17,10 @@ const CATALOGUE: &str = "prompts_and_resources";
 /// Checks how the server starts and ends, its greeting, and all its tools, prompts and resources, in both eras.
 ///
 /// `crate_dir` is `env!("CARGO_MANIFEST_DIR")`. Each definition is compared with its file in that
-/// crate's `tests/snapshots`; `INSTA_UPDATE=always` rewrites those.
+/// crate's `tests/snapshots`, and with the manual's reference; `INSTA_UPDATE=always` rewrites both.
 pub async fn check_contract(sandbox: &Sandbox, name: &str, crate_dir: &str) {
     super::process::check_process(sandbox, name).await;
+    super::first_contact::check_first_contact(sandbox, name).await;
     let example = sandbox.run(&["--config", &format!("{crate_dir}/../config.example.toml"), "tools"]).await;
     assert!(example.status.success(), "{}", String::from_utf8_lossy(&example.stderr));
 

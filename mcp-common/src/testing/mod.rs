@@ -6,7 +6,9 @@
 mod any_input;
 mod chart;
 mod contract;
+mod examples;
 mod faults;
+mod first_contact;
 mod http;
 mod process;
 mod questions;
@@ -18,6 +20,7 @@ use serde_json::{Map, Value};
 
 pub use chart::Picture;
 pub use contract::check_contract;
+pub use examples::check_examples;
 pub use http::{HttpClient, HttpReply, HttpServer};
 pub use replay::{Replay, recordings};
 pub use sandbox::Sandbox;

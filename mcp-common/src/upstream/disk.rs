@@ -6,6 +6,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
 
 use bytes::Bytes;
 use jiff::Timestamp;
@@ -73,6 +74,34 @@ impl Disk {
     }
 }
 
+/// Deletes every reply, and gives their number and size. The record of the rate limits stays: it is no copy of anything.
+pub(crate) fn clear(cache_dir: &Path) -> io::Result<(usize, u64)> {
+    let files = match own_files(&cache_dir.join(FORMAT_FOLDER)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        files => files?,
+    };
+    for (_, _, path) in &files {
+        match std::fs::remove_file(path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+    }
+    Ok((files.len(), files.iter().map(|(_, size, _)| size).sum()))
+}
+
+/// The time, size and path of each reply, finished or not. `dir` may point at a folder that holds the user's files too.
+fn own_files(folder: &Path) -> io::Result<Vec<(SystemTime, u64, PathBuf)>> {
+    let is_own = |name: &str| {
+        name.starts_with(".tmp") || (name.len() == 64 && name.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    };
+    let files = std::fs::read_dir(folder)?.filter_map(|entry| {
+        let entry = entry.ok().filter(|entry| entry.file_name().to_str().is_some_and(is_own))?;
+        let metadata = entry.metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len(), entry.path()))
+    });
+    Ok(files.collect())
+}
+
 fn decode(file: &Bytes) -> Option<Stored> {
     let (checksum, rest) = file.split_first_chunk()?;
     let header = rest.split(|byte| *byte == b'\n').next()?;
@@ -99,13 +128,7 @@ fn save(folder: &Path, path: &Path, stored: &Stored) -> io::Result<()> {
 
 /// Deletes the oldest files, until there is room for what may be written before the next sweep.
 fn sweep(folder: &Path, cap_bytes: u64) -> io::Result<()> {
-    let mut files: Vec<_> = std::fs::read_dir(folder)?
-        .filter_map(|entry| {
-            let entry = entry.ok()?;
-            let metadata = entry.metadata().ok()?;
-            Some((metadata.modified().ok()?, metadata.len(), entry.path()))
-        })
-        .collect();
+    let mut files = own_files(folder)?;
     files.sort_unstable();
     let mut kept_bytes = 0;
     for (_, size, path) in files.into_iter().rev() {

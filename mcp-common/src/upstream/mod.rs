@@ -23,6 +23,7 @@ pub(crate) use clients::Clients;
 #[cfg(feature = "test-support")]
 pub(crate) use clients::install_crypto_provider;
 pub use connector::Connector;
+pub(crate) use disk::clear as clear_disk;
 use endpoint::Endpoint;
 pub use reply::Reply;
 pub use request::Request;
@@ -69,7 +70,7 @@ impl Service {
 /// The way to one service. Clones share its caches and its rate limit.
 #[derive(Clone)]
 pub struct Upstream {
-    service: &'static Service,
+    pub(crate) service: &'static Service,
     /// Or the error that says how to configure it.
     endpoint: Result<Arc<Endpoint>>,
     caches: Arc<Caches>,

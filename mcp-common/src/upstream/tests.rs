@@ -46,8 +46,15 @@ fn upstream(home: &Path, data: Data, keys: &str) -> Result<Upstream> {
 fn setup(home: &Path, data: Data, keys: &str) -> Result<Setup> {
     let file = home.join("config.toml");
     std::fs::write(&file, format!("[cache]\ndir = 'cache'\n[shop]\n{keys}")).unwrap();
-    let server =
-        Server { name: "mcp-test", version: "1", about: "", instructions: "", data, toolsets: |_| Ok(Vec::new()) };
+    let server = Server {
+        name: "mcp-test",
+        version: "1",
+        about: "",
+        examples: &[],
+        instructions: "",
+        data,
+        toolsets: |_| Ok(Vec::new()),
+    };
     Setup::new(&server, Config::from_parts(Some(file), [])?)
 }
 

@@ -72,6 +72,10 @@ async fn an_unknown_ca_and_a_wrong_password_are_named_and_the_right_ones_work() 
         ask("127.0.0.1", "right-password", "").await.unwrap_err(),
         &["not trusted", "set `ca_file` in [prometheus]"],
     );
+    let config = format!("[prometheus]\nurl = 'https://reader:right-password@{address}'");
+    let system_store = sandbox().config(config).env("SSL_CERT_FILE", folder.path().join("ca.pem").to_string_lossy());
+    let mut trusting = system_store.start(Era::Stateless).await;
+    assert_eq!(trusting.answer("query_prometheus", json!({"query": "40+2"})).await["value"], 42);
     assert_mentions(ask("localhost", "right-password", &ca_file).await.unwrap_err(), &["issued for another name"]);
     assert_mentions(ask("127.0.0.1", "wrong-password", &ca_file).await.unwrap_err(), &["401", "password is wrong"]);
 }

@@ -4,6 +4,7 @@
 mod alerts;
 mod any_input;
 mod charts;
+mod command_line;
 mod docker;
 mod endpoints;
 mod grafana;

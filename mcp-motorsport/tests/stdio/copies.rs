@@ -105,7 +105,7 @@ async fn a_full_disk_loses_only_speed() {
     let script =
         format!(r#"trap '' XFSZ; ulimit -f 0; exec "$0" call --json compare_drivers driver=Quick session_key={RACE}"#);
     let output = full.run(&["-c", &script, env!("CARGO_BIN_EXE_mcp-motorsport")]).await;
-    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert!(output.status.success(), "{output:?}");
     assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["gaps"], gaps(&served).await);
     assert_eq!(entries(&full), Vec::<PathBuf>::new(), "no half-written file is left");
 }
