@@ -71,7 +71,12 @@ impl Mcp {
             tracing::warn!("{reason}");
             return last_reply(StatusCode::SERVICE_UNAVAILABLE, reason);
         }
-        let response = self.service.handle(Request::from_parts(head, Full::new(received.bytes.clone()))).await;
+        let ends_session = head.method == Method::DELETE;
+        let mut response = self.service.handle(Request::from_parts(head, Full::new(received.bytes.clone()))).await;
+        // The Python SDK reports rmcp's 202 as a failure to end the session.
+        if ends_session && response.status() == StatusCode::ACCEPTED {
+            *response.status_mut() = StatusCode::NO_CONTENT;
+        }
         response.map(|answer| {
             Body::new(answer.map_frame(move |frame| {
                 let _held_while_the_body_lives = &in_flight;

@@ -189,7 +189,7 @@ async fn sessions_are_bounded_in_number() {
     assert_mentions(refused.remove(0).text().await, &["`max_sessions`"]);
     assert_eq!(client.request("tools/list", json!({})).await.status(), 200, "the stateless era needs no session");
 
-    assert_eq!(first.send("DELETE", "/mcp", String::new()).await.status(), 202);
+    assert_eq!(first.send("DELETE", "/mcp", String::new()).await.status(), 204);
     assert_eq!(client.initialize().await.status(), 200);
 }
 
