@@ -10,6 +10,7 @@ mod early;
 #[cfg(test)]
 pub(crate) mod fixtures;
 mod lap_times;
+pub(crate) mod lean;
 pub(crate) mod load;
 pub(crate) mod marks;
 mod model;

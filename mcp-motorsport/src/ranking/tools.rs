@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::answer::{RankedField, Sheet};
 use super::tables;
-use crate::laps::load;
+use crate::laps::{Timing, lean, load};
 use crate::openf1::{self, OpenF1};
 use crate::sessions::{self, Resolved, SessionArgs};
 
@@ -77,8 +77,15 @@ impl Tools {
         by.check(&found)?;
         let field = sessions::field(&self.openf1, &mut found).await?;
         let asked = args.driver.map(|driver| field.find(&driver, &found.title(), &mut found.notes)).transpose()?;
-        let timing = load::timing(&self.openf1, &mut found).await?;
-        let sheet = Sheet::new(&found, &field, &timing, asked.map(|driver| driver.number));
+        let (part, whole);
+        let timing: &Timing = if matches!(by, By::Start) {
+            part = lean::running_order(&self.openf1, &mut found).await?;
+            &part
+        } else {
+            whole = load::timing(&self.openf1, &mut found).await?;
+            &whole
+        };
+        let sheet = Sheet::new(&found, &field, timing, asked.map(|driver| driver.number));
         Ok(match by {
             By::BestLap => tables::best_laps(&sheet),
             By::Sector1 => tables::sector(&sheet, 0),

@@ -53,7 +53,11 @@ pub(super) fn choose<'a>(
     };
     let unusable =
         |why: &str| Error::caller(format!("{name}'s lap {} of the {title} {why}. Ask for another lap.", lap.number));
-    let untimed = if lap.unfinished { "was never finished" } else { "has no lap time in OpenF1" };
+    let untimed = if lap.unfinished {
+        "has no lap time in OpenF1, and may never have been finished"
+    } else {
+        "has no lap time in OpenF1"
+    };
     let time = lap.time.ok_or_else(|| unusable(untimed))?;
     if time > LONGEST_LAP {
         return Err(unusable(&format!("took {time}, most of it standing still")));

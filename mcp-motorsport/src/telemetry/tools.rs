@@ -12,7 +12,7 @@ use super::answer::{self, Telemetry};
 use super::choice::{Chosen, choose};
 use super::trace::Trace;
 use super::{car_data, chart};
-use crate::laps::load;
+use crate::laps::{Timing, lean, load};
 use crate::openf1::{self, OpenF1};
 use crate::sessions::{self, ChartArg, Resolved, SessionArgs};
 
@@ -59,7 +59,14 @@ impl Tools {
             Some(other) => Some(field.find(other, &title, &mut found.notes)?),
             None => args.other_lap.map(|_| driver.clone()),
         };
-        let timing = load::timing(&self.openf1, &mut found).await?;
+        let (part, whole);
+        let timing: &Timing = if found.session.kind.is_race() {
+            part = lean::single_laps(&self.openf1, &mut found).await?;
+            &part
+        } else {
+            whole = load::timing(&self.openf1, &mut found).await?;
+            &whole
+        };
 
         let chosen = choose(&mut found, &driver, timing.car(driver.number), args.lap)?;
         // Outside a race, two cars' laps of one number have nothing in common.

@@ -12,6 +12,7 @@ mod protocol;
 mod questions;
 mod ranking;
 mod results;
+mod seasons;
 mod service_faults;
 mod story;
 mod strategy;
