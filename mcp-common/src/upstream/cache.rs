@@ -19,7 +19,9 @@ use crate::{Data, Error, Result};
 /// A larger body is parsed on another thread, so that it holds up no other call.
 const INLINE_PARSE_BYTES: usize = 64 * 1024;
 /// What an entry takes beyond its key and value.
-const ENTRY_OVERHEAD_BYTES: usize = 512;
+const ENTRY_OVERHEAD_BYTES: usize = 1024;
+/// An entry of more than one such share makes room for itself at once.
+const SHARES_OF_CAP: u64 = 1000;
 
 type Parsed = Arc<dyn Any + Send + Sync>;
 type Key = (TypeId, String);
@@ -55,7 +57,7 @@ pub(super) struct Entry {
     expires_at: Timestamp,
     /// False when the parser gave it no lifetime. Such a "not there yet" is never served stale.
     may_outlive: bool,
-    /// The body's size stands in for that of the parsed value.
+    /// An estimate of the parsed value's size.
     bytes: usize,
 }
 
@@ -142,7 +144,12 @@ impl Caches {
         };
         let load = self.load(endpoint, request, &url, parser, &key.1, remembered);
         let is_outdated = |outcome: &Result<Entry>| !outcome.as_ref().is_ok_and(Entry::is_fresh);
-        self.memory().entry_by_ref(&key).or_insert_with_if(load, is_outdated).await.into_value()
+        let outcome = self.memory().entry_by_ref(&key).or_insert_with_if(load, is_outdated).await.into_value();
+        // Left to itself, the cache evicts only after dozens of writes, however large they are.
+        if outcome.as_ref().is_ok_and(|entry| entry.bytes as u64 > self.memory_bytes / SHARES_OF_CAP) {
+            self.memory().run_pending_tasks().await;
+        }
+        outcome
     }
 
     async fn load(
@@ -154,7 +161,7 @@ impl Caches {
         key: &str,
         remembered: Option<Entry>,
     ) -> Result<Entry> {
-        let expired = match self.read_disk(endpoint, parser, key).await {
+        let expired = match self.read_disk(endpoint, request, parser, key).await {
             Some(entry) if entry.is_fresh() => {
                 count_cache_hit(endpoint.service.section, "disk");
                 return Ok(entry);
@@ -177,10 +184,11 @@ impl Caches {
         }
     }
 
-    async fn read_disk(&self, endpoint: &Endpoint, parser: &Parser, key: &str) -> Option<Entry> {
+    async fn read_disk(&self, endpoint: &Endpoint, request: &Request, parser: &Parser, key: &str) -> Option<Entry> {
         let Stored { status, fetched_at, expires_at, body } = self.disk.as_ref()?.read(key).await?;
         let (value, reply) = parser.run(Reply::new(endpoint.service.name, status, body)).await.ok()?;
-        Some(Entry { value, fetched_at, stale_because: None, expires_at, may_outlive: true, bytes: reply.body.len() })
+        let bytes = reply.body.len() * request.growth;
+        Some(Entry { value, fetched_at, stale_because: None, expires_at, may_outlive: true, bytes })
     }
 }
 
@@ -195,7 +203,7 @@ async fn download(endpoint: &Endpoint, request: &Request, url: &Url, parser: &Pa
         stale_because: None,
         expires_at: now.checked_add(*lifetime).unwrap_or(Timestamp::MAX),
         may_outlive: !lifetime.is_zero(),
-        bytes: reply.body.len(),
+        bytes: reply.body.len() * request.growth,
     };
     Ok((entry, reply))
 }

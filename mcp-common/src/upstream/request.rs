@@ -7,6 +7,9 @@ use url::{Url, form_urlencoded};
 
 use crate::{Error, Result};
 
+/// Structs of text take more than the text: each string has a header, and the allocator rounds it up.
+const USUAL_GROWTH: usize = 2;
+
 /// A read-only request. By default it asks for JSON, is retried, and is not cached.
 #[derive(Clone)]
 #[must_use]
@@ -17,6 +20,7 @@ pub struct Request {
     pub(super) accept: &'static str,
     pub(super) expected: &'static [u16],
     pub(super) lifetime: Duration,
+    pub(super) growth: usize,
     pub(super) may_retry: bool,
 }
 
@@ -30,6 +34,7 @@ impl Request {
             accept: "application/json",
             expected: &[],
             lifetime: Duration::ZERO,
+            growth: USUAL_GROWTH,
             may_retry: true,
         }
     }
@@ -60,6 +65,11 @@ impl Request {
     /// How long a reply stays fresh. `Duration::MAX` is for good.
     pub fn cache_for(self, lifetime: Duration) -> Self {
         Self { lifetime, ..self }
+    }
+
+    /// How many times the size of its body the parsed value may take, which is what counts against `memory_mb`.
+    pub fn growing(self, times: usize) -> Self {
+        Self { growth: times, ..self }
     }
 
     /// For a service that punishes a second try.

@@ -252,3 +252,18 @@ async fn bad_settings_fail_at_start_and_missing_ones_at_use() {
     let message = failure(&upstream(home.path(), Data::Private, "").unwrap()).await;
     assert!(message.starts_with("Shop is not configured. Add a [shop] section") && message.ends_with("config.toml."));
 }
+
+#[tokio::test]
+async fn parsed_values_stay_inside_the_memory_cap() {
+    let rig = Rig::new().await;
+    Mock::given(any()).respond_with(reply(200, &"x".repeat(1_000_000))).mount(&rig.mock).await;
+    // Of the default 64 MB, each reply counts for 25.
+    let shop = rig.upstream(Data::Private, "");
+    let page = async |number| shop.fetch(Request::get([number]).cache_for(HOUR).growing(25), |_| Ok(())).await.unwrap();
+    for number in [1, 2, 3, 3] {
+        page(number).await;
+    }
+    assert_eq!(rig.requests().await, 3);
+    page(1).await;
+    assert_eq!(rig.requests().await, 4);
+}

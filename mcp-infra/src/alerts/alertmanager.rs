@@ -15,6 +15,7 @@ use super::alert::{Alert, NAME, State, brief, public_labels, summary_in};
 use super::listing::SilenceRow;
 use super::rules::{NO_DATA, QUERY_FAILED};
 use crate::grafana::Grafana;
+use crate::prometheus::client::GROWTH_OF_LABELS;
 use crate::prometheus::series::{Labels, quote};
 
 static SERVICE: Service =
@@ -66,7 +67,7 @@ impl Alertmanager {
     async fn get<T: DeserializeOwned + Send + Sync + 'static>(&self, list: &'static str) -> Result<Arc<Vec<T>>> {
         match self {
             Self::Standalone(upstream) => {
-                let request = Request::get(["api", "v2", list]).cache_for(FRESH_FOR);
+                let request = Request::get(["api", "v2", list]).cache_for(FRESH_FOR).growing(GROWTH_OF_LABELS);
                 upstream.fetch(request, |reply: &Reply| reply.json()).await
             }
             Self::InGrafana(grafana) => grafana.get(&["api", "alertmanager", "grafana", "api", "v2", list], &[]).await,

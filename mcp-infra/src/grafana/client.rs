@@ -19,6 +19,8 @@ static SERVICE: Service = Service {
 const FRESH_FOR: Duration = Duration::from_secs(5);
 /// Every proxied query needs the list of data sources, which seldom changes.
 const SETTINGS_FRESH_FOR: Duration = Duration::from_mins(1);
+/// Dashboards are kept as trees of JSON values, with a map for every small object.
+const GROWTH_OF_JSON_TREE: usize = 15;
 
 /// Each is a name or a uid.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -73,7 +75,9 @@ impl Grafana {
             _ => return Err(Error::internal(format!("{} is not a read-only path", path.join("/")))),
         };
         let request = parameters.iter().fold(Request::get(path), |request, (name, value)| request.query(name, value));
-        self.upstream.fetch(request.cache_for(lifetime), |reply: &Reply| reply.json()).await
+        self.upstream
+            .fetch(request.cache_for(lifetime).growing(GROWTH_OF_JSON_TREE), |reply: &Reply| reply.json())
+            .await
     }
 
     pub(super) async fn frontend_settings(&self) -> Result<Arc<FrontendSettings>> {

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::wire::{Envelope, Outcome};
 use crate::grafana::{DataSource, Kind, Route};
-use crate::prometheus::client::{FRESH_FOR, Fetched};
+use crate::prometheus::client::{FRESH_FOR, Fetched, GROWTH_OF_LABELS};
 use crate::time::Window;
 
 static SERVICE: Service = Service { usual_variables: &[("url", "LOKI_URL")], ..Service::new("Loki", "loki") };
@@ -81,7 +81,7 @@ impl Loki {
                 request = request.query("start", start.as_nanosecond()).query("end", end.as_nanosecond());
             }
             let request = parameters.iter().fold(request, |request, (name, value)| request.query(name, value));
-            request.expecting(&[400]).cache_for(FRESH_FOR)
+            request.expecting(&[400]).cache_for(FRESH_FOR).growing(GROWTH_OF_LABELS)
         };
         self.route.fetch(request, parse).await
     }

@@ -17,6 +17,8 @@ static SERVICE: Service =
 
 /// How long any reply is reused.
 pub(crate) const FRESH_FOR: Duration = Duration::from_secs(5);
+/// A label is a dozen bytes of JSON, and two allocations once it is parsed.
+pub(crate) const GROWTH_OF_LABELS: usize = 6;
 /// Escaped, a query this long still fits the 8 kB that proxies allow a URL.
 const LONGEST_QUERY_IN_URL: usize = 2000;
 const LONGEST_QUERY_IN_LINK: usize = 200;
@@ -102,7 +104,7 @@ impl Prometheus {
             } else {
                 parameters.iter().fold(Request::get(segments), |request, (name, value)| request.query(name, value))
             };
-            request.expecting(EXPLAINED_STATUSES).cache_for(FRESH_FOR)
+            request.expecting(EXPLAINED_STATUSES).cache_for(FRESH_FOR).growing(GROWTH_OF_LABELS)
         };
         self.route.fetch(request, parse).await
     }

@@ -25,6 +25,8 @@ const USUAL_PERIOD: Duration = Duration::from_hours(1);
 /// A range a little over the usual size is sent whole: a few more rows cost less than a second call.
 const MOST_UNPAGED_CHARS: usize = 3900;
 const MOST_UNPAGED_SERIES: usize = 24;
+/// Every call looks through them all.
+const MOST_RECENT_QUERIES: usize = 128;
 
 struct PrometheusTools {
     prometheus: Prometheus,
@@ -184,7 +186,10 @@ impl RecentQueries {
     fn now_for(&self, query: &str, now: Timestamp) -> Timestamp {
         let mut asked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         asked.retain(|_, first| now.duration_since(*first).unsigned_abs() < FRESH_FOR);
-        let first = *asked.entry(query.to_owned()).or_insert(now);
+        let first = asked.get(query).copied().unwrap_or(now);
+        if asked.len() < MOST_RECENT_QUERIES {
+            asked.insert(query.to_owned(), first);
+        }
         // Whole seconds keep every time in the answer short.
         whole_second(first)
     }
@@ -201,5 +206,14 @@ mod tests {
         let seconds =
             asked.map(|(query, ms)| recent.now_for(query, Timestamp::from_millisecond(ms).unwrap()).as_second());
         assert_eq!(seconds, [0, 4, 0, 5, 4]);
+    }
+
+    #[test]
+    fn a_burst_of_queries_fills_a_fixed_room() {
+        let recent = RecentQueries::default();
+        for number in 0..1000 {
+            recent.now_for(&number.to_string(), Timestamp::UNIX_EPOCH);
+        }
+        assert_eq!(recent.0.lock().unwrap().len(), MOST_RECENT_QUERIES);
     }
 }
