@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use mcp_common::{Connector, Error, Reply, Request, Result, Service, Setup, Upstream};
+use mcp_common::{Connector, Error, Reply, Request, Result, Service, Setup, Stream, Upstream};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -194,16 +194,10 @@ impl Engine {
         .await
     }
 
-    /// Calls `each` with every whole line, oldest first, in bounded memory. Lines are not masked.
+    /// The log's lines, oldest first. They are not masked.
     ///
     /// The engine takes the `tail` of the whole log before it applies `window`, so a window that ends in the past needs `None`.
-    pub(crate) async fn read_logs(
-        &self,
-        container: &Container,
-        window: Option<Window>,
-        tail: Option<usize>,
-        mut each: impl FnMut(LogLine<'_>),
-    ) -> Result<()> {
+    pub(crate) async fn log(&self, container: &Container, window: Option<Window>, tail: Option<usize>) -> Result<Log> {
         let name = container.name();
         let details = self.inspect(container).await?.ok_or_else(|| container::removed(name))?;
         let mut request =
@@ -215,7 +209,7 @@ impl Engine {
             request = request.query("tail", tail);
         }
         let request = request.accept("*/*").expecting(&[501]);
-        let mut stream = self.upstream.stream(request).await.map_err(|error| explain(error, &self.address))?;
+        let stream = self.upstream.stream(request).await.map_err(|error| explain(error, &self.address))?;
         if stream.status() == 501 {
             let driver = details.host_config.log_config.driver;
             return Err(Error::service(
@@ -223,11 +217,7 @@ impl Engine {
                 format!("cannot read the logs of {name}, whose log driver is \"{driver}\"."),
             ));
         }
-        let mut reader = LineReader::new(details.config.tty);
-        while let Some(chunk) = stream.chunk().await? {
-            reader.feed(&chunk, &mut each).map_err(|problem| Error::service(NAME, problem))?;
-        }
-        reader.finish(&mut each).map_err(|problem| Error::service(NAME, problem))
+        Ok(Log { stream, reader: Some(LineReader::new(details.config.tty)) })
     }
 
     fn request(&self, question: &Question<'_>) -> Request {
@@ -264,6 +254,30 @@ impl Engine {
             .await
             .map(Arc::unwrap_or_clone)
             .map_err(|error| explain(error, &self.address))
+    }
+}
+
+/// A container's log, which is read piece by piece in bounded memory.
+pub(crate) struct Log {
+    stream: Stream,
+    /// `None` after the last piece.
+    reader: Option<LineReader>,
+}
+
+impl Log {
+    /// Calls `each` with the lines that the next piece completes. False if there was nothing more to read.
+    pub(crate) async fn read_piece(&mut self, mut each: impl FnMut(LogLine<'_>)) -> Result<bool> {
+        let Some(mut reader) = self.reader.take() else { return Ok(false) };
+        let outcome = match self.stream.chunk().await? {
+            Some(chunk) => reader.feed(&chunk, &mut each).map(|()| self.reader = Some(reader)),
+            None => reader.finish(&mut each),
+        };
+        outcome.map(|()| true).map_err(|problem| Error::service(NAME, problem))
+    }
+
+    pub(super) async fn read_all(mut self, mut each: impl FnMut(LogLine<'_>)) -> Result<()> {
+        while self.read_piece(&mut each).await? {}
+        Ok(())
     }
 }
 

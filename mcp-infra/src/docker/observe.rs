@@ -1,6 +1,6 @@
 //! Asks the engine about many containers at once, within one deadline. What fails does not hold up the rest.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use futures_util::future::{join, join_all};
@@ -106,6 +106,12 @@ pub(super) async fn observe(engine: &Engine, containers: Vec<Container>, plan: &
     let each = join_all(containers.iter().map(|container| join(describe(container), measure(container))));
     let (events, replies) = join(by(deadline, engine.events(Window { start, end: plan.now })), each).await;
 
+    let mut events_by_id: HashMap<String, Vec<Event>> = HashMap::new();
+    for event in events.iter().flatten() {
+        if let Some((id, _)) = event.container() {
+            events_by_id.entry(id.to_owned()).or_default().push(event.clone());
+        }
+    }
     let mut seen = Observation { sightings: Vec::new(), events, unread: Vec::new(), unmeasured: Vec::new() };
     for (container, (described, measured)) in containers.into_iter().zip(replies) {
         match described {
@@ -114,8 +120,7 @@ pub(super) async fn observe(engine: &Engine, containers: Vec<Container>, plan: &
                     seen.unmeasured.push((container.name().to_owned(), error));
                     None
                 });
-                let is_own = |event: &&Event| event.container().is_some_and(|(id, _)| id == container.id);
-                let events = seen.events.iter().flatten().filter(is_own).cloned().collect();
+                let events = events_by_id.remove(&container.id).unwrap_or_default();
                 seen.sightings.push(Sighting {
                     container,
                     details,
@@ -172,11 +177,11 @@ async fn last_words(
         total += 1;
         keep(&mut lines, line);
     };
-    engine.read_logs(container, None, Some(LAST_LINES), count_and_keep).await?;
+    engine.log(container, None, Some(LAST_LINES)).await?.read_all(count_and_keep).await?;
     // The run after it has filled the tail. A period makes the engine read the log from its start, so it comes second.
     if let Some(end) = end.filter(|_| lines.is_empty() && total > 0) {
         let start = ended.checked_sub(SignedDuration::from_mins(1)).unwrap_or(ended);
-        engine.read_logs(container, Some(Window { start, end }), None, |line| keep(&mut lines, line)).await?;
+        engine.log(container, Some(Window { start, end }), None).await?.read_all(|line| keep(&mut lines, line)).await?;
     }
     Ok(LastWords::choose(lines.iter()))
 }

@@ -1,6 +1,6 @@
 //! Docker's part of `diagnose`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
@@ -89,15 +89,19 @@ fn report(survey: &mut Survey, seen: &Observation, host: &str, scope: &Scope) {
 
 fn events_of_removed(seen: &Observation) -> BTreeMap<&str, Vec<Event>> {
     let mut removed: BTreeMap<&str, Vec<Event>> = BTreeMap::new();
+    let ids: HashSet<&str> = seen.sightings.iter().map(|sighting| sighting.container.id.as_str()).collect();
+    let unread = names(&seen.unread);
     for event in seen.events.iter().flatten() {
         let Some((id, name)) = event.container() else { continue };
-        let exists = seen.sightings.iter().any(|sighting| sighting.container.id == id)
-            || seen.unread.iter().any(|(unread, _)| unread == name);
-        if !exists {
+        if !ids.contains(id) && !unread.contains(name) {
             removed.entry(name).or_default().push(event.clone());
         }
     }
     removed
+}
+
+fn names(failures: &[(String, Error)]) -> HashSet<&str> {
+    failures.iter().map(|(name, _)| name.as_str()).collect()
 }
 
 fn finding(name: &str, host: &str, trouble: Trouble, ended: Option<Timestamp>) -> Finding {
@@ -143,8 +147,8 @@ fn cover(survey: &mut Survey, seen: &Observation, scope: &Scope) {
         survey.failed(NAME, &Error::service(NAME, problem));
     }
     if let Some(problem) = gap("could not measure", &seen.unmeasured) {
-        let is_unmeasured =
-            |sighting: &&Sighting| seen.unmeasured.iter().any(|(name, _)| name == sighting.container.name());
+        let unmeasured = names(&seen.unmeasured);
+        let is_unmeasured = |sighting: &&Sighting| unmeasured.contains(sighting.container.name());
         // Without a CPU limit there is no throttling to miss.
         if seen.sightings.iter().filter(is_unmeasured).any(|sighting| sighting.cpu_limit().is_some()) {
             survey.failed(NAME, &Error::service(NAME, problem));

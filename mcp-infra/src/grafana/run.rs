@@ -1,11 +1,12 @@
 //! Runs one panel's queries and summarises what they give.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use mcp_common::chart::Chart;
-use mcp_common::{Error, Result, Table, duration, mask_secrets, text};
+use mcp_common::{Error, Result, Table, call, duration, mask_secrets, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -20,7 +21,7 @@ use crate::prometheus::cell::Number;
 use crate::prometheus::chart::{NO_VALUES, Plot};
 use crate::prometheus::evaluation::{Evaluation, Range};
 use crate::prometheus::series::{QueryResult, Series};
-use crate::prometheus::summary::{Figures, Style, summarise};
+use crate::prometheus::summary::{Figures, Style, Summary, summarise};
 use crate::prometheus::{empty, promql};
 use crate::time::Window;
 
@@ -235,12 +236,15 @@ impl Runner<'_> {
         let range = range.ending_on_a_step();
         report.source = Some(source.name.clone());
         report.query = template::fill_query(&query.text, &bindings)?;
+        let style = Style { raw: false, keep_order: promql::chooses_order(&report.query) };
         match source.kind() {
             Some(Kind::Prometheus) => {
                 let prometheus = self.clients.prometheus.through(&source);
                 let fetched = prometheus.query(&report.query, when).await?;
                 report.notes.clone_from(&fetched.notes);
-                if !report.add_series(&fetched.data, when) {
+                let shared = Arc::clone(&fetched);
+                let summary = call::blocking(move || summarise(&shared.data, when, style)).await?;
+                if !report.add_series(&fetched.data, summary, when) {
                     report.result =
                         Some(format!("No series {when}. {}", empty::explain(&prometheus, &report.query).await));
                 } else if self.wants_chart && !query.is_instant {
@@ -262,7 +266,12 @@ impl Runner<'_> {
                 match &fetched.data {
                     Outcome::Lines(lines) => report.add_lines(lines, self.window),
                     Outcome::Metrics(result) => {
-                        let is_drawn = report.add_series(result, when) && self.wants_chart;
+                        let shared = Arc::clone(&fetched);
+                        let summary = call::blocking(move || match &shared.data {
+                            Outcome::Metrics(result) => summarise(result, when, style),
+                            Outcome::Lines(_) => None,
+                        });
+                        let is_drawn = report.add_series(result, summary.await?, when) && self.wants_chart;
                         if is_drawn && !query.is_instant {
                             report.plot = Some(Plot::of(result, when));
                         } else if is_drawn {
@@ -306,10 +315,8 @@ impl Runner<'_> {
 
 impl QueryReport {
     /// False if there is none.
-    fn add_series(&mut self, result: &QueryResult, when: Evaluation) -> bool {
-        let Some(summary) =
-            summarise(result, when, Style { raw: false, keep_order: promql::chooses_order(&self.query) })
-        else {
+    fn add_series(&mut self, result: &QueryResult, summary: Option<Summary>, when: Evaluation) -> bool {
+        let Some(summary) = summary else {
             (self.brief, self.result, self.figures) =
                 (format!("{}: no series", self.name), Some(format!("No series {when}.")), Figures::empty());
             return false;

@@ -1,12 +1,12 @@
 //! Feeds a digest from Docker, the journal or Loki.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use jiff::Timestamp;
 use mcp_common::{Error, Result, call, text};
+use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 
 use super::digest::{Digest, Line};
@@ -54,19 +54,36 @@ pub(super) async fn containers(
         Period::LastWords => (None, Some(LAST_WORDS)),
     };
     let deadline = Instant::now() + call::time_left().mul_f64(0.7);
-    let digest = &Mutex::new(digest);
-    let read = |index: usize| async move {
-        let (source, mut lines, mut last) = (containers[index].name(), 0, None);
-        let each = |LogLine { time, stream, text }: LogLine<'_>| {
-            (lines, last) = (lines + 1, Some(time));
-            let line = Line { source, stream: usize::from(stream == LogStream::Stderr), time, text, level: None };
-            digest.lock().unwrap_or_else(PoisonError::into_inner).push(&line);
+    let (sender, pieces) = mpsc::channel(1);
+    let read = |index: usize, sender: mpsc::Sender<Piece>| async move {
+        let (source, mut count, mut last) = (containers[index].name(), 0, None);
+        let reading = async {
+            let mut log = engine.log(&containers[index], window, tail).await?;
+            loop {
+                let mut lines = Vec::new();
+                let more =
+                    log.read_piece(|LogLine { time, stream, text }| lines.push((time, stream, text.into()))).await;
+                let reached = (count + lines.len(), lines.last().map(|(time, ..)| *time).or(last));
+                sender.send(Piece { source: source.to_owned(), lines }).await.map_err(Error::internal)?;
+                (count, last) = reached;
+                if !more? {
+                    return Ok::<(), Error>(());
+                }
+            }
         };
-        let outcome = timeout_at(deadline, engine.read_logs(&containers[index], window, tail, each)).await;
-        (source, outcome, lines, last)
+        let outcome = timeout_at(deadline, reading).await;
+        (source, outcome, count, last)
     };
-    let outcomes: Vec<_> =
-        stream::iter(0..containers.len()).map(read).buffer_unordered(CONTAINERS_AT_ONCE).collect().await;
+    // The folding ends when the last sender is dropped.
+    let reading = async move {
+        stream::iter(0..containers.len())
+            .map(|index| read(index, sender.clone()))
+            .buffer_unordered(CONTAINERS_AT_ONCE)
+            .collect::<Vec<_>>()
+            .await
+    };
+    let (outcomes, folded) = tokio::join!(reading, fill(digest, |digest| push_pieces(digest, pieces)));
+    folded?;
 
     let (mut reach, mut cut, mut failures) = (Reach::default(), Vec::new(), Vec::new());
     for (name, outcome, lines, last) in outcomes {
@@ -90,6 +107,32 @@ pub(super) async fn containers(
         reach.gaps.push(only_the_newest(share, &text::list(cut)));
     }
     Ok(reach)
+}
+
+/// Some lines of one container's log.
+struct Piece {
+    source: String,
+    lines: Vec<(Timestamp, LogStream, Box<str>)>,
+}
+
+fn push_pieces(digest: &mut Digest, mut pieces: mpsc::Receiver<Piece>) {
+    while let Some(Piece { source, lines }) = pieces.blocking_recv() {
+        for (time, stream, text) in lines {
+            let stream = usize::from(stream == LogStream::Stderr);
+            digest.push(&Line { source: &source, stream, time, text: &text, level: None });
+        }
+    }
+}
+
+/// Folding a long log takes a while, so it is done on another thread.
+async fn fill(digest: &mut Digest, push_lines: impl FnOnce(&mut Digest) + Send + 'static) -> Result<()> {
+    let mut taken = std::mem::take(digest);
+    *digest = call::blocking(move || {
+        push_lines(&mut taken);
+        taken
+    })
+    .await?;
+    Ok(())
 }
 
 fn only_the_newest(lines: usize, of: &str) -> String {
@@ -116,16 +159,12 @@ pub(super) async fn unit(name: &str, period: Period, digest: &mut Digest) -> Res
         reach.gaps.push(format!("Skipped {} over 1 MB.", text::count(excerpt.unreadable, "record")));
     }
     let is_glob = name.contains(['*', '?', '[']);
-    let mut filled = std::mem::take(digest);
-    *digest = call::blocking({
-        let name = name.to_owned();
-        move || {
-            for record in &excerpt.records {
-                let source = record.unit.as_deref().filter(|_| is_glob).unwrap_or(&name);
-                let stream = usize::from(record.is_from_manager);
-                filled.push(&Line { source, stream, time: record.time, text: &record.message, level: record.level });
-            }
-            filled
+    let name = name.to_owned();
+    fill(digest, move |digest| {
+        for record in &excerpt.records {
+            let source = record.unit.as_deref().filter(|_| is_glob).unwrap_or(&name);
+            let stream = usize::from(record.is_from_manager);
+            digest.push(&Line { source, stream, time: record.time, text: &record.message, level: record.level });
         }
     })
     .await?;
@@ -160,6 +199,16 @@ pub(super) async fn logql(
             oldest.time
         ));
     }
+    fill(digest, move |digest| {
+        if let Outcome::Lines(lines) = &fetched.data {
+            push_streams(digest, lines);
+        }
+    })
+    .await?;
+    Ok((reach, None))
+}
+
+fn push_streams(digest: &mut Digest, lines: &[wire::Line]) {
     let naming = naming_label(lines);
     let mut streams: HashMap<*const Labels, usize> = HashMap::new();
     for wire::Line { time, text, labels } in lines {
@@ -169,7 +218,6 @@ pub(super) async fn logql(
         let source = naming.and_then(|name| labels.get(name)).unwrap_or("Loki");
         digest.push(&Line { source, stream, time: *time, text, level });
     }
-    Ok((reach, None))
 }
 
 /// The first label that tells the streams apart.
