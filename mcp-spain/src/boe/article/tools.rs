@@ -36,10 +36,14 @@ impl Boe {
         let date = args.date.as_deref().map_or(Ok(today), |text| parse_date("date", text, today))?;
         let place = Place::parse(&args.article)?;
         let law = self.resolve_law(&args.law).await?;
+        let is_first_page = args.paging.offset() == 0;
         let answer = match self.norm_around(&law.id, &place, date).await? {
             Some(norm) => {
-                let reading = Reading::new(&norm, norm.locate(&place, date)?, date, today)?;
-                answer(&reading, law.name.as_deref(), args.paging.offset() == 0)
+                let read = move || {
+                    let reading = Reading::new(&norm, norm.locate(&place, date)?, date, today);
+                    reading.map(|reading| answer(&reading, law.name.as_deref(), is_first_page))
+                };
+                call::blocking(read).await??
             }
             None => as_published(&*self.norm_as_published(&law.id).await?, &place, &args.paging),
         };

@@ -5,7 +5,7 @@ use mcp_common::text::{list, truncate};
 
 use super::history::{History, Period, Presence, State, Step};
 use super::report::{ArticleRow, Comparison, Dates, MOST_NAMED, Report, act_rows, by_acts, on_the_first_day, upcoming};
-use crate::boe::norm::{Block, Norm, Version};
+use crate::boe::norm::{Block, Names, Norm, Version};
 
 const LONGEST_HEADING: usize = 70;
 const VERDICTS: [&str; 5] = ["amended", "added", "repealed", "changed and restored", "added and repealed"];
@@ -30,8 +30,9 @@ pub(super) fn compare_blocks<'a>(
         return Report { summary, notes, comparison: Comparison::default() };
     };
     notes.extend(on_the_first_day(all_steps(), dates));
+    let names = norm.names();
     let rows: Vec<ArticleRow> =
-        histories.iter().filter_map(|(block, history)| row(norm, block, history, period)).collect();
+        histories.iter().filter_map(|(block, history)| row(&names, block, history, period)).collect();
     let steps: Vec<&Step> = all_steps().filter(|step| period.covers(step.day)).collect();
     let acts = act_rows(norm, &steps);
 
@@ -53,7 +54,7 @@ pub(super) fn compare_blocks<'a>(
     Report { summary, notes, comparison }
 }
 
-fn row(norm: &Norm, block: &Block, history: &History, period: Period) -> Option<ArticleRow> {
+fn row(names: &Names, block: &Block, history: &History, period: Period) -> Option<ArticleRow> {
     let last = history.within(period).last()?;
     let (old, new) = (history.on(period.from), history.on(period.to));
     let [amended, added, repealed, restored, passing] = VERDICTS;
@@ -69,7 +70,7 @@ fn row(norm: &Norm, block: &Block, history: &History, period: Period) -> Option<
     let mut started = block.versions.iter().rev().filter(|version| version.in_force_from <= period.to);
     let caption = started.find_map(Version::caption);
     Some(ArticleRow {
-        article: if block.title.is_empty() { block.kind.clone() } else { norm.unique_name(block, period.to) },
+        article: if block.title.is_empty() { block.kind.clone() } else { names.unique(block, period.to) },
         heading: caption.map(|text| truncate(text, LONGEST_HEADING).into_owned()),
         change,
         last_changed: last.day.to_string(),

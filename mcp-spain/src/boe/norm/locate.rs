@@ -30,6 +30,7 @@ pub(in crate::boe) struct Located<'a> {
     pub notes: Vec<String>,
 }
 
+#[derive(Clone)]
 struct Entry<'a> {
     at: usize,
     block: &'a Block,
@@ -45,14 +46,9 @@ impl Norm {
             Some(id) => by_id(&entries, id),
             None => by_title(&entries, place),
         };
-        let mut notes = Vec::new();
-        let exists = |entry: &&Entry| entry.block.wording_on(date).is_some();
-        if found.iter().any(exists) && found.iter().all(|entry| entry.part == found[0].part) {
-            let others = found.extract_if(.., |entry| !exists(entry)).map(|entry| format!("#{}", entry.block.id));
-            notes.extend(
-                others.map(|id| format!("At another time this title was that of another block: article={id}.")),
-            );
-        }
+        let others = set_aside_absent(&mut found, date).into_iter().map(|other| &other.block.id);
+        let notes =
+            others.map(|id| format!("At another time this title was that of another block: article=#{id}.")).collect();
         let entry = match found[..] {
             [entry] => entry,
             [] => return Err(self.no_such_place(&entries, place)),
@@ -69,15 +65,20 @@ impl Norm {
         })
     }
 
-    /// The block's title, followed by its id if the title alone would not lead back to it: "Artículo 1 (#a1-2)".
-    pub(in crate::boe) fn unique_name(&self, block: &Block, date: Date) -> String {
-        let has_twin =
-            self.blocks.iter().any(|other| other.id != block.id && other.title.eq_ignore_ascii_case(&block.title));
-        let leads_back = || {
-            let located = Place::parse(&block.title).and_then(|place| self.locate(&place, date));
-            located.is_ok_and(|located| located.block.id == block.id)
-        };
-        if has_twin && !leads_back() { format!("{} (#{})", block.title, block.id) } else { block.title.clone() }
+    /// For naming many blocks, at a cost for each that does not grow with the norm.
+    pub(in crate::boe) fn names(&self) -> Names<'_> {
+        let mut uses_of_title = HashMap::new();
+        for block in &self.blocks {
+            *uses_of_title.entry(block.title.to_ascii_lowercase()).or_default() += 1;
+        }
+        let entries = if uses_of_title.len() < self.blocks.len() { self.entries() } else { Vec::new() };
+        let mut by_number: HashMap<u32, Vec<Entry>> = HashMap::new();
+        for entry in &entries {
+            if let Some(Token::Number(number)) = entry.label.tokens.first() {
+                by_number.entry(*number).or_default().push(entry.clone());
+            }
+        }
+        Names { uses_of_title, entries, by_number }
     }
 
     /// Each article, provision and annex: an `article` argument that leads to it, and its title.
@@ -142,6 +143,43 @@ impl Norm {
             place.typed
         ))
     }
+}
+
+pub(in crate::boe) struct Names<'a> {
+    uses_of_title: HashMap<String, usize>,
+    /// Empty unless a title repeats.
+    entries: Vec<Entry<'a>>,
+    by_number: HashMap<u32, Vec<Entry<'a>>>,
+}
+
+impl Names<'_> {
+    /// The block's title, followed by its id if the title alone would not lead back to it: "Artículo 1 (#a1-2)".
+    pub(in crate::boe) fn unique(&self, block: &Block, date: Date) -> String {
+        let has_twin = self.uses_of_title.get(&block.title.to_ascii_lowercase()).is_some_and(|uses| *uses > 1);
+        if has_twin && !self.leads_back(block, date) {
+            format!("{} (#{})", block.title, block.id)
+        } else {
+            block.title.clone()
+        }
+    }
+
+    fn leads_back(&self, block: &Block, date: Date) -> bool {
+        let Ok(place) = Place::parse(&block.title) else { return false };
+        let rivals = match place.label.tokens.first() {
+            Some(Token::Number(number)) if place.part.is_none() => self.by_number.get(number),
+            _ => None,
+        };
+        let (mut found, _) = by_title(rivals.unwrap_or(&self.entries), &place);
+        set_aside_absent(&mut found, date);
+        matches!(found[..], [only] if only.block.id == block.id)
+    }
+}
+
+/// Where a title has passed from one block to another, takes out those that did not exist on `date`.
+fn set_aside_absent<'a, 'norm>(found: &mut Vec<&'a Entry<'norm>>, date: Date) -> Vec<&'a Entry<'norm>> {
+    let exists = |entry: &&Entry| entry.block.wording_on(date).is_some();
+    let has_passed_on = found.iter().any(exists) && found.iter().all(|entry| entry.part == found[0].part);
+    found.extract_if(.., |entry| has_passed_on && !exists(entry)).collect()
 }
 
 impl Entry<'_> {

@@ -12,7 +12,7 @@ mod place;
 mod wire;
 
 pub(super) use block::{Block, Note, NoteKind, Standing, Version};
-pub(super) use locate::Located;
+pub(super) use locate::{Located, Names};
 #[cfg(test)]
 pub(super) use model::{Coded, Metadata};
 pub(super) use model::{Norm, Reference};

@@ -31,6 +31,6 @@ impl Boe {
         let Some(norm) = self.norm(&id).await? else {
             return report_unconsolidated(law, &*self.norm_as_published(&id).await?, &args.paging);
         };
-        report(law, &norm, args.show.unwrap_or_default(), today, &args.paging)
+        call::blocking(move || report(law, &norm, args.show.unwrap_or_default(), today, &args.paging)).await?
     }
 }

@@ -1,7 +1,7 @@
 use mcp_common::testing::{Era, assert_mentions};
 use serde_json::{Value, json};
 
-use super::{LAW, allotments, column};
+use super::{LAW, allotments, column, norm, serving, version};
 
 async fn call(article: &str, from: &str, to: &str) -> Result<Value, String> {
     let boe = allotments().await;
@@ -88,4 +88,28 @@ async fn a_question_with_no_answer_is_refused() {
     assert_mentions(call("1", "2015-01-01", "2014-01-01").await.unwrap_err(), &["`date_from`", "after"]);
     assert_mentions(call("1.9", "", "").await.unwrap_err(), &["section"]);
     assert_mentions(call("9", "", "").await.unwrap_err(), &["9"]);
+}
+
+#[tokio::test]
+async fn a_repeated_title_is_listed_with_its_id_unless_it_leads_back() {
+    let wording = |act, day, text| version(act, day, "Artículo.", &[text]);
+    let amended = wording(LAW, "20100101", "Antes.") + &wording("BOE-A-2012-2", "20120601", "Después.");
+    let yet_to_come = wording("BOE-A-2020-4", "21990101", "Luego.");
+    let blocks = [
+        ("a", "1", &amended),
+        ("b", "1", &amended),
+        ("c", "1 bis", &amended),
+        ("d", "2", &amended),
+        ("e", "2", &yet_to_come),
+    ];
+    let blocks = blocks.map(|(id, number, versions)| {
+        format!("<bloque id='{id}' tipo='precepto' titulo='Artículo {number}'>{versions}</bloque>")
+    });
+    let boe = serving(norm(&blocks.concat())).await;
+    let sandbox = boe.sandbox();
+    let answer = sandbox.start(Era::Stateless).await.answer("compare_article", json!({"law": LAW})).await;
+    assert_eq!(
+        column(&answer["articles"], "article"),
+        ["Artículo 1 (#a)", "Artículo 1 (#b)", "Artículo 1 bis", "Artículo 2"]
+    );
 }
