@@ -36,7 +36,8 @@ appointments, oposiciones, grants, tenders, a company's registered acts.
 - get_boe_document: any BOE or BORME document as published.
 - get_aeat_calendar: tax deadlines by modelo, period or kind of business. calculate_late_surcharge: what filing late costs.
 - count_deadline: when a period of días hábiles, days or months ends.
-- check_verifactu: whether and when Verifactu applies. verify_invoice_records: check Verifactu XML records and their chain.
+- check_verifactu: whether and when Verifactu applies, or what one of its error codes means. \
+verify_invoice_records: check Verifactu XML records and their chain.
 - validate_identifier: NIF, NIE, CIF, IBAN, Social Security number, cadastral reference.
 - lookup_cnae: activity codes, CNAE-2025 and CNAE-2009.
 - query_catastro: a property's use, area and year, by reference, address or coordinates. chart=true draws its parcel.

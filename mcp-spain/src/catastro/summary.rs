@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mcp_common::text::{count, list};
 
 use super::interior::Interior;
-use super::model::{NearbyParcel, Property, StreetNumber, Unit};
+use super::model::{Crop, NearbyParcel, Property, StreetNumber, Unit};
 use super::report::{Finding, Found};
 
 pub(super) const FORAL: &str =
@@ -47,7 +47,20 @@ fn property(property: &Property) -> String {
     let year = unit.year.map(|year| format!("year {year}"));
     let plot = property.plot_m2.map(|plot| format!("the whole parcel measures {}", area(plot)));
     let facts: Vec<String> = [unit.usage.clone(), built, year, plot].into_iter().flatten().collect();
-    format!("{}, {}: {}.", unit.reference, property.full_address, facts.join("; "))
+    format!("{}, {}: {}.{}", unit.reference, property.full_address, facts.join("; "), land(&property.crops))
+}
+
+/// One crop is often spread over several subparcels.
+fn land(crops: &[Crop]) -> String {
+    let mut areas = BTreeMap::new();
+    for (name, m2) in crops.iter().filter_map(|crop| Some((crop.name.as_deref()?, crop.area_m2?))) {
+        let total = areas.entry(name).or_insert(0_u64);
+        *total = total.saturating_add(m2);
+    }
+    let mut areas: Vec<_> = areas.into_iter().collect();
+    areas.sort_by_key(|(_, m2)| Reverse(*m2));
+    let areas = list(areas.iter().map(|(name, m2)| format!("{} of {name}", area(*m2))));
+    if areas.is_empty() { areas } else { format!(" Its land is {areas}.") }
 }
 
 fn units(place: &str, units: &[Unit]) -> String {

@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::Deserialize;
 
+use crate::ine::Month;
 use crate::rules::DataFile;
 
 pub(super) static LAW: DataFile<Law> = DataFile::new("rent.toml", include_str!("../../data/rent.toml"));
@@ -29,6 +30,13 @@ pub(super) struct Irav {
     pub(super) contracts_from: Date,
     pub(super) applies_from: Date,
     pub(super) first_published_on: Date,
+}
+
+impl Irav {
+    /// Its first figure came out two months after the month that it measures.
+    pub(super) fn first_month(&self) -> Month {
+        Month::of(self.first_published_on).plus(-2)
+    }
 }
 
 #[derive(Deserialize)]

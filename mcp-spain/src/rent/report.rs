@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 use mcp_common::text::{count, list};
-use mcp_common::{Answer, Table};
+use mcp_common::{Answer, Result, Table};
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -60,12 +60,14 @@ impl RentReport {
     }
 }
 
+/// `by_irav` is the same update by the IRAV, for a caller who named no index.
 pub(super) fn between(
     law: &Law,
     rent: Decimal,
     index: Index,
     months: [Month; 2],
     steps: &[Step],
+    by_irav: Option<Result<Vec<Step>>>,
 ) -> Answer<RentReport> {
     let [from, to] = months;
     let mut report = RentReport::new(rent, steps);
@@ -78,12 +80,21 @@ pub(super) fn between(
         let (basis, since) = (&law.irav.basis, law.irav.contracts_from);
         report.caps_not_applied.push(format!("the IRAV ceiling ({basis}), for contracts signed from {since}"));
     }
-    let rates = list(steps.iter().map(|step| format!("{} %", step.change.percent())));
+    let rates = |steps: &[Step]| list(steps.iter().map(|step| format!("{} %", step.change.percent())));
+    let (beside, failure) = match by_irav {
+        Some(Ok(steps)) => {
+            (format!(" By the IRAV ({}), {}.", rates(&steps), RentReport::new(rent, &steps).headline()), None)
+        }
+        Some(Err(error)) => (String::new(), Some(format!("The rent by the IRAV is left out: {error}"))),
+        None => (String::new(), None),
+    };
     let summary = format!(
-        "{} by the {index} from {from} to {to} ({rates}). This is the index alone, with no legal cap applied.",
-        report.headline()
+        "{} by the {index} from {from} to {to} ({}).{beside} This is the index alone, with no legal cap applied.",
+        report.headline(),
+        rates(steps)
     );
     Answer::new(summary, report)
+        .notes(failure)
         .note("Give `signed_on` to have the index, the months and the caps chosen for a contract.")
         .notes(standing_notes(law, steps))
 }

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use super::contract::Contract;
 use super::law::{LAW, Law};
 use super::report::{self, RentReport};
-use super::step::{self, Figures, Index};
+use super::step::{self, Figures, Index, Step};
 use crate::dates::{parse_date, today_in_madrid};
 use crate::ine::{CATALOGUE, Ine, Month, Range, parse_span};
 use crate::money::parse_amount;
@@ -33,7 +33,7 @@ struct UpdateRent {
     date_from: Option<String>,
     /// Last index month. With signed_on: stop there (default today).
     date_to: Option<String>,
-    /// cpi or irav. Default: by signed_on, else cpi.
+    /// cpi or irav. Default: by signed_on, else cpi, with irav beside it.
     index: Option<String>,
 }
 
@@ -53,12 +53,14 @@ impl Ine {
         } else {
             let index = agreed.unwrap_or(Index::Cpi);
             let [from, to] = args.months(index, today)?;
-            let values = self.monthly(index, from).await?;
-            let figures = match index {
-                Index::Cpi => Figures { cpi: values, ..Figures::default() },
-                Index::Irav => Figures { irav: values, ..Figures::default() },
+            let steps = self.steps(rent, index, [from, to]).await?;
+            let irav_covers = to.since(from) % 12 == 0 && from.plus(12) >= law.irav.first_month();
+            let by_irav = if agreed.is_none() && irav_covers {
+                Some(self.steps(rent, Index::Irav, [from, to]).await)
+            } else {
+                None
             };
-            report::between(law, rent, index, [from, to], &step::between(rent, index, from, to, &figures)?)
+            report::between(law, rent, index, [from, to], &steps, by_irav)
         };
         Ok(answer.notes(law.stale_note(today)))
     }
@@ -100,6 +102,15 @@ impl Ine {
         let ahead = range.to.is_some_and(|to| next <= to);
         let ahead = ahead.then(|| format!("The anniversary of {next} is still to come, and is left out."));
         Ok(report::for_contract(contract, rent, updates, next).notes(ahead))
+    }
+
+    async fn steps(&self, rent: Decimal, index: Index, [from, to]: [Month; 2]) -> Result<Vec<Step>> {
+        let values = self.monthly(index, from).await?;
+        let figures = match index {
+            Index::Cpi => Figures { cpi: values, ..Figures::default() },
+            Index::Irav => Figures { irav: values, ..Figures::default() },
+        };
+        step::between(rent, index, from, to, &figures)
     }
 
     async fn monthly(&self, index: Index, since: Month) -> Result<BTreeMap<Month, Decimal>> {

@@ -149,8 +149,9 @@ fn notes(law: &Law, filing: &Filing, cost: &Cost) -> Vec<String> {
         scale.reduction_percent
     ));
     notes.push(
-        "This holds only if the tax office has not asked for the return: if it has, penalties apply instead. Tax left \
-         unpaid on filing also bears the surcharges of art. 28. The Basque Country and Navarra have their own rules."
+        "No penalty is added to it. This holds only if the tax office has not asked for the return: if it has, \
+         penalties apply instead. Tax left unpaid on filing also bears the surcharges of art. 28. The Basque Country \
+         and Navarra have their own rules."
             .to_owned(),
     );
     notes

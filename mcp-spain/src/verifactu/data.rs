@@ -68,9 +68,25 @@ pub(super) struct Validation {
     pub(super) regimes_without_totals: Vec<String>,
     pub(super) ipsi_regimes: Vec<String>,
     pub(super) ipsi_regime_required_from: Date,
-    pub(super) codes_rejecting_submission: Vec<u16>,
-    pub(super) codes_accepted_with_errors: Vec<u16>,
     pub(super) vat_rates: Vec<VatRate>,
+    pub(super) errors: CodesByEffect,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CodesByEffect {
+    pub(super) submission_rejected: Codes,
+    pub(super) record_rejected: Codes,
+    pub(super) accepted_with_errors: Codes,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Codes(Vec<(Vec<u16>, String)>);
+
+impl Codes {
+    pub(super) fn meaning(&self, code: u16) -> Option<&str> {
+        self.0.iter().find(|(codes, _)| codes.contains(&code)).map(|(_, meaning)| meaning.as_str())
+    }
 }
 
 #[derive(Deserialize)]

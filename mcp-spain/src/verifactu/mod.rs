@@ -1,6 +1,7 @@
 //! Verifactu: whom it binds and from when, and whether invoice records are sound.
 
 mod data;
+mod error_code;
 mod records;
 mod scope;
 mod taxpayer;

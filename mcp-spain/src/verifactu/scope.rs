@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::data::{Penalty, Verifactu};
+use super::records::Effect;
 use super::taxpayer::{Business, Invoicing, Taxpayer};
 use crate::aeat::Territory;
 use crate::rules::Rules;
@@ -27,9 +28,10 @@ enum Applies {
     Yes,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Obligation {
-    applies: Applies,
+    /// Absent when an error code is explained.
+    applies: Option<Applies>,
     /// Software must comply before this day.
     from: Option<String>,
     from_basis: Option<String>,
@@ -38,7 +40,15 @@ pub(super) struct Obligation {
     otherwise_basis: Option<String>,
     reasons: Table<Reason>,
     penalties: Table<Penalty>,
+    /// What the error code does to what was sent.
+    effect: Option<Effect>,
     checked_on: String,
+}
+
+impl Obligation {
+    pub(super) fn for_error(effect: Effect, checked_on: Date) -> Self {
+        Self { effect: Some(effect), checked_on: checked_on.to_string(), ..Self::default() }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -55,14 +65,10 @@ pub(super) fn answer(taxpayer: &Taxpayer, rules: &Rules<Verifactu>, today: Date)
     let because = reasons.iter().map(|reason| reason.because).collect::<Vec<_>>().join("; and ");
     let is_only_for_no_business = taxpayer.business == Some(Business::Individual) && reasons.len() == 1;
     let mut obligation = Obligation {
-        applies,
-        from: None,
-        from_basis: None,
-        otherwise_from: None,
-        otherwise_basis: None,
+        applies: Some(applies),
         reasons: reasons.into(),
-        penalties: Table::default(),
         checked_on: rules.checked_on.to_string(),
+        ..Obligation::default()
     };
     let mut notes = Vec::new();
     if applies != Applies::No {

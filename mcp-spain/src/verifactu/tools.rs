@@ -6,10 +6,10 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::data;
 use super::records::{self, Clock, Show, Verification};
 use super::scope::{self, Obligation};
 use super::taxpayer::{Business, Invoicing, Taxpayer};
+use super::{data, error_code};
 use crate::aeat::Territory;
 use crate::dates::today_in_madrid;
 
@@ -32,6 +32,9 @@ struct CheckVerifactu {
     territory: Option<String>,
     /// software (default), spreadsheet (Word or Excel) or by_hand.
     invoices_with: Option<String>,
+    /// Instead of the rest: an error code of AEAT's to explain, such as 3000.
+    #[schemars(range(min = 1000, max = 9999))]
+    error_code: Option<u16>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -47,19 +50,23 @@ struct VerifyInvoiceRecords {
 
 #[tool_router]
 impl Verifactu {
-    /// Whether Verifactu (certified invoicing software) binds a business, from when, why, and the fines. Use it rather than memory: the date keeps moving. Example: business_type="autonomo", invoices_with="excel".
+    /// Whether Verifactu (certified invoicing software) binds a business, from when, why, and the fines; or what an error code means. Use it rather than memory: the date keeps moving. Example: business_type="autonomo", invoices_with="excel".
     #[tool]
     async fn check_verifactu(&self, Parameters(args): Parameters<CheckVerifactu>) -> Result<Json<Obligation>> {
+        let (rules, today) = (data::load()?, today_in_madrid(call::now())?);
+        if let Some(code) = args.error_code {
+            return error_code::explain(code, rules, today);
+        }
         let taxpayer = Taxpayer {
             business: args.business_type.as_deref().map(Business::parse).transpose()?,
             sii: args.sii,
             territory: args.territory.as_deref().map(Territory::parse).transpose()?,
             invoicing: args.invoices_with.as_deref().map(Invoicing::parse).transpose()?,
         };
-        Ok(scope::answer(&taxpayer, data::load()?, today_in_madrid(call::now())?))
+        Ok(scope::answer(&taxpayer, rules, today))
     }
 
-    /// Checks Verifactu XML offline: recomputes each hash, names the chain's first broken link, applies AEAT's validations with their error codes and effects, and gives each invoice's QR address. Sends nothing. Example: xml="<RegistroAlta>…".
+    /// Checks Verifactu XML offline: computes each hash (huella), even one left out, names the chain's first broken link, applies AEAT's validations with their error codes and effects, and gives each invoice's QR address. Sends nothing. Example: xml="<RegistroAlta>…".
     #[tool]
     async fn verify_invoice_records(
         &self,

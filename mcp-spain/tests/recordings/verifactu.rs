@@ -66,13 +66,18 @@ async fn the_examples_verify_until_a_cent_is_changed() {
 
 #[test]
 #[ignore = "needs MCP_RECORDINGS"]
-fn listed_codes_are_in_the_right_section_of_the_published_list() {
+fn each_section_of_the_published_list_has_the_same_codes_as_ours() {
     let rules: toml::Table = include_str!("../../data/verifactu.toml").parse().unwrap();
     let published = read("errores.properties");
     let sections: Vec<&str> = published.split("Listado de").skip(1).collect();
-    for (key, section) in [("codes_rejecting_submission", sections[0]), ("codes_accepted_with_errors", sections[2])] {
-        for code in rules["validation"][key].as_array().unwrap() {
-            assert!(section.contains(&format!("\n{code} =")), "{code}");
-        }
+    for (at, key) in ["submission_rejected", "record_rejected", "accepted_with_errors"].into_iter().enumerate() {
+        let mut theirs: Vec<i64> =
+            sections[at].lines().filter_map(|line| line.split_once(" =")?.0.parse().ok()).collect();
+        let entries = rules["validation"]["errors"][key].as_array().unwrap();
+        let codes = entries.iter().flat_map(|entry| entry[0].as_array().unwrap());
+        let mut ours: Vec<i64> = codes.map(|code| code.as_integer().unwrap()).collect();
+        theirs.sort_unstable();
+        ours.sort_unstable();
+        assert_eq!(ours, theirs, "{key}");
     }
 }

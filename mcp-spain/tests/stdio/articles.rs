@@ -195,7 +195,11 @@ async fn notes_stay_out_of_the_text_and_those_that_limit_it_are_shown() {
     .await;
     let answer = ask(&boe, "1.1", "2005-03-01").await;
     assert_eq!(answer["text"], json!(["1. Nuevo."]));
-    assert_mentions(answer["summary"].clone(), &["until 2005-06-01", "date=2005-01-01"]);
+    assert_mentions(answer["summary"].clone(), &["until 2005-06-01", "`text_before`", "date=2005-01-01"]);
+    assert_eq!(answer["text_before"], json!(["1. Viejo."]));
+    assert!(ask(&boe, "1.1", "2005-06-01").await.get("text_before").is_none());
+    let added = ask(&boe, "1.2", "2005-03-01").await;
+    assert!(!added.to_string().contains("text_before"), "{added}");
     let kinds: Vec<_> = rows(&answer["editorial_notes"]).iter().map(|row| row["about"].clone()).collect();
     assert_eq!(kinds, ["delay", "retroactive", "chapter"]);
     assert_mentions(ask(&boe, "1.1", "2010-01-01").await["summary"].clone(), &["annulled"]);
@@ -300,4 +304,14 @@ async fn a_changed_article_whose_title_repeats_is_listed_so_that_it_can_be_asked
     let mut session = sandbox.start(Era::Stateless).await;
     let listed = rows(&session.answer("compare_article", json!({"law": LAW})).await["articles"])[0]["article"].clone();
     assert_mentions(session.answer("compare_article", json!({"law": LAW, "article": listed})).await, &["Nuevo"]);
+}
+
+#[tokio::test]
+async fn a_law_is_known_by_its_english_name() {
+    for (law, id) in [("the Constitution", "BOE-A-1978-31229"), ("Spanish VAT law", "BOE-A-1992-28740")] {
+        let boe = MockServer::start().await;
+        sandbox(&boe).start(Era::Stateless).await.error("get_article", json!({"law": law, "article": "1"})).await;
+        let requests = boe.received_requests().await.unwrap();
+        assert!(requests[0].url.path().ends_with(id), "{law}: {}", requests[0].url);
+    }
 }

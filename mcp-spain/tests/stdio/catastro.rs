@@ -153,3 +153,15 @@ async fn a_miss_is_asked_again_no_sooner_than_a_second_later() {
     }
     assert!(start.elapsed() >= Duration::from_secs(1));
 }
+
+#[tokio::test]
+async fn a_crop_is_summed_over_its_subparcels() {
+    let server = MockServer::start().await;
+    let mut unit = flat("0000", "00", "01");
+    unit["idbi"] = json!({"cn": "RU", "rc": unit["rc"]});
+    let crops = [("a", "OLIVAR", "900"), ("b", "PASTOS", "1000"), ("c", "OLIVAR", "600")]
+        .map(|(letter, name, m2)| json!({"cspr": letter, "dspr": {"dcc": name, "ssp": m2}}));
+    serve(&server, "Consulta_DNPRC", ("RefCat", PARCEL), json!({"bico": {"bi": unit, "lspr": crops}})).await;
+    let answer = sandbox(&server).start(Era::Stateless).await.answer(TOOL, json!({"reference": PARCEL})).await;
+    assert_mentions(answer["summary"].clone(), &["1,500 m² of OLIVAR and 1,000 m² of PASTOS"]);
+}

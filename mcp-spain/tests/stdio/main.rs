@@ -15,6 +15,7 @@ mod ine;
 mod invoice_records;
 mod laws;
 mod protocol;
+mod rent;
 mod search_boe;
 mod service_faults;
 #[cfg(test)]

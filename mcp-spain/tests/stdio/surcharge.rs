@@ -18,7 +18,10 @@ async fn two_months_and_ten_days_cost_three_percent() {
     let answer = session.answer(TOOL, late("1.000,00 €", "2026-04-20", "30/06/2026")).await;
     assert_eq!([&answer["surcharge_eur"], &answer["reduced_surcharge_eur"]], ["30.00", "22.50"]);
     assert_eq!([&answer["total_eur"], &answer["reduced_total_eur"]], ["1030.00", "1022.50"]);
-    assert_mentions(answer.to_string(), &["2 months and 10 days", "4 % for a filing from 2026-07-20", "art. 27"]);
+    assert_mentions(
+        answer.to_string(),
+        &["2 months and 10 days", "4 % for a filing from 2026-07-20", "art. 27", "No penalty"],
+    );
     assert_mentions(answer["summary"].clone(), &["total owed is 1030.00 €, or 1022.50 €", "30.00 €, or 22.50 €"]);
 
     let on_time = session.answer(TOOL, late("1000", "2026-04-20", "2026-04-20")).await;

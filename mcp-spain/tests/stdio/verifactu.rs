@@ -1,5 +1,6 @@
 use mcp_common::testing::{Era, assert_mentions, chars, rows};
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
 use crate::sandbox;
 
@@ -59,4 +60,28 @@ async fn a_doubt_is_stated_briefly() {
         let answer = session.answer("check_verifactu", arguments).await;
         assert_eq!(answer["summary"].to_string().contains("landlord was not checked"), is_open);
     }
+}
+
+#[tokio::test]
+async fn an_error_code_is_explained_with_its_effect() {
+    let sandbox = sandbox();
+    let mut session = sandbox.start(Era::Stateless).await;
+    for (code, meaning, effect) in [
+        (3000, "duplicate", "record_rejected"),
+        (3501, "technical fault", "submission_rejected"),
+        (2001, "census", "accepted_with_errors"),
+    ] {
+        let answer = session.answer("check_verifactu", json!({"error_code": code})).await;
+        assert_mentions(answer["summary"].clone(), &[meaning]);
+        assert_eq!((&answer["effect"], answer.get("applies")), (&json!(effect), None));
+    }
+    assert_mentions(session.error("check_verifactu", json!({"error_code": 1113})).await, &["not in AEAT's list"]);
+}
+
+#[tokio::test]
+async fn a_record_with_no_hash_is_told_the_one_it_needs() {
+    let xml = "<RegistroAnulacion><IDFactura><NumSerieFacturaAnulada>A/1</NumSerieFacturaAnulada></IDFactura></RegistroAnulacion>";
+    let hashed = "IDEmisorFacturaAnulada=&NumSerieFacturaAnulada=A/1&FechaExpedicionFacturaAnulada=&Huella=&FechaHoraHusoGenRegistro=";
+    let answer = sandbox().start(Era::Stateless).await.answer("verify_invoice_records", json!({"xml": xml})).await;
+    assert_mentions(answer["summary"].clone(), &[&format!("give the hash {:X}", Sha256::digest(hashed)), "not state"]);
 }

@@ -1,5 +1,7 @@
 //! What an article or section said on a day, and where that wording stands in its history.
 
+use std::collections::HashSet;
+
 use jiff::civil::Date;
 use mcp_common::text::{list, truncate};
 use mcp_common::{Error, Result};
@@ -100,6 +102,17 @@ impl<'a> Reading<'a> {
 
     pub(super) fn earlier(&self) -> &[Step<'a>] {
         &self.history[..self.at]
+    }
+
+    /// The paragraphs of the version before that this one no longer has.
+    pub(super) fn replaced(&self) -> Vec<&'a str> {
+        let Some(before) = self.earlier().last().map(|step| step.version) else { return Vec::new() };
+        let Ok(section) = before.section(&self.located.section) else { return Vec::new() };
+        let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+        let kept: HashSet<String> =
+            self.version.paragraphs[self.section.paragraphs.clone()].iter().map(|text| letters(text)).collect();
+        let paragraphs = before.paragraphs[section.paragraphs].iter().map(String::as_str);
+        paragraphs.filter(|text| !kept.contains(&letters(text))).collect()
     }
 
     pub(super) fn later(&self) -> &[Step<'a>] {

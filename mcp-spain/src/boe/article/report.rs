@@ -31,6 +31,8 @@ pub(super) struct Article {
     pub lead_in: Vec<String>,
     /// Markdown paragraphs.
     pub text: Vec<String>,
+    /// When a note delays this wording: the paragraphs of the one before that it changed.
+    pub text_before: Vec<String>,
     /// By the BOE's editors, and no part of the law.
     pub editorial_notes: Table<NoteRow>,
     pub versions: Table<VersionRow>,
@@ -94,6 +96,11 @@ pub(super) fn answer(reading: &Reading, law_name: Option<&str>, is_first_page: b
             NoteRow { about, note: truncate(text, longest).into_owned() }
         };
         article.editorial_notes = all.into_iter().map(row).collect();
+        if cautions.iter().any(|caution| caution.delays_until.is_some()) {
+            let replaced = reading.replaced();
+            let longest = (NOTES_CHARS / replaced.len().max(1)).max(SHORTEST_NOTE);
+            article.text_before = replaced.iter().map(|text| truncate(text, longest).into_owned()).collect();
+        }
         let row = |step: &Step| VersionRow {
             from: step.from.to_string(),
             act: step.version.act.clone(),

@@ -66,7 +66,9 @@ fn warnings(reading: &Reading, cautions: &[Caution]) -> Vec<String> {
     let mut sentences = Vec::new();
     if let Some(until) = cautions.iter().filter_map(|caution| caution.delays_until).max() {
         let before = reading.earlier().last().and(reading.current().from.yesterday().ok());
-        let before = before.map(|day| format!("; the wording before is at date={day}")).unwrap_or_default();
+        let quoted =
+            if reading.replaced().is_empty() { "" } else { "`text_before` has the paragraphs that it replaced, and " };
+        let before = before.map(|day| format!("; {quoted}the wording before is at date={day}")).unwrap_or_default();
         sentences.push(format!(
             "Caution: a note delays all or part of the article's wording until {until}, so it may not have applied on {}{before}.",
             reading.date

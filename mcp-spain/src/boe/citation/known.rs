@@ -10,6 +10,8 @@ use crate::words::{is_stop_word, words};
 
 pub(super) const DATA: &str = include_str!("../../../data/well-known-laws.txt");
 
+const UNTELLING: [&str; 8] = ["ley", "organica", "texto", "refundido", "the", "spanish", "act", "law"];
+
 pub(super) static LAWS: LazyLock<Vec<Known>> =
     LazyLock::new(|| DATA.lines().filter(|line| !line.starts_with('#')).filter_map(Known::parse).collect());
 
@@ -90,6 +92,6 @@ impl Known {
 
 fn telling_words(name: &str) -> Vec<String> {
     let mut words = words(name);
-    words.retain(|word| !is_stop_word(word) && !["ley", "organica", "texto", "refundido"].contains(&word.as_str()));
+    words.retain(|word| !is_stop_word(word) && !UNTELLING.contains(&word.as_str()));
     words
 }

@@ -49,7 +49,7 @@ pub(super) struct RecordRow {
     date: Option<String>,
     total_eur: Option<String>,
     pub(super) hash: HashStatus,
-    computed_hash: String,
+    pub(super) computed_hash: String,
     /// The gravest of its findings.
     pub(super) effect: Option<Effect>,
     pub(super) qr_url: Option<String>,

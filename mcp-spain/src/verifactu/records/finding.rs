@@ -8,7 +8,7 @@ use crate::verifactu::data::Validation;
 /// The gravest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Effect {
+pub(in crate::verifactu) enum Effect {
     SubmissionRejected,
     RecordRejected,
     AcceptedWithErrors,
@@ -17,11 +17,11 @@ pub(super) enum Effect {
 }
 
 impl Effect {
-    pub(super) fn of(code: Option<u16>, rules: &Validation) -> Self {
+    pub(in crate::verifactu) fn of(code: Option<u16>, rules: &Validation) -> Self {
         match code {
             None => Self::Warning,
-            Some(code) if rules.codes_rejecting_submission.contains(&code) => Self::SubmissionRejected,
-            Some(code) if rules.codes_accepted_with_errors.contains(&code) => Self::AcceptedWithErrors,
+            Some(code) if rules.errors.submission_rejected.meaning(code).is_some() => Self::SubmissionRejected,
+            Some(code) if rules.errors.accepted_with_errors.meaning(code).is_some() => Self::AcceptedWithErrors,
             Some(_) => Self::RecordRejected,
         }
     }

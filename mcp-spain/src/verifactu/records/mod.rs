@@ -12,4 +12,5 @@ mod report;
 mod structure;
 
 pub(super) use audit::{Clock, audit};
+pub(super) use finding::Effect;
 pub(super) use report::{Show, Verification, report};

@@ -74,7 +74,9 @@ fn integrity(audit: &Audit, wrong_hashes: usize) -> String {
     let total = audit.records.len();
     let hashes = match (total, wrong_hashes) {
         (1, 0) => "The record's hash is right".to_owned(),
-        (1, _) => "The record's hash is wrong".to_owned(),
+        (1, _) => {
+            format!("The record's fields give the hash {}, which it does not state", audit.records[0].computed_hash)
+        }
         (_, 0) => format!("All {total} hashes are right"),
         (_, 1) => format!("1 of {total} hashes is wrong"),
         _ => format!("{wrong_hashes} of {total} hashes are wrong"),
