@@ -15,7 +15,8 @@ const MODEL_SERVICE: &str = "prometheus";
 ///
 /// `crate_dir` is `env!("CARGO_MANIFEST_DIR")`. The setup comes back, for the defaults of the server's own sections.
 pub fn check_examples(server: &Server, crate_dir: &str) -> Setup {
-    let file = Path::new(crate_dir).join("../config.example.toml");
+    // A link to the workspace's file, so that the package has it too.
+    let file = Path::new(crate_dir).join("config.example.toml");
     let load = || Config::from_parts(Some(file.clone()), []).expect("a readable example");
     check_calls(&Registry::new(server, load()).expect("a valid example"));
 
