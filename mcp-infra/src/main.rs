@@ -34,7 +34,7 @@ Read-only answers about servers, containers, metrics, alerts and logs. Start wit
 - list_docker_containers, inspect_docker_container: state, health, restarts and usage; why one stopped.
 - get_logs: Docker, journal or Loki logs, folded into patterns with errors first.
 - list_alerts: what is firing or silenced, and what fired earlier. list_scrape_targets: which targets are down.
-- query_prometheus: any PromQL, summarised. explore_metrics: find metric names, labels and values first.
+- query_prometheus: any PromQL, summarised. explore_metrics: find metric names, labels and values first, also Loki's.
 - find_anomalies: which series changed most in a period.
 - search_dashboards, read_dashboard: find a Grafana dashboard, list its panels, run a panel's queries.
 Each answer's `summary` has the result and `notes` has its caveats. Times are UTC.

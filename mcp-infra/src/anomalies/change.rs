@@ -1,10 +1,10 @@
 //! What happened to one series in a period.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::counter;
-use super::plan::Periods;
-use super::shift::{self, FEWEST_EARLIER_POINTS};
+use super::plan::{Periods, SHORTEST_STEP};
+use super::shift::{self, FEWEST_EARLIER_POINTS, Shift};
 use crate::prometheus::series::{Labels, NAME_LABEL, Point, Series};
 
 /// Series come and go with every deployment, so these rank below a lasting doubling or so.
@@ -92,7 +92,7 @@ pub(super) fn judge(series: &Series, declared: Option<&str>, periods: Periods) -
     }
 
     // A rate describes the step that ends at its time.
-    let began = points[shift.points.start - usize::from(is_rate)].time();
+    let began = if is_rate { onset(&points, &shift, periods) } else { points[shift.points.start].time() };
     let kind = if shift.after > shift.before { Kind::Rose } else { Kind::Fell };
     let rest = &values[shift.points.end..];
     let is_over = rest.len() >= 2 && (shift::mean(rest) - shift.before) / (shift.after - shift.before) < 0.25;
@@ -103,6 +103,16 @@ pub(super) fn judge(series: &Series, declared: Option<&str>, periods: Periods) -
         ..change(kind, began, shift.weight)
     };
     Outcome::Changed(std::iter::once(moved).chain(vanished).collect())
+}
+
+/// A rate that changed part of the way through a long step has moved by that part.
+fn onset(rates: &[Point], shift: &Shift, periods: Periods) -> Timestamp {
+    let (earlier, first) = (rates[shift.points.start - 1], rates[shift.points.start]);
+    let later: Vec<_> = rates[shift.points.clone()].iter().skip(1).map(|point| point.value).collect();
+    let part = |point: Point| ((point.value - shift.before) / (shift::mean(&later) - shift.before)).clamp(0.0, 1.0);
+    let seconds = periods.step.as_secs_f64() * (1.0 - part(first) - part(earlier));
+    let offset = SignedDuration::try_from_secs_f64(seconds.round()).ok().filter(|_| periods.step > SHORTEST_STEP);
+    offset.and_then(|offset| earlier.time().checked_add(offset).ok()).unwrap_or(earlier.time())
 }
 
 /// The values or rates that [`judge`] compared.

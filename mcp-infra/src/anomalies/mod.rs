@@ -3,9 +3,11 @@
 mod change;
 mod chart;
 mod counter;
+mod failures;
 mod plan;
 mod report;
 mod shift;
+mod steady;
 mod tools;
 
 pub(crate) use tools::toolset;

@@ -14,7 +14,7 @@ use crate::time::Window;
 pub(super) const MOST_SERIES: usize = 10_000;
 const STEPS_IN_WINDOW: u32 = 30;
 /// Prometheus's default scrape interval. A shorter step would often hold no sample.
-const SHORTEST_STEP: Duration = Duration::from_mins(1);
+pub(super) const SHORTEST_STEP: Duration = Duration::from_mins(1);
 const CENSUS_LOOKBACK: Duration = Duration::from_mins(5);
 const SHORTEST_WINDOW: Duration = Duration::from_mins(2);
 const SHORTEST_BASELINE: Duration = Duration::from_hours(1);

@@ -11,9 +11,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::change::judge;
-use super::chart;
 use super::plan::{Periods, Subject};
 use super::report::{Anomalies, Report, report};
+use super::{chart, failures, steady};
 use crate::metrics::Metadata;
 use crate::prometheus::chart::NO_VALUES;
 use crate::prometheus::client::Prometheus;
@@ -49,7 +49,7 @@ struct Arguments {
 #[tool_router]
 impl AnomalyTools {
     /// Finds which series changed most in a period against the time before, for "what changed?": before, after
-    /// and when it began, counters as rates, and series that appeared or vanished. It shows coincidence, not
+    /// and when it began, counters as rates, the share of HTTP 5xx, and series that appeared or vanished. It shows coincidence, not
     /// cause. Reads up to 10,000 series. Example: selector='{instance="web-1:9100"}', since="1h".
     #[tool]
     async fn find_anomalies(&self, Parameters(arguments): Parameters<Arguments>) -> Result<Json<Anomalies>> {
@@ -90,14 +90,20 @@ impl AnomalyTools {
         let metadata = metadata.unwrap_or_default();
         let wants_chart = arguments.chart && arguments.paging.offset() == 0;
         let (Report { summary, rows, notes: caveats, .. }, drawn) = call::blocking(move || {
-            let all = || replies.iter().flat_map(|reply| reply.data.series());
-            let outcomes = all().map(|series| {
+            let all: Vec<_> = replies.iter().flat_map(|reply| reply.data.series()).collect();
+            let outcomes = all.iter().map(|series| {
                 let declared = series.labels.get(NAME_LABEL).and_then(|name| metadata.of(name));
                 judge(series, declared.map(|declared| declared.kind.as_str()), periods)
             });
-            let periods = cut.unwrap_or(periods);
-            let report = report(outcomes.collect(), periods, plan.left_out.as_ref());
-            let drawn = wants_chart.then(|| chart::of_changes(&report.changes, &all().collect::<Vec<_>>(), periods));
+            let (outcomes, periods): (Vec<_>, _) = (outcomes.collect(), cut.unwrap_or(periods));
+            let unchanged = steady::note(&all, &outcomes);
+            let mut report = report(outcomes, periods, plan.left_out.as_ref());
+            // Neither holds for metrics that were read only in part.
+            if plan.left_out.is_none() {
+                report.summary.extend(failures::share(&report.changes, &all, periods).map(|share| format!(" {share}")));
+                report.notes.extend(unchanged);
+            }
+            let drawn = wants_chart.then(|| chart::of_changes(&report.changes, &all, periods));
             (report, drawn)
         })
         .await?;

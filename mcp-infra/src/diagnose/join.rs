@@ -90,6 +90,14 @@ fn join_one_cause(mut findings: Vec<Finding>) -> Vec<Finding> {
             None => episodes.push(finding),
         }
     }
+    // Why nobody was told of a problem that is still there.
+    if let Some((alert, name)) =
+        muted.iter().find_map(|alert| Some((alert, alert_name(alert)?)).filter(|_| alert.evidence.contains(" by ")))
+    {
+        for lead in episodes.iter_mut().filter(|lead| lead.ended.is_none() && alert_name(lead).is_none()) {
+            lead.evidence = format!("{}; alert {name} is {}", lead.evidence.trim_end_matches('.'), alert.evidence);
+        }
+    }
     episodes.extend(muted);
     episodes
 }

@@ -84,6 +84,10 @@ impl Exit {
     /// "exited with code 3"
     pub(super) fn describe(self) -> String {
         match self.code {
+            // The code of an OOM kill too.
+            Some(137) if self.on_request && !self.out_of_memory => {
+                "stopped on request (exit code 137, no OOM kill recorded)".to_owned()
+            }
             Some(code) if self.on_request => format!("stopped on request (exit code {code})"),
             None if self.on_request => "stopped on request".to_owned(),
             _ if self.out_of_memory => "killed for lack of memory (OOM)".to_owned(),

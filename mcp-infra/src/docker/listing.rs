@@ -42,6 +42,8 @@ pub(super) struct ContainerRow {
     project: Option<String>,
     image: String,
     problem: Option<String>,
+    /// How one that has no problem came to stop.
+    stopped: Option<String>,
 }
 
 pub(super) fn mib(bytes: u64) -> f64 {
@@ -129,6 +131,7 @@ fn row(seen: &Sighting, trouble: Option<Trouble>, judge: &Judge<'_>) -> Containe
         ports: ports(seen),
         project: seen.container.project().map(str::to_owned),
         image: text::truncate(seen.container.image.split('@').next().unwrap_or_default(), 60).into_owned(),
+        stopped: seen.last_exit().filter(|_| trouble.is_none() && !seen.details.is_up()).map(|exit| seen.explain(exit)),
         problem: trouble.map(|trouble| trouble.evidence),
     }
 }

@@ -10,6 +10,7 @@ mod inspection;
 mod listing;
 mod log_lines;
 mod observe;
+mod several;
 mod sighting;
 mod surveyor;
 mod tools;
@@ -22,4 +23,5 @@ pub(crate) use {
     container::Container,
     disk::DiskUsage,
     log_lines::{LogLine, LogStream},
+    several::find_each,
 };

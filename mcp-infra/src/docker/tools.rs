@@ -15,6 +15,7 @@ use super::container;
 use super::inspection::{self, Inspection};
 use super::listing::{self, Listing};
 use super::observe::{Measure, Observation, Plan, gap, observe};
+use super::several::names_in;
 use super::trouble::Judge;
 use crate::thresholds::Thresholds;
 use crate::time::Window;
@@ -44,7 +45,7 @@ async fn check(docker: Docker) -> Result<Check> {
 
 #[derive(Deserialize, JsonSchema)]
 struct ListContainers {
-    /// Part of a name, image or Compose project. Matches stopped containers too.
+    /// Part of a name, image or Compose project; "a,b" for several. Matches stopped containers too.
     name: Option<String>,
     /// Also those that stopped without a problem in the last hour.
     all: Option<bool>,
@@ -68,7 +69,7 @@ impl DockerTools {
         let mut containers = engine.containers().await?;
         let (total, judge) = (containers.len(), self.judge());
         let name = args.name.as_deref().map(str::trim);
-        containers.retain(|container| name.is_none_or(|name| container.matches(name)));
+        containers.retain(|container| name.is_none_or(|name| names_in(name).any(|one| container.matches(one))));
         let seen = observe(&engine, containers, &plan(judge.recent_from)).await;
         let (mut summary, rows) = match (seen.sightings.is_empty(), seen.unread.first(), name) {
             (false, ..) => listing::list(&seen.sightings, args.all.unwrap_or(name.is_some()), &judge),

@@ -10,7 +10,7 @@ use mcp_common::duration::whole_second;
 use mcp_common::{Error, Result, Setup, duration};
 
 use super::assemble::{Readings, instant, label};
-use super::queries::{self, Hosts, SIGNS_OF_LIFE};
+use super::queries::{self, Hosts, PART, SIGNS_OF_LIFE};
 use super::roster::{self, Member, Silence};
 use crate::host::snapshot::Snapshot;
 use crate::periods::ending_at;
@@ -24,6 +24,28 @@ use crate::time::Window;
 const REMEMBERED_FOR: Duration = Duration::from_hours(24);
 /// How far back `get_server_health` counts OOM kills.
 const RECENT_KILLS: Duration = Duration::from_hours(1);
+
+/// Queries that read the whole fleet are sent this many together, so that a store with several cores uses them.
+const FLEET_QUERIES_IN_ONE: usize = 6;
+/// Up to this many hosts, any number of queries is light.
+const FEW_HOSTS: usize = 20;
+
+/// The series of several named queries.
+struct Parts(Vec<Found>);
+
+impl Parts {
+    fn series(&self) -> impl Iterator<Item = &Series> {
+        self.0.iter().flat_map(Found::series)
+    }
+
+    fn named(&self, name: &'static str) -> impl Iterator<Item = &Series> {
+        self.series().filter(move |series| label(series, PART) == name)
+    }
+
+    fn instances(&self, name: &'static str) -> impl Iterator<Item = &str> {
+        self.named(name).map(|series| label(series, "instance"))
+    }
+}
 
 pub(super) struct Found(Arc<Fetched<QueryResult>>);
 
@@ -104,28 +126,33 @@ impl Fleet {
         }
     }
 
+    async fn ask_together(&self, queries: &[(&str, String)], most_in_one: usize, at: Timestamp) -> Result<Parts> {
+        let unions = queries::unions(queries, most_in_one).into_iter();
+        Ok(Parts(try_join_all(unions.map(|query| self.ask(query, Evaluation::At(at)))).await?))
+    }
+
     /// Every host that reports at `at`, or did in the day before.
     pub(super) async fn roster(&self, at: Timestamp) -> Result<Vec<Member>> {
-        let (all, when) = (Hosts::all(), Evaluation::At(at));
-        let having = |selector| self.ask(format!("count by (instance) ({selector})"), when);
-        let (named, cpu, memory, disks, known) = tokio::try_join!(
-            self.ask(format!("count by (instance, nodename) ({})", all.of("uname_info")), when),
-            having(all.cpu("idle")),
-            having(all.of("memory_MemAvailable_bytes")),
-            having(all.disks("avail_bytes")),
-            self.instances_in_index(at),
-        )?;
-        let parts = [("CPU", &cpu), ("memory", &memory), ("disk", &disks)]
-            .map(|(part, found)| (part, found.instances().collect::<BTreeSet<_>>()));
+        let all = Hosts::all();
+        let having = |selector| format!("count by (instance) ({selector})");
+        let queries = [
+            ("name", format!("count by (instance, nodename) ({})", all.of("uname_info"))),
+            ("CPU", having(all.cpu("idle"))),
+            ("memory", having(all.of("memory_MemAvailable_bytes"))),
+            ("disk", having(all.disks("avail_bytes"))),
+        ];
+        let (found, known) =
+            tokio::try_join!(self.ask_together(&queries, FLEET_QUERIES_IN_ONE, at), self.instances_in_index(at))?;
+        let parts = ["CPU", "memory", "disk"].map(|part| (part, found.instances(part).collect::<BTreeSet<_>>()));
         let mut members = BTreeMap::new();
-        for instance in parts.iter().flat_map(|(_, having)| having.iter().copied()).chain(named.instances()) {
+        for instance in parts.iter().flat_map(|(_, having)| having.iter().copied()).chain(found.instances("name")) {
             members.entry(instance).or_insert_with(|| {
                 let lacks =
                     parts.iter().filter(|(_, having)| !having.contains(instance)).map(|(part, _)| *part).collect();
                 Member { instance: instance.to_owned(), lacks, ..Member::default() }
             });
         }
-        for series in named.series() {
+        for series in found.named("name") {
             if let Some(member) = members.get_mut(label(series, "instance")) {
                 member.nodenames.extend(series.labels.get("nodename").map(str::to_owned));
             }
@@ -177,9 +204,9 @@ impl Fleet {
 
     /// The instances that may have a concern at the end of `window`.
     pub(super) async fn suspects(&self, thresholds: &Thresholds, window: Window) -> Result<BTreeSet<String>> {
-        let queries = queries::suspects(thresholds, window.length());
-        let found = try_join_all(queries.into_iter().map(|query| self.ask(query, Evaluation::At(window.end)))).await?;
-        Ok(found.iter().flat_map(Found::instances).map(str::to_owned).collect())
+        let queries = queries::suspects(thresholds, window.length()).into_iter().map(|query| ("suspect", query));
+        let found = self.ask_together(&queries.collect::<Vec<_>>(), FLEET_QUERIES_IN_ONE, window.end).await?;
+        Ok(found.instances("suspect").map(str::to_owned).collect())
     }
 
     /// One for each member, in their order.
@@ -193,11 +220,12 @@ impl Fleet {
             return Ok(Vec::new());
         }
         let hosts = Hosts::among(members.iter().map(|member| member.instance.as_str()));
-        let (names, queries): (Vec<_>, Vec<_>) = hosts.readings(kill_period).into_iter().unzip();
-        let found = try_join_all(queries.into_iter().map(|query| self.ask(query, Evaluation::At(at)))).await?;
+        let queries = hosts.readings(kill_period);
+        let most_in_one = if members.len() <= FEW_HOSTS { queries.len() } else { FLEET_QUERIES_IN_ONE };
+        let found = self.ask_together(&queries, most_in_one, at).await?;
         let mut by_instance = HashMap::<_, Readings>::new();
-        for (name, found) in names.into_iter().zip(&found) {
-            for series in found.series() {
+        for (name, _) in queries {
+            for series in found.named(name) {
                 by_instance.entry(label(series, "instance")).or_default().add(name, series);
             }
         }

@@ -13,6 +13,27 @@ pub(super) const SIGNS_OF_LIFE: [&str; 4] =
 /// A query holds its matcher up to four times, and VictoriaMetrics takes 16 kB.
 const LONGEST_PATTERN: usize = 3500;
 
+/// Of several queries sent as one.
+const LONGEST_UNION: usize = 15_000;
+/// In a union, the label that says which query a series is from.
+pub(super) const PART: &str = "mcp_part";
+
+/// The named queries as few as their length and `most_in_one` allow. A store runs the parts of one in turn.
+pub(super) fn unions(queries: &[(&str, String)], most_in_one: usize) -> Vec<String> {
+    let mut unions: Vec<(String, usize)> = Vec::new();
+    for (name, query) in queries {
+        let part = format!("label_replace({query}, '{PART}', '{name}', '', '')");
+        match unions.last_mut() {
+            Some((union, parts)) if *parts < most_in_one && union.len() + part.len() < LONGEST_UNION => {
+                union.extend([" or ", &part]);
+                *parts += 1;
+            }
+            _ => unions.push((part, 1)),
+        }
+    }
+    unions.into_iter().map(|(union, _)| union).collect()
+}
+
 /// The hosts that a query is about.
 pub(super) struct Hosts(String);
 

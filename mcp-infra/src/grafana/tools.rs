@@ -70,6 +70,9 @@ struct ReadArguments {
     uid: String,
     /// Id or title of the panel to run.
     panel: Option<String>,
+    /// Only show the queries behind `panel`, without running them.
+    #[serde(default)]
+    as_written: bool,
     /// Values by name; "a,b" for several, or "All". Default: as Grafana chooses.
     #[serde(default)]
     variables: BTreeMap<String, String>,
@@ -93,6 +96,14 @@ struct Reading {
     panels: Table<PanelRow>,
     data_sources: Vec<String>,
     queries: Vec<QueryReport>,
+    written: Table<WrittenRow>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct WrittenRow {
+    name: String,
+    query: String,
+    hidden: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -171,6 +182,7 @@ impl GrafanaTools {
                 Err(Error::service("Grafana", "no longer has the library panel that this panel refers to."))
             }
             Some((_, error)) => Err(error),
+            None if arguments.as_written => self.quote_panel(&dashboard, &dashboard.panels[index], &arguments.paging),
             None => self.run_panel(&dashboard, &dashboard.panels[index], &arguments).await,
         }
     }
@@ -200,7 +212,9 @@ impl GrafanaTools {
             text::count(variables.len(), "variable")
         );
         let has_unused = !arguments.variables.is_empty() || arguments.since.is_some() || arguments.until.is_some();
-        let unused = has_unused.then(|| "`variables`, `since` and `until` count only with `panel`.".to_owned());
+        let has_unused = has_unused || arguments.as_written;
+        let unused =
+            has_unused.then(|| "`as_written`, `variables`, `since` and `until` count only with `panel`.".to_owned());
         let no_chart = arguments.chart.then(|| "No chart: give `panel` to draw one.".to_owned());
         let source = Source::new("Grafana").link(self.link(&uid)?);
         let reading = Reading {
@@ -216,6 +230,23 @@ impl GrafanaTools {
         let answer =
             Answer::new(summary, reading).notes(unread.into_iter().chain(unused).chain(no_chart)).source(source);
         answer.paged_whole(&arguments.paging, |reading| &mut reading.panels)
+    }
+
+    fn quote_panel(&self, dashboard: &Dashboard, panel: &Panel, paging: &Paging) -> Result<Answer<Reading>> {
+        let rows = panel.queries.iter().filter(|query| !query.text.is_empty()).map(|query| WrittenRow {
+            name: query.legend.as_ref().unwrap_or(&query.name).clone(),
+            query: query.text.trim().to_owned(),
+            hidden: query.is_hidden,
+        });
+        let reading = Reading { uid: dashboard.uid.clone(), written: rows.collect(), ..Reading::default() };
+        let has = match reading.written.len() {
+            0 => "no query written as text".to_owned(),
+            1 => "1 query, shown as saved and not run".to_owned(),
+            count => format!("{count} queries, shown as saved and not run"),
+        };
+        Answer::new(format!("\"{}\" in \"{}\" has {has}.", panel.title, dashboard.title), reading)
+            .source(Source::new("Grafana").link(self.link(&dashboard.uid)?))
+            .paged_whole(paging, |reading| &mut reading.written)
     }
 
     async fn run_panel(

@@ -114,7 +114,8 @@ fn full_disk(disk: &Disk, thresholds: &Thresholds) -> Option<Concern> {
 fn filling(disk: &Disk, days: f64) -> String {
     let sooner = disk.growth.days_at_last_hours_pace(disk.bytes.available).filter(|sooner| *sooner < days / 2.0);
     let sooner = sooner.map(|sooner| format!(" ({} at the last hour's pace)", spell_days(sooner)));
-    format!("is due to fill in {}{}", spell_days(days), sooner.unwrap_or_default())
+    let pace = disk.growth.steady_bytes_per_hour().map(|pace| format!(" at {} an hour", bytes(whole(pace))));
+    format!("is due to fill in {}{}{}", spell_days(days), pace.unwrap_or_default(), sooner.unwrap_or_default())
 }
 
 fn short_of_memory(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> {

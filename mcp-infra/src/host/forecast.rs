@@ -23,6 +23,10 @@ impl Growth {
         self.last_hour.map(|pace| pace * 3600.0)
     }
 
+    pub(super) fn steady_bytes_per_hour(self) -> Option<f64> {
+        self.steady_pace().map(|pace| pace * 3600.0)
+    }
+
     pub(super) fn days_to_use(self, available: u64) -> Option<f64> {
         days(available, self.steady_pace()?)
     }
@@ -35,7 +39,10 @@ impl Growth {
     /// The two days are also taken alone, for a disk that grows only at night.
     fn steady_pace(self) -> Option<f64> {
         let hours = self.last_hour.zip(self.five_hours_before).map(|(last, before)| last.min(before));
-        let hours = hours.map(|pace| self.last_day.map_or(pace, |day| pace.min(day)));
+        // A day that kept what its last six hours added had no rotation: the growth has only just begun.
+        let gave_back = |day: &f64, pace: f64| day * 24.0 < 0.9 * pace * 6.0;
+        let hours =
+            hours.map(|pace| self.last_day.filter(|day| gave_back(day, pace)).map_or(pace, |day| pace.min(day)));
         let days = self.last_day.zip(self.day_before).map(|(last, before)| last.min(before));
         hours.into_iter().chain(days).reduce(f64::max)
     }
@@ -62,6 +69,12 @@ mod tests {
     fn steady_and_nightly_growth_are_trends() {
         assert_eq!(days_left(&[12.0, 10.0]), Some(3.0));
         assert_eq!(days_left(&[0.0, 0.0, 5.0, 6.0]), Some(6.0));
+    }
+
+    #[test]
+    fn growth_that_began_six_hours_ago_is_not_spread_over_the_day() {
+        assert_eq!(days_left(&[60.0, 60.0, 15.0]), Some(0.5));
+        assert_eq!(days_left(&[60.0, 60.0, 2.0]), Some(15.0), "a rotated log beside slow growth");
     }
 
     #[test]

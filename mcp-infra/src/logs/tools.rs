@@ -32,7 +32,7 @@ pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
 
 #[derive(Deserialize, JsonSchema)]
 struct Question {
-    /// A Docker container's name or id.
+    /// A Docker container's name or id; "a,b" for several.
     container: Option<String>,
     /// A Compose project.
     project: Option<String>,
@@ -145,9 +145,10 @@ impl LogTools {
             return Ok((Writer::Unit(unit), format!("unit {unit}")));
         }
         let engine = self.docker.engine().await?;
-        let (name, containers) = if let Some(name) = &question.container {
-            let container = engine.find(name).await?;
-            (format!("container {}", container.name()), vec![container])
+        let (name, containers) = if let Some(names) = &question.container {
+            let containers = crate::docker::find_each(&engine.containers().await?, names)?;
+            let noun = if containers.len() == 1 { "container" } else { "containers" };
+            (format!("{noun} {}", text::list(containers.iter().map(Container::name))), containers)
         } else {
             let (kind, containers) = match &question.project {
                 Some(project) => (format!("project {project}"), engine.project(project).await?),

@@ -1,5 +1,6 @@
 //! `explore_metrics`: which metrics, labels and values exist.
 
+mod loki_labels;
 mod metadata;
 mod search;
 mod tools;

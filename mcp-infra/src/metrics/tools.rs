@@ -9,7 +9,8 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Metadata, search};
+use super::{Metadata, loki_labels, search};
+use crate::loki::Loki;
 use crate::prometheus::client::Prometheus;
 use crate::prometheus::empty;
 use crate::prometheus::evaluation::Evaluation;
@@ -18,15 +19,19 @@ use crate::prometheus::promql::{self, Matchers};
 use crate::prometheus::series::{NAME_LABEL, Series, is_plain_name, quote};
 
 const MOST_EXAMPLES: usize = 8;
+/// Of the best match of a search. Each takes a request.
+const MOST_LABELS_SHOWN: usize = 5;
 const LONGEST_HELP: usize = 140;
 const LONGEST_EXAMPLE: usize = 60;
 
 struct MetricTools {
     prometheus: Prometheus,
+    loki: Loki,
 }
 
 pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    Ok(Toolset::new("prometheus", MetricTools { prometheus: Prometheus::new(setup)? }, MetricTools::tool_router()))
+    let tools = MetricTools { prometheus: Prometheus::new(setup)?, loki: Loki::new(setup)? };
+    Ok(Toolset::new("prometheus", tools, MetricTools::tool_router()))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -37,6 +42,9 @@ struct Arguments {
     metric: Option<String>,
     /// A label whose values to list, in `metric` or everywhere.
     label: Option<String>,
+    /// List Loki's labels, or the values of `label`, for LogQL.
+    #[serde(default)]
+    loki: bool,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -65,12 +73,17 @@ struct LabelRow {
 
 #[tool_router]
 impl MetricTools {
-    /// Finds what to put in PromQL: metric names with type and help (`query`), a metric's labels (`metric`),
-    /// or a label's values (`label`). Example: query="memory available".
+    /// Finds what to put in PromQL: metric names with type, help and the best match's labels (`query`), a metric's
+    /// labels (`metric`), or a label's values (`label`). Also Loki's labels. Example: query="memory available".
     #[tool]
     async fn explore_metrics(&self, Parameters(arguments): Parameters<Arguments>) -> Result<Json<Explored>> {
         let [query, metric, label] =
             [&arguments.query, &arguments.metric, &arguments.label].map(|typed| typed.as_deref().map(str::trim));
+        if arguments.loki {
+            let (summary, values) = loki_labels::explore(&self.loki, query, metric, label).await?;
+            let answer = Answer::new(summary, Explored { values, ..Explored::default() });
+            return answer.paged(&arguments.paging, |explored| &mut explored.values);
+        }
         match (query, metric, label) {
             (_, _, Some(label)) => self.values(label, metric, query, &arguments.paging).await,
             (_, None, None) => self.metrics(query, &arguments.paging).await,
@@ -94,7 +107,8 @@ impl MetricTools {
 
         let mut found = search::matching(query.unwrap_or_default(), &names.data, help);
         let all = text::count(names.data.len(), "metric");
-        let summary = match (query, found.first()) {
+        let best = found.first().copied().filter(|_| query.is_some() && paging.offset() == 0);
+        let mut summary = match (query, found.first()) {
             (None, _) => format!("Prometheus has {all}."),
             (Some(query), Some(best)) => format!("\"{query}\" matches {} of {all}; first {best}.", found.len()),
             (Some(query), None) => {
@@ -111,7 +125,17 @@ impl MetricTools {
             kind: metadata.of(name).map(|declared| declared.kind.clone()),
             help: metadata.of(name).map(|declared| shortened(&declared.help, LONGEST_HELP)),
         };
-        let explored = Explored { metrics: found.into_iter().map(row).collect(), ..Explored::default() };
+        let mut explored = Explored { metrics: found.into_iter().map(row).collect(), ..Explored::default() };
+        if let Some(best) = best {
+            match self.first_labels(best).await {
+                Ok((names, _)) if names.is_empty() => {}
+                Ok((names, rows)) => {
+                    let _ = write!(summary, " Its labels: {}.", text::truncate(&text::list(names), 400));
+                    explored.labels = rows;
+                }
+                Err(error) => notes.push(format!("The labels of {best} could not be read: {error}")),
+            }
+        }
         Answer::new(summary, explored).notes(notes).paged(paging, |explored| &mut explored.metrics)
     }
 
@@ -124,14 +148,7 @@ impl MetricTools {
             Metadata::read(&self.prometheus)
         );
         let Some(names) = names? else { return self.no_such(metric).await };
-        let rows = names.iter().map(|label| async {
-            let values = &self.label_values(label, Some(&selector)).await?;
-            let examples = values.iter().take(MOST_EXAMPLES).map(|value| shortened(value, LONGEST_EXAMPLE));
-            let examples = examples.chain((values.len() > MOST_EXAMPLES).then(|| "…".to_owned()));
-            let examples = examples.collect::<Vec<_>>().join(", ");
-            Ok::<_, Error>(LabelRow { label: label.clone(), values: values.len(), examples })
-        });
-        let explored = Explored { labels: try_join_all(rows).await?.into_iter().collect(), ..Explored::default() };
+        let explored = Explored { labels: self.label_rows(&names, &selector).await?, ..Explored::default() };
 
         let count = count?;
         let series = count.data.series().first().map_or(0.0, Series::last);
@@ -141,6 +158,25 @@ impl MetricTools {
             let _ = write!(summary, " Type: {}. {}", declared.kind, declared.help);
         }
         Answer::new(summary, explored).notes(count.notes.clone()).paged(paging, |explored| &mut explored.labels)
+    }
+
+    /// The names of all of a metric's labels, and rows for the first few.
+    async fn first_labels(&self, metric: &str) -> Result<(Vec<String>, Table<LabelRow>)> {
+        let selector = selector(metric);
+        let names = self.label_names(Some(&selector)).await?.unwrap_or_default();
+        let rows = self.label_rows(&names[..names.len().min(MOST_LABELS_SHOWN)], &selector).await?;
+        Ok((names, rows))
+    }
+
+    async fn label_rows(&self, names: &[String], selector: &str) -> Result<Table<LabelRow>> {
+        let rows = names.iter().map(|label| async {
+            let values = &self.label_values(label, Some(selector)).await?;
+            let examples = values.iter().take(MOST_EXAMPLES).map(|value| shortened(value, LONGEST_EXAMPLE));
+            let examples = examples.chain((values.len() > MOST_EXAMPLES).then(|| "…".to_owned()));
+            let examples = examples.collect::<Vec<_>>().join(", ");
+            Ok::<_, Error>(LabelRow { label: label.clone(), values: values.len(), examples })
+        });
+        Ok(try_join_all(rows).await?.into_iter().collect())
     }
 
     async fn values(
@@ -186,12 +222,8 @@ impl MetricTools {
         Ok(exists.then_some(names))
     }
 
-    /// Apart from its name, the value of a label such as `token` would not be recognised as a secret.
     async fn label_values(&self, label: &str, selector: Option<&str>) -> Result<Vec<String>> {
-        let values = self.prometheus.label_values(&path_name(label), selector).await?;
-        let pair = format!("{label}=value");
-        let is_secret = mask_secrets(&pair) != pair;
-        Ok(values.data.iter().map(|value| if is_secret { "***".to_owned() } else { value.clone() }).collect())
+        Ok(masked_values(label, &self.prometheus.label_values(&path_name(label), selector).await?.data))
     }
 
     async fn no_such(&self, metric: &str) -> Result<Answer<Explored>> {
@@ -201,6 +233,13 @@ impl MetricTools {
         };
         Ok(Answer::new(format!("No series. {why}"), Explored::default()))
     }
+}
+
+/// Apart from its name, the value of a label such as `token` would not be recognised as a secret.
+pub(super) fn masked_values(label: &str, values: &[String]) -> Vec<String> {
+    let pair = format!("{label}=value");
+    let is_secret = mask_secrets(&pair) != pair;
+    values.iter().map(|value| if is_secret { "***".to_owned() } else { value.clone() }).collect()
 }
 
 /// What is no selector is a name, which may hold any character.

@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 const STARTUP: Duration = Duration::from_mins(2);
+/// In the config of a Prometheus, stands for the address that it is given.
+pub(crate) const OWN_ADDRESS: &str = "own-address";
 
 pub(crate) struct Daemon {
     process: Child,
@@ -118,7 +120,7 @@ pub(crate) fn prometheus(config: &str, history: &History) -> Daemon {
 pub(crate) fn prometheus_with_rules(config: &str, rules: &str, history: &History) -> Daemon {
     Daemon::start("/-/ready", |folder, address| {
         fs::write(folder.join("rules.yml"), rules).unwrap();
-        fs::write(folder.join("prometheus.yml"), config).unwrap();
+        fs::write(folder.join("prometheus.yml"), config.replace(OWN_ADDRESS, &address.to_string())).unwrap();
         if !history.open_metrics.is_empty() {
             fs::write(folder.join("history"), format!("{}# EOF\n", history.open_metrics)).unwrap();
             let backfill = Command::new("promtool")
@@ -133,6 +135,8 @@ pub(crate) fn prometheus_with_rules(config: &str, rules: &str, history: &History
             "--config.file=prometheus.yml",
             "--storage.tsdb.path=tsdb",
             "--storage.tsdb.retention.time=100y",
+            // An alert that fires before Alertmanager is discovered would otherwise wait a minute.
+            "--rules.alert.resend-delay=1s",
         ]);
         command.arg(format!("--web.listen-address={address}"));
         command

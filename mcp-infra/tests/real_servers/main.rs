@@ -8,6 +8,7 @@ mod docker_logs;
 mod dockerd;
 mod fleet;
 mod grafana;
+mod incident;
 mod launch;
 mod metrics;
 mod prometheus;

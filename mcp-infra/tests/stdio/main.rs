@@ -12,6 +12,7 @@ mod grafana_proxy;
 mod host;
 mod logs;
 mod metrics;
+mod one_call;
 mod prometheus;
 mod protocol;
 mod service_faults;

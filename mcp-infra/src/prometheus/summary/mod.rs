@@ -4,6 +4,7 @@ mod instant;
 mod range;
 #[cfg(test)]
 mod tests;
+mod trend;
 
 use jiff::Timestamp;
 use mcp_common::Table;

@@ -9,7 +9,7 @@ use mcp_common::number::significant;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Group, Style, Summary, largest_first};
+use super::{Group, Style, Summary, largest_first, trend};
 use crate::prometheus::cell::{Cell, Number};
 use crate::prometheus::evaluation::{Evaluation, Range};
 use crate::prometheus::series::{NAME_LABEL, Series};
@@ -52,6 +52,7 @@ pub(super) fn summarise(group: &Group, when: Evaluation, style: Style) -> Option
     let axis = Axis::of(group.series, when)?;
 
     let mut text = sentences(group, ranked.first()?, axis.window);
+    text.extend(trend::sentence(group));
     let mut figures = group.figures();
     let mut notes = Vec::new();
     if style.raw {
