@@ -100,8 +100,13 @@ pub(super) async fn containers(
         if failures.len() == containers.len() {
             return Err(error.clone());
         }
-        let names = text::list(failures.iter().map(|(name, _)| name));
-        reach.gaps.push(format!("Could not read {}: {error}", text::truncate(&names, 200)));
+        let mut causes = std::collections::BTreeMap::<_, Vec<_>>::new();
+        for (name, error) in &failures {
+            causes.entry(error.to_string()).or_default().push(name);
+        }
+        for (cause, names) in causes {
+            reach.gaps.push(format!("Could not read {}: {cause}", text::truncate(&text::list(names), 200)));
+        }
     }
     if !cut.is_empty() {
         reach.gaps.push(only_the_newest(share, &text::list(cut)));

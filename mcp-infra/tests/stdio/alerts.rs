@@ -5,9 +5,9 @@ use wiremock::{Mock, MockServer, ResponseTemplate};
 
 use crate::sandbox;
 
-const START: &str = "2020-01-01T00:00:00Z";
+pub(crate) const START: &str = "2020-01-01T00:00:00Z";
 
-async fn serving(replies: &[(&str, Value)]) -> MockServer {
+pub(crate) async fn serving(replies: &[(&str, Value)]) -> MockServer {
     let server = MockServer::start().await;
     for (route, body) in replies {
         Mock::given(path(*route)).respond_with(ResponseTemplate::new(200).set_body_json(body)).mount(&server).await;

@@ -5,18 +5,10 @@ use serde_json::{Value, json};
 use wiremock::matchers::{path, query_param_contains};
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
+use crate::alerts::{START, serving};
 use crate::sandbox;
 
 const END: i64 = 1_769_828_400;
-const START: &str = "2020-01-01T00:00:00Z";
-
-async fn serving(replies: &[(&str, Value)]) -> MockServer {
-    let server = MockServer::start().await;
-    for (route, body) in replies {
-        Mock::given(path(*route)).respond_with(ResponseTemplate::new(200).set_body_json(body)).mount(&server).await;
-    }
-    server
-}
 
 fn success(data: impl Into<Value>) -> Value {
     json!({"status": "success", "data": data.into()})
@@ -183,4 +175,6 @@ async fn several_containers_are_asked_about_together() {
     assert_mentions(both[1]["stopped"].clone(), &["no OOM kill recorded"]);
     let logs = ask(&sandbox, "get_logs", json!({"container": "db,api,db"})).await;
     assert_mentions(logs, &["containers api and db in", "logs of db, whose log driver"]);
+    let notes = ask(&sandbox, "get_logs", json!({"container": "api,db,web"})).await["notes"].take();
+    assert_mentions(notes, &["Could not read db: ", "Could not read web: "]);
 }
