@@ -140,7 +140,7 @@ def cost(binaries: Path, service: StandIn, tiny: Load, load: Load) -> tuple[floa
 
 
 def growth_row(binaries: Path, service: StandIn, name: str, usual: int, build: Callable[[int], Load]) -> list[str]:
-    tiny, loads = build(TINY), [build(usual), build(10 * usual)]
+    tiny, loads = build(min(TINY, usual // 2)), [build(usual), build(10 * usual)]
     trials = [
         [*cost(binaries, service, tiny, loads[0]), *cost(binaries, service, tiny, loads[1])] for _ in range(TRIALS)
     ]
