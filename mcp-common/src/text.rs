@@ -103,6 +103,14 @@ fn is_hidden(c: char) -> bool {
     invisible || (c.is_control() && c != '\n' && c != '\t')
 }
 
+/// A file that a person saved: UTF-8, or the UTF-16 that its byte-order mark announces.
+pub(crate) fn of_file(bytes: &[u8]) -> std::io::Result<String> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(std::io::Error::other("it is not UTF-8 text; save it as UTF-8")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

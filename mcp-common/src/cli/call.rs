@@ -126,8 +126,7 @@ fn read_file(path: &str) -> std::io::Result<String> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(std::io::Error::other(format!("it is larger than the limit of {} MB", MAX_FILE_BYTES >> 20)));
     }
-    let text = String::from_utf8(bytes).map_err(|_| std::io::Error::other("it is not UTF-8 text; save it as UTF-8"))?;
-    Ok(text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
+    Ok(text::of_file(&bytes)?.trim_end_matches(['\r', '\n']).to_owned())
 }
 
 async fn exchange(handler: Handler, tool: &str, arguments: JsonObject) -> Result<Value> {

@@ -7,7 +7,17 @@ use serde_json::Value;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::Setting;
-use crate::{Error, Result};
+use crate::{Error, Result, text};
+
+const PATH_HINT: &str = r" Put a Windows path in single quotes: 'C:\folder'.";
+/// What copying from a page, a chat or Explorer leaves in a line, and the parser's message does not name.
+const HINTS: [(&str, &str); 5] = [
+    ("```", " Remove the lines of backticks."),
+    ("\u{a0}", " The line has a no-break space: type a plain one."),
+    ("“", " The line has curly quotes: type straight ones."),
+    ("‘", " The line has curly quotes: type straight ones."),
+    ("\\", PATH_HINT),
+];
 
 #[derive(Default)]
 pub(crate) struct ConfigFile {
@@ -33,7 +43,7 @@ impl ConfigFile {
 
     pub(super) fn read(path: &Path) -> Result<Self> {
         let unreadable = |error| Error::operator(format!("Cannot read the config file {}: {error}.", path.display()));
-        let text = std::fs::read_to_string(path).map_err(unreadable)?;
+        let text = std::fs::read(path).and_then(|bytes| text::of_file(&bytes)).map_err(unreadable)?;
         let mut file =
             Self { path: Some(std::path::absolute(path).map_err(unreadable)?), exists: true, sections: Vec::new() };
         file.sections =
@@ -78,8 +88,8 @@ fn parse(text: &str) -> Result<Vec<Section>, (usize, String)> {
     let line_at = |offset: usize| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
     let explain = |error: toml::de::Error| {
         let line = line_at(error.span().map_or(0, |span| span.start));
-        let has_backslash = text.lines().nth(line - 1).is_some_and(|line| line.contains('\\'));
-        let hint = if has_backslash { r" Put a Windows path in single quotes: 'C:\folder'." } else { "" };
+        let written = text.lines().nth(line - 1).unwrap_or_default();
+        let hint = HINTS.iter().find(|(sign, _)| written.contains(sign)).map_or("", |(_, hint)| hint);
         (line, format!("Not valid TOML: {}.{hint}", error.message()))
     };
     let mut sections = Vec::new();
@@ -92,7 +102,12 @@ fn parse(text: &str) -> Result<Vec<Section>, (usize, String)> {
         let mut keys = Vec::new();
         for (key, value) in table {
             let line = line_at(key.span().start);
+            let has_backslash = text.get(value.span()).is_some_and(|written| written.contains('\\'));
             let value = Value::deserialize(ValueDeserializer::from(value)).map_err(explain)?;
+            // "C:\temp\new" is valid TOML, for a name with a tab and a line break in it.
+            if has_backslash && value.as_str().is_some_and(|value| value.contains(char::is_control)) {
+                return Err((line, format!("A backslash in `{key}` makes a control character.{PATH_HINT}")));
+            }
             keys.push((key.into_inner().into_owned(), line, value));
         }
         sections.push(Section { name, line, keys });

@@ -1,6 +1,6 @@
 use super::*;
 
-fn config(file: &str, variables: &[(&str, &str)]) -> Result<Config> {
+fn config(file: impl AsRef<[u8]>, variables: &[(&str, &str)]) -> Result<Config> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("config.toml");
     std::fs::write(&path, file).unwrap();
@@ -49,6 +49,11 @@ fn a_mistake_is_named_with_its_place() {
         ("[grafana]\n\ntokne = 'x'", "config.toml, line 3, [grafana]: Unknown key `tokne`. Did you mean `token`?"),
         ("\n[Grafanna]\nurl = 'x'", "config.toml, line 2: Unknown section [Grafanna]. Did you mean [grafana]?"),
         ("[grafana]\ntimeout_seconds = 'soon'", "line 2, [grafana]: `timeout_seconds` must be a number"),
+        ("[grafana]\nca_file = \"C:\\temp\\root.pem\"", "line 2: A backslash in `ca_file`"),
+        ("[cache]\ndir = \"\\\\nas\\backup\"", "Put a Windows path in single quotes"),
+        ("```toml\n[grafana]\n```", "backticks"),
+        ("[grafana]\nurl =\u{a0}'x'", "no-break space"),
+        ("[grafana]\nurl = “x”", "curly quotes"),
         ("url = 'x'", "line 1: `url` is outside any section"),
         ("[grafana]\nca_file = \"C:\\Users\\ana\\ca.pem\"", "Put a Windows path in single quotes"),
     ];
@@ -71,6 +76,19 @@ fn no_error_quotes_a_secret() {
 fn other_servers_sections_and_windows_line_ends_are_accepted() {
     let file = "\u{feff}[boe]\r\nanything = 1\r\n\r\n[grafana]\r\nusername = 'Begoña'\r\n";
     assert_eq!(service(file, &[]).unwrap().username.unwrap(), "Begoña");
+}
+
+#[test]
+fn utf_16_is_read_and_a_legacy_code_page_is_named() {
+    let file = "\u{feff}[grafana]\r\nusername = 'Begoña'\r\nca_file = 'C:\\temp\\new.pem'\r\n";
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = file.encode_utf16().flat_map(order).collect();
+        let settings: ServiceSettings = config(bytes, &[]).unwrap().section("grafana", &[]).unwrap();
+        assert_eq!(settings.username.unwrap(), "Begoña");
+        assert_eq!(settings.ca_file.unwrap(), Path::new(r"C:\temp\new.pem"));
+    }
+    let refusal = config(b"[grafana]\nusername = 'Bego\xf1a'", &[]).err().unwrap().to_string();
+    assert!(refusal.contains("config.toml: it is not UTF-8 text; save it as UTF-8"), "{refusal}");
 }
 
 #[test]
