@@ -40,26 +40,28 @@ impl Cursor {
         match Self::decode(given.trim()) {
             Some(cursor) if cursor.question == question => Ok(cursor),
             Some(_) => Err(Error::caller(
-                "`cursor` belongs to another question. Send it with the same arguments as the call that returned it.",
+                "`cursor` belongs to another question, or was miscopied. Send it as it came, with the same arguments \
+                 as the call that returned it.",
             )),
             None => Err(Error::caller("`cursor` is not a `next_cursor` of this server. Leave it out to start again.")),
         }
     }
 
     pub(crate) fn encode(self) -> String {
-        let parts: [&[u8]; 3] =
-            [&self.offset.to_be_bytes(), &self.now.as_millisecond().to_be_bytes(), &self.question.to_be_bytes()];
-        URL_SAFE_NO_PAD.encode(parts.concat())
+        let place = [&self.offset.to_be_bytes()[..], &self.now.as_millisecond().to_be_bytes()].concat();
+        // The checksum covers the place too, or one wrong letter would give another page or another time.
+        let checksum = self.question ^ crc32fast::hash(&place);
+        URL_SAFE_NO_PAD.encode([&place[..], &checksum.to_be_bytes()].concat())
     }
 
     fn decode(text: &str) -> Option<Self> {
         let bytes = URL_SAFE_NO_PAD.decode(text).ok()?;
-        let (offset, rest) = bytes.split_first_chunk()?;
-        let (now, question) = rest.split_first_chunk()?;
+        let (place, checksum) = bytes.split_last_chunk()?;
+        let (offset, now) = place.split_first_chunk()?;
         Some(Self {
             offset: u32::from_be_bytes(*offset),
-            now: Timestamp::from_millisecond(i64::from_be_bytes(*now)).ok()?,
-            question: u32::from_be_bytes(question.try_into().ok()?),
+            now: Timestamp::from_millisecond(i64::from_be_bytes(now.try_into().ok()?)).ok()?,
+            question: u32::from_be_bytes(*checksum) ^ crc32fast::hash(place),
         })
     }
 }
@@ -83,5 +85,15 @@ mod tests {
         assert!(cursor("search", &json!({"a": 1, "cursor": text})).is_err());
         assert!(cursor("other", &json!({"a": 1, "b": 2, "cursor": text})).is_err());
         assert!(cursor("search", &json!({"a": 1, "b": 2, "cursor": "20"})).is_err());
+    }
+
+    #[test]
+    fn a_cursor_with_one_wrong_letter_is_refused() {
+        let text = Cursor { offset: 20, ..cursor("search", &json!({})).unwrap() }.encode();
+        for (at, letter) in text.char_indices() {
+            let mut miscopied = text.clone();
+            miscopied.replace_range(at..=at, if letter == 'A' { "Q" } else { "A" });
+            assert!(cursor("search", &json!({"cursor": miscopied})).is_err(), "{miscopied} for {text}");
+        }
     }
 }
