@@ -1,3 +1,6 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
 use super::*;
 
 fn labels(ticks: ticks::Ticks) -> Vec<String> {
@@ -52,4 +55,16 @@ fn the_label_of_a_mark_moves_aside_for_its_neighbour_but_not_off_its_mark() {
     let chart = one_line("a", &[1.0; 60]).mark(9.5, 11.5, "SC").mark(11.5, 13.5, "Red flag").mark(13.0, 13.0, "Third");
     let svg = chart.svg(Data::Public).unwrap();
     assert_eq!([">SC<", ">Red flag<", ">Third<"].map(|label| svg.contains(label)), [true, true, false]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_is_read_back_from_the_svg(name in r#"x([<>&'"; ñ🏁\x00-\x1f\x7f\x{ffff}]|&lt;|]]>|<!--){0,4}x"#) {
+        let svg = one_line(&name, &[1.0, 2.0]).svg(Data::Public).unwrap();
+        let document = resvg::usvg::roxmltree::Document::parse(&svg).unwrap();
+        let visible = crate::text::strip_controls(&name).replace('\u{ffff}', "");
+        prop_assert!(document.descendants().any(|node| node.text() == Some(&visible)), "{}", svg);
+    }
 }

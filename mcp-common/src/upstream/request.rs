@@ -81,6 +81,10 @@ impl Request {
         if self.segments.iter().any(|segment| matches!(segment.as_str(), "." | "..")) {
             return Err(Error::caller("A name cannot be \".\" or \"..\"."));
         }
+        // A URL's path drops these, which would turn ".\t." into "..".
+        if self.segments.iter().any(|segment| segment.contains(['\t', '\n', '\r'])) {
+            return Err(Error::caller("A name cannot hold a tab or a line break."));
+        }
         let mut url = base.clone();
         if !self.segments.is_empty() {
             url.path_segments_mut()
@@ -100,6 +104,9 @@ impl Request {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     #[test]
@@ -108,5 +115,22 @@ mod tests {
         let url = Request::get(["api", "../a?b#c", "%2e%2e"]).query("q", "a b+c&d=e").url(&base).unwrap();
         assert_eq!(url.as_str(), "http://localhost/prom/api/..%2Fa%3Fb%23c/%252e%252e?q=a%20b%2Bc%26d%3De");
         assert!(Request::get(["api", ".."]).url(&base).is_err());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_text_is_read_back_from_its_segment_and_value(text in r"([./\\?#&=+%;: ñ🏁\t\n\x00]|%2e){1,6}") {
+            let base = Url::parse("http://localhost/prom/").unwrap();
+            let url = Request::get(["a"]).query("q", &text).url(&base).unwrap();
+            prop_assert_eq!(url.query_pairs().into_owned().collect::<Vec<_>>(), [("q".to_owned(), text.clone())]);
+            let Ok(url) = Request::get(["a", &text, "z"]).url(&base) else {
+                prop_assert!(text == "." || text == ".." || text.contains(['\t', '\n']));
+                return Ok(());
+            };
+            let decoded = |segment| percent_encoding::percent_decode_str(segment).decode_utf8_lossy().into_owned();
+            prop_assert_eq!(url.path_segments().unwrap().map(decoded).collect::<Vec<_>>(), ["prom", "a", &text, "z"]);
+        }
     }
 }

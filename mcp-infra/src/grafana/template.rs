@@ -186,7 +186,11 @@ fn escape_regex(value: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
+    use crate::prometheus::read_back::{self, AWKWARD_TEXT};
 
     fn filled(query: &str) -> Result<String> {
         let list = |values: &[&str]| Binding {
@@ -223,5 +227,28 @@ mod tests {
     fn a_callers_value_stays_text() {
         assert_eq!(filled(r#"up{a="$typed"}"#).unwrap(), r#"up{a="x\"} or y{a=\"\\"}"#);
         assert!(filled("rate(up[$typed])").unwrap_err().to_string().contains("outside quotes"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_value_is_read_back_from_any_kind_of_string(
+            values in prop::collection::vec(AWKWARD_TEXT, 1..4),
+            quote in "['\"`]",
+            operator in "=|=~",
+        ) {
+            let binding = Binding { values: values.clone(), is_list: true, is_typed: true, pattern: None };
+            let Ok(filled) = fill_query(&format!("a{operator}{quote}$v{quote}"), &[("v".into(), binding)].into()) else {
+                prop_assert!(quote == "`" && values.concat().contains('`'));
+                return Ok(());
+            };
+            if let Some(pattern) = filled.strip_prefix("a=~") {
+                prop_assert!(values.iter().all(|value| read_back::matches(pattern, value)), "{}", filled);
+                prop_assert!(!read_back::matches(pattern, "x"), "{}", filled);
+            } else {
+                prop_assert_eq!(Vec::from_iter(read_back::string(&filled[2..])), values);
+            }
+        }
     }
 }

@@ -185,10 +185,7 @@ pub(super) async fn logql(
 ) -> Result<(Reach, Option<Vec<SeriesRow>>)> {
     let query = match &digest.wanted.contains {
         // Loki then searches the whole period, and not only the lines that fit one reply.
-        Some(wanted) if query.trim_start().starts_with('{') => {
-            let pattern = serde_json::Value::from(format!("(?i){}", regex::escape(wanted)));
-            format!("{query}\n|~ {pattern}")
-        }
+        Some(wanted) if query.trim_start().starts_with('{') => format!("{query}\n|~ {}", any_case(wanted)),
         _ => query.to_owned(),
     };
     let step = Duration::from_secs((window.length().as_secs() / 60).max(1));
@@ -229,4 +226,29 @@ fn push_streams(digest: &mut Digest, lines: &[wire::Line]) {
 fn naming_label(lines: &[wire::Line]) -> Option<&'static str> {
     let values = |name| lines.iter().map(|line| line.labels.get(name)).collect::<BTreeSet<_>>().len();
     NAMING_LABELS.into_iter().find(|name| values(name) > 1)
+}
+
+/// A LogQL string whose pattern finds `text`, in any case.
+fn any_case(text: &str) -> String {
+    serde_json::Value::from(format!("(?i){}", regex::escape(text))).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::prometheus::read_back::{self, AWKWARD_TEXT};
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_text_is_found_as_itself(text in AWKWARD_TEXT) {
+            let pattern = any_case(&text);
+            prop_assert!(read_back::matches(&pattern, &text.to_uppercase()), "{}", pattern);
+            prop_assert!(!read_back::matches(&pattern, &(text + "x")), "{}", pattern);
+        }
+    }
 }

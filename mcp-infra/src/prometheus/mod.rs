@@ -8,6 +8,8 @@ pub(crate) mod evaluation;
 mod histogram;
 pub(crate) mod names;
 pub(crate) mod promql;
+#[cfg(test)]
+pub(crate) mod read_back;
 pub(crate) mod series;
 pub(crate) mod stats;
 pub(crate) mod summary;

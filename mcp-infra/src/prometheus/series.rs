@@ -149,7 +149,11 @@ impl Series {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
+    use crate::prometheus::read_back::{self, AWKWARD_TEXT};
 
     fn shown(pairs: &[(&str, &str)]) -> String {
         pairs.iter().copied().collect::<Labels>().to_string()
@@ -173,5 +177,16 @@ mod tests {
         let common = Labels::common_to(&series);
         assert_eq!(common.to_string(), "{job='api'}");
         assert_eq!(series[0].labels.without(&common).to_string(), "{code='200',zone='a'}");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_text_is_read_back_from_its_string_and_its_pattern(text in AWKWARD_TEXT) {
+            prop_assert_eq!(read_back::string(&quote(&text)), Some(text.clone()));
+            let pattern = quote(&regex::escape(&text));
+            prop_assert!(read_back::matches(&pattern, &text) && !read_back::matches(&pattern, &(text + "x")));
+        }
     }
 }

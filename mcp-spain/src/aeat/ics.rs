@@ -66,6 +66,9 @@ fn folded(line: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     #[test]
@@ -79,5 +82,25 @@ mod tests {
     #[test]
     fn separators_in_text_are_escaped() {
         assert_eq!(escaped("a;b,c\\d\ne"), r"a\;b\,c\\d\ne");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_text_is_read_back_from_its_folded_line(text in r"[\\;,:\nn ñ€🏁]{0,120}") {
+            let written = folded(&escaped(&text));
+            prop_assert!(written.lines().all(|part| part.len() <= LINE_OCTETS));
+            let unfolded = written.strip_suffix('\n').unwrap().replace("\n ", "");
+            let (mut read, mut rest) = (String::new(), unfolded.chars());
+            while let Some(character) = rest.next() {
+                prop_assert!(!";,\n".contains(character), "a bare separator in {}", unfolded);
+                read.push(match (character == '\\').then(|| rest.next().unwrap()) {
+                    Some('n') => '\n',
+                    escaped => escaped.unwrap_or(character),
+                });
+            }
+            prop_assert_eq!(read, text);
+        }
     }
 }
