@@ -4,6 +4,7 @@
 #![expect(clippy::expect_used, clippy::panic, clippy::missing_panics_doc, reason = "this is test code")]
 
 mod any_input;
+mod arguments;
 mod chart;
 mod contract;
 mod examples;
@@ -18,6 +19,7 @@ mod session;
 
 use serde_json::{Map, Value};
 
+pub use any_input::check_any_input;
 pub use chart::Picture;
 pub use contract::check_contract;
 pub use examples::check_examples;

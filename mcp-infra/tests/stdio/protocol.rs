@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const QUIET: Duration = Duration::from_secs(1);
 
 /// A Docker engine with two containers. Each crashes in a loop once it has restarts.
-struct Engine {
+pub(crate) struct Engine {
     mock: MockServer,
     restarts: Arc<Mutex<[u32; 2]>>,
 }
@@ -32,7 +32,7 @@ impl Engine {
         Self { mock, restarts }
     }
 
-    fn reply(at: &str, restarts: [u32; 2]) -> ResponseTemplate {
+    pub(crate) fn reply(at: &str, restarts: [u32; 2]) -> ResponseTemplate {
         let state = |n: usize| if restarts[n] > 0 { "restarting" } else { "running" };
         let (ok, now) = (ResponseTemplate::new(200), Timestamp::now());
         match at.split('/').collect::<Vec<_>>()[1..] {

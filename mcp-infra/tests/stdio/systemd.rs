@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use crate::sandbox;
 
-const SYSTEMCTL: &str = r#"cat "$HOME/$2""#;
+pub(crate) const SYSTEMCTL: &str = r#"cat "$HOME/$2""#;
 /// Prints the records of one file that lie in the period, newest first. Each line starts with its second.
-const JOURNALCTL: &str = r#"printf '%s\n' "$@" >> "$HOME/arguments"
+pub(crate) const JOURNALCTL: &str = r#"printf '%s\n' "$@" >> "$HOME/arguments"
 file=all
 for argument; do case $argument in
   --since=@*) since=${argument#*@};; --until=@*) until=${argument#*@};;
@@ -25,7 +25,7 @@ sort -rn "$HOME/$file" | while read -r second record; do
 done"#;
 const HINT: &str = "echo 'Hint: You are currently not seeing messages from other users and the system.' >&2";
 
-fn machine(systemctl: &str, journalctl: &str) -> Sandbox {
+pub(crate) fn machine(systemctl: &str, journalctl: &str) -> Sandbox {
     let sandbox = sandbox().config("[server]\ndisabled_toolsets = ['infra.host']\n[docker]\nenabled = false");
     for (name, script) in [("systemctl", systemctl), ("journalctl", journalctl)] {
         let path = sandbox.home().join(name);
@@ -39,7 +39,7 @@ fn machine(systemctl: &str, journalctl: &str) -> Sandbox {
 }
 
 /// Each record comes with its age in seconds.
-fn journal(sandbox: &Sandbox, file: &str, records: &[(i64, Value)]) {
+pub(crate) fn journal(sandbox: &Sandbox, file: &str, records: &[(i64, Value)]) {
     let line = |(age, record): &(i64, Value)| {
         let (second, mut record) = (Timestamp::now().as_second() - age, record.clone());
         record["__REALTIME_TIMESTAMP"] = format!("{second}000000").into();
@@ -48,7 +48,7 @@ fn journal(sandbox: &Sandbox, file: &str, records: &[(i64, Value)]) {
     fs::write(sandbox.home().join(file), records.iter().map(line).collect::<String>()).unwrap();
 }
 
-fn said(message: impl Into<Value>) -> Value {
+pub(crate) fn said(message: impl Into<Value>) -> Value {
     json!({"MESSAGE": message.into(), "PRIORITY": "6", "_PID": "50"})
 }
 

@@ -1,6 +1,7 @@
 //! The real binary against recorded replies of OpenF1. Needs `MCP_RECORDINGS`.
 #![cfg(test)]
 
+mod any_input;
 mod caching;
 mod charts;
 mod history;

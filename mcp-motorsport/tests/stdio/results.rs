@@ -30,7 +30,7 @@ pub(crate) fn finishes() -> Vec<Value> {
     ]
 }
 
-async fn page(mock: &MockServer, at: &str, offset: usize, total: usize, races: &[Value]) {
+pub(crate) async fn page(mock: &MockServer, at: &str, offset: usize, total: usize, races: &[Value]) {
     let body = json!({"MRData": {"total": total.to_string(), "RaceTable": {"Races": races}}});
     let request = Mock::given(path(format!("/f1/{at}.json"))).and(query_param("offset", offset.to_string()));
     request.respond_with(ResponseTemplate::new(200).set_body_json(body)).mount(mock).await;

@@ -1,6 +1,7 @@
 //! The real binary over stdio, against recorded replies of the real services.
 #![cfg(test)]
 
+mod any_input;
 mod articles;
 mod calendar;
 mod catastro;

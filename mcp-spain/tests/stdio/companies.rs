@@ -7,7 +7,7 @@ use crate::documents::{NOT_FOUND, province_list, serve};
 use crate::summaries::{MockBoe, item};
 
 /// Issue `day` comes out on that day of March 2024, with lists for Barcelona and Madrid and a merger.
-async fn publish_summary(boe: &MockBoe, day: u8) {
+pub(crate) async fn publish_summary(boe: &MockBoe, day: u8) {
     let list = |section, code, name| item(&format!("BORME-{section}-2024-{day}-{code}"), name);
     let merger =
         item(&format!("BORME-C-2024-{day}"), "MAR, S.A. (SOCIEDAD ABSORBENTE) \r\nRÍO, S.L. (SOCIEDAD ABSORBIDA)");

@@ -33,7 +33,7 @@ pub(crate) fn monthly(code: &str, name: &str, values: &[(&str, Option<f64>)]) ->
 }
 
 /// Prices rise by 10 %, 5 % and 4 % in the years to February 2023, 2024 and 2025.
-fn rent_series() -> Vec<(&'static str, Value)> {
+pub(crate) fn rent_series() -> Vec<(&'static str, Value)> {
     let cpi = [("2022-02", 100.0), ("2023-02", 110.0), ("2024-02", 115.5), ("2025-02", 120.12)];
     let irav = [("2025-01", Some(1.5)), ("2025-02", Some(2.08)), ("2026-02", Some(2.5)), ("2026-09", Some(2.5))];
     vec![

@@ -20,7 +20,7 @@ fn id(number: usize) -> String {
 }
 
 /// Sound records, each chained to the one before.
-fn chain(length: usize) -> Vec<String> {
+pub(crate) fn chain(length: usize) -> Vec<String> {
     let mut previous = String::new();
     let record = |number: usize| {
         let link = match number {
@@ -54,7 +54,7 @@ fn chain(length: usize) -> Vec<String> {
     (1..=length).map(record).collect()
 }
 
-fn submission(records: &[String]) -> String {
+pub(crate) fn submission(records: &[String]) -> String {
     format!(
         "<?xml version='1.0' encoding='UTF-8'?>\n<RegFactuSistemaFacturacion><Cabecera><ObligadoEmision>\
          <NombreRazon>Taller</NombreRazon><NIF>B12345674</NIF></ObligadoEmision></Cabecera>\

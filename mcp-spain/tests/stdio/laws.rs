@@ -13,7 +13,7 @@ fn sandbox(boe: &MockServer) -> Sandbox {
     crate::sandbox().config(format!("[boe]\nurl = \"{}\"\nrate_limit = []", boe.uri()))
 }
 
-fn hit(serial: usize, rank: &str, department: &str) -> Value {
+pub(crate) fn hit(serial: usize, rank: &str, department: &str) -> Value {
     let jurisdiction = if department == STATE { "es" } else { "es-ga" };
     json!({
         "identificador": format!("BOE-A-2019-{serial}"), "titulo": "Ley 4/2019, de 7 de marzo, de faros.",
@@ -25,7 +25,7 @@ fn hit(serial: usize, rank: &str, department: &str) -> Value {
     })
 }
 
-fn data(data: impl Into<Value>) -> ResponseTemplate {
+pub(crate) fn data(data: impl Into<Value>) -> ResponseTemplate {
     ResponseTemplate::new(200).set_body_json(json!({"status": {"code": "200", "text": "ok"}, "data": data.into()}))
 }
 

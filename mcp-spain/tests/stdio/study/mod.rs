@@ -48,7 +48,7 @@ async fn serving(norm: String) -> MockBoe {
 }
 
 /// A law of allotments, amended in 2012, in 2015, and with effect from 2199.
-async fn allotments() -> MockBoe {
+pub(crate) async fn allotments() -> MockBoe {
     let first = |heading, text: &[&str]| version(LAW, "20100101", heading, text);
     let in_2012 = |heading, text: &[&str]| version("BOE-A-2012-2", "20120601", heading, text);
     let in_2015 = |heading, text: &[&str]| version("BOE-A-2015-3", "20150301", heading, text);
