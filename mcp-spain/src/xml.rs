@@ -14,6 +14,7 @@ const DECLARATION_BYTES: usize = 200;
 
 /// Parses a reply, and hands its root element to `read_root`.
 pub(crate) fn read<T>(reply: &Reply, read_root: impl FnOnce(Node) -> Result<T>) -> Result<T> {
+    reply.require_content()?;
     let text = decode(reply.bytes()).map_err(|problem| reply.error(problem))?;
     read_root(parse(&text).map_err(|problem| reply.error(problem))?.root_element())
 }

@@ -23,6 +23,7 @@ pub use any_input::check_any_input;
 pub use chart::Picture;
 pub use contract::check_contract;
 pub use examples::check_examples;
+pub use faults::{Fault, Mocked, Probe, check_faults};
 pub use http::{HttpClient, HttpReply, HttpServer};
 pub use replay::{Replay, recordings};
 pub use sandbox::Sandbox;

@@ -102,6 +102,18 @@ fn own_files(folder: &Path) -> io::Result<Vec<(SystemTime, u64, PathBuf)>> {
     Ok(files.collect())
 }
 
+/// Ends the life of every entry, as time would.
+#[cfg(feature = "test-support")]
+pub(crate) fn expire_disk_cache(cache_dir: &Path) -> io::Result<()> {
+    let folder = cache_dir.join(FORMAT_FOLDER);
+    for (_, _, path) in own_files(&folder)? {
+        if let Some(stored) = decode(&std::fs::read(&path)?.into()) {
+            save(&folder, &path, &Stored { expires_at: stored.fetched_at, ..stored })?;
+        }
+    }
+    Ok(())
+}
+
 fn decode(file: &Bytes) -> Option<Stored> {
     let (checksum, rest) = file.split_first_chunk()?;
     let header = rest.split(|byte| *byte == b'\n').next()?;

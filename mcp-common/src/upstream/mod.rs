@@ -12,6 +12,7 @@ mod login;
 mod reply;
 mod request;
 mod send;
+mod shape;
 mod stream;
 
 use std::sync::Arc;
@@ -24,6 +25,8 @@ pub(crate) use clients::Clients;
 pub(crate) use clients::install_crypto_provider;
 pub use connector::Connector;
 pub(crate) use disk::clear as clear_disk;
+#[cfg(feature = "test-support")]
+pub(crate) use disk::expire_disk_cache;
 use endpoint::Endpoint;
 pub use reply::Reply;
 pub use request::Request;

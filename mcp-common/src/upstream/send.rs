@@ -12,7 +12,7 @@ use super::failure::{self, Failure};
 use super::ledger::LONGEST_PAUSE;
 use super::login::Token;
 use super::{Endpoint, Reply, Request};
-use crate::call::Call;
+use crate::call::{self, Call};
 use crate::http::metrics::UpstreamRequest;
 use crate::{Error, Result};
 
@@ -70,7 +70,7 @@ where
     loop {
         endpoint.limiter.acquire(deadline).await.map_err(|wait| failure::over_limit(endpoint, wait))?;
         tries += 1;
-        let timeout = endpoint.timeout.min(deadline.saturating_duration_since(Instant::now()));
+        let timeout = patience(endpoint);
         let attempt = async { finish(exchange(&client, endpoint, request, url, token).await?).await };
         let outcome = tokio::time::timeout(timeout, attempt).await;
         let failure = match outcome.unwrap_or_else(|_| Err(failure::timed_out(endpoint, timeout))) {
@@ -88,6 +88,11 @@ where
         }
         tokio::time::sleep(wait).await;
     }
+}
+
+/// How long to wait for the service from now.
+pub(super) fn patience(endpoint: &Endpoint) -> Duration {
+    endpoint.timeout.min(call::time_left().saturating_sub(TIME_TO_ANSWER))
 }
 
 async fn exchange(

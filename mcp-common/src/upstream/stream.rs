@@ -30,10 +30,10 @@ impl Stream {
 
     /// The next piece, or `None` at the end. The limit on a body's size holds here too.
     pub async fn chunk(&mut self) -> Result<Option<Bytes>> {
-        let endpoint = &self.endpoint;
-        let chunk = tokio::time::timeout(endpoint.timeout, self.response.chunk())
+        let (endpoint, timeout) = (&self.endpoint, send::patience(&self.endpoint));
+        let chunk = tokio::time::timeout(timeout, self.response.chunk())
             .await
-            .map_err(|_| failure::timed_out(endpoint, endpoint.timeout).error)?
+            .map_err(|_| failure::timed_out(endpoint, timeout).error)?
             .map_err(|error| failure::cut_off(endpoint, error).error)?;
         self.bytes_read += chunk.as_ref().map_or(0, Bytes::len);
         if self.bytes_read > MAX_BODY_BYTES { Err(failure::too_large(endpoint).error) } else { Ok(chunk) }

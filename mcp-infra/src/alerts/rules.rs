@@ -14,14 +14,17 @@ use crate::prometheus::series::{Labels, NAME_LABEL, Series};
 pub(super) const NO_DATA: &str = "The rule's query found no data";
 pub(super) const QUERY_FAILED: &str = "The rule's query failed";
 
+/// Go writes an empty list as null, but a list that is left out is not an empty one.
 #[derive(Default, Deserialize)]
 pub(super) struct RuleGroups {
+    #[serde(deserialize_with = "Option::deserialize")]
     groups: Option<Vec<Group>>,
 }
 
 #[derive(Deserialize)]
 struct Group {
     name: String,
+    #[serde(deserialize_with = "Option::deserialize")]
     rules: Option<Vec<Rule>>,
 }
 
@@ -40,6 +43,8 @@ struct Rule {
     health: String,
     last_error: Option<String>,
     labels: Option<Labels>,
+    state: Option<String>,
+    /// Grafana leaves out an empty list.
     alerts: Option<Vec<Instance>>,
 }
 
@@ -72,7 +77,9 @@ impl RuleGroups {
                 }
                 if rule.kind == "alerting" {
                     let expression = rule.expression();
-                    let alerts = rule.alerts.iter().flatten().filter_map(|instance| rule.alert(instance, now));
+                    let unlisted = rule.unlisted_instance();
+                    let instances = rule.alerts.iter().flatten().chain(&unlisted);
+                    let alerts = instances.filter_map(|instance| rule.alert(instance, now));
                     evaluated.alerts.extend(alerts.map(|alert| Alert { expression: expression.clone(), ..alert }));
                     evaluated.rules.push((rule.name.clone(), expression));
                 }
@@ -90,6 +97,12 @@ impl Rule {
             Err(_) => self.query.clone(),
         };
         (!expression.is_empty()).then_some(expression)
+    }
+
+    /// A rule that fires is an alert, even if its instances are left out.
+    fn unlisted_instance(&self) -> Option<Instance> {
+        let state = self.state.clone().filter(|state| state == "firing" && self.alerts.is_none())?;
+        Some(Instance { labels: Labels::default(), annotations: None, state, active_at: None })
     }
 
     fn alert(&self, instance: &Instance, now: Timestamp) -> Option<Alert> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use mcp_common::{Error, Result, text};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 const SHORTEST_ID: usize = 4;
 const MOST_CANDIDATES: usize = 20;
@@ -163,6 +163,7 @@ pub(super) struct Details {
     pub created: Timestamp,
     /// By the restart policy, since it was last started by hand.
     pub restart_count: u32,
+    #[serde(deserialize_with = "whole_run")]
     pub state: Run,
     pub config: Config,
     pub host_config: HostConfig,
@@ -195,11 +196,12 @@ pub(super) struct Run {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
+#[serde(rename_all = "PascalCase")]
 pub(super) struct Health {
     pub status: String,
+    #[serde(default)]
     pub failing_streak: u32,
-    #[serde(deserialize_with = "or_default")]
+    #[serde(default, deserialize_with = "or_default")]
     pub log: Vec<Probe>,
 }
 
@@ -262,6 +264,14 @@ pub(super) struct Mount {
 /// Go writes an empty list or map as null.
 pub(super) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<T, D::Error> {
     Ok(Option::deserialize(from)?.unwrap_or_default())
+}
+
+/// Without these fields a crash would pass for a clean exit.
+fn whole_run<'de, D: Deserializer<'de>>(from: D) -> Result<Run, D::Error> {
+    let fields = serde_json::Map::deserialize(from)?;
+    let run = Run::deserialize(&fields).map_err(de::Error::custom)?;
+    let needed = if run.status == State::Exited { "ExitCode" } else { "Status" };
+    if fields.contains_key(needed) { Ok(run) } else { Err(de::Error::missing_field(needed)) }
 }
 
 /// "Never" is the year 1.

@@ -11,11 +11,10 @@ const FEWEST_PERIODS: u64 = 50;
 const PINNED_PERCENT: f64 = 80.0;
 
 #[derive(Clone, Default, Deserialize)]
-#[serde(default)]
 pub(super) struct Stats {
     #[serde(deserialize_with = "unless_never")]
     read: Option<Timestamp>,
-    #[serde(deserialize_with = "unless_never")]
+    #[serde(default, deserialize_with = "unless_never")]
     preread: Option<Timestamp>,
     #[serde(rename = "cpu_stats")]
     cpu: Cpu,

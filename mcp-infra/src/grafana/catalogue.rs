@@ -2,8 +2,8 @@
 
 use futures_util::{StreamExt, stream};
 use mcp_common::{Error, Result, text};
-use serde::Deserialize;
-use serde_json::Value;
+use serde::{Deserialize, Deserializer, de};
+use serde_json::{Map, Value};
 
 use super::dashboard::{Dashboard, Panel, some_of};
 use super::datasource::only;
@@ -24,6 +24,7 @@ pub(super) struct Found {
 
 #[derive(Deserialize)]
 struct Classic {
+    #[serde(deserialize_with = "model")]
     dashboard: Value,
     #[serde(default)]
     meta: Value,
@@ -31,12 +32,21 @@ struct Classic {
 
 #[derive(Deserialize)]
 struct Resource {
+    #[serde(deserialize_with = "model")]
     spec: Value,
 }
 
 #[derive(Deserialize)]
 struct LibraryElement {
+    #[serde(deserialize_with = "model")]
     result: Value,
+}
+
+/// What reads a model passes over all that it does not know, so anything else would be a dashboard with no panels.
+fn model<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
+    let model = Value::Object(Map::deserialize(from)?);
+    Option::<Vec<de::IgnoredAny>>::deserialize(&model["panels"]).map_err(de::Error::custom)?;
+    Ok(model)
 }
 
 impl Grafana {

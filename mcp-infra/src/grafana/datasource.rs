@@ -39,12 +39,15 @@ impl Kind {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct DataSource {
+    #[serde(default)]
     pub uid: String,
+    #[serde(default)]
     pub name: String,
     #[serde(rename = "type")]
     pub plugin: String,
+    #[serde(default)]
     pub is_default: bool,
     json_data: Option<Options>,
 }

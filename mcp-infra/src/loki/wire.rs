@@ -11,11 +11,17 @@ use crate::prometheus::series::{Labels, QueryResult};
 
 #[derive(Deserialize)]
 pub(super) struct Envelope<T> {
-    /// Required, so that any other JSON is not taken for an empty list.
+    /// Required, so that an error or any other JSON is not taken for an empty list.
     #[serde(rename = "status")]
-    _status: IgnoredAny,
+    _status: Status,
     pub data: Option<T>,
     pub warnings: Option<Vec<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Success,
 }
 
 /// What a LogQL query gives.

@@ -65,6 +65,9 @@ impl<'de> Deserialize<'de> for Series {
             histograms: Option<Vec<(UnixMs, Histogram)>>,
         }
         let wire = Wire::deserialize(deserializer)?;
+        if wire.value.is_none() && wire.values.is_none() && wire.histogram.is_none() && wire.histograms.is_none() {
+            return Err(de::Error::missing_field("value"));
+        }
         let mut points = wire.values.unwrap_or_default();
         points.extend(wire.value);
         let mut histograms = wire.histograms.unwrap_or_default();

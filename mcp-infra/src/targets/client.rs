@@ -24,6 +24,7 @@ pub(crate) struct Targets {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Listed {
+    #[serde(deserialize_with = "Option::deserialize")]
     active_targets: Option<Vec<WireTarget>>,
 }
 
@@ -56,6 +57,13 @@ impl Targets {
             self.prometheus.query("up", Evaluation::At(now)),
         )
         .await;
+        // A store with no such API says so with one of these. Any other failure does not show that there are no targets.
+        if let Err(error) = &listed
+            && up.as_ref().is_ok_and(|up| series_of(&up.data).is_empty())
+            && matches!(error, Error::Service { status, .. } if !matches!(status, Some(400 | 404 | 501)))
+        {
+            return Err(error.clone());
+        }
         let listed: Vec<_> = listed.iter().flat_map(|listed| listed.data.active_targets.iter().flatten()).collect();
         let mut targets: Vec<_> = (listed.iter())
             .map(|target| {

@@ -86,9 +86,14 @@ impl Jolpica {
             .query("limit", PAGE_ROWS)
             .query("offset", offset)
             .cache_for(lifetime);
+        let inner_list = inner_list(path);
         let parse = move |reply: &Reply| {
             let page = read_page::<T>(reply)?;
-            if page.items.is_empty() {
+            if !page.items.is_empty() {
+                reply.require_keys(inner_list.as_slice())?;
+            } else if page.total > offset {
+                return Err(reply.error(format!("counts {} rows, but sent a page with no rows.", page.total)));
+            } else {
                 reply.cache_for(lifetime.min(EMPTY_LIFETIME));
             }
             Ok(page)
@@ -119,6 +124,18 @@ fn lifetime(path: &str, now: Timestamp) -> Duration {
         }
         Err(_) if season != "current" => Duration::from_hours(3),
         _ => Duration::from_mins(30),
+    }
+}
+
+/// The list that each round must have. Without it, a race that was run would pass for one with no result yet.
+fn inner_list(path: &str) -> Option<&'static str> {
+    match path.rsplit('/').find(|segment| segment.parse::<u32>().is_err())? {
+        "results" => Some("Results"),
+        "sprint" => Some("SprintResults"),
+        "qualifying" => Some("QualifyingResults"),
+        "laps" => Some("Laps"),
+        "pitstops" => Some("PitStops"),
+        _ => None,
     }
 }
 

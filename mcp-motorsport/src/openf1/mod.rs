@@ -145,7 +145,11 @@ fn readable_rows<R: Row>(reply: &Reply) -> Result<Vec<R>> {
     let sent: Vec<&RawValue> = reply.json()?;
     let rows: Vec<R> = sent.iter().filter_map(|row| serde_json::from_str(row.get()).ok()).collect();
     // When most cannot be, the format has changed, and the strict parser says how.
-    if rows.len() * 2 < sent.len() { reply.json() } else { Ok(rows) }
+    if rows.len() * 2 < sent.len() {
+        return reply.json();
+    }
+    reply.require_keys(if rows.is_empty() { &[] } else { R::KEYS })?;
+    Ok(rows)
 }
 
 /// The failure for a session that OpenF1 lists but has no `what` for.

@@ -10,25 +10,28 @@ use crate::millis::Millis;
 /// A row of one of OpenF1's tables.
 pub(crate) trait Row: DeserializeOwned + Send + Sync + 'static {
     const ENDPOINT: &'static str;
+    /// A row may lack these, but a table in which all do would pass for one in which nothing happened.
+    const KEYS: &'static [&'static str] = &[];
 }
 
 macro_rules! endpoints {
-    ($($row:ty => $endpoint:literal,)*) => {
+    ($($row:ty => $endpoint:literal $keys:tt,)*) => {
         $(impl Row for $row {
             const ENDPOINT: &'static str = $endpoint;
+            const KEYS: &'static [&'static str] = &$keys;
         })*
     };
 }
 
 endpoints! {
-    MeetingRow => "meetings",
-    SessionRow => "sessions",
-    DriverRow => "drivers",
-    LapRow => "laps",
-    StintRow => "stints",
-    PitRow => "pit",
-    ResultRow => "session_result",
-    ControlRow => "race_control",
+    MeetingRow => "meetings" ["meeting_name", "date_start"],
+    SessionRow => "sessions" ["session_name", "date_start"],
+    DriverRow => "drivers" [],
+    LapRow => "laps" ["lap_number", "lap_duration"],
+    StintRow => "stints" ["lap_start", "lap_end"],
+    PitRow => "pit" ["lap_number"],
+    ResultRow => "session_result" ["position"],
+    ControlRow => "race_control" ["message"],
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -103,7 +103,8 @@ async fn qualifying_with_no_result_yet() {
 async fn an_official_lap_missing_from_the_feed() {
     let mut weekend = Weekend::new();
     weekend.table("session_result").extend(
-        [(7, 89.5), (8, 90.2)].map(|(car, time)| json!({"driver_number": car, "duration": [time, null, null]})),
+        [(7, 89.5), (8, 90.2)]
+            .map(|(car, time)| json!({"driver_number": car, "position": null, "duration": [time, null, null]})),
     );
     let answer = weekend.ask("compare_drivers", QUALIFYING).await;
     let gaps: Vec<_> = rows(&answer["gaps"]).iter().map(|row| row["gap_s"].clone()).collect();

@@ -22,7 +22,8 @@ impl Archive {
     }
 
     async fn list(&self, at: &str, [table, list]: [&str; 2], items: Value) {
-        let reply = ResponseTemplate::new(200).set_body_json(json!({"MRData": {"total": "1", table: {list: items}}}));
+        let total = items.as_array().unwrap().len().to_string();
+        let reply = ResponseTemplate::new(200).set_body_json(json!({"MRData": {"total": total, table: {list: items}}}));
         Mock::given(path(format!("/{at}.json"))).respond_with(reply).mount(&self.server).await;
     }
 

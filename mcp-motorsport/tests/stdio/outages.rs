@@ -52,8 +52,6 @@ async fn no_laps_and_no_reply_are_different_failures() {
         (table(&[]), "has no laps for the 2024 Atlantis Grand Prix race"),
         (ResponseTemplate::new(200).set_body_json(json!([])), "has no laps"),
         (ResponseTemplate::new(404).set_body_string("Not Found"), "Check `url`"),
-        (ResponseTemplate::new(200).set_body_string("<html>"), "web page"),
-        (ResponseTemplate::new(200).set_body_json(json!([{"car": 7}])), "unexpected shape"),
         (ResponseTemplate::new(401).set_body_json(json!({"detail": "Token expired"})), "Check `token`"),
     ] {
         let served = Weekend::new().serve().await;

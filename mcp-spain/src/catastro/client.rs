@@ -67,8 +67,12 @@ impl Catastro {
             .query("STOREDQUERIE_ID", "GetParcel")
             .query("refcat", parcel)
             .query("srsname", "EPSG::4326");
-        // The GML declares ISO-8859-1, but is UTF-8.
-        self.fetch(request, |reply| Outline::read(reply.text()?).map_err(|problem| reply.error(problem))).await
+        let read = |reply: &Reply| {
+            reply.require_content()?;
+            // The GML declares ISO-8859-1, but is UTF-8.
+            Outline::read(reply.text()?).map_err(|problem| reply.error(problem))
+        };
+        self.fetch(request, read).await
     }
 
     async fn fetch<T>(&self, request: Request, parse: fn(&Reply) -> Result<T>) -> Result<T>

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use tokio::sync::OnceCell;
 
 use super::tables::Tables;
-use super::workbook;
+use super::workbook::{self, LARGEST_FILE_MB};
 
 /// The name is the credit that INE's licence asks for.
 static SERVICE: Service = Service {
@@ -23,7 +23,6 @@ static SERVICE: Service = Service {
 const PATH: [&str; 5] = ["daco", "daco42", "clasificaciones", "cnae25", "Correspondencia_CNAE09_CNAE25.xlsx"];
 /// The codes are fixed by decree, but INE may correct the mapping.
 const FRESH_FOR: Duration = Duration::from_hours(180 * 24);
-const LARGEST_FILE_MB: u64 = 64;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -60,7 +59,10 @@ impl Client {
             .fetch(request, |reply| {
                 let tables = match reply.status() {
                     status @ (403 | 404) => Err(format!("answered HTTP {status} for {}", PATH.join("/"))),
-                    _ => workbook::read(reply.bytes()).map_err(|problem| format!("sent a file that {problem}")),
+                    _ => {
+                        reply.require_content()?;
+                        workbook::read(reply.bytes()).map_err(|problem| format!("sent a file that {problem}"))
+                    }
                 };
                 tables.map_err(|problem| reply.error(format!("{problem}. `file` in [cnae] can name a local copy.")))
             })

@@ -1,17 +1,24 @@
 //! INE's workbook of the correspondence from CNAE-2009 to CNAE-2025, which holds both versions whole.
 
-use std::io::Cursor;
+use std::fmt::Display;
+use std::io::{self, Cursor, Read};
 
 use calamine::{Data, DataType, Reader, Xlsx};
+use zip::ZipArchive;
+use zip::result::ZipResult;
 
 use super::tables::Tables;
 
 /// The first sheet holds notes.
 const SHEET: usize = 1;
+/// Packed or unpacked.
+pub(super) const LARGEST_FILE_MB: u64 = 64;
 
 /// The error completes "the file ...".
 pub(super) fn read(bytes: &[u8]) -> Result<Tables, String> {
-    let unreadable = |cause| format!("is not a readable Excel workbook ({cause})");
+    if unpacks_too_large(bytes).map_err(unreadable)? {
+        return Err(format!("unpacks to more than the limit of {LARGEST_FILE_MB} MB"));
+    }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let sheet = workbook.worksheet_range_at(SHEET).ok_or("has no second sheet")?.map_err(unreadable)?;
     let mut tables = Tables::default();
@@ -20,6 +27,19 @@ pub(super) fn read(bytes: &[u8]) -> Result<Tables, String> {
     }
     tables.check_whole().map_err(|problem| format!("is not INE's whole correspondence table: {problem}"))?;
     Ok(tables)
+}
+
+fn unreadable(cause: impl Display) -> String {
+    format!("is not a readable Excel workbook ({cause})")
+}
+
+/// A workbook is a zip archive, whose stated sizes need not be true.
+fn unpacks_too_large(bytes: &[u8]) -> ZipResult<bool> {
+    let (mut archive, mut room) = (ZipArchive::new(Cursor::new(bytes))?, (LARGEST_FILE_MB << 20) + 1);
+    for index in 0..archive.len() {
+        room -= io::copy(&mut archive.by_index(index)?.take(room), &mut io::sink())?;
+    }
+    Ok(room == 0)
 }
 
 /// Passes over headers and footnotes. A damaged row is missed by the check for wholeness.

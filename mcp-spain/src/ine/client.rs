@@ -49,7 +49,11 @@ impl Ine {
     pub(crate) async fn series(&self, code: &str, range: Range) -> Result<Arc<Series>> {
         let request = data_request("DATOS_SERIE", code, range, 13).query("tip", "A");
         let what = format!("series {code}");
-        self.0.fetch(request, move |reply| read::<WireSeries>(reply, &what).map(Series::from)).await
+        let parse = move |reply: &Reply| {
+            let series = Series::from(read::<WireSeries>(reply, &what)?);
+            require_in_points(reply, [&series], &["Fecha", "Valor"]).map(|()| series)
+        };
+        self.0.fetch(request, parse).await
     }
 
     /// `selection` holds INE's own filters, as `variable:value`.
@@ -60,7 +64,10 @@ impl Ine {
             let request = data_request("DATOS_TABLA", id, range, 2).query("tip", "AM");
             let request = selection.iter().fold(request, |request, pair| request.query("tv", pair));
             let parse = move |reply: &Reply| {
-                Ok(read::<Vec<WireSeries>>(reply, &format!("table {id}"))?.into_iter().map(Series::from).collect())
+                let table: Vec<WireSeries> = read(reply, &format!("table {id}"))?;
+                let table: Vec<_> = table.into_iter().map(Series::from).collect();
+                // Older tables name their periods, and have no `Fecha`.
+                require_in_points(reply, &table, &["Valor"]).map(|()| table)
             };
             match self.0.fetch(request, parse).await {
                 Err(error)
@@ -131,12 +138,23 @@ fn data_request(function: &str, id: impl Display, range: Range, latest: u8) -> R
     request.query("date", format!("{year:04}0101:{end}"))
 }
 
+/// Points that all lack a key would pass for figures that are not published yet.
+fn require_in_points<'a>(reply: &Reply, series: impl IntoIterator<Item = &'a Series>, keys: &[&str]) -> Result<()> {
+    if series.into_iter().all(|series| series.points.is_empty()) { Ok(()) } else { reply.require_keys(keys) }
+}
+
 fn read<T: DeserializeOwned>(reply: &Reply, what: &str) -> Result<T> {
     if reply.status() == STILL_BUILDING {
         return Err(reply.error(format!("is still preparing {what}. Ask again in a minute.")));
     }
     let body = reply.text()?.trim();
-    if body.is_empty() || (body.len() < 300 && body.contains("no existe")) {
+    if body.is_empty() {
+        return Err(reply.error(format!(
+            "sent an empty reply for {what}, as it does for a code that it does not have. \
+             Find the code with search_statistics or, if it is right, try again later."
+        )));
+    }
+    if body.len() < 300 && body.contains("no existe") && !body.starts_with('<') {
         return Err(Error::caller(format!("INE has no {what}. Find the code with search_statistics.")));
     }
     if body.len() < 300 && body.contains("restricciones de volumen") {

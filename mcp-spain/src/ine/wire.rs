@@ -19,6 +19,7 @@ pub(super) struct WireSeries {
     #[serde(rename = "T3_Escala")]
     scale: Option<String>,
     meta_data: Option<Vec<WireFacet>>,
+    #[serde(deserialize_with = "Option::deserialize")]
     data: Option<Vec<WirePoint>>,
 }
 

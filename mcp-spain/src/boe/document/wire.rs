@@ -20,13 +20,15 @@ pub(super) fn parse_document(id: &DocumentId, root: Node) -> Result<Option<Docum
         let said = mcp_common::text::truncate(&xml::text(root), 200).into_owned();
         return if said.starts_with("No se encontr") { Ok(None) } else { Err(format!("could not give {id}: {said}")) };
     }
-    let metadata = child(root, "metadatos")
-        .filter(|metadata| field(*metadata, "identificador") == Some(id.to_string()))
-        .ok_or_else(|| format!("sent a reply that is not the document {id}."))?;
+    let part = |name| child(root, name).ok_or_else(|| format!("sent a reply for {id} with no `{name}`."));
+    let metadata = part("metadatos")?;
+    if field(metadata, "identificador") != Some(id.to_string()) {
+        return Err(format!("sent a reply that is not the document {id}."));
+    }
     let date = |name| xml::date(&field(metadata, name)?);
     let fates = FATES.iter().filter(|fate| field(metadata, fate.0).as_deref() == Some("S"));
     let consolidation = child(metadata, "estado_consolidacion").and_then(|state| state.attribute("codigo"));
-    let (text, entries) = child(root, "texto").map(|body| read_body(id, body)).unwrap_or_default();
+    let (text, entries) = read_body(id, part("texto")?);
     Ok(Some(Document {
         id: id.clone(),
         title: field(metadata, "titulo").unwrap_or_default(),

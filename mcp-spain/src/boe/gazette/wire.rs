@@ -17,6 +17,13 @@ pub(super) fn parse_summary(reply: &Value) -> Result<DailySummary, String> {
     if summary.items.is_empty() {
         return Err("sent a reply with no summary in it.".into());
     }
+    // No search would match such items.
+    if summary.items.iter().all(|item| item.title.is_empty()) {
+        return Err("sent a summary with no titles.".into());
+    }
+    if summary.items.iter().all(|item| item.filing.section.code.is_empty()) {
+        return Err("sent a summary with no sections.".into());
+    }
     summary.issues.sort_by_key(|number| number.parse::<u32>().ok());
     Ok(summary)
 }

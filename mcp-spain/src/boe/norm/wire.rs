@@ -14,9 +14,9 @@ const PLAUSIBLE_YEARS: std::ops::Range<i16> = 1700..2200;
 const EDITORIAL_PARAGRAPHS: [&str; 3] = ["siempreSeVe", "soloTexto", "textoCompleto"];
 const OUTDATED: &str = "4";
 
-/// `None` if `response` is not a reply of the API.
+/// `None` if `response` is not a reply of the API, or lacks what it must have.
 pub(super) fn read_norm(response: Node) -> Option<Norm> {
-    let data = xml::child(response, "data").filter(|data| data.first_element_child().is_some())?;
+    let data = xml::child(response, "data").filter(|data| is_sound(*data))?;
     let metadata = xml::child(data, "metadatos").map(read_metadata).unwrap_or_default();
     let analysis = |name| {
         let nodes = xml::child(data, "analisis").into_iter().flat_map(|analysis| analysis.descendants());
@@ -31,6 +31,20 @@ pub(super) fn read_norm(response: Node) -> Option<Norm> {
         metadata,
         is_partial: false,
     })
+}
+
+/// A part comes alone, and the whole has both metadata and text. Gaps would pass for a norm without that article.
+fn is_sound(data: Node) -> bool {
+    let (metadata, text) = (xml::child(data, "metadatos"), xml::child(data, "texto"));
+    let parts = data.children().filter(|part| part.is_element() && !part.has_tag_name("bloque"));
+    let has_wording = |text: Node| {
+        text.first_element_child().is_none()
+            || xml::child(text, "bloque").is_some() && text.descendants().any(|node| node.has_tag_name("version"))
+    };
+    data.first_element_child().is_some()
+        && (parts.count() < 2 || metadata.is_some() && text.is_some())
+        && metadata.is_none_or(|metadata| xml::child(metadata, "identificador").is_some())
+        && text.is_none_or(has_wording)
 }
 
 fn read_metadata(node: Node) -> Metadata {

@@ -94,7 +94,11 @@ impl Boe {
 fn hits(reply: &Reply) -> Result<Vec<Hit>> {
     Ok(match &reply.json::<Value>()?["data"] {
         Value::String(nothing) if nothing.is_empty() => Vec::new(),
-        data => Vec::deserialize(data)
-            .map_err(|error| reply.error(format!("sent hits of an unexpected shape: {error}.")))?,
+        data => {
+            // Without it, every repealed norm would pass for one in force.
+            reply.require_keys(if data[0].is_null() { &[] } else { &["vigencia_agotada"] })?;
+            Vec::deserialize(data)
+                .map_err(|error| reply.error(format!("sent hits of an unexpected shape: {error}.")))?
+        }
     })
 }
