@@ -122,24 +122,25 @@ enum Part {
     Cancellation,
 }
 
+const EVERY_PART: &[Part] = &[Part::NothingCached, Part::Expired, Part::Stalls, Part::Floods, Part::Cancellation];
+
 /// Fails with every probe that a fault gets the better of. `data` says whether stale answers are due or forbidden.
-pub async fn check_faults(sandbox: impl Fn() -> Sandbox, data: Data, probes: &[Probe]) {
-    let parts = |probe: &Probe| match probe.meets_every_fault {
-        true => &[Part::NothingCached, Part::Expired, Part::Stalls, Part::Floods, Part::Cancellation][..],
-        false => &[Part::NothingCached],
-    };
+///
+/// `sandbox` is told the seconds that a request may take, for any timeouts that are the server's own.
+pub async fn check_faults(sandbox: impl Fn(u64) -> Sandbox, data: Data, probes: &[Probe]) {
+    let parts = |probe: &Probe| if probe.meets_every_fault { EVERY_PART } else { &[Part::NothingCached] };
     let runs = probes.iter().flat_map(|probe| parts(probe).iter().map(move |part| (probe, *part)));
     let runs = runs.map(|(probe, part)| {
         let Probe { service, tool, path, .. } = probe;
         let describe = move |problem| format!("{tool}, {} {path}, {part:?}: {problem}", service.name);
-        run(sandbox(), data, probe, part).map(move |verdict| verdict.err().map(describe)).boxed_local()
+        run(&sandbox, data, probe, part).map(move |verdict| verdict.err().map(describe)).boxed_local()
     });
     let problems: Vec<_> = join_all(runs).await.into_iter().flatten().collect();
     assert!(problems.is_empty(), "{}", problems.join("\n\n"));
 }
 
 /// Faults follow each other in one process, so one that was cached as data shows in all that come after it.
-async fn run(sandbox: Sandbox, data: Data, probe: &Probe, part: Part) -> Verdict {
+async fn run(sandbox: impl Fn(u64) -> Sandbox, data: Data, probe: &Probe, part: Part) -> Verdict {
     let (timeouts, faults) = match part {
         Part::Stalls => (Timeouts::Short, &STALLS[..]),
         Part::Floods => (Timeouts::Long, &FLOODS[..]),

@@ -135,6 +135,8 @@ async fn read_whole(endpoint: &Endpoint, mut response: Response) -> Result<Reply
             return Err(failure::too_large(endpoint));
         }
         body.extend_from_slice(&chunk);
+        // What is inflated from bytes at hand never waits, so no timeout or cancellation could end it.
+        tokio::task::coop::consume_budget().await;
     }
     Ok(Reply::new(endpoint.service.name, response.status().as_u16(), body.into()))
 }

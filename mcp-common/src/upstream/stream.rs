@@ -30,6 +30,7 @@ impl Stream {
 
     /// The next piece, or `None` at the end. The limit on a body's size holds here too.
     pub async fn chunk(&mut self) -> Result<Option<Bytes>> {
+        tokio::task::coop::consume_budget().await;
         let (endpoint, timeout) = (&self.endpoint, send::patience(&self.endpoint));
         let chunk = tokio::time::timeout(timeout, self.response.chunk())
             .await

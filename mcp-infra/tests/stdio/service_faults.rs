@@ -75,11 +75,11 @@ async fn healthy() -> MockServer {
 }
 
 /// Only the service under test can sway a verdict.
-fn sandbox(has_docker: bool) -> Sandbox {
+fn sandbox(has_docker: bool, timeout_seconds: u64) -> Sandbox {
     crate::sandbox()
         .env("MCP_SERVERS_HOST_ENABLED", "false")
         .env("MCP_SERVERS_DOCKER_ENABLED", has_docker.to_string())
-        .env("MCP_SERVERS_DIAGNOSE_SOURCE_TIMEOUT_SECONDS", "60")
+        .env("MCP_SERVERS_DIAGNOSE_SOURCE_TIMEOUT_SECONDS", timeout_seconds.to_string())
 }
 
 fn diagnose(service: &Mocked, path: &'static str) -> Probe {
@@ -112,7 +112,7 @@ async fn every_fault_of_a_service_is_reported_and_is_no_all_clear() {
         diagnose(&grafana, "/datasources").needing(&["type"]),
         diagnose(&grafana, "/grafana/api/v1/rules").under_every_fault().needing(&["data", "groups", "rules"]),
     ];
-    check_faults(|| sandbox(false), Data::Private, &probes).await;
+    check_faults(|seconds| sandbox(false, seconds), Data::Private, &probes).await;
 }
 
 #[cfg(unix)]
@@ -121,26 +121,30 @@ async fn every_fault_of_docker_is_reported_and_is_no_all_clear() {
     let mock = healthy().await;
     let docker = Mocked::new("Docker", "docker", mock.uri());
     let list = |path| docker.asked("list_docker_containers", json!({}), path, "nginx");
-    let probes =
-        [
-            list("/containers/json").under_every_fault().needing(&["Id", "State"]),
-            list("/version").needing(&["ApiVersion"]),
-            list("/stats").needing(&["read", "cpu_stats", "memory_stats"]).admitting("could not measure"),
-            diagnose(&docker, "/containers/json").under_every_fault().needing(&["State"]),
-            diagnose(&docker, "/web/json").needing(&["State", "Status", "RestartCount"]),
-            diagnose(&docker, "/backup/json").needing(&["ExitCode"]),
-            // An empty log is a true reply, and a body that is not frames is refused as damaged at its first bytes.
-            docker.asked("get_logs", json!({"container": "web"}), "/logs", "served a page").under_every_fault().except(
-                &[Fault::Empty, Fault::WebPage, Fault::AnnouncedTooLarge, Fault::Endless, Fault::CompressionBomb],
-            ),
-        ];
-    check_faults(|| sandbox(true), Data::Private, &probes).await;
+    let probes = [
+        list("/containers/json").under_every_fault().needing(&["Id", "State"]),
+        list("/version").needing(&["ApiVersion"]),
+        list("/stats").needing(&["read", "cpu_stats", "memory_stats"]).admitting("could not measure"),
+        diagnose(&docker, "/containers/json").under_every_fault().needing(&["State"]),
+        diagnose(&docker, "/web/json").needing(&["State", "Status", "RestartCount"]),
+        diagnose(&docker, "/backup/json").needing(&["ExitCode"]),
+        // An empty log and a 501 are true replies, and a body that is not frames is refused as damaged at its first bytes.
+        docker.asked("get_logs", json!({"container": "web"}), "/logs", "served a page").under_every_fault().except(&[
+            Fault::Empty,
+            Fault::Status(501),
+            Fault::WebPage,
+            Fault::AnnouncedTooLarge,
+            Fault::TooLarge,
+            Fault::CompressionBomb,
+        ]),
+    ];
+    check_faults(|seconds| sandbox(true, seconds), Data::Private, &probes).await;
 }
 
 #[tokio::test]
 async fn a_firing_rule_whose_alerts_are_left_out_is_no_all_clear() {
     let prometheus = serving(&[("/rules", rules("firing"))]).await;
-    let sandbox = sandbox(false).env("PROMETHEUS_URL", prometheus.uri());
+    let sandbox = sandbox(false, 60).env("PROMETHEUS_URL", prometheus.uri());
     let answer = sandbox.start(Era::Stateless).await.answer("list_alerts", json!({})).await;
     assert_mentions(answer["summary"].clone(), &["1 alert firing", "Slow"]);
 }

@@ -30,5 +30,5 @@ async fn every_fault_is_reported_or_answered_stale() {
             .under_every_fault()
             .needing(&["MRData", "total", "Races", "Results", "positionText"]),
     ];
-    check_faults(crate::sandbox, Data::Public, &probes).await;
+    check_faults(|_| crate::sandbox(), Data::Public, &probes).await;
 }

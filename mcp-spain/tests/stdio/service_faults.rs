@@ -42,7 +42,7 @@ async fn every_fault_of_the_boe_is_reported_or_answered_stale() {
             "vigencia_agotada",
         ]),
     ];
-    check_faults(crate::sandbox, Data::Public, &probes).await;
+    check_faults(|_| crate::sandbox(), Data::Public, &probes).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -75,5 +75,5 @@ async fn every_fault_of_catastro_and_ine_is_reported_or_answered_stale() {
             .asked("lookup_cnae", json!({"code": "0111"}), ".xlsx", "Actividad 0111")
             .under_every_fault(),
     ];
-    check_faults(crate::sandbox, Data::Public, &probes).await;
+    check_faults(|_| crate::sandbox(), Data::Public, &probes).await;
 }

@@ -136,9 +136,9 @@ impl Shared {
         let sound =
             Sound { status: reply.status().as_u16(), body: reply.bytes().await.map_err(io::Error::other)?.into() };
         let elsewhere = format!("http://{}", self.elsewhere.local_addr()?);
-        replies::send(&mut connection, &sound, fault, &elsewhere).await?;
+        let sent = replies::send(&mut connection, &sound, fault, &elsewhere).await;
         if !stalls {
-            return Ok(());
+            return sent;
         }
         let mut state = self.state.subscribe();
         let recovery = async { state.wait_for(|state| state.fault.is_none()).await.is_ok() };

@@ -9,7 +9,8 @@ use tokio::io::{AsyncWrite, AsyncWriteExt};
 
 use super::{CREDENTIAL, Fault};
 
-const MEGABYTE: usize = 1 << 20;
+const LIMIT_BYTES: usize = 64 << 20;
+const BLOCK_BYTES: usize = 128 << 10;
 
 /// What the service sends when it is well.
 pub(super) struct Sound {
@@ -47,8 +48,8 @@ pub(super) async fn send(
             whole(200, "", json.to_string().as_bytes())
         }
         Some(Fault::Redirect) => whole(302, &format!("Location: {elsewhere}/login?key={CREDENTIAL}\r\n"), b""),
-        Some(Fault::AnnouncedTooLarge) => head(200, &format!("Content-Length: {}\r\n", 64 * MEGABYTE + 1)),
-        Some(Fault::Endless) => return flood(to, &head(200, ""), &vec![b' '; MEGABYTE]).await,
+        Some(Fault::AnnouncedTooLarge) => head(200, &format!("Content-Length: {}\r\n", LIMIT_BYTES + 1)),
+        Some(Fault::TooLarge) => return flood(to, &head(200, ""), &vec![b' '; BLOCK_BYTES]).await,
         Some(Fault::CompressionBomb) => {
             let (start, more) = compressed_spaces()?;
             return flood(to, &[head(200, "Content-Encoding: gzip\r\n"), start].concat(), &more).await;
@@ -65,19 +66,20 @@ fn whole(status: u16, headers: &str, body: &[u8]) -> Vec<u8> {
     [&head(status, &format!("{headers}Content-Length: {}\r\n", body.len())), body].concat()
 }
 
-/// Ends only when the client hangs up.
+/// `more` stands for one block. Together they just pass the limit.
 async fn flood(to: &mut (impl AsyncWrite + Unpin), start: &[u8], more: &[u8]) -> io::Result<()> {
     to.write_all(start).await?;
-    loop {
+    for _ in 0..=LIMIT_BYTES / BLOCK_BYTES {
         to.write_all(more).await?;
     }
+    Ok(())
 }
 
 /// The start of a gzip stream, and a block that can follow it any number of times.
 fn compressed_spaces() -> io::Result<(Vec<u8>, Vec<u8>)> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     let mut block = || {
-        encoder.write_all(&vec![b' '; MEGABYTE / 8])?;
+        encoder.write_all(&vec![b' '; BLOCK_BYTES])?;
         encoder.flush().map(|()| std::mem::take(encoder.get_mut()))
     };
     Ok((block()?, block()?))

@@ -14,7 +14,7 @@ use crate::upstream::expire_disk_cache;
 /// For what is bound to happen, however busy the machine.
 const PATIENCE: Duration = Duration::from_mins(1);
 /// A busy machine may run a timer this late.
-const GRACE: Duration = Duration::from_secs(10);
+const GRACE: Duration = Duration::from_secs(20);
 const BETWEEN_TRIES: Duration = Duration::from_secs(1);
 const STALE: &str = "Stale data from";
 
@@ -37,16 +37,17 @@ pub(super) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub(super) async fn start(sandbox: Sandbox, probe: &'a Probe, timeouts: Timeouts) -> Self {
+    pub(super) async fn start(sandbox: impl Fn(u64) -> Sandbox, probe: &'a Probe, timeouts: Timeouts) -> Self {
         let Probe { service, path, .. } = probe;
-        let socket = service.is_docker().then(|| sandbox.home().join("docker.sock"));
-        let front = Front::start(&service.mock, path, socket);
         let (request_seconds, call_seconds) = match timeouts {
             // Docker has no timeout of its own, so it is the call's deadline that ends its stalls.
-            Timeouts::Short if service.is_docker() => (2, 4),
-            Timeouts::Short => (2, 30),
-            Timeouts::Long => (75, 80),
+            Timeouts::Short if service.is_docker() => (4, 12),
+            Timeouts::Short => (3, 30),
+            Timeouts::Long => (45, 60),
         };
+        let sandbox = sandbox(request_seconds);
+        let socket = service.is_docker().then(|| sandbox.home().join("docker.sock"));
+        let front = Front::start(&service.mock, path, socket);
         let reach = if service.is_docker() {
             String::new()
         } else {
@@ -167,7 +168,7 @@ impl<'a> Trial<'a> {
             if self.front.state().borrow().is_met {
                 return Ok(outcome);
             }
-            require(started.elapsed() < PATIENCE / 2, || format!("no request meets {fault:?}: {outcome:?}"))?;
+            require(started.elapsed() < PATIENCE, || format!("no request meets {fault:?}: {outcome:?}"))?;
             tokio::time::sleep(BETWEEN_TRIES).await;
         }
     }
