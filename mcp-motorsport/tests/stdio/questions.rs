@@ -33,8 +33,8 @@ async fn a_sprint_is_not_the_race() {
 async fn qualifying_compares_the_last_phase_that_both_ran() {
     let mut weekend = Weekend::new();
     *weekend.table("session_result") = vec![
-        json!({"driver_number": 7, "duration": [90.09, 90.03, 90.0]}),
-        json!({"driver_number": 8, "duration": [90.27, 90.21, null]}),
+        json!({"driver_number": 7, "position": 1, "duration": [90.09, 90.03, 90.0]}),
+        json!({"driver_number": 8, "position": 2, "duration": [90.27, 90.21, null]}),
     ];
     let served = weekend.serve().await;
     let mut session = served.start().await;

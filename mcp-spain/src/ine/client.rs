@@ -150,7 +150,7 @@ fn read<T: DeserializeOwned>(reply: &Reply, what: &str) -> Result<T> {
     let body = reply.text()?.trim();
     if body.is_empty() {
         return Err(reply.error(format!(
-            "sent an empty reply for {what}, as it does for a code that it does not have. \
+            "sent an empty reply, as it does when it has no {what}. \
              Find the code with search_statistics or, if it is right, try again later."
         )));
     }
