@@ -112,7 +112,7 @@ impl Probe {
     }
 }
 
-/// The parts of a probe's test, which run at once, each in its own process.
+/// The parts of a probe's test, each with its own process.
 #[derive(Clone, Copy, Debug)]
 enum Part {
     NothingCached,
@@ -122,20 +122,24 @@ enum Part {
     Cancellation,
 }
 
-const EVERY_PART: &[Part] = &[Part::NothingCached, Part::Expired, Part::Stalls, Part::Floods, Part::Cancellation];
+/// Stalls have short timeouts, which the work of the other parts would trip.
+const ROUNDS: [&[Part]; 2] = [&[Part::NothingCached, Part::Expired, Part::Floods, Part::Cancellation], &[Part::Stalls]];
 
 /// Fails with every probe that a fault gets the better of. `data` says whether stale answers are due or forbidden.
 ///
 /// `sandbox` is told the seconds that a request may take, for any timeouts that are the server's own.
 pub async fn check_faults(sandbox: impl Fn(u64) -> Sandbox, data: Data, probes: &[Probe]) {
-    let parts = |probe: &Probe| if probe.meets_every_fault { EVERY_PART } else { &[Part::NothingCached] };
-    let runs = probes.iter().flat_map(|probe| parts(probe).iter().map(move |part| (probe, *part)));
-    let runs = runs.map(|(probe, part)| {
-        let Probe { service, tool, path, .. } = probe;
-        let describe = move |problem| format!("{tool}, {} {path}, {part:?}: {problem}", service.name);
-        run(&sandbox, data, probe, part).map(move |verdict| verdict.err().map(describe)).boxed_local()
-    });
-    let problems: Vec<_> = join_all(runs).await.into_iter().flatten().collect();
+    let mut problems = Vec::new();
+    for parts in ROUNDS {
+        let runs = probes.iter().flat_map(|probe| parts.iter().map(move |part| (probe, *part)));
+        let runs = runs.filter(|(probe, part)| probe.meets_every_fault || matches!(part, Part::NothingCached));
+        let runs = runs.map(|(probe, part)| {
+            let Probe { service, tool, path, .. } = probe;
+            let describe = move |problem| format!("{tool}, {} {path}, {part:?}: {problem}", service.name);
+            run(&sandbox, data, probe, part).map(move |verdict| verdict.err().map(describe)).boxed_local()
+        });
+        problems.extend(join_all(runs).await.into_iter().flatten());
+    }
     assert!(problems.is_empty(), "{}", problems.join("\n\n"));
 }
 

@@ -48,6 +48,8 @@ async fn healthy() -> MockServer {
         ("/api/v1/query_range", result("matrix", json!([]))),
         ("/api/v1/targets", success(json!({"activeTargets": [{"labels": labels, "health": "up"}]}))),
         ("/api/v1/label/__name__/values", success(["visitors"])),
+        ("/values", success(json!([]))),
+        ("/api/v1/series", success(json!([]))),
         ("/api/v1/metadata", success(json!({}))),
         ("/api/v1/rules", rules("inactive")),
         ("/api/v2/alerts", json!([heartbeat])),
@@ -99,7 +101,11 @@ async fn every_fault_of_a_service_is_reported_and_is_no_all_clear() {
         visitors(&prometheus).under_every_fault().needing(&["status", "data", "resultType", "result", "value"]),
         prometheus.asked("explore_metrics", json!({"query": "visitors"}), "/values", "visitors").needing(&["data"]),
         prometheus.asked("list_scrape_targets", json!({}), "/targets", "1 up").needing(&["activeTargets", "health"]),
-        diagnose(&prometheus, "/rules").under_every_fault().needing(&["groups", "rules", "type"]),
+        // With a 501 a store says that it has no such API, and its ALERTS series is read instead.
+        diagnose(&prometheus, "/rules")
+            .under_every_fault()
+            .except(&[Fault::Status(501)])
+            .needing(&["groups", "rules", "type"]),
         diagnose(&prometheus, "/query").needing(&["result"]),
         alertmanager.asked("list_alerts", json!({}), "/alerts", "Watchdog").under_every_fault().needing(&["labels"]),
         diagnose(&alertmanager, "/alerts").under_every_fault().needing(&["labels", "status"]),

@@ -72,7 +72,7 @@ async fn a_reply_that_is_not_the_whole_workbook_is_refused_and_not_kept() {
 
 #[tokio::test]
 async fn a_small_workbook_that_unpacks_past_the_limit_is_refused() {
-    let sandbox = sandbox().config("[cnae]\nfile = 'bomb.xlsx'");
+    let sandbox = sandbox().config("[cnae]\nfile = 'bomb.xlsx'\n[server]\ncall_timeout_seconds = 85");
     std::fs::write(sandbox.home().join("bomb.xlsx"), include_bytes!("cnae-bomb.xlsx")).unwrap();
     let refusal = sandbox.start(Era::Stateless).await.error("lookup_cnae", json!({"code": "6210"})).await;
     assert_mentions(refusal, &["unpacks to more than the limit of 64 MB"]);

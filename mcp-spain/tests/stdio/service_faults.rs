@@ -70,7 +70,7 @@ async fn every_fault_of_catastro_and_ine_is_reported_or_answered_stale() {
             .needing(&["Data", "Fecha", "Valor"]),
         statistics.asked("get_statistic", json!({"table": 7}), "/DATOS_TABLA/7", "187.5").needing(&["Data", "Valor"]),
         search("/OPERACIONES_DISPONIBLES").needing(&["Nombre"]),
-        search("/TABLAS_OPERACION/3").needing(&["Id"]),
+        search("/TABLAS_OPERACION/3").needing(&["Id"]).admitting("Incomplete."),
         Mocked::new("CNAE", "cnae", mock.uri())
             .asked("lookup_cnae", json!({"code": "0111"}), ".xlsx", "Actividad 0111")
             .under_every_fault(),

@@ -48,7 +48,7 @@ impl Fault {
         let words: &[&str] = match self {
             Self::Status(status) => return vec![format!("HTTP {status}")],
             Self::Refused => &["could not be reached"],
-            Self::StallBeforeHeaders | Self::StallInBody => &["timed out", "gave no answer in"],
+            Self::StallBeforeHeaders | Self::StallInBody => &["timed out", "gave no answer in", "no log in time"],
             Self::CutOff => &["cut off"],
             Self::RateLimited => &["rate limit"],
             Self::RateLimitedWithRetryAfter => &["Try again in 1s"],

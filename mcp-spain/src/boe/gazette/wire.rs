@@ -53,7 +53,7 @@ fn collect_items(node: &Value, filing: &Filing, items: &mut Vec<Item>) -> Result
 fn item(node: &Value, filing: Filing) -> Result<Item, String> {
     let id = text(&node["identificador"]);
     if id.is_empty() {
-        return Err("sent a summary with an item that has no identifier.".into());
+        return Err("sent a summary that has an item with no identifier.".into());
     }
     Ok(Item { id, title: text(&node["titulo"]), filing })
 }
