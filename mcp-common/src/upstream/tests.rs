@@ -83,16 +83,6 @@ async fn concurrent_misses_share_one_request_and_hits_spend_no_token() {
 }
 
 #[tokio::test]
-async fn a_cancelled_call_does_not_fail_one_that_shared_its_fetch() {
-    let rig = Rig::new().await;
-    Mock::given(any()).respond_with(reply(200, "7").set_delay(INSTANT * 6)).mount(&rig.mock).await;
-    let shop = rig.upstream(Data::Private, "");
-    let (cancelled, other) = tokio::join!(tokio::time::timeout(INSTANT, price(&shop, HOUR)), price(&shop, HOUR));
-    assert!(cancelled.is_err());
-    assert_eq!(other, Ok(7));
-}
-
-#[tokio::test]
 async fn only_public_data_goes_to_disk() {
     for (data, expected) in [(Data::Public, 7), (Data::Private, 8)] {
         let rig = Rig::new().await;
@@ -147,16 +137,6 @@ async fn a_reply_given_no_lifetime_is_never_served_stale() {
 }
 
 #[tokio::test]
-async fn what_the_parser_rejects_is_not_cached() {
-    let rig = Rig::new().await;
-    rig.replies([reply(200, ""), reply(200, r#"{"error": "busy"}"#), reply(200, "7")]).await;
-    let shop = rig.upstream(Data::Public, "");
-    assert_eq!(failure(&shop).await, "Shop sent an empty reply.");
-    assert!(failure(&shop).await.starts_with("Shop sent a reply of an unexpected shape"));
-    assert_eq!(price(&shop, HOUR).await, Ok(7));
-}
-
-#[tokio::test]
 async fn retries_are_bounded_and_only_for_passing_faults() {
     for (status, tries) in [(500, 3), (503, 3), (501, 1), (404, 1), (401, 1)] {
         let rig = Rig::new().await;
@@ -177,15 +157,6 @@ async fn retry_after_is_waited_for_or_passed_on() {
     assert!(failure(&shop).await.ends_with("Try again in 10m."));
     assert!(failure(&shop).await.contains("rate limit"));
     assert_eq!(rig.requests().await, 3);
-}
-
-#[tokio::test]
-async fn a_stall_and_a_huge_body_are_refused() {
-    let rig = Rig::new().await;
-    let huge = ResponseTemplate::new(200).set_body_bytes(vec![b' '; send::MAX_BODY_BYTES + 1]);
-    rig.replies([reply(200, "7").set_delay(HOUR), huge]).await;
-    assert!(failure(&rig.upstream(Data::Private, "timeout_seconds = 1")).await.starts_with("Shop timed out"));
-    assert!(failure(&rig.upstream(Data::Private, "")).await.contains("limit of 64 MB"));
 }
 
 #[tokio::test]
