@@ -57,12 +57,11 @@ impl Client {
         let request = Request::get(PATH).expecting(&[403, 404]).cache_for(FRESH_FOR);
         self.upstream
             .fetch(request, |reply| {
-                let tables = match reply.status() {
-                    status @ (403 | 404) => Err(format!("answered HTTP {status} for {}", PATH.join("/"))),
-                    _ => {
-                        reply.require_content()?;
-                        workbook::read(reply.bytes()).map_err(|problem| format!("sent a file that {problem}"))
-                    }
+                let tables = if let status @ (403 | 404) = reply.status() {
+                    Err(format!("answered HTTP {status} for {}", PATH.join("/")))
+                } else {
+                    reply.require_content()?;
+                    workbook::read(reply.bytes()).map_err(|problem| format!("sent a file that {problem}"))
                 };
                 tables.map_err(|problem| reply.error(format!("{problem}. `file` in [cnae] can name a local copy.")))
             })
