@@ -40,7 +40,7 @@ async fn healthy() -> MockServer {
         |status| json!({"Created": START, "RestartCount": 0, "Config": {}, "HostConfig": {}, "State": state(status)});
     let container = |name, state| json!({"Id": name, "Names": [name], "Image": "nginx", "State": state});
     let cpu = |nanoseconds: u64| json!({"cpu_usage": {"total_usage": nanoseconds}});
-    let stats = json!({"read": "2025-01-01T00:00:01Z", "preread": START, "cpu_stats": cpu(370_000_000),
+    let usage = json!({"read": "2025-01-01T00:00:01Z", "preread": START, "cpu_stats": cpu(370_000_000),
         "precpu_stats": cpu(0), "memory_stats": {"usage": 1 << 20}});
     let mock = serving(&[
         ("/loki/api/v1/query_range", result("streams", [stream])),
@@ -61,7 +61,7 @@ async fn healthy() -> MockServer {
         ("/containers/json", json!([container("web", "running"), container("backup", "exited")])),
         ("/containers/web/json", details("running")),
         ("/containers/backup/json", details("exited")),
-        ("/containers/web/stats", stats),
+        ("/containers/web/stats", usage),
     ])
     .await;
     let visitors = result("vector", [json!({"metric": labels, "value": [1, "4321"]})]);
