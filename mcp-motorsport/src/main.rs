@@ -1,6 +1,7 @@
 //! An MCP server for Formula 1 timing.
 
 mod careers;
+mod derived;
 mod jolpica;
 mod laps;
 mod livery;

@@ -27,13 +27,21 @@ const FILLER: &[&str] = &[
 
 /// The words of a name, without case, accents, punctuation or filler.
 pub(crate) fn words(name: &str) -> Vec<String> {
-    let folded = text::fold(name).replace("formula 1", "").replace("formula one", "");
-    text::words(&folded).into_iter().filter(|word| !FILLER.contains(&word.as_str())).collect()
+    let mut words = text::words(name);
+    if let Some(at) = words.windows(2).position(|pair| pair == ["formula", "1"] || pair == ["formula", "one"]) {
+        words.drain(at..at + 2);
+    }
+    words.retain(|word| !FILLER.contains(&word.as_str()));
+    words
 }
 
 /// Whether two names differ only in spelling and spacing, as "U.S.A." and "usa" do.
 pub(crate) fn same(one: &str, other: &str) -> bool {
-    words(one).concat() == words(other).concat()
+    spell_alike(&words(one), &words(other))
+}
+
+fn spell_alike(one: &[String], other: &[String]) -> bool {
+    one.iter().flat_map(|word| word.bytes()).eq(other.iter().flat_map(|word| word.bytes()))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +64,7 @@ fn fit(asked: &[String], names: &[&str]) -> Option<Fit> {
         |fits: fn(&str, &str) -> bool| asked.iter().all(|word| names.iter().flatten().any(|known| fits(word, known)));
     if asked.is_empty() {
         None
-    } else if names.iter().any(|name| name.concat() == asked.concat()) {
+    } else if names.iter().any(|name| spell_alike(name, asked)) {
         Some(Fit::WholeName)
     } else if all(|word, known| word == known) {
         Some(Fit::Words)

@@ -7,11 +7,13 @@ use mcp_common::{Error, Result, text};
 
 use super::Timing;
 use super::build::{self, Tables};
+use crate::derived::{Derived, Input, input};
 use crate::openf1::{self, ControlRow, LapRow, OpenF1, PitRow, ResultRow, StintRow};
 use crate::sessions::Resolved;
 
 /// Succeeds without laps where the result of qualifying or practice still gives the times that count.
-pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Timing> {
+pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Arc<Timing>> {
+    static LAST: Derived<Timing> = Derived::new();
     let (scope, kind) = (found.scope(), found.session.kind);
     // Outside a race the pit table only repeats the laps' own out-lap marks.
     let pits = async { if kind.is_race() { openf1.table(scope).await } else { Ok(Arc::default()) } };
@@ -19,7 +21,9 @@ pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Timi
         join5(openf1.table(scope), openf1.table(scope), openf1.table(scope), openf1.table(scope), pits).await;
 
     let tables = tables(&laps, &stints, &pits, &results, &control);
-    let timing = build::timing(kind, tables);
+    let inputs = [filled(&laps), filled(&stints), filled(&pits), filled(&results), filled(&control)];
+    // The tables are one session's, so they also settle its kind.
+    let timing = LAST.get(inputs.into_iter().flatten().collect(), || build::timing(kind, tables));
     if !timing.has_laps() {
         if !timing.has_official_times() {
             return Err(laps.map_or_else(|error| found.failed(error), |_| openf1::has_no("laps", &found.title())));
@@ -44,6 +48,11 @@ pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Timi
 }
 
 type Fetched<R> = Result<Arc<Vec<R>>>;
+
+/// An empty table adds no more to the model than one that could not be fetched.
+fn filled<R: Send + Sync + 'static>(table: &Fetched<R>) -> Option<Input> {
+    table.as_ref().ok().filter(|rows| !rows.is_empty()).map(input)
+}
 
 pub(crate) fn tables<'a>(
     laps: &'a Fetched<LapRow>,

@@ -1,10 +1,12 @@
 //! What every analysis of a session's laps starts from.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use jiff::Timestamp;
 
 use super::neutralisations::Neutralised;
+use super::order::Order;
 use super::stints::Stint;
 use super::visits::{Purpose, Visit};
 use crate::millis::Millis;
@@ -181,11 +183,17 @@ pub(super) const MOST_LAPS: u32 = 500;
 pub(crate) struct Timing {
     cars: BTreeMap<u32, Car>,
     absent: Car,
+    order: OnceLock<Order>,
 }
 
 impl Timing {
     pub(super) fn new(cars: BTreeMap<u32, Car>) -> Self {
-        Self { cars, absent: Car::default() }
+        Self { cars, ..Self::default() }
+    }
+
+    /// Of a race or sprint. It is worked out when first asked for.
+    pub(crate) fn order(&self) -> &Order {
+        self.order.get_or_init(|| Order::new(self))
     }
 
     /// A car that did not run has no laps.

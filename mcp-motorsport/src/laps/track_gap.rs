@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::caveats::lap_list;
 use super::model::{Lap, Timing};
-use super::order::Order;
 use crate::millis::Millis;
 
 /// A car that took longer than this between two crossings stood still, whatever the feed says of the lap.
@@ -30,7 +29,7 @@ pub(super) struct TrackGap {
 
 impl TrackGap {
     pub(super) fn new(timing: &Timing, cars: [u32; 2]) -> Self {
-        let order = Order::new(timing);
+        let order = timing.order();
         let stood = |car, number: u32| {
             let ends = order.crossing(car, number - 1).zip(order.crossing(car, number));
             let lap = timing.car(car).lap(number);

@@ -14,7 +14,7 @@ pub(crate) async fn load(openf1: &OpenF1, jolpica: &Jolpica, year: Option<u16>, 
     let year = year.unwrap_or(this_year);
     let timed = async { if year < FIRST_TIMED_YEAR { None } else { sessions::calendar(openf1).await.ok() } };
     let (races, timed) = join(jolpica.calendar(year), timed).await;
-    let meetings = timed.iter().flat_map(sessions::Calendar::meetings).filter(|meeting| meeting.year == year);
+    let meetings = timed.iter().flat_map(|calendar| calendar.meetings()).filter(|meeting| meeting.year == year);
     let cancelled = meetings.clone().filter(|meeting| meeting.cancelled).map(Weekend::from).collect();
     let mut season = Season { year, cancelled, ..Season::default() };
 

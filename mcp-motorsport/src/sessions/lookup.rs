@@ -1,5 +1,7 @@
 //! The arguments that name a session, and the fetching behind them. Shared by every session tool.
 
+use std::sync::Arc;
+
 use futures_util::future::try_join;
 use mcp_common::{Error, Paging, Result, call};
 use schemars::JsonSchema;
@@ -10,6 +12,7 @@ use super::drivers::{Driver, Field};
 use super::events::{Event, read_event};
 use super::kind::{Kind, Wanted};
 use super::resolve::{Query, Resolved, resolve, unknown_session};
+use crate::derived::{Derived, input};
 use crate::openf1::{LONGEST_OVERRUN, OpenF1, Scope};
 
 /// OpenF1's first season.
@@ -46,9 +49,10 @@ impl Asked {
     }
 }
 
-pub(crate) async fn calendar(openf1: &OpenF1) -> Result<Calendar> {
+pub(crate) async fn calendar(openf1: &OpenF1) -> Result<Arc<Calendar>> {
+    static LAST: Derived<Calendar> = Derived::new();
     let (meetings, sessions) = try_join(openf1.calendar(), openf1.calendar()).await?;
-    Ok(Calendar::new(&meetings, &sessions))
+    Ok(LAST.get(vec![input(&meetings), input(&sessions)], || Calendar::new(&meetings, &sessions)))
 }
 
 impl SessionArgs {
@@ -74,7 +78,7 @@ impl SessionArgs {
             session: self.session.as_deref(),
             session_key: self.session_key,
         };
-        resolve(&calendar(openf1).await?, query, call::now())
+        resolve(&*calendar(openf1).await?, query, call::now())
     }
 
     /// The session named, which must have begun.

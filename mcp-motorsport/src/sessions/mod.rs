@@ -10,7 +10,7 @@ pub(crate) mod places;
 mod resolve;
 mod tools;
 
-pub(crate) use calendar::{Calendar, Meeting, year_of};
+pub(crate) use calendar::{Meeting, year_of};
 pub(crate) use drivers::{Driver, Field, means_teammate, nicknames};
 pub(crate) use events::{Event, read_event};
 pub(crate) use grid::{Grid, grid, slots};
