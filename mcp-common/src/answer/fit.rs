@@ -11,15 +11,27 @@ const NOTE_CHARS: usize = 200;
 /// A text this short is never cut.
 const SHORTEST_CUT: usize = 40;
 
+/// Faster than `Display`, which goes through a formatter. A `Value` always serialises.
+fn compact(value: &Value) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
 pub(super) fn chars(value: &Value) -> usize {
-    value.to_string().chars().count()
+    compact(value).chars().count()
+}
+
+/// The answer as compact JSON, after shrinking it if that is too long.
+pub(super) fn text_within(answer: &mut Value, max_chars: usize) -> String {
+    let whole = compact(answer);
+    if whole.chars().count() <= max_chars {
+        return whole;
+    }
+    shrink_to(answer, max_chars);
+    compact(answer)
 }
 
 /// Cuts the end off the longest lists and texts until the answer fits, and says so in its notes.
-pub(super) fn shrink_to(answer: &mut Value, max_chars: usize) {
-    if chars(answer) <= max_chars {
-        return;
-    }
+fn shrink_to(answer: &mut Value, max_chars: usize) {
     let mut cuts: BTreeMap<(String, &str), usize> = BTreeMap::new();
     while let excess @ 1.. = chars(answer).saturating_sub(max_chars.saturating_sub(NOTE_CHARS)) {
         let Some((field, part)) = largest_field(answer) else { break };

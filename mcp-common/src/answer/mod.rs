@@ -161,8 +161,9 @@ impl<T: Serialize> IntoCallToolResult for Answer<T> {
         let call = Call::current();
         match self.to_json(&call) {
             Ok(mut json) => {
-                fit::shrink_to(&mut json, call.max_answer_chars);
-                let mut result = CallToolResult::structured(json);
+                let text = fit::text_within(&mut json, call.max_answer_chars);
+                let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
+                result.structured_content = Some(json);
                 result.content.extend(self.png.map(|png| ContentBlock::image(STANDARD.encode(png), "image/png")));
                 Ok(result.into())
             }

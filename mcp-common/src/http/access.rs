@@ -153,7 +153,7 @@ fn ip_of(host: &Host) -> Option<IpAddr> {
     }
 }
 
-fn is_loopback(host: &Host) -> bool {
+pub(crate) fn is_loopback(host: &Host) -> bool {
     matches!(host, Host::Domain(name) if name == "localhost") || ip_of(host).is_some_and(|ip| ip.is_loopback())
 }
 

@@ -16,6 +16,7 @@ use tokio::net::TcpListener;
 use tokio::time::timeout;
 
 use access::Access;
+pub(crate) use access::is_loopback;
 pub(crate) use address::Address;
 use connections::Connections;
 use mcp::Mcp;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use reqwest::Certificate;
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{ACCEPT_ENCODING, AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use url::Url;
 
 use super::ledger::Window;
@@ -14,6 +14,7 @@ use super::limiter::Limiter;
 use super::login::Login;
 use super::{Clients, Service};
 use crate::config::{Config, ServiceSettings};
+use crate::http::is_loopback;
 use crate::secrets::MASK;
 use crate::{Error, Result};
 
@@ -56,7 +57,7 @@ impl Endpoint {
 
         let mut secrets: Vec<String> = settings.headers.values().cloned().collect();
         secrets.extend(url.query_pairs().map(|(_, value)| value.into_owned()));
-        let mut headers = HeaderMap::new();
+        let mut headers = usual_headers(&url);
         let mut token_login = None;
         let authorization = match (&settings.token, login, service.token_path) {
             (Some(token), ..) => Some(("Bearer", token.trim().trim_start_matches("Bearer ").to_owned())),
@@ -149,6 +150,12 @@ impl Endpoint {
     }
 }
 
+/// Within one machine compression saves nothing, and it triples what a small query costs Prometheus.
+fn usual_headers(url: &Url) -> HeaderMap {
+    let is_local = url.host().is_some_and(|host| is_loopback(&host.to_owned()));
+    is_local.then(|| (ACCEPT_ENCODING, HeaderValue::from_static("identity"))).into_iter().collect()
+}
+
 /// Takes `user:password@` out of a URL, so that the URL can be shown.
 fn take_login(url: &mut Url) -> Option<(String, String)> {
     let decode = |part: &str| percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned();
@@ -169,4 +176,17 @@ fn certificates(path: &std::path::Path) -> Result<Vec<Certificate>, String> {
         .ok()
         .filter(|roots| !roots.is_empty())
         .ok_or_else(|| format!("holds no PEM certificate at {}.", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_service_on_this_machine_is_asked_not_to_compress() {
+        let urls =
+            ["http://localhost:9090", "http://127.0.0.1", "http://[::1]", "http://192.0.2.7", "http://a.example"];
+        let is_plain = urls.map(|url| usual_headers(&url.parse().unwrap()).contains_key(ACCEPT_ENCODING));
+        assert_eq!(is_plain, [true, true, true, false, false]);
+    }
 }

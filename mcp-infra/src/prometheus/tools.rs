@@ -22,6 +22,8 @@ use super::{empty, promql};
 use crate::time::{Window, parse_instant};
 
 const USUAL_PERIOD: Duration = Duration::from_hours(1);
+/// So few are summarised in about the time that it takes to hand them to another thread.
+const MOST_INLINE_POINTS: usize = 100;
 /// A range a little over the usual size is sent whole: a few more rows cost less than a second call.
 const MOST_UNPAGED_CHARS: usize = 3900;
 const MOST_UNPAGED_SERIES: usize = 24;
@@ -105,7 +107,9 @@ impl PrometheusTools {
 
         let style = Style { raw: arguments.raw, keep_order: promql::chooses_order(query) };
         let result = fetched.clone();
-        let summary = call::blocking(move || summarise(&result.data, when, style)).await?;
+        let work = move || summarise(&result.data, when, style);
+        let points: usize = fetched.data.series().iter().map(|series| series.points.len()).sum();
+        let summary = if points <= MOST_INLINE_POINTS { work() } else { call::blocking(work).await? };
         let mut notes = fetched.notes.clone();
         notes.extend((when.end() > call::now()).then(|| format!("{} is in the future: it is now {now}.", when.end())));
         let Some(mut summary) = summary else {
