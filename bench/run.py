@@ -12,6 +12,8 @@ import instant
 import large
 import questions
 import race
+import scaling
+import soak
 import startup
 from client import BenchError
 from workspace import build_release
@@ -21,6 +23,8 @@ PARTS: dict[str, tuple[str, Callable[[Path], str]]] = {
     "instant": ("An instant query", instant.run),
     "large": ("A large query", large.run),
     "race": ("A repeated comparison", race.run),
+    "scaling": ("Ten times the input", scaling.run),
+    "soak": ("100,000 calls", soak.run),
     "questions": ("Users' questions", questions.run),
 }
 
