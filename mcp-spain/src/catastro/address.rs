@@ -6,7 +6,8 @@ use super::interior::Interior;
 use super::model::Street;
 use super::names::{is_among, is_article, spelling};
 
-/// Catastro's code for a type of street, then the words for it in Spain's languages.
+/// Catastro's code for a type of street, then the words for it in Spain's languages. The first to list a word takes it,
+/// as people write "Pl." for a square.
 const STREET_TYPES: [&str; 19] = [
     "CL CALLE C CLL CARRER",
     "AV AVENIDA AVDA AVD AVINGUDA AVGDA",
@@ -26,7 +27,7 @@ const STREET_TYPES: [&str; 19] = [
     "CJ CALLEJON CALLEJA",
     "CT CUESTA COSTANILLA",
     "CN COLONIA",
-    "PG POLIGONO POL",
+    "PL POLIGONO POL",
 ];
 const NUMBER_MARKS: &str = "Nº NO NUM NUMERO NRO N";
 
@@ -136,6 +137,9 @@ mod tests {
             ("carrer de Mallorca,401 2n 1a", "CL MALLORCA", 401, "floor 2, door 1"),
             ("c/Mallorca n.º 401, 2-1, 08013 Barcelona", "CL MALLORCA", 401, "floor 2, door 1"),
             ("Rúa do Vilar 1", "RU VILAR", 1, ""),
+            ("Polígono Las Salinas 3", "PL SALINAS", 3, ""),
+            ("Pl. Mayor 3", "PZ MAYOR", 3, ""),
+            ("Pg. de Gràcia 3", "PS GRACIA", 3, ""),
             ("Avda. de la Constitución nº5, 3ºB", "AV CONSTITUCION", 5, "floor 3, door B"),
             ("Plaza del 2 de Mayo 7, bajo izda.", "PZ 2 DE MAYO", 7, "floor 0, door IZ"),
             ("Pº de Gràcia 12-14, ático 2ª", "PS GRACIA", 12, "floor AT, door 2"),

@@ -81,10 +81,14 @@ impl Catastro {
         if self.respell(town, &listing).await? {
             listing = self.by_address(town, &street, address.number).await?;
         }
-        if matches!(listing, Listing::Missing(Missing::Street)) {
+        // "No such property" is also Catastro's answer to some faults in the street, such as no type.
+        if matches!(listing, Listing::Missing(Missing::Street | Missing::Property)) {
             let known = self.streets(town, address.longest_word()).await?;
-            street = choose_street(address, &town.municipality, &known)?;
-            listing = self.by_address(town, &street, address.number).await?;
+            let chosen = choose_street(address, &town.municipality, &known)?;
+            if chosen != street {
+                listing = self.by_address(town, &chosen, address.number).await?;
+                street = chosen;
+            }
         }
         Ok((street, listing))
     }

@@ -21,7 +21,7 @@ pub(super) struct Unit {
     pub(super) built_m2: Option<u64>,
     pub(super) share_percent: Option<f64>,
     pub(super) year: Option<u16>,
-    pub(super) map: Option<String>,
+    pub(super) map: String,
 }
 
 /// A unit with what Catastro adds when it is the only match.
@@ -58,11 +58,13 @@ pub(super) struct Crop {
 pub(super) struct StreetNumber {
     pub(super) number: u32,
     pub(super) letter: Option<String>,
+    #[serde(rename = "parcel_reference")]
     pub(super) parcel: String,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub(super) struct NearbyParcel {
+    #[serde(rename = "parcel_reference")]
     pub(super) parcel: String,
     pub(super) address: String,
     pub(super) distance_m: f64,

@@ -32,7 +32,7 @@ pub(super) enum Found {
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Report {
     reference: Option<String>,
-    parcel: Option<String>,
+    parcel_reference: Option<String>,
     address: Option<String>,
     class: Option<&'static str>,
     #[serde(rename = "use")]
@@ -91,8 +91,8 @@ impl Finding {
 
     pub(super) fn answer(self, outline: Option<Outline>, wants_geometry: bool) -> (Answer<Report>, Pages) {
         let summary = summary::of(&self);
-        let (parcel, map) = self.on_one_parcel().map(|unit| (unit.parcel.clone(), unit.map.clone())).unzip();
-        let mut report = Report { parcel, map: map.flatten(), ..Report::from(self.found) };
+        let (parcel_reference, map) = self.on_one_parcel().map(|unit| (unit.parcel.clone(), unit.map.clone())).unzip();
+        let mut report = Report { parcel_reference, map, ..Report::from(self.found) };
         let mut notes = self.notes;
         if let Some(outline) = outline {
             report.plot_m2 = report.plot_m2.or(outline.area_m2);

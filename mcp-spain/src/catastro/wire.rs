@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use mcp_common::text::fold;
 use mcp_common::{Error, Reply, Result};
 use serde_json::Value;
 
 use super::model::{Crop, Listing, Missing, NearbyParcel, Part, Property, Street, StreetNumber, Unit};
 
+/// Catastro's own link also names one of its offices, which a list does not give and is not always the province.
 const MAP: &str = "https://www1.sedecatastro.gob.es/Cartografia/mapa.aspx";
 
 pub(super) fn listing(reply: &Reply) -> Result<Listing> {
@@ -50,12 +52,19 @@ fn read<T>(reply: &Reply, data: impl FnOnce(&Value) -> Option<T>) -> Result<Resu
         return data(root).map(Ok).ok_or_else(unreadable);
     };
     let [code, said] = ["/cod", "/des"].map(|path| text(error, path).unwrap_or_default());
+    // Catastro's guide gives the wording of its other errors, but not which code each has.
+    let says = |words| fold(&said).contains(words);
     let missing = match code.as_str() {
         "5" | "16" => Missing::Property,
         "10" | "33" => Missing::Street,
         "43" => Missing::Number(items(root, "/numerero/nump").iter().filter_map(street_number).collect()),
-        "3" | "4" | "41" | "42" => return Err(Error::caller(format!("Catastro refused the question: {said}"))),
-        _ if said.contains("MUNICIPIO NO EXISTE") => Missing::Municipality,
+        _ if says("referencia catastral no existe") => Missing::Property,
+        // A name that is too long is one that Catastro has shortened.
+        _ if says("nombre de la via debe ser") => Missing::Street,
+        _ if says("municipio no existe") || says("el municipio debe ser") => Missing::Municipality,
+        code if ["3", "4", "41", "42"].contains(&code) || says("debe ser una secuencia") => {
+            return Err(Error::caller(format!("Catastro refused the question: {said}")));
+        }
         _ => return Err(reply.error(format!("answered with error {code}: {said}"))),
     };
     reply.cache_for(Duration::ZERO);
@@ -64,7 +73,8 @@ fn read<T>(reply: &Reply, data: impl FnOnce(&Value) -> Option<T>) -> Result<Resu
 
 fn property(single: &Value) -> Option<Property> {
     let entry = &single["bi"];
-    let unit = unit(entry, &entry["idbi"]["rc"])?;
+    let listed = unit(entry, &entry["idbi"]["rc"])?;
+    let unit = Unit { map: text(single, "/finca/infgraf/igraf").unwrap_or(listed.map), ..listed };
     let part = |part: &Value| {
         let [stair, floor, door] = interior(&part["dt"]["lourb"]);
         Part { usage: text(part, "/lcd"), stair, floor, door, built_m2: area(part, "/dfcons/stl") }
@@ -96,11 +106,9 @@ fn unit(entry: &Value, reference: &Value) -> Option<Unit> {
     let places = &entry["dt"]["locs"];
     let location = places.get("lous").unwrap_or(&places["lors"]);
     let [stair, floor, door] = interior(&location["lourb"]);
-    let map = text(entry, "/dt/loine/cp").zip(text(entry, "/dt/cmc")).map(|(province, municipality)| {
-        format!("{MAP}?del={}&mun={municipality}&refcat={parcel}", province.trim_start_matches('0'))
-    });
     Some(Unit {
         reference: format!("{parcel}{}", ending?),
+        map: format!("{MAP}?refcat={parcel}"),
         parcel,
         address: address(location),
         municipality: text(entry, "/dt/nm").unwrap_or_default(),
@@ -112,7 +120,6 @@ fn unit(entry: &Value, reference: &Value) -> Option<Unit> {
         built_m2: area(entry, "/debi/sfc"),
         share_percent: text(entry, "/debi/cpt").and_then(|share| share.replace(',', ".").parse().ok()),
         year: text(entry, "/debi/ant").and_then(|year| year.parse().ok()).filter(|year| *year > 0),
-        map,
     })
 }
 

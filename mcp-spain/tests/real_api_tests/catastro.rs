@@ -9,7 +9,7 @@ async fn every_catastro_endpoint() {
     let mut session = sandbox.start(Era::Handshake).await;
     for (arguments, expected) in [
         (json!({"reference": "9872023VH5797S", "geometry": true}), "MultiPolygon"),
-        (json!({"latitude": 38.640_231, "longitude": -3.463_28}), "\"parcel\":\"9872023VH5797S\""),
+        (json!({"latitude": 38.640_231, "longitude": -3.463_28}), "\"parcel_reference\":\"9872023VH5797S\""),
         (
             json!({"polygon": 109, "parcel": 5, "municipality": "Alcázar de San Juan", "province": "13"}),
             "13005A10900005",

@@ -15,6 +15,7 @@ async fn a_parcel_lists_its_units_with_whole_areas() {
     let units = rows(&answer["units"]);
     assert_eq!((units.len(), &units[0]["built_m2"], &units[0]["share_percent"]), (15, &json!(1149), &json!(38.19)));
     assert_mentions(answer["summary"].clone(), &["15 units"]);
+    assert_mentions(answer["map"].clone(), &["mapa.aspx?refcat=2565814VK4726F"]);
     assert!(chars(&answer) < 3000);
 }
 
@@ -24,7 +25,7 @@ async fn a_wrong_number_offers_the_nearest() {
     for address in ["Calle Mallorca 401", "C/ Mallorca 401, 2º 1ª", "carrer de mallorca, nº 401"] {
         let answer = ask(json!({"address": address, "municipality": "Barcelona", "province": "Barcelona"})).await;
         assert_mentions(answer["summary"].clone(), &["not that number", "406"]);
-        assert_eq!(rows(&answer["nearest_numbers"])[0]["parcel"], "1139302DF3813G");
+        assert_eq!(rows(&answer["nearest_numbers"])[0]["parcel_reference"], "1139302DF3813G");
     }
 }
 

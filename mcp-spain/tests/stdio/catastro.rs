@@ -96,7 +96,7 @@ async fn a_point_and_a_rural_number_lead_to_their_parcel_even_without_its_outlin
         json!({"polygon": "003", "parcel": 15, "municipality": "Barcelona", "geometry": true}),
     ] {
         let answer = session.answer(TOOL, arguments).await;
-        assert_eq!((&answer["parcel"], rows(&answer["units"]).len()), (&json!(PARCEL), 2));
+        assert_eq!((&answer["parcel_reference"], rows(&answer["units"]).len()), (&json!(PARCEL), 2));
         assert_mentions(answer["notes"].clone(), &["No outline", "404"]);
     }
 }
@@ -164,4 +164,35 @@ async fn a_crop_is_summed_over_its_subparcels() {
     serve(&server, "Consulta_DNPRC", ("RefCat", PARCEL), json!({"bico": {"bi": unit, "lspr": crops}})).await;
     let answer = sandbox(&server).start(Era::Stateless).await.answer(TOOL, json!({"reference": PARCEL})).await;
     assert_mentions(answer["summary"].clone(), &["1,500 m² of OLIVAR and 1,000 m² of PASTOS"]);
+}
+
+#[tokio::test]
+async fn a_street_that_catastro_writes_otherwise_is_searched_for_whatever_the_refusal() {
+    for refusal in [
+        error("34", "EL NOMBRE DE LA VÍA DEBE SER UNA SECUENCIA DE HASTA 25 CARACTERES"),
+        error("5", "NO EXISTE NINGÚN INMUEBLE CON LOS PARÁMETROS INDICADOS"),
+    ] {
+        let server = MockServer::start().await;
+        serve(&server, "Consulta_DNPLOC", ("Sigla", "CL"), refusal).await;
+        serve(&server, "Consulta_DNPLOC", ("Sigla", "PS"), building()).await;
+        let streets = json!({"callejero": {"calle": [{"dir": {"tv": "PS", "nv": "VIRGEN OLMOS CENTENARIOS"}}]}});
+        serve(&server, "ObtenerCallejero", ("NomVia", "CENTENARIOS"), streets).await;
+        let arguments = at("Virgen de los Olmos Centenarios 7");
+        let answer = sandbox(&server).start(Era::Stateless).await.answer(TOOL, arguments).await;
+        assert_mentions(answer["summary"].clone(), &["PS VIRGEN OLMOS CENTENARIOS 7", "2 units"]);
+    }
+}
+
+#[tokio::test]
+async fn an_error_about_the_question_is_not_blamed_on_the_service() {
+    let server = MockServer::start().await;
+    serve(&server, "Consulta_DNPRC", ("RefCat", PARCEL), error("9", "LA REFERENCIA CATASTRAL NO EXISTE")).await;
+    let too_long = error("63", "EL POLÍGONO DEBE SER UNA SECUENCIA DE HASTA 3 DÍGITOS");
+    serve(&server, "Consulta_DNPPP", ("Poligono", "1234"), too_long).await;
+    let sandbox = sandbox(&server);
+    let mut session = sandbox.start(Era::Stateless).await;
+
+    assert_mentions(session.answer(TOOL, json!({"reference": PARCEL})).await, &["no such property"]);
+    let rural = json!({"polygon": 1234, "parcel": 5, "municipality": "Soria"});
+    assert_mentions(session.error(TOOL, rural).await, &["refused the question", "3 DÍGITOS"]);
 }

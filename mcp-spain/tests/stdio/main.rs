@@ -11,6 +11,7 @@ mod deadlines;
 mod documents;
 mod http;
 mod identifiers;
+mod indicators;
 mod ine;
 mod invoice_records;
 mod laws;
