@@ -34,6 +34,11 @@ pub(crate) fn today_in_madrid(now: Timestamp) -> Result<Date> {
     Ok(madrid.to_datetime(now).date())
 }
 
+/// "Monday 2027-02-01".
+pub(crate) fn with_weekday(date: Date) -> String {
+    date.strftime("%A %F").to_string()
+}
+
 /// Reads the date given as the tool argument `argument`.
 pub(crate) fn parse_date(argument: &str, text: &str, today: Date) -> Result<Date> {
     read(text, today).map_err(|cause| {
@@ -41,6 +46,11 @@ pub(crate) fn parse_date(argument: &str, text: &str, today: Date) -> Result<Date
             "`{argument}`: {cause}. Write a date as 2019-02-15, 15/02/2019 or 15 de febrero de 2019."
         ))
     })
+}
+
+/// The same for an argument that may be left out.
+pub(crate) fn parse_optional_date(argument: &str, text: Option<&str>, today: Date) -> Result<Option<Date>> {
+    text.map(|text| parse_date(argument, text, today)).transpose()
 }
 
 fn read(text: &str, today: Date) -> Result<Date, String> {

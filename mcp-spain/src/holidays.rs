@@ -84,11 +84,6 @@ pub(crate) fn is_weekend(date: Date) -> bool {
     matches!(date.weekday(), Weekday::Saturday | Weekday::Sunday)
 }
 
-/// "Monday 2027-02-01".
-pub(crate) fn with_weekday(date: Date) -> String {
-    date.strftime("%A %F").to_string()
-}
-
 impl Day {
     fn falls_on(self, date: Date) -> bool {
         match self {

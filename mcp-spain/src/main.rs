@@ -11,6 +11,7 @@ mod identifiers;
 mod ine;
 mod money;
 mod provinces;
+mod regions;
 mod rent;
 mod rules;
 mod surcharge;

@@ -85,6 +85,7 @@ pub(super) struct Form {
 pub(super) struct Filing {
     timetable: String,
     pub(super) by: Vec<BusinessType>,
+    /// A clause that follows "if".
     pub(super) condition: Option<String>,
     /// Who is excused although the filing is otherwise theirs.
     pub(super) except: Option<String>,
@@ -169,9 +170,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_name_in_the_file_is_defined() {
+    fn every_name_in_the_file_is_defined_and_every_condition_is_a_clause() {
         let catalogue = load().unwrap();
         for filing in catalogue.forms.iter().flat_map(|form| &form.filings) {
+            assert!(filing.condition.iter().all(|clause| clause.starts_with("you ")), "{:?}", filing.condition);
             assert!(catalogue.timetables.contains_key(&filing.timetable), "{}", filing.timetable);
             for name in filing.traits() {
                 assert!(catalogue.traits.contains_key(name), "{name}");

@@ -3,15 +3,17 @@
 mod engine;
 mod forms;
 mod ics;
+mod notes;
 mod period;
 mod prompts;
 mod published;
 mod question;
 mod report;
 mod single;
+mod summary;
 mod taxpayer;
 mod tools;
 
 pub(crate) use single::deadline_of;
-pub(crate) use taxpayer::Territory;
+pub(crate) use taxpayer::{BusinessType, Territory};
 pub(crate) use tools::toolset;

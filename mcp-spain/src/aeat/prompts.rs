@@ -10,8 +10,8 @@ use super::forms;
 use super::question::declared;
 use super::taxpayer::{BUSINESS_TYPES, BusinessType, Territory, parse_traits};
 use crate::dates::today_in_madrid;
-use crate::deadlines::Region;
 use crate::provinces::Province;
+use crate::regions::Region;
 
 pub(super) fn quarter_obligations() -> Prompt {
     let description = "The tax returns that a business must file from today until this quarter is declared.";

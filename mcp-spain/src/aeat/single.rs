@@ -5,8 +5,8 @@ use mcp_common::text::list;
 use mcp_common::{Error, Result};
 
 use super::engine::Engine;
+use super::notes::caveats;
 use super::question::{check_period, declared};
-use super::report::caveats;
 
 pub(crate) struct Deadline {
     pub(crate) date: Date,

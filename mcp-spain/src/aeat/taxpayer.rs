@@ -7,14 +7,14 @@ use mcp_common::{Error, Result};
 use serde::Deserialize;
 
 use super::forms::{Filing, Form};
-use crate::deadlines::Region;
+use crate::regions::Region;
 use crate::words::words;
 
 const LONGEST_ECHO: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum BusinessType {
+pub(crate) enum BusinessType {
     Autonomo,
     Company,
     PassThrough,
@@ -24,7 +24,7 @@ pub(super) enum BusinessType {
 
 /// Each with its usual name and its others.
 pub(super) const BUSINESS_TYPES: [(BusinessType, &str, &str); 5] = [
-    (BusinessType::Autonomo, "autonomo", "autónoma/self-employed/freelance/freelancer/sole trader"),
+    (BusinessType::Autonomo, "autonomo", "autónoma/self-employed/freelance/freelancer/sole trader/profesional"),
     (
         BusinessType::Company,
         "company",
@@ -32,7 +32,7 @@ pub(super) const BUSINESS_TYPES: [(BusinessType, &str, &str); 5] = [
     ),
     (BusinessType::Individual, "individual", "particular/employee/asalariado/pensionista"),
     (BusinessType::NonResident, "non_resident", "no residente"),
-    (BusinessType::PassThrough, "pass_through", "CB/comunidad de bienes"),
+    (BusinessType::PassThrough, "pass_through", "CB/comunidad de bienes/atribución de rentas"),
 ];
 
 /// Where a taxpayer is domiciled, as far as that changes their taxes.
@@ -82,11 +82,19 @@ impl Taxpayer {
 }
 
 impl BusinessType {
-    pub(super) fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn usual_name(text: &str) -> Option<&'static str> {
+        Self::called(text).map(|(_, name)| name)
+    }
+
+    fn called(text: &str) -> Option<(Self, &'static str)> {
         let typed = key(text);
         let is_named = |name: &str, others: &str| others.split('/').chain([name]).any(|name| key(name) == typed);
         let found = BUSINESS_TYPES.iter().find(|(_, name, others)| is_named(name, others));
-        found.map(|(business, ..)| *business).ok_or_else(|| {
+        found.map(|(business, name, _)| (*business, *name))
+    }
+
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        Self::called(text).map(|(business, _)| business).ok_or_else(|| {
             Error::caller(format!(
                 "`business_type` \"{}\" is not autonomo, company (sl, sa, cooperativa), individual, non_resident or \
                  pass_through (comunidad de bienes).",

@@ -11,7 +11,7 @@ use super::prompts;
 use super::question::{Question, declared};
 use super::report::{Calendar, report};
 use super::taxpayer::{BusinessType, Taxpayer, Territory, parse_traits};
-use crate::dates::{parse_date, today_in_madrid};
+use crate::dates::{parse_optional_date, today_in_madrid};
 
 pub(crate) fn toolset() -> Toolset {
     Toolset::new("tax", TaxCalendar, TaxCalendar::tool_router())
@@ -55,13 +55,12 @@ impl TaxCalendar {
         let today = today_in_madrid(call::now())?;
         let engine = Engine::load()?;
         let (year, period) = declared(args.year, args.period.as_deref())?;
-        let date = |argument, text: Option<String>| text.map(|text| parse_date(argument, &text, today)).transpose();
         let question = Question {
             forms: args.model.map(|text| engine.catalogue.named(&text)).transpose()?.unwrap_or_default(),
             year,
             period,
-            from: date("date_from", args.date_from)?,
-            to: date("date_to", args.date_to)?,
+            from: parse_optional_date("date_from", args.date_from.as_deref(), today)?,
+            to: parse_optional_date("date_to", args.date_to.as_deref(), today)?,
             taxpayer: Taxpayer {
                 business: args.business_type.as_deref().map(BusinessType::parse).transpose()?,
                 traits: parse_traits(&args.traits.unwrap_or_default(), &engine.catalogue.traits)?,

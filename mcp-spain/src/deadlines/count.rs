@@ -3,8 +3,8 @@
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::regions::Region;
 use crate::holidays::{Holidays, is_weekend};
+use crate::regions::Region;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Length {

@@ -1,9 +1,7 @@
 //! When a period set by a public administration ends, by art. 30 of Ley 39/2015.
 
 mod count;
-mod regions;
 mod report;
 mod tools;
 
-pub(crate) use regions::Region;
 pub(crate) use tools::toolset;

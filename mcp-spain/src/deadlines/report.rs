@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::count::{Count, DayOff, Length, Workdays};
-use super::regions::REGIONS;
-use crate::holidays::with_weekday;
+use crate::dates::with_weekday;
+use crate::regions::REGIONS;
 
 /// A longer list leaves out its Saturdays and Sundays.
 const MOST_DAYS_LISTED: usize = 45;

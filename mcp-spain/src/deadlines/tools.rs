@@ -8,10 +8,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::count::{Length, Workdays};
-use super::regions::Region;
 use super::report::{CountReport, report};
 use crate::dates::{parse_date, today_in_madrid};
 use crate::holidays;
+use crate::regions::Region;
 use crate::words::words;
 
 const LAST_YEAR: i16 = 2100;

@@ -11,8 +11,8 @@ use serde::Deserialize;
 use super::cost::{LAW, Law};
 use super::report::{CostReport, Due, Filing, report};
 use crate::aeat::deadline_of;
-use crate::dates::{parse_date, today_in_madrid};
-use crate::holidays::{self, with_weekday};
+use crate::dates::{parse_date, parse_optional_date, today_in_madrid, with_weekday};
+use crate::holidays;
 use crate::money::{is_zero_or_less, parse_amount};
 use crate::words::words;
 
@@ -52,7 +52,7 @@ impl Surcharges {
     ) -> Result<Json<CostReport>> {
         let today = today_in_madrid(call::now())?;
         let law = LAW.load()?;
-        let filed_on = args.filed_on.as_deref().map_or(Ok(today), |text| parse_date("filed_on", text, today))?;
+        let filed_on = parse_optional_date("filed_on", args.filed_on.as_deref(), today)?.unwrap_or(today);
         let due = args.due(law, today)?;
         let filing = Filing { tax: args.tax(law)?, due, filed_on };
         check_dates(law, &filing)?;

@@ -3,7 +3,7 @@
 use mcp_common::text::truncate;
 use mcp_common::{Error, Result};
 
-use crate::aeat::Territory;
+use crate::aeat::{BusinessType, Territory};
 use crate::words::words;
 
 /// `None` is a fact that was not given.
@@ -37,21 +37,18 @@ pub(super) enum Invoicing {
 impl Business {
     pub(super) fn parse(typed: &str) -> Result<Self> {
         let names = [
-            (Self::Autonomo, "autonomo/autonoma/self employed/freelancer/freelance/sole trader/profesional"),
-            (
-                Self::Company,
-                "company/sl/slu/slp/sll/sa/sau/cooperativa/cooperative/s coop/empresa/sociedad/sociedad limitada/\
-                 sociedad anonima",
-            ),
-            (Self::Individual, "individual/particular"),
-            (Self::NonResident, "non_resident/no residente"),
+            (Self::Autonomo, "autonomo"),
+            (Self::Company, "company"),
+            (Self::Individual, "individual"),
+            (Self::NonResident, "non_resident"),
+            (Self::PassThrough, "pass_through"),
             (Self::PermanentEstablishment, "permanent_establishment/establecimiento permanente"),
-            (Self::PassThrough, "pass_through/comunidad de bienes/cb/atribucion de rentas"),
             (Self::Exempt, "exempt_entity/exempt/entidad exenta"),
             (Self::PartlyExempt, "partly_exempt_entity/partly exempt/entidad parcialmente exenta"),
             (Self::SoftwareMaker, "software_maker/software vendor/fabricante de software"),
         ];
-        named("business_type", typed, &names)
+        // The tax calendar knows the other names of its own types.
+        named("business_type", BusinessType::usual_name(typed).unwrap_or(typed), &names)
     }
 }
 

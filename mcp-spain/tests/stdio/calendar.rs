@@ -85,7 +85,10 @@ async fn the_summary_puts_what_is_certain_before_each_condition() {
     let year = |traits| json!({"business_type": "individual", "traits": traits, "date_from": "2027-01-01", "date_to": "2027-12-31"});
     let answer = ask(year("")).await;
     let summary = answer["summary"].as_str().unwrap();
-    assert_mentions(summary, &["No return is certain", "condition: 100 if wages", "303 if letting business premises"]);
+    assert_mentions(
+        summary,
+        &["No return is certain", "condition: 100 if you earn wages", "303 if you let business premises"],
+    );
     assert_eq!(summary.matches("303").count(), 1);
     assert_mentions(answer["deadlines"].clone(), &["except for those who filed it before"]);
     let abroad = ask(year("foreign_assets")).await;

@@ -11,7 +11,7 @@ use super::reading::Reading;
 use super::report::{Article, answer};
 use crate::boe::client::Boe;
 use crate::boe::norm::Place;
-use crate::dates::{parse_date, today_in_madrid};
+use crate::dates::{parse_optional_date, today_in_madrid};
 
 #[derive(Deserialize, JsonSchema)]
 struct GetArticle {
@@ -33,7 +33,7 @@ impl Boe {
     #[tool]
     async fn get_article(&self, Parameters(args): Parameters<GetArticle>) -> Result<Json<Article>> {
         let today = today_in_madrid(call::now())?;
-        let date = args.date.as_deref().map_or(Ok(today), |text| parse_date("date", text, today))?;
+        let date = parse_optional_date("date", args.date.as_deref(), today)?.unwrap_or(today);
         let place = Place::parse(&args.article)?;
         let law = self.resolve_law(&args.law).await?;
         let is_first_page = args.paging.offset() == 0;

@@ -12,7 +12,7 @@ use super::report::{Comparison, Dates, Report};
 use crate::boe::client::Boe;
 use crate::boe::consolidated::Consolidated;
 use crate::boe::norm::Place;
-use crate::dates::{parse_date, today_in_madrid};
+use crate::dates::{parse_optional_date, today_in_madrid};
 
 #[derive(Deserialize, JsonSchema)]
 struct CompareArticle {
@@ -35,10 +35,9 @@ impl Boe {
     #[tool]
     async fn compare_article(&self, Parameters(args): Parameters<CompareArticle>) -> Result<Json<Comparison>> {
         let today = today_in_madrid(call::now())?;
-        let date = |name, text: Option<&str>| text.map(|text| parse_date(name, text, today)).transpose();
         let dates = Dates::new(
-            date("date_from", args.date_from.as_deref())?,
-            date("date_to", args.date_to.as_deref())?,
+            parse_optional_date("date_from", args.date_from.as_deref(), today)?,
+            parse_optional_date("date_to", args.date_to.as_deref(), today)?,
             today,
         )?;
         let place = args.article.as_deref().map(Place::parse).transpose()?;

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::report::{Matches, Question};
 use super::subject::Subject;
 use crate::boe::client::Boe;
-use crate::dates::{parse_date, today_in_madrid};
+use crate::dates::{parse_optional_date, today_in_madrid};
 
 #[derive(Deserialize, JsonSchema)]
 struct FindInLaw {
@@ -30,7 +30,7 @@ impl Boe {
     #[tool]
     async fn find_in_law(&self, Parameters(args): Parameters<FindInLaw>) -> Result<Json<Matches>> {
         let today = today_in_madrid(call::now())?;
-        let date = args.date.as_deref().map_or(Ok(today), |text| parse_date("date", text, today))?;
+        let date = parse_optional_date("date", args.date.as_deref(), today)?.unwrap_or(today);
         let subject = Subject::parse(&args.query)?;
         let law = self.consolidated(&args.law).await?;
         call::blocking(move || Question { law: &law, subject: &subject, date }.answer(&args.paging)).await?

@@ -7,6 +7,7 @@ use mcp_common::Error;
 use mcp_common::text::list;
 
 use super::summary::{DailySummary, Gazette, Item};
+use crate::dates::with_weekday;
 
 /// The day's summary, `None` if no gazette came out, or why it could not be fetched.
 pub(super) type Outcome = Result<Option<Arc<DailySummary>>, Error>;
@@ -47,13 +48,12 @@ impl Days {
 
     /// Sentences that name the days with no gazette. Today's may still come out.
     pub(super) fn absences(&self, gazette: Gazette, today: Date) -> Vec<String> {
-        let with_weekday = |day: &Date| day.strftime("%A %Y-%m-%d").to_string();
         let mut past = self.without_gazette();
         let pending = past
             .pop_if(|day| *day == today)
-            .map(|day| format!("No {gazette} has been published so far today, {}.", with_weekday(&day)));
+            .map(|day| format!("No {gazette} has been published so far today, {}.", with_weekday(day)));
         let past = (!past.is_empty())
-            .then(|| format!("No {gazette} was published on {}.", list(past.iter().map(with_weekday))));
+            .then(|| format!("No {gazette} was published on {}.", list(past.iter().copied().map(with_weekday))));
         past.into_iter().chain(pending).collect()
     }
 }

@@ -4,8 +4,8 @@ use std::future::ready;
 
 use mcp_common::{Arguments, Completer, Prompt, Result, call};
 
-use crate::dates::{parse_date, today_in_madrid};
-use crate::deadlines::Region;
+use crate::dates::{parse_optional_date, today_in_madrid};
+use crate::regions::Region;
 
 pub(in crate::boe) fn boe_for_my_trade() -> Prompt {
     let description = "What the day's BOE holds for one trade: new rules, grants, collective agreements and tenders.";
@@ -20,7 +20,7 @@ pub(in crate::boe) fn boe_for_my_trade() -> Prompt {
 
 fn text(args: &Arguments) -> Result<String> {
     let today = today_in_madrid(call::now())?;
-    let date = args.get("date").map_or(Ok(today), |text| parse_date("date", text, today))?;
+    let date = parse_optional_date("date", args.get("date"), today)?.unwrap_or(today);
     let day = format!("date_from=\"{date}\", date_to=\"{date}\"");
     Ok(format!(
         "Tell me what the BOE of {date} holds for my business: {}.\n\n\

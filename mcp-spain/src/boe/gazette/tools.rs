@@ -17,7 +17,7 @@ use super::sections::parse_sections;
 use super::summary::Gazette;
 use crate::boe::client::Boe;
 use crate::boe::document::Company;
-use crate::dates::{parse_date, today_in_madrid};
+use crate::dates::{parse_optional_date, today_in_madrid};
 use crate::provinces::Province;
 
 #[derive(Deserialize, JsonSchema)]
@@ -78,7 +78,6 @@ impl SearchBoe {
     fn search(&self) -> Result<Search> {
         let today = today_in_madrid(call::now())?;
         let gazette = self.gazette()?;
-        let date = |name, text: Option<&str>| text.map(|t| parse_date(name, t, today)).transpose();
         let query = |name, text: Option<&str>| text.map(|t| Query::parse(name, t)).transpose();
         let sections = self.section.as_deref().map(|text| parse_sections(gazette, text));
         let filters = Filters {
@@ -87,8 +86,8 @@ impl SearchBoe {
             department: query("department", self.department.as_deref())?,
             heading: query("heading", self.heading.as_deref())?,
         };
-        let from = date("date_from", self.date_from.as_deref())?;
-        let to = date("date_to", self.date_to.as_deref())?;
+        let from = parse_optional_date("date_from", self.date_from.as_deref(), today)?;
+        let to = parse_optional_date("date_to", self.date_to.as_deref(), today)?;
         Search::new(gazette, Period::new(gazette, from, to, today)?, filters, today)
     }
 }

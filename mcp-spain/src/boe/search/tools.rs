@@ -12,7 +12,7 @@ use super::grammar::Terms;
 use super::hit::{Hit, by_importance};
 use crate::boe::citation::Known;
 use crate::boe::client::Boe;
-use crate::dates::{parse_date, today_in_madrid};
+use crate::dates::{parse_optional_date, today_in_madrid};
 
 /// Hits are fetched and ranked this many at a time, so that a later batch never reorders an earlier page.
 const BATCH: usize = 300;
@@ -66,7 +66,6 @@ impl Boe {
     #[tool]
     async fn search_legislation(&self, Parameters(args): Parameters<SearchLegislation>) -> Result<Json<Found>> {
         let today = today_in_madrid(call::now())?;
-        let date = |name, text: Option<&str>| text.map(|text| parse_date(name, text, today)).transpose();
         let mut filters = Filters {
             terms: args.query.as_deref().map(|text| Terms::parse("query", text)).transpose()?,
             named: args.query.as_deref().and_then(Known::meant_by),
@@ -74,8 +73,8 @@ impl Boe {
             ranks: args.rank.as_deref().map(parse_ranks).transpose()?.unwrap_or_default(),
             scope: args.scope.as_deref().map(Scope::parse).transpose()?,
             subject: None,
-            from: date("date_from", args.date_from.as_deref())?,
-            to: date("date_to", args.date_to.as_deref())?,
+            from: parse_optional_date("date_from", args.date_from.as_deref(), today)?,
+            to: parse_optional_date("date_to", args.date_to.as_deref(), today)?,
             in_force: args.in_force,
         };
         if let Some(subject) = &args.subject {

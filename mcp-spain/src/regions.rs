@@ -10,7 +10,7 @@ use crate::words::words;
 pub(crate) struct Region {
     /// Its ISO 3166-2 letters, by which the holidays are listed.
     pub(crate) code: &'static str,
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     provinces: &'static [usize],
     /// Names and towns that the provinces do not already go by.
     other_names: &'static str,
@@ -25,7 +25,7 @@ const fn region(
     Region { code, name, provinces, other_names }
 }
 
-pub(super) static REGIONS: [Region; 19] = [
+pub(crate) static REGIONS: [Region; 19] = [
     region("AN", "Andalucía", &[4, 11, 14, 18, 21, 23, 29, 41], "Jerez/Jerez de la Frontera/Marbella/Algeciras"),
     region("AR", "Aragón", &[22, 44, 50], ""),
     region("AS", "Asturias", &[33], "Gijón"),
