@@ -1,4 +1,4 @@
-//! The consolidated text that a `law` argument means, and the names of its parts and of its amending acts.
+//! The consolidated text that a `law` argument means.
 
 use std::sync::Arc;
 
@@ -6,8 +6,8 @@ use jiff::civil::Date;
 use mcp_common::{Error, Result};
 
 use super::client::Boe;
-use super::norm::{Norm, Version};
-use super::status::{Status, act_name};
+use super::norm::Norm;
+use super::status::Status;
 
 pub(super) struct Consolidated {
     pub(super) norm: Arc<Norm>,
@@ -36,21 +36,5 @@ impl Consolidated {
     pub(super) fn warning_on(&self, date: Date) -> Option<String> {
         let status = Status::on(&self.norm, date);
         (!status.is_in_force()).then(|| format!("{} {status}.", self.name))
-    }
-}
-
-impl Version {
-    /// "Plazo mínimo" from "Artículo 9. Plazo mínimo."
-    pub(super) fn caption(&self) -> Option<&str> {
-        let heading = self.heading.as_deref()?;
-        let mut pieces = heading.match_indices(". ").map(|(at, _)| heading[at + 2..].trim_end_matches('.'));
-        pieces.find(|rest| rest.starts_with(|c: char| c.is_uppercase() || !c.is_alphanumeric()))
-    }
-}
-
-impl Norm {
-    /// "Ley 4/2013", if the norm's references name the act with that id.
-    pub(super) fn act_name(&self, id: &str) -> Option<String> {
-        self.later.iter().filter(|reference| reference.id == id).find_map(act_name).map(str::to_owned)
     }
 }

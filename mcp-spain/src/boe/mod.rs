@@ -8,6 +8,7 @@ mod consolidated;
 mod document;
 mod find;
 mod gazette;
+mod link;
 mod markdown;
 mod norm;
 mod search;

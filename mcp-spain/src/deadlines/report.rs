@@ -19,7 +19,7 @@ pub(super) struct CountReport {
     deadline: String,
     first_day: String,
     /// Always "computed": nobody publishes such a date.
-    status: &'static str,
+    deadline_status: &'static str,
     regions: Vec<&'static str>,
     skipped: Table<Skipped>,
     basis: String,
@@ -44,7 +44,7 @@ pub(super) fn report(workdays: Workdays, notified_on: Date, length: Length, chec
     let deadline = CountReport {
         deadline: counted.last_day.to_string(),
         first_day: counted.first_day.to_string(),
-        status: "computed",
+        deadline_status: "computed",
         regions: workdays.regions.iter().map(|region| region.name).collect(),
         skipped: listed.map(|&(date, why)| Skipped { date: date.to_string(), reason: reason(date, why) }).collect(),
         basis: format!("Ley 39/2015 art. 30{}", lists.collect::<String>()),

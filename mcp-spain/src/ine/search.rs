@@ -28,7 +28,7 @@ pub(super) struct TableRow {
     table: u32,
     name: String,
     survey: String,
-    updated_on: Option<String>,
+    updated: Option<String>,
 }
 
 pub(super) struct Search<'a> {
@@ -137,6 +137,6 @@ fn row(survey: &Entry, table: &Entry) -> TableRow {
         table: table.id,
         name: table.name.trim().to_owned(),
         survey: short_name(survey),
-        updated_on: updated_on(table).map(|day| day.to_string()),
+        updated: updated_on(table).map(|day| day.to_string()),
     }
 }

@@ -50,8 +50,8 @@ struct InterestRow {
     from: String,
     to: String,
     days: i16,
-    percent: Option<String>,
-    eur: Option<String>,
+    rate_percent: Option<String>,
+    interest_eur: Option<String>,
 }
 
 pub(super) fn report(law: &Rules<Law>, filing: Filing) -> Answer<CostReport> {
@@ -172,8 +172,8 @@ impl From<&YearOfInterest> for InterestRow {
             from: year.from.to_string(),
             to: year.to.to_string(),
             days: year.days,
-            percent: year.percent.map(|percent| percent.to_string()),
-            eur: year.amount.map(two_decimals),
+            rate_percent: year.percent.map(|percent| percent.to_string()),
+            interest_eur: year.amount.map(two_decimals),
         }
     }
 }

@@ -1,4 +1,4 @@
-use mcp_common::testing::assert_mentions;
+use mcp_common::testing::{assert_mentions, rows};
 use serde_json::json;
 
 use crate::ask;
@@ -36,4 +36,24 @@ async fn surveys_and_their_tables() {
 async fn the_release_calendar() {
     let arguments = json!({"rent": "1000", "signed_on": "2025-10-14", "date_to": "2026"});
     assert_mentions(ask("update_rent", arguments).await["summary"].clone(), &["IRAV of 2026-09"]);
+}
+
+#[tokio::test]
+#[ignore = "calls servicios.ine.es"]
+async fn a_series_and_a_table_by_dates() {
+    let core =
+        ask("get_statistic", json!({"indicator": "core_cpi", "date_from": "2026-06", "date_to": "2026-06"})).await;
+    assert_mentions(core["summary"].clone(), &["103.339 for 2026-06"]);
+    let general = ask("get_statistic", json!({"indicator": "cpi", "date_from": "2026-06", "date_to": "2026-06"})).await;
+    assert_mentions(general["summary"].clone(), &["3.2 % for 2026-06", "103.598"]);
+}
+
+#[tokio::test]
+#[ignore = "calls servicios.ine.es"]
+async fn both_series_of_gdp_are_seasonally_adjusted() {
+    let series = rows(&ask("get_statistic", json!({"indicator": "gdp"})).await["series"]);
+    assert_eq!(series.len(), 2);
+    for row in series {
+        assert_mentions(row["name"].clone(), &["Datos ajustados", "Producto interior bruto"]);
+    }
 }

@@ -1,4 +1,4 @@
-use mcp_common::testing::{Era, Sandbox, assert_mentions};
+use mcp_common::testing::{Era, assert_mentions};
 use serde_json::json;
 
 use crate::ask;
@@ -31,7 +31,7 @@ async fn a_citation_and_an_eli_that_are_not_well_known() {
 #[tokio::test]
 #[ignore = "calls www.boe.es"]
 async fn every_well_known_law_has_its_number_and_date() {
-    let sandbox = Sandbox::new(env!("CARGO_BIN_EXE_mcp-spain")).env("NO_PROXY", "*");
+    let sandbox = crate::live();
     let mut session = sandbox.start(Era::Handshake).await;
     for line in include_str!("../../data/well-known-laws.txt").lines().filter(|line| line.starts_with("BOE")) {
         let columns: Vec<&str> = line.split('|').map(str::trim).collect();

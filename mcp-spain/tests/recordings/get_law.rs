@@ -33,7 +33,7 @@ async fn a_repeal_is_found_in_the_flags_or_in_the_opening_note_alone() {
     ] {
         for argument in [name, id] {
             let answer = law(argument).await;
-            assert_eq!([&answer["id"], &answer["status"], &answer["ended_on"]], [id, "repealed", day]);
+            assert_eq!([&answer["law_id"], &answer["status"], &answer["ended_on"]], [id, "repealed", day]);
             assert_mentions(answer["summary"].clone(), &["is repealed", act]);
         }
     }
@@ -84,7 +84,7 @@ async fn no_reference_is_lost() {
             let is_passive = |text: &str| text.starts_with("SE ");
             later += rows(&page["references"])
                 .iter()
-                .filter(|row| show == "changes" || is_passive(row["text"].as_str().unwrap()))
+                .filter(|row| show == "changes" || is_passive(row["relation"].as_str().unwrap()))
                 .count();
         }
     }

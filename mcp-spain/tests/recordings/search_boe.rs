@@ -26,7 +26,7 @@ async fn the_day_of_the_state_of_alarm_has_419_items_in_two_issues() {
     let answer = search(json!({"date_from": "2020-03-14", "date_to": "2020-03-14"})).await;
 
     assert_mentions(answer["summary"].clone(), &["419 items in 2 issues (nos. 66 and 67)"]);
-    assert_eq!(column(&answer["sections"], "items"), [5, 4, 7, 41, 280, 22, 52, 8]);
+    assert_eq!(column(&answer["sections"], "item_count"), [5, 4, 7, 41, 280, 22, 52, 8]);
     assert_eq!(column(&answer["items"], "section"), ["1"; 5]);
     assert!(chars(&answer) < 3000, "{}", chars(&answer));
 }
@@ -45,8 +45,8 @@ async fn estado_de_alarma_finds_the_decree() {
 async fn an_ordinary_day_lists_all_its_general_provisions() {
     let answer = search(json!({"date_to": "08/10/2026"})).await;
 
-    assert_eq!(answer["total_items"], 208);
-    assert_eq!(column(&answer["sections"], "items"), [10, 17, 15, 26, 69, 71]);
+    assert_eq!(answer["item_count"], 208);
+    assert_eq!(column(&answer["sections"], "item_count"), [10, 17, 15, 26, 69, 71]);
     assert_eq!(column(&answer["items"], "section"), ["1"; 10]);
 }
 
@@ -66,7 +66,7 @@ async fn the_public_job_exams_of_a_day_come_whole_in_one_call() {
 async fn a_wide_search_stays_short() {
     let answer = search(json!({"date_to": "2026-10-08", "department": "Defensa"})).await;
 
-    assert_eq!(answer["matches"], 35);
+    assert_eq!(answer["match_count"], 35);
     assert!(answer["next_cursor"].is_string() && chars(&answer) < 3000);
 }
 
@@ -74,7 +74,7 @@ async fn a_wide_search_stays_short() {
 #[ignore = "needs MCP_RECORDINGS"]
 async fn the_borme_has_provinces_and_notices() {
     let overview = search(json!({"gazette": "borme", "date_to": "2026-10-08"})).await;
-    assert_eq!(column(&overview["sections"], "items"), [32, 28]);
+    assert_eq!(column(&overview["sections"], "item_count"), [32, 28]);
 
     let nokia = json!({"gazette": "borme", "date_to": "2026-10-08", "query": "Nokia Spain SA"});
     assert_eq!(column(&search(nokia).await["items"], "id"), ["BORME-C-2026-5358"]);
@@ -88,5 +88,5 @@ async fn a_sunday_is_told_from_days_that_could_not_be_fetched() {
 
     let week = search(json!({"date_from": "2026-10-04", "date_to": "2026-10-08"})).await;
     assert_eq!(week["days_not_fetched"], json!(["2026-10-05", "2026-10-06", "2026-10-07"]));
-    assert_eq!(week["total_items"], 208);
+    assert_eq!(week["item_count"], 208);
 }

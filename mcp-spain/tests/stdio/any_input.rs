@@ -5,7 +5,7 @@ use serde_json::json;
 use wiremock::Mock;
 use wiremock::matchers::path;
 
-use crate::summaries::{MockBoe, item};
+use crate::mock_gazette::{MockBoe, item};
 use crate::{catastro, companies, documents, ine, invoice_records, laws, study};
 
 const LAW: &str = "BOE-A-2010-1";

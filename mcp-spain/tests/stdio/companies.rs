@@ -4,7 +4,7 @@ use mcp_common::testing::{Era, Session, assert_mentions, rows};
 use serde_json::{Value, json};
 
 use crate::documents::{NOT_FOUND, province_list, serve};
-use crate::summaries::{MockBoe, item};
+use crate::mock_gazette::{MockBoe, item};
 
 /// Issue `day` comes out on that day of March 2024, with lists for Barcelona and Madrid and a merger.
 pub(crate) async fn publish_summary(boe: &MockBoe, day: u8) {
@@ -79,7 +79,7 @@ async fn a_province_alone_lists_its_entries_and_a_query_reads_their_acts() {
     let sandbox = boe.sandbox();
     let mut session = sandbox.start(Era::Handshake).await;
 
-    assert_eq!(search(&mut session, json!({"province": "madrid"})).await.unwrap()["matches"], 5);
+    assert_eq!(search(&mut session, json!({"province": "madrid"})).await.unwrap()["match_count"], 5);
     let founded = search(&mut session, json!({"province": "madrid", "query": "constitucion"})).await.unwrap();
     assert_eq!(column(&founded, "company"), ["PEÑA ALTA SL", "PEÑA ALTA NORTE SL"]);
     let other_acts = json!({"province": "madrid", "section": "B", "date_from": "2024-03-04"});
@@ -109,7 +109,7 @@ async fn nothing_found_is_told_from_could_not_look() {
     let mut session = sandbox.start(Era::Handshake).await;
 
     let none = search(&mut session, json!({"company": "Peña Alto", "province": "Madrid"})).await.unwrap();
-    assert!(none["summary"].as_str().unwrap().starts_with("Among 5 entries") && none["matches"] == 0);
+    assert!(none["summary"].as_str().unwrap().starts_with("Among 5 entries") && none["match_count"] == 0);
     assert_mentions(none["summary"].clone(), &["Did you mean PEÑA ALTA"]);
 
     let no_list = search(&mut session, json!({"company": "Sol", "province": "Soria"})).await.unwrap();
@@ -139,7 +139,7 @@ async fn the_days_that_a_deadline_leaves_are_named() {
     let answer = session.request("tools/call", call).await["result"]["structuredContent"].clone();
 
     let left = answer["days_not_fetched"].as_array().unwrap();
-    assert_eq!(answer["matches"], 31 - left.len());
+    assert_eq!(answer["match_count"], 31 - left.len());
     assert_mentions(answer["summary"].clone(), &["Incomplete", "2024-03-01", "Latest, on 2024-03-31"]);
     let done: Vec<_> = session.notifications.iter().filter_map(|note| note["params"]["progress"].as_f64()).collect();
     assert!(done.len() > 31 && done.is_sorted_by(|a, b| a < b), "{done:?}");

@@ -5,7 +5,7 @@ use serde_json::json;
 use wiremock::matchers::{path, query_param};
 use wiremock::{Mock, ResponseTemplate};
 
-use crate::summaries::MockBoe;
+use crate::mock_gazette::MockBoe;
 
 pub(crate) const NOT_FOUND: &str = "<error><descripcion>No se encontr&#xF3; nada.</descripcion></error>";
 
@@ -51,7 +51,7 @@ async fn a_link_is_parsed_and_the_document_is_fetched_once() {
     let elsewhere = json!({"id": format!("{}/diario_boe/xml.php?id=BOE-A-2024-8", boe.0.uri())});
     assert_mentions(
         sandbox.start(Era::Handshake).await.error("get_boe_document", elsewhere).await,
-        &["Only links to boe.es"],
+        &["only links to boe.es"],
     );
     assert_eq!(boe.requests().await, 1);
 }

@@ -10,8 +10,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 use wiremock::ResponseTemplate;
 
+use crate::mock_gazette::{MockBoe, weekend};
 use crate::sandbox;
-use crate::summaries::{MockBoe, weekend};
 
 const TOKEN: &str = "c0rrect-horse-battery";
 /// Loose enough for a busy machine, and far short of every default timeout.

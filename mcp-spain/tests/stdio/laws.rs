@@ -161,7 +161,7 @@ async fn a_citation_or_an_eli_is_matched_against_the_hits() {
         ("Ley 4/2019 de Galicia", "BOE-A-2019-1"),
         ("https://www.boe.es/eli/es-ga/l/2019/03/07/4/con", "BOE-A-2019-1"),
     ] {
-        assert_eq!(session.answer("get_law", json!({"law": law})).await["id"], id, "{law}");
+        assert_eq!(session.answer("get_law", json!({"law": law})).await["law_id"], id, "{law}");
     }
     let error = session.error("get_law", json!({"law": "Ley de faros"})).await;
     assert_mentions(error, &["BOE-A-2019-2 (State)", "BOE-A-2019-1 (Galicia)"]);

@@ -15,13 +15,13 @@ mod indicators;
 mod ine;
 mod invoice_records;
 mod laws;
+mod mock_gazette;
 mod protocol;
 mod rent;
 mod search_boe;
 mod service_faults;
 #[cfg(test)]
 mod study;
-mod summaries;
 mod surcharge;
 mod verifactu;
 

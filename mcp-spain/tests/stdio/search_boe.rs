@@ -4,7 +4,7 @@ use mcp_common::testing::{Era, Session, assert_mentions, chars, rows};
 use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
-use crate::summaries::{MockBoe, item, weekend};
+use crate::mock_gazette::{MockBoe, item, weekend};
 
 fn ids(answer: &Value) -> Vec<Value> {
     answer.get("items").map(rows).into_iter().flatten().map(|row| row["id"].clone()).collect()
@@ -29,7 +29,7 @@ async fn an_overview_counts_every_issue_and_lists_the_general_provisions() {
          Listed: the 3 general provisions (section 1)."
     );
     assert_eq!(ids(&answer), ["A-3", "A-1", "A-2"]);
-    let counts: Vec<_> = rows(&answer["sections"]).iter().map(|r| r["items"].clone()).collect();
+    let counts: Vec<_> = rows(&answer["sections"]).iter().map(|r| r["item_count"].clone()).collect();
     assert_eq!(counts, [3, 1]);
     assert_eq!(answer["sources"][0]["name"], "Agencia Estatal Boletín Oficial del Estado");
 }
@@ -66,7 +66,7 @@ async fn filters_combine() {
     ] {
         let answer = over_the_weekend(&mut session, arguments.clone()).await;
         assert_eq!(ids(&answer), expected, "{arguments}");
-        assert_eq!(answer["matches"], expected.len());
+        assert_eq!(answer["match_count"], expected.len());
     }
 }
 

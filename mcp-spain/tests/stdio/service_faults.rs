@@ -7,7 +7,7 @@ use wiremock::matchers::path_regex;
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
 use crate::articles::{LAW, block, law_with, original};
-use crate::{catastro, cnae, documents, ine, summaries};
+use crate::{catastro, cnae, documents, ine, mock_gazette};
 
 async fn serve(mock: &MockServer, ending: &str, body: Value) {
     Mock::given(path_regex(format!("{ending}$"))).respond_with(ine::ok(&body)).mount(mock).await;
@@ -17,7 +17,7 @@ async fn serve(mock: &MockServer, ending: &str, body: Value) {
 async fn every_fault_of_the_boe_is_reported_or_answered_stale() {
     let name = "Boletín Oficial del Estado";
     let law = law_with(&[block("a1", "Artículo 1", &[original("Los faros lucirán.")])]).await;
-    let gazette = summaries::weekend().await;
+    let gazette = mock_gazette::weekend().await;
     documents::serve(&gazette, "BOE-A-2024-7", documents::document("BOE-A-2024-7", "", "<p>Hágase.</p>")).await;
     let coded = json!({"codigo": "1", "texto": "Ley"});
     let hit = json!({"identificador": LAW, "titulo": "Ley 1/2000, de faros.", "vigencia_agotada": "N",

@@ -1,11 +1,10 @@
 //! An article of a norm that has no consolidated text, cut from the document as it was published.
 
 use jiff::civil::Date;
-use mcp_common::text::truncate;
 use mcp_common::{Answer, Paging};
 
 use super::report::Article;
-use crate::boe::document::Document;
+use crate::boe::document::{Document, ReferenceRow};
 use crate::boe::norm::{Block, Norm, Place, Version};
 
 /// Gives the whole document if the place cannot be told apart in it.
@@ -25,7 +24,7 @@ pub(super) fn as_published(document: &Document, place: &Place, paging: &Paging) 
         ),
     };
     let later = document.later.iter().filter(|_| paging.offset() == 0);
-    article.affected_by = later.map(|act| format!("{}: {}", act.id, truncate(&act.says, 200))).collect();
+    article.affected_by = later.map(ReferenceRow::from).collect();
     document.in_place_of_consolidated(article, paging).note(note).note("It is the same whatever `date` is asked for.")
 }
 

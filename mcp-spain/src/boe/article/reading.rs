@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use mcp_common::text::{list, truncate};
 use mcp_common::{Error, Result};
 
-use crate::boe::norm::{Block, Located, NoSection, Norm, Section, SectionPath, Standing, Version};
+use crate::boe::norm::{Block, Located, NoSection, Norm, Section, SectionPath, Standing, Version, essence};
 
 pub(super) struct Reading<'a> {
     pub norm: &'a Norm,
@@ -108,11 +108,10 @@ impl<'a> Reading<'a> {
     pub(super) fn replaced(&self) -> Vec<&'a str> {
         let Some(before) = self.earlier().last().map(|step| step.version) else { return Vec::new() };
         let Ok(section) = before.section(&self.located.section) else { return Vec::new() };
-        let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
         let kept: HashSet<String> =
-            self.version.paragraphs[self.section.paragraphs.clone()].iter().map(|text| letters(text)).collect();
-        let paragraphs = before.paragraphs[section.paragraphs].iter().map(String::as_str);
-        paragraphs.filter(|text| !kept.contains(&letters(text))).collect()
+            self.version.paragraphs[self.section.paragraphs.clone()].iter().map(|text| essence([text])).collect();
+        let gone = before.paragraphs[section.paragraphs].iter().filter(|text| !kept.contains(&essence([*text])));
+        gone.map(String::as_str).collect()
     }
 
     pub(super) fn later(&self) -> &[Step<'a>] {
@@ -138,9 +137,7 @@ fn history<'a>(block: &'a Block, path: &SectionPath) -> Vec<Step<'a>> {
             Err(NoSection::Missing(wider, _)) => Some(wider).filter(|wider| version.is_repealed_in(wider))?,
         };
         let heading = version.heading.iter().filter(|_| section.name.is_empty());
-        let text = heading.chain(&version.paragraphs[section.paragraphs]).flat_map(|paragraph| paragraph.chars());
-        // Versions are typed anew, and differ in spaces and punctuation that no act changed.
-        Some(text.filter(|c| c.is_alphanumeric()).collect::<String>())
+        Some(essence(heading.chain(&version.paragraphs[section.paragraphs])))
     };
     let mut before = None;
     let steps = block.timeline().into_iter().map(|(from, version)| {

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::cautions::{About, cautions};
 use super::reading::{Reading, State, Step};
 use super::summary::summary;
+use crate::boe::document::ReferenceRow;
 use crate::boe::markdown::pieces;
 use crate::boe::norm::{Block, Section, Version};
 use crate::boe::status::{Status, limits};
@@ -37,7 +38,7 @@ pub(super) struct Article {
     pub editorial_notes: Table<NoteRow>,
     pub versions: Table<VersionRow>,
     /// What later acts did to a norm that has no consolidated text.
-    pub affected_by: Vec<String>,
+    pub affected_by: Table<ReferenceRow>,
 }
 
 #[derive(Serialize, JsonSchema)]

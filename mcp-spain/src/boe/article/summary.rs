@@ -5,7 +5,7 @@ use mcp_common::text::list;
 use super::cautions::{About, Caution};
 use super::reading::{Reading, State, Step};
 use crate::boe::norm::{Note, Version};
-use crate::boe::status::{Status, act_name, limits_caution};
+use crate::boe::status::{Status, limits_caution};
 
 pub(super) fn summary(reading: &Reading, law: &str, status: &Status, cautions: &[Caution]) -> String {
     let mut sentences = Vec::new();
@@ -95,8 +95,7 @@ fn warnings(reading: &Reading, cautions: &[Caution]) -> Vec<String> {
 
 /// "by Ley 4/2013 (BOE-A-2013-5941)".
 fn by(reading: &Reading, version: &Version) -> String {
-    let references = reading.norm.later.iter().filter(|reference| reference.id == version.act);
-    match references.into_iter().find_map(act_name) {
+    match reading.norm.act_name(&version.act) {
         _ if version.act == reading.norm.metadata.id => format!("by the original text ({})", version.act),
         Some(name) => format!("by {name} ({})", version.act),
         None => format!("by {}", version.act),

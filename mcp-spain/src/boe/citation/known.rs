@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use mcp_common::text::near_misses;
 
-use super::link::Eli;
+use super::eli::Eli;
 use super::reading::{Reading, read};
 use crate::words::{is_stop_word, words};
 

@@ -1,8 +1,8 @@
 //! From a `law` argument to a BOE id.
 
 mod cited;
+mod eli;
 mod known;
-mod link;
 mod rank;
 mod reading;
 mod region;

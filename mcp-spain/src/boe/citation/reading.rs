@@ -1,12 +1,13 @@
 //! What a `law` argument says, before any search.
 
-use mcp_common::text::{list, truncate};
+use mcp_common::text::list;
 use mcp_common::{Error, Result};
 
 use super::Law;
 use super::cited::Citation;
+use super::eli::Eli;
 use super::known::{Known, LAWS};
-use super::link::{Eli, host, ids_in};
+use crate::boe::link::{host, ids_in};
 
 const LONGEST_ARGUMENT: usize = 1000;
 
@@ -22,14 +23,7 @@ pub(super) fn read(text: &str) -> Result<Reading> {
     if text.chars().count() > LONGEST_ARGUMENT {
         return Err(Error::caller(format!("`law` is longer than {LONGEST_ARGUMENT} characters.")));
     }
-    let host = host(text);
-    if let Some(host) = host.as_ref().filter(|host| *host != "boe.es" && !host.ends_with(".boe.es")) {
-        return Err(Error::caller(format!(
-            "`law`: only links to boe.es are understood, not to {}. Give the law's BOE id, citation or name.",
-            truncate(host, 80)
-        )));
-    }
-    match &ids_in(text)[..] {
+    match &ids_in(text)?[..] {
         [] => {}
         [id] if id.starts_with("BORME") => {
             return Err(Error::caller("`law`: the BORME holds no laws. Read its documents with get_boe_document."));
@@ -41,7 +35,7 @@ pub(super) fn read(text: &str) -> Result<Reading> {
     if let Some(eli) = Eli::in_link(text) {
         return Ok(LAWS.iter().find(|law| law.eli == eli).map_or(Reading::Eli(eli), settled));
     }
-    if host.is_some() {
+    if host(text).is_some() {
         return Err(Error::caller("`law`: that link holds no BOE id or ELI. Give the law's id, citation or name."));
     }
     Ok(match (Known::named(text), Citation::parse(text)) {

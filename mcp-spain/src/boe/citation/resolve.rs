@@ -5,8 +5,8 @@ use mcp_common::{Error, Result};
 
 use super::Law;
 use super::cited::{Choice, Citation};
+use super::eli::Eli;
 use super::known::{Known, LAWS};
-use super::link::Eli;
 use super::reading::{Reading, read};
 use crate::boe::client::Boe;
 use crate::boe::search::{Expression, Hit, Terms, by_importance};

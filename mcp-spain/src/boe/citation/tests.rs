@@ -36,7 +36,8 @@ fn every_spelling_of_a_law_is_that_law() {
         "boe-a-2015-10565|BOE A 2015 10565|Ley 39/2015|ley39/2015|LEY 39 / 2015|L. 39/15|Ley n.º 39/2015|Ley 39-2015|\
          la ley 39 de 2015|Ley 39/2015 (LPAC)|Ley 39/2015, de 1 de octubre, del Procedimiento Administrativo Común|\
          https://www.boe.es/buscar/act.php?id=BOE-A-2015-10565&p=20200101#a5|boe.es/eli/es/l/2015/10/01/39/con|\
-         https://boe.es/buscar/pdf/2015/BOE-A-2015-10565-consolidado.pdf|L.P.A.C.",
+         https://boe.es/buscar/pdf/2015/BOE-A-2015-10565-consolidado.pdf|L.P.A.C.|\
+         boe.es/buscar/act.php?id%3DBOE-A-2015-10565",
     );
     assert_all_are(
         "BOE-A-2015-11430",

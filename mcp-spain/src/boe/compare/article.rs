@@ -1,16 +1,17 @@
 //! What changed in one article or section.
 
-use mcp_common::text::{count, list};
+use mcp_common::text::{count, list, truncate};
 use mcp_common::{Error, Result};
 
-use super::caveats::caveats;
 use super::history::{History, Period, Presence, State, Step};
 use super::lines::{Change, Line, changes};
 use super::report::{ChangeRow, Comparison, Dates, Report, act_rows, by_acts, on_the_first_day, upcoming};
-use crate::boe::norm::{Block, Located, NoSection, Norm, SectionPath, Version};
+use crate::boe::norm::{Block, Located, NoSection, Norm, Note, NoteKind, SectionPath, Version};
 
 /// Up to this many changed figures are named in the summary.
 const MOST_FIGURES: usize = 3;
+/// A note may go on to quote a whole earlier wording.
+const LONGEST_NOTE: usize = 500;
 
 pub(super) struct Target<'a> {
     norm: &'a Norm,
@@ -45,11 +46,18 @@ impl<'a> Target<'a> {
         }
     }
 
+    /// The warnings on the newer wording, and the qualifying footnotes that it has gained.
     fn editorial_notes(&self, period: Option<Period>, dates: Dates) -> Vec<String> {
         let Some(new) = self.block.wording_on(period.map_or(dates.to, |period| period.to)) else { return Vec::new() };
         let old = period.and_then(|period| self.block.wording_on(period.from));
         let paragraphs = new.section(self.section).map_or(0..new.paragraphs.len(), |section| section.paragraphs);
-        caveats(old, new, &paragraphs)
+        let is_shown = |note: &&Note| match note.kind {
+            NoteKind::Warning => {
+                [0, new.paragraphs.len()].contains(&note.after) || paragraphs.contains(&(note.after - 1))
+            }
+            NoteKind::Footnote => note.is_new_since(old) && note.qualifies(),
+        };
+        new.notes.iter().filter(is_shown).map(|note| truncate(&note.text, LONGEST_NOTE).into_owned()).collect()
     }
 
     pub(super) fn compare(&self, dates: Dates) -> Result<Report> {

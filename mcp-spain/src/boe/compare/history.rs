@@ -5,7 +5,7 @@
 use jiff::civil::Date;
 
 use super::lines::{Line, section_numbers};
-use crate::boe::norm::{Block, Version};
+use crate::boe::norm::{Block, Version, essence};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {
@@ -73,8 +73,8 @@ impl State {
     }
 
     pub(super) fn same_as(&self, other: &Self) -> bool {
-        self.presence == other.presence
-            && self.lines.iter().map(Line::wording).eq(other.lines.iter().map(Line::wording))
+        let words = |state: &Self| essence(state.lines.iter().map(|line| &line.text));
+        self.presence == other.presence && words(self) == words(other)
     }
 }
 

@@ -1,7 +1,6 @@
 //! What changed in an article, or in a law, between two dates.
 
 mod article;
-mod caveats;
 mod history;
 mod law;
 mod lines;

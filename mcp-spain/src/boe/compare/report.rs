@@ -38,7 +38,7 @@ pub(super) struct ActRow {
     name: Option<String>,
     /// The first day on which a change of its own applied.
     in_force_from: String,
-    articles: usize,
+    article_count: usize,
 }
 
 #[derive(JsonSchema, Serialize)]
@@ -104,9 +104,9 @@ pub(super) fn act_rows(norm: &Norm, steps: &[&Step]) -> Vec<ActRow> {
     causes.sort_by_key(|(act, step)| (*act, step.block, step.day));
     let rows = causes.chunk_by(|a, b| a.0 == b.0).map(|causes| ActRow {
         id: causes[0].0.clone(),
-        name: norm.act_name(causes[0].0),
+        name: norm.act_name(causes[0].0).map(str::to_owned),
         in_force_from: causes.iter().map(|(_, step)| step.day).min().unwrap_or_default().to_string(),
-        articles: causes.chunk_by(|a, b| a.1.block == b.1.block).count(),
+        article_count: causes.chunk_by(|a, b| a.1.block == b.1.block).count(),
     });
     let mut rows: Vec<_> = rows.collect();
     rows.sort_by(|a, b| a.in_force_from.cmp(&b.in_force_from));

@@ -1,11 +1,10 @@
-//! The id of a document, from what people paste.
+//! The id of a document of the BOE or the BORME.
 
 use std::fmt;
 
-use mcp_common::text::{fold, truncate};
 use mcp_common::{Error, Result};
 
-use crate::words::runs;
+use crate::boe::link::ids_in;
 
 /// Such as `BOE-A-2020-3692` or `BORME-A-2026-189-28`.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,15 +13,8 @@ pub(in crate::boe) struct DocumentId(String);
 impl DocumentId {
     /// The id in `text`, which may be a link. `None` if it holds no id; an error if it is plainly something else.
     pub(in crate::boe) fn find(text: &str) -> Result<Option<Self>> {
-        // A link that was copied out of another link has its "=" escaped.
-        let folded = fold(text).replace("%3d", "=");
-        if let Some(host) = host(&folded).filter(|host| *host != "boe.es" && !host.ends_with(".boe.es")) {
-            let host = truncate(host, 80);
-            return Err(Error::caller(format!("Only links to boe.es are read, and this one is to {host}.")));
-        }
-        let parts = runs(&folded);
-        let mut ids: Vec<_> = (0..parts.len()).filter_map(|start| Self::starting(&parts[start..])).collect();
-        ids.dedup();
+        let ids = ids_in(text)?.into_iter().filter(|id| id.starts_with("BOE-") || id.starts_with("BORME-"));
+        let mut ids: Vec<_> = ids.map(Self).collect();
         match &ids[..] {
             [first, second, ..] => Err(Error::caller(format!("Give one id at a time: {first} or {second}."))),
             [id] if id.series() == "S" => {
@@ -30,17 +22,6 @@ impl DocumentId {
             }
             _ => Ok(ids.pop()),
         }
-    }
-
-    fn starting(parts: &[&str]) -> Option<Self> {
-        let [gazette @ ("boe" | "borme"), series, year, number, rest @ ..] = parts else { return None };
-        let is_series = series.len() == 1 && series.chars().all(|letter| letter.is_ascii_alphabetic());
-        let year: u16 = year.parse().ok().filter(|_| is_series && year.len() == 4)?;
-        let id = format!("{gazette}-{series}-{year}-{}", number.parse::<u32>().ok()?).to_uppercase();
-        if matches!((*gazette, *series), ("borme", "a" | "b")) {
-            return Some(Self(format!("{id}-{:02}", rest.first()?.parse::<u8>().ok()?)));
-        }
-        Some(Self(id))
     }
 
     /// The letter after the gazette's name.
@@ -74,15 +55,6 @@ impl fmt::Display for DocumentId {
     }
 }
 
-/// The host of a link, which may lack its scheme.
-fn host(text: &str) -> Option<&str> {
-    let link = text.trim();
-    let (has_scheme, rest) = link.split_once("://").map_or((false, link), |cut| (true, cut.1));
-    let host = rest.split(['/', '?', '#']).next()?;
-    (has_scheme || (rest.contains('/') && host.contains('.') && !host.contains(' ') && !host.ends_with('.')))
-        .then_some(host)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -105,7 +77,10 @@ mod tests {
             assert_eq!(found(text).unwrap(), "BOE-A-2020-3692", "{text}");
         }
         assert_eq!(found("borme_a_2024_44_8").unwrap(), "BORME-A-2024-44-08");
-        assert_eq!([found("BORME-A-2024-44"), found("BOE-A-20-1"), found("R.D. 463/2020")], [None, None, None]);
+        assert_eq!(
+            [found("BORME-A-2024-44"), found("BOE-A-20-1"), found("R.D.463/2020"), found("DOGC-f-2017-90436")],
+            [None, None, None, None]
+        );
     }
 
     #[test]

@@ -11,4 +11,4 @@ mod wire;
 pub(super) use company::{Company, Fit};
 pub(super) use id::DocumentId;
 pub(super) use model::{Document, Entry};
-pub(super) use report::{entries, verdict};
+pub(super) use report::{ReferenceRow, entries, verdict};

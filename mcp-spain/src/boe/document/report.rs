@@ -13,6 +13,7 @@ use crate::boe::client::SERVICE;
 const MOST_REFERENCES: usize = 12;
 const LONGEST_TITLE: usize = 700;
 const LATER_TITLE: usize = 80;
+const LONGEST_RELATION: usize = 300;
 
 #[derive(JsonSchema, Serialize)]
 pub(in crate::boe) struct Publication {
@@ -28,14 +29,20 @@ pub(in crate::boe) struct Publication {
     /// What later documents do to it.
     affected_by: Table<ReferenceRow>,
     /// Markdown paragraphs.
-    pub(in crate::boe) text: Vec<String>,
+    text: Vec<String>,
     entries: Table<EntryRow>,
 }
 
 #[derive(JsonSchema, Serialize)]
-struct ReferenceRow {
-    id: String,
-    relation: String,
+pub(in crate::boe) struct ReferenceRow {
+    pub(in crate::boe) id: String,
+    pub(in crate::boe) relation: String,
+}
+
+impl From<&Reference> for ReferenceRow {
+    fn from(reference: &Reference) -> Self {
+        Self { id: reference.id.clone(), relation: truncate(&reference.says, LONGEST_RELATION).into_owned() }
+    }
 }
 
 #[derive(JsonSchema, Serialize)]
@@ -68,20 +75,15 @@ impl Document {
         }
     }
 
-    /// An answer that says that this norm has no consolidated text. `data` is the tool's own, which may hold
-    /// [`Self::published`]; the tool then pages that `text`.
+    /// An answer that says that this norm has no consolidated text. `data` is the tool's own, and the tool pages it.
     pub(in crate::boe) fn in_place_of_consolidated<T: Serialize>(&self, data: T, paging: &Paging) -> Answer<T> {
         let opening = format!("The BOE has no consolidated text of this norm, so this is {}", self.headline(paging));
         self.wrap(&opening, "", data, paging)
     }
 
     /// The facts and the whole text. A later page leaves out the references.
-    pub(in crate::boe) fn published(&self, paging: &Paging) -> Publication {
+    fn published(&self, paging: &Paging) -> Publication {
         let shown = if paging.offset() == 0 { MOST_REFERENCES } else { 0 };
-        let row = |reference: &Reference| ReferenceRow {
-            id: reference.id.clone(),
-            relation: truncate(&reference.says, 300).into_owned(),
-        };
         Publication {
             id: self.id.to_string(),
             department: self.department.clone(),
@@ -89,8 +91,8 @@ impl Document {
             in_force_from: self.in_force_from.map(|day| day.to_string()),
             updated: self.updated.map(|day| day.to_string()),
             pdf: self.pdf.clone(),
-            affects: self.earlier.iter().take(shown).map(row).collect(),
-            affected_by: self.later.iter().take(shown).map(row).collect(),
+            affects: self.earlier.iter().take(shown).map(ReferenceRow::from).collect(),
+            affected_by: self.later.iter().take(shown).map(ReferenceRow::from).collect(),
             text: self.text.clone(),
             entries: Table::default(),
         }

@@ -29,10 +29,10 @@ pub(super) struct Search {
 #[derive(Default, JsonSchema, Serialize)]
 pub(super) struct Findings {
     /// In the days that were read.
-    pub(super) total_items: usize,
-    pub(super) issues: usize,
+    pub(super) item_count: usize,
+    pub(super) issue_count: usize,
     /// Items that pass the query and filters, if any is given.
-    pub(super) matches: Option<usize>,
+    pub(super) match_count: Option<usize>,
     pub(super) days_not_fetched: Vec<String>,
     /// Counts the matches, or in an overview every item.
     pub(super) sections: Table<SectionRow>,
@@ -45,7 +45,7 @@ pub(super) struct Findings {
 pub(super) struct SectionRow {
     section: String,
     name: String,
-    items: usize,
+    item_count: usize,
 }
 
 #[derive(JsonSchema, Serialize)]
@@ -114,9 +114,9 @@ impl Search {
         let is_day_overview = asked.is_none() && self.gazette == Gazette::Boe && days.0.len() == 1;
         let is_whole = is_day_overview || listed.len() <= SHORT_LIST;
         let findings = Findings {
-            total_items: all.len(),
-            issues: days.issues().len(),
-            matches: asked.is_some().then_some(matches.len()),
+            item_count: all.len(),
+            issue_count: days.issues().len(),
+            match_count: asked.is_some().then_some(matches.len()),
             days_not_fetched: days.failed().iter().map(Date::to_string).collect(),
             sections: section_rows(&matches),
             items: listed.into_iter().map(item_row).collect(),
@@ -200,7 +200,7 @@ fn section_rows(items: &[(Date, &Item)]) -> Table<SectionRow> {
     sections
         .map(|items| {
             let label = items[0].1.filing.section.clone();
-            SectionRow { section: label.code, name: label.name, items: items.len() }
+            SectionRow { section: label.code, name: label.name, item_count: items.len() }
         })
         .collect()
 }

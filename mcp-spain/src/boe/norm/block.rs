@@ -2,6 +2,8 @@
 
 use jiff::civil::Date;
 
+use super::note::Note;
+
 #[derive(Clone, Debug, Default)]
 pub(in crate::boe) struct Block {
     /// Opaque: "a8-10" can be article 88.
@@ -31,25 +33,6 @@ pub(in crate::boe) struct Version {
     /// The law's own text as Markdown, without the heading. A table is one paragraph.
     pub paragraphs: Vec<String>,
     pub notes: Vec<Note>,
-}
-
-/// What the BOE's editors added, which is not law.
-#[derive(Clone, Debug)]
-pub(in crate::boe) struct Note {
-    pub kind: NoteKind,
-    pub text: String,
-    /// How many of the version's paragraphs come before it.
-    pub after: usize,
-    /// The day until which the note says that the wording is delayed.
-    pub applies_from: Option<Date>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::boe) enum NoteKind {
-    /// One line of the history of amendments. Each version repeats those of the one before.
-    Footnote,
-    /// A "Téngase en cuenta" beside the text.
-    Warning,
 }
 
 /// A block on one day.
@@ -116,7 +99,14 @@ impl Version {
         matches!(&self.paragraphs[..], [only] if is_repeal_mark(only))
     }
 
-    pub(super) fn notes_and_paragraphs(&self) -> impl Iterator<Item = &str> {
+    /// "Plazo mínimo" from "Artículo 9. Plazo mínimo."
+    pub(in crate::boe) fn caption(&self) -> Option<&str> {
+        let heading = self.heading.as_deref()?;
+        let mut pieces = heading.match_indices(". ").map(|(at, _)| heading[at + 2..].trim_end_matches('.'));
+        pieces.find(|rest| rest.starts_with(|c: char| c.is_uppercase() || !c.is_alphanumeric()))
+    }
+
+    pub(in crate::boe) fn notes_and_paragraphs(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(|note| &note.text).chain(&self.paragraphs).map(String::as_str)
     }
 
@@ -127,9 +117,35 @@ impl Version {
 }
 
 /// Whether `text` is only the mark that stands for a text that is gone.
-pub(in crate::boe) fn is_repeal_mark(text: &str) -> bool {
+pub(super) fn is_repeal_mark(text: &str) -> bool {
     const MARKS: [&str; 6] = ["derogad", "suprimid", "anulad", "sin contenido", "sin efecto", "eliminad"];
     let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
     let is_mark = |mark: &&str| bare.to_lowercase().strip_prefix(mark).is_some_and(|ending| ending.len() <= 2);
     bare.len() < 20 && MARKS.iter().any(is_mark)
+}
+
+/// What two wordings must share to be the same. Each version is typed anew, and differs in spaces and punctuation that no
+/// act changed, so only letters, digits and decimal commas count.
+pub(in crate::boe) fn essence<'a>(paragraphs: impl IntoIterator<Item = &'a String>) -> String {
+    let mut kept = String::new();
+    for paragraph in paragraphs {
+        let is_decimal_comma = |at: usize| {
+            paragraph[..at].ends_with(char::is_numeric) && paragraph[at + 1..].starts_with(char::is_numeric)
+        };
+        let counts = |&(at, c): &(usize, char)| c.is_alphanumeric() || c == ',' && is_decimal_comma(at);
+        kept.extend(paragraph.char_indices().filter(counts).map(|(_, c)| c));
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_decimal_comma_changes_a_wording_and_other_punctuation_does_not() {
+        let of = |text: &str| essence([&text.to_owned()]);
+        assert_eq!(of("1.º El *tipo*, del 2,5 %."), of("1º El tipo del 2,5%"));
+        assert_ne!(of("El tipo del 2,5 %."), of("El tipo del 25 %."));
+    }
 }

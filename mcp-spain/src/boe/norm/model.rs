@@ -57,8 +57,24 @@ pub(in crate::boe) struct Reference {
 impl Norm {
     /// The paragraphs of the editors' note above the text, as it stands now. It may be the only sign of a repeal.
     pub(in crate::boe) fn opening_note(&self) -> Vec<&str> {
-        let notes = self.blocks.iter().filter(|block| block.is_opening_note());
-        notes.filter_map(Block::latest).flat_map(Version::notes_and_paragraphs).collect()
+        self.opening_blocks().filter_map(Block::latest).flat_map(Version::notes_and_paragraphs).collect()
+    }
+
+    pub(in crate::boe) fn opening_blocks(&self) -> impl Iterator<Item = &Block> {
+        self.blocks.iter().filter(|block| block.is_opening_note())
+    }
+
+    /// "Ley 4/2013", if the references name the later act with that id.
+    pub(in crate::boe) fn act_name(&self, id: &str) -> Option<&str> {
+        self.later.iter().filter(|reference| reference.id == id).find_map(Reference::act_name)
+    }
+}
+
+impl Reference {
+    /// "Ley 4/2013" from "el art. 9, por Ley 4/2013, de 4 de junio".
+    pub(in crate::boe) fn act_name(&self) -> Option<&str> {
+        let name = self.text.rsplit_once("por ")?.1.split(',').next()?.trim();
+        name.starts_with(char::is_uppercase).then_some(name)
     }
 }
 

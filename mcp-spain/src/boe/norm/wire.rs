@@ -3,8 +3,9 @@
 use jiff::civil::Date;
 use roxmltree::Node;
 
-use super::block::{Block, Note, NoteKind, Version};
+use super::block::{Block, Version};
 use super::model::{Coded, Metadata, Norm, Reference};
+use super::note::{Note, NoteKind};
 use crate::boe::markdown;
 use crate::xml;
 

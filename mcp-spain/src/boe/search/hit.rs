@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use serde::Deserialize;
 
 use crate::boe::citation::{Known, Rank, Region};
+use crate::xml;
 
 #[derive(Clone, Debug, Deserialize)]
 pub(in crate::boe) struct Hit {
@@ -43,19 +44,19 @@ pub(in crate::boe) struct Coded {
 
 impl Hit {
     pub(in crate::boe) fn signed(&self) -> Option<Date> {
-        day(&self.signed)
+        xml::date(&self.signed)
     }
 
     pub(super) fn published(&self) -> Option<Date> {
-        day(&self.published)
+        xml::date(&self.published)
     }
 
     pub(super) fn in_force_from(&self) -> Option<Date> {
-        day(&self.in_force_from)
+        xml::date(&self.in_force_from)
     }
 
     pub(super) fn updated(&self) -> Option<Date> {
-        day(&self.updated)
+        xml::date(&self.updated)
     }
 
     pub(in crate::boe) fn is_of_the_state(&self) -> bool {
@@ -74,10 +75,6 @@ impl Hit {
     pub(super) fn has_ended(&self) -> bool {
         self.spent == "S" || Known::with_id(&self.id).and_then(Known::successor).is_some()
     }
-}
-
-fn day(text: &str) -> Option<Date> {
-    Date::strptime("%Y%m%d", text.get(..8)?).ok()
 }
 
 /// A sort key: norms in force first, then the well known, the State's, the higher rank and the newer.

@@ -57,12 +57,6 @@ fn names_a_part(text: &str) -> bool {
     parts.iter().any(|part| what.contains(part))
 }
 
-/// "Ley 4/2013" from "el art. 9, por Ley 4/2013, de 4 de junio".
-pub(in crate::boe) fn act_name(reference: &Reference) -> Option<&str> {
-    let name = reference.text.rsplit_once("por ")?.1.split(',').next()?.trim();
-    name.starts_with(char::is_uppercase).then_some(name)
-}
-
 /// The act that ended the norm, then the newest first. An id holds its year, and is numbered through it.
 pub(super) fn sort(references: &mut [&Reference], ending_act: Option<&str>) {
     references.sort_by_cached_key(|reference| {
@@ -76,7 +70,7 @@ pub(super) fn setbacks(references: &[Reference], ending_act: Option<&str>) -> Ve
     let mut others: Vec<_> = references.iter().filter(|it| Some(it.id.as_str()) != ending_act).collect();
     sort(&mut others, None);
     let sentence = |wanted: &str| {
-        let name = |it: &&Reference| act_name(it).map_or(it.id.clone(), |name| format!("{name} ({})", it.id));
+        let name = |it: &&Reference| it.act_name().map_or(it.id.clone(), |name| format!("{name} ({})", it.id));
         let mut acts: Vec<_> = others.iter().filter(|it| setback(it) == Some(wanted)).map(name).collect();
         acts.dedup();
         let more = acts.len().saturating_sub(MOST_NAMED);

@@ -3,8 +3,7 @@
 use jiff::civil::Date;
 use mcp_common::text::{fold, truncate};
 
-use super::verdict::{opening_notes, paragraphs};
-use crate::boe::norm::Norm;
+use crate::boe::norm::{Norm, Version};
 
 const MOST_QUOTED: usize = 2;
 const LONGEST_QUOTE: usize = 180;
@@ -12,7 +11,8 @@ const LONGEST_QUOTE: usize = 180;
 /// The remarks that give the norm a last day, then its opening note on `date`, unless that only records errata.
 pub(in crate::boe) fn limits(norm: &Norm, date: Date) -> Vec<&str> {
     let remarks = norm.remarks.iter().map(String::as_str).filter(|remark| fold(remark).contains("hasta"));
-    let notes = opening_notes(norm).filter_map(|block| block.wording_on(date)).flat_map(paragraphs);
+    let notes =
+        norm.opening_blocks().filter_map(|block| block.wording_on(date)).flat_map(Version::notes_and_paragraphs);
     remarks.chain(notes.filter(|note| !is_erratum(note))).collect()
 }
 

@@ -8,6 +8,5 @@ mod report;
 mod tools;
 mod verdict;
 
-pub(super) use changes::act_name;
 pub(super) use limits::{limits, limits_caution};
 pub(super) use verdict::Status;

@@ -13,7 +13,7 @@ use super::contents::{Entry, entries, outline};
 use super::limits::limits_caution;
 use super::verdict::{State, Status};
 use crate::boe::citation::Law;
-use crate::boe::document::Document;
+use crate::boe::document::{Document, ReferenceRow};
 use crate::boe::norm::{Norm, Reference};
 
 const REPEALED_NAMED: usize = 4;
@@ -29,10 +29,10 @@ pub(super) enum Show {
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct LawReport {
-    id: String,
+    law_id: String,
     status: Option<State>,
     title: Option<String>,
-    issued_by: Option<String>,
+    department: Option<String>,
     enacted: Option<String>,
     published: Option<String>,
     in_force_from: Option<String>,
@@ -46,16 +46,10 @@ pub(super) struct LawReport {
     references: Table<ReferenceRow>,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct ReferenceRow {
-    id: String,
-    text: String,
-}
-
 impl From<&Reference> for ReferenceRow {
     fn from(reference: &Reference) -> Self {
         let gap = if reference.text.starts_with(',') { "" } else { " " };
-        Self { id: reference.id.clone(), text: format!("{}{gap}{}", reference.relation.name, reference.text) }
+        Self { id: reference.id.clone(), relation: format!("{}{gap}{}", reference.relation.name, reference.text) }
     }
 }
 
@@ -64,7 +58,7 @@ pub(super) fn report(law: Law, norm: &Norm, show: Show, today: Date, paging: &Pa
     let entries = entries(norm, today);
     let name = law.name.as_deref().unwrap_or(norm.metadata.short_title());
     let mut summary = format!("{name} {status}.");
-    let mut data = LawReport { id: norm.metadata.id.clone(), status: Some(status.state), ..LawReport::default() };
+    let mut data = LawReport { law_id: norm.metadata.id.clone(), status: Some(status.state), ..LawReport::default() };
     let (mut changes, mut related): (Vec<_>, Vec<_>) = norm.later.iter().partition(|reference| is_change(reference));
     let mut notes = law.notes;
     match show {
@@ -106,18 +100,21 @@ pub(super) fn report_unconsolidated(law: Law, document: &Document, paging: &Pagi
     let data = LawReport {
         status: Some(State::NotConsolidated),
         title: Some(document.title.clone()),
-        issued_by: document.department.clone(),
+        department: document.department.clone(),
         published: document.published.map(|day| day.to_string()),
         in_force_from: document.in_force_from.map(|day| day.to_string()),
         remarks: document.remarks.clone(),
-        references: later.map(|act| ReferenceRow { id: act.id.clone(), text: act.says.clone() }).collect(),
-        id: law.id,
+        references: later.map(ReferenceRow::from).collect(),
+        law_id: law.id,
         ..LawReport::default()
     };
-    Answer::new(format!("{} has no consolidated text. {fate} get_boe_document reads it as published.", data.id), data)
-        .notes(law.notes)
-        .notes(document.updated.map(|day| format!("The BOE last updated its record on {day}.")))
-        .paged(paging, |data| &mut data.references)
+    Answer::new(
+        format!("{} has no consolidated text. {fate} get_boe_document reads it as published.", data.law_id),
+        data,
+    )
+    .notes(law.notes)
+    .notes(document.updated.map(|day| format!("The BOE last updated its record on {day}.")))
+    .paged(paging, |data| &mut data.references)
 }
 
 impl LawReport {
@@ -125,7 +122,7 @@ impl LawReport {
         let metadata = &norm.metadata;
         let text = |day: Option<Date>| day.map(|day| day.to_string());
         self.title = Some(metadata.title.clone());
-        self.issued_by = Some(metadata.department.name.clone());
+        self.department = Some(metadata.department.name.clone());
         self.enacted = text(metadata.enacted);
         self.published = text(metadata.published);
         self.in_force_from = text(metadata.in_force_from);

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::changes::{act_name, ends_the_whole};
+use super::changes::ends_the_whole;
 use super::notice::{Notice, makes_exceptions};
 use crate::boe::norm::{Block, Norm, Version};
 
@@ -49,7 +49,7 @@ impl Status {
         if start.or(norm.metadata.published).is_some_and(|start| date < start) {
             return Self::new(State::NotYetInForce, start);
         }
-        let current = opening_notes(norm).filter_map(|block| block.wording_on(date));
+        let current = norm.opening_blocks().filter_map(|block| block.wording_on(date));
         let suspension = current.filter_map(|note| Self::of_note(norm, note)).find(|s| s.state == State::Suspended);
         undated.into_iter().next().or(suspension).unwrap_or(Self::new(State::InForce, start))
     }
@@ -62,7 +62,7 @@ impl Status {
     pub(super) fn ends(norm: &Norm) -> Vec<Self> {
         let flags = &norm.metadata;
         let mut noted: Vec<Self> =
-            opening_notes(norm).filter_map(Block::latest).filter_map(|note| Self::of_note(norm, note)).collect();
+            norm.opening_blocks().filter_map(Block::latest).filter_map(|note| Self::of_note(norm, note)).collect();
         noted.retain(|status| status.state != State::Suspended);
         let mut ends = Vec::new();
         for (state, is_flagged, day) in
@@ -71,7 +71,7 @@ impl Status {
             // The note's date wins: the flag's is the day on which the last exception ran out.
             if let Some(at) = noted.iter().position(|status| status.state == state) {
                 let mut end = noted.remove(at);
-                let note_names_no_day = opening_notes(norm).filter_map(Block::latest).all(|note| !names_a_day(note));
+                let note_names_no_day = norm.opening_blocks().filter_map(Block::latest).all(|note| !names_a_day(note));
                 end.since = day.filter(|_| note_names_no_day && !end.has_exceptions).or(end.since);
                 ends.push(end);
             } else if is_flagged {
@@ -91,7 +91,7 @@ impl Status {
     }
 
     fn of_note(norm: &Norm, note: &Version) -> Option<Self> {
-        let (paragraph, notice) = paragraphs(note).find_map(|text| Some((text, Notice::read(text)?)))?;
+        let (paragraph, notice) = note.notes_and_paragraphs().find_map(|text| Some((text, Notice::read(text)?)))?;
         // Editors sometimes add a paragraph to an old version, whose own act and date then say nothing of it.
         let is_own_version = note.act != norm.metadata.id && paragraph.contains(&note.act);
         let since = notice.from.or(is_own_version.then_some(note.in_force_from));
@@ -102,12 +102,12 @@ impl Status {
             .split("Ref. ")
             .nth(1)
             .and_then(|rest| rest.split(|c: char| c != '-' && !c.is_ascii_alphanumeric()).next());
-        let has_exceptions = paragraphs(note).any(makes_exceptions);
+        let has_exceptions = note.notes_and_paragraphs().any(makes_exceptions);
         Some(Self { has_exceptions, ..Self::new(notice.state, since).by(norm, cited.filter(|id| !id.is_empty())) })
     }
 
     fn by(self, norm: &Norm, act: Option<&str>) -> Self {
-        let act_name = norm.later.iter().filter(|reference| Some(reference.id.as_str()) == act).find_map(act_name);
+        let act_name = act.and_then(|id| norm.act_name(id));
         Self { act: act.map(str::to_owned), act_name: act_name.map(str::to_owned), ..self }
     }
 
@@ -144,16 +144,8 @@ impl Display for Status {
     }
 }
 
-pub(super) fn opening_notes(norm: &Norm) -> impl Iterator<Item = &Block> {
-    norm.blocks.iter().filter(|block| block.is_opening_note())
-}
-
-pub(super) fn paragraphs(note: &Version) -> impl Iterator<Item = &str> {
-    note.notes.iter().map(|note| &note.text).chain(&note.paragraphs).map(String::as_str)
-}
-
 fn names_a_day(note: &Version) -> bool {
-    paragraphs(note).filter_map(Notice::read).any(|notice| notice.from.is_some())
+    note.notes_and_paragraphs().filter_map(Notice::read).any(|notice| notice.from.is_some())
 }
 
 #[cfg(test)]

@@ -77,7 +77,7 @@ async fn with_no_article_the_changed_ones_are_listed_with_their_acts() {
     assert_eq!(column(&answer["articles"], "article"), ["Artículo 1", "Artículo 2", "Artículo 3", "Artículo 4"]);
     assert_eq!(column(&answer["articles"], "change"), ["amended", "amended", "repealed", "added"]);
     assert_eq!(column(&answer["articles"], "acts")[0], "BOE-A-2012-2, BOE-A-2015-3");
-    assert_eq!(column(&answer["acts"], "articles"), [3, 2]);
+    assert_eq!(column(&answer["acts"], "article_count"), [3, 2]);
 
     assert_eq!(column(&compare("", "", "").await["articles"], "article"), ["Artículo 1", "Artículo 3"]);
     assert_eq!(column(&compare("", "2000-01-01", "").await["articles"], "article").len(), 4);

@@ -9,7 +9,7 @@ use serde_json::Value;
 use wiremock::matchers::path;
 use wiremock::{Mock, ResponseTemplate};
 
-use crate::summaries::MockBoe;
+use crate::mock_gazette::MockBoe;
 
 const LAW: &str = "BOE-A-2010-1";
 

@@ -88,9 +88,9 @@ impl Reading<'_> {
         notes.extend(self.unsearched(rows.is_empty()));
 
         let findings = Findings {
-            total_items: self.entries_searched() + self.notices.len(),
-            issues: self.days.issues().len(),
-            matches: Some(rows.len()),
+            item_count: self.entries_searched() + self.notices.len(),
+            issue_count: self.days.issues().len(),
+            match_count: Some(rows.len()),
             days_not_fetched: self.lost_days().iter().map(Date::to_string).collect(),
             entries: rows.into(),
             ..Findings::default()
