@@ -35,6 +35,11 @@ impl Millis {
         self.0 as f64 / 1000.0
     }
 
+    /// A gap in a sentence: "0.026 s", and "75.300 s" past a minute.
+    pub(crate) fn in_words(self) -> String {
+        format!("{:.3} s", self.seconds())
+    }
+
     pub(crate) fn abs(self) -> Self {
         Self(self.0.abs())
     }

@@ -7,10 +7,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::duel::{self, Count, Duel, Pairing, Round};
-use super::tally::{POLE_BASIS, Tally, started};
+use super::tally::{POLE_BASIS, Tally};
 use super::who::Subject;
 use crate::jolpica::{Finish, Race};
 use crate::millis::Millis;
+use crate::results::Outcome;
 use crate::standings::{Kind, Season, Standing, in_points};
 
 #[derive(Serialize, JsonSchema)]
@@ -66,6 +67,7 @@ struct RoundRow {
     gap_to_pole_s: Option<f64>,
     grid: Option<u32>,
     other_grid: Option<u32>,
+    /// The position, or DNF, NC (not classified), DSQ, DNS or DNQ.
     finish: String,
     other_finish: Option<String>,
 }
@@ -117,6 +119,12 @@ fn figures(subject: &Subject, races: &[Race], tables: &Tables) -> (Career, Vec<S
             text::count(total.entries - total.starts, "race")
         ));
     }
+    let finishes = races.iter().flat_map(|race| &race.results);
+    let unscored = finishes.filter(|finish| subject.ran(finish) && finish.points.is_none()).count();
+    if unscored > 0 && subject.kind == Kind::Drivers {
+        notes
+            .push(format!("Jolpica has no points for {}, so race_points may be low.", text::count(unscored, "result")));
+    }
     if seasons.first().is_some_and(|first| first.year <= 1964) {
         notes.push("A shared car's result counts for each of its drivers, and a race counts once.".to_owned());
     }
@@ -159,7 +167,8 @@ pub(super) fn career(subject: &Subject, races: &[Race], tables: &Tables) -> Answ
 /// `None` for someone with many wins, whose count says it.
 fn best_finish(subject: &Subject, races: &[Race], total: &Tally) -> Option<String> {
     let best = total.best_finish.filter(|_| total.wins <= MOST_NAMED)?;
-    let has_it = |race: &&Race| race.results.iter().any(|finish| subject.ran(finish) && finish.place() == Some(best));
+    let has_it =
+        |race: &&Race| race.results.iter().any(|finish| subject.ran(finish) && finish.position() == Some(best));
     let titles: Vec<_> = races.iter().filter(has_it).map(|race| format!("the {}", race.title())).collect();
     let when = if titles.len() > MOST_NAMED { text::count(titles.len(), "race") } else { text::list(titles) };
     Some(format!(" Best finish: P{best} in {when}."))
@@ -261,14 +270,14 @@ fn verdict(side: &Subject, other: &Subject, duel: &Duel) -> String {
 }
 
 fn outcome(finish: &Finish) -> String {
-    match finish.position_text.as_str() {
-        place if finish.place().is_some() => place,
-        "F" => "DNQ",
-        _ if !started(finish) => "DNS",
-        "D" | "E" => "DSQ",
-        _ => "DNF",
-    }
-    .to_owned()
+    let unplaced = match finish.outcome() {
+        Outcome::DidNotQualify => "DNQ",
+        Outcome::DidNotStart => "DNS",
+        Outcome::Disqualified => "DSQ",
+        Outcome::Retired => "DNF",
+        Outcome::NotClassified | Outcome::Finished => "NC",
+    };
+    finish.position().map_or_else(|| unplaced.to_owned(), |position| position.to_string())
 }
 
 fn round_row(round: &Round, side: &Subject, pairings: &[Pairing]) -> Option<RoundRow> {

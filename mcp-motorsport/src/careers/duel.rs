@@ -2,7 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::tally::{is_pole, started};
+use super::tally::is_pole;
 use super::who::Subject;
 use crate::jolpica::{Driver, Finish, Qualifier, Race};
 use crate::millis::Millis;
@@ -37,7 +37,7 @@ impl<'a> Round<'a> {
 
     pub(super) fn showing(&self, subject: &Subject) -> Option<Showing<'a>> {
         let own = || self.race.results.iter().filter(|finish| subject.ran(finish));
-        let finish = own().min_by_key(|finish| (finish.place().unwrap_or(u32::MAX), !started(finish)))?;
+        let finish = own().min_by_key(|finish| (finish.position().unwrap_or(u32::MAX), !finish.started()))?;
         let qualifiers = self.qualifying.iter().filter(|qualifier| subject.qualified(qualifier));
         let qualifier = qualifiers.min_by_key(|qualifier| qualifier.position.unwrap_or(u32::MAX));
         // Which of a shared car's drivers started it is not on record, but for the pole-sitter.
@@ -123,8 +123,8 @@ pub(super) fn duel(rounds: &[Round], subject: &Subject, other: &Subject) -> Duel
         }
         needs_grid |= round.lacks_qualifying();
         duel.gaps.extend(round.gap(&own, &other).map(|(gap, _)| gap));
-        if started(own.finish) && started(other.finish) {
-            let (own, other) = (own.finish.place(), other.finish.place());
+        if own.finish.started() && other.finish.started() {
+            let (own, other) = (own.finish.position(), other.finish.position());
             let order = own.unwrap_or(u32::MAX).cmp(&other.unwrap_or(u32::MAX));
             duel.races.add(order);
             if own.and(other).is_some() {

@@ -28,14 +28,6 @@ pub(crate) fn is_pole(race: &Race, finish: &Finish) -> bool {
     finish.grid == Some(1) && known.is_none_or(|(.., driver)| *driver == finish.driver.id)
 }
 
-/// A withdrawal with laps done came during the race.
-pub(super) fn started(finish: &Finish) -> bool {
-    let stayed_out = matches!(finish.position_text.as_str(), "W" | "F")
-        || finish.status.starts_with("Did not")
-        || matches!(finish.status.as_str(), "Withdrew" | "107% Rule");
-    finish.laps.is_some_and(|laps| laps > 0) || !stayed_out
-}
-
 #[derive(Debug, Default)]
 pub(super) struct Tally {
     pub entries: usize,
@@ -44,6 +36,7 @@ pub(super) struct Tally {
     pub podiums: usize,
     pub poles: usize,
     /// As awarded in each Grand Prix.
+    /// A result with none on record adds nothing.
     pub points: f64,
     pub best_finish: Option<u32>,
     /// A driver's constructors, in order.
@@ -56,14 +49,14 @@ impl Tally {
         let mut tally = Self::default();
         for race in races {
             let own: Vec<_> = race.results.iter().filter(|finish| subject.ran(finish)).collect();
-            let places: BTreeSet<_> = own.iter().filter_map(|finish| finish.place()).collect();
+            let places: BTreeSet<_> = own.iter().filter_map(|finish| finish.position()).collect();
             let podiums = places.range(1..=3).count();
             tally.entries += usize::from(!own.is_empty());
-            tally.starts += usize::from(own.iter().any(|finish| started(finish)));
+            tally.starts += usize::from(own.iter().any(|finish| finish.started()));
             tally.wins += usize::from(places.contains(&1));
             tally.podiums += if subject.kind == Kind::Drivers { podiums.min(1) } else { podiums };
             tally.poles += usize::from(own.iter().any(|finish| is_pole(race, finish)));
-            tally.points += own.iter().map(|finish| finish.points).sum::<f64>();
+            tally.points += own.iter().filter_map(|finish| finish.points).sum::<f64>();
             tally.best_finish = tally.best_finish.into_iter().chain(places).min();
             for finish in own.iter().filter(|_| subject.kind == Kind::Drivers) {
                 if !tally.teams.contains(&finish.constructor.name) {

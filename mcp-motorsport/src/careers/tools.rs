@@ -69,7 +69,8 @@ impl Tools {
         Ok(answer::career(&subject, &races, &tables).notes(notes))
     }
 
-    /// The list of all drivers takes nine requests, so a full name is first tried as an id.
+    /// The list of all drivers takes nine requests, so a full name is first tried as an id. A guess counts only if
+    /// that driver bears the whole name, which no two of them share.
     async fn driver(&self, name: &str, notes: &mut Vec<String>) -> Result<Subject> {
         let typed = text::words(name);
         for id in who::likely_ids(&typed) {

@@ -48,9 +48,14 @@ fn nobody(asked: &str, scope: &str, near: &[&str]) -> Error {
     Error::caller(format!("None of the {scope} is called {asked:?}. {hint}"))
 }
 
-/// Most of Jolpica's ids are the surname, or the full name where that was taken. They hold only letters and `_`.
+/// Longer than any word of a driver's name.
+const LONGEST_WORD: usize = 20;
+
+/// Most of Jolpica's ids are the surname, or the full name where that was taken. These guesses go into a path, so they
+/// hold only letters and `_`.
 pub(super) fn likely_ids(words: &[String]) -> Vec<String> {
-    let is_plain = words.iter().all(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
+    let is_plain =
+        words.iter().all(|word| word.len() <= LONGEST_WORD && word.bytes().all(|byte| byte.is_ascii_lowercase()));
     if is_plain && (2..=4).contains(&words.len()) { vec![words[1..].join("_"), words.join("_")] } else { Vec::new() }
 }
 
@@ -153,6 +158,16 @@ mod tests {
 
     fn ids(found: Result<Subject>) -> String {
         found.map_or_else(|error| error.to_string(), |subject| subject.ids.join(" "))
+    }
+
+    #[test]
+    fn a_guessed_id_is_short_and_has_nothing_that_a_path_could_misread() {
+        let guesses = |name: &str| likely_ids(&text::words(name));
+        assert_eq!(guesses("Nyck de Vries"), ["de_vries", "nyck_de_vries"]);
+        assert_eq!(guesses("../Pérez?x=/y#"), ["x_y", "perez_x_y"]);
+        for name in ["Senna", "car 44", "a b c d e", &format!("a {}", "b".repeat(21))] {
+            assert_eq!(guesses(name), [""; 0], "{name}");
+        }
     }
 
     #[test]

@@ -81,3 +81,23 @@ pub(crate) fn circuit_named<'a>(
         None => Err(Error::caller(format!("No circuit is called {name:?}. Give its name, city or country."))),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::jolpica::rows::Location;
+
+    #[test]
+    fn barcelona_is_also_the_circuit_outside_it() {
+        let circuits =
+            [("montjuic", "Montjuïc", "Barcelona"), ("catalunya", "Circuit de Barcelona-Catalunya", "Montmeló")].map(
+                |(id, name, locality)| Circuit {
+                    id: id.into(),
+                    name: name.into(),
+                    location: Location { locality: locality.into(), country: "Spain".into() },
+                },
+            );
+        let refusal = circuit_named(&circuits, "Barcelona", &mut Vec::new()).unwrap_err().to_string();
+        assert!(refusal.contains("Montjuïc") && refusal.contains("Catalunya"), "{refusal}");
+    }
+}

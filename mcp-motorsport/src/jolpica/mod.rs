@@ -56,7 +56,7 @@ impl Jolpica {
     }
 
     /// Every page of a path such as `2024/3/results` or `drivers/alonso/results`, merged. It may be empty.
-    /// The path is made of numbers and Jolpica's own ids, never of a caller's text.
+    /// Each `/` starts a segment, so an id that is guessed from a caller's text must hold only letters and `_`.
     pub(crate) async fn list<T: Listed>(&self, path: &str) -> Result<Vec<T>> {
         let first = self.page::<T>(path, 0).await?;
         if first.total > PAGE_ROWS * MOST_PAGES {
@@ -116,14 +116,10 @@ fn lifetime(path: &str, now: Timestamp) -> Duration {
     let today = TimeZone::UTC.to_datetime(now).date();
     match season.parse::<i16>() {
         Ok(year) if year < today.year() => Duration::from_hours(30 * 24),
+        Ok(_) => Duration::from_mins(30),
         // Results come in after Sunday's race.
-        Err(_)
-            if season != "current" && !matches!(today.weekday(), civil::Weekday::Sunday | civil::Weekday::Monday) =>
-        {
-            Duration::from_hours(24)
-        }
-        Err(_) if season != "current" => Duration::from_hours(3),
-        _ => Duration::from_mins(30),
+        Err(_) if matches!(today.weekday(), civil::Weekday::Sunday | civil::Weekday::Monday) => Duration::from_hours(3),
+        Err(_) => Duration::from_hours(24),
     }
 }
 
@@ -164,7 +160,6 @@ mod tests {
         let (wednesday, sunday) = ("2031-06-04T12:00:00Z", "2031-06-08T12:00:00Z");
         assert_eq!(minutes("2030/3/results", wednesday), 30 * 24 * 60);
         assert_eq!(minutes("2031", wednesday), 30);
-        assert_eq!(minutes("current/last/results", wednesday), 30);
         assert_eq!([wednesday, sunday].map(|day| minutes("results/1", day)), [24 * 60, 3 * 60]);
     }
 }

@@ -179,8 +179,8 @@ pub(crate) struct Finish {
     pub number: Option<u32>,
     /// Digits, or R retired, D disqualified, E excluded, W withdrew, F failed to qualify, N not classified.
     pub position_text: String,
-    #[serde(deserialize_with = "number")]
-    pub points: f64,
+    #[serde(default, deserialize_with = "optional_number")]
+    pub points: Option<f64>,
     #[serde(rename = "Driver")]
     pub driver: Driver,
     #[serde(rename = "Constructor")]
@@ -196,13 +196,6 @@ pub(crate) struct Finish {
     pub time: Option<RaceTime>,
     #[serde(rename = "FastestLap")]
     pub fastest_lap: Option<FastestLap>,
-}
-
-impl Finish {
-    /// `None` unless classified.
-    pub(crate) fn place(&self) -> Option<u32> {
-        self.position_text.parse().ok()
-    }
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -15,11 +15,11 @@ pub(crate) fn lap_list(numbers: impl IntoIterator<Item = u32>) -> Option<String>
     (!numbers.is_empty()).then(|| format!("lap{plural} {}", text::list(runs)))
 }
 
-pub(super) fn laps_where(car: &Car, test: impl Fn(&Lap) -> bool) -> Option<String> {
+pub(crate) fn laps_where(car: &Car, test: impl Fn(&Lap) -> bool) -> Option<String> {
     lap_list(car.laps.iter().filter(|lap| test(lap)).map(|lap| lap.number))
 }
 
-pub(crate) fn caveats(timing: &Timing, car: &Car, name: &str, is_race: bool) -> Vec<String> {
+pub(super) fn caveats(timing: &Timing, car: &Car, name: &str, is_race: bool) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(laps) = lap_list(car.missing_laps()).filter(|_| timing.has_laps()) {
         notes.push(format!("OpenF1 has no record of {name}'s {laps}."));

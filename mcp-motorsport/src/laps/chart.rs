@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use mcp_common::chart::{Across, Bar, BarRow, Chart, Colour, Format, Line, Panel, Stroke};
 
-use super::compare::{self, Basis, Gap};
+use super::gaps::{Basis, Gap, compare};
 use super::lap_times::{LapTimes, describe};
-use super::marks;
 use super::model::{Car, Lap, MOST_LAPS, Part, Timing};
+use super::shading;
 use super::track_gap::TrackGap;
 use crate::livery::{self, Livery, NEUTRAL};
 use crate::millis::Millis;
@@ -57,7 +57,7 @@ pub(super) fn lap_times(found: &Resolved, timing: &Timing, driver: &Driver) -> C
         .subtitle(best.unwrap_or_default() + OFF_SCALE);
     let openers =
         (1..3).filter_map(|phase| kind.phase_name(phase).zip(car.laps.iter().find(|lap| lap.phase == Some(phase))));
-    openers.fold(marks::of_cars(chart, &[car]), |chart, (phase, lap)| {
+    openers.fold(shading::of_cars(chart, &[car]), |chart, (phase, lap)| {
         let before = f64::from(lap.number) - 0.5;
         chart.mark(before, before, format!("{phase} begins"))
     })
@@ -95,7 +95,7 @@ fn race(title: String, kind: Kind, timing: &Timing, drivers: [&Driver; 2], part:
     let panels = vec![time_panel(part, lines.into(), pace(&cars, kind, part)), gap_panel("Gap on track", names, gaps)];
     let chart = Chart::lines(title, laps(), panels)
         .subtitle(format!("{OFF_SCALE} The gap is at the end of each lap, before time penalties."));
-    marks::of_cars(chart, &cars)
+    shading::of_cars(chart, &cars)
 }
 
 /// How far the first of `names` is behind the second, on a scale that includes 0.
@@ -108,7 +108,7 @@ pub(crate) fn gap_panel(what: &str, [first, second]: [&str; 2], gaps: Vec<(f64, 
 /// The answer's `gaps`, as bars in the colour of whoever was faster.
 fn one_lap_each(title: String, found: &Resolved, timing: &Timing, drivers: [&Driver; 2]) -> Chart {
     let (kind, liveries) = (found.session.kind, Livery::pair(drivers));
-    let (basis, gaps) = compare::compare(timing, kind, drivers.map(|driver| timing.car(driver.number)), found.phase);
+    let (basis, gaps) = compare(timing, kind, drivers.map(|driver| timing.car(driver.number)), found.phase);
     let row = |Gap { part, gap, .. }: &Gap| {
         let name = part_name(*part);
         let Some(gap) = *gap else {
@@ -120,7 +120,7 @@ fn one_lap_each(title: String, found: &Resolved, timing: &Timing, drivers: [&Dri
             to: millis.max(0.0),
             kind: format!("{} faster", drivers[faster].surname),
             colour: liveries[faster].colour,
-            label: format!("{} by {:.3} s", drivers[faster].surname, gap.abs().seconds()),
+            label: format!("{} by {}", drivers[faster].surname, gap.abs().in_words()),
         };
         BarRow {
             name: format!("{name}: {:+.3} s", gap.seconds()),

@@ -66,6 +66,7 @@ pub(super) async fn lap_times(
         lap,
         time_s: timing.time.map(Millis::seconds),
         marks: marks(lap, timing.time.zip(best).map(|(time, (best, _))| (time, best)), &in_laps),
+        position: timing.position.map(|position| position as usize),
         ..LapTimeRow::default()
     });
     let data = LapTimes {
@@ -78,9 +79,6 @@ pub(super) async fn lap_times(
         },
         bests: best.iter().map(|&(time, lap)| BestRow { part: "lap".into(), time_s: time.seconds(), lap }).collect(),
         laps: rows.collect(),
-        position_after_each_lap: (1..=laps.last().map_or(0, |(number, _)| *number).min(500))
-            .map(|number| laps.iter().find(|(lap, _)| *lap == number).and_then(|(_, timing)| timing.position))
-            .collect(),
     };
     let missing = entry.laps.map(|done| (done as usize).saturating_sub(laps.len())).filter(|missing| *missing > 0);
     let chart = chart.is_wanted().then(|| early_lap_times(&title, &entry.surname, &data));

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::caveats::{caveats, laps_where};
 use super::model::{Car, Dropped, Lap, Part, Timed, Timing};
-use super::strategy;
+use super::order::Order;
+use super::stop_summary;
 use crate::millis::Millis;
 use crate::sessions::{Driver, Entrant, Kind, Resolved};
 
@@ -16,7 +17,6 @@ pub(super) struct LapTimes {
     pub driver: Entrant,
     pub bests: Table<BestRow>,
     pub laps: Table<LapTimeRow>,
-    pub position_after_each_lap: Vec<Option<u32>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -37,6 +37,8 @@ pub(super) struct LapTimeRow {
     pub tyre_age_laps: Option<u32>,
     pub phase: Option<String>,
     pub marks: Option<String>,
+    /// Races only: on track at the end of the lap.
+    pub position: Option<usize>,
 }
 
 pub(super) fn answer(found: &Resolved, timing: &Timing, driver: &Driver) -> Answer<LapTimes> {
@@ -46,12 +48,13 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, driver: &Driver) -> Answ
         let best = best(part)?;
         Some(BestRow { part: part.key(), time_s: best.time.seconds(), lap: best.lap.map(|lap| lap.number) })
     });
+    let order = kind.is_race().then(|| Order::new(timing));
+    let position = |lap: &Lap| order.as_ref()?.position(driver.number, lap.number);
     let data = LapTimes {
         session_key: Some(found.session.key),
-        position_after_each_lap: Vec::new(),
         driver: driver.into(),
         bests: bests.collect(),
-        laps: car.laps.iter().map(|lap| row(lap, car, kind)).collect(),
+        laps: car.laps.iter().map(|lap| row(lap, car, kind, position(lap))).collect(),
     };
     let no_tyre = laps_where(car, |lap| car.compound_on(lap.number).is_none()).filter(|_| timing.has_stints());
     let has_ages = data.laps.iter().any(|lap| lap.tyre_age_laps.is_some());
@@ -69,7 +72,7 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, driver: &Driver) -> Answ
         )
 }
 
-fn row(lap: &Lap, car: &Car, kind: Kind) -> LapTimeRow {
+fn row(lap: &Lap, car: &Car, kind: Kind, position: Option<usize>) -> LapTimeRow {
     let neutralised = lap.neutralised.map(|cause| format!("neutralised ({})", cause.name()));
     let marks = [
         lap.out_lap.then_some("out-lap"),
@@ -92,6 +95,7 @@ fn row(lap: &Lap, car: &Car, kind: Kind) -> LapTimeRow {
         tyre_age_laps: car.stint_on(lap.number).and_then(|stint| stint.age_on(lap.number)),
         phase: lap.phase.and_then(|phase| kind.phase_name(phase)),
         marks: (!marks.is_empty()).then(|| marks.join(", ")),
+        position,
     }
 }
 
@@ -138,7 +142,7 @@ fn summary(found: &Resolved, timing: &Timing, car: &Car, name: &str) -> String {
         ));
     }
     if !car.laps.is_empty() {
-        sentences.extend(strategy::sentences(car, kind.is_race()));
+        sentences.extend(stop_summary::sentences(car, kind.is_race()));
     }
     sentences.join(" ")
 }

@@ -1,32 +1,32 @@
 //! Laps and sectors: the model of a session's timing, and the tools that read it.
 
 pub(crate) mod build;
-pub(crate) mod caveats;
+mod caveats;
 mod chart;
-mod compare;
 mod comparison;
 pub(crate) mod deletions;
 mod early;
 #[cfg(test)]
 pub(crate) mod fixtures;
+mod gaps;
 mod lap_times;
 pub(crate) mod lean;
 pub(crate) mod load;
-pub(crate) mod marks;
 mod model;
 pub(crate) mod neutralisations;
 pub(crate) mod order;
 mod phases;
+pub(crate) mod shading;
 pub(crate) mod stints;
-mod strategy;
+mod stop_summary;
 mod tools;
 mod track_gap;
 pub(crate) mod visits;
 
-pub(crate) use caveats::lap_list;
+pub(crate) use caveats::{lap_list, laps_where};
 pub(crate) use chart::{by_lap, gap_panel};
-pub(crate) use compare::{FEWEST_CLEAN_LAPS, median_gap};
 pub(crate) use deletions::deleted_times;
+pub(crate) use gaps::{FEWEST_CLEAN_LAPS, median_gap};
 pub(crate) use lap_times::describe;
 pub(crate) use model::{Car, Lap, Part, Timed, Timing};
 pub(crate) use tools::toolset;

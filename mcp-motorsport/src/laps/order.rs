@@ -75,6 +75,11 @@ impl Order {
         self.after(lap).iter().find(|crossing| crossing.car == car).copied()
     }
 
+    /// `None` unless every car that ended `lap` can be placed.
+    pub(crate) fn position(&self, car: u32, lap: u32) -> Option<usize> {
+        Some(self.crossing(car, lap).filter(|_| self.is_complete(lap))?.position)
+    }
+
     /// How long the line had been clear when `car` ended `lap`, whichever lap the car before it was on.
     pub(crate) fn clear_road(&self, car: u32, lap: u32) -> Option<Millis> {
         let at = self.crossing(car, lap)?.at;

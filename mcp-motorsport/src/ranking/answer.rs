@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::measures::{self, Ranked};
 use super::notes;
-use super::tables::Rows;
+use super::rows::Rows;
 use crate::laps::{Car, Timing};
 use crate::sessions::{Field, Resolved};
 

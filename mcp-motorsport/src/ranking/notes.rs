@@ -6,7 +6,7 @@ use mcp_common::text;
 
 use super::answer::Sheet;
 use crate::laps::order::Order;
-use crate::laps::{Car, Lap, Part, lap_list};
+use crate::laps::{Car, Lap, Part, lap_list, laps_where};
 
 /// More cases than this are counted rather than listed.
 const MOST_LISTED: usize = 3;
@@ -17,15 +17,12 @@ pub(super) fn missing_laps(sheet: &Sheet) -> Option<String> {
 }
 
 pub(super) fn faulty_times(sheet: &Sheet) -> Vec<String> {
-    let laps_where = |car: &Car, test: &dyn Fn(&Lap) -> bool| {
-        lap_list(car.laps.iter().filter(|lap| test(lap)).map(|lap| lap.number))
-    };
     let is_race = sheet.found.session.kind.is_race();
     let untimed = |lap: &Lap| is_race && lap.is_clean() && lap.dropped.is_none() && lap.time.is_none();
-    let faulty = cases(sheet, |car| laps_where(car, &|lap| lap.dropped.is_some()))
+    let faulty = cases(sheet, |car| laps_where(car, |lap| lap.dropped.is_some()))
         .map(|laps| format!("Sectors do not add up on {laps}, so the faulty figures are left out."));
-    let untimed = cases(sheet, |car| laps_where(car, &untimed)).map(|laps| format!("OpenF1 has no time for {laps}."));
-    let stopped = cases(sheet, |car| laps_where(car, &|lap| is_race && lap.stopped))
+    let untimed = cases(sheet, |car| laps_where(car, untimed)).map(|laps| format!("OpenF1 has no time for {laps}."));
+    let stopped = cases(sheet, |car| laps_where(car, |lap| is_race && lap.stopped))
         .map(|laps| format!("Minutes spent standing, as under a red flag, rule out {laps}."));
     [faulty, untimed, stopped].into_iter().flatten().collect()
 }

@@ -50,7 +50,7 @@ pub(super) fn caveats(sheet: &Sheet, ranked: &[Ranked<Pace>]) -> Vec<String> {
         let verdict = match gap.0 {
             0 => "level with".into(),
             millis => {
-                format!("{:.3} s a lap {} than", gap.abs().seconds(), if millis > 0 { "slower" } else { "faster" })
+                format!("{} a lap {} than", gap.abs().in_words(), if millis > 0 { "slower" } else { "faster" })
             }
         };
         Some(format!("{verdict} {} ({} laps)", sheet.name(rival.car), same.laps?))

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{RankedField, Sheet};
-use super::tables;
+use super::{by_best, by_pace, by_places};
 use crate::laps::{Timing, lean, load};
 use crate::openf1::{self, OpenF1};
 use crate::sessions::{self, Resolved, SessionArgs};
@@ -87,21 +87,21 @@ impl Tools {
         };
         let sheet = Sheet::new(&found, &field, timing, asked.map(|driver| driver.number));
         Ok(match by {
-            By::BestLap => tables::best_laps(&sheet),
-            By::Sector1 => tables::sector(&sheet, 0),
-            By::Sector2 => tables::sector(&sheet, 1),
-            By::Sector3 => tables::sector(&sheet, 2),
-            By::IdealLap => tables::ideal_laps(&sheet),
-            By::TopSpeed => tables::top_speeds(&sheet),
-            By::RacePace => tables::race_pace(&sheet),
-            By::CleanAirPace => tables::clean_air_pace(&sheet),
-            By::Overtakes => tables::overtakes(&sheet),
+            By::BestLap => by_best::best_laps(&sheet),
+            By::Sector1 => by_best::sector(&sheet, 0),
+            By::Sector2 => by_best::sector(&sheet, 1),
+            By::Sector3 => by_best::sector(&sheet, 2),
+            By::IdealLap => by_best::ideal_laps(&sheet),
+            By::TopSpeed => by_best::top_speeds(&sheet),
+            By::RacePace => by_pace::race_pace(&sheet),
+            By::CleanAirPace => by_pace::clean_air_pace(&sheet),
+            By::Overtakes => by_places::overtakes(&sheet),
             By::Start => {
                 let grid = sessions::grid(&self.openf1, &found).await.map_err(|error| found.failed(error))?;
                 if grid.is_empty() {
                     return Err(openf1::has_no("starting grid", &found.title()));
                 }
-                tables::starts(&sheet, &sessions::slots(&grid))
+                by_places::starts(&sheet, &sessions::slots(&grid))
             }
         })
     }

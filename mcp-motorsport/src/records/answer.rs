@@ -4,7 +4,7 @@ use mcp_common::{Answer, Table, number, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::marks::{self, Age, Feat, Holder};
+use super::feats::{self, Age, Feat, Holder};
 use crate::careers::{POLE_BASIS, is_pole, marque};
 use crate::jolpica::{Finish, Race};
 
@@ -95,19 +95,20 @@ pub(super) fn answer(
     pole_sitters: &[Race],
     limit: Option<usize>,
 ) -> Option<Answer<Records>> {
-    let wins = marks::feats(winners, |_, finish| finish.place() == Some(1));
-    let poles = marks::feats(pole_sitters, is_pole);
+    let wins = feats::matching(winners, |_, finish| finish.position() == Some(1));
+    let poles = feats::matching(pole_sitters, is_pole);
     let known = if wins.is_empty() { &poles } else { &wins };
     let (first, last) = (known.first()?.0, known.last()?.0);
     // One season has few enough winners and pole-sitters to list them all.
     let most_holders = limit.unwrap_or(if first.year == last.year { usize::MAX } else { DEFAULT_ROWS });
     let limit = limit.unwrap_or(DEFAULT_ROWS);
-    let races = Some(marks::races(&wins)).filter(|&races| races > 0);
-    let won_from_pole = marks::races(&marks::feats(winners, |_, win| win.place() == Some(1) && win.grid == Some(1)));
+    let races = Some(feats::races(&wins)).filter(|&races| races > 0);
+    let won_from_pole =
+        feats::races(&feats::matching(winners, |_, win| win.position() == Some(1) && win.grid == Some(1)));
     let percent = races.map(|races| number::decimals(100.0 * won_from_pole as f64 / races as f64, 1));
-    let [most_wins, most_poles] = [&wins, &poles].map(|feats| [driver, constructor].map(|by| marks::most(feats, by)));
-    let comebacks = marks::comebacks(&wins);
-    let [youngest, oldest] = [false, true].map(|oldest| marks::by_age(&wins, oldest));
+    let [most_wins, most_poles] = [&wins, &poles].map(|feats| [driver, constructor].map(|by| feats::most(feats, by)));
+    let comebacks = feats::comebacks(&wins);
+    let [youngest, oldest] = [false, true].map(|oldest| feats::by_age(&wins, oldest));
 
     let [different_winners, different_pole_sitters] =
         [&most_wins, &most_poles].map(|[drivers, _]| Some(drivers.len()).filter(|&count| count > 0));
@@ -168,7 +169,7 @@ pub(super) fn answer(
 
 fn caveats(wins: &[Feat]) -> Vec<String> {
     let mut notes = Vec::new();
-    if wins.len() > marks::races(wins) {
+    if wins.len() > feats::races(wins) {
         notes
             .push("A shared win counts for both drivers, from the car's grid place, and once for the team.".to_owned());
     }

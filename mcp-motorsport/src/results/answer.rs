@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::cut::Exit;
-use super::model::{Classification, Entry, Gap, Outcome};
+use super::model::{Classification, Entry, Gap};
+use super::outcome::Outcome;
 use super::summary::summary;
 use crate::millis::Millis;
 
@@ -29,7 +30,7 @@ pub(super) struct Results {
 struct Placed {
     position: Option<u32>,
     driver: String,
-    car: Option<u32>,
+    driver_number: Option<u32>,
     team: Option<String>,
 }
 
@@ -73,7 +74,12 @@ struct DeletedRow {
 }
 
 fn placed(entry: &Entry) -> Placed {
-    Placed { position: entry.position, driver: entry.name.clone(), car: entry.number, team: entry.team.clone() }
+    Placed {
+        position: entry.position,
+        driver: entry.name.clone(),
+        driver_number: entry.number,
+        team: entry.team.clone(),
+    }
 }
 
 fn race_row(result: &Classification, entry: &Entry) -> RaceRow {

@@ -1,6 +1,7 @@
 //! Who got through each phase of qualifying, which neither source says.
 
-use super::model::{Classification, Entry, Outcome};
+use super::model::{Classification, Entry};
+use super::outcome::Outcome;
 use crate::millis::Millis;
 
 /// Why a driver has no time in the `next` phase, counted from 0.

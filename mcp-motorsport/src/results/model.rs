@@ -3,21 +3,10 @@
 use mcp_common::{Error, Result, text};
 
 use super::cut::Exit;
+use super::outcome::Outcome;
 use crate::millis::Millis;
 use crate::names::{self, Fit};
 use crate::sessions::{self, Kind};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    #[default]
-    Finished,
-    /// A car that retires late is still classified.
-    Retired,
-    NotClassified,
-    Disqualified,
-    DidNotStart,
-    DidNotQualify,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BestLap {

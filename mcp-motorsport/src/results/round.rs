@@ -37,8 +37,11 @@ pub(super) async fn find(jolpica: &Jolpica, asked: &Asked, kind: Kind, notes: &m
     };
     if let Some(year) = asked.year {
         return match &asked.event {
-            Event::Round(round) if *round > 0 => Ok((year, *round)),
-            Event::Round(_) => Err(Error::caller("`grand_prix`: rounds are counted from 1.")),
+            // Jolpica has no path for a longer number.
+            Event::Round(round @ 1..=99) => Ok((year, *round)),
+            Event::Round(_) => {
+                Err(Error::caller("`grand_prix`: rounds are counted from 1, and have two digits at most."))
+            }
             Event::Named(name) => Ok((year, jolpica::race_named(&jolpica.calendar(year).await?, name, notes)?.round)),
             Event::Latest => {
                 let round = jolpica.calendar(year).await?.iter().rfind(is_held).map(|race| race.round);

@@ -1,6 +1,7 @@
 //! Each source's rows as entries of a classification.
 
-use super::model::{BestLap, Entry, Outcome};
+use super::model::{BestLap, Entry};
+use super::outcome::Outcome;
 use crate::jolpica::{self, Finish, Qualifier};
 use crate::millis::Millis;
 use crate::openf1::ResultRow;
@@ -18,28 +19,16 @@ fn entrant(driver: &jolpica::Driver, team: &jolpica::Constructor, number: Option
 }
 
 pub(crate) fn race_entry(finish: &Finish) -> Entry {
-    let status = finish.status.to_lowercase();
-    let running = matches!(status.as_str(), "finished" | "lapped" | "") || status.starts_with('+');
-    let outcome = match (finish.position_text.as_str(), status.as_str()) {
-        ("D" | "E", _) | (_, "disqualified") => Outcome::Disqualified,
-        ("F", _) | (_, "did not qualify" | "did not prequalify") => Outcome::DidNotQualify,
-        ("W", _) | (_, "did not start") => Outcome::DidNotStart,
-        ("N", _) | (_, "not classified") => Outcome::NotClassified,
-        _ if !running => Outcome::Retired,
-        _ if finish.place().is_some() => Outcome::Finished,
-        _ => Outcome::NotClassified,
-    };
-    let says_more = !running && status != "retired" && status != outcome.name();
     let best_lap = finish.fastest_lap.as_ref().and_then(|best| {
         Some(BestLap { time: best.time.as_ref()?.time?, lap: best.lap, is_fastest: best.rank == Some(1) })
     });
     Entry {
-        position: finish.place().filter(|_| outcome != Outcome::Disqualified),
+        position: finish.position(),
         grid: finish.grid.filter(|&grid| grid > 0 || finish.laps.is_some_and(|laps| laps > 0)),
         laps: finish.laps,
-        outcome,
-        cause: says_more.then_some(status),
-        points: Some(finish.points),
+        outcome: finish.outcome(),
+        cause: finish.cause(),
+        points: finish.points,
         times: vec![finish.time.as_ref().and_then(|time| time.millis).map(Millis)],
         best_lap,
         ..entrant(&finish.driver, &finish.constructor, finish.number)
@@ -88,18 +77,5 @@ pub(super) fn timed_entry(row: &ResultRow, driver: Option<Driver>, is_race: bool
         points: row.points,
         times: row.times(),
         ..Entry::default()
-    }
-}
-
-impl Outcome {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Finished => "finished",
-            Self::Retired => "retired",
-            Self::NotClassified => "not classified",
-            Self::Disqualified => "disqualified",
-            Self::DidNotStart => "did not start",
-            Self::DidNotQualify => "did not qualify",
-        }
     }
 }

@@ -3,7 +3,8 @@
 use mcp_common::text;
 
 use super::cut::Exit;
-use super::model::{Classification, Entry, Gap, Outcome};
+use super::model::{Classification, Entry, Gap};
+use super::outcome::Outcome;
 use crate::millis::Millis;
 use crate::sessions::Kind;
 
@@ -42,7 +43,7 @@ fn laps(count: u32) -> String {
 
 fn gap(gap: Gap) -> String {
     match gap {
-        Gap::Time(time) => format!("{:.3} s", time.seconds()),
+        Gap::Time(time) => time.in_words(),
         Gap::Laps(count) => laps(count),
     }
 }
@@ -149,7 +150,7 @@ fn drivers_session(result: &Classification, entry: &Entry) -> String {
         };
     };
     let behind = result.lap_gap(entry).filter(|gap| gap.0 > 0);
-    let behind = behind.map(|behind| format!(", {} off the quickest", gap(Gap::Time(behind)))).unwrap_or_default();
+    let behind = behind.map(|behind| format!(", {} off the quickest", behind.in_words())).unwrap_or_default();
     let untimed = if result.deciding_time(entry).is_none() { " without a time" } else { "" };
     let moved = entry.grid.filter(|grid| *grid != place).map(|_| format!(", and started{}", from_grid(entry)));
     format!("{name} was P{place}{}{untimed}{behind}{}.", with_time(result, entry), moved.unwrap_or_default())
@@ -160,7 +161,7 @@ fn exit(result: &Classification, entry: &Entry) -> Option<String> {
     Some(match result.exit(entry)? {
         Exit::NoTime { next } => format!("{name} set no time in {}.", result.kind.phase_name(next)?),
         Exit::Missed { next, by, last } => {
-            let (phase, margin, rival) = (result.kind.phase_name(next)?, gap(Gap::Time(by)), &last.name);
+            let (phase, margin, rival) = (result.kind.phase_name(next)?, by.in_words(), &last.name);
             match (by, last.time(next)) {
                 (Millis(0), _) => format!("{name} missed {phase} with the same time as {rival}."),
                 (_, Some(_)) => format!("{name} missed {phase} by {margin}, to {rival}."),
@@ -200,7 +201,7 @@ fn timed_session(result: &Classification) -> Vec<String> {
             _ if phase != their_phase => None,
             Millis(0) => Some(format!(", the same time as {}", second.name)),
             Millis(..0) => None,
-            margin => Some(format!(", {} ahead of {}", gap(Gap::Time(margin)), second.name)),
+            margin => Some(format!(", {} ahead of {}", margin.in_words(), second.name)),
         }
     });
     let mut sentences =

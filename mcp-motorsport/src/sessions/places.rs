@@ -28,7 +28,7 @@ pub(super) fn circuit_names(short_name: &str) -> &'static [&'static str] {
     match short_name {
         "Austin" => &["COTA", "Circuit of the Americas", "Texas"],
         "Baku" => &["Baku City"],
-        "Catalunya" => &["Barcelona-Catalunya", "Catalonia", "Catalan", "Montmeló"],
+        "Catalunya" => &["Barcelona", "Barcelona-Catalunya", "Catalonia", "Catalan", "Montmeló"],
         "Hungaroring" => &["Budapest", "Mogyoród"],
         "Imola" => &["Enzo e Dino Ferrari"],
         "Interlagos" => &["José Carlos Pace"],

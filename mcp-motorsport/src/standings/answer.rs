@@ -28,8 +28,8 @@ pub(super) struct Row {
     team: Option<String>,
     points: f64,
     wins: usize,
-    gap_to_leader: Option<f64>,
-    gap_to_ahead: Option<f64>,
+    gap_to_leader_points: Option<f64>,
+    gap_to_ahead_points: Option<f64>,
     can_win_title: Option<bool>,
     status: Option<&'static str>,
 }
@@ -78,8 +78,8 @@ fn rows(season: &Season, left: Option<&[Weekend]>) -> Table<Row> {
             team: row.teams(),
             points: row.points,
             wins: row.wins,
-            gap_to_leader: leader.filter(|_| is_in).map(|leader| gap(leader, row)),
-            gap_to_ahead: if is_in { ahead.replace(row).map(|ahead| gap(ahead, row)) } else { None },
+            gap_to_leader_points: leader.filter(|_| is_in).map(|leader| gap(leader, row)),
+            gap_to_ahead_points: if is_in { ahead.replace(row).map(|ahead| gap(ahead, row)) } else { None },
             can_win_title: left.zip(leader).map(can_win),
             status: row.sanction().or(row.position.is_none().then_some("not classified")),
         }

@@ -1,12 +1,12 @@
 //! Fetches a table, and works out how far its season had got.
 
-use jiff::tz::TimeZone;
 use mcp_common::{Result, call};
 
 use super::scoring::{self, Weekend};
 use super::table::{Kind, Standing, StandingsList};
 use super::title::Score;
 use crate::jolpica::{Jolpica, Race};
+use crate::sessions;
 
 pub(crate) struct Season {
     pub(super) year: u16,
@@ -22,7 +22,7 @@ pub(crate) struct Season {
 }
 
 pub(crate) fn this_year() -> u16 {
-    TimeZone::UTC.to_datetime(call::now()).year().unsigned_abs()
+    sessions::year_of(call::now())
 }
 
 async fn table(jolpica: &Jolpica, year: u16, kind: Kind, round: Option<usize>) -> Result<Option<StandingsList>> {

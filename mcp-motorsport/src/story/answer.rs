@@ -15,7 +15,7 @@ use super::facts::{Facts, MOST_LAPS};
 use super::rows::RadioRow;
 use super::stewards::{self, Case, Verdict};
 use super::{driver, flags, race, timed, weather};
-use crate::laps::caveats::lap_list;
+use crate::laps::lap_list;
 use crate::sessions::{Driver, Entrant, Resolved};
 
 /// More penalties or deleted laps than this are counted in the summary, not named.

@@ -4,7 +4,7 @@ use mcp_common::chart::{Across, Chart, Colour, Format, Panel};
 
 use super::facts::Facts;
 use crate::laps::neutralisations::periods;
-use crate::laps::{by_lap, marks};
+use crate::laps::{by_lap, shading};
 use crate::livery::Livery;
 use crate::sessions::{Driver, Resolved};
 
@@ -37,5 +37,5 @@ pub(super) fn positions(found: &Resolved, facts: &Facts, driver: Option<&Driver>
         .subtitle("On track at the end of each lap, before penalties. A line ends at the car's last lap.");
     let mut periods = periods(&facts.control);
     periods.retain(|period| !facts.clock.is_after_the_flag(period.start.at));
-    Ok(marks::of_field(chart, &periods, last))
+    Ok(shading::of_field(chart, &periods, last))
 }

@@ -5,7 +5,7 @@ use mcp_common::text;
 use super::event::{Event, What, Within, place};
 use super::facts::Facts;
 use super::race;
-use crate::laps::caveats::lap_list;
+use crate::laps::lap_list;
 use crate::laps::visits::{Purpose, Visit};
 
 pub(super) fn start(facts: &Facts, number: u32) -> Option<Event> {

@@ -4,7 +4,7 @@ use mcp_common::text;
 
 use super::event::{Event, What, Within, place};
 use super::facts::Facts;
-use crate::laps::caveats::lap_list;
+use crate::laps::lap_list;
 use crate::millis::Millis;
 use crate::openf1::ResultRow;
 
@@ -126,7 +126,7 @@ pub(super) fn exits(facts: &Facts) -> Vec<Event> {
 pub(super) fn gap(row: &ResultRow) -> Option<String> {
     let timed = row.gap_to_leader.as_f64().and_then(Millis::from_seconds);
     let lapped = || Some(row.gap_to_leader.as_str()?.trim_start_matches('+').to_lowercase());
-    timed.map(|gap| format!("{:.3} s", gap.seconds())).or_else(lapped)
+    timed.map(Millis::in_words).or_else(lapped)
 }
 
 /// "by 2.366 s from Leclerc".

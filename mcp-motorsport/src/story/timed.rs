@@ -20,7 +20,7 @@ pub(super) fn outcome(facts: &Facts, title: &str, asked: Option<usize>) -> Optio
     let &(best, car) = times.first()?;
     let margin = times.get(1).map(|&(time, second)| match time - best {
         Millis(0) => format!(", level with {}", facts.name(second)),
-        gap => format!(", {:.3} s ahead of {}", gap.seconds(), facts.name(second)),
+        gap => format!(", {} ahead of {}", gap.in_words(), facts.name(second)),
     });
     let (name, time) = (facts.name(car), format!("with {best}{}", margin.unwrap_or_default()));
     Some(match (asked.and_then(|phase| facts.kind.phase_name(phase)), facts.on_pole()) {

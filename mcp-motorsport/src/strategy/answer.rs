@@ -48,8 +48,8 @@ struct StopRow {
     under: Option<&'static str>,
     position_before: Option<usize>,
     position_after: Option<usize>,
-    to_leader_before_s: Option<f64>,
-    to_leader_after_s: Option<f64>,
+    gap_to_leader_before_s: Option<f64>,
+    gap_to_leader_after_s: Option<f64>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -131,7 +131,7 @@ impl View<'_> {
     fn stop_row(&self, car: u32, stop: &Visit) -> StopRow {
         let around = self.around(car, stop);
         let [position_before, position_after] = around.map(|place| Some(place?.position));
-        let [to_leader_before_s, to_leader_after_s] = around.map(|place| place?.gap.map(tenths));
+        let [gap_to_leader_before_s, gap_to_leader_after_s] = around.map(|place| place?.gap.map(tenths));
         StopRow {
             driver: self.name(car),
             lap: stop.lap,
@@ -140,8 +140,8 @@ impl View<'_> {
             under: stop.under.map(Neutralised::name),
             position_before,
             position_after,
-            to_leader_before_s,
-            to_leader_after_s,
+            gap_to_leader_before_s,
+            gap_to_leader_after_s,
         }
     }
 

@@ -4,7 +4,7 @@ use mcp_common::chart::{Across, Bar, BarRow, Chart};
 
 use super::answer::View;
 use super::plan::{Plan, Run};
-use crate::laps::marks;
+use crate::laps::shading;
 use crate::livery::{self, Livery};
 
 pub(super) fn stints(view: &View) -> Chart {
@@ -29,7 +29,7 @@ pub(super) fn stints(view: &View) -> Chart {
         return chart;
     }
     let last = view.plans().flat_map(|plan| &plan.runs).map(|run| *run.stint.laps.end()).max();
-    marks::of_field(chart, &view.analysis.periods, last.unwrap_or_default())
+    shading::of_field(chart, &view.analysis.periods, last.unwrap_or_default())
 }
 
 fn bar(run: &Run) -> Bar {

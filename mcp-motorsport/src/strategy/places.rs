@@ -19,10 +19,10 @@ pub(super) type Around = [Option<Place>; 2];
 
 pub(super) fn around_stops(plans: &[Plan], order: &Order, timing: &Timing) -> BTreeMap<(u32, u32), Around> {
     let place = |car, lap| {
-        let own = order.crossing(car, lap).filter(|_| order.is_complete(lap))?;
+        let position = order.position(car, lap)?;
         let leader = order.after(lap).first()?.car;
         let stood = [car, leader].iter().any(|&car| timing.car(car).lap(lap).is_some_and(Lap::is_stoppage));
-        Some(Place { position: own.position, gap: order.gap(car, leader, lap).filter(|_| !stood) })
+        Some(Place { position, gap: order.gap(car, leader, lap).filter(|_| !stood) })
     };
     let stops = plans.iter().flat_map(|plan| plan.stops().map(|stop| (plan.car, stop.lap)));
     stops.map(|(car, lap)| ((car, lap), [place(car, lap - 1), place(car, lap + 1)])).collect()

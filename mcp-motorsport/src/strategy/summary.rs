@@ -9,7 +9,7 @@ use super::answer::{View, gained, tenths};
 use super::places::Place;
 use super::plan::{Plan, Run};
 use super::undercuts::Undercut;
-use crate::laps::caveats::lap_list;
+use crate::laps::lap_list;
 use crate::laps::neutralisations::Neutralised;
 use crate::laps::visits::{Purpose, Visit};
 use crate::sessions::Driver;

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use mcp_common::{Error, Result};
 
-use crate::laps::caveats::lap_list;
+use crate::laps::lap_list;
 use crate::laps::{Car, Lap, Part};
 use crate::millis::Millis;
 use crate::sessions::{Driver, Resolved};
@@ -65,11 +65,8 @@ pub(super) fn choose<'a>(
     let by_next_lap = || Millis(-time.0).after(car.lap(lap.number.checked_add(1)?)?.start?);
     let start = lap.start.or_else(by_next_lap);
     let start = start.ok_or_else(|| unusable("has no start time in OpenF1, so its car data cannot be found"))?;
-    Ok(Chosen { driver, car, lap, start, time, is_best: number.is_none() && is_official_best(found, car, time) })
-}
-
-fn is_official_best(found: &Resolved, car: &Car, time: Millis) -> bool {
-    found.phase.map_or_else(|| car.best_lap(), |phase| car.official_lap(phase)).is_some_and(|best| best.time == time)
+    let is_best = car.best_of(found.phase).is_some_and(|best| best.time == time);
+    Ok(Chosen { driver, car, lap, start, time, is_best: number.is_none() && is_best })
 }
 
 fn best<'a>(found: &mut Resolved, name: &str, car: &'a Car) -> Result<&'a Lap> {

@@ -90,7 +90,7 @@ fn biggest(stretches: &[Stretch], sign: f64) -> Option<String> {
 fn gap_words(gap: Millis, [less, same, more]: [&str; 3]) -> String {
     match gap.0 {
         0 => same.to_owned(),
-        millis => format!("{:.3} s {}", gap.abs().seconds(), if millis < 0 { less } else { more }),
+        millis => format!("{} {}", gap.abs().in_words(), if millis < 0 { less } else { more }),
     }
 }
 

@@ -59,10 +59,11 @@ impl Tools {
             Some(other) => Some(field.find(other, &title, &mut found.notes)?),
             None => args.other_lap.map(|_| driver.clone()),
         };
-        let (part, whole);
-        let timing: &Timing = if found.session.kind.is_race() {
-            part = lean::single_laps(&self.openf1, &mut found).await?;
-            &part
+        let cars: Vec<_> = [&driver].into_iter().chain(&other).map(|driver| driver.number).collect();
+        let lean = self.lean_timing(&mut found, &cars, args.lap.or(args.other_lap).is_none()).await?;
+        let whole;
+        let timing: &Timing = if let Some(lean) = &lean {
+            lean
         } else {
             whole = load::timing(&self.openf1, &mut found).await?;
             &whole
@@ -88,6 +89,17 @@ impl Tools {
 }
 
 impl Tools {
+    /// Each lap's car data takes a request, so a table is saved where it cannot change which laps they are.
+    async fn lean_timing(&self, found: &mut Resolved, cars: &[u32], only_best_laps: bool) -> Result<Option<Timing>> {
+        if found.session.kind.is_race() {
+            lean::single_laps(&self.openf1, found).await.map(Some)
+        } else if only_best_laps {
+            lean::official_laps(&self.openf1, found, cars).await
+        } else {
+            Ok(None)
+        }
+    }
+
     async fn run<'a>(&self, found: &Resolved, chosen: Chosen<'a>) -> Result<Run<'a>> {
         let samples = car_data::samples(&self.openf1, found.scope(), &chosen).await;
         let samples = samples.map_err(|error| found.failed(error))?;

@@ -1,56 +1,65 @@
-//! The live OpenF1. Run by hand, outside a live session.
+//! The live services. Run by hand, outside a live session.
 #![cfg(test)]
 
-mod history;
-mod results;
+mod cases;
 
-use mcp_common::testing::{Era, Sandbox, assert_mentions, rows};
-use serde_json::json;
+use mcp_common::testing::{Era, Sandbox};
+use serde_json::{Value, json};
 
-/// One process asks everything, so that its rate limit covers every request.
+/// One process asks a service everything, so that its rate limit covers every request.
+async fn ask_live(cases: Vec<cases::Case>) {
+    let sandbox = Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport")).env("NO_PROXY", "*");
+    cases::check(&mut sandbox.start(Era::Stateless).await, cases).await;
+}
+
 #[tokio::test]
 #[ignore = "asks the live service"]
-async fn every_endpoint_still_has_its_shape() {
-    let sandbox = Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport")).env("NO_PROXY", "*");
-    let mut session = sandbox.start(Era::Stateless).await;
+async fn jolpica_gives_the_known_facts() {
+    ask_live([cases::recorded_jolpica(), unrecorded_jolpica()].concat()).await;
+}
 
-    // meetings and sessions
-    let question = json!({"year": 2023, "grand_prix": "Singapore", "session": "qualifying"});
-    let found = session.answer("resolve_session_key", question).await;
-    assert_eq!((&found["session_key"], &found["round"]), (&json!(9161), &json!(15)));
+#[tokio::test]
+#[ignore = "asks the live service"]
+async fn openf1_gives_the_known_facts() {
+    ask_live(cases::openf1()).await;
+    the_first_positions_of_a_race_are_its_grid().await;
+}
 
-    // drivers
-    let driver = session.answer("resolve_driver_number", json!({"driver": "verstappen", "session_key": 9161})).await;
-    assert_eq!(driver["teammate"]["driver_number"], 11);
+/// The server reads `position` only where no grid is on file, which no settled session can be relied on for.
+async fn the_first_positions_of_a_race_are_its_grid() {
+    #[expect(deprecated, reason = "it is the provider that the server uses")]
+    rustls::crypto::ring::default_provider().install_default().unwrap();
+    // The questions before this one may have just used the second's three requests.
+    tokio::time::sleep(std::time::Duration::from_secs(2)).await;
+    let reply = reqwest::get("https://api.openf1.org/v1/position?session_key=9094").await.unwrap();
+    let rows: Vec<Value> = serde_json::from_slice(&reply.error_for_status().unwrap().bytes().await.unwrap()).unwrap();
+    let first = rows.iter().map(|row| row["date"].as_str().unwrap()).min().unwrap();
+    let grid: Vec<_> = rows.iter().filter(|row| row["date"] == first).collect();
+    assert_eq!(grid.len(), 20);
+    assert!(grid.iter().any(|row| row["driver_number"] == 14 && row["position"] == 2));
+}
 
-    // laps and session_result
-    let question = json!({"driver": "verstappen", "session_key": 9161, "sector": 2});
-    assert_mentions(session.answer("compare_drivers", question).await, &["0.026 s slower", "Q2"]);
-
-    // car_data, by a window of dates
-    let telemetry = session.answer("get_telemetry", json!({"driver": "verstappen", "session_key": 9094})).await;
-    assert_eq!(rows(&telemetry["laps"])[0]["top_speed_kmh"], 270);
-
-    // weather, starting_grid and team_radio
-    let story = session.answer("get_race_story", json!({"driver": "Sainz", "session_key": 9488, "radio": true})).await;
-    assert_mentions(story, &["from P2 on the grid", ".mp3"]);
-    assert_mentions(session.answer("get_race_story", json!({"session_key": 9488})).await, &["No rain"]);
-
-    // race_control and stints
-    let sainz = session.answer("get_lap_times", json!({"driver": "Sainz", "session_key": 9488})).await;
-    assert_mentions(rows(&sainz["laps"]).swap_remove(16), &["virtual safety car", "hard"]);
-
-    // pit, with its times
-    let strategy = session.answer("get_tyre_strategy", json!({"driver": "Norris", "session_key": 9839})).await;
-    assert_mentions(strategy, &["Leclerc's 2.0 s on lap 39", "20.902 s"]);
-    // starting_grid, or position without it, and the laps' speeds
-    let start = session.answer("rank_drivers", json!({"by": "start", "driver": "Stroll", "session_key": 9488})).await;
-    assert_mentions(start, &["P9 to P8"]);
-    assert_mentions(
-        session.answer("rank_drivers", json!({"by": "top_speed", "session_key": 9488})).await,
-        &["336 km/h"],
-    );
-
-    // pit: a table that fails or has changed its shape leaves a note
-    assert!(!sainz.to_string().contains("could not be fetched"), "{sainz}");
+fn unrecorded_jolpica() -> Vec<cases::Case> {
+    vec![
+        // YEAR/ROUND/drivers/ID/laps, pitstops
+        (
+            "get_lap_times",
+            json!({"year": 2021, "grand_prix": 22, "driver": "Hamilton"}),
+            &["58 laps on record", "in-lap"],
+        ),
+        // YEAR/ROUND/driverstandings
+        ("get_standings", json!({"year": 2025, "round": 23}), &["A top-3 finish is enough"]),
+        // drivers/ID, drivers/ID/results
+        ("get_career", json!({"driver": "Nico Rosberg"}), &["1 drivers' title (2016)"]),
+        // drivers
+        ("get_career", json!({"driver": "Fangio"}), &["24 wins", "5 drivers' titles"]),
+        // constructors, constructors/ID/results
+        ("get_career", json!({"constructor": "Brawn"}), &["1 constructors' title (2009)"]),
+        // YEAR/qualifying
+        ("get_career", json!({"driver": "Norris", "year": 2024}), &["median gap to pole"]),
+        // circuits, and the winners and pole-sitters of one circuit, of one season and of all time
+        ("get_records", json!({"circuit": "Monaco", "year_to": 2020}), &["wins: Ayrton Senna (6)", "Most poles"]),
+        ("get_records", json!({"year_from": 2023, "year_to": 2023}), &["wins: Max Verstappen (19)", "Most poles"]),
+        ("get_records", json!({"year_to": 2010}), &["wins: Michael Schumacher (91)", "poles: Michael Schumacher"]),
+    ]
 }

@@ -30,7 +30,7 @@ async fn the_disqualified_and_excluded_have_no_position_or_gap() {
         let answer = ask("get_standings", json!({"year": year, "kind": kind})).await;
         assert_mentions(answer["summary"].clone(), &[said]);
         let row = rows(&answer["standings"]).into_iter().find(|row| row["status"] == status).unwrap();
-        assert!(row["position"].is_null() && row["gap_to_leader"].is_null(), "{row}");
+        assert!(row["position"].is_null() && row["gap_to_leader_points"].is_null(), "{row}");
     }
 }
 
@@ -39,6 +39,14 @@ async fn the_disqualified_and_excluded_have_no_position_or_gap() {
 async fn a_table_labelled_round_8_holds_seven_races() {
     let answer = ask("get_standings", json!({"year": 2026})).await;
     assert_mentions(answer["summary"].clone(), &["After round 7 of 22", "399 points left in 15 races and 3 sprints"]);
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn a_disqualification_that_jolpica_lists_as_last_place_is_no_finish() {
+    let russell = ask("get_career", json!({"driver": "Russell", "year": 2024})).await;
+    let spa = &rows(&russell["rounds"])[13];
+    assert_eq!([&spa["grand_prix"], &spa["finish"], &spa["other_finish"]], ["Belgian", "DSQ", "1"]);
 }
 
 #[tokio::test]

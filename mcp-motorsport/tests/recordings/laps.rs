@@ -28,6 +28,17 @@ fn assert_rows_subtract(answer: &Value) {
 
 #[tokio::test]
 #[ignore = "needs the recordings"]
+async fn only_a_race_lap_has_a_position() {
+    let rig = Rig::unlimited().await;
+    let mut session = rig.start().await;
+    // Sainz passed Verstappen for the lead on lap 2.
+    let race = rows(&laps(&mut session, 9488, "Sainz").await["laps"]);
+    assert_eq!([0, 1, 57].map(|index| race[index]["position"].clone()), [2, 1, 1]);
+    assert!(rows(&laps(&mut session, 9161, "Sainz").await["laps"]).iter().all(|lap| lap["position"].is_null()));
+}
+
+#[tokio::test]
+#[ignore = "needs the recordings"]
 async fn the_summary_says_what_makes_a_gap_unfair() {
     let rig = Rig::unlimited().await;
     let mut session = rig.start().await;

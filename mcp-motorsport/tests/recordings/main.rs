@@ -6,6 +6,7 @@ mod caching;
 mod charts;
 mod history;
 mod laps;
+mod live_cases;
 mod promise;
 mod protocol;
 mod ranking;

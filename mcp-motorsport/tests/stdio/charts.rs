@@ -1,10 +1,10 @@
 //! The answers that come with a chart.
 
-use mcp_common::testing::assert_mentions;
+use mcp_common::testing::{assert_mentions, rows};
 use serde_json::{Value, json};
 
-use crate::telemetry;
 use crate::weekend::{PRACTICE, QUALIFYING, RACE, Weekend, at};
+use crate::{results, telemetry};
 
 const COMET: u32 = 0xFF_80_00;
 const PALE_COMET: u32 = 0xFF_CB_9B;
@@ -12,6 +12,9 @@ const NO_TEAM: u32 = 0xB7_8C_FF;
 const SOFT: u32 = 0xE8_33_2E;
 const HARD: u32 = 0xF0_F0_EC;
 const GAP: u32 = 0xEC_EE_F2;
+/// A line that is given no colour.
+const FIRST_LINE: u32 = 0x4F_A8_FF;
+const MARK: u32 = 0xF2_C9_4C;
 /// A mark's yellow over the ground.
 const SHADE: u32 = 0x3A_35_25;
 
@@ -75,6 +78,33 @@ async fn neutralised_laps_are_shaded() {
             assert_eq!(picture.pixels_of(SHADE) > 1000, has_safety_car, "{tool}");
         }
     }
+}
+
+#[tokio::test]
+async fn laps_before_2023_are_one_line_with_the_stops_marked() {
+    let lap = |number: u32| {
+        let time = if number == 3 { "1:52.000".to_owned() } else { format!("1:3{number}.000") };
+        json!({"number": number.to_string(), "Timings": [{"driverId": "quick", "position": "2", "time": time}]})
+    };
+    let mut mark_pixels = Vec::new();
+    for stops in [json!([{"driverId": "steady", "lap": "3"}]), json!([{"driverId": "quick", "lap": "3"}])] {
+        let [result, laps, stops] = [
+            json!({"Results": results::finishes()}),
+            json!({"Laps": (1..=8).map(lap).collect::<Vec<_>>()}),
+            json!({"PitStops": stops}),
+        ]
+        .map(|lists| [results::race(2012, "Atlantis", &lists)]);
+        let replies: [(_, &[Value]); 3] =
+            [("2012/1/results", &result), ("2012/1/drivers/quick/laps", &laps), ("2012/1/pitstops", &stops)];
+        let (mut session, _served) = results::serve(&replies).await;
+        let question = json!({"year": 2012, "grand_prix": 1, "driver": "Quick"});
+        let (answer, picture) = session.chart("get_lap_times", question.clone()).await;
+        assert_eq!(answer, session.answer("get_lap_times", question).await);
+        assert_eq!(rows(&answer["laps"])[0]["position"], 2);
+        assert!(picture.pixels_of(FIRST_LINE) > 500);
+        mark_pixels.push(picture.pixels_of(MARK));
+    }
+    assert!(mark_pixels[1] > mark_pixels[0], "{mark_pixels:?}");
 }
 
 #[tokio::test]

@@ -1,15 +1,15 @@
-//! The real binary over stdio, against a made-up OpenF1.
+//! The real binary over stdio, against a made-up OpenF1 and Jolpica.
 #![cfg(test)]
 
 mod any_input;
 mod charts;
 mod copies;
-mod faults;
 mod history;
+mod holes;
+mod laps;
 mod login;
 mod outages;
 mod protocol;
-mod questions;
 mod ranking;
 mod results;
 mod seasons;

@@ -59,6 +59,21 @@ async fn a_full_name_needs_no_list_of_drivers_and_a_namesake_is_passed_over() {
 }
 
 #[tokio::test]
+async fn a_result_without_points_still_counts_and_is_owned_up_to() {
+    let mut races = vec![round(1, "Eva", "2", "6"), round(2, "Eva", "3", "4")];
+    races[1]["Results"][0].as_object_mut().unwrap().remove("points");
+    let lists = [("drivers/rios", "Driver", vec![sibling("Eva")]), ("drivers/eva/results", "Race", races)];
+    let (career, _) = ask(&lists, "get_career", json!({"driver": "Eva Ríos"})).await;
+    assert_mentions(career, &["2 podiums", "6 points", "no points for 1 result"]);
+}
+
+#[tokio::test]
+async fn a_round_that_jolpica_has_no_path_for_is_the_callers_to_mend() {
+    let (mut session, _served) = crate::results::serve(&[]).await;
+    assert_mentions(session.error("get_results", json!({"year": 2001, "grand_prix": 100})).await, &["two digits"]);
+}
+
+#[tokio::test]
 async fn one_season_lists_every_pole_sitter_and_winner_of_whichever_list_can_be_had() {
     let winners = ["Ana", "Bea", "Cy", "Di", "Eva", "Flo", "Gus", "Ana"];
     let races: Vec<_> = (1..).zip(winners).map(|(number, given)| round(number, given, "1", "10")).collect();

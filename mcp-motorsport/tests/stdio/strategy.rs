@@ -190,7 +190,7 @@ async fn other_sessions_have_runs_but_no_stops() {
 #[tokio::test]
 async fn a_stop_has_the_place_and_the_gap_to_the_leader_either_side() {
     let answer = whole_field(plain_race()).await;
-    let names = ["position_before", "position_after", "to_leader_before_s", "to_leader_after_s"];
+    let names = ["position_before", "position_after", "gap_to_leader_before_s", "gap_to_leader_after_s"];
     let columns = names.map(|name| column(&answer["stops"], name));
     assert_eq!(json!(columns), json!([[1, 2], [2, 2], [0, 1], [2.8, 19]]));
     assert_mentions(plain_race().ask(TOOL, RACE).await["summary"].clone(), &["lap 22, P1 to P2 (+2.8 s)"]);

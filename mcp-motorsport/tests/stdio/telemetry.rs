@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use wiremock::matchers::{path, query_param};
 use wiremock::{Mock, ResponseTemplate};
 
-use crate::weekend::{RACE, Served, Weekend, at, table};
+use crate::weekend::{QUALIFYING, RACE, Served, Weekend, at, table};
 
 /// When each car began lap 2.
 const STARTS: [(u32, f64); 2] = [(7, 90.11), (8, 90.31)];
@@ -60,6 +60,29 @@ async fn the_time_is_found_in_the_corner_from_the_laps_window_alone() {
     assert!(requests.iter().any(|request| request.url.query() == Some(window)));
     assert_eq!([served.requests_for("car_data").await, served.requests_for("").await], [2, 8]);
     assert_mentions(answer["summary"].clone(), &["soft tyres", "minimums were 72 and 72 km/h"]);
+}
+
+#[tokio::test]
+async fn two_best_laps_of_qualifying_need_race_control_only_if_the_result_cannot_name_them() {
+    for (steadys_best, requests) in [(json!(90.3), 8), (Value::Null, 9)] {
+        let served = serve(|_, _| {}).await;
+        let results = [
+            json!({"driver_number": 7, "position": 1, "duration": [90.1]}),
+            json!({"driver_number": 8, "position": 2, "duration": [steadys_best]}),
+        ];
+        served.replace("session_result", table(&results)).await;
+        // Lap 2 is the only one with car data, so the feed ends there.
+        let mut weekend = Weekend::new();
+        weekend.table("laps").retain(|lap| lap["lap_number"].as_u64() <= Some(2));
+        served.replace("laps", table(weekend.table("laps"))).await;
+        let question = json!({"driver": "Quick", "other": "Steady", "session_key": QUALIFYING});
+        let answer = served.start().await.answer("get_telemetry", question).await;
+        assert_mentions(
+            answer["summary"].clone(),
+            &["Quick's lap 2 (1:30.100, best lap, Q1, soft tyres) was 0.200 s faster"],
+        );
+        assert_eq!(served.requests_for("").await, requests);
+    }
 }
 
 #[tokio::test]

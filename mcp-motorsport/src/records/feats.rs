@@ -10,7 +10,7 @@ use crate::jolpica::{Finish, Race};
 /// One driver's result in one race.
 pub(super) type Feat<'a> = (&'a Race, &'a Finish);
 
-pub(super) fn feats(races: &[Race], counts: impl Fn(&Race, &Finish) -> bool) -> Vec<Feat<'_>> {
+pub(super) fn matching(races: &[Race], counts: impl Fn(&Race, &Finish) -> bool) -> Vec<Feat<'_>> {
     let all = races.iter().flat_map(|race| race.results.iter().map(move |finish| (race, finish)));
     let mut feats: Vec<_> = all.filter(|(race, finish)| counts(race, finish)).collect();
     feats.sort_by_key(|(race, _)| race.start.date);

@@ -1,4 +1,4 @@
-//! Ordinary questions, and those that cannot be answered as asked.
+//! `compare_drivers` and `get_lap_times`, and the naming of their session and drivers.
 
 use mcp_common::testing::{Era, assert_mentions, rows};
 use serde_json::json;

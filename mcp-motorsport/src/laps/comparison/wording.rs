@@ -1,124 +1,20 @@
-//! The answer of `compare_drivers`.
+//! A comparison in words: the verdict, what it rests on, and why there may be none.
 
 use std::cmp::Ordering;
 
-use mcp_common::{Answer, Table, text};
-use schemars::JsonSchema;
-use serde::Serialize;
+use mcp_common::text;
 
-use super::caveats::caveats;
-use super::compare::{self, Basis, FEWEST_CLEAN_LAPS, Gap, Gaps};
-use super::lap_times::describe;
-use super::model::{Car, Part, Timed, Timing};
-use super::track_gap::{GapsRow, TrackGap};
+use super::Pair;
+use crate::laps::gaps::{Basis, FEWEST_CLEAN_LAPS, Gap, Gaps, clean_pairs};
+use crate::laps::{Car, Part, Timed, describe};
 use crate::millis::Millis;
-use crate::sessions::{Driver, Entrant, Resolved};
-
-#[derive(Serialize, JsonSchema)]
-pub(super) struct Comparison {
-    session_key: u32,
-    driver: Entrant,
-    other: Entrant,
-    basis: Option<String>,
-    gaps: Table<BasisRow>,
-    best_laps_basis: Option<String>,
-    best_laps: Table<BestRow>,
-    best_sectors_basis: Option<String>,
-    best_sectors: Table<BestRow>,
-    gap_on_track_basis: Option<&'static str>,
-    gap_on_track: Table<GapsRow>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct GapRow {
-    part: String,
-    driver_s: Option<f64>,
-    other_s: Option<f64>,
-    gap_s: Option<f64>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct BasisRow {
-    #[serde(flatten)]
-    gap: GapRow,
-    clean_laps: Option<usize>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct BestRow {
-    #[serde(flatten)]
-    gap: GapRow,
-    driver_set_on: Option<String>,
-    other_set_on: Option<String>,
-}
-
-impl From<Gap> for GapRow {
-    fn from(Gap { part, times, gap, .. }: Gap) -> Self {
-        let [driver_s, other_s] = times.map(|time| time.map(Millis::seconds));
-        Self { part: part.key(), driver_s, other_s, gap_s: gap.map(Millis::seconds) }
-    }
-}
-
-/// The driver and the other, in that order, in one session.
-struct Pair<'a> {
-    found: &'a Resolved,
-    names: [&'a str; 2],
-    cars: [&'a Car; 2],
-    /// What the question was about.
-    part: Part,
-}
-
-pub(super) fn answer(found: &Resolved, timing: &Timing, drivers: [&Driver; 2], part: Part) -> Answer<Comparison> {
-    let kind = found.session.kind;
-    let cars = drivers.map(|driver| timing.car(driver.number));
-    let pair = Pair { found, names: drivers.map(|driver| driver.surname.as_str()), cars, part };
-    let (basis, gaps) = compare::compare(timing, kind, cars, found.phase);
-    let best_laps = compare::on_best_laps(cars);
-
-    let is_comparable = gaps.iter().any(|gap| gap.gap.is_some());
-    let basis_rows = gaps.into_iter().filter(|gap| is_comparable && (gap.times != [None; 2] || gap.laps > Some(0)));
-    let is_repeat = is_comparable && gaps == best_laps;
-    let lap_rows = pair.best_rows(if is_repeat { &[] } else { &best_laps }, |car, _| car.best_lap());
-    let sector_rows = pair.best_rows(&compare::on_best_sectors(cars), Car::best);
-    let scope = if kind.is_qualifying() { "the whole session, in whichever phase" } else { "the whole session" };
-    let on_track =
-        if kind.is_race() { TrackGap::new(timing, drivers.map(|driver| driver.number)) } else { TrackGap::default() };
-    let data = Comparison {
-        session_key: found.session.key,
-        driver: drivers[0].into(),
-        other: drivers[1].into(),
-        basis: is_comparable
-            .then(|| format!("{}. A gap is driver minus other: positive is slower.", pair.method(basis))),
-        gaps: basis_rows.map(|gap| BasisRow { clean_laps: gap.laps, gap: gap.into() }).collect(),
-        best_laps_basis: if is_repeat {
-            Some("The laps in `gaps` are their best of the whole session, so they are not repeated.".into())
-        } else {
-            (!lap_rows.is_empty()).then(|| format!("Each driver's one best lap of {scope}, and that lap's sectors."))
-        },
-        best_laps: lap_rows,
-        best_sectors_basis: (!sector_rows.is_empty())
-            .then(|| format!("Each driver's best time for each sector, from any lap of {scope}.")),
-        best_sectors: sector_rows,
-        gap_on_track_basis: (!on_track.by_lap.is_empty())
-            .then_some("At the end of each lap, to about 0.1 s, before time penalties. Positive: driver is behind."),
-        gap_on_track: on_track.rows(),
-    };
-    let summary = if is_comparable { pair.summary(basis, &gaps, &best_laps) } else { pair.why_not(basis) };
-    let summary = [summary].into_iter().chain(on_track.sentence(pair.names[0])).collect::<Vec<_>>().join(" ");
-    let caveats = [0, 1].map(|side| caveats(timing, cars[side], pair.names[side], kind.is_race()));
-    Answer::new(summary, data)
-        .notes(found.notes.clone())
-        .notes(pair.laps_used(basis))
-        .notes(caveats.concat())
-        .notes(on_track.notes())
-}
 
 /// "0.026 s slower than Pérez", or without the name "0.026 s slower".
 fn margin(gap: Millis, other: Option<&str>) -> String {
     let (verdict, link) = match gap.cmp(&Millis(0)) {
-        Ordering::Less => (format!("{:.3} s faster", gap.abs().seconds()), "than"),
+        Ordering::Less => (format!("{} faster", gap.abs().in_words()), "than"),
         Ordering::Equal => ("level".to_owned(), "with"),
-        Ordering::Greater => (format!("{:.3} s slower", gap.seconds()), "than"),
+        Ordering::Greater => (format!("{} slower", gap.in_words()), "than"),
     };
     match other {
         Some(other) => format!("{verdict} {link} {other}"),
@@ -144,27 +40,11 @@ fn clause(gap: &Gap, other: Option<&str>) -> Option<String> {
 }
 
 impl Pair<'_> {
-    /// Each row says where its two times were set, as "lap 13 (Q2)".
-    fn best_rows(&self, gaps: &[Gap], best: fn(&Car, Part) -> Option<Timed<'_>>) -> Table<BestRow> {
-        let set_on = |timed: Timed| {
-            let phase = timed.phase.and_then(|phase| self.found.session.kind.phase_name(phase));
-            match (timed.lap.map(|lap| format!("lap {}", lap.number)), phase) {
-                (Some(lap), Some(phase)) => Some(format!("{lap} ({phase})")),
-                (lap, phase) => lap.or(phase),
-            }
-        };
-        let row = |&gap: &Gap| {
-            let [driver_set_on, other_set_on] = self.cars.map(|car| set_on(best(car, gap.part)?));
-            BestRow { gap: gap.into(), driver_set_on, other_set_on }
-        };
-        gaps.iter().filter(|gap| gap.times != [None; 2]).map(row).collect()
-    }
-
     fn phase_name(&self, phase: usize) -> String {
         self.found.session.kind.phase_name(phase).unwrap_or_default()
     }
 
-    fn method(&self, basis: Basis) -> String {
+    pub(super) fn method(&self, basis: Basis) -> String {
         match basis {
             Basis::Phase(phase) if self.found.phase.is_some() => {
                 format!("Each driver's best lap of {}", self.phase_name(phase))
@@ -189,7 +69,7 @@ impl Pair<'_> {
         (!clauses.is_empty()).then(|| clauses.join(", and "))
     }
 
-    fn summary(&self, basis: Basis, gaps: &Gaps, best_laps: &Gaps) -> String {
+    pub(super) fn summary(&self, basis: Basis, gaps: &Gaps, best_laps: &Gaps) -> String {
         let [driver, other] = self.names;
         let mut sentences = Vec::new();
         if let Basis::TooFewCleanLaps(laps) = basis {
@@ -249,7 +129,7 @@ impl Pair<'_> {
         text::list([0, 1].into_iter().filter(|&side| test(side)).map(|side| self.names[side]))
     }
 
-    fn why_not(&self, basis: Basis) -> String {
+    pub(super) fn why_not(&self, basis: Basis) -> String {
         let untimed = self.those(|side| self.cars[side].best_lap().is_none());
         let reason = match (basis, self.found.phase) {
             _ if !untimed.is_empty() => format!("OpenF1 has no lap time that counts for {untimed}"),
@@ -268,7 +148,7 @@ impl Pair<'_> {
     }
 
     /// Which laps the tables show, and on what tyres.
-    fn laps_used(&self, basis: Basis) -> Vec<String> {
+    pub(super) fn laps_used(&self, basis: Basis) -> Vec<String> {
         let kind = self.found.session.kind;
         let listed = |label: &str, laps: [Option<Timed>; 2]| {
             let each = [0, 1].into_iter().filter_map(|side| {
@@ -306,8 +186,8 @@ impl Pair<'_> {
     fn race_tyres(&self) -> Option<String> {
         let differ =
             |lap: u32| matches!(self.cars.map(|car| car.compound_on(lap)), [Some(one), Some(other)] if one != other);
-        let clean = compare::clean_pairs(self.cars).count();
-        let unlike = compare::clean_pairs(self.cars).filter(|pair| differ(pair[0].number)).count();
+        let clean = clean_pairs(self.cars).count();
+        let unlike = clean_pairs(self.cars).filter(|pair| differ(pair[0].number)).count();
         (unlike > 0).then(|| {
             format!("They were on different tyre compounds for {unlike} of the {clean} clean laps, and no gap is corrected for that.")
         })

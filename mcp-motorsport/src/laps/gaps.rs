@@ -18,11 +18,11 @@ pub(crate) struct Gap {
     pub laps: Option<usize>,
 }
 
-pub(crate) type Gaps = [Gap; 4];
+pub(super) type Gaps = [Gap; 4];
 
 /// What a comparison rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Basis {
+pub(super) enum Basis {
     /// Each car's official lap in this phase of qualifying.
     Phase(usize),
     /// The median of same-lap differences, over laps that were clean for both.
@@ -35,7 +35,7 @@ pub(crate) enum Basis {
 }
 
 /// `phase` picks a phase of qualifying instead of the last in which both set a time.
-pub(crate) fn compare(timing: &Timing, kind: Kind, cars: [&Car; 2], phase: Option<usize>) -> (Basis, Gaps) {
+pub(super) fn compare(timing: &Timing, kind: Kind, cars: [&Car; 2], phase: Option<usize>) -> (Basis, Gaps) {
     if kind.is_race() {
         let gaps = Part::ALL.map(|part| median_gap(cars, part));
         return match gaps[3] {
@@ -53,12 +53,12 @@ pub(crate) fn compare(timing: &Timing, kind: Kind, cars: [&Car; 2], phase: Optio
     }
 }
 
-pub(crate) fn on_best_laps(cars: [&Car; 2]) -> Gaps {
+pub(super) fn on_best_laps(cars: [&Car; 2]) -> Gaps {
     on_laps(cars.map(Car::best_lap))
 }
 
 /// Each car's best time for each sector, from whichever lap.
-pub(crate) fn on_best_sectors(cars: [&Car; 2]) -> [Gap; 3] {
+pub(super) fn on_best_sectors(cars: [&Car; 2]) -> [Gap; 3] {
     [0, 1, 2].map(Part::Sector).map(|part| direct_gap(part, cars.map(|car| Some(car.best(part)?.time))))
 }
 
@@ -71,7 +71,7 @@ fn direct_gap(part: Part, times: [Option<Millis>; 2]) -> Gap {
 }
 
 /// Laps of the same number that were clean for both cars.
-pub(crate) fn clean_pairs(cars: [&Car; 2]) -> impl Iterator<Item = [&Lap; 2]> {
+pub(super) fn clean_pairs(cars: [&Car; 2]) -> impl Iterator<Item = [&Lap; 2]> {
     let pairs = cars[0].laps.iter().filter_map(move |lap| Some([lap, cars[1].lap(lap.number)?]));
     pairs.filter(|pair| pair.iter().all(|lap| lap.is_clean()))
 }
