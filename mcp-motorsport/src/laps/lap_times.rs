@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::caveats::{caveats, laps_where};
 use super::model::{Car, Dropped, Lap, Part, Timed, Timing};
-use super::order::Order;
 use super::stop_summary;
 use crate::millis::Millis;
 use crate::sessions::{Driver, Entrant, Kind, Resolved};
@@ -48,8 +47,8 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, driver: &Driver) -> Answ
         let best = best(part)?;
         Some(BestRow { part: part.key(), time_s: best.time.seconds(), lap: best.lap.map(|lap| lap.number) })
     });
-    let order = kind.is_race().then(|| Order::new(timing));
-    let position = |lap: &Lap| order.as_ref()?.position(driver.number, lap.number);
+    let order = kind.is_race().then(|| timing.order());
+    let position = |lap: &Lap| order?.position(driver.number, lap.number);
     let data = LapTimes {
         session_key: Some(found.session.key),
         driver: driver.into(),

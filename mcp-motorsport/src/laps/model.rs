@@ -155,6 +155,11 @@ impl Car {
         official.min_by_key(|best| best.time).or_else(|| self.best(Part::Lap))
     }
 
+    /// The official lap of one phase or, with none named, the best of the session.
+    pub(crate) fn best_of(&self, phase: Option<usize>) -> Option<Timed<'_>> {
+        phase.map_or_else(|| self.best_lap(), |phase| self.official_lap(phase))
+    }
+
     /// The best time for a part of the lap, among the laps in the feed.
     pub(crate) fn best(&self, part: Part) -> Option<Timed<'_>> {
         let laps = self.laps.iter().filter(|lap| lap.can_be_best(part));

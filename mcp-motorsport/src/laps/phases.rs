@@ -4,18 +4,11 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::{Car, Lap, Timed};
+use super::{Car, Lap};
 use crate::openf1::ControlRow;
 
 /// From the start of the first official lap of a phase to the start of the last.
 type Window = (Timestamp, Timestamp);
-
-impl Car {
-    /// The official lap of one phase or, with none named, the best of the session.
-    pub(crate) fn best_of(&self, phase: Option<usize>) -> Option<Timed<'_>> {
-        phase.map_or_else(|| self.best_lap(), |phase| self.official_lap(phase))
-    }
-}
 
 pub(super) fn mark<'a>(cars: impl Iterator<Item = &'a mut Car>, control: &[ControlRow]) {
     let mut cars: Vec<_> = cars.collect();

@@ -8,7 +8,6 @@ use super::answer::{RankedField, Sheet, Wording};
 use super::measures::{self, Pace, Ranked};
 use super::rows::{Rows, rows};
 use super::{notes, strategies};
-use crate::laps::order::Order;
 use crate::laps::{Car, FEWEST_CLEAN_LAPS};
 
 #[derive(Serialize, JsonSchema)]
@@ -81,10 +80,10 @@ pub(super) fn race_pace(sheet: &Sheet) -> Answer<RankedField> {
 }
 
 pub(super) fn clean_air_pace(sheet: &Sheet) -> Answer<RankedField> {
-    let order = Order::new(sheet.timing);
-    let ranked = sheet.rank(|number, car| measures::clean_air_pace(number, car, &order), |pace| pace.median);
+    let order = sheet.timing.order();
+    let ranked = sheet.rank(|number, car| measures::clean_air_pace(number, car, order), |pace| pace.median);
     let basis = "The median of clean laps begun and ended over 2 s behind the car ahead on the road, lapped or not. \
                  Drivers had clean air at different stages of the race.";
     pace(sheet, &ranked, ["best pace in clean air", "laps in clean air", basis], strategies::sets_counted)
-        .notes(notes::unplaced(&order, order.laps()))
+        .notes(notes::unplaced(order, order.laps()))
 }

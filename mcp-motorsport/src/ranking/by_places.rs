@@ -11,7 +11,6 @@ use super::measures::{self, Ranked};
 use super::notes;
 use super::places::{self, Pass, Start};
 use super::rows::{Rows, rows};
-use crate::laps::order::Order;
 use crate::sessions::Grid;
 
 #[derive(Serialize, JsonSchema)]
@@ -29,8 +28,8 @@ pub(super) struct FirstLap {
 }
 
 pub(super) fn overtakes(sheet: &Sheet) -> Answer<RankedField> {
-    let order = Order::new(sheet.timing);
-    let passes = places::passes(sheet.timing, &order);
+    let order = sheet.timing.order();
+    let passes = places::passes(sheet.timing, order);
     let made = |car| passes.iter().filter(move |pass| pass.by == car);
     let suffered = |car| passes.iter().filter(move |pass| pass.on == car);
     let raced = |car| order.laps().any(|lap| order.crossing(car, lap).is_some());
@@ -57,12 +56,12 @@ pub(super) fn overtakes(sheet: &Sheet) -> Answer<RankedField> {
         margin: None,
         more,
     };
-    sheet.answer(&ranked, wording, Rows::Overtakes(table)).notes(notes::unplaced(&order, order.laps()))
+    sheet.answer(&ranked, wording, Rows::Overtakes(table)).notes(notes::unplaced(order, order.laps()))
 }
 
 pub(super) fn starts(sheet: &Sheet, grid: &Grid) -> Answer<RankedField> {
-    let order = Order::new(sheet.timing);
-    let ranked = measures::rank(places::starts(grid, &order), |start| Reverse(start.gained()));
+    let order = sheet.timing.order();
+    let ranked = measures::rank(places::starts(grid, order), |start| Reverse(start.gained()));
     let pitted = |car| sheet.car(car).lap(1).is_some_and(|lap| lap.in_lap);
     let table = rows(sheet, &ranked, |it, _| FirstLap {
         places_gained: it.value.gained(),
@@ -88,5 +87,5 @@ pub(super) fn starts(sheet: &Sheet, grid: &Grid) -> Answer<RankedField> {
         margin: None,
         more: Vec::from_iter(worst),
     };
-    sheet.answer(&ranked, wording, Rows::Starts(table)).notes(notes::unplaced(&order, 1..=1))
+    sheet.answer(&ranked, wording, Rows::Starts(table)).notes(notes::unplaced(order, 1..=1))
 }

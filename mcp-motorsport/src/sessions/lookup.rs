@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::future::try_join;
-use mcp_common::{Error, Paging, Result, call};
+use mcp_common::{Error, Result, call};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -106,29 +106,6 @@ pub(crate) struct ChartArg {
 impl ChartArg {
     pub(crate) fn is_wanted(&self) -> bool {
         self.chart.unwrap_or_default()
-    }
-}
-
-/// The arguments of a tool that answers for one driver or for all.
-#[derive(Deserialize, JsonSchema)]
-pub(crate) struct FieldArgs {
-    /// Name, three-letter code or car number. Default: the whole field.
-    driver: Option<String>,
-    #[serde(flatten)]
-    session: SessionArgs,
-    #[serde(flatten)]
-    pub chart: ChartArg,
-    #[serde(flatten)]
-    pub paging: Paging,
-}
-
-impl FieldArgs {
-    pub(crate) async fn resolve(&self, openf1: &OpenF1) -> Result<(Resolved, Field, Option<Driver>)> {
-        let mut found = self.session.held(openf1).await?;
-        let field = field(openf1, &mut found).await?;
-        let driver =
-            self.driver.as_ref().map(|asked| field.find(asked, &found.title(), &mut found.notes)).transpose()?;
-        Ok((found, field, driver))
     }
 }
 

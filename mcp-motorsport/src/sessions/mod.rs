@@ -15,6 +15,6 @@ pub(crate) use drivers::{Driver, Field, means_teammate, nicknames};
 pub(crate) use events::{Event, read_event};
 pub(crate) use grid::{Grid, grid, slots};
 pub(crate) use kind::Kind;
-pub(crate) use lookup::{Asked, ChartArg, Entrant, FIRST_TIMED_YEAR, FieldArgs, SessionArgs, calendar, field};
+pub(crate) use lookup::{Asked, ChartArg, Entrant, FIRST_TIMED_YEAR, SessionArgs, calendar, field};
 pub(crate) use resolve::Resolved;
 pub(crate) use tools::toolset;

@@ -11,7 +11,6 @@ use super::facts::{Facts, MOST_LAPS};
 use super::rows::{RadioRow, WeatherRow};
 use crate::laps::Timing;
 use crate::laps::load::{rows, shortfall, tables};
-use crate::laps::order::Order;
 use crate::laps::{build, visits};
 use crate::openf1::{self, OpenF1, Row, Scope};
 use crate::sessions::{self, Field, Resolved};
@@ -90,7 +89,7 @@ fn all_on_slicks(timing: &Timing) -> bool {
 
 /// A lap on which a car cannot be placed is left out, since everyone behind it would seem to gain.
 fn positions(timing: &Timing) -> BTreeMap<u32, BTreeMap<u32, u32>> {
-    let order = Order::new(timing);
+    let order = timing.order();
     let mut positions: BTreeMap<u32, BTreeMap<u32, u32>> = BTreeMap::new();
     for lap in (1..=order.last_lap().min(MOST_LAPS)).filter(|&lap| order.is_complete(lap)) {
         for (position, crossing) in (1..).zip(order.after(lap)) {

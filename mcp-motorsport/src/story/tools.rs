@@ -1,6 +1,6 @@
 //! `get_race_story`.
 
-use mcp_common::{Error, Json, Result, Toolset};
+use mcp_common::{Error, Json, Paging, Result, Toolset};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::answer::{self, Story};
 use super::{chart, load};
 use crate::openf1::OpenF1;
-use crate::sessions::FieldArgs;
+use crate::sessions::{self, ChartArg, SessionArgs};
 
 pub(crate) fn toolset(openf1: OpenF1) -> Toolset {
     Toolset::new("story", Tools { openf1 }, Tools::tool_router())
@@ -21,8 +21,14 @@ struct Tools {
 
 #[derive(Deserialize, JsonSchema)]
 struct StoryArgs {
+    /// Name, three-letter code or car number. Default: the whole field.
+    driver: Option<String>,
     #[serde(flatten)]
-    subject: FieldArgs,
+    session: SessionArgs,
+    #[serde(flatten)]
+    chart: ChartArg,
+    #[serde(flatten)]
+    paging: Paging,
     /// With driver: adds links to their team radio.
     radio: Option<bool>,
 }
@@ -34,11 +40,13 @@ impl Tools {
     /// fastest, flags, deleted laps, weather. Example: year=2024 grand_prix=Australia.
     #[tool]
     async fn get_race_story(&self, Parameters(args): Parameters<StoryArgs>) -> Result<Json<Story>> {
-        let (with_radio, args) = (args.radio.unwrap_or_default(), args.subject);
-        let (mut found, field, driver) = args.resolve(&self.openf1).await?;
-        if with_radio && driver.is_none() {
+        let with_radio = args.radio.unwrap_or_default();
+        if with_radio && args.driver.is_none() {
             return Err(Error::caller("Team radio is listed for one driver. Give `driver` with `radio`."));
         }
+        let mut found = args.session.held(&self.openf1).await?;
+        let field = sessions::field(&self.openf1, &mut found).await?;
+        let driver = args.driver.map(|asked| field.find(&asked, &found.title(), &mut found.notes)).transpose()?;
         let facts = load::facts(&self.openf1, &mut found, field, driver.as_ref().map(|driver| driver.number)).await?;
         let radio = if with_radio { load::radio(&self.openf1, &mut found).await } else { Vec::new() };
         let chart = args.chart.is_wanted().then(|| chart::positions(&found, &facts, driver.as_ref())).transpose();
