@@ -1,6 +1,5 @@
 //! The machine that this server runs on: its name, and the `[host]` section that says what may be read of it.
 
-use mcp_common::{Result, Setup};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -16,12 +15,6 @@ pub(crate) struct HostSettings {
 impl Default for HostSettings {
     fn default() -> Self {
         Self { enabled: true, systemd: true }
-    }
-}
-
-impl HostSettings {
-    pub(crate) fn new(setup: &Setup) -> Result<Self> {
-        setup.section("host")
     }
 }
 

@@ -15,12 +15,14 @@ mod metrics;
 mod periods;
 mod processes;
 mod prometheus;
+mod shared;
 mod survey;
 mod systemd;
 mod targets;
 mod thresholds;
 mod time;
 mod units;
+mod wording;
 
 use std::process::ExitCode;
 
@@ -48,19 +50,20 @@ const SERVER: Server = Server {
     instructions: INSTRUCTIONS,
     data: Data::Private,
     toolsets: |setup| {
+        let shared = shared::Shared::new(setup)?;
         Ok(vec![
-            diagnose::toolset(setup)?,
-            host::toolset(setup)?,
-            processes::toolset(setup)?,
-            alerts::toolset(setup)?,
-            docker::toolset(setup)?,
-            logs::toolset(setup)?,
+            diagnose::toolset(setup, &shared),
+            host::toolset(&shared),
+            processes::toolset(&shared),
+            alerts::toolset(&shared),
+            docker::toolset(&shared),
+            logs::toolset(&shared),
             prometheus::toolset(setup)?,
-            metrics::toolset(setup)?,
-            anomalies::toolset(setup)?,
-            endpoints::toolset(setup)?,
+            metrics::toolset(&shared),
+            anomalies::toolset(&shared),
+            endpoints::toolset(&shared),
             targets::toolset(setup)?,
-            grafana::toolset(setup)?,
+            grafana::toolset(&shared),
         ])
     },
 };

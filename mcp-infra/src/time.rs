@@ -83,7 +83,7 @@ impl Window {
         let end = end.map_or(Ok(now), |end| parse_instant(end_name, end, now))?;
         let start = match start {
             Some(start) => parse_instant(start_name, start, now)?,
-            None => end.checked_sub(usual_length).unwrap_or(Timestamp::MIN),
+            None => Self::ending_at(end, usual_length).start,
         };
         if start > end {
             return Err(Error::caller(format!(
@@ -91,6 +91,10 @@ impl Window {
             )));
         }
         Ok(Self { start, end })
+    }
+
+    pub(crate) fn ending_at(end: Timestamp, length: Duration) -> Self {
+        Self { start: end.checked_sub(length).unwrap_or(Timestamp::MIN), end }
     }
 
     pub(crate) fn length(self) -> Duration {

@@ -1,12 +1,15 @@
 //! An alert, whoever reported it.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
-use mcp_common::{mask_secrets, text};
+use mcp_common::text;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::prometheus::series::Labels;
 use crate::survey::Severity;
+use crate::wording::one_line;
 
 pub(super) const NAME: &str = "alertname";
 pub(super) const SEVERITY: &str = "severity";
@@ -41,6 +44,8 @@ pub(super) struct Alert {
     pub labels: Labels,
     pub state: State,
     pub since: Option<Timestamp>,
+    /// Of a pending alert, how long its rule wants the condition to hold.
+    pub waits_for: Option<Duration>,
     pub summary: Option<String>,
     /// The rule's PromQL.
     pub expression: Option<String>,
@@ -117,8 +122,7 @@ pub(super) fn summary_in(annotations: Option<&Labels>) -> Option<String> {
 
 /// One short line.
 pub(super) fn brief(text: &str) -> String {
-    let line = mask_secrets(text).split_whitespace().collect::<Vec<_>>().join(" ");
-    text::truncate(&line, LONGEST_TEXT).into_owned()
+    one_line(text, LONGEST_TEXT)
 }
 
 #[cfg(test)]

@@ -124,6 +124,7 @@ impl WireAlert {
             labels: public_labels(labels),
             state,
             since: Some(whole_second(self.starts_at)),
+            waits_for: None,
             summary: blindness.map(str::to_owned).or_else(|| summary_in(self.annotations.as_ref())),
             expression: self.expression(),
             muted_by,
@@ -185,7 +186,7 @@ impl WireSilence {
             by: brief(&self.created_by),
             until: whole_second(self.ends_at).to_string(),
             comment: brief(&self.comment),
-            alerts: alerts.iter().filter(is_silenced).count(),
+            alert_count: alerts.iter().filter(is_silenced).count(),
         }
     }
 }

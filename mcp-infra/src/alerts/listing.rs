@@ -31,6 +31,8 @@ pub(super) struct AlertRow {
     duration: Option<String>,
     summary: Option<String>,
     muted_by: Option<String>,
+    /// When a pending alert will, if its condition holds.
+    fires: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -39,8 +41,8 @@ pub(super) struct EpisodeRow {
     state: State,
     severity: Option<String>,
     labels: Option<String>,
-    start: String,
-    end: Option<String>,
+    since: String,
+    ended: Option<String>,
     duration: String,
 }
 
@@ -51,7 +53,7 @@ pub(super) struct SilenceRow {
     pub until: String,
     pub comment: String,
     /// How many it silences now.
-    pub alerts: usize,
+    pub alert_count: usize,
 }
 
 impl AlertRow {
@@ -68,6 +70,9 @@ impl AlertRow {
             duration: alert.since.map(|since| duration::describe(length(since))),
             summary: alert.summary.clone(),
             muted_by: alert.muted_by.clone(),
+            fires: alert.waits_for.zip(alert.since).and_then(|(wait, since)| {
+                Some(format!("after {} pending, at {}", duration::describe(wait), since.checked_add(wait).ok()?))
+            }),
         }
     }
 }
@@ -80,8 +85,8 @@ impl EpisodeRow {
             state: alert.state,
             severity: alert.severity_label().map(brief),
             labels: alert.about(),
-            start: period.start.to_string(),
-            end: period.end.map(|end| end.to_string()),
+            since: period.start.to_string(),
+            ended: period.end.map(|end| end.to_string()),
             duration: format!("{over}{}", duration::describe(period.length(window.end))),
         }
     }

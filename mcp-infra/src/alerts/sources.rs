@@ -14,7 +14,7 @@ use super::listing::{Episode, SilenceRow};
 use super::merge::merge;
 use super::rules::{self, Evaluated, RuleGroups};
 use crate::grafana::Grafana;
-use crate::periods::{self, Condition, series_of};
+use crate::periods::{self, Condition};
 use crate::prometheus::client::Prometheus;
 use crate::prometheus::evaluation::{Evaluation, Range};
 use crate::survey::Scope;
@@ -48,6 +48,8 @@ pub(super) struct Present {
     pub alerts: Vec<Alert>,
     pub broken: Vec<BrokenRule>,
     pub silences: Vec<SilenceRow>,
+    /// The silences of some Alertmanager could not be read.
+    pub lacks_silences: bool,
     pub sights: Vec<(&'static str, Result<Sight<()>>)>,
     pub notes: Vec<String>,
     prometheus_rules: Vec<(String, Option<String>)>,
@@ -86,12 +88,8 @@ fn lacks_the_path(error: &Error) -> bool {
 }
 
 impl Alerts {
-    pub(crate) fn new(setup: &Setup) -> Result<Self> {
-        Ok(Self {
-            alertmanager: Alertmanager::new(setup)?,
-            prometheus: Prometheus::new(setup)?,
-            grafana: Grafana::new(setup)?,
-        })
+    pub(crate) fn new(setup: &Setup, prometheus: &Prometheus, grafana: &Grafana) -> Result<Self> {
+        Ok(Self { alertmanager: Alertmanager::new(setup)?, prometheus: prometheus.clone(), grafana: grafana.clone() })
     }
 
     pub(super) async fn present(&self, now: Timestamp, scope: Option<&Scope>) -> Present {
@@ -106,6 +104,9 @@ impl Alerts {
         let alertmanager = present.take(ALERTMANAGER, alertmanager);
         let prometheus = present.take(PROMETHEUS, prometheus);
         let grafana = present.take(GRAFANA, grafana);
+        present.lacks_silences = alertmanager.note.is_some()
+            || present.failure_of(ALERTMANAGER).is_some()
+            || present.saw(GRAFANA) && !matches!(in_grafana, Ok(Sight::Seen(Received { note: None, .. }, _)));
         // Grafana's own Alertmanager only adds silences to what its rules have said.
         let in_grafana = match in_grafana {
             Ok(Sight::Seen(received, _)) => received,
@@ -138,14 +139,14 @@ impl Alerts {
         }
         // VictoriaMetrics lists no rule whatever is firing, but vmalert may write `ALERTS` to it.
         let last_day =
-            Range { window: periods::ending_at(now, Duration::from_hours(24)), step: Duration::from_hours(1) };
+            Range { window: Window::ending_at(now, Duration::from_hours(24)), step: Duration::from_hours(1) };
         let (current, recent) = join(
             self.prometheus.query("{__name__=~'ALERTS|ALERTS_FOR_STATE'}", Evaluation::At(now)),
             self.prometheus.query("count(count_over_time(ALERTS[1h]))", Evaluation::Over(last_day)),
         )
         .await;
-        evaluated.alerts = rules::from_series(series_of(&current?.data));
-        if evaluated.alerts.is_empty() && evaluated.broken.is_empty() && series_of(&recent?.data).is_empty() {
+        evaluated.alerts = rules::from_series(current?.data.series());
+        if evaluated.alerts.is_empty() && evaluated.broken.is_empty() && recent?.data.series().is_empty() {
             return Ok(Sight::Blind(
                 "it lists no alerting rules and has no ALERTS series, so alerts could not be seen",
             ));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Check, Error, Json, Paging, Result, Setup, Table, Toolset, call, duration, text};
+use mcp_common::{Answer, Check, Error, Json, Paging, Result, Table, Toolset, call, duration, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -18,16 +18,16 @@ use super::listing::{
 };
 use super::sources::{ALERTMANAGER, Alerts, NOT_CONFIGURED, PROMETHEUS, Present, Sight};
 use crate::periods::{Condition, steps_over};
+use crate::shared::Shared;
 use crate::time::Window;
 
 const USUAL_PERIOD: Duration = Duration::from_hours(24);
 const MOST_BROKEN_RULES: usize = 5;
 const MOST_SILENCES: usize = 10;
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    let alerts = Alerts::new(setup)?;
-    let alertmanager = alerts.alertmanager.clone();
-    Ok(Toolset::new("alerts", alerts, Alerts::tool_router()).with_check(ALERTMANAGER, alertmanager, check))
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    let alertmanager = shared.alerts.alertmanager.clone();
+    Toolset::new("alerts", shared.alerts.clone(), Alerts::tool_router()).with_check(ALERTMANAGER, alertmanager, check)
 }
 
 async fn check(alertmanager: Alertmanager) -> Result<Check> {
@@ -219,15 +219,23 @@ fn list_present(present: Present, arguments: &ListAlerts, now: Timestamp) -> Res
             Some(State::Silenced | State::Inhibited) if !knows_silences => {
                 "What is silenced or inhibited is not known: only Alertmanager can tell.".to_owned()
             }
+            Some(State::Pending) if seen == [ALERTMANAGER] => {
+                "What is pending is not known: only Prometheus or Grafana can tell.".to_owned()
+            }
             _ => arguments.heading(&found),
         }),
         arguments.left_out(present.alerts.iter(), alerts.len()),
-        (state == Some(State::Silenced) && knows_silences)
-            .then(|| format!("{} in force.", text::count(present.silences.len(), "silence"))),
+        (state == Some(State::Silenced) && knows_silences).then(|| {
+            if present.lacks_silences {
+                "Not all silences in force could be read.".to_owned()
+            } else {
+                format!("{} in force.", text::count(present.silences.len(), "silence"))
+            }
+        }),
         (!present.broken.is_empty())
             .then(|| format!("{} cannot be evaluated.", text::count(present.broken.len(), "rule"))),
     ];
-    if !present.saw(ALERTMANAGER) && present.saw(PROMETHEUS) && !alerts.is_empty() {
+    if !present.saw(ALERTMANAGER) && present.saw(PROMETHEUS) && !present.alerts.is_empty() {
         notes.push("Without Alertmanager, a silenced or inhibited Prometheus alert shows as firing.".to_owned());
     }
     if !present.saw(PROMETHEUS) && present.saw(ALERTMANAGER) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use mcp_common::number::significant;
-use mcp_common::{Table, duration, text};
+use mcp_common::{Table, duration};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -13,6 +13,7 @@ use super::plan::{LeftOut, MOST_SERIES, Periods};
 use super::shift::LEAST_CHANGE_PERCENT;
 use crate::prometheus::cell::Number;
 use crate::prometheus::series::{Labels, NAME_LABEL};
+use crate::wording::some_of;
 
 /// More series than this that come or go together are one row.
 const MOST_UNFOLDED: usize = 5;
@@ -31,7 +32,7 @@ pub(super) struct Row {
     after: Option<f64>,
     /// The series is a counter, and `before` and `after` are its rates.
     per_second: bool,
-    began: String,
+    since: String,
     ended: Option<String>,
 }
 
@@ -86,24 +87,21 @@ pub(super) fn report(outcomes: Vec<Outcome>, periods: Periods, left_out: Option<
             "{summary} The cap of {MOST_SERIES} series was reached: about {matching_series} match, and the rest were \
              not read. Narrow `selector` to see them."
         );
-        notes.extend((!metrics.is_empty()).then(|| format!("Read in part or not at all: {}.", some_of(metrics))));
+        notes.extend(
+            (!metrics.is_empty()).then(|| format!("Read in part or not at all: {}.", some_of(metrics, MOST_NAMED))),
+        );
     }
     if moved > 1 {
         notes.push("Series that changed together coincide; that does not show which, if any, is the cause.".to_owned());
     }
     if !stirred.is_empty() {
-        let names = some_of(&stirred);
+        let names = some_of(&stirred, MOST_NAMED);
         notes.push(format!("Idle before, then fewer than {FEWEST_EVENTS} events, which may be chance: {names}."));
     }
     if unjudged > 0 {
         notes.push(format!("{unjudged} series had too few samples to compare."));
     }
     Report { summary, rows: Anomalies { anomalies: changes.iter().map(row).collect() }, changes, notes }
-}
-
-fn some_of(items: &[impl ToString]) -> String {
-    let more = (items.len() > MOST_NAMED).then(|| format!("{} more", items.len() - MOST_NAMED));
-    text::list(items.iter().take(MOST_NAMED).map(ToString::to_string).chain(more))
 }
 
 /// A target that goes down takes hundreds of series with it, which are one event.
@@ -177,7 +175,7 @@ fn row(change: &Change) -> Row {
         before: change.before.map(significant),
         after: change.after.map(significant),
         per_second: change.is_rate,
-        began: to_the_second(change.began),
+        since: to_the_second(change.began),
         ended: change.ended.map(to_the_second),
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::try_join_all;
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Toolset, call, duration};
+use mcp_common::{Answer, Error, Json, Paging, Result, Toolset, call, duration};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -19,6 +19,7 @@ use crate::prometheus::chart::NO_VALUES;
 use crate::prometheus::client::Prometheus;
 use crate::prometheus::empty;
 use crate::prometheus::series::NAME_LABEL;
+use crate::shared::Shared;
 use crate::time::Window;
 
 const USUAL_PERIOD: Duration = Duration::from_mins(30);
@@ -27,8 +28,8 @@ struct AnomalyTools {
     prometheus: Prometheus,
 }
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    Ok(Toolset::new("prometheus", AnomalyTools { prometheus: Prometheus::new(setup)? }, AnomalyTools::tool_router()))
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    Toolset::new("prometheus", AnomalyTools { prometheus: shared.prometheus.clone() }, AnomalyTools::tool_router())
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,6 +1,6 @@
 //! The names that the prompts' arguments can take. A disabled toolset's source is not asked.
 
-use mcp_common::{Completer, Result, Setup, Suggestion, call};
+use mcp_common::{Completer, Setup, Suggestion, call};
 
 use crate::docker::{Container, Docker};
 use crate::machine;
@@ -8,23 +8,23 @@ use crate::prometheus::client::Prometheus;
 use crate::prometheus::evaluation::Evaluation;
 
 /// Those that run come first. Each is also found by its image and its Compose project.
-pub(super) fn containers(setup: &Setup) -> Result<Completer> {
+pub(super) fn containers(setup: &Setup, docker: &Docker) -> Completer {
     if setup.is_disabled("docker") {
-        return Ok(Completer::among(&[]));
+        return Completer::among(&[]);
     }
-    Ok(Completer::new(Docker::new(setup)?, |docker, _, _| async move {
+    Completer::new(docker.clone(), |docker, _, _| async move {
         let mut containers = docker.engine().await?.containers().await?;
         containers.sort_by_key(|container| !container.state.is_active());
         let suggest =
             |one: &Container| Suggestion::new(one.name()).also(&one.image).also(one.project().unwrap_or_default());
         Ok(containers.iter().map(suggest).collect::<Vec<_>>())
-    }))
+    })
 }
 
 /// This machine, and those whose node_exporter is in Prometheus. Each is also found by its `instance`.
-pub(super) fn hosts(setup: &Setup) -> Result<Completer> {
-    let prometheus = Some(Prometheus::new(setup)?).filter(|_| !setup.is_disabled("prometheus"));
-    Ok(Completer::new(prometheus, |prometheus, _, _| async move {
+pub(super) fn hosts(setup: &Setup, prometheus: &Prometheus) -> Completer {
+    let prometheus = (!setup.is_disabled("prometheus")).then(|| prometheus.clone());
+    Completer::new(prometheus, |prometheus, _, _| async move {
         let mut hosts = vec![Suggestion::new(machine::name())];
         let query = "count by (nodename, instance) (node_uname_info)";
         if let Some(prometheus) = prometheus
@@ -36,5 +36,5 @@ pub(super) fn hosts(setup: &Setup) -> Result<Completer> {
             hosts.extend(names.into_iter().map(|(name, instance)| Suggestion::new(name).also(instance)));
         }
         Ok(hosts)
-    }))
+    })
 }

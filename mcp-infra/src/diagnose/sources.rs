@@ -1,18 +1,19 @@
 //! Every source that `diagnose` asks.
 
-use mcp_common::{Result, Setup};
-
+use crate::fleet::Fleet;
+use crate::shared::Shared;
 use crate::survey::Surveyor;
+use crate::targets::Targets;
 
 /// Each with the toolset whose switch also turns it off.
-pub(super) fn surveyors(setup: &Setup) -> Result<Vec<(&'static str, Box<dyn Surveyor>)>> {
-    Ok(vec![
-        ("host", Box::new(crate::host::ThisMachine::new(setup)?)),
-        ("prometheus", Box::new(crate::fleet::Fleet::new(setup)?)),
-        ("docker", Box::new(crate::docker::Docker::new(setup)?)),
-        ("endpoints", Box::new(crate::endpoints::Sites::new(setup)?)),
-        ("alerts", Box::new(crate::alerts::Alerts::new(setup)?)),
-        ("prometheus", Box::new(crate::targets::Targets::new(setup)?)),
-        ("logs", Box::new(crate::systemd::Systemd::new(setup)?)),
-    ])
+pub(super) fn surveyors(shared: &Shared) -> Vec<(&'static str, Box<dyn Surveyor>)> {
+    vec![
+        ("host", Box::new(shared.machine.clone())),
+        ("prometheus", Box::new(Fleet::new(&shared.prometheus))),
+        ("docker", Box::new(shared.docker.clone())),
+        ("endpoints", Box::new(shared.sites.clone())),
+        ("alerts", Box::new(shared.alerts.clone())),
+        ("prometheus", Box::new(Targets::sharing(&shared.prometheus))),
+        ("logs", Box::new(shared.systemd.clone())),
+    ]
 }

@@ -7,6 +7,7 @@ use mcp_common::text::capitalised;
 
 use super::picture::{Picture, Verdict};
 use crate::survey::{Finding, Reach, Scope, Severity};
+use crate::wording::some_of;
 
 /// Beyond the worst, this many problems are named.
 const ALSO_NAMED: usize = 5;
@@ -36,9 +37,8 @@ pub(super) fn summary(picture: &Picture, scope: &Scope) -> String {
         let evidence = text::truncate(worst.evidence.trim_end_matches('.'), 240);
         sentences.push(format!("{}: {evidence}.", capitalised(&name(worst, picture))));
         if !rest.is_empty() {
-            let more = (rest.len() > ALSO_NAMED).then(|| format!("{} more", rest.len() - ALSO_NAMED));
-            let names = rest.iter().take(ALSO_NAMED).map(|finding| name(finding, picture)).chain(more);
-            sentences.push(format!("Also: {}.", text::list(names)));
+            let names = rest.iter().map(|finding| name(finding, picture));
+            sentences.push(format!("Also: {}.", some_of(names, ALSO_NAMED)));
         }
         if !failed.is_empty() {
             sentences.push(format!("There may be more: could not read {failed}."));

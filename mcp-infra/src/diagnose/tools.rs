@@ -17,6 +17,7 @@ use super::sources::surveyors;
 use super::summary::summary;
 use super::{completions, prompts};
 use crate::machine;
+use crate::shared::Shared;
 use crate::survey::{Finding, Reach, Scope, Severity, Survey, Surveyor, Topic};
 use crate::thresholds::Thresholds;
 use crate::time::Window;
@@ -37,23 +38,24 @@ struct Diagnosis {
     thresholds: Thresholds,
 }
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
+pub(crate) fn toolset(setup: &Setup, shared: &Shared) -> Toolset {
     let (off, on): (Vec<_>, Vec<_>) =
-        surveyors(setup)?.into_iter().partition(|(toolset, _)| setup.is_disabled(toolset));
+        surveyors(shared).into_iter().partition(|(toolset, _)| setup.is_disabled(toolset));
     let mut switched_off: Vec<_> = off.into_iter().map(|(toolset, _)| toolset).collect();
     switched_off.sort_unstable();
     switched_off.dedup();
     let surveyors = on.into_iter().map(|(_, surveyor)| surveyor).collect();
-    let diagnosis = Diagnosis { surveyors, switched_off, thresholds: Thresholds::new(setup)? };
+    let diagnosis = Diagnosis { surveyors, switched_off, thresholds: shared.thresholds };
     let description =
         "Is anything wrong now? The verdict and findings of diagnose. Subscribe to hear when they change.";
     let status = Resource::new("infra://status", "status", description, "diagnose")
         .polled_every(Duration::from_secs_f64(diagnosis.thresholds.poll_seconds));
-    let hosts = completions::hosts(setup)?;
-    Ok(Toolset::new("diagnose", diagnosis, Diagnosis::tool_router())
-        .with_prompt(prompts::investigate_incident(setup, hosts.clone(), completions::containers(setup)?)?)
-        .with_prompt(prompts::morning_check(setup, hosts)?)
-        .with_resource(status))
+    let (hosts, containers) =
+        (completions::hosts(setup, &shared.prometheus), completions::containers(setup, &shared.docker));
+    Toolset::new("diagnose", diagnosis, Diagnosis::tool_router())
+        .with_prompt(prompts::investigate_incident(setup, shared.thresholds, hosts.clone(), containers))
+        .with_prompt(prompts::morning_check(setup, shared.thresholds, hosts))
+        .with_resource(status)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use mcp_common::{Connector, Error, Reply, Request, Result, Service, Setup, Stream, Upstream};
+use mcp_common::{Connector, Error, Reply, Request, Result, Service, Setup, Upstream};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -12,7 +12,8 @@ use super::address::{Address, Route, Search};
 use super::container::{self, Container, Details};
 use super::disk::{DiskUsage, SystemDf};
 use super::events::Event;
-use super::log_lines::{LineReader, LogLine};
+use super::failure::explain;
+use super::log::Log;
 use super::usage::{Stats, Usage};
 use crate::machine;
 use crate::time::Window;
@@ -198,8 +199,18 @@ impl Engine {
     ///
     /// The engine takes the `tail` of the whole log before it applies `window`, so a window that ends in the past needs `None`.
     pub(crate) async fn log(&self, container: &Container, window: Option<Window>, tail: Option<usize>) -> Result<Log> {
-        let name = container.name();
-        let details = self.inspect(container).await?.ok_or_else(|| container::removed(name))?;
+        let details = self.inspect(container).await?.ok_or_else(|| container::removed(container.name()))?;
+        self.log_of_inspected(container.name(), &details, window, tail).await
+    }
+
+    /// Only a container's details tell how its log is framed.
+    pub(super) async fn log_of_inspected(
+        &self,
+        name: &str,
+        details: &Details,
+        window: Option<Window>,
+        tail: Option<usize>,
+    ) -> Result<Log> {
         let mut request =
             self.request(&Question::Logs(name)).query("stdout", 1).query("stderr", 1).query("timestamps", 1);
         if let Some(window) = window {
@@ -211,13 +222,13 @@ impl Engine {
         let request = request.accept("*/*").expecting(&[501]);
         let stream = self.upstream.stream(request).await.map_err(|error| explain(error, &self.address))?;
         if stream.status() == 501 {
-            let driver = details.host_config.log_config.driver;
+            let driver = &details.host_config.log_config.driver;
             return Err(Error::service(
                 NAME,
                 format!("cannot read the logs of {name}, whose log driver is \"{driver}\"."),
             ));
         }
-        Ok(Log { stream, reader: Some(LineReader::new(details.config.tty)) })
+        Ok(Log::new(stream, details.config.tty))
     }
 
     fn request(&self, question: &Question<'_>) -> Request {
@@ -257,54 +268,9 @@ impl Engine {
     }
 }
 
-/// A container's log, which is read piece by piece in bounded memory.
-pub(crate) struct Log {
-    stream: Stream,
-    /// `None` after the last piece.
-    reader: Option<LineReader>,
-}
-
-impl Log {
-    /// Calls `each` with the lines that the next piece completes. False if there was nothing more to read.
-    pub(crate) async fn read_piece(&mut self, mut each: impl FnMut(LogLine<'_>)) -> Result<bool> {
-        let Some(mut reader) = self.reader.take() else { return Ok(false) };
-        let outcome = match self.stream.chunk().await? {
-            Some(chunk) => reader.feed(&chunk, &mut each).map(|()| self.reader = Some(reader)),
-            None => reader.finish(&mut each),
-        };
-        outcome.map(|()| true).map_err(|problem| Error::service(NAME, problem))
-    }
-
-    pub(super) async fn read_all(mut self, mut each: impl FnMut(LogLine<'_>)) -> Result<()> {
-        while self.read_piece(&mut each).await? {}
-        Ok(())
-    }
-}
-
 /// The engine takes 0 for "no limit", and nothing earlier.
 fn unix_time(time: Timestamp) -> String {
     format!("{}.{:09}", time.as_second().max(1), time.subsec_nanosecond().max(0))
-}
-
-/// The usual advice names keys such as `url` and `token`, which [docker] does not have.
-fn explain(error: Error, address: &Address) -> Error {
-    let Error::Service { service, status, problem } = error else { return error };
-    let cause = problem.split(" Check ").next().unwrap_or_default().replace("`url`", "address");
-    let problem = match status {
-        None if cause.contains("Permission denied") || cause.contains("Access is denied") => {
-            return Error::operator(format!(
-                "Permission denied on Docker's socket {address}. Add the user who runs this server to the socket's group \
-                 (sudo usermod -aG docker $USER) and log in again; in a container, use --group-add. That is as good as root \
-                 access: a read-only socket proxy, set as `host` in [docker], is safer."
-            ));
-        }
-        None if cause.starts_with("could not be reached") => {
-            format!("{cause} Is it running? The address is from {}.", address.origin)
-        }
-        Some(401 | 403) => format!("{cause} A socket proxy must allow GET on version, containers, events and system."),
-        _ => cause,
-    };
-    Error::Service { service, status, problem }
 }
 
 #[cfg(test)]

@@ -9,8 +9,9 @@ use serde::Serialize;
 use super::container::{Mount, Probe, State};
 use super::events::Event;
 use super::listing::{memory_percent_of_limit, mib};
-use super::sighting::{Sighting, shorten};
+use super::sighting::Sighting;
 use super::trouble::{Judge, age};
+use crate::wording::one_line;
 
 const MOST_EVENTS: usize = 10;
 const LONGEST_PROBE_OUTPUT: usize = 400;
@@ -30,8 +31,7 @@ pub(super) struct Inspection {
     /// By its restart policy, since it was last started by hand.
     restarts: u32,
     restart_policy: String,
-    /// Of one core.
-    cpu_percent: Option<f64>,
+    cpu_percent_of_core: Option<f64>,
     cpu_limit_cores: Option<f64>,
     cpu_throttled_percent: Option<f64>,
     memory_mib: Option<f64>,
@@ -58,6 +58,7 @@ struct ProbeRow {
 
 #[derive(Serialize, JsonSchema)]
 struct MountRow {
+    #[serde(rename = "type")]
     kind: String,
     source: String,
     destination: String,
@@ -95,7 +96,8 @@ pub(super) fn summary(seen: &Sighting, judge: &Judge<'_>) -> String {
         None => {}
     }
     if trouble.is_none() && !seen.details.state.error.is_empty() {
-        sentences.push(format!("Its last start failed: {}.", shorten(&seen.details.state.error, LONGEST_PROBE_OUTPUT)));
+        sentences
+            .push(format!("Its last start failed: {}.", one_line(&seen.details.state.error, LONGEST_PROBE_OUTPUT)));
     }
     sentences.join(" ")
 }
@@ -125,7 +127,7 @@ impl Inspection {
                 (name, 0) => name.to_owned(),
                 (name, most) => format!("{name}:{most}"),
             },
-            cpu_percent: seen.usage.cpu_percent.map(tenths),
+            cpu_percent_of_core: seen.usage.cpu_percent.map(tenths),
             cpu_limit_cores: seen.cpu_limit(),
             cpu_throttled_percent: seen.usage.throttled_percent.map(tenths),
             memory_mib: seen.usage.memory_bytes.map(mib),
@@ -147,7 +149,7 @@ fn probe_row(probe: &Probe) -> ProbeRow {
     ProbeRow {
         time: probe.start.map(shown),
         exit_code: probe.exit_code,
-        output: shorten(&probe.output, LONGEST_PROBE_OUTPUT),
+        output: one_line(&probe.output, LONGEST_PROBE_OUTPUT),
     }
 }
 

@@ -29,12 +29,11 @@ pub(super) struct ContainerRow {
     name: String,
     state: State,
     /// How long it has been up, or down.
-    since: Option<String>,
+    duration: Option<String>,
     health: Option<String>,
     restarts: u32,
     exit_code: Option<i64>,
-    /// Of one core.
-    cpu_percent: Option<f64>,
+    cpu_percent_of_core: Option<f64>,
     memory_mib: Option<f64>,
     memory_limit_mib: Option<f64>,
     memory_percent_of_limit: Option<f64>,
@@ -120,11 +119,11 @@ fn row(seen: &Sighting, trouble: Option<Trouble>, judge: &Judge<'_>) -> Containe
     ContainerRow {
         name: seen.container.name().to_owned(),
         state: seen.state(),
-        since: seen.up_since().or(run.finished_at).map(|time| age(time, judge.now)),
+        duration: seen.up_since().or(run.finished_at).map(|time| age(time, judge.now)),
         health: seen.health().map(|health| health.status.clone()),
         restarts: seen.details.restart_count,
         exit_code: run.finished_at.filter(|_| !seen.details.is_up()).map(|_| run.exit_code),
-        cpu_percent: seen.usage.cpu_percent.map(|percent| number::decimals(percent, 1)),
+        cpu_percent_of_core: seen.usage.cpu_percent.map(|percent| number::decimals(percent, 1)),
         memory_mib: seen.usage.memory_bytes.map(mib),
         memory_limit_mib: seen.memory_limit().map(mib),
         memory_percent_of_limit: memory_percent_of_limit(seen),

@@ -71,39 +71,10 @@ pub(super) fn gap(verb: &str, failures: &[(String, Error)]) -> Option<String> {
 
 pub(super) async fn observe(engine: &Engine, containers: Vec<Container>, plan: &Plan) -> Observation {
     let deadline = Instant::now() + plan.patience;
-    let turns = Semaphore::new(MOST_AT_ONCE);
-    let describe = async |container: &Container| {
-        let _turn = turns.acquire().await;
-        let Some(details) = by(deadline, engine.inspect(container)).await? else { return Ok(None) };
-        let may_have_crashed = if details.is_up() { details.restart_count > 0 } else { details.state.exit_code != 0 };
-        let ended = details.state.finished_at.filter(|at| may_have_crashed && *at >= plan.window.start);
-        let words = match ended {
-            // The exit is reported without them, as it must be when the log driver keeps nothing.
-            Some(ended) => by(deadline, last_words(engine, container, &details, ended)).await.unwrap_or_default(),
-            None => None,
-        };
-        Ok(Some((details, words)))
-    };
-    let slow_turns = Semaphore::new(MOST_AT_ONCE);
-    let measure = async |container: &Container| {
-        if matches!(plan.measure, Measure::None) || !matches!(container.state, State::Running | State::Paused) {
-            return Ok(None);
-        }
-        let _turn = slow_turns.acquire().await;
-        if matches!(plan.measure, Measure::Limited)
-            && by(deadline, engine.inspect(container)).await?.as_ref().and_then(cpu_limit).is_none()
-        {
-            return Ok(None);
-        }
-        let mut usage = by(deadline, engine.usage(container)).await?;
-        if let Some(usage) = usage.as_mut().filter(|usage| usage.is_newly_throttled()) {
-            let again = by(deadline, engine.usage(container)).await.ok().flatten();
-            usage.throttled_again_percent = again.and_then(|again| again.throttled_percent);
-        }
-        Ok(usage)
-    };
+    let (turns, slow_turns) = (Semaphore::new(MOST_AT_ONCE), Semaphore::new(MOST_AT_ONCE));
+    let observer = Observer { engine, plan, deadline, turns, slow_turns };
     let start = plan.window.start.checked_sub(EVENTS_MARGIN).unwrap_or(plan.window.start);
-    let each = join_all(containers.iter().map(|container| join(describe(container), measure(container))));
+    let each = join_all(containers.iter().map(|container| observer.look_at(container)));
     let (events, replies) = join(by(deadline, engine.events(Window { start, end: plan.now })), each).await;
 
     let mut events_by_id: HashMap<String, Vec<Event>> = HashMap::new();
@@ -113,10 +84,10 @@ pub(super) async fn observe(engine: &Engine, containers: Vec<Container>, plan: &
         }
     }
     let mut seen = Observation { sightings: Vec::new(), events, unread: Vec::new(), unmeasured: Vec::new() };
-    for (container, (described, measured)) in containers.into_iter().zip(replies) {
-        match described {
-            Ok(Some((details, last_words))) => {
-                let usage: Option<Usage> = measured.unwrap_or_else(|error| {
+    for (container, reply) in containers.into_iter().zip(replies) {
+        match reply {
+            Ok(Some(Look { details, last_words, usage })) => {
+                let usage = usage.unwrap_or_else(|error| {
                     seen.unmeasured.push((container.name().to_owned(), error));
                     None
                 });
@@ -134,6 +105,59 @@ pub(super) async fn observe(engine: &Engine, containers: Vec<Container>, plan: &
         }
     }
     seen
+}
+
+struct Observer<'a> {
+    engine: &'a Engine,
+    plan: &'a Plan,
+    deadline: Instant,
+    turns: Semaphore,
+    /// For measuring, so that it holds up no inspection.
+    slow_turns: Semaphore,
+}
+
+struct Look {
+    details: Details,
+    last_words: Option<LastWords>,
+    usage: Result<Option<Usage>>,
+}
+
+impl Observer<'_> {
+    /// `None` for a container that has been removed since it was listed.
+    async fn look_at(&self, container: &Container) -> Result<Option<Look>> {
+        let turn = self.turns.acquire().await;
+        let Some(details) = by(self.deadline, self.engine.inspect(container)).await? else { return Ok(None) };
+        drop(turn);
+        let (last_words, usage) =
+            join(self.words_before_crash(container, &details), self.measure(container, &details)).await;
+        Ok(Some(Look { details, last_words, usage }))
+    }
+
+    async fn words_before_crash(&self, container: &Container, details: &Details) -> Option<LastWords> {
+        let may_have_crashed = if details.is_up() { details.restart_count > 0 } else { details.state.exit_code != 0 };
+        let ended = details.state.finished_at.filter(|at| may_have_crashed && *at >= self.plan.window.start)?;
+        let _turn = self.turns.acquire().await;
+        // The exit is reported without them, as it must be when the log driver keeps nothing.
+        by(self.deadline, last_words(self.engine, container.name(), details, ended)).await.unwrap_or_default()
+    }
+
+    async fn measure(&self, container: &Container, details: &Details) -> Result<Option<Usage>> {
+        let is_wanted = match self.plan.measure {
+            Measure::None => false,
+            Measure::Limited => cpu_limit(details).is_some(),
+            Measure::All => true,
+        };
+        if !is_wanted || !matches!(container.state, State::Running | State::Paused) {
+            return Ok(None);
+        }
+        let _turn = self.slow_turns.acquire().await;
+        let mut usage = by(self.deadline, self.engine.usage(container)).await?;
+        if let Some(usage) = usage.as_mut().filter(|usage| usage.is_newly_throttled()) {
+            let again = by(self.deadline, self.engine.usage(container)).await.ok().flatten();
+            usage.throttled_again_percent = again.and_then(|again| again.throttled_percent);
+        }
+        Ok(usage)
+    }
 }
 
 /// The running containers that could be measured in time.
@@ -157,12 +181,7 @@ async fn by<T>(deadline: Instant, question: impl Future<Output = Result<T>>) -> 
     timeout_at(deadline, question).await.map_err(|_| Error::service(NAME, "gave no answer in time."))?
 }
 
-async fn last_words(
-    engine: &Engine,
-    container: &Container,
-    details: &Details,
-    ended: Timestamp,
-) -> Result<Option<LastWords>> {
+async fn last_words(engine: &Engine, name: &str, details: &Details, ended: Timestamp) -> Result<Option<LastWords>> {
     // A line's time is when the engine read it, which can be just after the exit or just before the next start.
     let next_start = details.state.started_at.filter(|_| details.is_up());
     let end = next_start.and_then(|start| ended.checked_add(start.duration_since(ended) / 2).ok());
@@ -177,11 +196,15 @@ async fn last_words(
         total += 1;
         keep(&mut lines, line);
     };
-    engine.log(container, None, Some(LAST_LINES)).await?.read_all(count_and_keep).await?;
+    engine.log_of_inspected(name, details, None, Some(LAST_LINES)).await?.read_all(count_and_keep).await?;
     // The run after it has filled the tail. A period makes the engine read the log from its start, so it comes second.
     if let Some(end) = end.filter(|_| lines.is_empty() && total > 0) {
         let start = ended.checked_sub(SignedDuration::from_mins(1)).unwrap_or(ended);
-        engine.log(container, Some(Window { start, end }), None).await?.read_all(|line| keep(&mut lines, line)).await?;
+        engine
+            .log_of_inspected(name, details, Some(Window { start, end }), None)
+            .await?
+            .read_all(|line| keep(&mut lines, line))
+            .await?;
     }
     Ok(LastWords::choose(lines.iter()))
 }

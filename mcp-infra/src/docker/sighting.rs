@@ -1,11 +1,11 @@
 //! All that is known of one container, and what it says about how its last run ended.
 
 use jiff::Timestamp;
-use mcp_common::{mask_secrets, text};
 
 use super::container::{Container, Details, Health, State};
 use super::events::{self, Event, Exit, SAME_MOMENT};
 use super::usage::Usage;
+use crate::wording::one_line;
 
 /// SIGINT, SIGKILL and SIGTERM: what Ctrl-C and `docker stop` leave behind.
 const STOP_CODES: [i64; 3] = [130, 137, 143];
@@ -127,12 +127,7 @@ impl LastWords {
 
 /// Text from a container as one short line, masked before it is cut.
 pub(super) fn quote(said: &str) -> String {
-    shorten(said, LONGEST_QUOTE)
-}
-
-pub(super) fn shorten(said: &str, max_chars: usize) -> String {
-    let line = text::strip_controls(said).split_whitespace().collect::<Vec<_>>().join(" ");
-    text::truncate(&mask_secrets(&line), max_chars).into_owned()
+    one_line(said, LONGEST_QUOTE)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Check, Json, Paging, Result, Setup, Table, Toolset, call, text};
+use mcp_common::{Answer, Check, Json, Paging, Result, Table, Toolset, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -17,6 +17,7 @@ use super::listing::{self, Listing};
 use super::observe::{Measure, Observation, Plan, gap, observe};
 use super::several::names_in;
 use super::trouble::Judge;
+use crate::shared::Shared;
 use crate::thresholds::Thresholds;
 use crate::time::Window;
 
@@ -29,10 +30,9 @@ struct DockerTools {
     thresholds: Thresholds,
 }
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    let docker = Docker::new(setup)?;
-    let tools = DockerTools { docker: docker.clone(), thresholds: Thresholds::new(setup)? };
-    Ok(Toolset::new("docker", tools, DockerTools::tool_router()).with_check(NAME, docker, check))
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    let tools = DockerTools { docker: shared.docker.clone(), thresholds: shared.thresholds };
+    Toolset::new("docker", tools, DockerTools::tool_router()).with_check(NAME, shared.docker.clone(), check)
 }
 
 async fn check(docker: Docker) -> Result<Check> {
@@ -47,7 +47,7 @@ async fn check(docker: Docker) -> Result<Check> {
 struct ListContainers {
     /// Part of a name, image or Compose project; "a,b" for several. Matches stopped containers too.
     name: Option<String>,
-    /// Also those that stopped without a problem in the last hour.
+    /// Also stopped containers that have no recent problem.
     all: Option<bool>,
     #[serde(flatten)]
     paging: Paging,

@@ -1,4 +1,6 @@
 //! Visits a site as a browser would. No body is read, and no message holds a URL's secrets.
+//!
+//! An `Upstream` would not do: it pools connections, hides certificates and follows no redirect to another host.
 
 use std::error::Error as StdError;
 use std::io::{self, ErrorKind};

@@ -3,6 +3,7 @@
 mod client;
 mod findings;
 mod surveyor;
+mod tools;
 
 pub(crate) use client::Sites;
-pub(crate) use surveyor::toolset;
+pub(crate) use tools::toolset;

@@ -7,13 +7,12 @@ use std::time::Duration;
 use futures_util::future::try_join_all;
 use jiff::Timestamp;
 use mcp_common::duration::whole_second;
-use mcp_common::{Error, Result, Setup, duration};
+use mcp_common::{Error, Result, duration};
 
 use super::assemble::{Readings, instant, label};
 use super::queries::{self, Hosts, PART, SIGNS_OF_LIFE};
 use super::roster::{self, Member, Silence};
 use crate::host::snapshot::Snapshot;
-use crate::periods::ending_at;
 use crate::prometheus::client::{Fetched, Prometheus};
 use crate::prometheus::evaluation::Evaluation;
 use crate::prometheus::series::{QueryResult, Series, quote};
@@ -51,10 +50,7 @@ pub(super) struct Found(Arc<Fetched<QueryResult>>);
 
 impl Found {
     pub(super) fn series(&self) -> &[Series] {
-        match &self.0.data {
-            QueryResult::Vector(series) | QueryResult::Matrix(series) => series,
-            QueryResult::Scalar(_) | QueryResult::String(_) => &[],
-        }
+        self.0.data.series()
     }
 
     pub(super) fn instances(&self) -> impl Iterator<Item = &str> {
@@ -68,8 +64,8 @@ pub(crate) struct Fleet {
 }
 
 impl Fleet {
-    pub(crate) fn new(setup: &Setup) -> Result<Self> {
-        Ok(Self { prometheus: Prometheus::new(setup)? })
+    pub(crate) fn new(prometheus: &Prometheus) -> Self {
+        Self { prometheus: prometheus.clone() }
     }
 
     pub(crate) fn is_configured(&self) -> bool {
@@ -115,15 +111,11 @@ impl Fleet {
         Ok(self.snapshots(&[&member], now, RECENT_KILLS).await?.pop())
     }
 
-    /// A warning means that part of the data is missing, as when one of Thanos's stores is down.
+    /// A partial answer is a failure: the missing hosts may be the ones in trouble.
     pub(super) async fn ask(&self, query: String, when: Evaluation) -> Result<Found> {
         let fetched = self.prometheus.query(&query, when).await?;
-        match fetched.notes.iter().find_map(|note| note.strip_prefix("Prometheus warns: ")) {
-            Some(warning) if !warning.starts_with("PromQL") => {
-                Err(Error::service("Prometheus", format!("gave a partial answer: {warning}")))
-            }
-            _ => Ok(Found(fetched)),
-        }
+        fetched.require_whole()?;
+        Ok(Found(fetched))
     }
 
     async fn ask_together(&self, queries: &[(&str, String)], most_in_one: usize, at: Timestamp) -> Result<Parts> {
@@ -167,11 +159,9 @@ impl Fleet {
 
     /// Cheap, as it reads no samples, but it may list instances from outside the period.
     async fn instances_in_index(&self, at: Timestamp) -> Result<Arc<Fetched<Vec<String>>>> {
-        let (start, end) =
-            (at.checked_sub(REMEMBERED_FOR).unwrap_or(at).as_second().to_string(), at.as_second().to_string());
-        let mut parameters = vec![("start", start.as_str()), ("end", end.as_str())];
-        parameters.extend(SIGNS_OF_LIFE.map(|metric| ("match[]", metric)));
-        self.prometheus.get(&["label", "instance", "values"], &parameters).await
+        self.prometheus
+            .label_values_within("instance", &SIGNS_OF_LIFE, Some(Window::ending_at(at, REMEMBERED_FOR)))
+            .await
     }
 
     async fn silent_among(&self, instances: &[&str], at: Timestamp) -> Result<Vec<Member>> {
@@ -233,7 +223,7 @@ impl Fleet {
             by_instance
                 .remove(member.instance.as_str())
                 .unwrap_or_default()
-                .snapshot(member.name(), ending_at(whole_second(at), kill_period))
+                .snapshot(member.name(), Window::ending_at(whole_second(at), kill_period))
         };
         Ok(members.iter().map(snapshot).collect())
     }

@@ -5,6 +5,6 @@ mod client;
 mod history;
 mod queries;
 mod roster;
-mod survey;
+mod surveyor;
 
 pub(crate) use client::Fleet;

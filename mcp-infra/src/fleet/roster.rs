@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use mcp_common::{Error, Result, text};
 
-const MOST_NAMED: usize = 10;
+use crate::wording::some_of;
+
+pub(super) const MOST_NAMED: usize = 10;
 
 #[derive(Debug, Default, Clone)]
 pub(super) struct Member {
@@ -51,7 +53,7 @@ impl Member {
         if self.nodenames.len() <= 1 {
             return Ok(());
         }
-        let (names, instance) = (some_of(self.nodenames.iter().cloned()), &self.instance);
+        let (names, instance) = (some_of(&self.nodenames, MOST_NAMED), &self.instance);
         Err(Error::operator(format!("{names} all report as instance {instance}. Give each its own `instance` label.")))
     }
 }
@@ -72,7 +74,7 @@ pub(super) fn find<'a>(members: &'a [Member], typed: &str) -> Result<&'a Member>
             [] => {}
             [member] => return Ok(member),
             ref several => {
-                let candidates = some_of(several.iter().map(|member| member.described()));
+                let candidates = some_of(several.iter().map(|member| member.described()), MOST_NAMED);
                 return Err(Error::caller(format!("\"{shown}\" fits several hosts: {candidates}. Give the instance.")));
             }
         }
@@ -88,18 +90,8 @@ pub(super) fn find<'a>(members: &'a [Member], typed: &str) -> Result<&'a Member>
         let nearness = near.iter().position(|near| member.names().any(|name| name == *near));
         (!member.described().to_lowercase().contains(&lowered), nearness.unwrap_or(usize::MAX))
     });
-    let candidates = some_of(ranked.into_iter().map(Member::described));
+    let candidates = some_of(ranked.into_iter().map(Member::described), MOST_NAMED);
     Err(Error::caller(format!("No host is called \"{shown}\". Prometheus has {candidates}.")))
-}
-
-/// "a, b and 12 more"
-pub(super) fn some_of(names: impl Iterator<Item = String>) -> String {
-    let mut names: Vec<_> = names.collect();
-    if names.len() > MOST_NAMED {
-        let more = names.split_off(MOST_NAMED).len();
-        names.push(format!("{more} more"));
-    }
-    text::list(names)
 }
 
 #[cfg(test)]

@@ -66,12 +66,12 @@ impl Grafana {
     {
         let lifetime = match path {
             ["api", "datasources"] | ["api", "frontend", "settings"] => SETTINGS_FRESH_FOR,
-            ["api", "search" | "annotations"]
+            ["api", "search"]
             | ["api", "dashboards", "uid", _]
             | ["api", "library-elements", _]
             | ["apis", "dashboard.grafana.app", _, "namespaces", _, "dashboards", _]
-            | ["api", "prometheus", _, "api", "v1", "rules" | "alerts"]
-            | ["api", "alertmanager", _, "api", "v2", "alerts" | "silences" | "status"] => FRESH_FOR,
+            | ["api", "prometheus", "grafana", "api", "v1", "rules"]
+            | ["api", "alertmanager", "grafana", "api", "v2", "alerts" | "silences"] => FRESH_FOR,
             _ => return Err(Error::internal(format!("{} is not a read-only path", path.join("/")))),
         };
         let request = parameters.iter().fold(Request::get(path), |request, (name, value)| request.query(name, value));

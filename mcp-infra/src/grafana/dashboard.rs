@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::datasource::only;
 use crate::time::Window;
+use crate::wording;
 
 /// For a dashboard whose own period cannot be read.
 const USUAL_PERIOD: Duration = Duration::from_hours(1);
@@ -176,8 +177,7 @@ impl Panel {
     }
 }
 
-/// "a, b and 40 more"
+/// "a, b and 40 more", or "none".
 pub(super) fn some_of(all: impl ExactSizeIterator<Item = String>) -> String {
-    let rest = (all.len() > MOST_NAMED).then(|| format!("{} more", all.len() - MOST_NAMED));
-    if all.len() == 0 { "none".to_owned() } else { text::list(all.take(MOST_NAMED).chain(rest)) }
+    if all.len() == 0 { "none".to_owned() } else { wording::some_of(all, MOST_NAMED) }
 }

@@ -1,31 +1,22 @@
-//! Gives a value to each variable that a panel needs, asking its data sources as Grafana would.
+//! Gives a value to each variable that a panel needs, as Grafana would.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use mcp_common::{Error, Result, text};
 
-use super::dashboard::{SourceReference, Variable, some_of};
+use super::dashboard::{Variable, some_of};
+use super::datasource;
+use super::lookup::Clients;
 use super::options::{self, ALL, Lookup};
 use super::template::{self, Binding, Bindings};
-use super::{DataSource, Grafana, Kind, datasource};
-use crate::loki::Loki;
-use crate::prometheus::client::Prometheus;
-use crate::prometheus::evaluation::{Evaluation, Range};
-use crate::prometheus::series::{NAME_LABEL, QueryResult, Series};
+use crate::prometheus::evaluation::Range;
 use crate::time::Window;
 
 /// Grafana's default.
 pub(super) const USUAL_SCRAPE_INTERVAL: Duration = Duration::from_secs(15);
 /// Into how many parts an interval variable's "auto" cuts the period, by default.
 const AUTO_INTERVALS: u32 = 30;
-
-#[derive(Clone)]
-pub(super) struct Clients {
-    pub grafana: Grafana,
-    pub prometheus: Prometheus,
-    pub loki: Loki,
-}
 
 pub(super) struct Resolver<'a> {
     clients: &'a Clients,
@@ -121,56 +112,12 @@ impl<'a> Resolver<'a> {
         ordered.push(variable);
     }
 
-    /// The data source that a query or a variable names.
-    pub(super) async fn data_source(&self, reference: &SourceReference) -> Result<DataSource> {
-        let all = self.clients.grafana.data_sources().await?;
-        let name = template::fill_text(reference.name.as_deref().unwrap_or("default"), &self.bindings);
-        let kind = reference.plugin.as_deref().and_then(Kind::of);
-        let found = match (datasource::find(&all, &name), kind) {
-            (Some(source), _) => Some(source.clone()),
-            // An imported dashboard can keep a placeholder such as ${DS_PROMETHEUS}.
-            (None, Some(kind)) if name == "default" || name.starts_with('$') => {
-                self.clients.grafana.usual_data_source(kind).await?
-            }
-            (None, None) if name == "default" => {
-                all.iter().find(|source| source.is_default).or_else(|| datasource::only(all.iter())).cloned()
-            }
-            (None, _) => None,
-        };
-        found.ok_or_else(|| {
-            Error::caller(format!("Its data source \"{name}\" is not among Grafana's: {}.", datasource::names(&all)))
-        })
-    }
-
     async fn bind_data_source(&mut self, variable: &Variable) -> Result<()> {
-        let (name, grafana) = (&variable.name, &self.clients.grafana);
-        let regex = variable.regex.as_deref().and_then(|regex| options::javascript_regex(regex).ok());
-        let all = grafana.data_sources().await?;
-        let is_offered = |source: &&DataSource| {
-            (source.plugin == variable.query
-                || source.kind().is_some_and(|kind| Some(kind) == Kind::of(&variable.query)))
-                && regex.as_ref().is_none_or(|regex| regex.is_match(&source.name))
-        };
-        let offered: Vec<_> = all.iter().filter(is_offered).cloned().collect();
-        let usual = match Kind::of(&variable.query) {
-            Some(kind) => grafana.usual_data_source(kind).await.ok().flatten(),
-            None => None,
-        };
-        let chosen = match self.given.get(name) {
-            Some(given) => datasource::find(&offered, &given.join(",")),
-            None => (variable.saved.iter().chain(usual.as_ref().map(|source| &source.uid)))
-                .find_map(|wanted| datasource::find(&offered, wanted))
-                .or_else(|| datasource::only(offered.iter())),
-        };
-        let chosen = chosen.ok_or_else(|| {
-            let names = datasource::names(&offered);
-            Error::caller(format!(
-                "Set `{name}` in `variables` to one of Grafana's {} data sources. It has {names}.",
-                variable.query
-            ))
-        })?;
+        let name = &variable.name;
+        let given = self.given.get(name).map(|given| given.join(","));
+        let chosen = self.clients.data_source_for(variable, given.as_deref()).await?;
         self.bindings.insert(name.clone(), Binding::one(&chosen.uid));
-        self.selected.push((name.clone(), vec![chosen.uid.clone()]));
+        self.selected.push((name.clone(), vec![chosen.uid]));
         Ok(())
     }
 
@@ -178,7 +125,7 @@ impl<'a> Resolver<'a> {
     /// a host that is given must not be looked for in the first job.
     async fn follow_given(&mut self, variable: &Variable) -> Result<()> {
         let Some(Lookup::LabelValues { selector, label }) = Lookup::parse(&variable.query) else { return Ok(()) };
-        let source = self.data_source(&variable.source).await?;
+        let source = self.clients.data_source(&variable.source, &self.bindings).await?;
         let mut bindings = self.bindings.clone();
         bindings.extend(self.given.iter().filter(|(_, values)| *values != &[ALL]).map(|(name, values)| {
             (name.clone(), Binding { values: values.clone(), is_list: true, is_typed: true, pattern: None })
@@ -189,7 +136,7 @@ impl<'a> Resolver<'a> {
             return Ok(());
         }
         let filled = template::fill_query(&loose, &bindings)?;
-        let offered = self.label_values(&source, label, selector.and(Some(&filled))).await?;
+        let offered = self.clients.label_values(&source, label, selector.and(Some(&filled)), self.window).await?;
         let values = self.spelt_as_offered(variable, &options::refine(variable, offered, &bindings)?);
         bindings.entry(variable.name.clone()).or_default().values.clone_from(&values);
         self.given.insert(variable.name.clone(), values);
@@ -197,7 +144,7 @@ impl<'a> Resolver<'a> {
         let narrow = loose.replacen('{', &format!("{{{label}=\"${{{}}}\",", variable.name), 1);
         let narrow = template::fill_query(&narrow, &bindings)?;
         for (label, parent) in parents {
-            let values = self.label_values(&source, &label, Some(&narrow)).await?;
+            let values = self.clients.label_values(&source, &label, Some(&narrow), self.window).await?;
             self.implied.insert(parent, values);
         }
         Ok(())
@@ -301,65 +248,9 @@ impl<'a> Resolver<'a> {
         if variable.kind != "query" {
             return Ok(options::listed(&variable.query));
         }
-        let source = self.data_source(&variable.source).await?;
+        let source = self.clients.data_source(&variable.source, &self.bindings).await?;
         let query = template::fill_query(&variable.query, &self.bindings)?;
-        let values = match (Lookup::parse(&query), source.kind()) {
-            (Some(Lookup::LabelValues { selector, label }), Some(_)) => {
-                self.label_values(&source, label, selector).await?
-            }
-            (Some(Lookup::Metrics(pattern)), Some(Kind::Prometheus)) => {
-                let regex = options::javascript_regex(&format!("/{pattern}/"))?;
-                self.label_values(&source, NAME_LABEL, None)
-                    .await?
-                    .into_iter()
-                    .filter(|name| regex.is_match(name))
-                    .collect()
-            }
-            (Some(Lookup::QueryResult(query)), Some(Kind::Prometheus)) => {
-                match &self
-                    .clients
-                    .prometheus
-                    .through(&source)
-                    .query(query, Evaluation::At(self.window.end))
-                    .await?
-                    .data
-                {
-                    QueryResult::Vector(series) => series.iter().map(|series| self.result_line(series)).collect(),
-                    QueryResult::Scalar(value) => vec![value.to_string()],
-                    _ => Vec::new(),
-                }
-            }
-            _ => {
-                return Err(Error::caller(
-                    "Only label_values, query_result and metrics, on Prometheus or Loki, can be looked up.",
-                ));
-            }
-        };
+        let values = self.clients.look_up(&source, &query, self.window).await?;
         options::refine(variable, values, &self.bindings)
-    }
-
-    /// The text in which a variable's regular expression looks: `up{job="api"} 1 1769828400000`.
-    fn result_line(&self, series: &Series) -> String {
-        let labels = series.labels.iter().filter(|(name, _)| *name != NAME_LABEL);
-        let labels: Vec<_> = labels.map(|(name, value)| format!("{name}=\"{value}\"")).collect();
-        let metric = series.labels.get(NAME_LABEL).unwrap_or_default();
-        format!("{metric}{{{}}} {} {}", labels.join(","), series.last(), self.window.end.as_millisecond())
-    }
-
-    async fn label_values(&self, source: &DataSource, label: &str, selector: Option<&str>) -> Result<Vec<String>> {
-        if source.kind() == Some(Kind::Loki) {
-            return self.clients.loki.through(source).label_values(label, selector, self.window).await;
-        }
-        let [start, end] = [self.window.start, self.window.end].map(|time| time.as_second().to_string());
-        let mut parameters = vec![("start", start.as_str()), ("end", &end)];
-        parameters.extend(selector.map(|selector| ("match[]", selector)));
-        Ok(self
-            .clients
-            .prometheus
-            .through(source)
-            .get::<Vec<String>>(&["label", label, "values"], &parameters)
-            .await?
-            .data
-            .clone())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mcp_common::{Error, Reply, Request, Result, Setup, Upstream};
+use mcp_common::{Error, Reply, Request, Result, Upstream};
 
 use super::{DataSource, Grafana, Kind};
 
@@ -16,8 +16,8 @@ pub(crate) struct Route {
 }
 
 impl Route {
-    pub(crate) fn new(setup: &Setup, kind: Kind, direct: Upstream) -> Result<Self> {
-        Ok(Self { kind, direct, grafana: Grafana::new(setup)?, pinned: None })
+    pub(crate) fn new(kind: Kind, direct: Upstream, grafana: Grafana) -> Self {
+        Self { kind, direct, grafana, pinned: None }
     }
 
     pub(crate) fn through(&self, source: &DataSource) -> Self {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Check, Error, Json, Paging, Result, Setup, Source, Table, Toolset, call, text};
+use mcp_common::{Answer, Check, Error, Json, Paging, Result, Source, Table, Toolset, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -13,17 +13,18 @@ use url::form_urlencoded;
 use super::Grafana;
 use super::catalogue::{Found, MOST_HITS};
 use super::dashboard::{Dashboard, Panel};
+use super::lookup::Clients;
 use super::options::ALL;
-use super::resolve::Clients;
-use super::run::{self, QueryReport};
-use crate::loki::{self, Loki};
-use crate::prometheus::client::Prometheus;
+use super::panel_report;
+use super::query_report::QueryReport;
+use crate::loki;
+use crate::shared::Shared;
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    let (grafana, loki) = (Grafana::new(setup)?, Loki::new(setup)?);
-    let clients = Clients { grafana: grafana.clone(), prometheus: Prometheus::new(setup)?, loki: loki.clone() };
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    let (grafana, loki) = (shared.grafana.clone(), shared.loki.clone());
+    let clients = Clients { grafana: grafana.clone(), prometheus: shared.prometheus.clone(), loki: loki.clone() };
     let toolset = Toolset::new("grafana", GrafanaTools { clients }, GrafanaTools::tool_router());
-    Ok(toolset.with_check("Grafana", grafana, check).with_check("Loki", loki, loki::check))
+    toolset.with_check("Grafana", grafana, check).with_check("Loki", loki, loki::check)
 }
 
 /// Not `/api/health`, which needs no login and so says nothing of the token.
@@ -259,7 +260,8 @@ impl GrafanaTools {
         let (window, period_note) =
             dashboard.period(panel, (arguments.since.as_deref(), arguments.until.as_deref()), now)?;
         let wants_chart = arguments.chart && arguments.paging.offset() == 0;
-        let report = run::run(&self.clients, dashboard, panel, &arguments.variables, window, wants_chart).await?;
+        let report =
+            panel_report::run(&self.clients, dashboard, panel, &arguments.variables, window, wants_chart).await?;
 
         let mut view = vec![
             ("from".to_owned(), window.start.as_millisecond().to_string()),

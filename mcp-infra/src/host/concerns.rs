@@ -281,7 +281,7 @@ mod tests {
     fn a_count_of_kills_names_its_period() {
         let said = |within| after(|host| host.oom_kills = Some(OomKills { count: 3, first: None, within })).concat();
         let hour =
-            crate::periods::ending_at("2026-01-31T04:00:00Z".parse().unwrap(), std::time::Duration::from_hours(1));
+            crate::time::Window::ending_at("2026-01-31T04:00:00Z".parse().unwrap(), std::time::Duration::from_hours(1));
         assert!(said(Some(hour)).ends_with("3 processes for lack of memory in the 1h to 2026-01-31T04:00:00Z"));
         assert!(said(None).ends_with("since boot"));
     }

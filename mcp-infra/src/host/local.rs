@@ -2,17 +2,38 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use mcp_common::{Error, Result, call};
+use mcp_common::{Error, Result, Setup, call};
 use sysinfo::{Networks, Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::disks::DiskReader;
 use super::procfs::{self, CpuTicks};
 use super::snapshot::{Capacity, Cpu, Interface, Load, Pressure, Process, Resource, Snapshot};
+use crate::machine::{self, HostSettings};
 
 /// Rates are the difference between two readings this far apart.
 const SAMPLE: Duration = Duration::from_millis(500);
+
+/// The way to this machine, or the error that says how to switch it on.
+#[derive(Clone)]
+pub(crate) struct ThisMachine(Result<Arc<LocalHost>>);
+
+impl ThisMachine {
+    pub(crate) fn new(settings: HostSettings, setup: &Setup) -> Self {
+        Self(settings.enabled.then(Arc::default).ok_or_else(|| {
+            Error::operator(format!(
+                "Reading this machine is switched off. Set `enabled = true` in the [host] section of {}.",
+                setup.config_file()
+            ))
+        }))
+    }
+
+    pub(crate) fn allowed(&self) -> Result<&LocalHost> {
+        self.0.as_deref().map_err(Error::clone)
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct LocalHost {
@@ -53,7 +74,7 @@ fn sample() -> Result<Snapshot, sysinfo::Error> {
     system.refresh_memory();
 
     Ok(Snapshot {
-        name: System::host_name().unwrap_or_else(|_| "localhost".to_owned()),
+        name: machine::name(),
         os: System::long_os_version().ok(),
         uptime_seconds: System::uptime().ok(),
         cpu,

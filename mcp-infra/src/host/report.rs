@@ -83,8 +83,8 @@ struct DiskRow {
 #[derive(Serialize, JsonSchema)]
 struct InterfaceRow {
     interface: String,
-    received_kib_per_s: f64,
-    sent_kib_per_s: f64,
+    received_kib_per_second: f64,
+    sent_kib_per_second: f64,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -245,8 +245,8 @@ impl From<&Interface> for InterfaceRow {
     fn from(interface: &Interface) -> Self {
         Self {
             interface: interface.name.clone(),
-            received_kib_per_s: tenths(interface.received_bytes_per_second / KIB),
-            sent_kib_per_s: tenths(interface.sent_bytes_per_second / KIB),
+            received_kib_per_second: tenths(interface.received_bytes_per_second / KIB),
+            sent_kib_per_second: tenths(interface.sent_bytes_per_second / KIB),
         }
     }
 }

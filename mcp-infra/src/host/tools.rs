@@ -1,45 +1,42 @@
 //! `get_server_health`.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use mcp_common::{Answer, Check, Error, Json, Result, Setup, Toolset, call};
+use mcp_common::{Answer, Check, Error, Json, Result, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::local::{self, LocalHost};
+use super::local::{self, ThisMachine};
 use super::report::{self, Health};
 use super::snapshot::Snapshot;
 use super::summary::summary;
 use crate::docker::{DiskUsage, Docker};
 use crate::fleet::Fleet;
 use crate::machine;
+use crate::shared::Shared;
 use crate::thresholds::Thresholds;
 
-#[derive(Clone)]
 struct HostTools {
-    /// Or the error that says how to switch it on.
-    local: Result<Arc<LocalHost>>,
+    machine: ThisMachine,
     fleet: Fleet,
     docker: Docker,
     thresholds: Thresholds,
 }
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    let local = super::permission(setup)?.map(|()| Arc::default());
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
     let tools = HostTools {
-        local,
-        fleet: Fleet::new(setup)?,
-        docker: Docker::new(setup)?,
-        thresholds: Thresholds::new(setup)?,
+        machine: shared.machine.clone(),
+        fleet: Fleet::new(&shared.prometheus),
+        docker: shared.docker.clone(),
+        thresholds: shared.thresholds,
     };
-    Ok(Toolset::new("host", tools.clone(), HostTools::tool_router()).with_check("This machine", tools, check))
+    Toolset::new("host", tools, HostTools::tool_router()).with_check("This machine", shared.machine.clone(), check)
 }
 
-async fn check(tools: HostTools) -> Result<Check> {
-    let Ok(local) = tools.local else {
+async fn check(machine: ThisMachine) -> Result<Check> {
+    let Ok(local) = machine.allowed() else {
         return Ok(Check::Skipped("switched off in [host]".to_owned()));
     };
     let host = local.snapshot().await?;
@@ -97,7 +94,8 @@ impl HostTools {
     fn is_this_machine(&self, typed: &str) -> bool {
         let name = machine::name();
         let names = [name.as_str(), "localhost", "127.0.0.1", "::1"];
-        typed.is_empty() || (self.local.is_ok() && names.iter().any(|name| name.eq_ignore_ascii_case(typed)))
+        typed.is_empty()
+            || (self.machine.allowed().is_ok() && names.iter().any(|name| name.eq_ignore_ascii_case(typed)))
     }
 
     /// Or the note that says why not. A slow engine must not cost the rest of the answer.
@@ -112,7 +110,7 @@ impl HostTools {
 
     async fn remote_snapshot(&self, typed: &str) -> Result<Snapshot> {
         self.fleet.snapshot_of(typed, call::now()).await.map_err(|error| {
-            if self.fleet.is_configured() || self.local.is_err() {
+            if self.fleet.is_configured() || self.machine.allowed().is_err() {
                 return error;
             }
             Error::operator(format!(
@@ -124,7 +122,7 @@ impl HostTools {
 
     async fn local_snapshot(&self) -> Result<Snapshot> {
         let local =
-            self.local.clone().map_err(|off| Error::operator(format!("{off} Or name a node_exporter `host`.")))?;
+            self.machine.allowed().map_err(|off| Error::operator(format!("{off} Or name a node_exporter `host`.")))?;
         let (name, patience) = (machine::name(), Duration::from_secs_f64(self.thresholds.source_timeout_seconds));
         let recorded = tokio::time::timeout(patience, self.fleet.snapshot_by_nodename(&name, call::now()));
         let (host, recorded) = tokio::join!(local.snapshot(), recorded);

@@ -55,14 +55,14 @@ pub(super) struct SeriesRow {
     last: f64,
     last_at: String,
     max: f64,
-    max_at: String,
+    peak_at: String,
 }
 
 impl SeriesRow {
     /// Highest first.
     pub(super) fn all(result: &QueryResult) -> Vec<Self> {
-        let (QueryResult::Matrix(series) | QueryResult::Vector(series)) = result else { return Vec::new() };
-        let mut rows: Vec<_> = series
+        let mut rows: Vec<_> = result
+            .series()
             .iter()
             .filter_map(|series| {
                 let last = series.points.last()?;
@@ -73,7 +73,7 @@ impl SeriesRow {
                     last: round(last.value),
                     last_at: second(last.time()),
                     max: round(max.value),
-                    max_at: second(max.time()),
+                    peak_at: second(max.time()),
                 })
             })
             .collect();
@@ -130,7 +130,7 @@ impl Report {
 
     pub(super) fn of_series(rows: Vec<SeriesRow>, reach: Reach, subject: &str) -> Self {
         let highest =
-            rows.first().map(|top| format!(" The highest is {} with {} at {}.", top.labels, top.max, top.max_at));
+            rows.first().map(|top| format!(" The highest is {} with {} at {}.", top.labels, top.max, top.peak_at));
         let summary = format!("{} series from {subject}.{}", rows.len(), highest.unwrap_or_default());
         let logs = Logs { complete: reach.gaps.is_empty(), series: rows.into_iter().collect(), ..Logs::default() };
         Self { summary, logs, notes: reach.gaps }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Source, Toolset, call, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Source, Toolset, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -13,6 +13,7 @@ use super::report::{Logs, Reach, Report};
 use super::sources::{self, Period};
 use crate::docker::{Container, Docker, Engine};
 use crate::loki::Loki;
+use crate::shared::Shared;
 use crate::systemd::{self, Systemd};
 use crate::time::Window;
 
@@ -24,10 +25,9 @@ struct LogTools {
     loki: Loki,
 }
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    let systemd = Systemd::new(setup)?;
-    let tools = LogTools { docker: Docker::new(setup)?, systemd: systemd.clone(), loki: Loki::new(setup)? };
-    Ok(Toolset::new("logs", tools, LogTools::tool_router()).with_check("systemd", systemd, systemd::check))
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    let tools = LogTools { docker: shared.docker.clone(), systemd: shared.systemd.clone(), loki: shared.loki.clone() };
+    Toolset::new("logs", tools, LogTools::tool_router()).with_check("systemd", shared.systemd.clone(), systemd::check)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -8,7 +8,7 @@ use mcp_common::{Check, Error, Reply, Request, Result, Service, Setup, call, tex
 use serde::de::DeserializeOwned;
 
 use super::wire::{Envelope, Outcome};
-use crate::grafana::{DataSource, Kind, Route};
+use crate::grafana::{DataSource, Grafana, Kind, Route};
 use crate::prometheus::client::{FRESH_FOR, Fetched, GROWTH_OF_LABELS};
 use crate::time::Window;
 
@@ -20,8 +20,8 @@ pub(crate) struct Loki {
 }
 
 impl Loki {
-    pub(crate) fn new(setup: &Setup) -> Result<Self> {
-        Ok(Self { route: Route::new(setup, Kind::Loki, setup.upstream(&SERVICE)?)? })
+    pub(crate) fn new(setup: &Setup, grafana: &Grafana) -> Result<Self> {
+        Ok(Self { route: Route::new(Kind::Loki, setup.upstream(&SERVICE)?, grafana.clone()) })
     }
 
     pub(crate) fn through(&self, source: &DataSource) -> Self {
@@ -91,7 +91,7 @@ pub(crate) async fn check(loki: Loki) -> Result<Check> {
     if !loki.route.is_present().await? {
         return Ok(Check::Skipped("not configured: set `url` in [loki], or LOKI_URL".to_owned()));
     }
-    let last_hour = Window::parse(("since", None), ("until", None), Duration::from_hours(1), call::now())?;
+    let last_hour = Window::ending_at(call::now(), Duration::from_hours(1));
     let labels = text::count(loki.label_names(last_hour).await?.len(), "label");
     Ok(Check::Working(format!("{} has {labels} in the last hour", loki.route.describe().await?)))
 }

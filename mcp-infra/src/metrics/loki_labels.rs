@@ -18,7 +18,7 @@ pub(super) async fn explore(
     selector: Option<&str>,
     label: Option<&str>,
 ) -> Result<(String, Vec<String>)> {
-    let window = Window::parse(("since", None), ("until", None), PERIOD, call::now())?;
+    let window = Window::ending_at(call::now(), PERIOD);
     let (found, all) = match (label, selector) {
         (None, Some(_)) => return Err(Error::caller("With `loki`, `metric` is a stream selector and needs `label`.")),
         (None, None) => {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use futures_util::future::try_join_all;
-use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Table, Toolset, call, mask_secrets, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Table, Toolset, call, mask_secrets, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -16,7 +16,9 @@ use crate::prometheus::empty;
 use crate::prometheus::evaluation::Evaluation;
 use crate::prometheus::names::similar_names;
 use crate::prometheus::promql::{self, Matchers};
-use crate::prometheus::series::{NAME_LABEL, Series, is_plain_name, quote};
+use crate::prometheus::series::{NAME_LABEL, Series, quote};
+use crate::shared::Shared;
+use crate::wording::shortened;
 
 const MOST_EXAMPLES: usize = 8;
 /// Of the best match of a search. Each takes a request.
@@ -29,9 +31,9 @@ struct MetricTools {
     loki: Loki,
 }
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    let tools = MetricTools { prometheus: Prometheus::new(setup)?, loki: Loki::new(setup)? };
-    Ok(Toolset::new("prometheus", tools, MetricTools::tool_router()))
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    let tools = MetricTools { prometheus: shared.prometheus.clone(), loki: shared.loki.clone() };
+    Toolset::new("prometheus", tools, MetricTools::tool_router())
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -67,7 +69,7 @@ struct MetricRow {
 #[derive(Serialize, JsonSchema)]
 struct LabelRow {
     label: String,
-    values: usize,
+    value_count: usize,
     examples: String,
 }
 
@@ -174,7 +176,7 @@ impl MetricTools {
             let examples = values.iter().take(MOST_EXAMPLES).map(|value| shortened(value, LONGEST_EXAMPLE));
             let examples = examples.chain((values.len() > MOST_EXAMPLES).then(|| "…".to_owned()));
             let examples = examples.collect::<Vec<_>>().join(", ");
-            Ok::<_, Error>(LabelRow { label: label.clone(), values: values.len(), examples })
+            Ok::<_, Error>(LabelRow { label: label.clone(), value_count: values.len(), examples })
         });
         Ok(try_join_all(rows).await?.into_iter().collect())
     }
@@ -223,7 +225,7 @@ impl MetricTools {
     }
 
     async fn label_values(&self, label: &str, selector: Option<&str>) -> Result<Vec<String>> {
-        Ok(masked_values(label, &self.prometheus.label_values(&path_name(label), selector).await?.data))
+        Ok(masked_values(label, &self.prometheus.label_values(label, selector).await?.data))
     }
 
     async fn no_such(&self, metric: &str) -> Result<Answer<Explored>> {
@@ -246,20 +248,4 @@ pub(super) fn masked_values(label: &str, values: &[String]) -> Vec<String> {
 fn selector(metric: &str) -> String {
     Matchers::parse(metric)
         .map_or_else(|| format!("{{{NAME_LABEL}={}}}", quote(metric)), |matchers| matchers.with(None))
-}
-
-/// In a path, Prometheus 3 wants `http.status_code` as `U__http_2e_status__code`.
-fn path_name(label: &str) -> String {
-    if is_plain_name(label) {
-        return label.to_owned();
-    }
-    label.chars().fold("U__".to_owned(), |name, character| match character {
-        '_' => name + "__",
-        _ if character.is_ascii_alphanumeric() => format!("{name}{character}"),
-        _ => format!("{name}_{:x}_", u32::from(character)),
-    })
-}
-
-fn shortened(said: &str, max_chars: usize) -> String {
-    text::truncate(&mask_secrets(said), max_chars).into_owned()
 }

@@ -12,7 +12,8 @@ pub(crate) use runs::{Period, from_unix_seconds, steps_over};
 
 use crate::prometheus::client::Prometheus;
 use crate::prometheus::evaluation::{Evaluation, Range};
-use crate::prometheus::series::{QueryResult, Series, quote};
+use crate::prometheus::series::quote;
+use crate::prometheus::series::{QueryResult, Series};
 use crate::time::Window;
 
 /// A period that began before its window is followed back this far, then that much further, in ever coarser steps.
@@ -74,7 +75,7 @@ pub(crate) async fn find(prometheus: &Prometheus, condition: Condition, window: 
         if keys.is_empty() || cut_off.count() > MOST_FOLLOWED_BACK {
             break;
         }
-        let before = ending_at(end, length);
+        let before = Window::ending_at(end, length);
         // Without it the periods still stand, marked as having begun earlier.
         let Ok(earlier) = within(prometheus, condition, Some(&keys), before).await else { break };
         let reaching: HashMap<_, _> = earlier.iter().filter(|p| p.end.is_none()).map(|p| (&p.labels, p)).collect();
@@ -100,8 +101,10 @@ pub(crate) async fn find(prometheus: &Prometheus, condition: Condition, window: 
 async fn sharpen(prometheus: &Prometheus, condition: Condition, period: &mut Period, step: Duration) {
     let Some(key) = period.labels.get(condition.key()).map(str::to_owned) else { return };
     if step > FINEST_STEP {
-        let around =
-            ending_at(period.start.checked_add(Duration::from_secs(1)).unwrap_or(period.start), step + FINEST_STEP);
+        let around = Window::ending_at(
+            period.start.checked_add(Duration::from_secs(1)).unwrap_or(period.start),
+            step + FINEST_STEP,
+        );
         let found = within(prometheus, condition, Some(&BTreeSet::from([key.as_str()])), around).await;
         let starts = found.iter().flatten().filter(|close| close.labels == period.labels).map(|close| close.start);
         period.start = starts.max().map_or(period.start, |start| start.min(period.start));
@@ -110,8 +113,8 @@ async fn sharpen(prometheus: &Prometheus, condition: Condition, period: &mut Per
         // A target that was down at its first scrape may have been down for long.
         let job = quote(period.labels.get("job").unwrap_or_default());
         let query = format!("last_over_time(up{{job={job},instance={}}}[10m])", quote(&key));
-        let before = prometheus.query(&query, Evaluation::At(ending_at(period.start, FINEST_STEP).start)).await;
-        period.began_earlier = before.is_ok_and(|before| series_of(&before.data).is_empty());
+        let before = prometheus.query(&query, Evaluation::At(Window::ending_at(period.start, FINEST_STEP).start)).await;
+        period.began_earlier = before.is_ok_and(|before| before.data.series().is_empty());
     }
 }
 
@@ -122,10 +125,6 @@ pub(crate) fn precision_note(window: Window) -> Option<String> {
         .then(|| format!("The times of outages are approximate, to within {}.", duration::describe(step)))
 }
 
-pub(crate) fn ending_at(end: Timestamp, length: Duration) -> Window {
-    Window { start: end.checked_sub(length).unwrap_or(end), end }
-}
-
 async fn within(
     prometheus: &Prometheus,
     condition: Condition,
@@ -134,7 +133,7 @@ async fn within(
 ) -> Result<Vec<Period>> {
     let range = steps_over(window);
     let fetched = prometheus.query(&condition.query(only, range.step), Evaluation::Over(range)).await?;
-    Ok(series_of(&fetched.data).iter().flat_map(|series| runs::split(series, range)).collect())
+    Ok(fetched.data.series().iter().flat_map(|series| runs::split(series, range)).collect())
 }
 
 /// Whether the store was scraping in the window. If not, finding no period there means nothing.
@@ -146,7 +145,7 @@ pub(crate) async fn has_samples(prometheus: &Prometheus, window: Window) -> Resu
 pub(crate) async fn late_start_note(prometheus: &Prometheus, window: Window) -> Option<String> {
     let rough = first_scrape(prometheus, window).await.ok()?.filter(|first| *first > window.start)?;
     let step = Duration::from_secs(window.length().as_secs() / OUTLINE_STEPS + 1);
-    let first = first_scrape(prometheus, ending_at(rough, step)).await.ok().flatten().unwrap_or(rough);
+    let first = first_scrape(prometheus, Window::ending_at(rough, step)).await.ok().flatten().unwrap_or(rough);
     Some(format!(
         "Prometheus has no samples from the start of the period until about {first:.0}, so it says nothing of that time."
     ))
@@ -156,13 +155,14 @@ pub(crate) async fn late_start_note(prometheus: &Prometheus, window: Window) -> 
 async fn first_scrape(prometheus: &Prometheus, window: Window) -> Result<Option<Timestamp>> {
     let range = Range { window, step: Duration::from_secs((window.length().as_secs() / OUTLINE_STEPS).max(1)) };
     let found = prometheus.query("min(timestamp(up))", Evaluation::Over(range)).await?;
-    let first = series_of(&found.data).first().and_then(|series| series.points.first());
+    let first = found.data.series().first().and_then(|series| series.points.first());
     Ok(first.and_then(|point| from_unix_seconds(point.value.ceil())))
 }
 
+pub(crate) fn ending_at(end: Timestamp, length: Duration) -> Window {
+    Window::ending_at(end, length)
+}
+
 pub(crate) fn series_of(result: &QueryResult) -> &[Series] {
-    match result {
-        QueryResult::Vector(series) | QueryResult::Matrix(series) => series,
-        QueryResult::Scalar(_) | QueryResult::String(_) => &[],
-    }
+    result.series()
 }

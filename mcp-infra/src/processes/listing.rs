@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::sockets::Listener;
 use crate::host::snapshot::{Process, whole};
 use crate::units::{KIB, MIB, bytes};
+use crate::wording::some_of;
 
 /// Linux keeps this many bytes of a name.
 const LONGEST_NAME: usize = 15;
@@ -40,7 +41,7 @@ pub(super) struct ProcessRow {
     pid: u32,
     cpu_percent_of_core: f64,
     memory_mib: f64,
-    io_kib_per_s: f64,
+    io_kib_per_second: f64,
     listens_on: Option<String>,
 }
 
@@ -75,7 +76,7 @@ impl Choice {
             pid: process.pid,
             cpu_percent_of_core: process.cpu_percent.round(),
             memory_mib: decimals(process.resident_bytes as f64 / MIB, 1),
-            io_kib_per_s: (process.io_bytes_per_second / KIB).round(),
+            io_kib_per_second: (process.io_bytes_per_second / KIB).round(),
             listens_on: first_few(sockets_of(process.pid).map(Listener::to_string)),
         };
         let note = hidden.map(|hidden| format!("Who listens on {hidden} is hidden: only root sees other users' sockets, and those of the kernel or another container have no owner here."));
@@ -159,10 +160,7 @@ impl Choice {
 fn first_few(all: impl Iterator<Item = String>) -> Option<String> {
     let mut all: Vec<_> = all.collect();
     all.dedup();
-    let more = all.len().saturating_sub(MOST_NAMED);
-    all.truncate(MOST_NAMED);
-    all.extend((more > 0).then(|| format!("{more} more")));
-    (!all.is_empty()).then(|| text::list(all))
+    (!all.is_empty()).then(|| some_of(all, MOST_NAMED))
 }
 
 #[cfg(test)]

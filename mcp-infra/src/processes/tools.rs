@@ -1,6 +1,6 @@
 //! `list_processes`.
 
-use mcp_common::{Answer, Error, Json, Paging, Result, Setup, Table, Toolset, call};
+use mcp_common::{Answer, Error, Json, Paging, Result, Table, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -8,15 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use super::listing::{Choice, ProcessRow};
 use super::sockets;
-use crate::host::{self, local};
+use crate::host::{ThisMachine, local};
+use crate::shared::Shared;
 
 #[derive(Clone)]
 struct ProcessTools {
-    permission: Result<()>,
+    machine: ThisMachine,
 }
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    Ok(Toolset::new("host", ProcessTools { permission: host::permission(setup)? }, ProcessTools::tool_router()))
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    Toolset::new("host", ProcessTools { machine: shared.machine.clone() }, ProcessTools::tool_router())
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -38,7 +39,7 @@ impl ProcessTools {
     /// Use it for "what is eating the memory?" or "who listens on 8080?". Example: port=8080.
     #[tool]
     async fn list_processes(&self, Parameters(args): Parameters<ListProcesses>) -> Result<Json<Processes>> {
-        self.permission.clone()?;
+        self.machine.allowed()?;
         let (host, listeners) = tokio::try_join!(local::snapshot_without_disks(), call::blocking(sockets::listeners))?;
         let no_sockets =
             listeners.is_none().then(|| "Listening ports can be read only from Linux's /proc/net.".to_owned());

@@ -8,9 +8,10 @@ use mcp_common::{Error, Reply, Request, Result, Service, Setup, text};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::evaluation::Evaluation;
-use super::series::QueryResult;
+use super::series::{QueryResult, is_plain_name};
 use super::wire::{Envelope, Status};
-use crate::grafana::{DataSource, Kind, Route};
+use crate::grafana::{DataSource, Grafana, Kind, Route};
+use crate::time::Window;
 
 static SERVICE: Service =
     Service { usual_variables: &[("url", "PROMETHEUS_URL")], ..Service::new("Prometheus", "prometheus") };
@@ -24,6 +25,7 @@ const LONGEST_QUERY_IN_URL: usize = 2000;
 const LONGEST_QUERY_IN_LINK: usize = 200;
 /// These come with Prometheus's own explanation. 503 is a query's timeout, which a retry would only repeat.
 const EXPLAINED_STATUSES: &[u16] = &[400, 422, 503];
+const WARNS: &str = "Prometheus warns: ";
 
 /// The `data` of a reply, with what the server said about it.
 #[derive(Debug)]
@@ -33,6 +35,16 @@ pub(crate) struct Fetched<T> {
     pub notes: Vec<String>,
 }
 
+impl<T> Fetched<T> {
+    /// A store that answers in part, as Thanos does when one of its own is down, says so in a warning.
+    /// Those about the query itself begin with "PromQL".
+    pub(crate) fn require_whole(&self) -> Result<()> {
+        let mut warnings = self.notes.iter().filter_map(|note| note.strip_prefix(WARNS));
+        let gap = warnings.find(|warning| !warning.starts_with("PromQL"));
+        gap.map_or(Ok(()), |gap| Err(Error::service(SERVICE.name, format!("gave a partial answer: {gap}"))))
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Prometheus {
     route: Route,
@@ -40,7 +52,11 @@ pub(crate) struct Prometheus {
 
 impl Prometheus {
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
-        Ok(Self { route: Route::new(setup, Kind::Prometheus, setup.upstream(&SERVICE)?)? })
+        Self::beside(setup, &Grafana::new(setup)?)
+    }
+
+    pub(crate) fn beside(setup: &Setup, grafana: &Grafana) -> Result<Self> {
+        Ok(Self { route: Route::new(Kind::Prometheus, setup.upstream(&SERVICE)?, grafana.clone()) })
     }
 
     pub(crate) fn through(&self, source: &DataSource) -> Self {
@@ -62,10 +78,6 @@ impl Prometheus {
         self.route.is_configured()
     }
 
-    pub(crate) fn base_url(&self) -> Result<&str> {
-        self.route.base_url()
-    }
-
     pub(crate) async fn query(&self, query: &str, when: Evaluation) -> Result<Arc<Fetched<QueryResult>>> {
         match when {
             Evaluation::At(time) => self.get(&["query"], &[("query", query), ("time", &unix_seconds(time))]).await,
@@ -79,7 +91,22 @@ impl Prometheus {
 
     /// The values of a label, in all series or in those that match a selector.
     pub(crate) async fn label_values(&self, label: &str, selector: Option<&str>) -> Result<Arc<Fetched<Vec<String>>>> {
-        self.get(&["label", label, "values"], selector.map(|selector| ("match[]", selector)).as_slice()).await
+        self.label_values_within(label, selector.as_slice(), None).await
+    }
+
+    /// The same, in the series that match any of `selectors`. Without a window, as far back as the server's default.
+    pub(crate) async fn label_values_within(
+        &self,
+        label: &str,
+        selectors: &[&str],
+        window: Option<Window>,
+    ) -> Result<Arc<Fetched<Vec<String>>>> {
+        let ends = window.map(|window| {
+            [("start", window.start), ("end", window.end)].map(|(name, time)| (name, time.as_second().to_string()))
+        });
+        let mut parameters: Vec<_> = ends.iter().flatten().map(|(name, time)| (*name, time.as_str())).collect();
+        parameters.extend(selectors.iter().map(|selector| ("match[]", *selector)));
+        self.get(&["label", &path_name(label), "values"], &parameters).await
     }
 
     /// The `data` of any read-only path below `api/v1`. Every request goes through here.
@@ -88,10 +115,8 @@ impl Prometheus {
         T: DeserializeOwned + Send + Sync + 'static,
     {
         let takes_a_form = match path {
-            ["query" | "query_range" | "series" | "labels"] => true,
-            ["metadata" | "targets" | "alerts" | "rules" | "alertmanagers"]
-            | ["label", _, "values"]
-            | ["status", "buildinfo"] => false,
+            ["query" | "query_range" | "labels"] => true,
+            ["metadata" | "targets" | "rules"] | ["label", _, "values"] => false,
             _ => {
                 return Err(Error::internal(format!("{} is not a read-only path", path.join("/"))));
             }
@@ -111,10 +136,22 @@ impl Prometheus {
 
     /// The query in Prometheus's own web page.
     pub(crate) fn link(&self, query: &str) -> Option<String> {
-        let base = self.base_url().ok().filter(|_| query.len() <= LONGEST_QUERY_IN_LINK)?;
+        let base = self.route.base_url().ok().filter(|_| query.len() <= LONGEST_QUERY_IN_LINK)?;
         let query: String = url::form_urlencoded::byte_serialize(query.as_bytes()).collect();
         Some(format!("{base}/graph?g0.expr={}", query.replace('+', "%20")))
     }
+}
+
+/// In a path, Prometheus 3 wants `http.status_code` as `U__http_2e_status__code`.
+fn path_name(label: &str) -> String {
+    if is_plain_name(label) {
+        return label.to_owned();
+    }
+    label.chars().fold("U__".to_owned(), |name, character| match character {
+        '_' => name + "__",
+        _ if character.is_ascii_alphanumeric() => format!("{name}{character}"),
+        _ => format!("{name}_{:x}_", u32::from(character)),
+    })
 }
 
 fn unix_seconds(time: Timestamp) -> String {
@@ -132,12 +169,12 @@ fn parse<T: DeserializeOwned>(reply: &Reply) -> Result<Fetched<T>> {
     if envelope.status == Status::Error {
         return Err(refusal(reply, &envelope));
     }
-    let said = |kind, messages: Option<Vec<String>>| {
-        messages.into_iter().flatten().map(move |message| format!("Prometheus {kind}: {message}"))
+    let said = |opening, messages: Option<Vec<String>>| {
+        messages.into_iter().flatten().map(move |message| format!("{opening}{message}"))
     };
     Ok(Fetched {
         data: envelope.data.ok_or_else(|| reply.error("sent a reply with no `data`."))?,
-        notes: said("warns", envelope.warnings).chain(said("notes", envelope.infos)).collect(),
+        notes: said(WARNS, envelope.warnings).chain(said("Prometheus notes: ", envelope.infos)).collect(),
     })
 }
 

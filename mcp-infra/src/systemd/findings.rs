@@ -12,6 +12,7 @@ use crate::logs::last_error;
 use crate::survey::{Finding, Origin, Scope, Severity, Topic, call};
 use crate::time::Window;
 use crate::units::bytes;
+use crate::wording::{one_line, some_of};
 
 /// A loop whose last failure is older than this has stopped.
 const STILL_LOOPING: SignedDuration = SignedDuration::from_mins(10);
@@ -124,8 +125,7 @@ impl Trouble {
             return Some(format!("last error: {error}"));
         }
         let last = own.last().or(self.log.iter().rfind(|record| record.failure.is_none()))?;
-        let last = text::strip_controls(&last.message);
-        Some(format!("last line: {}", text::truncate(&mcp_common::mask_secrets(&last), LONGEST_ERROR)))
+        Some(format!("last line: {}", one_line(&last.message, LONGEST_ERROR)))
     }
 
     fn finding(&self, kills: &[Kill], scope: &Scope, host: &str) -> Finding {
@@ -173,8 +173,7 @@ fn of_kills(kills: &[Kill], topic: Topic, scope: &Scope, host: &str) -> Option<F
             victims.push(kill);
         }
     }
-    let more = victims.len().checked_sub(MOST_VICTIMS).filter(|more| *more > 0).map(|more| format!("{more} more"));
-    let victims = text::list(victims.into_iter().take(MOST_VICTIMS).map(victim).chain(more));
+    let victims = some_of(victims.into_iter().map(victim), MOST_VICTIMS);
     let since = format!("{:.0}", last.time - LEAD_UP);
     Some(Finding {
         severity: Severity::Warning,

@@ -26,9 +26,8 @@ pub(crate) struct Systemd {
 }
 
 impl Systemd {
-    pub(crate) fn new(setup: &Setup) -> Result<Self> {
-        let settings = HostSettings::new(setup)?;
-        Ok(Self { is_enabled: settings.enabled && settings.systemd, config_file: setup.config_file() })
+    pub(crate) fn new(settings: HostSettings, setup: &Setup) -> Self {
+        Self { is_enabled: settings.enabled && settings.systemd, config_file: setup.config_file() }
     }
 
     pub(crate) fn require_enabled(&self) -> Result<()> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use mcp_common::duration::whole_second;
-use mcp_common::{duration, mask_secrets, text};
+use mcp_common::{duration, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
@@ -14,6 +14,7 @@ use crate::periods::Period;
 use crate::prometheus::series::Labels;
 use crate::survey::{Finding, Origin, Severity, Topic, call};
 use crate::time::Window;
+use crate::wording::{shortened, some_of};
 
 const LONGEST_ERROR: usize = 180;
 const MOST_NAMED: usize = 3;
@@ -97,7 +98,7 @@ impl Target {
 fn cause(error: &str) -> String {
     let is_request = ["Get \"", "error when scraping \""].iter().any(|opening| error.starts_with(opening));
     let cause = error.split_once("\": ").filter(|_| is_request).map_or(error, |(_, cause)| cause);
-    text::truncate(&mask_secrets(cause), LONGEST_ERROR).into_owned()
+    shortened(cause, LONGEST_ERROR)
 }
 
 pub(super) fn past_finding(outage: &Period, window: Window) -> Finding {
@@ -131,8 +132,7 @@ pub(super) fn summarise(targets: &[Target]) -> String {
         (having(Health::Down).count(), having(Health::Unknown).count(), having(Health::Up).count());
     let jobs = targets.iter().map(|target| &target.job).collect::<HashSet<_>>().len();
     let all = format!("{} in {}", text::count(targets.len(), "target"), text::count(jobs, "job"));
-    let named = having(Health::Down).take(MOST_NAMED).map(|target| format!("{} ({})", target.instance, target.job));
-    let named = text::list(named.chain((down > MOST_NAMED).then(|| format!("{} more", down - MOST_NAMED))));
+    let named = some_of(having(Health::Down).map(|target| format!("{} ({})", target.instance, target.job)), MOST_NAMED);
     let waiting = if unknown > 0 { format!(", {unknown} not scraped yet") } else { String::new() };
     match (targets.len(), down) {
         (0, _) => "Prometheus lists no targets and has no current `up` series: nothing is being scraped.".to_owned(),

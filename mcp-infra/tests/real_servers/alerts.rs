@@ -79,7 +79,7 @@ async fn live_alerts_are_merged_explained_and_joined_to_their_target() {
     let mistyped = session.answer("list_alerts", json!({"severity": "critcal"})).await;
     assert_mentions(mistyped["summary"].clone(), &["leaves out 5 more", "critical, none and warning"]);
     let lately = session.answer("list_alerts", json!({"since": "1h", "severity": "CRIT"})).await;
-    let mut episodes = cells(&lately["episodes"], &["name", "state", "end"]);
+    let mut episodes = cells(&lately["episodes"], &["name", "state", "ended"]);
     episodes.sort();
     assert_eq!(episodes, ["Gone firing -", "Noisy silenced -"]);
 
@@ -124,11 +124,11 @@ async fn tells_the_history_of(store: &Daemon, now: i64) {
     println!("{} characters: {past}", chars(&past));
     let episodes = rows(&past["episodes"]);
     assert_eq!(cells(&past["episodes"], &["name", "state"]), ["DiskFull resolved", "DiskFull resolved", "Old firing"]);
-    let times = |row: &Value| (seconds_ago(&row["start"]), seconds_ago(&row["end"]));
+    let times = |row: &Value| (seconds_ago(&row["since"]), seconds_ago(&row["ended"]));
     for ((start, end), expected) in episodes[..2].iter().map(times).zip([(1500, 1200), (3000, 2400)]) {
         assert!(start.abs_diff(expected.0) <= 15 && end.abs_diff(expected.1) <= 15, "{start} to {end} s ago");
     }
-    assert!(seconds_ago(&episodes[2]["start"]).abs_diff(10_800) <= 60);
+    assert!(seconds_ago(&episodes[2]["since"]).abs_diff(10_800) <= 60);
     assert_eq!(cells(&session.answer("list_alerts", json!({})).await["alerts"], &["name", "state"]), ["Old firing"]);
     let just_after = session.answer("list_alerts", json!({"since": "19m", "state": "resolved"})).await;
     assert_mentions(just_after["summary"].clone(), &["No alert episode", "leaves out 1 more"]);

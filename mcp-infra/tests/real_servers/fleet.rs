@@ -173,6 +173,8 @@ async fn the_real_exporter_agrees_with_this_machine() {
     let root = |health: &Value| rows(&health["disks"]).into_iter().find(|disk| disk["mount"] == "/").unwrap();
     assert_eq!(root(&remote)["total_gib"], root(&local)["total_gib"]);
     assert!(remote["cpu"]["load_15m"].is_number() && remote["uptime_seconds"].is_number(), "{remote}");
+    let by_help = sandbox.start(Era::Stateless).await.answer("explore_metrics", json!({"query": "15m average"})).await;
+    assert_eq!(by_help["metrics"]["rows"], json!([["node_load15", "gauge", "15m load average."]]));
 }
 
 #[tokio::test]

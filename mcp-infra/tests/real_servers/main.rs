@@ -9,6 +9,7 @@ mod dockerd;
 mod fleet;
 mod grafana;
 mod incident;
+mod journal;
 mod launch;
 mod metrics;
 mod prometheus;

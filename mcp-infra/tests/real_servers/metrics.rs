@@ -55,7 +55,7 @@ fn assert_near(row: &Value, column: &str, expected: f64) {
 }
 
 fn assert_began(row: &Value, expected: i64) {
-    let began: Timestamp = row["began"].as_str().unwrap().parse().unwrap();
+    let began: Timestamp = row["since"].as_str().unwrap().parse().unwrap();
     assert!((began.as_second() - expected).abs() <= 150, "did not begin near {expected}: {row}");
 }
 

@@ -4,6 +4,7 @@
 mod alerts;
 mod docker;
 mod grafana;
+mod loki;
 mod promise;
 
 use mcp_common::testing::Sandbox;

@@ -1,19 +1,8 @@
 use mcp_common::testing::{Era, assert_mentions, chars, rows};
 use serde_json::{Value, json};
-use wiremock::matchers::path;
-use wiremock::{Mock, MockServer, ResponseTemplate};
 
+use crate::mocks::{START, ask, serving, success};
 use crate::sandbox;
-
-pub(crate) const START: &str = "2020-01-01T00:00:00Z";
-
-pub(crate) async fn serving(replies: &[(&str, Value)]) -> MockServer {
-    let server = MockServer::start().await;
-    for (route, body) in replies {
-        Mock::given(path(*route)).respond_with(ResponseTemplate::new(200).set_body_json(body)).mount(&server).await;
-    }
-    server
-}
 
 fn received(labels: &Value, silenced_by: &[&str]) -> Value {
     json!({"labels": labels, "annotations": {}, "startsAt": START, "fingerprint": "0",
@@ -85,4 +74,25 @@ async fn targets_come_from_up_where_there_is_no_targets_api() {
     let answer = session.answer("list_scrape_targets", json!({})).await;
     assert_eq!(answer["summary"], "2 targets in 1 job: 1 down, 1 up. Down: b:9100 (node).");
     assert_mentions(answer["notes"].to_string(), &["only the `up` series"]);
+}
+
+#[tokio::test]
+async fn a_pending_alert_says_when_it_will_fire() {
+    let rule = json!({"name": "Hot", "type": "alerting", "health": "ok", "query": "heat > 1", "duration": 7200,
+        "alerts": [{"labels": {"alertname": "Hot"}, "state": "pending", "activeAt": START}]});
+    let store = serving(&[("/api/v1/rules", success(json!({"groups": [{"name": "g", "rules": [rule]}]})))]).await;
+    let answer = ask(&sandbox().env("PROMETHEUS_URL", store.uri()), "list_alerts", json!({})).await;
+    assert_eq!(rows(&answer["alerts"])[0]["fires"], "after 2h pending, at 2020-01-01T02:00:00Z");
+}
+
+#[tokio::test]
+async fn what_a_source_cannot_tell_is_not_said_to_be_none() {
+    let without_silences = serving(&[("/api/v2/alerts", json!([]))]).await;
+    let sandbox = sandbox().env("ALERTMANAGER_URL", without_silences.uri());
+    for (state, summary) in [
+        ("pending", "What is pending is not known: only Prometheus or Grafana can tell."),
+        ("silenced", "No alert is silenced. Not all silences in force could be read."),
+    ] {
+        assert_eq!(ask(&sandbox, "list_alerts", json!({"state": state})).await["summary"], summary);
+    }
 }

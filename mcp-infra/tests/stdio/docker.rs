@@ -3,6 +3,9 @@ use serde_json::json;
 use wiremock::matchers::path;
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
+use crate::mocks::{START, ask, serving};
+use crate::sandbox;
+
 #[tokio::test]
 async fn a_new_engine_with_cgroup_v2_and_ports_is_read() {
     let port = |address| json!({"IP": address, "PrivatePort": 80, "PublicPort": 8080, "Type": "tcp"});
@@ -21,15 +24,15 @@ async fn a_new_engine_with_cgroup_v2_and_ports_is_read() {
         ("/v1.47/containers/web/json", details),
         ("/v1.47/containers/web/stats", stats),
     ];
-    let mock = MockServer::start().await;
-    for (at, body) in replies {
-        Mock::given(path(at)).respond_with(ResponseTemplate::new(200).set_body_json(body)).mount(&mock).await;
-    }
-    let sandbox = crate::sandbox().config(format!("[docker]\nhost = 'tcp://{}'", mock.address()));
+    let mock = serving(&replies).await;
+    let sandbox = sandbox().config(format!("[docker]\nhost = 'tcp://{}'", mock.address()));
     let mut session = sandbox.start(Era::Stateless).await;
     let answer = session.answer("list_docker_containers", json!({})).await;
     let web = &rows(&answer["containers"])[0];
-    assert_eq!(json!([web["cpu_percent"], web["memory_percent_of_limit"]]).to_string().replace(".0", ""), "[150,50]");
+    assert_eq!(
+        json!([web["cpu_percent_of_core"], web["memory_percent_of_limit"]]).to_string().replace(".0", ""),
+        "[150,50]"
+    );
     assert_eq!(web["ports"], "*:8080->80/tcp");
     assert_mentions(answer, &["API 1.47", "`host` in [docker]", "events were not read"]);
     assert_mentions(session.error("inspect_docker_container", json!({"name": "../info"})).await, &["no container"]);
@@ -40,7 +43,51 @@ async fn a_named_engine_that_is_down_has_failed_and_one_switched_off_is_absent()
     for (enabled, list, said) in
         [(true, "failed", "from DOCKER_HOST"), (false, "not_checked", "Docker: it is switched off")]
     {
-        let sandbox = crate::sandbox().config(format!("[host]\nenabled = false\n[docker]\nenabled = {enabled}"));
+        let sandbox = sandbox().config(format!("[host]\nenabled = false\n[docker]\nenabled = {enabled}"));
         assert_mentions(sandbox.start(Era::Stateless).await.answer("diagnose", json!({})).await[list].take(), &[said]);
+    }
+}
+
+#[tokio::test]
+async fn several_containers_are_asked_about_together() {
+    let listed = ["api", "db", "web"].map(|name| json!({"Id": name, "Names": [name], "Image": "x", "State": "exited"}));
+    let details = |is_oom: bool| {
+        json!({"Created": START, "RestartCount": 0, "Config": {"Env": null}, "HostConfig": {"LogConfig": {"Type": "none"}},
+            "State": {"Status": "exited", "ExitCode": 137, "OOMKilled": is_oom, "StartedAt": START, "FinishedAt": START}})
+    };
+    let engine = serving(&[
+        ("/version", json!({"Version": "29.0.0", "ApiVersion": "1.47"})),
+        ("/v1.47/containers/json", json!(listed)),
+        ("/v1.47/containers/api/json", details(true)),
+        ("/v1.47/containers/db/json", details(false)),
+    ])
+    .await;
+    for (name, status) in [("api", 200), ("db", 501)] {
+        let logs = path(format!("/v1.47/containers/{name}/logs"));
+        Mock::given(logs).respond_with(ResponseTemplate::new(status)).mount(&engine).await;
+    }
+    let sandbox = sandbox().env("DOCKER_HOST", engine.uri());
+    let both = rows(&ask(&sandbox, "list_docker_containers", json!({"name": "api, db"})).await["containers"]);
+    assert_eq!(both.len(), 2);
+    assert_mentions(both[0]["stopped"].clone(), &["lack of memory"]);
+    assert_mentions(both[1]["stopped"].clone(), &["no OOM kill recorded"]);
+    let requests = engine.received_requests().await.unwrap();
+    assert_eq!(requests.iter().filter(|request| request.url.path().ends_with("/api/json")).count(), 1);
+    let logs = ask(&sandbox, "get_logs", json!({"container": "db,api,db"})).await;
+    assert_mentions(logs, &["containers api and db in", "logs of db, whose log driver"]);
+    let notes = ask(&sandbox, "get_logs", json!({"container": "api,db,web"})).await["notes"].take();
+    assert_mentions(notes, &["Could not read db: ", "Could not read web: "]);
+}
+
+#[tokio::test]
+async fn advice_names_no_key_that_the_docker_section_lacks() {
+    let proxy = MockServer::start().await;
+    Mock::given(path("/version")).respond_with(ResponseTemplate::new(403)).mount(&proxy).await;
+    let not_docker = MockServer::start().await;
+    let cases = [(sandbox().dead_url(), "Is it running?"), (proxy.uri(), "socket proxy"), (not_docker.uri(), "404")];
+    for (host, said) in cases {
+        let mut session = sandbox().env("DOCKER_HOST", host).start(Era::Stateless).await;
+        let error = session.error("list_docker_containers", json!({})).await;
+        assert!(error.contains(said) && !error.contains("`url`") && !error.contains("`token`"), "{error}");
     }
 }

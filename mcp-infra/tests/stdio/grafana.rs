@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 use wiremock::matchers::{path, query_param, query_param_is_missing};
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
+use crate::mocks::{ask, serving, success};
 use crate::sandbox;
 
 const TOOL: &str = "read_dashboard";
@@ -134,4 +135,27 @@ async fn a_v2_dashboard_is_read_through_its_tabs_and_rows() {
         assert_eq!(run["queries"][0]["query"], format!("up{{env=~\"{wanted}\"}}"));
         assert_eq!(run["queries"][0]["series_count"], 1);
     }
+}
+
+#[tokio::test]
+async fn a_panels_queries_are_shown_without_a_data_source() {
+    let panel = json!({"id": 1, "title": "Up", "targets": [{"refId": "A", "expr": "up{job=\"$job\"}", "hide": true}]});
+    let dashboard = json!({"dashboard": {"title": "Shop", "panels": [panel]}});
+    let grafana = serving(&[("/api/dashboards/uid/shop", dashboard)]).await;
+    let arguments = json!({"uid": "shop", "panel": "up", "as_written": true});
+    let answer = ask(&sandbox().env("GRAFANA_URL", grafana.uri()), "read_dashboard", arguments).await;
+    assert_eq!(answer["written"]["rows"], json!([["A", "up{job=\"$job\"}", true]]));
+}
+
+#[tokio::test]
+async fn a_variable_can_list_a_label_whose_name_has_a_dot() {
+    let targets = [json!({"refId": "A", "expr": "up{env=\"$env\"}", "instant": true})];
+    let variables = [json!({"name": "env", "type": "query", "query": "label_values(up, deployment.env)"})];
+    let panels = [json!({"id": 1, "title": "Up", "targets": targets})];
+    let (mock, mut session) =
+        grafana(json!({"title": "Shop", "panels": panels, "templating": {"list": variables}})).await;
+    serve(&mock, "api/datasources/proxy/uid/prom/api/v1/label/U__deployment_2e_env/values", 200, success(["prod"]))
+        .await;
+    let answer = session.answer(TOOL, json!({"uid": "shop", "panel": 1})).await;
+    assert_eq!(answer["queries"][0]["query"], "up{env=\"prod\"}");
 }

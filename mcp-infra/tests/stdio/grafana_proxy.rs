@@ -73,3 +73,12 @@ async fn without_a_url_the_tools_give_the_fix() {
     let refusal = sandbox().start(Era::Handshake).await.error("read_dashboard", json!({"uid": "a"})).await;
     assert_mentions(refusal, &["Grafana is not configured", "[grafana]"]);
 }
+
+#[tokio::test]
+async fn all_that_goes_to_grafana_shares_its_rate_limit() {
+    let mock = MockServer::start().await;
+    serve(&mock, "api/search", 200, json!([])).await;
+    let mut session = connect(&mock, "rate_limit = ['1/hour']\n[cache]\ndisk = false").await;
+    session.answer("search_dashboards", json!({})).await;
+    assert_mentions(session.error("explore_metrics", json!({})).await, &["Grafana is at its rate limit"]);
+}

@@ -2,17 +2,19 @@
 #![cfg(test)]
 
 mod alerts;
+mod anomalies;
 mod any_input;
 mod charts;
 mod command_line;
 mod docker;
 mod endpoints;
+mod fleet;
 mod grafana;
 mod grafana_proxy;
 mod host;
 mod logs;
 mod metrics;
-mod one_call;
+mod mocks;
 mod prometheus;
 mod protocol;
 mod service_faults;

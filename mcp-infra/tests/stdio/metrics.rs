@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 use wiremock::matchers::path;
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
+use crate::mocks::{self, ask, success};
 use crate::sandbox;
 
 const EXPLORE: &str = "explore_metrics";
@@ -54,4 +55,34 @@ async fn no_data_is_not_taken_for_no_change() {
     let (_mock, mut session) = serving(&[("query_range", json!({"resultType": "matrix", "result": []}))]).await;
     assert_mentions(session.answer("find_anomalies", json!({})).await, &["No series to compare"]);
     assert_mentions(session.error("find_anomalies", json!({"since": "30s"})).await, &["at least 2m"]);
+}
+
+#[tokio::test]
+async fn a_search_for_a_metric_gives_its_labels() {
+    let (_mock, mut session) = serving(&[
+        ("label/__name__/values", json!(["hits_total", "up"])),
+        ("labels", json!(["__name__", "code"])),
+        ("label/code/values", json!(["200", "500"])),
+    ])
+    .await;
+    let found = session.answer(EXPLORE, json!({"query": "hits"})).await;
+    assert_eq!(found["labels"]["rows"], json!([["code", 2, "200, 500"]]));
+}
+
+#[tokio::test]
+async fn loki_lists_its_labels_and_their_values() {
+    let loki = mocks::serving(&[
+        ("/loki/api/v1/labels", success(["__stream_shard__", "app", "token"])),
+        ("/loki/api/v1/label/app/values", success(["api", "web"])),
+        ("/loki/api/v1/label/token/values", success(["hunter2"])),
+    ])
+    .await;
+    let sandbox = sandbox().env("LOKI_URL", loki.uri());
+    for (arguments, values) in [
+        (json!({"loki": true}), json!(["app", "token"])),
+        (json!({"loki": true, "label": "app", "query": "we"}), json!(["web"])),
+        (json!({"loki": true, "label": "token"}), json!(["***"])),
+    ] {
+        assert_eq!(ask(&sandbox, "explore_metrics", arguments).await["values"], values);
+    }
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use wiremock::matchers::{body_string_contains, method, path, query_param};
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
+use crate::mocks::{END, over_time, series};
 use crate::sandbox;
 
 const TOOL: &str = "query_prometheus";
@@ -209,4 +210,16 @@ async fn a_seven_megabyte_reply_takes_under_sixty_megabytes() {
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
     println!("peak memory: {peak}");
     assert!(peak.trim_end_matches("kB").trim().parse::<u32>().unwrap() < 60_000, "{peak}");
+}
+
+#[tokio::test]
+async fn a_steady_trend_has_its_pace_and_a_step_or_a_drift_is_none() {
+    let all = [
+        series(&json!({"host": "leaks"}), |minute| 90.0 + minute / 20.0),
+        series(&json!({"host": "stepped"}), |minute| if minute < -540.0 { 1.0 } else { 500.0 }),
+        series(&json!({"host": "drifts"}), |minute| 9000.0 + minute / 5.0),
+    ];
+    let arguments = json!({"query": "used", "start": END - 64_800, "end": END, "step": "12m"});
+    let answer = over_time(&all, "query_prometheus", arguments).await;
+    assert_mentions(answer["summary"].clone(), &["'leaks'} rose steadily, by 3 an hour; no other has"]);
 }

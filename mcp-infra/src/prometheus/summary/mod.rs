@@ -15,6 +15,7 @@ use super::cell::{Cell, Number};
 use super::evaluation::Evaluation;
 use super::series::{Labels, QueryResult, Series};
 use super::stats::Distribution;
+use crate::wording::shortened;
 
 /// Fewer series than this are read more easily than their spread.
 const SPREAD_FROM_SERIES: usize = 10;
@@ -126,7 +127,7 @@ impl<'a> Group<'a> {
             [_] => self.common.to_string(),
             _ => self.own_labels(series),
         };
-        mcp_common::text::truncate(&mcp_common::mask_secrets(&name), LONGEST_NAME_IN_SENTENCE).into_owned()
+        shortened(&name, LONGEST_NAME_IN_SENTENCE)
     }
 
     fn figures(&self) -> Figures {

@@ -9,11 +9,12 @@ use mcp_common::{Result, duration, text};
 use super::client::Fleet;
 use super::history::{self, Gauge};
 use super::queries::Hosts;
-use super::roster::{Member, Silence, some_of};
+use super::roster::{MOST_NAMED, Member, Silence};
 use crate::host::concerns::concerns;
 use crate::prometheus::evaluation::{Evaluation, Range};
 use crate::survey::{Finding, Host, Origin, Scope, Severity, Survey, Surveyor, Topic, call};
 use crate::time::Window;
+use crate::wording::some_of;
 
 const SOURCE: &str = "node_exporter hosts";
 /// For each gauge, the series that swung most are looked at closely.
@@ -158,9 +159,8 @@ fn next_call(member: &Member, scope: &Scope, about_present: String) -> String {
 
 fn gaps(members: &[Member]) -> impl Iterator<Item = String> {
     ["CPU", "memory", "disk"].into_iter().filter_map(|part| {
-        let lacking = some_of(
-            members.iter().filter(|member| member.lacks.contains(&part)).map(|member| member.name().to_owned()),
-        );
+        let lacking =
+            some_of(members.iter().filter(|member| member.lacks.contains(&part)).map(Member::name), MOST_NAMED);
         (!lacking.is_empty()).then(|| format!("There are no {part} series to judge for {lacking}."))
     })
 }

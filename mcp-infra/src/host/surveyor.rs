@@ -1,31 +1,22 @@
 //! What `diagnose` learns from this machine.
 
 use futures_util::future::BoxFuture;
-use mcp_common::{Error, Result, Setup};
+use mcp_common::Error;
 
 use super::concerns::concerns;
-use super::local::{self, LocalHost};
+use super::local::{self, ThisMachine};
 use super::report::kills_since_boot_note;
 use super::snapshot::{OomKills, Snapshot};
-use crate::machine::{self, HostSettings};
+use crate::machine;
 use crate::survey::{Host, Scope, Survey, Surveyor, Topic, call};
 
 const SOURCE: &str = "this machine";
-
-/// `None` when it is switched off.
-pub(crate) struct ThisMachine(Option<LocalHost>);
-
-impl ThisMachine {
-    pub(crate) fn new(setup: &Setup) -> Result<Self> {
-        Ok(Self(HostSettings::new(setup)?.enabled.then(LocalHost::default)))
-    }
-}
 
 impl Surveyor for ThisMachine {
     fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
         Box::pin(async move {
             let mut survey = Survey::default();
-            let Some(local) = &self.0 else {
+            let Ok(local) = self.allowed() else {
                 survey.absent(SOURCE, "switched off in [host]");
                 return survey;
             };
