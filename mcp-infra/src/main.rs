@@ -62,7 +62,7 @@ const SERVER: Server = Server {
             metrics::toolset(&shared),
             anomalies::toolset(&shared),
             endpoints::toolset(&shared),
-            targets::toolset(setup)?,
+            targets::toolset(&shared),
             grafana::toolset(&shared),
         ])
     },

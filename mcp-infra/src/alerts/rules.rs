@@ -1,6 +1,7 @@
 //! Reads the rules of Prometheus and of Grafana, which share a shape, and the `ALERTS` series.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use mcp_common::duration::whole_second;
@@ -127,6 +128,9 @@ impl Rule {
             labels: public_labels(labels.into_iter()),
             state,
             since,
+            waits_for: Duration::try_from_secs_f64(self.duration)
+                .ok()
+                .filter(|wait| state == State::Pending && !wait.is_zero()),
             summary: blindness.map(str::to_owned).or_else(|| summary_in(instance.annotations.as_ref())),
             is_blind: matches!(word.as_str(), "nodata" | "error"),
             ..Alert::default()

@@ -13,7 +13,7 @@ pub(super) fn surveyors(shared: &Shared) -> Vec<(&'static str, Box<dyn Surveyor>
         ("docker", Box::new(shared.docker.clone())),
         ("endpoints", Box::new(shared.sites.clone())),
         ("alerts", Box::new(shared.alerts.clone())),
-        ("prometheus", Box::new(Targets::sharing(&shared.prometheus))),
+        ("prometheus", Box::new(Targets::new(&shared.prometheus))),
         ("logs", Box::new(shared.systemd.clone())),
     ]
 }

@@ -7,6 +7,8 @@ use mcp_common::{Error, Result, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use crate::wording::some_of;
+
 const SHORTEST_ID: usize = 4;
 const MOST_CANDIDATES: usize = 20;
 
@@ -123,7 +125,7 @@ pub(super) fn find<'a>(containers: &'a [Container], typed: &str) -> Result<&'a C
             [] => {}
             [only] => return Ok(only),
             several => {
-                let names = some_of(several.iter().map(|container| container.name()).collect());
+                let names = some_of(several.iter().map(|container| container.name()), MOST_CANDIDATES);
                 return Err(Error::caller(format!("\"{typed}\" could be several containers: {names}. Name one.")));
             }
         }
@@ -146,15 +148,10 @@ fn unknown(kind: &str, typed: &str, known: Vec<&str>) -> Error {
     let near = text::near_misses(typed, known.iter().copied());
     let hint = match (near.is_empty(), known.is_empty()) {
         (false, _) => format!("Did you mean {}?", near.join(" or ")),
-        (true, false) => format!("It has {}.", some_of(known)),
+        (true, false) => format!("It has {}.", some_of(known, MOST_CANDIDATES)),
         (true, true) => "It has none at all.".to_owned(),
     };
     Error::caller(format!("Docker has no {kind} \"{}\". {hint}", text::truncate(typed, 80)))
-}
-
-fn some_of(names: Vec<&str>) -> String {
-    let more = (names.len() > MOST_CANDIDATES).then(|| format!("{} more", names.len() - MOST_CANDIDATES));
-    text::list(names.into_iter().take(MOST_CANDIDATES).map(str::to_owned).chain(more))
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

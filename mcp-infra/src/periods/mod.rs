@@ -13,7 +13,7 @@ pub(crate) use runs::{Period, from_unix_seconds, steps_over};
 use crate::prometheus::client::Prometheus;
 use crate::prometheus::evaluation::{Evaluation, Range};
 use crate::prometheus::series::quote;
-use crate::prometheus::series::{QueryResult, Series};
+
 use crate::time::Window;
 
 /// A period that began before its window is followed back this far, then that much further, in ever coarser steps.
@@ -157,12 +157,4 @@ async fn first_scrape(prometheus: &Prometheus, window: Window) -> Result<Option<
     let found = prometheus.query("min(timestamp(up))", Evaluation::Over(range)).await?;
     let first = found.data.series().first().and_then(|series| series.points.first());
     Ok(first.and_then(|point| from_unix_seconds(point.value.ceil())))
-}
-
-pub(crate) fn ending_at(end: Timestamp, length: Duration) -> Window {
-    Window::ending_at(end, length)
-}
-
-pub(crate) fn series_of(result: &QueryResult) -> &[Series] {
-    result.series()
 }

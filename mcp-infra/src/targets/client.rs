@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use futures_util::future::join;
 use jiff::Timestamp;
-use mcp_common::{Error, Result, Setup};
+use mcp_common::{Error, Result};
 use serde::Deserialize;
 
 use super::report::{Health, Target, identity};
-use crate::periods::{self, Condition, series_of};
+use crate::periods::{self, Condition};
 use crate::prometheus::client::Prometheus;
 use crate::prometheus::evaluation::Evaluation;
 use crate::prometheus::series::Labels;
+use crate::time::Window;
 
 /// The start of an outage is known to the scrape within this, and more roughly before.
 const RECENT: Duration = Duration::from_mins(10);
@@ -46,8 +47,8 @@ pub(super) struct Scraped {
 }
 
 impl Targets {
-    pub(crate) fn new(setup: &Setup) -> Result<Self> {
-        Ok(Self { prometheus: Prometheus::new(setup)? })
+    pub(crate) fn new(prometheus: &Prometheus) -> Self {
+        Self { prometheus: prometheus.clone() }
     }
 
     /// Both are read, since a store that scrapes can also be sent the samples of other scrapers.
@@ -59,7 +60,7 @@ impl Targets {
         .await;
         // A store with no such API says so with one of these. Any other failure does not show that there are no targets.
         if let Err(error) = &listed
-            && up.as_ref().is_ok_and(|up| series_of(&up.data).is_empty())
+            && up.as_ref().is_ok_and(|up| up.data.series().is_empty())
             && matches!(error, Error::Service { status, .. } if !matches!(status, Some(400 | 404 | 501)))
         {
             return Err(error.clone());
@@ -80,13 +81,11 @@ impl Targets {
             Err(error) => Some(error),
             Ok(up) => {
                 let known: HashSet<_> = listed.iter().map(|target| identity(&target.labels)).collect();
-                let others = series_of(&up.data).iter().filter(|series| !known.contains(&identity(&series.labels)));
+                let others = up.data.series().iter().filter(|series| !known.contains(&identity(&series.labels)));
                 targets.extend(others.map(|series| {
                     Target::new(&series.labels, if series.last() == 0.0 { Health::Down } else { Health::Up }, None)
                 }));
-                // A store that answers in part says so in a warning.
-                let warning = up.notes.iter().find(|note| note.contains(" warns: "));
-                warning.map(|warning| Error::service("Prometheus", format!("answered in part. {warning}")))
+                up.require_whole().err()
             }
         };
         let unlisted = targets.len() - listed.len();
@@ -99,7 +98,7 @@ impl Targets {
         if targets.iter().all(|target| target.health != Health::Down) {
             return Ok(());
         }
-        let periods = periods::find(&self.prometheus, Condition::TargetDown, periods::ending_at(now, RECENT)).await?;
+        let periods = periods::find(&self.prometheus, Condition::TargetDown, Window::ending_at(now, RECENT)).await?;
         let ongoing: HashMap<_, _> =
             periods.iter().filter(|period| period.end.is_none()).map(|p| (identity(&p.labels), p)).collect();
         for target in targets.iter_mut().filter(|target| target.health == Health::Down) {

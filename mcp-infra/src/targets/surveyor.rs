@@ -6,7 +6,6 @@ use mcp_common::{Result, text};
 use super::client::Targets;
 use super::report::{Health, Target, past_finding};
 use crate::periods::{self, Condition};
-use crate::prometheus::client::Prometheus;
 use crate::survey::{Scope, Survey, Surveyor};
 
 const PRESENT: &str = "scrape targets";
@@ -39,10 +38,6 @@ impl Surveyor for Targets {
 }
 
 impl Targets {
-    pub(crate) fn sharing(prometheus: &Prometheus) -> Self {
-        Self { prometheus: prometheus.clone() }
-    }
-
     async fn survey_present(&self, scope: &Scope) -> Result<Survey> {
         let mut survey = Survey::default();
         if !scope.wants_present {

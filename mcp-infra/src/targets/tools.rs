@@ -1,6 +1,6 @@
 //! `list_scrape_targets`, of the `prometheus` toolset.
 
-use mcp_common::{Answer, Json, Paging, Result, Setup, Table, Toolset, call, text};
+use mcp_common::{Answer, Json, Paging, Result, Table, Toolset, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::client::Targets;
 use super::report::{Health, TargetRow, summarise};
+use crate::shared::Shared;
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    Ok(Toolset::new("prometheus", Targets::new(setup)?, Targets::tool_router()))
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    Toolset::new("prometheus", Targets::new(&shared.prometheus), Targets::tool_router())
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

@@ -186,7 +186,7 @@ async fn a_subscriber_over_http_is_told_and_can_leave(era: Era) {
     let (client, stream) = subscribe().await;
     drop(stream);
     if era == Era::Handshake {
-        assert_eq!(client.send("DELETE", "/mcp", String::new()).await.status(), 202);
+        assert_eq!(client.send("DELETE", "/mcp", String::new()).await.status(), 204);
     }
     engine.assert_not_polled().await;
 
