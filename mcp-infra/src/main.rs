@@ -58,7 +58,7 @@ const SERVER: Server = Server {
             alerts::toolset(&shared),
             docker::toolset(&shared),
             logs::toolset(&shared),
-            prometheus::toolset(setup)?,
+            prometheus::toolset(&shared),
             metrics::toolset(&shared),
             anomalies::toolset(&shared),
             endpoints::toolset(&shared),

@@ -29,7 +29,7 @@ impl Shared {
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
         let host: HostSettings = setup.section("host")?;
         let grafana = Grafana::new(setup)?;
-        let prometheus = Prometheus::beside(setup, &grafana)?;
+        let prometheus = Prometheus::new(setup, &grafana)?;
         Ok(Self {
             thresholds: Thresholds::new(setup)?,
             machine: ThisMachine::new(host, setup),

@@ -51,11 +51,7 @@ pub(crate) struct Prometheus {
 }
 
 impl Prometheus {
-    pub(crate) fn new(setup: &Setup) -> Result<Self> {
-        Self::beside(setup, &Grafana::new(setup)?)
-    }
-
-    pub(crate) fn beside(setup: &Setup, grafana: &Grafana) -> Result<Self> {
+    pub(crate) fn new(setup: &Setup, grafana: &Grafana) -> Result<Self> {
         Ok(Self { route: Route::new(Kind::Prometheus, setup.upstream(&SERVICE)?, grafana.clone()) })
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use mcp_common::chart::Chart;
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Check, Error, Json, Paging, Result, Setup, Source, Toolset, call};
+use mcp_common::{Answer, Check, Error, Json, Paging, Result, Source, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -19,6 +19,7 @@ use super::evaluation::{Evaluation, Range};
 use super::series::QueryResult;
 use super::summary::{Figures, Style, Summary, summarise};
 use super::{empty, promql};
+use crate::shared::Shared;
 use crate::time::{Window, parse_instant};
 
 const USUAL_PERIOD: Duration = Duration::from_hours(1);
@@ -35,10 +36,13 @@ struct PrometheusTools {
     recent: RecentQueries,
 }
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    let prometheus = Prometheus::new(setup)?;
-    let tools = PrometheusTools { prometheus: prometheus.clone(), recent: RecentQueries::default() };
-    Ok(Toolset::new("prometheus", tools, PrometheusTools::tool_router()).with_check("Prometheus", prometheus, check))
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    let tools = PrometheusTools { prometheus: shared.prometheus.clone(), recent: RecentQueries::default() };
+    Toolset::new("prometheus", tools, PrometheusTools::tool_router()).with_check(
+        "Prometheus",
+        shared.prometheus.clone(),
+        check,
+    )
 }
 
 async fn check(prometheus: Prometheus) -> Result<Check> {
@@ -140,7 +144,7 @@ impl PrometheusTools {
             QueryResult::String(_) => Err(Error::caller("a string cannot be drawn.")),
             QueryResult::Matrix(_) => Ok(chart::of_query(query, Plot::of(result, when))),
             QueryResult::Vector(_) | QueryResult::Scalar(_) => {
-                let window = Window::parse(("start", None), ("end", None), USUAL_PERIOD, when.end())?;
+                let window = Window::ending_at(when.end(), USUAL_PERIOD);
                 let range = Range::with_chosen_step(window);
                 let history = self.prometheus.query(query, Evaluation::Over(range)).await?;
                 let plot = Plot::leading_to(result, promql::chooses_order(query), &history.data, range);

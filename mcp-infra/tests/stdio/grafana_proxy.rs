@@ -80,5 +80,5 @@ async fn all_that_goes_to_grafana_shares_its_rate_limit() {
     serve(&mock, "api/search", 200, json!([])).await;
     let mut session = connect(&mock, "rate_limit = ['1/hour']\n[cache]\ndisk = false").await;
     session.answer("search_dashboards", json!({})).await;
-    assert_mentions(session.error("explore_metrics", json!({})).await, &["Grafana is at its rate limit"]);
+    assert_mentions(session.error("query_prometheus", json!({"query": "up"})).await, &["Grafana is at its rate limit"]);
 }
