@@ -15,6 +15,8 @@ use crate::duration;
 
 /// The service counts a request when it arrives, and one may travel slower than the next.
 const TRAVEL_MARGIN: Duration = Duration::from_millis(150);
+/// What a request may take longer when it must first look up the host, connect and shake hands.
+pub(super) const CONNECT_MARGIN: Duration = Duration::from_millis(350);
 /// A process that holds the lock for longer has been suspended.
 const LOCK_PATIENCE: Duration = Duration::from_millis(250);
 /// The most that a `Retry-After` is honoured.
@@ -69,7 +71,7 @@ impl Ledger {
     /// Adds what another process knows. Times from before the clock was set back are forgotten.
     pub(super) fn merge(&mut self, other: Self, now: Duration) {
         let mut spent: Vec<Duration> = self.spent.drain(..).chain(other.spent).collect();
-        spent.retain(|at| *at <= now + TRAVEL_MARGIN);
+        spent.retain(|at| *at <= now + TRAVEL_MARGIN + CONNECT_MARGIN);
         spent.sort_unstable();
         spent.dedup();
         self.spent = spent.into();

@@ -10,8 +10,11 @@ use std::time::{Duration, SystemTime};
 
 use tokio::time::Instant;
 
-use super::ledger::{Ledger, LedgerFile, Window};
+use super::ledger::{CONNECT_MARGIN, Ledger, LedgerFile, Window};
 use crate::call;
+
+/// reqwest closes a connection that has been idle for this long.
+const CONNECTION_LIFE: Duration = Duration::from_secs(90);
 
 pub(super) struct Limiter {
     book: Arc<Book>,
@@ -26,6 +29,8 @@ struct Book {
     start: Instant,
     ledger: Mutex<Ledger>,
     shared_file: Option<PathBuf>,
+    /// When this process last spent a token.
+    last_request: Mutex<Option<Instant>>,
 }
 
 /// Leaves the queue when dropped, so that a cancelled call spends nothing.
@@ -41,7 +46,13 @@ impl Limiter {
     /// Limiters with the same `shared_file`, in whichever process, keep one count.
     pub(super) fn new(windows: Vec<Window>, shared_file: Option<PathBuf>) -> Self {
         let shared_file = shared_file.filter(|_| !windows.is_empty());
-        let book = Book { windows, start: Instant::now(), ledger: Mutex::default(), shared_file };
+        let book = Book {
+            windows,
+            start: Instant::now(),
+            ledger: Mutex::default(),
+            shared_file,
+            last_request: Mutex::default(),
+        };
         Self { book: Arc::new(book), turn: tokio::sync::Mutex::default(), waiting: AtomicUsize::new(0) }
     }
 
@@ -94,10 +105,16 @@ impl Book {
         self.update(|ledger, now| {
             let wait = ledger.next_free(&self.windows, now).saturating_sub(now);
             if wait.is_zero() {
-                ledger.spend(&self.windows, now);
+                ledger.spend(&self.windows, now + self.time_to_connect());
             }
             wait
         })
+    }
+
+    /// A request that has to connect arrives late, and the next window's would follow it too closely.
+    fn time_to_connect(&self) -> Duration {
+        let last = self.last_request.lock().unwrap_or_else(PoisonError::into_inner).replace(Instant::now());
+        if last.is_some_and(|last| last.elapsed() < CONNECTION_LIFE) { Duration::ZERO } else { CONNECT_MARGIN }
     }
 
     fn update<T>(&self, change: impl FnOnce(&mut Ledger, Duration) -> T) -> T {
@@ -180,7 +197,21 @@ mod tests {
         let outcomes =
             join_all((0..3).map(|_| async { (limiter.acquire(within(15)).await, limiter.book.start.elapsed()) })).await;
         assert!(outcomes[0].0.is_ok() && outcomes[1].0.is_ok());
-        assert_eq!(outcomes[2], (Err(Duration::from_millis(20_300)), Duration::ZERO));
+        assert_eq!(outcomes[2], (Err(Duration::from_millis(20_650)), Duration::ZERO));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn requests_that_must_connect_hold_their_tokens_for_longer() {
+        let limiter = limiter(&["2/s"]);
+        for _ in 0..2 {
+            let (start, mut times) = (Instant::now(), Vec::new());
+            for _ in 0..6 {
+                limiter.acquire(within(60)).await.unwrap();
+                times.push(start.elapsed().as_millis() / 10);
+            }
+            assert_eq!(times, [0, 0, 150, 150, 265, 265]);
+            tokio::time::sleep(CONNECTION_LIFE).await;
+        }
     }
 
     #[tokio::test(start_paused = true)]
