@@ -30,12 +30,16 @@ def law(identifier: str, articles: int, versions: int = 2, *, twins: bool = Fals
         wordings = "".join(version(number, nth) for nth in range(versions))
         return f"<bloque id='b{at}' tipo='precepto' titulo='Artículo {number}'>{wordings}</bloque>"
 
+    return norm(identifier, "".join(map(block, range(articles))))
+
+
+def norm(identifier: str, blocks: str) -> bytes:
     return (
         "<?xml version='1.0' encoding='utf-8'?><response><status><code>200</code><text>ok</text></status><data>"
         "<metadatos><fecha_actualizacion>20200101T100000Z</fecha_actualizacion>"
         f"<identificador>{identifier}</identificador><titulo>Ley 1/2010, de 1 de enero, de huertos.</titulo>"
         "<fecha_publicacion>20100101</fecha_publicacion><fecha_vigencia>20100101</fecha_vigencia></metadatos>"
-        f"<analisis/><texto>{''.join(map(block, range(articles)))}</texto></data></response>"
+        f"<analisis/><texto>{blocks}</texto></data></response>"
     ).encode()
 
 

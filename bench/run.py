@@ -10,6 +10,7 @@ from pathlib import Path
 
 import instant
 import large
+import law
 import questions
 import race
 import scaling
@@ -23,6 +24,7 @@ PARTS: dict[str, tuple[str, Callable[[Path], str]]] = {
     "instant": ("An instant query", instant.run),
     "large": ("A large query", large.run),
     "race": ("A repeated comparison", race.run),
+    "law": ("A large law", law.run),
     "scaling": ("Ten times the input", scaling.run),
     "soak": ("100,000 calls", soak.run),
     "questions": ("Users' questions", questions.run),

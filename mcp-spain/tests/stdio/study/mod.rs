@@ -1,6 +1,5 @@
 //! `compare_article` and `find_in_law`, on invented laws in the real shape.
 
-mod benchmark;
 mod compare;
 mod find;
 
