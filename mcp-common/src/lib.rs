@@ -3,6 +3,7 @@
 //! A server describes itself as a [`Server`], builds its [`Toolset`]s from a [`Setup`], reaches
 //! outside services through an [`Upstream`], and returns an [`Answer`] or an [`Error`].
 
+mod allocator;
 mod answer;
 pub mod call;
 pub mod chart;
@@ -25,4 +26,4 @@ pub use cli::run;
 pub use error::{Error, Result};
 pub use secrets::mask_secrets;
 pub use server::{Arguments, Check, Completer, Data, Prompt, Resource, Server, Setup, Suggestion, Toolset};
-pub use upstream::{Connector, Reply, Request, Service, Stream, Upstream};
+pub use upstream::{Connector, Reply, Request, Service, Stream, Upstream, install_crypto_provider};

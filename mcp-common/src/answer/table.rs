@@ -93,7 +93,7 @@ impl<R: JsonSchema> JsonSchema for Table<R> {
             "type": "object",
             "properties": {
                 "columns": {"type": "array", "items": {"type": "string"}, "examples": [columns]},
-                "rows": {"type": "array", "items": {"type": "array", "items": true}},
+                "rows": {"type": "array", "items": {"type": "array"}},
             },
         })
     }

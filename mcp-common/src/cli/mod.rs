@@ -71,6 +71,7 @@ enum Command {
 
 /// Runs a server's command line. This is all that its `main` does.
 pub fn run(server: &Server) -> ExitCode {
+    crate::allocator::return_freed_memory();
     let arguments =
         Arguments::from_arg_matches(&command_line(server).get_matches()).unwrap_or_else(|error| error.exit());
     start_logging(arguments.log_level);

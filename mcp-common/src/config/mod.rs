@@ -4,10 +4,9 @@
 mod file;
 mod sections;
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use etcetera::BaseStrategy;
 use rmcp::handler::server::tool::schema_for_type;
@@ -25,13 +24,15 @@ const PREFIX: &str = "MCP_SERVERS_";
 /// Our folder within the platform's config and cache directories.
 const FOLDER: &str = "mcp-servers";
 
+type SchemaOf = fn() -> JsonObject;
+
 pub(crate) struct Config {
     file: ConfigFile,
     variables: BTreeMap<String, String>,
     /// The file was named by the flag or the variable, not found in its usual place.
     is_file_chosen: bool,
     /// The sections that this server has asked for, with their schemas.
-    own_sections: RefCell<BTreeMap<&'static str, Rc<JsonObject>>>,
+    own_sections: RefCell<BTreeMap<&'static str, SchemaOf>>,
 }
 
 /// A value, and where it was set, for an error to point at.
@@ -73,7 +74,7 @@ impl Config {
         self.file.path().filter(|_| self.is_file_chosen)
     }
 
-    pub(crate) fn own_sections(&self) -> BTreeMap<&'static str, Rc<JsonObject>> {
+    pub(crate) fn own_sections(&self) -> BTreeMap<&'static str, SchemaOf> {
         self.own_sections.borrow().clone()
     }
 
@@ -94,8 +95,10 @@ impl Config {
     where
         T: DeserializeOwned + JsonSchema + 'static,
     {
-        let schema = Rc::new(schema::portable_input(&schema_for_type::<T>()));
-        self.own_sections.borrow_mut().insert(section, Rc::clone(&schema));
+        let schema_of: SchemaOf = || schema::portable_input(&schema_for_type::<T>());
+        self.own_sections.borrow_mut().insert(section, schema_of);
+        // Most sections set nothing, and their schemas would take a sixth of the start-up.
+        let schema = LazyCell::new(schema_of);
         let prefix = format!("{PREFIX}{}_", section.to_uppercase());
         let from_variable = |key: &str, name: &str| {
             let value = variable_value(key, self.variables.get(name)?, &schema);

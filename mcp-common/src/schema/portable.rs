@@ -58,7 +58,8 @@ impl Rewriter<'_> {
                     inherit(&mut portable, self.choices(choices, depth));
                 }
                 ("type", Value::Array(types)) => {
-                    let choices: Vec<Value> = types.iter().map(|name| json!({"type": name})).collect();
+                    let types = types.iter().filter(|name| *name != "null");
+                    let choices: Vec<Value> = types.map(|name| json!({"type": name})).collect();
                     inherit(&mut portable, self.choices(&choices, depth));
                 }
                 _ => portable.extend(self.keyword(keyword, value, depth)),

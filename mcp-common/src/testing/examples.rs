@@ -33,9 +33,9 @@ pub fn check_examples(server: &Server, crate_dir: &str) -> Setup {
     }
 
     let text = std::fs::read_to_string(&file).expect("a readable example");
-    for (section, schema) in config.own_sections() {
+    for (section, schema_of) in config.own_sections() {
         let is_service = setup.services().iter().any(|service| service.section == section);
-        for (key, _) in schema::properties(&schema) {
+        for (key, _) in schema::properties(&schema_of()) {
             let is_shown = shows(&text, section, key) || (is_service && shows(&text, MODEL_SERVICE, key));
             assert!(is_shown, "config.example.toml lacks `{key}` in [{section}]");
         }

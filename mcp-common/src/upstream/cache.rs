@@ -117,7 +117,8 @@ impl Caches {
     fn memory(&self) -> &Cache<Key, Result<Entry>> {
         self.memory.get_or_init(|| {
             Cache::builder()
-                .max_capacity(self.memory_bytes)
+                // The rest is for the gaps that evicted values leave in the heap.
+                .max_capacity(self.memory_bytes / 4 * 3)
                 .eviction_policy(EvictionPolicy::lru())
                 .expire_after(Retention(self.data))
                 .weigher(|(_, key): &Key, outcome: &Result<Entry>| {

@@ -214,7 +214,7 @@ async fn bad_settings_fail_at_start_and_missing_ones_at_use() {
         ("url = 'localhost:9090'", "line 4, [shop]: `url` must be an address"),
         ("url = 'http://localhost'\nrate_limit = ['3']", "line 5, [shop]: `rate_limit` must be a list"),
         ("url = 'http://localhost'\nca_file = 'config.toml'", "`ca_file` holds no PEM certificate"),
-        ("url = 'http://localhost'\ntoken = \"a\\nb\"", "`token` has a character"),
+        ("url = 'http://localhost'\ntoken = '''a\nb'''", "`token` has a character"),
     ];
     for (keys, expected) in cases {
         let error = upstream(home.path(), Data::Private, keys).err().unwrap().to_string();
@@ -228,9 +228,9 @@ async fn bad_settings_fail_at_start_and_missing_ones_at_use() {
 async fn parsed_values_stay_inside_the_memory_cap() {
     let rig = Rig::new().await;
     Mock::given(any()).respond_with(reply(200, &"x".repeat(1_000_000))).mount(&rig.mock).await;
-    // Of the default 64 MB, each reply counts for 25.
+    // Values may take 48 of the default 64 MB, and each reply counts for 20.
     let shop = rig.upstream(Data::Private, "");
-    let page = async |number| shop.fetch(Request::get([number]).cache_for(HOUR).growing(25), |_| Ok(())).await.unwrap();
+    let page = async |number| shop.fetch(Request::get([number]).cache_for(HOUR).growing(20), |_| Ok(())).await.unwrap();
     for number in [1, 2, 3, 3] {
         page(number).await;
     }
