@@ -44,6 +44,8 @@ pub async fn check_contract(sandbox: &Sandbox, name: &str, crate_dir: &str) {
     assert!(size <= MOST_LIST_CHARS, "the tool list has {size} characters");
     tools.iter().for_each(check_definition);
     check_snapshots(tools, catalogue, &Path::new(crate_dir).join("tests/snapshots"));
+    let page = format!("{crate_dir}/../docs/{}.md", name.trim_start_matches("mcp-"));
+    super::reference::check_reference(tools, Path::new(&page));
 }
 
 fn text(value: &Value) -> &str {

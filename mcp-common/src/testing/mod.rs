@@ -13,6 +13,7 @@ mod first_contact;
 mod http;
 mod process;
 mod questions;
+mod reference;
 mod replay;
 mod sandbox;
 mod session;
