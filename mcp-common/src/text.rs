@@ -66,6 +66,27 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     }
 }
 
+/// The first `most` items as a [`list`], and the rest counted: "a, b and 40 more".
+pub fn some_of(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut named: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    let more = items.count();
+    named.extend((more > 0).then(|| format!("{more} more")));
+    list(named)
+}
+
+/// Single plain spaces between words, and none at the ends.
+pub fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(word);
+    }
+    line
+}
+
 /// The text with its first letter in upper case, to start a sentence.
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
@@ -137,6 +158,7 @@ mod tests {
     #[test]
     fn lists_read_as_prose() {
         assert_eq!([list(["a"]), list(["a", "b"]), list(["a", "b", "c"])], ["a", "a and b", "a, b and c"]);
+        assert_eq!([0, 2, 5].map(|count| some_of(1..=count, 2)), ["", "1 and 2", "1, 2 and 3 more"]);
         assert_eq!([count(1, "lap"), count(0, "lap")], ["1 lap", "0 laps"]);
     }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 use jiff::civil::Date;
+use mcp_common::text::one_line;
 use mcp_common::{Reply, Result};
 use roxmltree::{Document, Node};
 
@@ -69,18 +70,6 @@ pub(crate) fn field(parent: Node, name: &str) -> Option<String> {
 /// The day of `20190215` or `20190215T101500Z`.
 pub(crate) fn date(stamp: &str) -> Option<Date> {
     stamp.get(..8).filter(|day| day.bytes().all(|byte| byte.is_ascii_digit()))?.parse().ok()
-}
-
-/// Single plain spaces between words, and none at the ends.
-pub(crate) fn one_line(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
-        if !line.is_empty() {
-            line.push(' ');
-        }
-        line.push_str(word);
-    }
-    line
 }
 
 #[cfg(test)]

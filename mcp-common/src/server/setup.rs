@@ -59,9 +59,6 @@ impl Setup {
 
     /// The way to a service. Toolsets that ask for the same service share its rate limit.
     pub fn upstream(&self, service: &'static Service) -> Result<Upstream> {
-        if let Some(known) = self.upstreams.borrow().get(service.section) {
-            return Ok(known.clone());
-        }
         let settings: ServiceSettings = self.config.section(service.section, service.usual_variables)?;
         self.connect(service, &settings)
     }
@@ -81,6 +78,9 @@ impl Setup {
     }
 
     fn connect(&self, service: &'static Service, settings: &ServiceSettings) -> Result<Upstream> {
+        if let Some(known) = self.upstreams.borrow().get(service.section) {
+            return Ok(known.clone());
+        }
         let upstream = Upstream::new(service, settings, &self.config, Arc::clone(&self.caches), &self.clients)?;
         self.upstreams.borrow_mut().insert(service.section, upstream.clone());
         Ok(upstream)

@@ -67,8 +67,8 @@ impl Clients {
     }
 }
 
-/// reqwest builds no client without one, even for plain HTTP.
-pub(crate) fn install_crypto_provider() {
+/// For code that needs a reqwest client of its own: none is built without a provider, even for plain HTTP.
+pub fn install_crypto_provider() {
     #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is small and builds everywhere")]
     let provider = rustls::crypto::ring::default_provider();
     // This fails only when a provider is installed already.

@@ -90,7 +90,7 @@ pub(super) fn refused(endpoint: &Endpoint, response: &Response, body: &[u8], ret
         500 | 502..=599 => "Try again later.".to_owned(),
         _ => String::new(),
     };
-    let said = body.split_whitespace().collect::<Vec<_>>().join(" ");
+    let said = text::one_line(&body);
     let said = if said.is_empty() || said.starts_with('<') {
         String::new()
     } else {

@@ -21,8 +21,7 @@ use jiff::Timestamp;
 
 pub(crate) use cache::Caches;
 pub(crate) use clients::Clients;
-#[cfg(feature = "test-support")]
-pub(crate) use clients::install_crypto_provider;
+pub use clients::install_crypto_provider;
 pub use connector::Connector;
 pub(crate) use disk::clear as clear_disk;
 #[cfg(feature = "test-support")]

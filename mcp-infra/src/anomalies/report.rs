@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use mcp_common::number::significant;
+use mcp_common::text::some_of;
 use mcp_common::{Table, duration};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -13,7 +14,6 @@ use super::plan::{LeftOut, MOST_SERIES, Periods};
 use super::shift::LEAST_CHANGE_PERCENT;
 use crate::prometheus::cell::Number;
 use crate::prometheus::series::{Labels, NAME_LABEL};
-use crate::wording::some_of;
 
 /// More series than this that come or go together are one row.
 const MOST_UNFOLDED: usize = 5;

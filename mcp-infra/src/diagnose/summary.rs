@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use mcp_common::text;
 use mcp_common::text::capitalised;
+use mcp_common::text::some_of;
 
 use super::picture::{Picture, Verdict};
 use crate::survey::{Finding, Reach, Scope, Severity};
-use crate::wording::some_of;
 
 /// Beyond the worst, this many problems are named.
 const ALSO_NAMED: usize = 5;

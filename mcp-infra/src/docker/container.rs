@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
+use mcp_common::text::some_of;
 use mcp_common::{Error, Result, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
-
-use crate::wording::some_of;
 
 const SHORTEST_ID: usize = 4;
 const MOST_CANDIDATES: usize = 20;

@@ -89,10 +89,7 @@ fn is_web(url: &Url) -> bool {
 
 /// Built for each round, so that no open connection or resumed session shows a certificate since replaced.
 fn client(extra_roots: Vec<Certificate>) -> Result<Client> {
-    #[expect(deprecated, reason = "the same provider as for every other service")]
-    let provider = rustls::crypto::ring::default_provider();
-    // This fails only when a provider is installed already.
-    provider.install_default().ok();
+    mcp_common::install_crypto_provider();
     Client::builder()
         .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
         .redirect(Policy::none())

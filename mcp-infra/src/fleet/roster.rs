@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use jiff::Timestamp;
+use mcp_common::text::some_of;
 use mcp_common::{Error, Result, text};
-
-use crate::wording::some_of;
 
 pub(super) const MOST_NAMED: usize = 10;
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use futures_util::future::{BoxFuture, try_join_all};
+use mcp_common::text::some_of;
 use mcp_common::{Result, duration, text};
 
 use super::client::Fleet;
@@ -14,7 +15,6 @@ use crate::host::concerns::concerns;
 use crate::prometheus::evaluation::{Evaluation, Range};
 use crate::survey::{Finding, Host, Origin, Scope, Severity, Survey, Surveyor, Topic, call};
 use crate::time::Window;
-use crate::wording::some_of;
 
 const SOURCE: &str = "node_exporter hosts";
 /// For each gauge, the series that swung most are looked at closely.

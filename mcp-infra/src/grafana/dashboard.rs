@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::datasource::only;
 use crate::time::Window;
-use crate::wording;
 
 /// For a dashboard whose own period cannot be read.
 const USUAL_PERIOD: Duration = Duration::from_hours(1);
@@ -179,5 +178,5 @@ impl Panel {
 
 /// "a, b and 40 more", or "none".
 pub(super) fn some_of(all: impl ExactSizeIterator<Item = String>) -> String {
-    if all.len() == 0 { "none".to_owned() } else { wording::some_of(all, MOST_NAMED) }
+    if all.len() == 0 { "none".to_owned() } else { mcp_common::text::some_of(all, MOST_NAMED) }
 }

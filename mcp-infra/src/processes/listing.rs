@@ -2,13 +2,13 @@
 
 use mcp_common::number::decimals;
 use mcp_common::text;
+use mcp_common::text::some_of;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::sockets::Listener;
 use crate::host::snapshot::{Process, whole};
 use crate::units::{KIB, MIB, bytes};
-use crate::wording::some_of;
 
 /// Linux keeps this many bytes of a name.
 const LONGEST_NAME: usize = 15;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use mcp_common::chart::{Across, Chart, Line, Panel};
-use mcp_common::duration;
+use mcp_common::{duration, text};
 
 use super::cell::Number;
 use super::evaluation::{Evaluation, Range};
@@ -87,7 +87,7 @@ pub(crate) fn of_query(query: &str, mut plot: Plot) -> (Chart, Vec<String>) {
         let name = plot.shared_name();
         plot.curves.iter_mut().for_each(|only| only.name.clone_from(&name));
     }
-    let title = query.split_whitespace().collect::<Vec<_>>().join(" ");
+    let title = text::one_line(query);
     draw(&title, None, &Unit::of_query(query), &[plot])
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::{SignedDuration, Timestamp};
 use mcp_common::text;
+use mcp_common::text::some_of;
 
 use super::journal::Record;
 use super::kills::Kill;
@@ -12,7 +13,7 @@ use crate::logs::last_error;
 use crate::survey::{Finding, Origin, Scope, Severity, Topic, call};
 use crate::time::Window;
 use crate::units::bytes;
-use crate::wording::{one_line, some_of};
+use crate::wording::one_line;
 
 /// A loop whose last failure is older than this has stopped.
 const STILL_LOOPING: SignedDuration = SignedDuration::from_mins(10);

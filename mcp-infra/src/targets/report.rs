@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use mcp_common::duration::whole_second;
+use mcp_common::text::some_of;
 use mcp_common::{duration, text};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -14,7 +15,7 @@ use crate::periods::Period;
 use crate::prometheus::series::Labels;
 use crate::survey::{Finding, Origin, Severity, Topic, call};
 use crate::time::Window;
-use crate::wording::{shortened, some_of};
+use crate::wording::shortened;
 
 const LONGEST_ERROR: usize = 180;
 const MOST_NAMED: usize = 3;

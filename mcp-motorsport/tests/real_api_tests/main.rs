@@ -27,8 +27,7 @@ async fn openf1_gives_the_known_facts() {
 
 /// The server reads `position` only where no grid is on file, which no settled session can be relied on for.
 async fn the_first_positions_of_a_race_are_its_grid() {
-    #[expect(deprecated, reason = "it is the provider that the server uses")]
-    rustls::crypto::ring::default_provider().install_default().unwrap();
+    mcp_common::install_crypto_provider();
     // The questions before this one may have just used the second's three requests.
     tokio::time::sleep(std::time::Duration::from_secs(2)).await;
     let reply = reqwest::get("https://api.openf1.org/v1/position?session_key=9094").await.unwrap();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mcp_common::text::{fold, list, near_misses, words};
+use mcp_common::text::{fold, near_misses, some_of, words};
 use mcp_common::{Error, Result};
 
 use super::address::Address;
@@ -92,8 +92,7 @@ fn offer(candidates: &[impl std::fmt::Display], otherwise: &str) -> String {
     if candidates.is_empty() {
         return otherwise.to_owned();
     }
-    let more = candidates.get(MOST_CANDIDATES).map(|_| format!("{} more", candidates.len() - MOST_CANDIDATES));
-    format!("It has {}.", list(candidates.iter().take(MOST_CANDIDATES).map(ToString::to_string).chain(more)))
+    format!("It has {}.", some_of(candidates, MOST_CANDIDATES))
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
 use calamine::{Data, DataType, Reader, Xlsx};
+use mcp_common::text::one_line;
 use zip::ZipArchive;
 use zip::result::ZipResult;
 
@@ -61,7 +62,7 @@ fn code(cell: &Data, level: usize) -> Option<String> {
 }
 
 fn title(cell: &Data) -> Option<String> {
-    let title = cell.get_string()?.split_whitespace().collect::<Vec<_>>().join(" ");
+    let title = one_line(cell.get_string()?);
     let title = if title.ends_with("n.c.o.p.") { &title } else { title.trim_end_matches('.') };
     (!title.is_empty()).then(|| title.to_owned())
 }

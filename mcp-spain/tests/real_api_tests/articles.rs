@@ -29,8 +29,7 @@ async fn index() {
 #[tokio::test]
 #[ignore = "calls www.boe.es"]
 async fn the_parts_of_a_norm() {
-    #[expect(deprecated, reason = "the provider that the servers use")]
-    rustls::crypto::ring::default_provider().install_default().ok();
+    mcp_common::install_crypto_provider();
     let client = reqwest::Client::builder().user_agent(env!("CARGO_PKG_NAME")).build().unwrap();
     for parts in [
         &["metadatos", "analisis", "texto"][..],

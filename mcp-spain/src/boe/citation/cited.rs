@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use jiff::civil::Date;
-use mcp_common::text::fold;
+use mcp_common::text::{fold, one_line};
 use regex::Regex;
 
 use super::known::Known;
@@ -48,7 +48,7 @@ pub(super) enum Choice<'a> {
 
 impl Citation {
     pub(super) fn parse(text: &str) -> Option<Self> {
-        let text = fold(text).split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = one_line(&fold(text));
         let found = NUMBER.as_ref().ok()?.captures(&text)?;
         let serial = found.get(2)?;
         let year = match found.get(3).or(found.get(4))?.as_str().parse().ok()? {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use mcp_common::text::one_line;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::redline::Redline;
@@ -32,7 +33,7 @@ pub(super) enum Change<'a> {
 impl Line {
     /// The lines of one Markdown paragraph. Spacing and bold type are layout, so they are dropped.
     pub(super) fn split(markdown: &str, section: Option<&str>) -> Vec<Self> {
-        let spaced = |text: &str| text.replace("**", "").split_whitespace().collect::<Vec<_>>().join(" ");
+        let spaced = |text: &str| one_line(&text.replace("**", ""));
         let line = |text, table_head| Self { text, section: section.map(str::to_owned), table_head };
         if !markdown.starts_with('|') {
             return vec![line(spaced(markdown), None)];

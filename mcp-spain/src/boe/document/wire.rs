@@ -1,5 +1,6 @@
 //! Reads the XML of a single document.
 
+use mcp_common::text::one_line;
 use roxmltree::Node;
 
 use super::id::DocumentId;
@@ -82,7 +83,7 @@ fn read_body(id: &DocumentId, body: Node) -> (Vec<String>, Vec<Entry>) {
             match (entries.last_mut(), heading_mark(class)) {
                 (Some(entry), _) if entry.acts.is_empty() => entry.acts = paragraph,
                 (Some(entry), _) => entry.acts.extend(["\n", &paragraph]),
-                (None, Some(mark)) => text.push(format!("{mark} {}", xml::one_line(&paragraph))),
+                (None, Some(mark)) => text.push(format!("{mark} {}", one_line(&paragraph))),
                 (None, None) => text.extend(markdown::pieces(paragraph)),
             }
         }

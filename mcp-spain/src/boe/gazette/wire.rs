@@ -3,6 +3,7 @@
 //! That JSON is converted from XML: any level may be an object or an array, and a wrapper named
 //! `texto` may come between two levels. So the tree is walked whole rather than mapped to structs.
 
+use mcp_common::text::one_line;
 use serde_json::Value;
 
 use super::summary::{DailySummary, Filing, Item, Label};
@@ -72,7 +73,7 @@ fn each(level: &Value) -> &[Value] {
 
 /// A string on one line: the BORME breaks its titles with CRLF.
 fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+    one_line(value.as_str().unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! Running text.
 
+use mcp_common::text::one_line;
 use roxmltree::Node;
 
 use super::absolute;
-use crate::xml::one_line;
 
 /// Stands for `<br>` while spaces are collapsed. XML cannot hold it.
 const BREAK: char = '\0';

@@ -1,6 +1,7 @@
 //! Reads the XML of a consolidated norm, or of any part of one.
 
 use jiff::civil::Date;
+use mcp_common::text::one_line;
 use roxmltree::Node;
 
 use super::block::{Block, Version};
@@ -87,7 +88,7 @@ fn read_date(text: &str) -> Option<Date> {
 
 /// The text has a block's id and title as attributes, and the index has them as elements.
 fn read_block(node: Node, norm: &Metadata) -> Block {
-    let field = |name| node.attribute(name).map(xml::one_line).or_else(|| xml::field(node, name)).unwrap_or_default();
+    let field = |name| node.attribute(name).map(one_line).or_else(|| xml::field(node, name)).unwrap_or_default();
     let versions = node.children().filter(|child| child.has_tag_name("version"));
     let mut versions: Vec<_> = versions.map(|version| read_version(version, norm)).collect();
 

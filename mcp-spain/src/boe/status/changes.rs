@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use mcp_common::text::{count, fold, list};
+use mcp_common::text::{count, fold, list, some_of};
 
 use super::verdict::State;
 use crate::boe::norm::Reference;
@@ -73,10 +73,7 @@ pub(super) fn setbacks(references: &[Reference], ending_act: Option<&str>) -> Ve
         let name = |it: &&Reference| it.act_name().map_or(it.id.clone(), |name| format!("{name} ({})", it.id));
         let mut acts: Vec<_> = others.iter().filter(|it| setback(it) == Some(wanted)).map(name).collect();
         acts.dedup();
-        let more = acts.len().saturating_sub(MOST_NAMED);
-        acts.truncate(MOST_NAMED);
-        acts.extend((more > 0).then(|| format!("{more} more")));
-        (!acts.is_empty()).then(|| format!("{wanted} by {}.", list(acts)))
+        (!acts.is_empty()).then(|| format!("{wanted} by {}.", some_of(acts, MOST_NAMED)))
     };
     SETBACKS.into_iter().filter_map(sentence).collect()
 }

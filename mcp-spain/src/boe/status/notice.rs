@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use jiff::civil::Date;
-use mcp_common::text::fold;
+use mcp_common::text::{fold, one_line};
 use regex::Regex;
 
 use super::verdict::State;
@@ -76,7 +76,7 @@ pub(super) fn makes_exceptions(paragraph: &str) -> bool {
 }
 
 fn plain(markdown: &str) -> String {
-    fold(markdown).replace('*', "").split_whitespace().collect::<Vec<_>>().join(" ")
+    one_line(&fold(markdown).replace('*', ""))
 }
 
 #[cfg(test)]
