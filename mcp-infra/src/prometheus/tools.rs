@@ -101,7 +101,7 @@ impl QueryArguments {
 impl PrometheusTools {
     /// Runs PromQL, for any question about metrics or their history. Gives values at one `time`, or from
     /// `start` each series' last, min, mean, max, peak time and a short trace; largest first. An empty
-    /// result says why. Example: query="sum by (job) (rate(http_requests_total[5m]))", start="6h".
+    /// result says why. Example: `query="sum by (job) (rate(http_requests_total[5m]))"`, start="6h".
     #[tool]
     async fn query_prometheus(&self, Parameters(arguments): Parameters<QueryArguments>) -> Result<Json<Figures>> {
         let (query, paging) = (arguments.query.trim(), &arguments.paging);

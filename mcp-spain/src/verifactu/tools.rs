@@ -66,7 +66,7 @@ impl Verifactu {
         Ok(scope::answer(&taxpayer, rules, today))
     }
 
-    /// Checks Verifactu XML offline: computes each hash (huella), even one left out, names the chain's first broken link, applies AEAT's validations with their error codes and effects, and gives each invoice's QR address. Sends nothing. Example: xml="<RegistroAlta>…".
+    /// Checks Verifactu XML offline: computes each hash (huella), even one left out, names the chain's first broken link, applies AEAT's validations with their error codes and effects, and gives each invoice's QR address. Sends nothing. Example: `xml="<RegistroAlta>…"`.
     #[tool]
     async fn verify_invoice_records(
         &self,
