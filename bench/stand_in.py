@@ -50,7 +50,13 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         url = urlsplit(self.path)
-        outcome = self.server.route(url.path, dict(parse_qsl(url.query)))
+        self.answer(self.server.route(url.path, dict(parse_qsl(url.query))))
+
+    def do_POST(self) -> None:
+        form = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        self.answer(self.server.route(self.path, dict(parse_qsl(form))))
+
+    def answer(self, outcome: Outcome) -> None:
         if outcome is None:
             self.rfile.read()
             self.close_connection = True
