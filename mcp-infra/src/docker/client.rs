@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::{StreamExt, TryStreamExt, future, stream};
 use jiff::Timestamp;
 use mcp_common::{Connector, Error, Reply, Request, Result, Service, Setup, Upstream};
 use schemars::JsonSchema;
@@ -22,6 +23,7 @@ pub(super) const NAME: &str = "Docker";
 static DOCKER: Service = Service::new(NAME, "docker");
 /// The newest API whose replies are known to have the shapes read here.
 const NEWEST_API: (u32, u32) = (1, 47);
+const INSPECTIONS_AT_ONCE: usize = 16;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(default)]
@@ -159,6 +161,19 @@ impl Engine {
     /// Those that are running, paused, or between two restarts.
     pub(crate) async fn running(&self) -> Result<Vec<Container>> {
         Ok(self.containers().await?.into_iter().filter(|container| container.state.is_active()).collect())
+    }
+
+    /// Those that may have written a line within `window`: the running ones, and those that stopped after its start.
+    pub(crate) async fn active_in(&self, window: Window) -> Result<Vec<Container>> {
+        let keep = |container: Container| async move {
+            let stopped_since = |details: Details| {
+                details.created <= window.end && details.state.finished_at.is_some_and(|at| at >= window.start)
+            };
+            let is_active = container.state.is_active() || self.inspect(&container).await?.is_some_and(stopped_since);
+            Ok(is_active.then_some(container))
+        };
+        let kept = stream::iter(self.containers().await?).map(keep).buffered(INSPECTIONS_AT_ONCE);
+        kept.try_filter_map(future::ok).try_collect().await
     }
 
     /// By name, id, Compose service or a part of its name. An unknown or ambiguous name is an error with candidates.

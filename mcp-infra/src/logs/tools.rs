@@ -79,7 +79,7 @@ impl Writer<'_> {
 
 #[tool_router]
 impl LogTools {
-    /// Reads logs of one of container, project, unit or logql; with none, of every running container. Similar lines are
+    /// Reads logs of one of container, project, unit or logql; with none, of every container that ran then. Similar lines are
     /// folded into patterns with a count and an example, errors and rare ones first. Example: container=api since=15m.
     #[tool]
     async fn get_logs(&self, Parameters(question): Parameters<Question>) -> Result<Json<Logs>> {
@@ -123,7 +123,7 @@ impl LogTools {
                 (reach, None) => Report::of_lines(digest.finish(), reach, &subject, "Loki"),
             });
         }
-        let (writer, name) = self.writer(question).await?;
+        let (writer, name) = self.writer(question, window).await?;
         let period = if window.end < call::now() { Period::Past(window) } else { Period::Recent(window) };
         let mut reach = writer.read(period, &mut digest).await?;
         let mut subject = format!("{name} in {shown}");
@@ -139,7 +139,7 @@ impl LogTools {
     }
 
     /// With the words for it in a summary.
-    async fn writer<'a>(&self, question: &'a Question) -> Result<(Writer<'a>, String)> {
+    async fn writer<'a>(&self, question: &'a Question, window: Window) -> Result<(Writer<'a>, String)> {
         if let Some(unit) = question.unit.as_deref().map(str::trim) {
             self.systemd.require_enabled()?;
             return Ok((Writer::Unit(unit), format!("unit {unit}")));
@@ -152,7 +152,7 @@ impl LogTools {
         } else {
             let (kind, containers) = match &question.project {
                 Some(project) => (format!("project {project}"), engine.project(project).await?),
-                None => ("what is running".to_owned(), engine.running().await?),
+                None => ("everything that ran".to_owned(), engine.active_in(window).await?),
             };
             let which = match containers.as_slice() {
                 [only] => format!("container {}", only.name()),
