@@ -7,12 +7,14 @@ use mcp_common::text;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::prometheus::promql;
 use crate::prometheus::series::Labels;
 use crate::survey::Severity;
 use crate::wording::one_line;
 
 pub(super) const NAME: &str = "alertname";
 pub(super) const SEVERITY: &str = "severity";
+const ALWAYS_ON_SEVERITIES: [&str; 5] = ["none", "heartbeat", "watchdog", "deadman", "deadmansswitch"];
 const LONGEST_TEXT: usize = 160;
 
 /// In the order in which they are listed.
@@ -81,14 +83,11 @@ impl Alert {
         }
     }
 
-    /// It fires by design, to show that alerting works or to inhibit others.
+    /// It fires by design, to show that alerting works or to inhibit others. Its name proves nothing:
+    /// "Heartbeat" is as often about one that stopped.
     pub(super) fn is_heartbeat(&self) -> bool {
-        let name = text::words(self.name()).concat();
-        let is_constant = self.expression.as_deref().is_some_and(|expression| expression.trim() == "vector(1)");
-        ["watchdog", "heartbeat"].iter().any(|word| name == *word || is_constant && name.contains(word))
-            || ["deadmansswitch", "deadmanswitch", "deadmanssnitch", "infoinhibitor"]
-                .iter()
-                .any(|word| name.ends_with(word))
+        let says_so = |severity: &str| ALWAYS_ON_SEVERITIES.contains(&text::words(severity).concat().as_str());
+        self.expression.as_deref().is_some_and(promql::is_constant) || self.severity_label().is_some_and(says_so)
     }
 
     /// The labels that say what it is about.
@@ -140,8 +139,10 @@ mod tests {
     #[test]
     fn only_heartbeats_and_info_alerts_are_no_fire() {
         let cases = [
-            ("alertname=Watchdog", Severity::Info),
-            ("alertname=E2eDeadManSwitch severity=critical", Severity::Info),
+            ("alertname=Watchdog severity=none", Severity::Info),
+            ("alertname=Pulse severity=Heartbeat", Severity::Info),
+            ("alertname=Heartbeat severity=critical", Severity::Critical),
+            ("alertname=Watchdog", Severity::Warning),
             ("alertname=Deployed severity=INFO", Severity::Info),
             ("alertname=WatchdogMissing severity=page", Severity::Critical),
             ("alertname=Slow priority=P1", Severity::Critical),
@@ -152,5 +153,16 @@ mod tests {
             let alert = Alert { expression: Some("x > 1".to_owned()), ..Alert::labelled(labels) };
             assert_eq!(alert.severity(), severity, "{labels}");
         }
+    }
+
+    #[test]
+    fn an_expression_that_always_holds_makes_a_heartbeat() {
+        let is_heartbeat = |expression: &str| {
+            Alert { expression: Some(expression.to_owned()), ..Alert::labelled("alertname=A severity=page") }
+                .is_heartbeat()
+        };
+        assert_eq!(["vector(1)", " vector( 1 ) > 0", "1"].map(is_heartbeat), [true; 3]);
+        let others = ["time() - backup_last_success_seconds > 3600", "hour() == 3", "{job='a'}", "x or vector(1)"];
+        assert_eq!(others.map(is_heartbeat), [false; 4]);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use mcp_common::{duration, text};
@@ -58,9 +59,8 @@ pub(super) struct SilenceRow {
 
 impl AlertRow {
     pub(super) fn new(alert: &Alert, now: Timestamp) -> Self {
-        let length = |since: Timestamp| {
-            std::time::Duration::from_secs((now.as_second() - since.as_second()).max(0).unsigned_abs())
-        };
+        let length =
+            |since: Timestamp| Duration::from_secs((now.as_second() - since.as_second()).max(0).unsigned_abs());
         Self {
             name: brief(alert.name()),
             state: alert.state,
@@ -115,7 +115,13 @@ pub(super) fn timeline(
         match (ongoing, alert.since) {
             (Some(episode), _) => episode.alert.state = alert.state,
             (None, Some(start)) => {
-                let period = Period { labels: alert.labels.clone(), start, began_earlier: false, end: None };
+                let period = Period {
+                    labels: alert.labels.clone(),
+                    start,
+                    began_earlier: false,
+                    end: None,
+                    step: Duration::ZERO,
+                };
                 episodes.push(Episode { alert: alert.clone(), period });
             }
             (None, None) => {}

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
+use mcp_common::Error;
 use mcp_common::duration::whole_second;
 use serde::Deserialize;
 use serde_json::Value;
@@ -65,6 +66,8 @@ pub(super) struct Evaluated {
     pub broken: Vec<BrokenRule>,
     /// Each alerting rule's name and expression.
     pub rules: Vec<(String, Option<String>)>,
+    /// Why some may be missing.
+    pub gap: Option<Error>,
 }
 
 impl RuleGroups {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, join, join4};
+use futures_util::future::{BoxFuture, join, join4, try_join};
 use jiff::Timestamp;
 use mcp_common::{Error, Result, Setup, text};
 use serde::Deserialize;
@@ -14,7 +14,7 @@ use super::listing::{Episode, SilenceRow};
 use super::merge::merge;
 use super::rules::{self, Evaluated, RuleGroups};
 use crate::grafana::Grafana;
-use crate::periods::{self, Condition};
+use crate::periods::{self, Condition, Found, Recorded};
 use crate::prometheus::client::Prometheus;
 use crate::prometheus::evaluation::{Evaluation, Range};
 use crate::survey::Scope;
@@ -22,6 +22,7 @@ use crate::time::Window;
 
 pub(super) const ALERTMANAGER: &str = "Alertmanager";
 pub(super) const PROMETHEUS: &str = "Prometheus alerts";
+const SOME_OF_PROMETHEUS: &str = "some of Prometheus's alerts";
 const GRAFANA: &str = "Grafana alerts";
 pub(super) const NOT_CONFIGURED: &str = "not configured";
 /// How a store says that it has no such API.
@@ -40,6 +41,15 @@ pub(super) enum Sight<T> {
     Seen(T, String),
     /// With the reason why it cannot tell.
     Blind(&'static str),
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    pub episodes: Vec<Episode>,
+    /// Why some may be missing.
+    pub gap: Option<Error>,
+    /// When, within the period, Prometheus has no samples.
+    pub missing: Option<String>,
 }
 
 #[derive(Default)]
@@ -103,6 +113,7 @@ impl Alerts {
         let mut present = Present::default();
         let alertmanager = present.take(ALERTMANAGER, alertmanager);
         let prometheus = present.take(PROMETHEUS, prometheus);
+        present.sights.extend(prometheus.gap.map(|gap| (SOME_OF_PROMETHEUS, Err(gap))));
         let grafana = present.take(GRAFANA, grafana);
         present.lacks_silences = alertmanager.note.is_some()
             || present.failure_of(ALERTMANAGER).is_some()
@@ -129,7 +140,7 @@ impl Alerts {
             return Ok(Sight::Blind(NOT_CONFIGURED));
         }
         let mut evaluated = match self.prometheus.get::<RuleGroups>(&["rules"], &[]).await {
-            Ok(fetched) => fetched.data.read(now),
+            Ok(fetched) => Evaluated { gap: fetched.require_whole().err(), ..fetched.data.read(now) },
             Err(error) if lacks_the_path(&error) => Evaluated::default(),
             Err(error) => return Err(error),
         };
@@ -145,8 +156,11 @@ impl Alerts {
             self.prometheus.query("count(count_over_time(ALERTS[1h]))", Evaluation::Over(last_day)),
         )
         .await;
-        evaluated.alerts = rules::from_series(current?.data.series());
-        if evaluated.alerts.is_empty() && evaluated.broken.is_empty() && recent?.data.series().is_empty() {
+        let current = current?;
+        evaluated.alerts = rules::from_series(current.data.series());
+        evaluated.gap = evaluated.gap.or(current.require_whole().err());
+        let is_empty = evaluated.alerts.is_empty() && evaluated.broken.is_empty() && evaluated.gap.is_none();
+        if is_empty && recent?.data.series().is_empty() {
             return Ok(Sight::Blind(
                 "it lists no alerting rules and has no ALERTS series, so alerts could not be seen",
             ));
@@ -175,10 +189,6 @@ impl Alerts {
         Ok(Sight::Seen(evaluated, what))
     }
 
-    pub(super) async fn late_start_note(&self, window: Window) -> Option<String> {
-        periods::late_start_note(&self.prometheus, window).await
-    }
-
     /// What is so now, and the episodes that overlap the window. Only the `ALERTS` series has those.
     pub(super) async fn with_history(
         &self,
@@ -186,7 +196,7 @@ impl Alerts {
         window: Window,
         now: Timestamp,
         scope: Option<&Scope>,
-    ) -> (Present, Result<Sight<Vec<Episode>>>) {
+    ) -> (Present, Result<Sight<History>>) {
         let found = ask(
             scope,
             "Prometheus",
@@ -194,25 +204,27 @@ impl Alerts {
                 if !self.prometheus.is_present().await? {
                     return Ok(None);
                 }
-                let periods = periods::find(&self.prometheus, condition, window).await?;
-                let was_running = !periods.is_empty() || periods::has_samples(&self.prometheus, window).await?;
-                Ok(Some((periods, was_running)))
+                let found = periods::find(&self.prometheus, condition, window);
+                try_join(found, Recorded::read(&self.prometheus, window)).await.map(Some)
             }
             .boxed(),
         );
         let (present, found) = join(self.present(now, scope), found).await;
         // Without the rules, an empty history could as well mean that none is kept.
         let found = match (found, present.failure_of(PROMETHEUS)) {
-            (Ok(Some((periods, _))), Some(error)) if periods.is_empty() => Err(error.clone()),
+            (Ok(Some((found, _))), Some(error)) if found.periods.is_empty() => Err(error.clone()),
             (found, _) => found,
         };
         let history = found.map(|found| match found {
             None => Sight::Blind("only Prometheus keeps it, and none is configured"),
-            Some((_, false)) => Sight::Blind("Prometheus has no samples from that period"),
-            Some((periods, _)) if periods.is_empty() && !present.saw(PROMETHEUS) => {
+            Some((found, None)) if found.periods.is_empty() => {
+                Sight::Blind("Prometheus has no samples from that period")
+            }
+            Some((found, _)) if found.periods.is_empty() && !present.saw(PROMETHEUS) => {
                 Sight::Blind("Prometheus shows no alerting rules and no ALERTS series")
             }
-            Some((periods, _)) => {
+            Some((Found { periods, gap }, recorded)) => {
+                let missing = recorded.and_then(|recorded| recorded.missing(periods.iter()));
                 let episodes = periods.into_iter().map(|period| {
                     let mut alert = Alert { labels: period.labels.clone(), ..Alert::default() };
                     let rule = present.prometheus_rules.iter().find(|(name, _)| name == alert.name());
@@ -221,7 +233,7 @@ impl Alerts {
                 });
                 let episodes: Vec<_> = episodes.collect();
                 let counted = episodes.iter().filter(|episode| !episode.alert.is_heartbeat()).count();
-                Sight::Seen(episodes, text::count(counted, "episode"))
+                Sight::Seen(History { episodes, gap, missing }, text::count(counted, "episode"))
             }
         });
         (present, history)

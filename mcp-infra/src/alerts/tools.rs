@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Check, Error, Json, Paging, Result, Table, Toolset, call, duration, text};
+use mcp_common::{Answer, Check, Error, Json, Paging, Result, Table, Toolset, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -16,8 +16,8 @@ use super::alertmanager::Alertmanager;
 use super::listing::{
     AlertRow, EpisodeRow, SilenceRow, heartbeats_note, summarise_episodes, summarise_present, timeline,
 };
-use super::sources::{ALERTMANAGER, Alerts, NOT_CONFIGURED, PROMETHEUS, Present, Sight};
-use crate::periods::{Condition, steps_over};
+use super::sources::{ALERTMANAGER, Alerts, History, NOT_CONFIGURED, PROMETHEUS, Present, Sight};
+use crate::periods::{Condition, precision_note};
 use crate::shared::Shared;
 use crate::time::Window;
 
@@ -135,11 +135,11 @@ impl Alerts {
             _ => (Condition::AlertFiring, State::Firing),
         };
         let (present, history) = self.with_history(condition, window, call::now(), None).await;
-        let (episodes, unseen) = match history {
-            Ok(Sight::Seen(episodes, _)) => (episodes, None),
-            Ok(Sight::Blind(why)) => (Vec::new(), Some(format!("{why}."))),
+        let (History { episodes, gap, missing }, unseen) = match history {
+            Ok(Sight::Seen(history, _)) => (history, None),
+            Ok(Sight::Blind(why)) => (History::default(), Some(format!("{why}."))),
             Err(error) if present.alerts.is_empty() => return Err(error),
-            Err(error) => (Vec::new(), Some(error.to_string())),
+            Err(error) => (History::default(), Some(error.to_string())),
         };
         let mut notes = if unseen.is_some() { unread(&present)? } else { unread(&present).unwrap_or_default() };
         notes.extend(heartbeats_note(&episodes));
@@ -154,13 +154,18 @@ impl Alerts {
             let ongoing = found.map_or(String::new(), |found| format!(" Of what has not ended: {found}"));
             format!("The history of alerts could not be seen: {why}{ongoing}")
         } else {
-            notes.extend(self.late_start_note(window).await);
-            notes.push(format!(
-                "Ended episodes come from Prometheus's ALERTS series, to within {}. It has neither past silences \
-                 nor alerts that Grafana or others raised.",
-                duration::describe(steps_over(window).step)
-            ));
-            arguments.heading(&found.unwrap_or_else(|| format!("No alert episode in {window}.")))
+            notes.extend(precision_note("episodes", episodes.iter().map(|episode| &episode.period)));
+            notes.push(
+                "Ended episodes come from Prometheus's ALERTS series, which has neither past silences nor alerts that \
+                 Grafana or others raised."
+                    .to_owned(),
+            );
+            let sentences = [
+                gap.map(|gap| format!("Incomplete: {}.", gap.to_string().trim_end_matches('.'))),
+                Some(arguments.heading(&found.unwrap_or_else(|| format!("No alert episode in {window}.")))),
+                missing.map(|when| format!("Prometheus has no samples {when}, so this says nothing of that time.")),
+            ];
+            sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
         };
         let summary = [Some(summary), left_out].into_iter().flatten().collect::<Vec<_>>().join(" ");
         let episodes = episodes.iter().map(|episode| EpisodeRow::new(episode, window)).collect();

@@ -4,6 +4,7 @@ mod change;
 mod chart;
 mod counter;
 mod failures;
+mod load;
 mod plan;
 mod report;
 mod shift;

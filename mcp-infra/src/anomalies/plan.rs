@@ -5,9 +5,10 @@ use std::time::Duration;
 use jiff::Timestamp;
 use mcp_common::{Error, Result, duration, text};
 
+use super::shift::FEWEST_EARLIER_POINTS;
 use crate::prometheus::evaluation::{Evaluation, Range};
 use crate::prometheus::promql::Matchers;
-use crate::prometheus::series::{NAME_LABEL, Series, quote};
+use crate::prometheus::series::{NAME_LABEL, Series, one_of};
 use crate::time::Window;
 
 /// With 90 to 135 points each, a reply of this many stays under the limit on a body.
@@ -17,6 +18,8 @@ const STEPS_IN_WINDOW: u32 = 30;
 pub(super) const SHORTEST_STEP: Duration = Duration::from_mins(1);
 const CENSUS_LOOKBACK: Duration = Duration::from_mins(5);
 const SHORTEST_WINDOW: Duration = Duration::from_mins(2);
+/// A rate needs one point more than a gauge, and the first may fall between two steps.
+const SHORTEST_FITTED_STEPS: u32 = 7;
 const SHORTEST_BASELINE: Duration = Duration::from_hours(1);
 
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +48,21 @@ impl Periods {
         let minutes = u64::try_from(self.window.start.duration_since(first_sample).as_mins()).ok()?;
         let baseline = Duration::from_mins(minutes);
         (minutes > 0 && baseline + self.step < self.baseline).then_some(Self { baseline, ..self })
+    }
+
+    /// Whether a history that begins then leaves too little before the window to compare with.
+    pub(super) fn lacks_baseline(self, first_point: Timestamp) -> bool {
+        let steps_before = self.window.start.duration_since(first_point).as_millis() / i128::from(self.step_ms());
+        steps_before < FEWEST_EARLIER_POINTS as i128
+    }
+
+    /// The longest window up to the same end that leaves a quarter of the history to compare with.
+    pub(super) fn fitted_to(self, first_sample: Timestamp) -> Option<Self> {
+        let history = Window { start: first_sample, end: self.window.end }.length();
+        let baseline = (history / 4).max(SHORTEST_STEP * SHORTEST_FITTED_STEPS);
+        let length = Duration::from_mins(history.checked_sub(baseline)?.as_secs() / 60);
+        let fitted = Self::around(Window::ending_at(self.window.end, length)).ok()?;
+        (length < self.window.length()).then_some(fitted)
     }
 
     pub(super) fn step_ms(self) -> i64 {
@@ -99,13 +117,16 @@ impl Subject {
         format!("count by ({NAME_LABEL}) ({})", self.samples(None, CENSUS_LOOKBACK))
     }
 
+    /// Gives a value from the first sample on.
+    pub(super) fn presence(&self) -> String {
+        format!("count({})", self.samples(None, CENSUS_LOOKBACK))
+    }
+
     /// Without `last_over_time`, a series that stopped would repeat its last value for five minutes.
     fn samples(&self, names: Option<&[&str]>, step: Duration) -> String {
         match self {
             Self::Selector(matchers) => {
-                let pattern =
-                    |names: &[&str]| names.iter().map(|name| regex::escape(name)).collect::<Vec<_>>().join("|");
-                let narrowed = names.map(|names| format!("{NAME_LABEL}=~{}", quote(&pattern(names))));
+                let narrowed = names.map(|names| one_of(NAME_LABEL, names.iter().copied()));
                 format!("last_over_time({}[{}s])", matchers.with(narrowed.as_deref()), step.as_secs())
             }
             // The line break ends a comment.

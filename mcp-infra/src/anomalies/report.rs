@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use mcp_common::number::significant;
 use mcp_common::text::some_of;
-use mcp_common::{Table, duration};
+use mcp_common::{Table, duration, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -46,11 +46,15 @@ pub(super) struct Report {
 
 pub(super) fn report(outcomes: Vec<Outcome>, periods: Periods, left_out: Option<&LeftOut>) -> Report {
     let (mut changes, mut stirred) = (Vec::new(), Vec::new());
-    let (mut moved, mut steady, mut unjudged) = (0, 0, 0);
+    let (mut moved, mut appeared, mut vanished, mut steady, mut unjudged) = (0, 0, 0, 0, 0);
     for outcome in outcomes {
         match outcome {
             Outcome::Changed(of_one_series) => {
-                moved += 1;
+                match of_one_series.first().map(|change| change.kind) {
+                    Some(Kind::Appeared) => appeared += 1,
+                    Some(Kind::Vanished) => vanished += 1,
+                    _ => moved += 1,
+                }
                 changes.extend(of_one_series);
             }
             Outcome::Stirred(labels) => stirred.push(labels),
@@ -60,7 +64,8 @@ pub(super) fn report(outcomes: Vec<Outcome>, periods: Periods, left_out: Option<
         }
     }
     let compared = moved + stirred.len() + steady;
-    let is_all_new = moved == compared && changes.iter().all(|change| change.kind == Kind::Appeared);
+    let came_or_went = [(appeared, "appeared"), (vanished, "vanished")].into_iter().filter(|(count, _)| *count > 0);
+    let came_or_went = text::list(came_or_went.map(|(count, verb)| format!("{count} {verb}")));
     let mut changes = folded(changes);
     changes.sort_by(|a, b| b.weight.total_cmp(&a.weight).then_with(|| a.labels.cmp(&b.labels)));
 
@@ -73,11 +78,12 @@ pub(super) fn report(outcomes: Vec<Outcome>, periods: Periods, left_out: Option<
             "Nothing changed in {window}: none of {compared} series moved by {LEAST_CHANGE_PERCENT}% or more and \
              beyond its noise in the {baseline} before."
         ),
-        Some(_) if is_all_new => {
-            format!("Nothing earlier to compare with: {moved} series first appeared in {window}.")
+        Some(_) if compared == 0 && vanished == 0 => {
+            format!("Nothing earlier to compare with: {appeared} series first appeared in {window}.")
         }
         Some(first) => format!(
-            "{moved} of {compared} series changed in {window}, against the {baseline} before. Most: {}.",
+            "{moved} of {compared} series changed in {window}, against the {baseline} before{}. Most: {}.",
+            if came_or_went.is_empty() { came_or_went } else { format!("; another {came_or_went}") },
             sentence(first)
         ),
     };
@@ -91,7 +97,7 @@ pub(super) fn report(outcomes: Vec<Outcome>, periods: Periods, left_out: Option<
             (!metrics.is_empty()).then(|| format!("Read in part or not at all: {}.", some_of(metrics, MOST_NAMED))),
         );
     }
-    if moved > 1 {
+    if changes.len() > 1 {
         notes.push("Series that changed together coincide; that does not show which, if any, is the cause.".to_owned());
     }
     if !stirred.is_empty() {

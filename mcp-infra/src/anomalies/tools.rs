@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use futures_util::future::try_join_all;
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Error, Json, Paging, Result, Toolset, call, duration};
+use mcp_common::{Answer, Json, Paging, Result, Toolset, call, duration};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::change::judge;
+use super::load::load;
 use super::plan::{Periods, Subject};
 use super::report::{Anomalies, Report, report};
 use super::{chart, failures, steady};
@@ -61,16 +61,14 @@ impl AnomalyTools {
         let periods = Periods::around(Window { start: asked.start.min(now), end: asked.end.min(now) })?;
         let subject = Subject::new(arguments.selector.as_deref());
 
-        let census = subject.census();
-        let (census, metadata) =
-            tokio::join!(self.prometheus.query(&census, periods.in_outline()), Metadata::read(&self.prometheus));
-        let plan = subject.plan(census.map_err(blame_selector)?.data.series(), periods);
-        let replies = try_join_all(plan.queries.iter().map(|query| self.prometheus.query(query, periods.in_full())));
-        let replies = replies.await?;
-        let mut notes: Vec<_> = replies.iter().flat_map(|reply| reply.notes.clone()).collect();
+        let (loaded, metadata) =
+            tokio::join!(load(&self.prometheus, &subject, periods), Metadata::read(&self.prometheus));
+        let loaded = loaded?;
+        let periods = loaded.periods;
+        let mut notes: Vec<_> = loaded.replies.iter().flat_map(|reply| reply.notes.clone()).collect();
         notes.dedup();
         notes.extend((asked.end > now).then(|| "The period was cut off at the present.".to_owned()));
-        if replies.iter().all(|reply| reply.data.series().is_empty()) {
+        if loaded.series().next().is_none() {
             let why = match &arguments.selector {
                 Some(selector) => empty::explain(&self.prometheus, selector).await,
                 None => "Prometheus holds no samples for that time.".to_owned(),
@@ -80,27 +78,32 @@ impl AnomalyTools {
             return Ok(Answer::new(summary, Anomalies::default()).notes(notes));
         }
 
-        let firsts = replies.iter().flat_map(|reply| reply.data.series()).filter_map(|series| series.points.first());
-        let cut = firsts.map(|point| point.time()).min().and_then(|first| periods.cut_to(first));
-        notes.extend(cut.map(|cut| {
+        let cut = loaded.first_point().and_then(|first| periods.cut_to(first));
+        notes.extend(cut.filter(|_| loaded.history_start.is_none()).map(|cut| {
             let [had, usual] = [cut.baseline, periods.baseline].map(duration::describe);
             format!("These series have only {had} of history before the period, in place of the usual {usual}.")
         }));
+        let incomplete = loaded.replies.iter().map(|reply| reply.incomplete()).max().unwrap_or_default();
+        let late_start = loaded.history_start.map(|start| {
+            let outcome = if periods.window.start > asked.start { ", so a shorter period was used" } else { "" };
+            format!("These series begin only at {start:.0}{outcome}. ")
+        });
+        let opening = incomplete.to_owned() + &late_start.unwrap_or_default();
 
         // Without metadata, names and shapes still tell the counters.
         let metadata = metadata.unwrap_or_default();
         let wants_chart = arguments.chart && arguments.paging.offset() == 0;
         let (Report { summary, rows, notes: caveats, .. }, drawn) = call::blocking(move || {
-            let all: Vec<_> = replies.iter().flat_map(|reply| reply.data.series()).collect();
+            let all: Vec<_> = loaded.series().collect();
             let outcomes = all.iter().map(|series| {
                 let declared = series.labels.get(NAME_LABEL).and_then(|name| metadata.of(name));
                 judge(series, declared.map(|declared| declared.kind.as_str()), periods)
             });
             let (outcomes, periods): (Vec<_>, _) = (outcomes.collect(), cut.unwrap_or(periods));
             let unchanged = steady::note(&all, &outcomes);
-            let mut report = report(outcomes, periods, plan.left_out.as_ref());
+            let mut report = report(outcomes, periods, loaded.left_out.as_ref());
             // Neither holds for metrics that were read only in part.
-            if plan.left_out.is_none() {
+            if loaded.left_out.is_none() {
                 report.summary.extend(failures::share(&report.changes, &all, periods).map(|share| format!(" {share}")));
                 report.notes.extend(unchanged);
             }
@@ -109,18 +112,7 @@ impl AnomalyTools {
         })
         .await?;
         let (chart, chart_note) = drawn.unwrap_or_default();
-        let answer = Answer::new(summary, rows).notes(notes).notes(caveats).notes(chart_note);
+        let answer = Answer::new(opening + &summary, rows).notes(notes).notes(caveats).notes(chart_note);
         answer.with_chart(chart).await.paged(&arguments.paging, |rows| &mut rows.anomalies)
-    }
-}
-
-/// Prometheus's complaint is about a query that the caller never saw.
-fn blame_selector(error: Error) -> Error {
-    match error {
-        Error::Caller(said) => Error::caller(format!(
-            "{said}. That query counts the series of `selector`, which should be a narrow selector such as \
-             {{job=\"api\"}}, or PromQL that gives an instant vector."
-        )),
-        other => other,
     }
 }

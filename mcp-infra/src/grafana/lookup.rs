@@ -43,11 +43,11 @@ impl Clients {
 
     /// Of those that a data source variable offers: the given one, else the saved one, the usual one or the only one.
     pub(super) async fn data_source_for(&self, variable: &Variable, given: Option<&str>) -> Result<DataSource> {
-        let regex = variable.regex.as_deref().and_then(|regex| options::javascript_regex(regex).ok());
+        let regex = variable.regex.as_deref().map(options::javascript_regex).transpose()?;
         let (all, kind) = (self.grafana.data_sources().await?, Kind::of(&variable.query));
         let is_offered = |source: &&DataSource| {
             (source.plugin == variable.query || kind.is_some() && source.kind() == kind)
-                && regex.as_ref().is_none_or(|regex| regex.is_match(&source.name))
+                && regex.as_ref().is_none_or(|regex| regex.is_match(source.name.as_str()).unwrap_or(false))
         };
         let offered: Vec<_> = all.iter().filter(is_offered).cloned().collect();
         let usual = match kind {
@@ -77,7 +77,7 @@ impl Clients {
             (Some(Lookup::Metrics(pattern)), Some(Kind::Prometheus)) => {
                 let regex = options::javascript_regex(&format!("/{pattern}/"))?;
                 let mut names = self.label_values(source, NAME_LABEL, None, window).await?;
-                names.retain(|name| regex.is_match(name));
+                names.retain(|name| regex.is_match(name.as_str()).unwrap_or(false));
                 Ok(names)
             }
             (Some(Lookup::QueryResult(query)), Some(Kind::Prometheus)) => {

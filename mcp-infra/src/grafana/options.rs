@@ -22,14 +22,18 @@ impl<'a> Lookup<'a> {
         match (function.trim(), inner.rsplit_once(',')) {
             ("label_values", Some((selector, label))) => Some(Self::LabelValues {
                 selector: Some(selector.trim()).filter(|text| !text.is_empty()),
-                label: label.trim(),
+                label: unquoted(label),
             }),
-            ("label_values", None) => Some(Self::LabelValues { selector: None, label: inner.trim() }),
+            ("label_values", None) => Some(Self::LabelValues { selector: None, label: unquoted(inner) }),
             ("query_result", _) => Some(Self::QueryResult(inner)),
             ("metrics", _) => Some(Self::Metrics(inner)),
             _ => None,
         }
     }
+}
+
+fn unquoted(label: &str) -> &str {
+    label.trim().trim_matches('"')
 }
 
 /// Of a custom or interval variable: `a, b\,c, Shown : d`.
@@ -44,7 +48,7 @@ pub(super) fn refine(variable: &Variable, mut values: Vec<String>, bindings: &Bi
     if let Some(pattern) = &variable.regex {
         let regex = javascript_regex(&template::fill_text(pattern, bindings))?;
         let kept = |value: &String| {
-            let groups = regex.captures(value)?;
+            let groups = regex.captures(value.as_str()).ok()??;
             Some(
                 groups
                     .name("value")
@@ -64,14 +68,15 @@ pub(super) fn refine(variable: &Variable, mut values: Vec<String>, bindings: &Bi
     Ok(values)
 }
 
-/// `/pattern/flags`, or a bare pattern, which must match whole.
-pub(super) fn javascript_regex(written: &str) -> Result<Regex> {
+/// `/pattern/flags`, or a bare pattern, which must match whole. JavaScript's can look ahead and behind.
+pub(super) fn javascript_regex(written: &str) -> Result<fancy_regex::Regex> {
     let pattern = match written.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')) {
         Some((pattern, flags)) if flags.contains('i') => format!("(?i){pattern}"),
         Some((pattern, _)) => pattern.to_owned(),
         None => format!("^{written}$"),
     };
-    Regex::new(&pattern).map_err(|_| Error::caller(format!("The regular expression {written} is not supported.")))
+    fancy_regex::Regex::new(&pattern)
+        .map_err(|_| Error::caller(format!("The regular expression {written} is not supported.")))
 }
 
 /// The saved values that are still offered, else "All" if there is one, else the first.
@@ -116,5 +121,14 @@ mod tests {
         };
         let values = ["web10:1", "db:1", "WEB9:1", "web10:2"].map(String::from).into();
         assert_eq!(refine(&variable, values, &Bindings::new()).unwrap(), ["WEB9", "web10"]);
+    }
+
+    #[test]
+    fn a_label_may_be_quoted_and_a_pattern_may_look_ahead() {
+        let lookup = Lookup::LabelValues { selector: Some("up"), label: "service.name" };
+        assert_eq!(Lookup::parse(r#"label_values(up, "service.name")"#), Some(lookup));
+        let variable = Variable { regex: Some("/^(?!kube-).*/".into()), ..Variable::default() };
+        let values = ["kube-system", "shop"].map(String::from).into();
+        assert_eq!(refine(&variable, values, &Bindings::new()).unwrap(), ["shop"]);
     }
 }

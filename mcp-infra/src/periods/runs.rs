@@ -13,6 +13,11 @@ use crate::time::Window;
 const STEP_SECONDS: [u64; 9] = [5, 15, 30, 60, 120, 300, 600, 1800, 3600];
 /// A step of a minute over a day.
 const MOST_STEPS: u64 = 1440;
+pub(super) const FINEST_STEP: Duration = Duration::from_secs(STEP_SECONDS[0]);
+/// Prometheus allows 11,000 in one query.
+const MOST_STEPS_IN_QUERY: u32 = 10_800;
+/// Four queries: a step of 15 s over a week.
+const MOST_FINE_STEPS: u64 = 4 * MOST_STEPS_IN_QUERY as u64;
 
 /// A time throughout which something held for one series.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,9 +28,19 @@ pub(crate) struct Period {
     pub began_earlier: bool,
     /// Unset if it still held at the end of the window.
     pub end: Option<Timestamp>,
+    /// Its times are exact to within this.
+    pub step: Duration,
 }
 
 impl Period {
+    /// Whether the two overlap, or would if their times were exact.
+    pub(super) fn touches(&self, other: &Self) -> bool {
+        let slack = self.step.max(other.step);
+        let starts_by_end_of =
+            |a: &Self, b: &Self| b.end.is_none_or(|end| Window::ending_at(a.start, slack).start <= end);
+        starts_by_end_of(self, other) && starts_by_end_of(other, self)
+    }
+
     pub(crate) fn length(&self, window_end: Timestamp) -> Duration {
         self.end.unwrap_or(window_end).duration_since(self.start).try_into().unwrap_or_default()
     }
@@ -55,11 +70,26 @@ pub(crate) fn from_unix_seconds(seconds: f64) -> Option<Timestamp> {
 /// Steps that cover the window, the last of them on its end.
 pub(crate) fn steps_over(window: Window) -> Range {
     let seconds = window.length().as_secs().max(1);
-    let least = seconds.div_ceil(MOST_STEPS);
-    let step = STEP_SECONDS.into_iter().find(|step| *step >= least).unwrap_or(least.next_multiple_of(3600));
+    let step = round_step(seconds.div_ceil(MOST_STEPS));
     let end = whole_second(window.end);
     let start = end.checked_sub(Duration::from_secs(seconds.next_multiple_of(step))).unwrap_or(window.start);
     Range { window: Window { start, end }, step: Duration::from_secs(step) }
+}
+
+/// Much finer steps over the window, in as many queries as they need. Oldest first.
+pub(super) fn fine_steps_over(window: Window) -> Vec<Range> {
+    let step = Duration::from_secs(round_step(window.length().as_secs().div_ceil(MOST_FINE_STEPS)));
+    let (mut ranges, mut end) = (Vec::new(), window.end);
+    while end > window.start {
+        let start = Window::ending_at(end, step * MOST_STEPS_IN_QUERY).start.max(window.start);
+        ranges.insert(0, Range { window: Window { start, end }, step }.ending_on_a_step());
+        end = Window::ending_at(start, step).start;
+    }
+    ranges
+}
+
+fn round_step(least_seconds: u64) -> u64 {
+    STEP_SECONDS.into_iter().find(|step| *step >= least_seconds).unwrap_or(least_seconds.next_multiple_of(3600))
 }
 
 /// A point's value is the time of the sample in force at that step, or 0 or 1 if the condition only held between steps.
@@ -67,7 +97,7 @@ fn sample_time(point: Point) -> Option<Timestamp> {
     from_unix_seconds(point.value).filter(|_| point.value > 1.0)
 }
 
-pub(super) fn split(series: &Series, range: Range) -> impl Iterator<Item = Period> {
+pub(crate) fn split(series: &Series, range: Range) -> impl Iterator<Item = Period> {
     let step_ms = i64::try_from(range.step.as_millis()).unwrap_or(i64::MAX);
     let moment = |point: Point| whole_second(sample_time(point).unwrap_or(point.time()));
     series.points.chunk_by(move |before, after| after.unix_ms - before.unix_ms <= step_ms).filter_map(move |run| {
@@ -79,6 +109,7 @@ pub(super) fn split(series: &Series, range: Range) -> impl Iterator<Item = Perio
             start: moment(first).min(moment(last)),
             began_earlier: first.unix_ms <= range.window.start.as_millisecond(),
             end: (!reaches_end || sample_time(last).is_none()).then(|| moment(last)),
+            step: range.step,
         })
     })
 }

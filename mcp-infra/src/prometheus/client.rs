@@ -8,6 +8,7 @@ use mcp_common::{Error, Reply, Request, Result, Service, Setup, text};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::evaluation::Evaluation;
+use super::rewrite;
 use super::series::{QueryResult, is_plain_name};
 use super::wire::{Envelope, Status};
 use crate::grafana::{DataSource, Grafana, Kind, Route};
@@ -43,6 +44,11 @@ impl<T> Fetched<T> {
         let gap = warnings.find(|warning| !warning.starts_with("PromQL"));
         gap.map_or(Ok(()), |gap| Err(Error::service(SERVICE.name, format!("gave a partial answer: {gap}"))))
     }
+
+    /// What the summary of a partial answer opens with.
+    pub(crate) fn incomplete(&self) -> &'static str {
+        if self.require_whole().is_ok() { "" } else { "Incomplete: the store answered only in part. " }
+    }
 }
 
 #[derive(Clone)]
@@ -74,7 +80,20 @@ impl Prometheus {
         self.route.is_configured()
     }
 
+    /// Prometheus 3 lists a name such as `http.requests` bare but takes it only in quotes, so a refused query is tried so too.
     pub(crate) async fn query(&self, query: &str, when: Evaluation) -> Result<Arc<Fetched<QueryResult>>> {
+        let outcome = self.evaluate(query, when).await;
+        let Err(Error::Caller(refusal)) = &outcome else { return outcome };
+        let Some(quoted) = rewrite::quote_dotted_names(query) else { return outcome };
+        self.evaluate(&quoted, when).await.map_err(|error| match error {
+            Error::Caller(_) => Error::caller(format!(
+                "{refusal}. A name with a dot needs Prometheus 3, and quotes, as in {{\"http.requests\"}}."
+            )),
+            other => other,
+        })
+    }
+
+    async fn evaluate(&self, query: &str, when: Evaluation) -> Result<Arc<Fetched<QueryResult>>> {
         match when {
             Evaluation::At(time) => self.get(&["query"], &[("query", query), ("time", &unix_seconds(time))]).await,
             Evaluation::Over(range) => {
@@ -102,7 +121,12 @@ impl Prometheus {
         });
         let mut parameters: Vec<_> = ends.iter().flatten().map(|(name, time)| (*name, time.as_str())).collect();
         parameters.extend(selectors.iter().map(|selector| ("match[]", *selector)));
-        self.get(&["label", &path_name(label), "values"], &parameters).await
+        let values: Arc<Fetched<Vec<String>>> = self.get(&["label", &path_name(label), "values"], &parameters).await?;
+        if !values.data.is_empty() || is_plain_name(label) {
+            return Ok(values);
+        }
+        // Thanos takes the name as it is written. A store that refuses that has already said that there are none.
+        Ok(self.get(&["label", label, "values"], &parameters).await.unwrap_or(values))
     }
 
     /// The `data` of any read-only path below `api/v1`. Every request goes through here.
@@ -168,9 +192,11 @@ fn parse<T: DeserializeOwned>(reply: &Reply) -> Result<Fetched<T>> {
     let said = |opening, messages: Option<Vec<String>>| {
         messages.into_iter().flatten().map(move |message| format!("{opening}{message}"))
     };
+    let partial = envelope.is_partial.then(|| format!("{WARNS}some storage nodes did not answer (isPartial)."));
+    let warnings = said(WARNS, envelope.warnings).chain(partial);
     Ok(Fetched {
         data: envelope.data.ok_or_else(|| reply.error("sent a reply with no `data`."))?,
-        notes: said(WARNS, envelope.warnings).chain(said("Prometheus notes: ", envelope.infos)).collect(),
+        notes: warnings.chain(said("Prometheus notes: ", envelope.infos)).collect(),
     })
 }
 

@@ -10,6 +10,7 @@ pub(crate) mod names;
 pub(crate) mod promql;
 #[cfg(test)]
 pub(crate) mod read_back;
+pub(crate) mod rewrite;
 pub(crate) mod series;
 pub(crate) mod stats;
 pub(crate) mod summary;

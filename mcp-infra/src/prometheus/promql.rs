@@ -21,13 +21,25 @@ static TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r#"(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|#[^\n]*|\[[^\]]*\]|[A-Za-z0-9_:.]+|[=!][=~]|\S"#).ok()
 });
 
-fn tokens(query: &str) -> Vec<&str> {
+pub(super) fn tokens(query: &str) -> Vec<&str> {
     TOKEN
         .iter()
         .flat_map(|token| token.find_iter(query))
         .map(|found| found.as_str())
         .filter(|text| !text.starts_with('#'))
         .collect()
+}
+
+/// Whether a token is a word that a list of labels in brackets may follow.
+pub(super) fn precedes_label_list(token: &str) -> bool {
+    is_one_of(Some(&token), &BEFORE_LABEL_LIST)
+}
+
+/// A name such as `http.requests`, which only Prometheus 3 and VictoriaMetrics have.
+pub(super) fn is_dotted_name(token: &str) -> bool {
+    token.contains('.')
+        && token.split('.').next().is_some_and(is_plain_name)
+        && token.split('.').all(|part| !part.is_empty())
 }
 
 fn is_one_of(token: Option<&&str>, words: &[&str]) -> bool {
@@ -42,7 +54,7 @@ pub(crate) fn selectors(query: &str) -> Vec<Selector<'_>> {
     while let [token, after @ ..] = rest {
         let next = after.first();
         rest = after;
-        if is_one_of(Some(token), &BEFORE_LABEL_LIST) {
+        if precedes_label_list(token) {
             if next == Some(&"(") {
                 rest = split_at_token(after, ")").1;
             }
@@ -62,17 +74,16 @@ pub(crate) fn selectors(query: &str) -> Vec<Selector<'_>> {
 pub(crate) fn operations(query: &str) -> Vec<&str> {
     let tokens = tokens(query);
     let is_operation = |(at, token): &(usize, &&str)| {
-        let is_word =
-            is_plain_name(token) && !is_one_of(Some(token), &KEYWORDS) && !is_one_of(Some(token), &BEFORE_LABEL_LIST);
+        let is_word = is_plain_name(token) && !is_one_of(Some(token), &KEYWORDS) && !precedes_label_list(token);
         is_one_of(Some(token), &["*", "/", "%", "^", "bool", "atan2"])
             || is_word && !is_metric(token, tokens.get(at + 1))
     };
     tokens.iter().enumerate().filter(is_operation).map(|(_, token)| *token).collect()
 }
 
-fn is_metric(token: &str, next: Option<&&str>) -> bool {
+pub(super) fn is_metric(token: &str, next: Option<&&str>) -> bool {
     let is_function = is_one_of(next, &["(", "by", "without"]);
-    is_plain_name(token) && !is_function && !is_one_of(Some(&token), &KEYWORDS)
+    (is_plain_name(token) || is_dotted_name(token)) && !is_function && !is_one_of(Some(&token), &KEYWORDS)
 }
 
 fn split_at_token<'t, 'a>(tokens: &'t [&'a str], closer: &str) -> (&'t [&'a str], &'t [&'a str]) {
@@ -110,7 +121,7 @@ impl Matchers {
         let tokens = tokens(typed);
         let (metric, inside) = match tokens.as_slice() {
             [metric] if is_metric(metric, None) => (Some(metric), [].as_slice()),
-            [metric, "{", inside @ .., "}"] if is_plain_name(metric) => (Some(metric), inside),
+            [metric, "{", inside @ .., "}"] if is_metric(metric, None) => (Some(metric), inside),
             ["{", inside @ .., "}"] => (None, inside),
             inside @ [_, "=" | "=~" | "!=" | "!~", value, ..] if value.starts_with(['"', '\'']) => (None, inside),
             _ => return None,
@@ -129,6 +140,14 @@ impl Matchers {
         let matchers: Vec<_> = self.0.iter().map(String::as_str).chain([extra.unwrap_or(&any_name)]).collect();
         format!("{{{}}}", matchers.join(","))
     }
+}
+
+/// Whether the query gives the same at all times, as `vector(1)` does.
+pub(crate) fn is_constant(query: &str) -> bool {
+    let tokens = tokens(query);
+    let is_fixed =
+        |token: &&str| !is_plain_name(token) && !is_dotted_name(token) && *token != "{" || *token == "vector";
+    !tokens.is_empty() && tokens.iter().all(is_fixed)
 }
 
 /// Whether the query asks for an order of its own, which then should be kept.

@@ -123,6 +123,11 @@ pub(super) fn is_name_char(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '_' | ':')
 }
 
+/// A matcher for a label that has one of `values`.
+pub(crate) fn one_of<'a>(label: &str, values: impl IntoIterator<Item = &'a str>) -> String {
+    format!("{label}=~{}", quote(&values.into_iter().map(regex::escape).collect::<Vec<_>>().join("|")))
+}
+
 /// `text` as a PromQL string. Single quotes need no second escaping inside JSON.
 pub(crate) fn quote(text: &str) -> String {
     let mut quoted = String::from('\'');

@@ -119,9 +119,12 @@ impl PrometheusTools {
         let Some(mut summary) = summary else {
             let why = empty::explain(&self.prometheus, query).await;
             notes.extend(arguments.chart.then(|| NO_VALUES.to_owned()));
-            return Ok(Answer::new(format!("No series {when}. {why}"), Figures::empty()).notes(notes));
+            return Ok(
+                Answer::new(format!("{}No series {when}. {why}", fetched.incomplete()), Figures::empty()).notes(notes)
+            );
         };
 
+        summary.text.insert_str(0, fetched.incomplete());
         summary.notes.splice(..0, notes);
         let mut chart = None;
         if arguments.chart && paging.offset() == 0 {

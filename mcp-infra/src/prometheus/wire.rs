@@ -19,6 +19,9 @@ pub(super) struct Envelope<T> {
     pub error: Option<String>,
     pub warnings: Option<Vec<String>>,
     pub infos: Option<Vec<String>>,
+    /// Set by a VictoriaMetrics cluster that lacks a storage node.
+    #[serde(rename = "isPartial", default)]
+    pub is_partial: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, Deserialize)]

@@ -35,6 +35,7 @@ struct WireTarget {
     labels: Labels,
     health: String,
     last_error: Option<String>,
+    last_scrape: Option<Timestamp>,
 }
 
 pub(super) struct Scraped {
@@ -65,6 +66,7 @@ impl Targets {
         {
             return Err(error.clone());
         }
+        let listing_gap = listed.as_ref().ok().and_then(|listed| listed.require_whole().err());
         let listed: Vec<_> = listed.iter().flat_map(|listed| listed.data.active_targets.iter().flatten()).collect();
         let mut targets: Vec<_> = (listed.iter())
             .map(|target| {
@@ -80,12 +82,15 @@ impl Targets {
             Err(error) if targets.is_empty() => return Err(error),
             Err(error) => Some(error),
             Ok(up) => {
+                let was_scraped = |target: &&WireTarget| target.health == "up" && target.last_scrape.is_some();
+                let is_stored = !up.data.series().is_empty() || !listed.iter().any(was_scraped);
                 let known: HashSet<_> = listed.iter().map(|target| identity(&target.labels)).collect();
                 let others = up.data.series().iter().filter(|series| !known.contains(&identity(&series.labels)));
                 targets.extend(others.map(|series| {
                     Target::new(&series.labels, if series.last() == 0.0 { Health::Down } else { Health::Up }, None)
                 }));
-                up.require_whole().err()
+                let unstored = || Error::service("Prometheus", "lists targets as up, but has no recent sample of any.");
+                listing_gap.or(up.require_whole().err()).or_else(|| (!is_stored).then(unstored))
             }
         };
         let unlisted = targets.len() - listed.len();
@@ -93,14 +98,26 @@ impl Targets {
         Ok(Scraped { targets, unlisted, gap })
     }
 
+    /// Whether anything but its own rules gave the store a sample in the five minutes up to `time`.
+    pub(super) async fn has_samples_at(&self, time: Timestamp) -> Result<bool> {
+        // Counting every series is slow on a large store, so the likely ones come first.
+        for names in ["__name__=~'node_uname_info|node_load1|target_info'", "__name__=~'[^:]+',__name__!~'ALERTS.*'"] {
+            let count = self.prometheus.query(&format!("count({{{names}}})"), Evaluation::At(time)).await?;
+            if !count.data.series().is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Tells each down target when it went down.
     pub(super) async fn date_outages(&self, targets: &mut [Target], now: Timestamp) -> Result<()> {
         if targets.iter().all(|target| target.health != Health::Down) {
             return Ok(());
         }
-        let periods = periods::find(&self.prometheus, Condition::TargetDown, Window::ending_at(now, RECENT)).await?;
+        let found = periods::find(&self.prometheus, Condition::TargetDown, Window::ending_at(now, RECENT)).await?;
         let ongoing: HashMap<_, _> =
-            periods.iter().filter(|period| period.end.is_none()).map(|p| (identity(&p.labels), p)).collect();
+            found.periods.iter().filter(|period| period.end.is_none()).map(|p| (identity(&p.labels), p)).collect();
         for target in targets.iter_mut().filter(|target| target.health == Health::Down) {
             target.outage = ongoing.get(&(target.job.as_str(), target.instance.as_str())).copied().cloned();
         }

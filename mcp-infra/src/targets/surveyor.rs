@@ -1,15 +1,17 @@
 //! What scrape targets add to a diagnosis.
 
-use futures_util::future::{BoxFuture, join, join3};
-use mcp_common::{Result, text};
+use futures_util::future::{BoxFuture, join};
+use mcp_common::{Error, Result, text};
 
 use super::client::Targets;
 use super::report::{Health, Target, past_finding};
-use crate::periods::{self, Condition};
+use crate::periods::{self, Condition, Found, Recorded};
 use crate::survey::{Scope, Survey, Surveyor};
 
 const PRESENT: &str = "scrape targets";
 const HISTORY: &str = "target history";
+const PART_OF_HISTORY: &str = "the time without samples";
+const NO_UP_SERIES: &str = "Prometheus has samples but no `up` series, so a sender that stops is not seen";
 
 impl Surveyor for Targets {
     fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
@@ -50,7 +52,10 @@ impl Targets {
         survey.findings.extend(down.map(Target::finding));
         match (scraped.gap, scraped.targets.iter().filter(|target| target.health != Health::Unknown).count()) {
             (Some(error), _) => survey.failed(PRESENT, &error),
-            (None, 0) => survey.absent(PRESENT, "none has been scraped lately"),
+            (None, 0) if scope.ask("Prometheus", self.has_samples_at(scope.now)).await? => {
+                survey.blind(PRESENT, NO_UP_SERIES);
+            }
+            (None, 0) => survey.failed(PRESENT, &no_samples("from the last five minutes")),
             (None, count) => survey.checked(PRESENT, text::count(count, "target")),
         }
         Ok(survey)
@@ -61,24 +66,35 @@ impl Targets {
         if !scope.wants_history {
             return Ok(survey);
         }
-        let late_start = async { Ok(periods::late_start_note(&self.prometheus, scope.window).await) };
-        let (outages, has_samples, late_start) = join3(
+        let (found, recorded) = join(
             scope.ask("Prometheus", periods::find(&self.prometheus, Condition::TargetDown, scope.window)),
-            scope.ask("Prometheus", periods::has_samples(&self.prometheus, scope.window)),
-            scope.ask("Prometheus", late_start),
+            scope.ask("Prometheus", Recorded::read(&self.prometheus, scope.window)),
         )
         .await;
-        let outages = outages?;
-        survey.notes.extend(late_start.ok().flatten());
-        survey.notes.extend(periods::precision_note(scope.window).filter(|_| !outages.is_empty()));
-        if outages.is_empty() && !has_samples? {
-            survey.absent(HISTORY, "Prometheus has no samples from that period");
-        } else {
-            survey.checked(HISTORY, text::count(outages.len(), "outage"));
+        let (Found { periods: outages, gap }, recorded) = (found?, recorded?);
+        survey.notes.extend(periods::precision_note("outages", outages.iter()));
+        let missing = match recorded {
+            Some(recorded) => recorded.missing(outages.iter()),
+            None if scope.ask("Prometheus", self.has_samples_at(scope.window.end)).await? => {
+                survey.blind(HISTORY, NO_UP_SERIES);
+                return Ok(survey);
+            }
+            None => Some("from that period".to_owned()),
+        };
+        match (gap, missing) {
+            (Some(error), _) => survey.failed(HISTORY, &error),
+            (None, None) => survey.checked(HISTORY, text::count(outages.len(), "outage")),
+            // The verdict is then about the present, which is judged on its own.
+            (None, Some(when)) if scope.wants_present => survey.blind(PART_OF_HISTORY, no_samples(&when).to_string()),
+            (None, Some(when)) => survey.failed(PART_OF_HISTORY, &no_samples(&when)),
         }
         // What is still down is reported with its error.
         let wanted = outages.iter().filter(|outage| outage.end.is_some() || !scope.wants_present);
         survey.findings.extend(wanted.map(|outage| past_finding(outage, scope.window)));
         Ok(survey)
     }
+}
+
+fn no_samples(when: &str) -> Error {
+    Error::service("Prometheus", format!("has no samples {when}."))
 }

@@ -56,10 +56,14 @@ impl Targets {
             let count = text::count(scraped.unlisted, "target");
             format!("For {count} there is only the `up` series, which does not say why a scrape failed.")
         });
-        Answer::new(summarise(&scraped.targets), Listed { targets: shown.map(|target| target.row(now)).collect() })
-            .notes(unlisted)
-            .notes(scraped.gap.map(|error| format!("Targets may be missing: {error}")))
-            .notes(undated.map(|error| format!("Since when they are down is not known: {error}")))
-            .paged(&arguments.paging, |listed| &mut listed.targets)
+        let incomplete = if scraped.gap.is_some() { "Incomplete: see the notes. " } else { "" };
+        Answer::new(
+            incomplete.to_owned() + &summarise(&scraped.targets),
+            Listed { targets: shown.map(|target| target.row(now)).collect() },
+        )
+        .notes(unlisted)
+        .notes(scraped.gap.map(|error| format!("Targets may be missing: {error}")))
+        .notes(undated.map(|error| format!("Since when they are down is not known: {error}")))
+        .paged(&arguments.paging, |listed| &mut listed.targets)
     }
 }

@@ -33,7 +33,7 @@ async fn serving(replies: &[(&str, Value)]) -> MockServer {
 /// All five services in one, with nothing wrong.
 async fn healthy() -> MockServer {
     let labels = json!({"job": "api", "instance": "web:80"});
-    let heartbeat = json!({"labels": {"alertname": "Watchdog"}, "startsAt": START, "fingerprint": "0", "status": {}});
+    let heartbeat = json!({"labels": {"alertname": "Watchdog", "severity": "none"}, "startsAt": START, "fingerprint": "0", "status": {}});
     let stream = json!({"stream": {"job": "api"}, "values": [["1769828400000000000", "served a page"]]});
     let state = |status| json!({"Status": status, "ExitCode": 0, "StartedAt": START, "Health": {"Status": "healthy"}});
     let details =
