@@ -1,4 +1,4 @@
-"""A real Prometheus on loopback, back-filled with an hour of 5,000 series."""
+"""A real Prometheus on loopback, back-filled by default with an hour of 5,000 series."""
 
 import http.client
 import re
@@ -6,7 +6,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -53,21 +53,25 @@ class Prometheus:
         self._connection.close()
 
 
-def back_fill(folder: Path) -> None:
+def queue_depths() -> Iterator[str]:
+    for series in range(SERIES):
+        name = f'{METRIC}{{instance="{instance(series)}",job="api"}}'
+        yield from (f"{name} {value(series, at)} {at}\n" for at in range(START, END + 1, STEP))
+
+
+def back_fill(folder: Path, samples: Iterator[str]) -> None:
     with (folder / "history").open("w") as history:
-        for series in range(SERIES):
-            name = f'{METRIC}{{instance="{instance(series)}",job="api"}}'
-            history.writelines(f"{name} {value(series, at)} {at}\n" for at in range(START, END + 1, STEP))
+        history.writelines(samples)
         history.write("# EOF\n")
     command = ["promtool", "tsdb", "create-blocks-from", "openmetrics", "history", "tsdb"]
     subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
 @contextmanager
-def started() -> Iterator[Prometheus]:
+def started(samples: Callable[[], Iterator[str]] = queue_depths) -> Iterator[Prometheus]:
     with tempfile.TemporaryDirectory(prefix="bench-") as name:
         folder = Path(name)
-        back_fill(folder)
+        back_fill(folder, samples())
         (folder / "prometheus.yml").touch()
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]

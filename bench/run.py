@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import fleet
 import instant
 import large
 import law
@@ -23,6 +24,7 @@ PARTS: dict[str, tuple[str, Callable[[Path], str]]] = {
     "startup": ("Start-up", startup.run),
     "instant": ("An instant query", instant.run),
     "large": ("A large query", large.run),
+    "fleet": ("A large fleet", fleet.run),
     "race": ("A repeated comparison", race.run),
     "law": ("A large law", law.run),
     "scaling": ("Ten times the input", scaling.run),

@@ -5,6 +5,7 @@ mod anomalies;
 mod diagnose;
 mod docker;
 mod endpoints;
+mod exporters;
 mod fleet;
 mod grafana;
 mod host;

@@ -55,12 +55,16 @@ pub(crate) enum Severity {
 /// Among findings of equal severity, an earlier topic ranks first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Topic {
-    /// A listed site, by its URL.
+    /// A listed or probed site, by its address.
     Site(String),
     /// By mount point.
     Disk(String),
     /// By device name, without "/dev/".
     Raid(String),
+    /// Another part of a host, by its subject: "pool tank", "drive sda".
+    Part(String),
+    /// What is not a part of the host that reports it, by its subject: "pod shop/api", "Proxmox guest qemu/100".
+    Reported(String),
     Container(String),
     /// Kills that the kernel counted or logged for the whole host.
     OomKill,
@@ -75,6 +79,12 @@ pub(crate) enum Topic {
     /// An alert or a rule that fits no other topic, by a name that tells it from the rest.
     Other(String),
     Reboot,
+}
+
+impl Topic {
+    pub(crate) fn site(address: &str) -> Self {
+        Self::Site(address.trim_end_matches('/').to_owned())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -143,6 +153,8 @@ pub(crate) enum Reach {
     Absent,
     /// It answered, but cannot tell, as a store that evaluates no alert rules. The summary says so.
     Blind,
+    /// Scrape jobs that no rule covers, of which it is only known that they are up. The summary says so.
+    OnlyUp,
     /// It should have answered, wholly, and did not. This rules out an all-clear.
     Failed,
 }
@@ -177,6 +189,10 @@ impl Survey {
 
     pub(crate) fn blind(&mut self, source: &'static str, why: impl Into<String>) {
         self.coverage.push(Coverage { reach: Reach::Blind, source, detail: why.into() });
+    }
+
+    pub(crate) fn only_up(&mut self, jobs: String) {
+        self.coverage.push(Coverage { reach: Reach::OnlyUp, source: "no rules, so only known to be up", detail: jobs });
     }
 
     pub(crate) fn failed(&mut self, source: &'static str, error: &Error) {

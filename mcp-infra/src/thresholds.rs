@@ -67,4 +67,9 @@ impl Thresholds {
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
         setup.section("diagnose")
     }
+
+    /// From where a disk is a problem of either severity.
+    pub(crate) fn lowest_disk_percent(&self) -> u8 {
+        self.disk_percent.min(self.disk_critical_percent)
+    }
 }

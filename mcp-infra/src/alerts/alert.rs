@@ -44,6 +44,8 @@ impl State {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Alert {
     pub labels: Labels,
+    /// As its rule gave them, before external labels were added. Set if it is the only copy of that alert.
+    pub evaluated_labels: Option<Labels>,
     pub state: State,
     pub since: Option<Timestamp>,
     /// Of a pending alert, how long its rule wants the condition to hold.

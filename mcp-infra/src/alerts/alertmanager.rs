@@ -122,6 +122,7 @@ impl WireAlert {
         });
         Alert {
             labels: public_labels(labels),
+            evaluated_labels: None,
             state,
             since: Some(whole_second(self.starts_at)),
             waits_for: None,

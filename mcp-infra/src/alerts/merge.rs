@@ -44,15 +44,16 @@ impl<'a> Index<'a> {
 /// Worst first. Alertmanager's copy wins, since only it knows of silences.
 pub(super) fn merge(evaluated: &[Alert], received: &[Alert]) -> Vec<Alert> {
     let index = Index::new(evaluated);
-    let mut was_received = HashSet::new();
+    let origins: Vec<_> = received.iter().map(|alert| index.origin_of(alert)).collect();
+    let mut copies = vec![0_usize; evaluated.len()];
+    origins.iter().flatten().for_each(|origin| copies[*origin] += 1);
     let mut merged = Vec::new();
-    for alert in received {
-        let origin = index.origin_of(alert);
-        was_received.extend(origin);
+    for (alert, origin) in received.iter().zip(origins) {
+        let evaluated_labels = origin.filter(|at| copies[*at] == 1).map(|at| evaluated[at].labels.clone());
         let expression = alert.expression.clone().or_else(|| evaluated[origin?].expression.clone());
-        merged.push(Alert { expression, ..alert.clone() });
+        merged.push(Alert { evaluated_labels, expression, ..alert.clone() });
     }
-    let unsent = evaluated.iter().enumerate().filter(|(position, _)| !was_received.contains(position));
+    let unsent = evaluated.iter().enumerate().filter(|(position, _)| copies[*position] == 0);
     merged.extend(unsent.map(|(_, alert)| alert.clone()));
 
     merged.sort_by_cached_key(|alert| {

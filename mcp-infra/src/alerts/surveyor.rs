@@ -4,11 +4,9 @@ use futures_util::future::BoxFuture;
 use mcp_common::Result;
 
 use super::findings::{of_alert, of_broken_rule, of_episode};
-use super::merge::Index;
 use super::sources::{Alerts, History, NOT_CONFIGURED, Sight};
-use super::topic::topic;
 use crate::periods::Condition;
-use crate::survey::{Finding, Scope, Survey, Surveyor, Topic};
+use crate::survey::{Scope, Survey, Surveyor};
 
 const HISTORY: &str = "alert history";
 
@@ -20,7 +18,9 @@ impl Surveyor for Alerts {
                 let (present, history) =
                     self.with_history(Condition::AlertFiring, scope.window, scope.now, Some(scope)).await;
                 let History { episodes, gap, .. } = cover(&mut survey, HISTORY, history).unwrap_or_default();
-                gap.iter().for_each(|gap| survey.failed(HISTORY, gap));
+                if let Some(gap) = gap {
+                    survey.failed(HISTORY, &gap);
+                }
                 (present, episodes)
             } else {
                 (self.present(scope.now, Some(scope)).await, Vec::new())
@@ -32,15 +32,7 @@ impl Surveyor for Alerts {
                 for (source, sight) in present.sights {
                     cover(&mut survey, source, sight);
                 }
-                // Alertmanager's copy has more labels than the history's, and must still be seen as the same alert.
-                let earlier = Index::new(episodes.iter().map(|episode| &episode.alert));
-                survey.findings.extend(present.alerts.iter().filter_map(|alert| {
-                    let finding = of_alert(alert)?;
-                    Some(match (earlier.origin_of(alert), &finding.topic) {
-                        (Some(at), Topic::Other(_)) => Finding { topic: topic(&episodes[at].alert), ..finding },
-                        _ => finding,
-                    })
-                }));
+                survey.findings.extend(present.alerts.iter().filter_map(of_alert));
                 survey.findings.extend(present.broken.iter().map(of_broken_rule));
                 survey.notes = present.notes;
             }

@@ -3,6 +3,7 @@
 use mcp_common::text;
 
 use super::alert::Alert;
+use crate::exporters::topic_of_alert;
 use crate::prometheus::promql;
 use crate::survey::Topic;
 
@@ -19,9 +20,12 @@ pub(super) fn topic(alert: &Alert) -> Topic {
         return rule_topic(alert.name());
     }
     let clues = Clues::new(alert);
-    named_thing(alert, &clues)
+    let labels = alert.evaluated_labels.as_ref().unwrap_or(&alert.labels);
+    let measured = || topic_of_alert(alert.expression.as_deref()?, labels);
+    measured()
+        .or_else(|| named_thing(alert, &clues))
         .or_else(|| host(alert).and_then(|_| host_figure(&clues)))
-        .unwrap_or_else(|| Topic::Other(alert.labels.to_string()))
+        .unwrap_or_else(|| Topic::Other(labels.to_string()))
 }
 
 pub(super) fn rule_topic(name: &str) -> Topic {
@@ -72,7 +76,7 @@ fn named_thing(alert: &Alert, clues: &Clues) -> Option<Topic> {
         .or_else(|| Some(Topic::Raid(label_if("device", &["node_md_"], &["raid"])?.replace("/dev/", ""))))
         .or_else(|| ["unit", "name"].into_iter().filter_map(label).find(is_unit).map(Topic::Unit))
         .or_else(|| container.map(Topic::Container))
-        .or_else(|| site.filter(|site| site.contains("://")).map(Topic::Site))
+        .or_else(|| site.filter(|site| site.contains("://")).as_deref().map(Topic::site))
 }
 
 fn host_figure(clues: &Clues) -> Option<Topic> {
@@ -128,7 +132,7 @@ mod tests {
     #[test]
     fn a_likeness_in_name_joins_nothing() {
         let cases = [
-            ("alertname=InstanceDown", "mysql_up == 0"),
+            ("alertname=InstanceDown", "worker_alive == 0"),
             ("alertname=Stuck", "queue_length > 9 and up == 1"),
             ("alertname=RedisMemoryHigh", ""),
             ("alertname=HighMemory", "jvm_memory_used_bytes > 1e9"),

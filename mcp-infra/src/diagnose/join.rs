@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use mcp_common::text;
 
+use super::flapping::fold_flapping;
 use crate::survey::{Consumer, Finding, Origin, Severity, Topic};
 use crate::units;
 
@@ -49,7 +50,7 @@ pub(super) fn join(findings: Vec<Finding>) -> Vec<Finding> {
     let mut causes: BTreeMap<(Topic, Option<String>), Vec<Finding>> = BTreeMap::new();
     for finding in findings {
         // These topics say where they are, and an alert about one may name no host or another.
-        let is_placed = matches!(finding.topic, Topic::TargetDown { .. } | Topic::Site(_));
+        let is_placed = matches!(finding.topic, Topic::TargetDown { .. } | Topic::Site(_) | Topic::Reported(_));
         let host = finding.host.clone().filter(|_| !is_placed);
         causes.entry((finding.topic.clone(), host)).or_default().push(finding);
     }
@@ -98,6 +99,7 @@ fn join_one_cause(mut findings: Vec<Finding>) -> Vec<Finding> {
             lead.evidence = format!("{}; alert {name} is {}", lead.evidence.trim_end_matches('.'), alert.evidence);
         }
     }
+    let mut episodes = fold_flapping(episodes);
     episodes.extend(muted);
     episodes
 }
@@ -115,6 +117,7 @@ pub(super) fn alert_name(finding: &Finding) -> Option<&str> {
 
 fn absorb(lead: &mut Finding, other: &Finding) {
     lead.severity = lead.severity.max(other.severity);
+    lead.host = lead.host.take().or_else(|| other.host.clone().filter(|_| alert_name(other).is_none()));
     lead.since = lead.since.into_iter().chain(other.since).min();
     lead.ended = lead.ended.zip(other.ended).map(|(a, b)| a.max(b));
     let addition = match alert_name(other) {

@@ -2,6 +2,7 @@
 
 mod completions;
 mod directory;
+mod flapping;
 mod join;
 mod picture;
 mod prompts;

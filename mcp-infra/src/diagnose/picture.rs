@@ -128,6 +128,18 @@ impl Picture {
         self.coverage.iter().filter(move |source| source.reach == reach)
     }
 
+    /// A service that is down fails several sources in the same words, which are given once.
+    pub(super) fn failures(&self) -> Vec<String> {
+        let mut causes: Vec<(&str, Vec<&str>)> = Vec::new();
+        for Coverage { source, detail, .. } in self.sources(Reach::Failed) {
+            match causes.iter_mut().find(|(cause, _)| cause == detail) {
+                Some((_, sources)) => sources.push(source),
+                None => causes.push((detail, vec![source])),
+            }
+        }
+        causes.into_iter().map(|(cause, sources)| format!("{}: {cause}", text::list(sources))).collect()
+    }
+
     /// The verdict and which findings there are, on every page, without their figures, times or order.
     pub(super) fn essence(&self) -> (Verdict, BTreeSet<String>) {
         let identity = |one: &Finding| format!("{:?}", (&one.topic, &one.host, one.severity, one.ended.is_some()));

@@ -1,5 +1,6 @@
 //! Every source that `diagnose` asks.
 
+use crate::exporters::Exporters;
 use crate::fleet::Fleet;
 use crate::shared::Shared;
 use crate::survey::Surveyor;
@@ -10,6 +11,7 @@ pub(super) fn surveyors(shared: &Shared) -> Vec<(&'static str, Box<dyn Surveyor>
     vec![
         ("host", Box::new(shared.machine.clone())),
         ("prometheus", Box::new(Fleet::new(&shared.prometheus))),
+        ("prometheus", Box::new(Exporters::new(&shared.prometheus))),
         ("docker", Box::new(shared.docker.clone())),
         ("endpoints", Box::new(shared.sites.clone())),
         ("alerts", Box::new(shared.alerts.clone())),

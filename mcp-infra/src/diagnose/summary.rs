@@ -9,7 +9,9 @@ use mcp_common::text::some_of;
 use super::picture::{Picture, Verdict};
 use crate::survey::{Finding, Reach, Scope, Severity};
 
-/// Beyond the worst, this many problems are named.
+/// The worst problems come with their causes.
+const EXPLAINED: usize = 3;
+/// Beyond those, this many are named.
 const ALSO_NAMED: usize = 5;
 
 pub(super) fn summary(picture: &Picture, scope: &Scope) -> String {
@@ -33,9 +35,12 @@ pub(super) fn summary(picture: &Picture, scope: &Scope) -> String {
             format!("Critical: {}{place}{when}{share}.", text::count(problems.len(), "problem"))
         }
     }];
-    if let Some((worst, rest)) = problems.split_first() {
-        let evidence = text::truncate(worst.evidence.trim_end_matches('.'), 240);
-        sentences.push(format!("{}: {evidence}.", capitalised(&name(worst, picture))));
+    if !problems.is_empty() {
+        let (explained, rest) = problems.split_at(problems.len().min(EXPLAINED));
+        sentences.extend(explained.iter().map(|finding| {
+            let evidence = text::truncate(finding.evidence.trim_end_matches('.'), 240);
+            format!("{}: {evidence}.", capitalised(&name(finding, picture)))
+        }));
         if !rest.is_empty() {
             let names = rest.iter().map(|finding| name(finding, picture));
             sentences.push(format!("Also: {}.", some_of(names, ALSO_NAMED)));
@@ -46,8 +51,11 @@ pub(super) fn summary(picture: &Picture, scope: &Scope) -> String {
     } else if !failed.is_empty() && !checked.is_empty() {
         sentences.push(format!("No problem found in the rest: {checked}."));
     }
+    if let (Verdict::Ok, Some(jobs)) = (picture.verdict(), picture.sources(Reach::OnlyUp).next()) {
+        sentences.push(format!("For {}, only being up was checked.", text::truncate(&jobs.detail, 160)));
+    }
     let blind = source_names(picture, Reach::Blind);
-    if problems.is_empty() && !blind.is_empty() {
+    if problems.is_empty() && !blind.is_empty() && !(checked.is_empty() && failed.is_empty()) {
         sentences.push(format!("This says nothing of {blind}; see `not_checked`."));
     }
     let others = picture.findings.len() - problems.len();

@@ -101,8 +101,8 @@ impl From<&Finding> for Row {
 
 #[tool_router]
 impl Diagnosis {
-    /// Is anything wrong, and why? Checks this machine, Docker, systemd, alerts, scrape targets, node_exporter hosts and
-    /// listed sites at once, and gives a verdict with ranked findings. Start here. With a past `until`, it says what happened
+    /// Is anything wrong, and why? Checks this machine, Docker, systemd, alerts, listed sites, and what Prometheus
+    /// scrapes (hosts, ZFS, RAID, SMART, probes, databases, Kubernetes, Proxmox) at once, and gives a verdict with ranked findings. Start here. With a past `until`, it says what happened
     /// then, in order of time. Example: until=2026-01-31T03:12:00Z.
     #[tool]
     async fn diagnose(&self, Parameters(question): Parameters<Question>) -> Result<Json<Report>> {
@@ -121,8 +121,8 @@ impl Diagnosis {
         let picture = Picture::new(surveys, &scope, question.host.as_deref(), &machine::name())?;
         call::fingerprint(picture.essence());
         let lines = |reach| picture.sources(reach).map(|source| format!("{}: {}", source.source, source.detail));
-        let (checked, failed) = (lines(Reach::Checked).collect(), lines(Reach::Failed).collect());
-        let not_checked = lines(Reach::Blind).chain(lines(Reach::Absent)).collect();
+        let (checked, failed) = (lines(Reach::Checked).collect(), picture.failures());
+        let not_checked = [Reach::OnlyUp, Reach::Blind, Reach::Absent].into_iter().flat_map(lines).collect();
         let findings = picture.findings.iter().map(Row::from).collect();
         let report = Report { verdict: picture.verdict(), findings, checked, failed, not_checked };
         let answer = Answer::new(summary(&picture, &scope), report).notes(picture.notes);

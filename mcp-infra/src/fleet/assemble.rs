@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::host::forecast::Growth;
 use crate::host::snapshot::{
-    Capacity, Cpu, Disk, Interface, Load, OomKills, Pressure, RaidArray, Resource, Snapshot, UnreadMount, whole,
+    Capacity, Cpu, Disk, Interface, Load, OomKills, Pressure, Resource, Snapshot, UnreadMount, whole,
 };
 use crate::prometheus::series::Series;
 use crate::time::Window;
@@ -15,16 +15,16 @@ const NETWORK_FILE_SYSTEMS: [&str; 7] = ["nfs", "nfs4", "cifs", "smb3", "ceph", 
 
 /// By the names in `Hosts::readings`.
 #[derive(Default)]
-pub(super) struct Readings<'a>(HashMap<&'static str, Vec<&'a Series>>);
+pub(super) struct Readings<'a>(HashMap<&'a str, Vec<&'a Series>>);
 
 impl<'a> Readings<'a> {
-    pub(super) fn add(&mut self, name: &'static str, series: &'a Series) {
+    pub(super) fn add(&mut self, name: &'a str, series: &'a Series) {
         if series.last().is_finite() {
             self.0.entry(name).or_default().push(series);
         }
     }
 
-    fn all(&self, name: &str) -> impl Iterator<Item = &'a Series> {
+    pub(super) fn all(&self, name: &str) -> impl Iterator<Item = &'a Series> {
         self.0.get(name).into_iter().flatten().copied()
     }
 
@@ -32,13 +32,19 @@ impl<'a> Readings<'a> {
         self.all(name).next().map(Series::last)
     }
 
-    fn labelled(&self, name: &str, labels: &[(&str, &str)]) -> Option<f64> {
-        self.all(name).find(|series| labels.iter().all(|(name, value)| label(series, name) == *value)).map(Series::last)
+    pub(super) fn labelled(&self, name: &str, labels: &[(&str, &str)]) -> Option<f64> {
+        self.all(name).find(|series| labels.iter().all(|(name, value)| series.label(name) == *value)).map(Series::last)
     }
 
     pub(super) fn snapshot(&self, name: &str, period: Window) -> Snapshot {
-        let capacity =
-            |total, available| Capacity::without_reserve(whole(self.value(total)?), whole(self.value(available)?));
+        let capacity = |total: Option<f64>, available: Option<f64>| {
+            Capacity::without_reserve(whole(total?), whole(available?.min(total?)))
+        };
+        // Of Linux, macOS and the BSDs.
+        let swap = ["memory_SwapTotal_bytes", "memory_swap_total_bytes", "memory_swap_size_bytes"];
+        let swap = swap.into_iter().find_map(|name| self.value(name));
+        let free_swap =
+            self.value("memory_SwapFree_bytes").or_else(|| Some(swap? - self.value("memory_swap_used_bytes")?));
         let pressure = |(resource, last_1m, last_5m)| {
             Some(Pressure {
                 resource,
@@ -54,18 +60,21 @@ impl<'a> Readings<'a> {
         ];
         Snapshot {
             name: name.to_owned(),
-            os: self.all("os_info").find_map(|series| series.labels.get("pretty_name")).map(str::to_owned),
+            os: self
+                .all("os_info")
+                .find_map(|series| series.labels.get("pretty_name").or(series.labels.get("product")))
+                .map(str::to_owned),
             uptime_seconds: self.value("boot_time_seconds").map(|boot| whole(period.end.as_second() as f64 - boot)),
             cpu: self.cpu(),
             load: self.load(),
-            memory: capacity("memory_MemTotal_bytes", "memory_MemAvailable_bytes"),
-            swap: capacity("memory_SwapTotal_bytes", "memory_SwapFree_bytes"),
-            has_no_swap: self.value("memory_SwapTotal_bytes").map(whole) == Some(0),
+            memory: capacity(self.value("memory_total"), self.value("memory_available")),
+            zfs_cache_bytes: self.value("zfs_cache").map(whole),
+            swap: capacity(swap, free_swap),
+            has_no_swap: swap.map(whole) == Some(0),
             pressure: pressures.into_iter().filter_map(pressure).collect(),
             disks: self.disks(),
             unread_mounts: self.all("device_error").filter(|series| series.last() > 0.0).map(unread_mount).collect(),
             interfaces: self.interfaces(),
-            arrays: self.all("md_disks_required").filter_map(|required| self.array(required)).collect(),
             is_reboot_pending: self.value("reboot_required").is_some_and(|flag| flag > 0.0),
             oom_kills: self.value("oom_kills").map(|count| OomKills {
                 count: whole(count),
@@ -94,7 +103,7 @@ impl<'a> Readings<'a> {
     /// Each device once, writable and under its shortest path if it can be.
     fn disks(&self) -> Vec<Disk> {
         let mut disks: Vec<_> =
-            self.all("size_bytes").filter_map(|size| Some((label(size, "device"), self.disk(size)?))).collect();
+            self.all("size_bytes").filter_map(|size| Some((size.label("device"), self.disk(size)?))).collect();
         disks.sort_by_cached_key(|(_, disk)| (disk.read_only, disk.mount.len(), disk.mount.clone()));
         let mut unique = BTreeMap::new();
         for (device, disk) in disks {
@@ -106,13 +115,15 @@ impl<'a> Readings<'a> {
     }
 
     fn disk(&self, size: &Series) -> Option<Disk> {
-        let mount = label(size, "mountpoint");
-        let figure = |name| self.labelled(name, &[("mountpoint", mount), ("device", label(size, "device"))]);
+        let identity = ["mountpoint", "device", "volume"].map(|name| (name, size.label(name)));
+        let figure = |name| self.labelled(name, &identity);
         let available = figure("avail_bytes")?;
         Some(Disk {
-            mount: mount.to_owned(),
-            file_system: label(size, "fstype").to_owned(),
+            mount: mount_of(size).to_owned(),
+            file_system: size.label("fstype").to_owned(),
             read_only: figure("readonly").is_some_and(|flag| flag > 0.0),
+            // That takes its history, and so a rule of `exporters`.
+            went_read_only: false,
             bytes: Capacity::new(
                 whole(size.last()),
                 whole(figure("free_bytes").unwrap_or(available)),
@@ -132,17 +143,16 @@ impl<'a> Readings<'a> {
 
     fn interfaces(&self) -> Vec<Interface> {
         let interface = |received: &Series| Interface {
-            name: label(received, "device").to_owned(),
+            name: received.labels.get("device").unwrap_or(received.label("nic")).to_owned(),
             received_bytes_per_second: received.last(),
-            sent_bytes_per_second: self.labelled("sent", &[("device", label(received, "device"))]).unwrap_or(0.0),
+            sent_bytes_per_second: self
+                .labelled("sent", &["device", "nic"].map(|name| (name, received.label(name))))
+                .unwrap_or(0.0),
         };
-        self.all("received").map(interface).filter(|link| link.name != "lo" && !link.name.starts_with("veth")).collect()
-    }
-
-    fn array(&self, required: &Series) -> Option<RaidArray> {
-        let name = label(required, "device");
-        let active = self.labelled("md_disks", &[("device", name), ("state", "active")])?;
-        Some(RaidArray { name: name.to_owned(), active_disks: whole(active), required_disks: whole(required.last()) })
+        self.all("received")
+            .map(interface)
+            .filter(|link| !["lo", "lo0"].contains(&link.name.as_str()) && !link.name.starts_with("veth"))
+            .collect()
     }
 }
 
@@ -150,16 +160,17 @@ impl<'a> Readings<'a> {
 fn unread_mount(error: &Series) -> UnreadMount {
     let reason = error.labels.get("device_error");
     UnreadMount {
-        mount: label(error, "mountpoint").to_owned(),
+        mount: error.label("mountpoint").to_owned(),
         reason: reason.unwrap_or("node_exporter cannot read it").to_owned(),
-        is_broken: reason.map_or(NETWORK_FILE_SYSTEMS.contains(&label(error, "fstype")), |reason| {
+        is_broken: reason.map_or(NETWORK_FILE_SYSTEMS.contains(&error.label("fstype")), |reason| {
             !["permission denied", "not permitted", "no such file"].iter().any(|harmless| reason.contains(harmless))
         }),
     }
 }
 
-pub(super) fn label<'a>(series: &'a Series, name: &str) -> &'a str {
-    series.labels.get(name).unwrap_or_default()
+/// A mount point, or Windows's "C:".
+pub(super) fn mount_of(series: &Series) -> &str {
+    series.labels.get("mountpoint").unwrap_or(series.label("volume"))
 }
 
 pub(super) fn instant(unix_seconds: f64) -> Option<Timestamp> {

@@ -4,22 +4,26 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::future::try_join_all;
 use jiff::Timestamp;
 use mcp_common::duration::whole_second;
 use mcp_common::{Error, Result, duration};
 
-use super::assemble::{Readings, instant, label};
-use super::queries::{self, Hosts, PART, SIGNS_OF_LIFE};
+use super::assemble::{Readings, instant};
+use super::hardware;
+use super::queries::{self, Hosts, SIGNS_OF_LIFE};
 use super::roster::{self, Member, Silence};
+use crate::exporters::Exporters;
 use crate::host::snapshot::Snapshot;
 use crate::prometheus::client::{Fetched, Prometheus};
 use crate::prometheus::evaluation::Evaluation;
-use crate::prometheus::series::{QueryResult, Series, quote};
+use crate::prometheus::series::{QueryResult, Series};
+use crate::prometheus::union::Parts;
 use crate::thresholds::Thresholds;
 use crate::time::Window;
 
-/// How long a host is missed after its series stop.
+/// A host whose series stopped longer ago than [`REMEMBERED_FOR`] may have been retired, so it is only named.
+const MISSED_FOR: Duration = Duration::from_hours(31 * 24);
+/// How long a host is a finding after its series stop.
 const REMEMBERED_FOR: Duration = Duration::from_hours(24);
 /// How far back `get_server_health` counts OOM kills.
 const RECENT_KILLS: Duration = Duration::from_hours(1);
@@ -29,23 +33,6 @@ const FLEET_QUERIES_IN_ONE: usize = 6;
 /// Up to this many hosts, any number of queries is light.
 const FEW_HOSTS: usize = 20;
 
-/// The series of several named queries.
-struct Parts(Vec<Found>);
-
-impl Parts {
-    fn series(&self) -> impl Iterator<Item = &Series> {
-        self.0.iter().flat_map(Found::series)
-    }
-
-    fn named(&self, name: &'static str) -> impl Iterator<Item = &Series> {
-        self.series().filter(move |series| label(series, PART) == name)
-    }
-
-    fn instances(&self, name: &'static str) -> impl Iterator<Item = &str> {
-        self.named(name).map(|series| label(series, "instance"))
-    }
-}
-
 pub(super) struct Found(Arc<Fetched<QueryResult>>);
 
 impl Found {
@@ -54,7 +41,7 @@ impl Found {
     }
 
     pub(super) fn instances(&self) -> impl Iterator<Item = &str> {
-        self.series().iter().map(|series| label(series, "instance"))
+        self.series().iter().map(|series| series.label("instance"))
     }
 }
 
@@ -76,7 +63,7 @@ impl Fleet {
         self.prometheus.is_present().await
     }
 
-    pub(crate) async fn snapshot_of(&self, typed: &str, now: Timestamp) -> Result<Snapshot> {
+    pub(crate) async fn snapshot_of(&self, typed: &str, now: Timestamp, thresholds: &Thresholds) -> Result<Snapshot> {
         let members = self.roster(now).await?;
         let member = roster::find(&members, typed)?;
         member.check_is_one_machine()?;
@@ -91,24 +78,54 @@ impl Fleet {
                 ),
             ));
         }
-        let mut host = self.snapshots(&[member], now, RECENT_KILLS).await?.pop().unwrap_or_default();
+        let mut host = self.in_detail(member, &members, now, thresholds).await?;
         host.caveats.push(format!(
-            "From node_exporter at {}, which reports no processes. Rates are between its last two scrapes.",
+            "From the exporter at {}, which reports no processes. Rates are between its last two scrapes.",
             member.instance
         ));
         Ok(host)
     }
 
     /// `None` unless exactly one host reports under this name.
-    pub(crate) async fn snapshot_by_nodename(&self, nodename: &str, now: Timestamp) -> Result<Option<Snapshot>> {
+    pub(crate) async fn snapshot_by_nodename(
+        &self,
+        nodename: &str,
+        now: Timestamp,
+        thresholds: &Thresholds,
+    ) -> Result<Option<Snapshot>> {
         if !self.is_present().await? {
             return Ok(None);
         }
-        let query = format!("count by (instance) (node_uname_info{{nodename={}}})", quote(nodename));
-        let found = self.ask(query, Evaluation::At(now)).await?;
-        let [series] = found.series() else { return Ok(None) };
-        let member = Member { instance: label(series, "instance").to_owned(), ..Member::default() };
-        Ok(self.snapshots(&[&member], now, RECENT_KILLS).await?.pop())
+        let members = self.roster(now).await?;
+        let named = members.iter().filter(|member| member.silence.is_none() && member.nodenames.contains(nodename));
+        let [member] = named.collect::<Vec<_>>()[..] else { return Ok(None) };
+        self.in_detail(member, &members, now, thresholds).await.map(Some)
+    }
+
+    /// With its hardware, and whatever else its exporters show to be broken.
+    async fn in_detail(
+        &self,
+        member: &Member,
+        members: &[Member],
+        now: Timestamp,
+        thresholds: &Thresholds,
+    ) -> Result<Snapshot> {
+        let (only, matcher) = ([member], member.matcher(members));
+        let (queries, exporters) = (hardware::queries(&matcher), Exporters::new(&self.prometheus));
+        let (hosts, parts, judged) = tokio::join!(
+            self.snapshots(&only, now, RECENT_KILLS),
+            self.ask_together(&queries, queries.len(), now),
+            exporters.of_host(&matcher, now, thresholds),
+        );
+        let (mut host, parts) = (hosts?.pop().unwrap_or_default(), parts?);
+        let mut readings = Readings::default();
+        parts.all().for_each(|(name, series)| readings.add(name, series));
+        host.hardware = hardware::assemble(&readings);
+        match judged {
+            Ok(judged) => (host.faults, host.unjudged) = judged,
+            Err(error) => host.unjudged.push(format!("its pools, drives, sensors and units ({error})")),
+        }
+        Ok(host)
     }
 
     /// A partial answer is a failure: the missing hosts may be the ones in trouble.
@@ -119,8 +136,8 @@ impl Fleet {
     }
 
     async fn ask_together(&self, queries: &[(&str, String)], most_in_one: usize, at: Timestamp) -> Result<Parts> {
-        let unions = queries::unions(queries, most_in_one).into_iter();
-        Ok(Parts(try_join_all(unions.map(|query| self.ask(query, Evaluation::At(at)))).await?))
+        let parts = Parts::ask(&self.prometheus, queries, most_in_one, Evaluation::At(at)).await?;
+        parts.require_whole().map(|()| parts)
     }
 
     /// Every host that reports at `at`, or did in the day before.
@@ -128,16 +145,19 @@ impl Fleet {
         let all = Hosts::all();
         let having = |selector| format!("count by (instance) ({selector})");
         let queries = [
-            ("name", format!("count by (instance, nodename) ({})", all.of("uname_info"))),
-            ("CPU", having(all.cpu("idle"))),
-            ("memory", having(all.of("memory_MemAvailable_bytes"))),
-            ("disk", having(all.disks("avail_bytes"))),
+            (
+                "name",
+                format!("count by (instance, nodename, hostname) ({})", all.either(|hosts| hosts.of("uname_info"))),
+            ),
+            ("CPU", having(all.either(|hosts| hosts.cpu("idle")))),
+            ("memory", having(all.memory_available())),
+            ("disk", having(all.either(|hosts| hosts.disks("avail_bytes")))),
         ];
         let (found, known) =
             tokio::try_join!(self.ask_together(&queries, FLEET_QUERIES_IN_ONE, at), self.instances_in_index(at))?;
-        let parts = ["CPU", "memory", "disk"].map(|part| (part, found.instances(part).collect::<BTreeSet<_>>()));
+        let parts = ["CPU", "memory", "disk"].map(|part| (part, instances(&found, part).collect::<BTreeSet<_>>()));
         let mut members = BTreeMap::new();
-        for instance in parts.iter().flat_map(|(_, having)| having.iter().copied()).chain(found.instances("name")) {
+        for instance in parts.iter().flat_map(|(_, having)| having.iter().copied()).chain(instances(&found, "name")) {
             members.entry(instance).or_insert_with(|| {
                 let lacks =
                     parts.iter().filter(|(_, having)| !having.contains(instance)).map(|(part, _)| *part).collect();
@@ -145,8 +165,8 @@ impl Fleet {
             });
         }
         for series in found.named("name") {
-            if let Some(member) = members.get_mut(label(series, "instance")) {
-                member.nodenames.extend(series.labels.get("nodename").map(str::to_owned));
+            if let Some(member) = members.get_mut(series.label("instance")) {
+                member.nodenames.extend(nodename(series));
             }
         }
         let missing: Vec<_> =
@@ -168,35 +188,37 @@ impl Fleet {
         if instances.is_empty() {
             return Ok(Vec::new());
         }
-        let (hosts, when) = (Hosts::among(instances.iter().copied()), Evaluation::At(at));
-        let (seen, named) = tokio::try_join!(
-            self.ask(hosts.last_seen(REMEMBERED_FOR), when),
-            self.ask(format!("last_over_time({}[{}s])", hosts.of("uname_info"), REMEMBERED_FOR.as_secs()), when),
-        )?;
+        let queries = Hosts::among(instances.iter().copied()).of_each_exporter().map(|hosts| {
+            let name = format!("last_over_time({}[{}s])", hosts.of("uname_info"), REMEMBERED_FOR.as_secs());
+            [("seen", hosts.last_seen(REMEMBERED_FOR)), ("name", name)]
+        });
+        let found = self.ask_together(&queries.concat(), FLEET_QUERIES_IN_ONE, at).await?;
         let member = |instance: &&str| {
-            let is_its = |series: &&Series| label(series, "instance") == *instance;
-            let last = seen.series().iter().filter(is_its).max_by(|a, b| a.last().total_cmp(&b.last()))?;
+            let is_its = |series: &&Series| series.label("instance") == *instance;
+            let last = found.named("seen").filter(is_its).max_by(|a, b| a.last().total_cmp(&b.last()))?;
             Some(Member {
                 instance: (*instance).to_owned(),
-                nodenames: named
-                    .series()
-                    .iter()
-                    .find(is_its)
-                    .map(|series| label(series, "nodename").to_owned())
-                    .into_iter()
-                    .collect(),
+                nodenames: found.named("name").find(is_its).and_then(nodename).into_iter().collect(),
                 lacks: Vec::new(),
-                silence: Some(Silence { since: instant(last.last())?, job: label(last, "job").to_owned() }),
+                silence: Some(Silence { since: instant(last.last())?, job: last.label("job").to_owned() }),
             })
         };
         Ok(instances.iter().filter_map(member).collect())
+    }
+
+    /// The names of hosts that reported within [`MISSED_FOR`] and are not among `members`.
+    pub(super) async fn long_gone(&self, members: &[Member], at: Timestamp) -> Result<Vec<String>> {
+        let window = Some(Window::ending_at(at, MISSED_FOR));
+        let known = self.prometheus.label_values_within("nodename", &["node_uname_info"], window).await?;
+        let present: BTreeSet<_> = members.iter().flat_map(|member| &member.nodenames).collect();
+        Ok(known.data.iter().filter(|name| !present.contains(name)).cloned().collect())
     }
 
     /// The instances that may have a concern at the end of `window`.
     pub(super) async fn suspects(&self, thresholds: &Thresholds, window: Window) -> Result<BTreeSet<String>> {
         let queries = queries::suspects(thresholds, window.length()).into_iter().map(|query| ("suspect", query));
         let found = self.ask_together(&queries.collect::<Vec<_>>(), FLEET_QUERIES_IN_ONE, window.end).await?;
-        Ok(found.instances("suspect").map(str::to_owned).collect())
+        Ok(instances(&found, "suspect").map(str::to_owned).collect())
     }
 
     /// One for each member, in their order.
@@ -214,10 +236,8 @@ impl Fleet {
         let most_in_one = if members.len() <= FEW_HOSTS { queries.len() } else { FLEET_QUERIES_IN_ONE };
         let found = self.ask_together(&queries, most_in_one, at).await?;
         let mut by_instance = HashMap::<_, Readings>::new();
-        for (name, _) in queries {
-            for series in found.named(name) {
-                by_instance.entry(label(series, "instance")).or_default().add(name, series);
-            }
+        for (name, series) in found.all() {
+            by_instance.entry(series.label("instance")).or_default().add(name, series);
         }
         let snapshot = |member: &&Member| {
             by_instance
@@ -227,4 +247,13 @@ impl Fleet {
         };
         Ok(members.iter().map(snapshot).collect())
     }
+}
+
+fn instances<'a>(parts: &'a Parts, name: &'a str) -> impl Iterator<Item = &'a str> {
+    parts.named(name).map(|series| series.label("instance"))
+}
+
+/// windows_exporter calls it `hostname`.
+fn nodename(series: &Series) -> Option<String> {
+    series.labels.get("nodename").or(series.labels.get("hostname")).map(str::to_owned)
 }

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::assemble::{instant, label};
+use super::assemble::{instant, mount_of};
 use super::queries::Hosts;
 use crate::prometheus::series::{Point, Series};
 use crate::survey::{Finding, Origin, Scope, Severity, Topic, call};
@@ -28,17 +28,17 @@ impl Gauge {
 
     pub(super) fn query(self, hosts: &Hosts) -> String {
         let percent = match self {
-            Self::Cpu => hosts.cpu_percent(),
+            Self::Cpu => hosts.either(Hosts::cpu_percent),
             Self::Memory => hosts.memory_percent(),
             Self::MemoryStalls => hosts.stalled_percent("memory"),
             Self::IoStalls => hosts.stalled_percent("io"),
-            Self::Disk => {
+            Self::Disk => hosts.either(|hosts| {
                 let [available, size, free] =
                     ["avail_bytes", "size_bytes", "free_bytes"].map(|figure| hosts.disks(figure));
                 format!("100 - 100 * {available} / ({size} - {free} + {available})")
-            }
+            }),
         };
-        format!("max by (instance, mountpoint) ({percent})")
+        format!("max by (instance, mountpoint, volume) ({percent})")
     }
 
     /// In percentage points.
@@ -54,7 +54,7 @@ impl Gauge {
     pub(super) fn finding(self, series: &Series, scope: &Scope) -> Option<Finding> {
         let (window, thresholds) = (scope.window, &scope.thresholds);
         let moved = largest_move(&series.points, window.start, self.least_move())?;
-        let mount = label(series, "mountpoint");
+        let mount = mount_of(series);
         let (topic, subject, figure, threshold) = match self {
             Self::Cpu => (Topic::Cpu, "CPU".to_owned(), "CPU use", thresholds.cpu_percent),
             Self::Memory => (Topic::Memory, "memory".to_owned(), "memory use", thresholds.memory_percent.into()),
@@ -89,7 +89,7 @@ pub(super) fn reboots(series: &Series, window: Window) -> Vec<Finding> {
 }
 
 fn event(series: &Series, since: Timestamp, window: Window) -> Finding {
-    let instance = label(series, "instance");
+    let instance = series.label("instance");
     Finding {
         severity: Severity::Warning,
         topic: Topic::Other(format!("boot at {since}")),

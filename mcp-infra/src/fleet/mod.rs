@@ -2,9 +2,11 @@
 
 mod assemble;
 mod client;
+mod hardware;
 mod history;
 mod queries;
 mod roster;
 mod surveyor;
 
 pub(crate) use client::Fleet;
+pub(crate) use queries::SIGNS_OF_LIFE;

@@ -6,6 +6,8 @@ use jiff::Timestamp;
 use mcp_common::text::some_of;
 use mcp_common::{Error, Result, text};
 
+use crate::prometheus::series::quote;
+
 pub(super) const MOST_NAMED: usize = 10;
 
 #[derive(Debug, Default, Clone)]
@@ -28,6 +30,15 @@ pub(super) struct Silence {
 impl Member {
     pub(super) fn name(&self) -> &str {
         self.nodenames.first().unwrap_or(&self.instance)
+    }
+
+    /// Matches its series. Other exporters on its address are its own too, unless other hosts share that address.
+    pub(super) fn matcher(&self, members: &[Self]) -> String {
+        if members.iter().filter(|member| member.address() == self.address()).count() > 1 {
+            return format!("instance={}", quote(&self.instance));
+        }
+        let names: Vec<_> = self.names().map(regex::escape).collect();
+        format!("instance=~{}", quote(&format!(r"\[?({})\]?(:[0-9]+)?", names.join("|"))))
     }
 
     fn address(&self) -> &str {

@@ -17,6 +17,7 @@ use crate::survey::{Finding, Host, Origin, Scope, Severity, Survey, Surveyor, To
 use crate::time::Window;
 
 const SOURCE: &str = "node_exporter hosts";
+const LONG_GONE: &str = "hosts that stopped reporting over a day ago";
 /// For each gauge, the series that swung most are looked at closely.
 const MOST_MOVES: usize = 30;
 const STEPS: u64 = 60;
@@ -59,6 +60,11 @@ impl Fleet {
         let end = if scope.wants_present { scope.now } else { scope.window.end };
         let window = Window { end, ..scope.window };
         let (members, suspects) = tokio::try_join!(self.roster(end), self.suspects(&scope.thresholds, window))?;
+        match self.long_gone(&members, end).await {
+            Ok(gone) if gone.is_empty() => {}
+            Ok(gone) => survey.blind(LONG_GONE, some_of(gone, MOST_NAMED)),
+            Err(error) => survey.blind(LONG_GONE, error.to_string()),
+        }
         if members.is_empty() {
             survey.absent(SOURCE, "Prometheus has no node_exporter series");
             return Ok(());
@@ -67,7 +73,7 @@ impl Fleet {
         survey
             .findings
             .extend(members.iter().filter_map(|member| Some(silent(member, member.silence.as_ref()?, scope))));
-        survey.notes.extend(gaps(&members));
+        name_gaps(&members, survey);
         let is_suspect =
             |member: &&Member| suspects.contains(&member.instance) && member.check_is_one_machine().is_ok();
         let suspects: Vec<_> = members.iter().filter(is_suspect).collect();
@@ -100,8 +106,8 @@ impl Fleet {
 
     async fn reboots(&self, scope: &Scope, step: Duration) -> Result<Vec<Finding>> {
         let Window { start, end } = scope.window;
-        let query =
-            format!("max by (instance) (node_boot_time_seconds >= {} <= {})", start.as_second(), end.as_second());
+        let boots = Hosts::all().either(|hosts| hosts.of("boot_time_seconds"));
+        let query = format!("max by (instance) (({boots}) >= {} <= {})", start.as_second(), end.as_second());
         let end = end.checked_add(BOOT_ALLOWANCE.max(step)).unwrap_or(end);
         let found = self.ask(query, Evaluation::Over(Range { window: Window { start, end }, step })).await?;
         Ok(found.series().iter().flat_map(|series| history::reboots(series, scope.window)).collect())
@@ -157,10 +163,13 @@ fn next_call(member: &Member, scope: &Scope, about_present: String) -> String {
     if scope.wants_present { about_present } else { history::look_back(&member.instance, scope.window) }
 }
 
-fn gaps(members: &[Member]) -> impl Iterator<Item = String> {
-    ["CPU", "memory", "disk"].into_iter().filter_map(|part| {
+fn name_gaps(members: &[Member], survey: &mut Survey) {
+    for (part, source) in [("CPU", "some hosts' CPU"), ("memory", "some hosts' memory"), ("disk", "some hosts' disks")]
+    {
         let lacking =
             some_of(members.iter().filter(|member| member.lacks.contains(&part)).map(Member::name), MOST_NAMED);
-        (!lacking.is_empty()).then(|| format!("There are no {part} series to judge for {lacking}."))
-    })
+        if !lacking.is_empty() {
+            survey.blind(source, format!("there are no such series for {lacking}"));
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Which of a host's figures are worth a person's attention: one judgement for every source of figures.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use mcp_common::text;
@@ -16,21 +16,22 @@ use crate::units::bytes;
 pub(crate) const CPU_SLACK_PERCENT: f64 = 10.0;
 const MOST_CULPRITS: usize = 3;
 
+#[derive(Clone, Debug)]
 pub(crate) struct Concern {
     pub severity: Severity,
     pub topic: Topic,
-    subject: String,
+    pub subject: String,
     /// Follows the subject: "is 97% full".
-    predicate: String,
-    since: Option<Timestamp>,
+    pub predicate: String,
+    pub since: Option<Timestamp>,
 }
 
 impl Concern {
-    fn new(severity: Severity, topic: Topic, subject: impl Into<String>, predicate: String) -> Self {
+    pub(crate) fn new(severity: Severity, topic: Topic, subject: impl Into<String>, predicate: String) -> Self {
         Self { severity, topic, subject: subject.into(), predicate, since: None }
     }
 
-    pub(super) fn clause(&self) -> String {
+    pub(crate) fn clause(&self) -> String {
         format!("{} {}", self.subject, self.predicate)
     }
 
@@ -56,10 +57,6 @@ pub(crate) fn concerns(host: &Snapshot, thresholds: &Thresholds) -> Vec<Concern>
         let (mount, predicate) = (&unread.mount, format!("is not responding ({})", unread.reason));
         Concern::new(Severity::Critical, Topic::Disk(mount.clone()), format!("disk {mount}"), predicate)
     }));
-    found.extend(host.arrays.iter().filter(|array| array.active_disks < array.required_disks).map(|array| {
-        let predicate = format!("is degraded: {} of {} disks active", array.active_disks, array.required_disks);
-        Concern::new(Severity::Critical, Topic::Raid(array.name.clone()), format!("RAID {}", array.name), predicate)
-    }));
     found.extend(host.oom_kills.map(|kills| {
         let noun = if kills.count == 1 { "process" } else { "processes" };
         let period = kills.within.map_or_else(|| "since boot".to_owned(), |window| format!("in {window}"));
@@ -73,7 +70,11 @@ pub(crate) fn concerns(host: &Snapshot, thresholds: &Thresholds) -> Vec<Concern>
     if host.is_reboot_pending {
         found.push(Concern::new(Severity::Warning, Topic::Reboot, "reboot", "is pending to finish an update".into()));
     }
+    found.extend(host.faults.iter().cloned());
     found.sort_by_key(|concern| (Reverse(concern.severity), concern.topic.clone()));
+    // This machine is often read twice: directly, and through its exporters.
+    let mut topics = BTreeSet::new();
+    found.retain(|concern| topics.insert(concern.topic.clone()));
     found
 }
 
@@ -86,11 +87,15 @@ fn all_of<const N: usize>(problems: [Option<String>; N]) -> Option<String> {
 }
 
 fn full_disk(disk: &Disk, thresholds: &Thresholds) -> Option<Concern> {
+    let concern = |severity, predicate| {
+        Concern::new(severity, Topic::Disk(disk.mount.clone()), format!("disk {}", disk.mount), predicate)
+    };
+    let is_full = |capacity: &Capacity| capacity.used_percent() >= thresholds.lowest_disk_percent();
     if disk.read_only {
-        return None;
+        let full = is_full(&disk.bytes).then(|| format!(", and {}% full", disk.bytes.used_percent()));
+        let predicate = format!("is read-only ({}){}", disk.file_system, full.unwrap_or_default());
+        return disk.went_read_only.then(|| concern(Severity::Critical, predicate));
     }
-    let is_full =
-        |capacity: &Capacity| capacity.used_percent() >= thresholds.disk_percent.min(thresholds.disk_critical_percent);
     let days =
         disk.days_until_full().filter(|days| *days <= thresholds.disk_full_within_days && disk.bytes.available > 0);
     let predicate = all_of([
@@ -103,12 +108,7 @@ fn full_disk(disk: &Disk, thresholds: &Thresholds) -> Option<Concern> {
     ])?;
     let is_critical =
         disk.fullness_percent() >= thresholds.disk_critical_percent || days.is_some_and(|days| days < 1.0);
-    Some(Concern::new(
-        severity(is_critical),
-        Topic::Disk(disk.mount.clone()),
-        format!("disk {}", disk.mount),
-        predicate,
-    ))
+    Some(concern(severity(is_critical), predicate))
 }
 
 fn filling(disk: &Disk, days: f64) -> String {
@@ -187,7 +187,8 @@ fn culprits(host: &Snapshot, usage: fn(&Process) -> f64, spell: fn(f64) -> Strin
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::host::snapshot::{Load, OomKills, Pressure, RaidArray, UnreadMount};
+    use crate::host::hardware::RaidArray;
+    use crate::host::snapshot::{Load, OomKills, Pressure, UnreadMount};
 
     fn after(change: impl FnOnce(&mut Snapshot)) -> Vec<String> {
         let mut host = Snapshot::made_up();
@@ -202,10 +203,14 @@ mod tests {
     }
 
     #[test]
-    fn a_full_disk_matters_only_if_it_is_writable() {
+    fn a_full_disk_matters_unless_it_was_mounted_read_only() {
         let full = Capacity::without_reserve(100 << 30, 4 << 30).unwrap();
         assert_eq!(after(|host| host.disks[0].bytes = full), ["disk / is 96% full (4.0 GiB free)"]);
         assert!(after(|host| (host.disks[0].bytes, host.disks[0].read_only) = (full, true)).is_empty());
+        let found = after(|host| {
+            host.disks[0] = Disk { bytes: full, read_only: true, went_read_only: true, ..host.disks[0].clone() };
+        });
+        assert_eq!(found, ["disk / is read-only (ext4), and 96% full"]);
     }
 
     #[test]
@@ -268,9 +273,15 @@ mod tests {
 
     #[test]
     fn the_gravest_concern_comes_first() {
-        let array = |name: &str, active_disks| RaidArray { name: name.into(), active_disks, required_disks: 2 };
+        let array = |name: &str, active_disks| RaidArray {
+            name: name.into(),
+            active_disks,
+            required_disks: 2,
+            ..RaidArray::default()
+        };
         let found = after(|host| {
-            (host.is_reboot_pending, host.arrays) = (true, vec![array("md0", 2), array("md1", 1)]);
+            (host.is_reboot_pending, host.hardware.arrays) = (true, vec![array("md0", 2), array("md1", 1)]);
+            host.faults = host.hardware.faults();
             host.disks[0].inodes = Capacity::without_reserve(100, 9);
         });
         assert_eq!(found[0], "RAID md1 is degraded: 1 of 2 disks active");

@@ -6,8 +6,8 @@ use std::time::Duration;
 use futures_util::future::join_all;
 
 use super::forecast::Growth;
+use super::mounts::{self, Mount};
 use super::probe::Probes;
-use super::procfs::{self, Mount};
 use super::snapshot::{Capacity, Disk, UnreadMount};
 
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -24,7 +24,9 @@ impl DiskReader {
     pub(super) async fn read(&self) -> (Vec<Disk>, Vec<UnreadMount>) {
         let readings = match tokio::fs::read("/proc/self/mountinfo").await {
             Ok(mountinfo) => {
-                let mounts = procfs::parse_disk_mounts(&String::from_utf8_lossy(&mountinfo));
+                let fstab = tokio::fs::read("/etc/fstab").await.unwrap_or_default();
+                let mounts =
+                    mounts::parse_disk_mounts(&String::from_utf8_lossy(&mountinfo), &String::from_utf8_lossy(&fstab));
                 let probes =
                     mounts.into_iter().map(|mount| self.probe(mount.point.clone(), move || vec![measure(&mount)]));
                 join_all(probes).await.concat()
@@ -59,6 +61,7 @@ fn measure(mount: &Mount) -> Reading {
         mount: mount.point.clone(),
         file_system: mount.file_system.clone(),
         read_only: mount.read_only,
+        went_read_only: mount.went_read_only,
         bytes,
         inodes,
         growth: Growth::default(),
@@ -99,6 +102,7 @@ fn measure_all_portably() -> Vec<Reading> {
                 mount: disk.mount_point().display().to_string(),
                 file_system: disk.file_system().to_string_lossy().into_owned(),
                 read_only: disk.is_read_only(),
+                went_read_only: false,
                 bytes: Capacity::without_reserve(disk.total_space(), disk.available_space())?,
                 inodes: None,
                 growth: Growth::default(),

@@ -11,6 +11,7 @@ use sysinfo::{Networks, Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use super::disks::DiskReader;
 use super::procfs::{self, CpuTicks};
 use super::snapshot::{Capacity, Cpu, Interface, Load, Pressure, Process, Resource, Snapshot};
+use super::sysfs;
 use crate::machine::{self, HostSettings};
 
 /// Rates are the difference between two readings this far apart.
@@ -42,8 +43,11 @@ pub(crate) struct LocalHost {
 
 impl LocalHost {
     pub(crate) async fn snapshot(&self) -> Result<Snapshot> {
-        let (sampled, (disks, unread_mounts)) = tokio::join!(snapshot_without_disks(), self.disks.read());
-        Ok(Snapshot { disks, unread_mounts, ..sampled? })
+        let hardware = call::blocking(|| sysfs::hardware(Path::new("/")));
+        let (sampled, (disks, unread_mounts), hardware) =
+            tokio::join!(snapshot_without_disks(), self.disks.read(), hardware);
+        let hardware = hardware?;
+        Ok(Snapshot { disks, unread_mounts, faults: hardware.faults(), hardware, ..sampled? })
     }
 }
 
@@ -72,6 +76,9 @@ fn sample() -> Result<Snapshot, sysinfo::Error> {
     }
     refresh_processes(&mut system);
     system.refresh_memory();
+    let zfs_cache_bytes = sysfs::reclaimable_zfs_cache(Path::new("/"));
+    // Not `available_memory`, which on macOS includes what programs are using.
+    let used = system.used_memory().saturating_sub(zfs_cache_bytes.unwrap_or(0));
 
     Ok(Snapshot {
         name: machine::name(),
@@ -83,14 +90,14 @@ fn sample() -> Result<Snapshot, sysinfo::Error> {
             five: load.five,
             fifteen: Some(load.fifteen),
         }),
-        memory: Capacity::without_reserve(system.total_memory(), system.available_memory()),
+        memory: Capacity::without_reserve(system.total_memory(), system.total_memory().saturating_sub(used)),
+        zfs_cache_bytes,
         swap: Capacity::without_reserve(system.total_swap(), system.free_swap()),
         has_no_swap: system.total_swap() == 0,
         memory_limit: memory_limit(&system),
         pressure: [Resource::Cpu, Resource::Memory, Resource::Io].into_iter().filter_map(pressure).collect(),
         interfaces: networks.map(|networks| interfaces(&networks, seconds)).unwrap_or_default(),
         processes: processes(&system, &cpu_ms_before, seconds),
-        arrays: std::fs::read_to_string("/proc/mdstat").map(|text| procfs::parse_arrays(&text)).unwrap_or_default(),
         is_reboot_pending: Path::new("/run/reboot-required").exists(),
         caveats: caveats(),
         ..Snapshot::default()

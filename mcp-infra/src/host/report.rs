@@ -8,6 +8,7 @@ use mcp_common::{Table, duration, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::hardware_report::{HardwareTables, MOST_CHIPS, MOST_DRIVES};
 use super::snapshot::{Capacity, Disk, Interface, Process, Snapshot};
 use crate::units::{GIB, KIB, MIB, bytes};
 
@@ -27,10 +28,14 @@ pub(super) struct Health {
     uptime_seconds: Option<u64>,
     cpu: Option<CpuUse>,
     memory: Option<MemoryUse>,
+    /// Counted as available.
+    reclaimable_zfs_cache_gib: Option<f64>,
     container_memory_limit: Option<MemoryUse>,
     swap: Option<MemoryUse>,
     pressure: Table<PressureRow>,
     disks: Table<DiskRow>,
+    #[serde(flatten)]
+    hardware: HardwareTables,
     network: Table<InterfaceRow>,
     top_by_cpu: Table<ProcessRow>,
     top_by_memory: Table<ProcessRow>,
@@ -120,10 +125,12 @@ impl Health {
                 load_5m_per_core: host.load.map(|load| hundredths(load.five / cpu.cores as f64)),
             }),
             memory: host.memory.map(MemoryUse::from),
+            reclaimable_zfs_cache_gib: host.zfs_cache_bytes.map(gib),
             container_memory_limit: host.memory_limit.map(MemoryUse::from),
             swap: host.swap.map(MemoryUse::from),
             pressure: pressure.collect(),
             disks: fullest_first(&host.disks).into_iter().take(MOST_DISKS).map(DiskRow::from).collect(),
+            hardware: HardwareTables::of(&host.hardware),
             network: busiest_first(&host.interfaces)
                 .into_iter()
                 .take(MOST_INTERFACES)
@@ -158,6 +165,8 @@ pub(super) fn notes(host: &Snapshot) -> Vec<String> {
     let lists = [
         (shown.len(), MOST_DISKS, "fullest", "disks"),
         (host.interfaces.len(), MOST_INTERFACES, "busiest", "interfaces"),
+        (host.hardware.drives.len(), MOST_DRIVES, "worst", "drives"),
+        (host.hardware.hottest_sensors().len(), MOST_CHIPS, "hottest", "chips"),
     ];
     let shortened = lists.into_iter().filter(|(count, most, ..)| count > most);
     notes.extend(
@@ -275,6 +284,7 @@ mod tests {
                 mount: mount.into(),
                 file_system: file_system.into(),
                 read_only: false,
+                went_read_only: false,
                 bytes,
                 inodes: None,
                 growth: host.disks[0].growth,

@@ -5,7 +5,9 @@
 use jiff::Timestamp;
 use mcp_common::text;
 
+use super::concerns::Concern;
 use super::forecast::Growth;
+use super::hardware::Hardware;
 use crate::time::Window;
 
 #[derive(Debug, Default)]
@@ -16,6 +18,8 @@ pub(crate) struct Snapshot {
     pub cpu: Option<Cpu>,
     pub load: Option<Load>,
     pub memory: Option<Capacity>,
+    /// What ZFS would give back of its cache. `memory` counts it as available.
+    pub zfs_cache_bytes: Option<u64>,
     pub swap: Option<Capacity>,
     /// Known to have none, as against not reporting any.
     pub has_no_swap: bool,
@@ -26,7 +30,11 @@ pub(crate) struct Snapshot {
     pub unread_mounts: Vec<UnreadMount>,
     pub interfaces: Vec<Interface>,
     pub processes: Vec<Process>,
-    pub arrays: Vec<RaidArray>,
+    pub hardware: Hardware,
+    /// What is broken, as against a figure past its threshold.
+    pub faults: Vec<Concern>,
+    /// What is there and could not be judged: "drive sde".
+    pub unjudged: Vec<String>,
     pub is_reboot_pending: bool,
     /// Only those known to be within the period asked about.
     pub oom_kills: Option<OomKills>,
@@ -112,16 +120,10 @@ pub(crate) struct Disk {
     pub mount: String,
     pub file_system: String,
     pub read_only: bool,
+    pub went_read_only: bool,
     pub bytes: Capacity,
     pub inodes: Option<Capacity>,
     pub growth: Growth,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct RaidArray {
-    pub name: String,
-    pub active_disks: u64,
-    pub required_disks: u64,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -174,8 +176,8 @@ pub(crate) struct Process {
 }
 
 impl Snapshot {
-    /// Takes what only history tells from Prometheus's view of the same host. A disk of another size is another disk.
-    pub(super) fn add_history(&mut self, recorded: &Self) {
+    /// Takes what only history and exporters tell from Prometheus's view of the same host. A disk of another size is another disk.
+    pub(super) fn add_history(&mut self, recorded: Self) {
         for disk in &mut self.disks {
             let same =
                 recorded.disks.iter().find(|other| other.mount == disk.mount && other.bytes.total == disk.bytes.total);
@@ -185,6 +187,9 @@ impl Snapshot {
             cpu.sustained_percent = recorded.sustained_percent;
         }
         self.oom_kills = recorded.oom_kills;
+        self.hardware.drives = recorded.hardware.drives;
+        self.unjudged.extend(recorded.unjudged);
+        self.faults.extend(recorded.faults);
     }
 
     /// "1 file system plus 3 tmpfs mounts"
@@ -242,6 +247,7 @@ impl Snapshot {
                 mount: "/".into(),
                 file_system: "ext4".into(),
                 read_only: false,
+                went_read_only: false,
                 bytes: Capacity { total: 100 << 30, used: 40 << 30, available: 55 << 30 },
                 inodes: Capacity::without_reserve(1000, 900),
                 growth: Growth::default(),

@@ -6,7 +6,8 @@ use mcp_common::{duration, text};
 
 use super::concerns::{Concern, concerns};
 use super::forecast::spell_days;
-use super::snapshot::{Snapshot, whole};
+use super::hardware::Hardware;
+use super::snapshot::{Disk, Snapshot, whole};
 use crate::thresholds::Thresholds;
 use crate::units::bytes;
 
@@ -15,7 +16,15 @@ const MOST_CONCERNS: usize = 6;
 const BUSY_PROCESS_PERCENT: f64 = 5.0;
 
 pub(super) fn summary(host: &Snapshot, thresholds: &Thresholds) -> String {
-    let sentences = [Some(verdict(host, thresholds)), figures(host), recent_pace(host, thresholds), consumers(host)];
+    let unjudged = (!host.unjudged.is_empty()).then(|| format!("Not judged: {}.", host.unjudged.join("; ")));
+    let sentences = [
+        Some(verdict(host, thresholds)),
+        unjudged,
+        figures(host),
+        hardware(host),
+        recent_pace(host, thresholds),
+        consumers(host),
+    ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
@@ -34,10 +43,14 @@ fn verdict(host: &Snapshot, thresholds: &Thresholds) -> String {
     let parts =
         [("CPU", host.cpu.is_some()), ("memory", host.memory.is_some()), ("disk space", !host.disks.is_empty())];
     let named = |was_read| text::list(parts.iter().filter(|part| part.1 == was_read).map(|part| part.0));
+    let is_full = |disk: &&Disk| !disk.is_in_memory() && disk.fullness_percent() >= thresholds.lowest_disk_percent();
+    let full = text::some_of(host.disks.iter().filter(is_full).map(|disk| &disk.mount), MOST_CONCERNS);
     match (named(true), named(false)) {
         (_, unread) if !unread.is_empty() => {
             format!("{subject} shows no problem, but its {unread} could not be read.")
         }
+        // Any other full disk is a concern.
+        _ if !full.is_empty() => format!("{subject} shows no problem: what is full ({full}) is mounted read-only."),
         // A full CPU beside an unqualified all-clear would read as a contradiction.
         _ if host.cpu.is_some_and(|cpu| cpu.busy_percent >= thresholds.cpu_percent) => {
             format!("{subject} is busy right now, but has no sustained overload and enough memory and disk space.")
@@ -64,6 +77,25 @@ fn figures(host: &Snapshot) -> Option<String> {
         format!("{which} is {}% full ({} free)", disk.bytes.used_percent(), bytes(disk.bytes.available))
     });
     sentence([cpu, memory, disk])
+}
+
+/// What is well among pools, drives and sensors. The rest is a concern.
+fn hardware(host: &Snapshot) -> Option<String> {
+    let Hardware { pools, arrays, drives, .. } = &host.hardware;
+    let share = |well: usize, all: usize, noun, verbs: [&str; 2]| {
+        let of = if well < all { format!("{well} of ") } else { String::new() };
+        (well > 0).then(|| format!("{of}{} {}", text::count(all, noun), verbs[usize::from(well > 1)]))
+    };
+    let online = pools.iter().filter(|pool| pool.state == "online").count();
+    let whole = arrays.iter().filter(|array| array.state() == "active").count();
+    let passed = drives.iter().filter(|drive| drive.has_passed == Some(true)).count();
+    let hottest = host.hardware.sensors.iter().max_by(|a, b| a.celsius.total_cmp(&b.celsius));
+    sentence([
+        share(online, pools.len(), "ZFS pool", ["is online", "are online"]),
+        share(whole, arrays.len(), "RAID array", ["is whole", "are whole"]),
+        share(passed, drives.len(), "drive", ["passes SMART", "pass SMART"]),
+        hottest.map(|sensor| format!("the hottest sensor reads {:.0} °C", sensor.celsius)),
+    ])
 }
 
 /// The disk that would fill first at its latest pace, among those whose history shows no steady trend.
@@ -139,6 +171,14 @@ mod tests {
     fn what_was_not_read_is_not_called_fine() {
         let said = after(|host| host.disks.clear());
         assert!(said.contains("but its disk space could not be read"), "{said}");
+    }
+
+    #[test]
+    fn nothing_is_to_spare_above_a_full_row() {
+        let said = after(|host| {
+            (host.disks[0].bytes, host.disks[0].read_only) = (Capacity::without_reserve(100, 0).unwrap(), true);
+        });
+        assert!(said.contains("shows no problem: what is full (/) is mounted read-only."), "{said}");
     }
 
     #[test]

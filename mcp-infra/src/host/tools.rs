@@ -46,7 +46,7 @@ async fn check(machine: ThisMachine) -> Result<Check> {
 
 #[derive(Deserialize, JsonSchema)]
 struct GetServerHealth {
-    /// A node_exporter host in Prometheus, by name, instance or address. Default: the machine that this server runs on.
+    /// A host in Prometheus, by name, instance or address. Default: the machine that this server runs on.
     host: Option<String>,
     /// Adds what Docker's images, volumes and build cache take on this machine, and could give back.
     #[serde(default)]
@@ -63,7 +63,7 @@ struct ServerHealth {
 #[tool_router]
 impl HostTools {
     /// How one host is doing right now: CPU, load, memory, swap, pressure, disk space and inodes, days until each disk
-    /// is full, network rates, uptime and top processes, with what needs attention first.
+    /// is full, pools, SMART, temperatures, network rates, uptime and top processes, with what needs attention first.
     /// Use it for "why is it slow?" or "when will the disk be full?". Example: host="web-1".
     #[tool]
     async fn get_server_health(&self, Parameters(args): Parameters<GetServerHealth>) -> Result<Json<ServerHealth>> {
@@ -109,7 +109,7 @@ impl HostTools {
     }
 
     async fn remote_snapshot(&self, typed: &str) -> Result<Snapshot> {
-        self.fleet.snapshot_of(typed, call::now()).await.map_err(|error| {
+        self.fleet.snapshot_of(typed, call::now(), &self.thresholds).await.map_err(|error| {
             if self.fleet.is_configured() || self.machine.allowed().is_err() {
                 return error;
             }
@@ -124,13 +124,14 @@ impl HostTools {
         let local =
             self.machine.allowed().map_err(|off| Error::operator(format!("{off} Or name a node_exporter `host`.")))?;
         let (name, patience) = (machine::name(), Duration::from_secs_f64(self.thresholds.source_timeout_seconds));
-        let recorded = tokio::time::timeout(patience, self.fleet.snapshot_by_nodename(&name, call::now()));
+        let recorded =
+            tokio::time::timeout(patience, self.fleet.snapshot_by_nodename(&name, call::now(), &self.thresholds));
         let (host, recorded) = tokio::join!(local.snapshot(), recorded);
         let mut host = host?;
         let kills = local::oom_kills_since_boot().await.filter(|count| *count > 0);
         host.caveats.extend(kills.map(|count| report::kills_since_boot_note(&host, count)));
         match recorded {
-            Ok(Ok(Some(recorded))) => host.add_history(&recorded),
+            Ok(Ok(Some(recorded))) => host.add_history(recorded),
             Ok(Ok(None)) => {}
             Ok(Err(error)) => host.caveats.push(format!("Its history could not be read. {error}")),
             Err(_) => host.caveats.push("Its history could not be read: Prometheus was too slow.".to_owned()),

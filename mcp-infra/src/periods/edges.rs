@@ -61,7 +61,7 @@ fn between_edges(edges: &[Point], mut rough: Vec<Period>, step: Duration) -> Vec
             (true, _) => exact.push(Period { start: time, began_earlier: false, end: None, step, ..first.clone() }),
             (false, Some(last)) => last.end = Some(time),
             (false, None) => {
-                exact.push(Period { start: first.start.min(time), end: Some(time), step, ..first.clone() })
+                exact.push(Period { start: first.start.min(time), end: Some(time), step, ..first.clone() });
             }
         }
     }

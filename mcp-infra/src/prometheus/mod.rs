@@ -15,6 +15,7 @@ pub(crate) mod series;
 pub(crate) mod stats;
 pub(crate) mod summary;
 mod tools;
+pub(crate) mod union;
 pub(crate) mod unit;
 mod wire;
 

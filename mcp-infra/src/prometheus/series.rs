@@ -50,6 +50,11 @@ impl Point {
 }
 
 impl Series {
+    /// Empty if it has no such label, as in PromQL.
+    pub(crate) fn label(&self, name: &str) -> &str {
+        self.labels.get(name).unwrap_or_default()
+    }
+
     /// The newest value, or NaN if there is none.
     pub(crate) fn last(&self) -> f64 {
         self.points.last().map_or(f64::NAN, |point| point.value)

@@ -134,7 +134,10 @@ async fn check_the_fleet(store: &Daemon) {
     let filling = session.answer("get_server_health", json!({"host": "Filling"})).await;
     assert!((rows(&filling["disks"])[0]["days_until_full"].as_f64().unwrap() - 3.0).abs() < 0.05, "{filling}");
     let nameless = session.answer("get_server_health", json!({"host": "10.0.0.3"})).await;
-    assert_mentions(nameless["summary"].clone(), &["10.0.0.3:9100", "to spare", "CPU is 5% busy"]);
+    assert_mentions(
+        nameless["summary"].clone(),
+        &["10.0.0.3:9100", "shows no problem: what is full (/archive) is mounted read-only", "CPU is 5% busy"],
+    );
     assert_mentions(session.error("get_server_health", json!({"host": "gone"})).await, &["no figures from gone"]);
     assert_mentions(
         session.error("get_server_health", json!({"host": "quiett"})).await,

@@ -91,7 +91,7 @@ async fn finds_what_was_planted(launch: fn(&str, &History) -> Daemon) {
     assert_began(canary, end - 600);
 
     let all = session.answer(ANOMALIES, json!({"until": end})).await;
-    assert_mentions(all["summary"].clone(), &["28 of 1026 series changed"]);
+    assert_mentions(all["summary"].clone(), &["7 of 1005 series changed"]);
     assert!(chars(&all) < 3000);
     let calm = session.answer(ANOMALIES, json!({"until": end - 1500})).await;
     assert_mentions(calm["summary"].clone(), &["Nothing changed", "1025 series"]);

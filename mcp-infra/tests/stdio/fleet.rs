@@ -29,6 +29,7 @@ async fn filling_disk() -> MockServer {
     serving(&[
         ("/api/v1/query", success(json!({"resultType": "vector", "result": parts.map(part)}))),
         ("/api/v1/label/instance/values", success(["db-1"])),
+        ("/api/v1/label/__name__/values", success(["node_filesystem_avail_bytes"])),
         ("/api/v2/alerts", json!([alert])),
         ("/api/v2/silences", json!([silence])),
     ])
@@ -45,11 +46,11 @@ async fn a_problem_says_that_its_alert_is_silenced() {
 }
 
 #[tokio::test]
-async fn a_hosts_health_takes_three_requests() {
+async fn a_hosts_health_takes_five_requests() {
     let store = filling_disk().await;
     let health = ask(&sandbox().env("PROMETHEUS_URL", store.uri()), "get_server_health", json!({"host": "db-1"})).await;
     assert_mentions(health["summary"].clone(), &["/data", "due to fill in 5.0 hours at 3.6 KiB an hour"]);
-    assert_eq!(store.received_requests().await.unwrap().len(), 3);
+    assert_eq!(store.received_requests().await.unwrap().len(), 5);
 }
 
 #[tokio::test]

@@ -7,6 +7,7 @@ mod any_input;
 mod charts;
 mod command_line;
 mod docker;
+mod dotted_names;
 mod endpoints;
 mod fleet;
 mod grafana;
@@ -19,6 +20,7 @@ mod prometheus;
 mod protocol;
 mod service_faults;
 mod systemd;
+mod verdict;
 
 use mcp_common::testing::{Sandbox, check_contract};
 
