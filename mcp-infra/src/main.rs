@@ -32,7 +32,7 @@ use mcp_common::{Data, Server};
 const INSTRUCTIONS: &str = "\
 Read-only answers about servers, containers, metrics, alerts and logs. Start with diagnose.
 - diagnose: is anything wrong, and why? One verdict from every source; with `until`, what happened at a past time.
-- get_server_health: CPU, load, memory, disks and network of this machine or of any node_exporter host.
+- get_server_health: CPU, memory, disks, pools, SMART and temperatures of this machine or of a host in Prometheus.
 - list_processes: what uses this machine's CPU or memory, and who listens on a port.
 - list_docker_containers, inspect_docker_container: state, health, restarts and usage; why one stopped.
 - get_logs: Docker, journal or Loki logs, folded into patterns with errors first.
@@ -41,7 +41,7 @@ Read-only answers about servers, containers, metrics, alerts and logs. Start wit
 - find_anomalies: which series changed most in a period.
 - search_dashboards, read_dashboard: find a Grafana dashboard, list its panels, run a panel's queries.
 Each answer's `summary` has the result and `notes` has its caveats. Times are UTC.
-It cannot change or restart anything, run commands, read files, or ask Kubernetes or a cloud provider.";
+It cannot change or restart anything, run commands, read files, or ask a cloud provider. It knows Kubernetes only through Prometheus.";
 
 const SERVER: Server = Server {
     name: env!("CARGO_PKG_NAME"),

@@ -23,7 +23,7 @@ use crate::time::Window;
 pub(super) const ALERTMANAGER: &str = "Alertmanager";
 pub(super) const PROMETHEUS: &str = "Prometheus alerts";
 const SOME_OF_PROMETHEUS: &str = "some of Prometheus's alerts";
-const GRAFANA: &str = "Grafana alerts";
+pub(super) const GRAFANA: &str = "Grafana alerts";
 pub(super) const NOT_CONFIGURED: &str = "not configured";
 /// How a store says that it has no such API.
 const NO_SUCH_PATH: [u16; 3] = [400, 404, 501];

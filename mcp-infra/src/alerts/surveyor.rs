@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 use mcp_common::Result;
 
 use super::findings::{of_alert, of_broken_rule, of_episode};
-use super::sources::{Alerts, History, NOT_CONFIGURED, Sight};
+use super::sources::{Alerts, GRAFANA, History, NOT_CONFIGURED, Sight};
 use crate::periods::Condition;
 use crate::survey::{Scope, Survey, Surveyor};
 
@@ -20,6 +20,9 @@ impl Surveyor for Alerts {
                 let History { episodes, gap, .. } = cover(&mut survey, HISTORY, history).unwrap_or_default();
                 if let Some(gap) = gap {
                     survey.failed(HISTORY, &gap);
+                }
+                if present.saw(GRAFANA) {
+                    survey.blind("Grafana's past alerts", "only those that have not ended can be read");
                 }
                 (present, episodes)
             } else {

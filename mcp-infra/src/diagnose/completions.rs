@@ -21,12 +21,12 @@ pub(super) fn containers(setup: &Setup, docker: &Docker) -> Completer {
     })
 }
 
-/// This machine, and those whose node_exporter is in Prometheus. Each is also found by its `instance`.
+/// This machine, and those whose exporter is in Prometheus. Each is also found by its `instance`.
 pub(super) fn hosts(setup: &Setup, prometheus: &Prometheus) -> Completer {
     let prometheus = (!setup.is_disabled("prometheus")).then(|| prometheus.clone());
     Completer::new(prometheus, |prometheus, _, _| async move {
         let mut hosts = vec![Suggestion::new(machine::name())];
-        let query = "count by (nodename, instance) (node_uname_info)";
+        let query = "count by (nodename, instance) (node_uname_info or label_replace(windows_os_hostname, 'nodename', '$1', 'hostname', '(.*)'))";
         if let Some(prometheus) = prometheus
             && let Ok(found) = prometheus.query(query, Evaluation::At(call::now())).await
         {
