@@ -63,6 +63,13 @@ impl DataSource {
         Kind::of(&self.plugin)
     }
 
+    /// Every stack of Grafana Cloud has two Loki data sources for Grafana's own records, beside the one for logs.
+    fn holds_grafanas_records(&self) -> bool {
+        [&self.uid, &self.name].iter().any(|id| {
+            id.starts_with("grafanacloud-") && (id.ends_with("-alert-state-history") || id.ends_with("-usage-insights"))
+        })
+    }
+
     pub(super) fn scrape_interval(&self) -> Option<&str> {
         self.json_data.as_ref()?.time_interval.as_deref()
     }
@@ -84,7 +91,9 @@ pub(super) fn names(sources: &[DataSource]) -> String {
 
 /// The one that the operator named, else the default, else the only one. `None` if there is none of that kind.
 pub(super) fn choose(all: &[DataSource], kind: Kind, configured: Option<&str>) -> Result<Option<DataSource>> {
-    let candidates: Vec<_> = all.iter().filter(|source| source.kind() == Some(kind)).cloned().collect();
+    let may_be_meant = |source: &&DataSource| configured.is_some() || !source.holds_grafanas_records();
+    let candidates: Vec<_> =
+        all.iter().filter(|source| source.kind() == Some(kind)).filter(may_be_meant).cloned().collect();
     let (name, key, names) = (kind.name(), kind.key(), names(&candidates));
     if let Some(wanted) = configured {
         return find(&candidates, wanted).cloned().map(Some).ok_or_else(|| {

@@ -54,26 +54,29 @@ impl Route {
         }
     }
 
-    /// `request` is given the segments that go before the service's own path.
+    /// `request` is given the segments that go before its own path. For Loki they include `loki/api/v1`.
     pub(crate) async fn fetch<T, P>(&self, request: impl Fn(&[&str]) -> Request, parse: P) -> Result<Arc<T>>
     where
         T: Send + Sync + 'static,
         P: Fn(&Reply) -> Result<T> + Copy + Send + Sync + 'static,
     {
+        let root: &[&str] = if self.kind == Kind::Loki { &["loki", "api", "v1"] } else { &[] };
         let Some(source) = self.proxied_source().await? else {
             return match self.direct.base_url() {
                 Err(unset) if self.grafana.is_configured() => Err(Error::operator(format!(
                     "{unset} Grafana has no {} data source to stand in for it.",
                     self.kind.name()
                 ))),
-                _ => self.direct.fetch(request(&[]), parse).await,
+                _ => self.direct.fetch(request(root), parse).await,
             };
         };
         let (grafana, uid) = (&self.grafana.upstream, source.uid.as_str());
-        let fetched = match grafana.fetch(request(&["api", "datasources", "proxy", "uid", uid]), parse).await {
-            // Azure's hosted Grafana forwards only this other prefix.
-            Err(error) if matches!(error.status(), Some(403 | 404)) => {
-                grafana.fetch(request(&["api", "datasources", "uid", uid, "resources"]), parse).await.or(Err(error))
+        let proxy = [&["api", "datasources", "proxy", "uid", uid], root].concat();
+        let fetched = match grafana.fetch(request(&proxy), parse).await {
+            // Azure's hosted Grafana forwards only this other prefix, below which the Loki plugin adds the root itself.
+            Err(refusal) if matches!(refusal.status(), Some(403 | 404)) => {
+                let fetched = grafana.fetch(request(&["api", "datasources", "uid", uid, "resources"]), parse).await;
+                fetched.map_err(|error| if reached_the_source(&error) { error } else { refusal })
             }
             fetched => fetched,
         };
@@ -98,4 +101,9 @@ impl Route {
         let problem = format!("(Grafana's data source \"{}\") {problem}", source.name);
         Error::Service { service: self.kind.name(), status: Some(status), problem }
     }
+}
+
+/// Whether a failure is about the query or the data source, and not about the way there.
+fn reached_the_source(error: &Error) -> bool {
+    matches!(error, Error::Caller(_)) || matches!(error.status(), Some(400 | 413 | 422 | 429 | 502..=504))
 }

@@ -28,8 +28,8 @@ impl Loki {
         Self { route: self.route.through(source) }
     }
 
-    /// Of a log query, the newest `limit` lines: as many as that means that there may be more, and by default
-    /// Loki refuses a limit over 5,000. The window's end is left out. `step` is for a metric query.
+    /// Of a log query, the newest `limit` lines: as many as that means that there may be more.
+    /// The window's end is left out. `step` is for a metric query.
     pub(crate) async fn query_range(
         &self,
         query: &str,
@@ -76,7 +76,7 @@ impl Loki {
         parse: impl Fn(&Reply) -> Result<T> + Copy + Send + Sync + 'static,
     ) -> Result<Arc<T>> {
         let request = |prefix: &[&str]| {
-            let mut request = Request::get(prefix.iter().chain(&["loki", "api", "v1"]).chain(path));
+            let mut request = Request::get(prefix.iter().chain(path));
             if let Some(Window { start, end }) = window {
                 request = request.query("start", start.as_nanosecond()).query("end", end.as_nanosecond());
             }

@@ -1,6 +1,8 @@
 //! Loki, directly or through Grafana.
 
 mod client;
+mod pages;
 pub(crate) mod wire;
 
 pub(crate) use client::{Loki, check};
+pub(crate) use pages::Pages;

@@ -4,6 +4,7 @@ use wiremock::matchers::{any, path};
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
 use crate::grafana::{connect, one_value, serve, source};
+use crate::mocks::success;
 use crate::sandbox;
 
 async fn ask(mock: &MockServer, more_config: &str) -> Result<Value, String> {
@@ -81,4 +82,34 @@ async fn all_that_goes_to_grafana_shares_its_rate_limit() {
     let mut session = connect(&mock, "rate_limit = ['1/hour']\n[cache]\ndisk = false").await;
     session.answer("search_dashboards", json!({})).await;
     assert_mentions(session.error("query_prometheus", json!({"query": "up"})).await, &["Grafana is at its rate limit"]);
+}
+
+fn one_line(text: &str) -> Value {
+    success(json!({"resultType": "streams", "result": [{"stream": {"app": "a"}, "values": [["1", text]]}]}))
+}
+
+async fn logs(mock: &MockServer, more_config: &str) -> Result<Value, String> {
+    connect(mock, more_config).await.call("get_logs", json!({"logql": "{app=\"a\"}"})).await
+}
+
+#[tokio::test]
+async fn grafana_clouds_own_loki_sources_are_used_only_when_named() {
+    let uids = ["grafanacloud-alert-state-history", "grafanacloud-logs", "grafanacloud-usage-insights"];
+    let mock = with_sources(uids.map(|uid| source(uid, "loki", false)).into()).await;
+    for uid in uids {
+        serve(&mock, &format!("api/datasources/proxy/uid/{uid}/loki/api/v1/query_range"), 200, one_line(uid)).await;
+    }
+    for (config, uid) in [("", uids[1]), ("loki_datasource = 'grafanacloud-usage-insights'", uids[2])] {
+        assert_eq!(rows(&logs(&mock, config).await.unwrap()["patterns"])[0]["example"], uid);
+    }
+}
+
+#[tokio::test]
+async fn loki_answers_below_resources_where_the_proxy_is_forbidden() {
+    for (status, reply, said) in [(200, one_line("ready"), "Read 1 line"), (400, json!("parse error"), "parse error")] {
+        let mock = with_sources(json!([source("l", "loki", false)])).await;
+        serve(&mock, "api/datasources/proxy/uid/l/loki/api/v1/query_range", 403, json!({})).await;
+        serve(&mock, "api/datasources/uid/l/resources/query_range", status, reply).await;
+        assert_mentions(logs(&mock, "").await.unwrap_or_else(Value::from), &[said]);
+    }
 }
