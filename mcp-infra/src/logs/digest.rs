@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::entry::{Entry, Joiner};
-use super::patterns::Patterns;
-use super::reading::Level;
+use super::Level;
+use super::entry::{Entry, on_one_line};
+use super::folding::Patterns;
+use super::joiner::{Arrival, Joiner};
 
 pub(super) const MOST_RAW_ENTRIES: usize = 1000;
 
@@ -52,20 +53,21 @@ impl Digest {
     /// The lines of each stream must come oldest first.
     pub(super) fn push(&mut self, line: &Line) {
         self.lines_read += 1;
-        for text in line.text.lines() {
-            let joiner = self.joiners.entry((line.source.to_owned(), line.stream)).or_default();
-            if let Some(entry) = joiner.push(line.time, text, line.level, self.lower_case_text.as_deref()) {
-                self.keep(line.source, entry);
-            }
+        let mut ended = Vec::new();
+        let joiner = self.joiners.entry((line.source.to_owned(), line.stream)).or_default();
+        for (index, text) in line.text.lines().enumerate() {
+            let arrival = Arrival { time: line.time, text, level: line.level, is_same_record: index > 0 };
+            joiner.push(arrival, self.lower_case_text.as_deref(), |entry| ended.push(entry));
+        }
+        for entry in ended {
+            self.keep(line.source, entry);
         }
     }
 
     /// Takes in the last entry of each stream, which was waiting for more lines.
     pub(super) fn finish(mut self) -> Self {
-        for ((source, _), joiner) in std::mem::take(&mut self.joiners) {
-            if let Some(entry) = joiner.finish() {
-                self.keep(&source, entry);
-            }
+        for ((source, _), mut joiner) in std::mem::take(&mut self.joiners) {
+            joiner.finish(|entry| self.keep(&source, entry));
         }
         self
     }
@@ -78,7 +80,9 @@ impl Digest {
         self.warnings += usize::from(entry.level == Level::Warning);
         if entry.level == Level::Error {
             self.errors += 1;
-            self.sources_with_errors.insert(source.to_owned());
+            if !self.sources_with_errors.contains(source) {
+                self.sources_with_errors.insert(source.to_owned());
+            }
         } else if self.wanted.errors_only {
             return;
         }
@@ -93,65 +97,31 @@ impl Digest {
     }
 }
 
-/// The last error among lines that come oldest first, masked, on one line of about `width` characters.
+/// The last error among lines of the journal that come oldest first, masked, on one line of about `width` characters.
 pub(crate) fn last_error<'a>(
     lines: impl IntoIterator<Item = (Timestamp, &'a str, Option<Level>)>,
     width: usize,
 ) -> Option<String> {
     let mut digest = Digest::new(Wanted { contains: None, errors_only: true, raw: true });
     for (time, text, level) in lines {
-        digest.push(&Line { source: "", stream: 0, time, text, level });
+        digest.push(&Line { source: "", stream: 0, time, text, level: level.and_then(Level::if_chosen) });
     }
     let (_, (_, entry)) = digest.finish().newest.pop_last()?;
-    Some(mcp_common::text::truncate(&entry.brief(width).replace('\n', " | "), width).into_owned())
+    Some(on_one_line(&entry.brief(width), width))
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
 
-    fn digest(wanted: Wanted, lines: impl IntoIterator<Item = String>) -> Digest {
+    /// The lines come a millisecond apart.
+    pub(in crate::logs) fn digest(wanted: Wanted, lines: impl IntoIterator<Item = String>) -> Digest {
         let mut digest = Digest::new(wanted);
-        for (second, text) in (0..).zip(lines) {
-            let time = Timestamp::from_second(second).unwrap();
+        for (millisecond, text) in (0..).zip(lines) {
+            let time = Timestamp::from_millisecond(millisecond).unwrap();
             digest.push(&Line { source: "app", stream: 0, time, text: &text, level: None });
         }
         digest.finish()
-    }
-
-    fn counts(lines: impl IntoIterator<Item = String>) -> Vec<(usize, String)> {
-        let patterns = digest(Wanted::default(), lines).patterns.ranked();
-        patterns.into_iter().map(|pattern| (pattern.count, pattern.example)).collect()
-    }
-
-    /// A different word without digits for each number.
-    fn word(number: usize) -> String {
-        number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'g')).collect()
-    }
-
-    #[test]
-    fn numbers_and_names_fold_but_a_few_wordings_stay_apart() {
-        let logins = (0..50).map(|n| format!("user {} logged in after {n}ms", word(n)));
-        let others = ["link to db is up", "link to db is up", "link to db is down", "ERROR disk 3 is full"];
-        let expected = [
-            (1, "ERROR disk 3 is full"),
-            (1, "link to db is down"),
-            (2, "link to db is up"),
-            (50, "user kp logged in after 49ms"),
-        ];
-        assert_eq!(
-            counts(others.map(String::from).into_iter().chain(logins)),
-            expected.map(|(n, text)| (n, text.into()))
-        );
-    }
-
-    #[test]
-    fn endless_variety_fills_a_fixed_room_and_hides_no_error() {
-        let noise = (0..3000).map(|n| format!("{0}a {0}b {0}c", word(n)));
-        let patterns = digest(Wanted::default(), noise.chain(["ERROR at last".to_owned()])).patterns;
-        assert_eq!(patterns.unfolded, 2800);
-        let ranked = patterns.ranked();
-        assert_eq!((ranked.len(), ranked[0].example.as_str()), (201, "ERROR at last"));
     }
 
     #[test]

@@ -2,12 +2,16 @@
 
 mod digest;
 mod entry;
-mod patterns;
+mod folding;
+mod joiner;
+mod level;
 mod reading;
 mod report;
 mod sources;
+mod summary;
 mod tools;
+mod trace;
 
 pub(crate) use digest::last_error;
-pub(crate) use reading::Level;
+pub(crate) use level::Level;
 pub(crate) use tools::toolset;

@@ -5,12 +5,11 @@ use mcp_common::{Table, number, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Level;
 use super::digest::{Digest, MOST_RAW_ENTRIES};
-use super::patterns::Pattern;
-use super::reading::Level;
+use super::folding::Pattern;
+use super::summary::summary;
 use crate::prometheus::series::QueryResult;
-
-const LONGEST_QUOTE: usize = 160;
 
 /// How much of what was asked for could be read.
 #[derive(Default)]
@@ -40,6 +39,8 @@ pub(super) struct PatternRow {
     /// Null for a single line.
     last: Option<String>,
     example: String,
+    /// The commonest values of what varies among the lines, with their counts.
+    values: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -95,8 +96,9 @@ impl Report {
         let mut notes = reach.gaps;
         if digest.patterns.unfolded > 0 {
             notes.push(format!(
-                "Too varied to fold: {} counted but not shown. Narrow with `contains` or a shorter period.",
-                text::count(digest.patterns.unfolded, "line")
+                "Too varied to fold: {} counted but not shown, with {}. Narrow with `contains` or a shorter period.",
+                text::count(digest.patterns.unfolded, "line"),
+                text::count(digest.patterns.unfolded_errors, "error")
             ));
         }
         let patterns = std::mem::take(&mut digest.patterns).ranked();
@@ -115,7 +117,7 @@ impl Report {
             .collect();
         logs.patterns = patterns
             .into_iter()
-            .map(|Pattern { source, level, http_status, count, first, last, example }| PatternRow {
+            .map(|Pattern { source, level, http_status, count, first, last, example, values, .. }| PatternRow {
                 level,
                 count,
                 source: named(source),
@@ -123,6 +125,7 @@ impl Report {
                 first: second(first),
                 last: (count > 1).then(|| second(last)),
                 example,
+                values,
             })
             .collect();
         Self { summary, logs, notes }
@@ -139,34 +142,4 @@ impl Report {
 
 fn second(time: Timestamp) -> String {
     format!("{time:.0}")
-}
-
-fn summary(digest: &Digest, patterns: &[Pattern], subject: &str, is_complete: bool) -> String {
-    let caveat = (!is_complete).then(|| "Not everything was read: see the notes.".to_owned());
-    let read = format!("{} from {subject}", text::count(digest.lines_read, "line"));
-    let some = |number, noun| if number == 0 { format!("no {noun}s") } else { text::count(number, noun) };
-    let levels = format!("{} and {}", some(digest.errors, "error"), some(digest.warnings, "warning"));
-    let counts = match digest.wanted.contains.as_deref().map(|wanted| text::truncate(wanted, 60)) {
-        _ if digest.lines_read == 0 => format!("No lines from {subject}."),
-        Some(wanted) if digest.entries == 0 => format!("Read {read}: none contains \"{wanted}\"."),
-        Some(wanted) => format!("Read {read}: {} with \"{wanted}\", among them {levels}.", digest.entries),
-        None => format!("Read {read}: {levels}."),
-    };
-    let sources = &digest.sources_with_errors;
-    let whose = (sources.len() > 1).then(|| format!("Errors are in {}.", text::truncate(&text::list(sources), 200)));
-    let order = (!digest.newest.is_empty()).then(|| "The newest line is first.".to_owned());
-    [Some(counts), whose, chief_error(patterns), order, caveat].into_iter().flatten().collect::<Vec<_>>().join(" ")
-}
-
-/// The rarest errors lead the table, so the summary has the most frequent.
-fn chief_error(patterns: &[Pattern]) -> Option<String> {
-    let errors = || patterns.iter().filter(|pattern| pattern.level == Level::Error);
-    let chief = errors().max_by_key(|pattern| (pattern.count, pattern.last))?;
-    let which = match (errors().count(), chief.count) {
-        (1, 1) => "The error".to_owned(),
-        (_, 1) => "The latest error".to_owned(),
-        (_, count) => format!("The most frequent error, {count} times and last"),
-    };
-    let example = chief.example.replace('\n', " | ");
-    Some(format!("{which} at {}: «{}».", second(chief.last), text::truncate(&example, LONGEST_QUOTE)))
 }

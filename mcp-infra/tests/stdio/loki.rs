@@ -128,3 +128,18 @@ async fn a_trace_stays_with_its_error_whatever_level_loki_detects() {
     .await;
     assert_mentions(logs["summary"].clone(), &["1 error and", "ERROR save | java.io.IOException: disk full"]);
 }
+
+#[tokio::test]
+async fn a_label_gives_the_level_unless_the_line_has_its_own_or_loki_only_guessed() {
+    for (label, said) in [
+        (("level", "error", "queue stalled"), "1 error and"),
+        (("severity_number", "13", "queue is long"), "no errors and 1 warning"),
+        (("severity_text", "INFO", "3 jobs failed"), "no errors"),
+        (("detected_level", "error", "queue stalled"), "1 error and"),
+        (("detected_level", "error", "finished with no error"), "no errors"),
+        (("level", "error", "INFO ready"), "no errors"),
+        (("level", "info", "connection refused"), "1 error and"),
+    ] {
+        assert_mentions(ask_with_labels(&[label]).await["summary"].take(), &[said]);
+    }
+}

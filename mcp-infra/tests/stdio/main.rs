@@ -13,6 +13,7 @@ mod fleet;
 mod grafana;
 mod grafana_proxy;
 mod host;
+mod logs;
 mod loki;
 mod metrics;
 mod mocks;

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use mcp_common::{Result, call, text};
 
 use super::{LAST_WORDS, Period, fill, only_the_newest};
+use crate::logs::Level;
 use crate::logs::digest::{Digest, Line};
 use crate::logs::report::Reach;
 use crate::systemd::journal;
@@ -36,7 +37,8 @@ pub(in crate::logs) async fn unit(name: &str, period: Period, digest: &mut Diges
         for record in &excerpt.records {
             let source = record.unit.as_deref().filter(|_| is_glob).unwrap_or(&name);
             let stream = usize::from(record.is_from_manager);
-            digest.push(&Line { source, stream, time: record.time, text: &record.message, level: record.level });
+            let level = record.level.and_then(Level::if_chosen);
+            digest.push(&Line { source, stream, time: record.time, text: &record.message, level });
         }
     })
     .await?;

@@ -9,6 +9,7 @@ use mcp_common::Result;
 use super::fill;
 use crate::logs::Level;
 use crate::logs::digest::{Digest, Line};
+use crate::logs::level::Scale;
 use crate::logs::report::{Reach, SeriesRow};
 use crate::loki::{Loki, Pages, wire};
 use crate::prometheus::series::Labels;
@@ -78,8 +79,18 @@ fn push_streams(digest: &mut Digest, pages: &Pages) {
     }
 }
 
-fn level_in_labels(wire::Line { labels, .. }: &wire::Line) -> Option<Level> {
-    ["level", "detected_level"].iter().find_map(|name| Level::named(labels.get(name)?))
+fn level_in_labels(wire::Line { text, labels, .. }: &wire::Line) -> Option<Level> {
+    let of_opentelemetry = || {
+        let by_number = || Scale::OpenTelemetry.level(labels.get("severity_number")?.parse().ok()?);
+        labels.get("severity_text").and_then(Level::named).or_else(by_number)
+    };
+    // Loki detects a level in any such word, as in "GET /error". Where the line has none, it came from metadata.
+    let is_in_text = |name: &str| name.get(..3).is_some_and(|start| text.to_ascii_lowercase().contains(start));
+    let detected = || labels.get("detected_level").filter(|name| !is_in_text(name));
+    // These are often the journal's priority.
+    let of_collector =
+        || Level::named(labels.get("level").or_else(|| labels.get("severity")).or_else(detected)?)?.if_chosen();
+    of_opentelemetry().or_else(of_collector)
 }
 
 /// The first label that tells the streams apart.
