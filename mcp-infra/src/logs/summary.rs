@@ -31,7 +31,8 @@ pub(super) fn summary(digest: &Digest, patterns: &[Pattern], subject: &str, is_c
 /// The rarest errors lead the table, so the summary has the most frequent.
 fn chief_error(patterns: &[Pattern]) -> Option<String> {
     let errors = || patterns.iter().filter(|pattern| pattern.level == Level::Error);
-    let chief = errors().max_by_key(|pattern| (pattern.count, pattern.last))?;
+    // An exception says more than the request that it failed.
+    let chief = errors().max_by_key(|one| (one.count, one.count > 1 && one.http_status.is_none(), one.last))?;
     let which = match (errors().count(), chief.count) {
         (1, 1) => "The error".to_owned(),
         (_, 1) => "The latest error".to_owned(),
@@ -53,8 +54,8 @@ fn chief_repetition(patterns: &[Pattern]) -> Option<String> {
 fn quote(pattern: &Pattern) -> String {
     match &pattern.values {
         Some(values) => {
-            let status = pattern.http_status.as_ref().map(|status| format!(" (HTTP {status})")).unwrap_or_default();
-            format!("«{}»{status}, where what varies is: {values}", on_one_line(&pattern.template, LONGEST_QUOTE))
+            let status = pattern.http_status.as_ref().map(|status| format!("HTTP {status}; ")).unwrap_or_default();
+            format!("«{}» ({status}{values})", on_one_line(&pattern.template, LONGEST_QUOTE))
         }
         None => format!("«{}»", on_one_line(&pattern.example, LONGEST_QUOTE)),
     }

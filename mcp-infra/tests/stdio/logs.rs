@@ -110,7 +110,10 @@ async fn the_summary_says_who_is_trying_to_log_in() {
         attempts(|user| format!("Failed password for {}", user.replace("admin", "invalid user admin")));
     for log in [with_passwords, attempts(|user| format!("Invalid user {user}"))] {
         let logs = read(&log, json!({})).await;
-        assert_mentions(logs["summary"].clone(), &["root ×80, ", "admin ×40; from 203.0.113.9 ×90, 198.51.100.2 ×30."]);
+        assert_mentions(
+            logs["summary"].clone(),
+            &["root ×80, ", "admin ×40; from 203.0.113.9 ×90, 198.51.100.2 ×30)."],
+        );
         assert!(chars(&logs) < 1500, "{logs}");
     }
 }

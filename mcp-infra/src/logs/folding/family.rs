@@ -2,16 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Room;
 use super::wording::{Sample, Wording};
 use super::words::{VALUE, Word};
+use super::{RARITY, Room};
 
 /// With more wordings than this, the word in which they differ most is a value.
 const MOST_WORDINGS: usize = 32;
 /// Up to this many wordings that differ in one word are different messages.
 const MOST_SHOWN_APART: usize = 6;
-/// A wording is rare if another is this many times as frequent.
-const RARITY: usize = 10;
 
 pub(super) struct Family {
     /// Of its first entry.

@@ -18,6 +18,9 @@ use self::wording::{Sample, Wording};
 use super::Level;
 use super::entry::Entry;
 
+/// A wording or a value is rare if another is this many times as frequent.
+const RARITY: usize = 10;
+
 #[derive(Clone, Debug)]
 pub(super) struct Pattern {
     pub source: String,

@@ -8,14 +8,16 @@ use std::collections::HashMap;
 
 use mcp_common::text;
 
+use super::RARITY;
 use super::words::Kind;
 
 /// Every tally holds this many values. More come out of the room that the tallies of a level share.
 const FEWEST_VALUES: usize = 4;
 const MOST_VALUES: usize = 512;
 const LONGEST_VALUE: usize = 60;
-const COMMONEST_SHOWN: usize = 3;
-const RAREST_SHOWN: usize = 3;
+/// Of the commonest values, when not all fit.
+const FEWEST_SHOWN: usize = 3;
+const MOST_SHOWN: usize = 5;
 
 #[derive(Clone, Copy, Debug)]
 struct Count {
@@ -99,45 +101,61 @@ impl Tally {
     /// Such as "db1 ×40, db2 ×1": all values if they fit `width` characters, and else the commonest and the rare.
     /// None for values that hardly repeat, such as ids, of which no few say anything.
     pub(super) fn describe(&self, width: usize) -> Option<String> {
-        let mut all: Vec<_> = self.counts.iter().map(|(value, count)| (&**value, count)).collect();
+        let mut all: Vec<_> = self.counts.iter().map(|(value, count)| (&**value, *count)).collect();
         all.sort_unstable_by_key(|(value, count)| (Reverse(count.seen), *value));
-        let (top, sum) = (all.first()?.1.seen, all.iter().map(|(_, count)| count.seen).sum::<usize>());
-        let is_exact = self.floor == 0;
-        let is_telling = match self.kind {
-            // A client's port is the same on the few lines of one connection.
-            Kind::Port => is_exact && all.len() <= 3 && top >= 10,
-            Kind::Number => is_exact && all.len() <= 3 || top >= 3 && top * 5 >= sum && top > self.floor,
-            Kind::Word | Kind::Address | Kind::Name => is_exact || top > self.floor,
-        };
-        if !is_telling {
+        let top = all.first()?.1.seen;
+        let length = |(value, _): &(&str, Count)| value.len() + ", ×99".len();
+        let fits = self.is_exact() && all.iter().map(length).sum::<usize>() <= width;
+        if !self.is_telling(&all, fits) {
             return None;
         }
-        let show = |&(value, count): &(&str, &Count)| {
-            format!(
-                "{} ×{}{}",
-                if value.is_empty() { "\"\"" } else { value },
-                count.seen,
-                if count.missed > 0 { "+" } else { "" }
-            )
+        let fitting =
+            (FEWEST_SHOWN..=MOST_SHOWN).rfind(|count| all.iter().take(*count).map(length).sum::<usize>() <= width);
+        let (commonest, rest) =
+            all.split_at(if fits { all.len() } else { fitting.unwrap_or(FEWEST_SHOWN).min(all.len()) });
+        // Where many values are rare, only the very rarest can stand out.
+        let rare = &rest[rest.partition_point(|(_, count)| count.seen * RARITY > top)..];
+        let rarest = &rare[rare.partition_point(|(_, count)| count.seen > rare[rare.len() - 1].1.seen)..];
+        let rare =
+            [rare, rarest].into_iter().find(|rare| self.is_exact() && rare.len() <= MOST_SHOWN).unwrap_or_default();
+        let show = |(value, count): &(&str, Count)| {
+            let (value, or_more) =
+                (if value.is_empty() { "\"\"" } else { value }, if count.missed > 0 { "+" } else { "" });
+            format!("{value} ×{}{or_more}", count.seen)
         };
-        if is_exact && all.iter().map(|(value, _)| value.len() + ", ×99".len()).sum::<usize>() <= width {
-            return Some(all.iter().map(show).collect::<Vec<_>>().join(", "));
-        }
-        let (commonest, rest) = all.split_at(all.len().min(COMMONEST_SHOWN));
-        if top == 1 && all.len() > COMMONEST_SHOWN && self.kind != Kind::Word {
-            return None;
-        }
-        // Where many values are rare, none of them stands out.
-        let rare = &rest[rest.partition_point(|(_, count)| count.seen * 10 > top)..];
-        let singles = &rare[rare.partition_point(|(_, count)| count.seen > rare[rare.len() - 1].1.seen)..];
-        let rare = [rare, singles].into_iter().find(|rare| is_exact && rare.len() <= RAREST_SHOWN).unwrap_or_default();
         let mut shown: Vec<_> = commonest.iter().chain(rare).map(show).collect();
         match rest.len() - rare.len() {
-            _ if !is_exact => shown.push("many others".to_owned()),
+            _ if !self.is_exact() => shown.push("many others".to_owned()),
             0 => {}
             others => shown.push(text::count(others, "other")),
         }
         Some(shown.join(", "))
+    }
+
+    /// For values that are not worth listing.
+    pub(super) fn variety(&self) -> String {
+        if self.is_exact() { format!("({})", text::count(self.counts.len(), "value")) } else { "(many values)".into() }
+    }
+
+    fn is_exact(&self) -> bool {
+        self.floor == 0
+    }
+
+    /// `all` has the commonest first.
+    fn is_telling(&self, all: &[(&str, Count)], fits: bool) -> bool {
+        let (top, sum) = (all[0].1.seen, all.iter().map(|(_, count)| count.seen).sum::<usize>());
+        let are_few = self.is_exact() && all.len() <= FEWEST_SHOWN;
+        let repeats = top > self.floor.max(1);
+        match self.kind {
+            // A client's port is the same on the few lines of one connection.
+            Kind::Port => are_few && top >= 10,
+            Kind::Number => {
+                let are_codes = all.iter().all(|(value, _)| value.len() <= 4 && value.parse::<i16>().is_ok());
+                are_few && (repeats || are_codes) || repeats && top >= 3 && (top * 5 >= sum || sum >= all.len() * 5)
+            }
+            Kind::Address | Kind::Name => repeats || fits || are_few,
+            Kind::Word => repeats || self.is_exact(),
+        }
     }
 }
 
@@ -168,7 +186,10 @@ mod tests {
     #[test]
     fn a_rare_value_is_shown_after_the_commonest() {
         let values = (0..400).map(|n| format!("db{}", n % 20)).chain(["odd1".to_owned()]);
-        assert_eq!(tally(values, 100).describe(60).unwrap(), "db0 ×20, db1 ×20, db10 ×20, odd1 ×1, 17 others");
+        assert_eq!(
+            tally(values, 100).describe(60).unwrap(),
+            "db0 ×20, db1 ×20, db10 ×20, db11 ×20, db12 ×20, odd1 ×1, 15 others"
+        );
     }
 
     proptest! {

@@ -26,7 +26,7 @@ fn numbers_and_names_fold_but_a_few_wordings_stay_apart() {
             "1: ERROR disk 3 is full ()",
             "1: link to db is down ()",
             "2: link to db is up ()",
-            "50: user <*> logged in after <*> (user (many values); after (many values))"
+            "50: user <*> logged in after <*> (user (50 values); after (50 values))"
         ]
     );
 }
@@ -103,4 +103,22 @@ fn endless_variety_fills_a_fixed_room_and_hides_no_error() {
     assert_eq!((patterns.unfolded, patterns.unfolded_errors), (2800, 0));
     let ranked = patterns.ranked();
     assert_eq!((ranked.len(), ranked[0].example.as_str()), (201, "ERROR at last"));
+}
+
+#[test]
+fn no_part_of_a_time_is_a_value() {
+    let times = [
+        "2026/01/{n} 03:00:{n} [error] {n}#{n}: *{n}",
+        "[Sat Jan {n} 03:00:{n}.0000{n} 2026] [core:error] [pid {n}]",
+        "[{n}-Jan-2026 03:00:{n} UTC] ERROR",
+        "[{n}/Jan/2026:03:00:{n} +0000] ERROR",
+        "2026-01-{n} 03:00:{n},1{n} [{n}] ERROR",
+        "[Nest] 7  - 01/{n}/2026, 3:00:{n} AM   ERROR",
+        "17698284{n}: Error:",
+    ];
+    for time in times {
+        let line = |n: usize| format!("{} job ended with [{}]", time.replace("{n}", &(10 + n / 2).to_string()), n % 2);
+        let found = patterns((0..6).map(line));
+        assert!(found.len() == 1 && found[0].ends_with("(with 0 ×3, 1 ×3)"), "{found:?}");
+    }
 }

@@ -60,7 +60,8 @@ impl Wording {
         if entry.gist.is_some() {
             let fields = reading::other_fields(&entry.head).unwrap_or_else(|| reading::request_fields(&entry.head));
             for (index, (key, value)) in fields.iter().enumerate() {
-                if !fields[..index].iter().any(|(earlier, _)| earlier == key) {
+                let is_in_words = !words.is_empty() && value.starts_with('/') && signature.contains(value);
+                if !is_in_words && !fields[..index].iter().any(|(earlier, _)| earlier == key) {
                     self.add_field(key, value, room);
                 }
             }
@@ -79,6 +80,7 @@ impl Wording {
         } else if self.by_field.len() < MOST_FIELDS && key.len() <= LONGEST_LABEL {
             let kind = match words::kind_of(value) {
                 Kind::Number if key.to_ascii_lowercase().ends_with("port") => Kind::Port,
+                Kind::Word | Kind::Name if key.ends_with("_id") || key.ends_with("Id") => Kind::Number,
                 Kind::Word => Kind::Name,
                 kind => kind,
             };
@@ -143,16 +145,16 @@ impl Wording {
         let in_fields = self.by_field.iter().filter(|(_, tally)| tally.varies_in(self.count));
         let all = in_text.chain(in_fields.map(|(key, tally)| (key.as_str(), tally))).enumerate();
         let mut parts: Vec<_> = all
-            .map(|(order, (label, tally))| Part { order, label, kind: tally.kind, values: tally.describe(width) })
-            .filter(|part| part.values.is_some() || part.kind != Kind::Port)
+            .map(|(order, (label, tally))| Part { order, label, tally, values: tally.describe(width) })
+            .filter(|part| part.values.is_some() || part.tally.kind != Kind::Port)
             .collect();
-        parts.sort_by_key(|part| (part.values.is_none(), part.kind));
+        parts.sort_by_key(|part| (part.values.is_none(), part.tally.kind));
         // Some loggers give one fact under two keys.
         parts.dedup_by(|a, b| a.values == b.values && (a.values.is_some() || a.label == b.label));
         parts.truncate(most);
         parts.sort_by_key(|part| part.order);
-        let show = |Part { label, values, .. }| {
-            format!("{label} {}", values.as_deref().unwrap_or("(many values)")).trim_start().to_owned()
+        let show = |Part { label, tally, values, .. }| {
+            format!("{label} {}", values.unwrap_or_else(|| tally.variety())).trim_start().to_owned()
         };
         (!parts.is_empty()).then(|| parts.into_iter().map(show).collect::<Vec<_>>().join("; "))
     }
@@ -162,6 +164,6 @@ impl Wording {
 struct Part<'a> {
     order: usize,
     label: &'a str,
-    kind: Kind,
+    tally: &'a Tally,
     values: Option<String>,
 }

@@ -34,25 +34,36 @@ pub(super) struct Word {
 /// Times and process ids are left out, since they tell nothing apart.
 pub(super) fn split(text: &str) -> Vec<Word> {
     let mut words: Vec<Word> = Vec::with_capacity(16);
-    let (mut start, mut previous) = (0, "");
+    // The word before, if it is a fixed one.
+    let (mut start, mut label) = (0, "");
     for piece in text.as_bytes().split(|byte| is_separator(*byte)) {
-        let (place, piece_end) = (start..start + piece.len(), start + piece.len());
-        start = piece_end + 1;
-        let word = text[place.clone()].trim_end_matches(['.', ':']);
-        let place = place.start..place.start + word.len();
-        if word.is_empty() || is_bookkeeping(text, &place, previous) {
-            previous = if word.is_empty() { previous } else { "" };
+        let word = text[start..start + piece.len()].trim_end_matches(['.', ':']);
+        let place = start..start + word.len();
+        start += piece.len() + 1;
+        if word.is_empty() {
             continue;
         }
+        let (before, after) = (&text[..place.start], &text[place.end..]);
         let kind = match kind_of(word) {
-            Kind::Word | Kind::Number if is_one_of(previous, &["user", "username"]) => Kind::Name,
-            Kind::Number if previous.ends_with("port") => Kind::Port,
+            Kind::Word if before.ends_with('=') => Kind::Name,
+            Kind::Word | Kind::Number if is_one_of(label, &["user", "username"]) && word != "from" => Kind::Name,
+            Kind::Number if is_one_of(label, &["port", "spt"]) => Kind::Port,
             kind => kind,
         };
-        previous = word;
+        let is_left_out = match kind {
+            Kind::Word => prefix::is_calendar_word(word),
+            Kind::Number => is_of_time(before, word, after) || is_process_id(before, word, after, label),
+            _ => prefix::is_time(word),
+        };
+        label = if kind == Kind::Word { word } else { "" };
         match (kind, words.last_mut()) {
+            _ if is_left_out => {}
             // A list of numbers is one value, however long.
-            (Kind::Number, Some(last)) if last.kind == Kind::Number => last.place.end = place.end,
+            (Kind::Number, Some(last))
+                if last.kind == Kind::Number && matches!(&text[last.place.end..place.start], "," | ", ") =>
+            {
+                last.place.end = place.end;
+            }
             (Kind::Address, _) => push_address(text, place, &mut words),
             _ => words.push(Word { place, kind, hash: if kind == Kind::Word { hash(word) } else { VALUE } }),
         }
@@ -74,30 +85,32 @@ fn is_one_of(word: &str, all: &[&str]) -> bool {
     all.iter().any(|one| word.eq_ignore_ascii_case(one))
 }
 
-/// A part of a date or time, or a process id.
-fn is_bookkeeping(text: &str, place: &Range<usize>, previous: &str) -> bool {
-    let (before, word, after) = (&text[..place.start], &text[place.clone()], &text[place.end..]);
-    if !word.bytes().any(|byte| byte.is_ascii_digit()) {
-        return prefix::is_calendar_word(word);
-    }
-    // Whatever is numbered up to the time, or touches it, is the header: a day, a thread, milliseconds.
-    let is_numeric = word.bytes().all(|byte| byte.is_ascii_digit() || b"+-#".contains(&byte));
-    let is_time_near = || {
-        let before = &before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_TIME))..];
-        let after = &after[..after.floor_char_boundary(LONGEST_TIME)];
-        before.rsplit(' ').take(2).chain(after.split(' ').take(3)).any(prefix::is_time)
-    };
-    let is_in_brackets = before.trim_end().ends_with(['[', '(']) && after.trim_start().starts_with(']');
-    prefix::is_time(word)
-        || is_numeric
-            && (is_in_brackets
-                || is_one_of(previous, &["pid", "process", "child"])
-                || word.contains('#')
-                || is_time_near())
-        || before.is_empty()
-            && word.len() >= 10
-            && word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
-            && kind_of(word) == Kind::Number
+/// Whether a number is a time, or its day, year, fraction or zone.
+fn is_of_time(before: &str, number: &str, after: &str) -> bool {
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_TIME))..];
+    let after = &after[..after.floor_char_boundary(LONGEST_TIME)];
+    let (left, touching) = before.rsplit_once(' ').unwrap_or(("", before));
+    let left = left.trim_end().rsplit([' ', '[']).next().unwrap_or_default();
+    let (rest, right) = after.split_once(' ').unwrap_or((after, ""));
+    let right = right.split(' ').next().unwrap_or_default();
+    let is_month = |word: &str| word.split(['/', '-']).any(prefix::is_calendar_word);
+    let is_seconds =
+        before.is_empty() && number.starts_with('1') && number.split('.').next().is_some_and(|whole| whole.len() == 10);
+    let is_day = number.len() <= 2 && (is_month(left) || is_month(right) || is_month(rest));
+    let is_year_or_zone = number.len() >= 4 && number.len() <= 6 && (prefix::is_time(left) || prefix::is_time(right));
+    let is_part =
+        prefix::is_time(touching) || (rest.starts_with('/') || touching.ends_with('/')) && prefix::is_time(right);
+    prefix::is_time(number) || is_month(number) || is_seconds || is_day || is_year_or_zone || is_part
+}
+
+/// "sshd[7]:", "[7] [INFO]", "pid 7", and nginx's "7#7: *3". Also the id of a thread, which has the same forms.
+fn is_process_id(before: &str, number: &str, after: &str, label: &str) -> bool {
+    let is_in_brackets = before.trim_end().ends_with('[') && after.trim_start().starts_with(']');
+    let is_in_sentence = before.ends_with(" [") && label.starts_with(char::is_lowercase) && !after.starts_with("]:");
+    is_in_brackets && !is_in_sentence
+        || is_one_of(label, &["pid", "tid"])
+        || number[1..].contains('#')
+        || number.starts_with('*')
 }
 
 pub(super) fn kind_of(word: &str) -> Kind {
@@ -105,7 +118,7 @@ pub(super) fn kind_of(word: &str) -> Kind {
         Kind::Word
     } else if word.contains(['.', ':']) && without_port(word).parse::<IpAddr>().is_ok() {
         Kind::Address
-    } else if word.starts_with(|c: char| c.is_ascii_digit() || "-+#".contains(c))
+    } else if word.starts_with(|c: char| c.is_ascii_digit() || "-+#*".contains(c))
         || word.len() >= 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
     {
         Kind::Number

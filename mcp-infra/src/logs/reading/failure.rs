@@ -12,6 +12,8 @@ const FAILURES: &str = "[a-z]*error|[a-z]*exception|with errors|failed|failure|f
     resource busy|invalid argument|command not found|: not found|address (?:already )?in use|no route to host|\
     unreachable|reset by peer|broken pipe|name or service not known|name does not resolve|bad address|\
     x509: [a-z]+|certificate has expired|bad certificate|database is locked|not authori[sz]ed|unauthori[sz]ed|\
+    unsuccessful|authentication failures|(?:bad|incorrect|invalid|wrong) (?:password|credentials|username)|\
+    password (?:is )?incorrect|(?:no such|unknown) user|\
     segmentation fault|illegal instruction|core dumped|status=(?:bounced|deferred)|\
     (?-i:is DOWN)|has no server available|\
     (?-i:E(?:CONN[A-Z]+|ADDR[A-Z]+|[A-Z]+UNREACH|ACCES|NOENT|NOSPC|NOTFOUND|PERM|PIPE|ROFS|TIMEDOUT|MFILE|AI_AGAIN))";
@@ -46,7 +48,7 @@ pub(super) fn is_affirmed(before: &str, after: &str) -> bool {
     let has_value = after.trim_start_matches(['"', ' ']).starts_with([':', '=']);
     let is_denied = ["0", "no", "not", "without"].iter().any(|word| previous.eq_ignore_ascii_case(word));
     let is_empty = after.starts_with("=\"\"") || has_value && !["", "-"].contains(&next) && is_nothing(next);
-    let is_attribute = after.starts_with(' ') && ["log", "logs", "rate", "page", "handler"].contains(&next);
+    let is_attribute = after.starts_with(' ') && ["log", "logs", "rate", "page", "handler", "support"].contains(&next);
     !(is_denied || is_empty || is_attribute)
 }
 

@@ -125,16 +125,19 @@ impl Candidate<'_> {
         }
     }
 
-    /// "[E]", "[E 03:00:00 App]", "E!", and a lone letter in a column after the time.
+    /// "[E]", "<E>", "[E 03:00:00 App]", "E!", and a lone letter in a column beside the time.
     fn is_marked_initial(&self) -> bool {
-        let next_word = self.after.trim_start().split(' ').next().unwrap_or_default();
-        let stands_alone = self.before.is_empty() || self.before.ends_with([' ', '\t']);
-        let is_column = self.after.starts_with("  ") || self.after.starts_with(' ') && next_word.ends_with([':', ']']);
-        let is_bracketed = self.before.ends_with('[')
-            && !self.before.trim_end_matches('[').ends_with(char::is_alphanumeric)
-            && (self.after.starts_with(']') || next_word.starts_with(|c: char| c.is_ascii_digit()));
-        self.plain_words == 0
-            && (is_bracketed || stands_alone && (self.after.starts_with("! ") || self.follows_time && is_column))
+        let Self { before, after, .. } = *self;
+        let next_word = after.trim_start().split(' ').next().unwrap_or_default();
+        let is_bracketed = before.strip_suffix(['[', '<']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric))
+            && (after.starts_with([']', '>'])
+                || after.starts_with(' ') && next_word.starts_with(|c: char| c.is_ascii_digit()));
+        // "I cannot" has no column after it.
+        let is_column =
+            after.starts_with("  ") || !next_word.starts_with(char::is_lowercase) || next_word.ends_with(':');
+        let is_beside_time = after.starts_with(' ') && (self.follows_time && is_column || prefix::is_time(next_word));
+        let stands_alone = before.is_empty() || before.ends_with([' ', '\t']);
+        self.plain_words == 0 && (is_bracketed || stands_alone && (after.starts_with("! ") || is_beside_time))
     }
 
     fn is_marked_word(&self, level: Level) -> bool {

@@ -148,7 +148,8 @@ pub(super) fn read(line: &str) -> Option<Reading> {
     let is_request = |code: &u16| path.is_some() || record.has(METHOD_KEYS) || *code >= 500 && stated.is_none();
     let http_status = code.filter(is_request).or(inner.http_status);
 
-    let parts = [message.as_deref(), path.as_deref(), error.as_deref().map(trace::cause_in)];
+    let cause = error.as_deref().map(trace::cause_in).filter(|cause| Some(*cause) != message.as_deref());
+    let parts = [message.as_deref(), path.as_deref(), cause];
     let parts: Vec<_> = parts.into_iter().flatten().collect();
     let sounds_like_failure = stated.is_none()
         && (error.is_some()
