@@ -80,7 +80,8 @@ impl Writer<'_> {
 #[tool_router]
 impl LogTools {
     /// Reads logs of one of container, project, unit or logql; with none, of every container that ran then. Similar lines are
-    /// folded into patterns with a count and an example, errors and rare ones first. Example: container=api since=15m.
+    /// folded into patterns with a count, an example and their commonest values (hosts, addresses, users), errors and
+    /// rare ones first. Example: container=api since=15m.
     #[tool]
     async fn get_logs(&self, Parameters(question): Parameters<Question>) -> Result<Json<Logs>> {
         let Report { summary, logs, notes } = self.report(&question).await?;

@@ -44,8 +44,9 @@ async fn one_error_among_thousands_of_lines_is_seen() {
     let earlier = session.answer("get_logs", json!({"container": "web", "until": "1d"})).await;
     assert_eq!(earlier["lines_read"], 0);
 
-    let running = session.answer("get_logs", json!({})).await;
-    assert_mentions(running, &["2 containers", "Could not read mute", r#""complete":false"#]);
+    // Three of the five have stopped.
+    let all = session.answer("get_logs", json!({})).await;
+    assert_mentions(all, &["5 containers", "Errors are in job and web", "Could not read mute", r#""complete":false"#]);
     let flood = session.answer("get_logs", json!({"container": "flood"})).await;
     assert_mentions(flood, &["Only the newest 200000 lines of flood", r#""example""#, "210000"]);
 }

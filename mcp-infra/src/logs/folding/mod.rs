@@ -95,13 +95,12 @@ impl Patterns {
 
     fn fold(&mut self, source: &str, entry: &Entry) -> bool {
         let care = Care::of(entry.level);
-        // Requests that went well differ in every word and say the same.
-        let (signature, words) = match entry.signature() {
-            signature if entry.http_status.is_some() && !entry.level.is_trouble() => (signature, Vec::new()),
-            signature => {
-                let words = words::split(&signature);
-                (signature, words)
-            }
+        let signature = entry.signature();
+        let words = match entry.http_status {
+            None => words::split(&signature),
+            Some(_) if entry.level.is_trouble() => words::split_request(&signature),
+            // Requests that went well differ in every word and say the same.
+            Some(_) => Vec::new(),
         };
         let status = entry.http_status.map(|status| if status < 400 { status / 100 * 100 } else { status });
         let (room, sources) = self.levels.entry(entry.level).or_default();

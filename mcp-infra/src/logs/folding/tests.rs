@@ -91,6 +91,13 @@ fn requests_fold_by_status_and_name_their_clients_and_paths() {
 }
 
 #[test]
+fn a_backend_that_fails_on_every_path_is_one_error() {
+    let line = |path: &str| format!("10.0.0.1 - - [31/Jan/2026:03:00:00 +0000] \"GET {path} HTTP/1.1\" 502 9");
+    let found = patterns((0..300).map(|n| line(&format!("/{}?a=1", word(n)))).chain(times(20, &line("/"))));
+    assert!(found.len() == 1 && found[0].starts_with("320: GET <*> (GET / ×20, "), "{found:?}");
+}
+
+#[test]
 fn a_secret_is_no_value() {
     let line = |n| format!(r#"{{"level":"error","msg":"login token=hunter{n}","password":"hunter{n}"}}"#);
     assert_eq!(patterns([1, 1, 2].map(line)), ["3: login token=*** ()"]);

@@ -76,6 +76,23 @@ pub(super) fn split(text: &str) -> Vec<Word> {
     words
 }
 
+/// The same for a request, whose path is one value. When a backend is down, every path fails in the same way.
+pub(super) fn split_request(text: &str) -> Vec<Word> {
+    let mut words = split(text);
+    if let Some(start) = text.rfind(" /").map(|space| space + 1) {
+        let end = text[start..].find([' ', '\n']).map_or(text.len(), |length| start + length);
+        let path = text[start..end].split('?').next().unwrap_or_default().trim_end_matches(':');
+        let [first, after] = [start, end].map(|at| words.partition_point(|word| word.place.end <= at));
+        // The word that stands for the end of a long line may reach over the path.
+        if words.get(after).is_none_or(|next| next.place.start >= end)
+            && words.get(first).is_none_or(|word| word.place.start >= start)
+        {
+            words.splice(first..after, [Word { place: start..start + path.len(), kind: Kind::Name, hash: VALUE }]);
+        }
+    }
+    words
+}
+
 fn is_separator(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'=' | b',' | b';' | b'"' | b'\'' | b'?' | b'&' | b'/' | b'|')
         || matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>')

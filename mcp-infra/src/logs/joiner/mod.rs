@@ -135,7 +135,7 @@ impl Open {
         let is_error = *level == Level::Error;
         let is_text_of_message = || {
             let is_set_off = line.indent > 1 || arrival.is_same_record || line.indent == 1 && level.is_trouble();
-            is_set_off && (level.is_trouble() || self.states_level) && !has_own_header(line, reading)
+            is_set_off && (level.is_trouble() || self.states_level) && !has_own_header(line, reading, *level)
         };
         self.is_open_at(arrival.time)
             && match line.part {
@@ -160,7 +160,7 @@ impl Open {
                     is_error && (is_ruby_cause || is_first && is_plainly_thrown || line.indent > 0)
                 }
                 Part::Other => {
-                    is_text_of_message() || trace.awaited != Awaited::Nothing && !has_own_header(line, reading)
+                    is_text_of_message() || trace.awaited != Awaited::Nothing && !has_own_header(line, reading, *level)
                 }
             }
     }
@@ -193,10 +193,12 @@ impl Open {
 }
 
 /// Some loggers pad a level or a time with spaces. The properties of an error are indented too, in lower case.
-fn has_own_header(line: &Line, reading: &Reading) -> bool {
-    let first_word = line.text.split([' ', ':']).next().unwrap_or_default();
-    let is_property = first_word.starts_with(|c: char| c.is_ascii_lowercase() || c == '"' || c == '\'');
-    line.indent < 4 && (reading.stated.is_some() && (line.indent == 0 || !is_property) || reading.http_status.is_some())
+fn has_own_header(line: &Line, reading: &Reading, above: Level) -> bool {
+    let is_property =
+        line.indent > 0 && line.text.starts_with(|c: char| c.is_ascii_lowercase() || c == '"' || c == '\'');
+    let is_shallow = line.indent < 4;
+    reading.stated.is_some_and(|stated| !is_property && (is_shallow || stated > above))
+        || is_shallow && reading.http_status.is_some()
 }
 
 #[cfg(test)]

@@ -14,11 +14,21 @@ const FAILURES: &str = "[a-z]*error|[a-z]*exception|with errors|failed|failure|f
     x509: [a-z]+|certificate has expired|bad certificate|database is locked|not authori[sz]ed|unauthori[sz]ed|\
     unsuccessful|authentication failures|(?:bad|incorrect|invalid|wrong) (?:password|credentials|username)|\
     password (?:is )?incorrect|(?:no such|unknown) user|\
+    exit(?:ed with)? (?:code|status):? (?:[1-9][0-9]?|12[0-7]|13[479]|255)|unexpectedly|uncaught|unhandled|crash report|\
+    connect(?:ion)? timeout|connection (?:to [!-~]+ )?lost|lost connection|remounting filesystem read-only|\
     segmentation fault|illegal instruction|core dumped|status=(?:bounced|deferred)|\
     (?-i:is DOWN)|has no server available|\
     (?-i:E(?:CONN[A-Z]+|ADDR[A-Z]+|[A-Z]+UNREACH|ACCES|NOENT|NOSPC|NOTFOUND|PERM|PIPE|ROFS|TIMEDOUT|MFILE|AI_AGAIN))";
-/// How PostgreSQL, Redis, php-fpm, Apache and systemd report a process that crashed.
-const CRASHES: &str = r"was terminated by signal (?:4|6|7|8|9|11)\b|crashed by signal|\(SIG(?:SEGV|ABRT|BUS|ILL|FPE)\b|signal Segmentation fault|\(core dumped\)|dumped core";
+/// How PostgreSQL, Redis, php-fpm, Apache and systemd report a crash, and a trace that was passed to a logger.
+const CRASHES: [&str; 7] = [
+    r"was terminated by signal (?:4|6|7|8|9|11)\b",
+    "crashed by signal",
+    r"\(SIG(?:SEGV|ABRT|BUS|ILL|FPE)\b",
+    "signal Segmentation fault",
+    r"\(core dumped\)",
+    "dumped core",
+    r"Traceback \(most recent call last\)",
+];
 
 pub(super) fn sounds_like_failure(text: &str) -> bool {
     static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!(r"(?i-u)\b(?:{FAILURES})\b")).ok());
@@ -27,7 +37,7 @@ pub(super) fn sounds_like_failure(text: &str) -> bool {
 }
 
 pub(super) fn reports_crash(text: &str) -> bool {
-    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!("(?-u){CRASHES}")).ok());
+    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!("(?-u){}", CRASHES.join("|"))).ok());
     PATTERN.as_ref().is_some_and(|pattern| pattern.is_match(text))
 }
 
@@ -46,9 +56,10 @@ pub(super) fn is_affirmed(before: &str, after: &str) -> bool {
     let previous = before.strip_suffix(' ').and_then(|before| before.rsplit(' ').next()).unwrap_or_default();
     let next = after.trim_start_matches(is_separator).split(is_separator).next().unwrap_or_default();
     let has_value = after.trim_start_matches(['"', ' ']).starts_with([':', '=']);
-    let is_denied = ["0", "no", "not", "without"].iter().any(|word| previous.eq_ignore_ascii_case(word));
+    let is_denied = ["0", "no", "not", "without", "level:"].iter().any(|word| previous.eq_ignore_ascii_case(word));
     let is_empty = after.starts_with("=\"\"") || has_value && !["", "-"].contains(&next) && is_nothing(next);
-    let is_attribute = after.starts_with(' ') && ["log", "logs", "rate", "page", "handler", "support"].contains(&next);
+    let is_attribute = after.starts_with(' ')
+        && ["log", "logs", "rate", "page", "pages", "reporting", "handler", "support"].contains(&next);
     !(is_denied || is_empty || is_attribute)
 }
 

@@ -33,6 +33,8 @@ fn by_fixed_place(line: &str) -> Option<Level> {
         [b'(', initial, b')', b' ', ..] if line[4..].split(' ').next().is_some_and(prefix::is_time) => {
             Level::of_initial(*initial)
         }
+        // apt: "E: ".
+        [initial @ (b'E' | b'W'), b':', b' ', ..] => Level::of_initial(*initial),
         [b'0'..=b'9', ..] => of_redis(line),
         _ => None,
     }
@@ -101,13 +103,17 @@ fn by_words(line: &str) -> Option<Level> {
             };
             at += piece.len();
         }
-        let is_plain = depth == 0 && word.trim_end_matches([',', ':']).bytes().all(|byte| byte.is_ascii_alphabetic());
-        let is_zone = follows_time && (3..=4).contains(&word.len()) && word.ends_with('T');
-        plain_words +=
-            usize::from(is_plain && !is_zone && word.len() > 1 && word != "PHP" && !prefix::is_calendar_word(word));
+        plain_words += usize::from(depth == 0 && is_plain(word, follows_time));
         follows_time = follows_time || prefix::is_time(word);
     }
     doubtful
+}
+
+/// Whether a word may be the first of a message.
+fn is_plain(word: &str, follows_time: bool) -> bool {
+    let is_zone = follows_time && (3..=4).contains(&word.len()) && word.ends_with('T');
+    let is_of_header = is_zone || ["PHP", "npm"].contains(&word) || prefix::is_calendar_word(word);
+    word.len() > 1 && !is_of_header && word.trim_end_matches([',', ':']).bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
 impl Candidate<'_> {
@@ -136,7 +142,7 @@ impl Candidate<'_> {
         let is_column =
             after.starts_with("  ") || !next_word.starts_with(char::is_lowercase) || next_word.ends_with(':');
         let is_beside_time = after.starts_with(' ') && (self.follows_time && is_column || prefix::is_time(next_word));
-        let stands_alone = before.is_empty() || before.ends_with([' ', '\t']);
+        let stands_alone = !self.is_in_brackets && (before.is_empty() || before.ends_with([' ', '\t']));
         self.plain_words == 0 && (is_bracketed || stands_alone && (after.starts_with("! ") || is_beside_time))
     }
 
@@ -146,38 +152,52 @@ impl Candidate<'_> {
             return super::structured::is_level_key(key.rsplit([' ', '\t', '[', ',']).next().unwrap_or_default());
         }
         let is_in_path = before.ends_with(['/', '\\'])
-            || after.starts_with('.') && after[1..].starts_with(char::is_alphanumeric)
-            || after.starts_with('=');
-        let is_ordinary = ORDINARY_WORDS.iter().any(|word| word.eq_ignore_ascii_case(name));
-        let is_fenced = before.trim_end_matches(' ').ends_with(['[', '<', '|', '\t', '('])
-            && after.trim_start_matches(' ').starts_with([']', '>', '|', '\t', ')']);
-        let has_colon = after.starts_with(':') && !after.starts_with("::");
-        let starts_word = before.is_empty() || before.ends_with([' ', '\t', ']']);
-        if is_in_path {
-            false
-        } else if !name.bytes().any(|byte| byte.is_ascii_lowercase()) {
-            let is_set_off = has_colon || after.trim_start().starts_with(['|', '[']);
-            if is_ordinary {
+            || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+        // "DEBUG=1" and "Log level: DEBUG".
+        let is_setting = after.starts_with('=') || plain_words > 1 && before.ends_with("level: ");
+        let is_in_capitals = !name.bytes().any(|byte| byte.is_ascii_lowercase());
+        match (is_in_capitals, self.is_among(&ORDINARY_WORDS)) {
+            _ if is_in_path || is_setting => false,
+            (true, true) => {
+                let is_set_off = self.has_colon() || after.trim_start().starts_with(['|', '[']);
                 is_set_off && !self.is_in_brackets && plain_words <= 1
-            } else {
-                plain_words <= 2 || is_fenced || has_colon
             }
-        } else if is_ordinary {
-            is_fenced && self.follows_time && ["Note", "System"].contains(&name)
-        } else if is_fenced
-            || self.is_in_brackets && before.ends_with(':') && !before.ends_with("::") && after.starts_with(']')
-        {
-            // The second is Apache's "[core:error]".
-            true
-        } else if level == Level::Error {
-            has_colon && starts_word && plain_words <= 1 && failure::is_affirmed(before, after)
-        } else {
-            let is_first = plain_words == 0 && starts_word && !self.is_in_brackets;
-            let is_bare =
-                after.starts_with([' ', '\t']) && !DOUBTFUL_WORDS.iter().any(|word| word.eq_ignore_ascii_case(name));
-            is_first && (has_colon || is_bare && (self.follows_time || before.is_empty()))
-                || level == Level::Warning && has_colon && starts_word && plain_words <= 2
+            (true, false) => plain_words <= 2 || self.follows_time || self.is_fenced() || self.has_colon(),
+            (false, true) => self.is_fenced() && self.follows_time && ["Note", "System"].contains(&name),
+            (false, false) => self.is_fenced() || self.leads_message(level),
         }
+    }
+
+    /// "[warn]", "|Warn|", between tabs, and Apache's "[core:warn]".
+    fn is_fenced(&self) -> bool {
+        let Self { before, after, .. } = *self;
+        let follows_module = self.is_in_brackets && before.ends_with(':') && !before.ends_with("::");
+        (follows_module || before.trim_end_matches(' ').ends_with(['[', '<', '|', '\t', '(']))
+            && after.trim_start_matches(' ').starts_with([']', '>', '|', '\t', ')'])
+    }
+
+    /// "warning: " near the start, or a bare "info" as the first word. A bare "error" is left to the words of failure.
+    fn leads_message(&self, level: Level) -> bool {
+        let Self { before, after, plain_words, .. } = *self;
+        let starts_word = before.is_empty() || before.ends_with([' ', '\t', ']']);
+        let is_first = plain_words == 0 && !self.is_in_brackets;
+        let is_bare = after.starts_with([' ', '\t'])
+            && !self.is_among(&DOUBTFUL_WORDS)
+            && (self.follows_time || ["", "npm "].contains(&before));
+        starts_word
+            && match level {
+                Level::Error => self.has_colon() && plain_words <= 1 && failure::is_affirmed(before, after),
+                Level::Warning if self.has_colon() => plain_words <= 2,
+                _ => is_first && (self.has_colon() || is_bare),
+            }
+    }
+
+    fn has_colon(&self) -> bool {
+        self.after.starts_with(':') && !self.after.starts_with("::")
+    }
+
+    fn is_among(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| word.eq_ignore_ascii_case(self.name))
     }
 
     fn follows_failure(&self) -> bool {

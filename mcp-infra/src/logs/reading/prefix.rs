@@ -73,7 +73,8 @@ pub(in crate::logs) fn body(line: &str) -> &str {
         if !(is_tag || is_bare_time) || word.contains(['|', '\t']) || word.matches('[').count() > 1 {
             break;
         }
-        rest = after;
+        // Kubernetes's runtimes name the stream after the time.
+        rest = ["stdout F ", "stderr F "].iter().find_map(|stream| after.strip_prefix(stream)).unwrap_or(after);
     }
     rest
 }

@@ -37,8 +37,12 @@ pub(super) fn status(word: &str) -> Option<u16> {
 }
 
 pub(super) fn find(line: &str) -> Option<Request<'_>> {
+    by_method(line).or_else(|| of_common_format(line)).or_else(|| of_rails(line))
+}
+
+fn by_method(line: &str) -> Option<Request<'_>> {
     static METHOD: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!(r"(?-u)\b(?:{METHODS})\b")).ok());
-    let Some(found) = METHOD.as_ref()?.find(line) else { return of_rails(line) };
+    let found = METHOD.as_ref()?.find(line)?;
     let (before, method, after) = (&line[..found.start()], found.as_str(), &line[found.end()..]);
     if before.ends_with('=') {
         return Some(Request {
@@ -94,6 +98,14 @@ fn of_trailing_json<'a>(line: &'a str, method: &'a str) -> Option<Request<'a>> {
     let fields = fields::of(&line[line.find("{\"")?..])?;
     let value = |keys: &[&str]| fields.iter().find(|field| keys.contains(&field.key)).map(|field| field.value);
     Some(Request { method, target: value(&["uri", "path", "url"])?, status: status(value(&["status"])?)?, line })
+}
+
+/// In the common log format the request is whatever a client sent, in quotes after the time.
+fn of_common_format(line: &str) -> Option<Request<'_>> {
+    let (before, rest) = line.contains("] \"").then(|| line.split_once("] \""))??;
+    let (request, rest) = rest.split_once("\" ").filter(|_| before.rsplit(' ').take(2).any(prefix::is_time))?;
+    let (method, target) = request.split_once(' ').unwrap_or((request, ""));
+    Some(Request { method, target, status: status(rest.split(' ').next()?)?, line })
 }
 
 /// "Completed 500 Internal Server Error in 3ms". The request itself was some lines before.

@@ -1,5 +1,7 @@
 //! What the fields of a JSON or logfmt line say.
 
+use mcp_common::text;
+
 use super::fields::{self, Field};
 use super::{Level, Reading, failure, prefix, read_plain, request};
 use crate::logs::level::Scale;
@@ -79,7 +81,7 @@ const PATH_KEYS: &[&str] =
 const METHOD_KEYS: &[&str] = &["method", "request_method", "requestmethod"];
 /// Of Python's `LogRecord`, and of structlog.
 const PYTHON_KEYS: &[&str] =
-    &["asctime", "funcname", "lineno", "pathname", "module", "threadname", "exc_info", "event"];
+    &["asctime", "funcname", "lineno", "pathname", "module", "threadname", "exc_info", "logger", "event"];
 /// They say when or where in the program a line was written, and nothing about what happened.
 const BOOKKEEPING_KEYS: &[&str] =
     &["t", "ts", "time", "timestamp", "@timestamp", "pid", "tid", "thread", "caller", "stacktrace", "version"];
@@ -103,9 +105,12 @@ impl<'a> Record<'a> {
     /// A name is believed before a number, and a key that cannot be read is passed over.
     fn level(&self) -> Option<Level> {
         let given = || LEVEL_KEYS.iter().filter_map(|(name, scale)| Some((self.get(&[name])?, *scale)));
-        let by_name = given()
-            .filter(|(field, scale)| scale.is_none() && field.value.starts_with(char::is_alphabetic))
-            .find_map(|(field, _)| Level::named(field.value));
+        let by_name = given().filter(|(_, scale)| scale.is_none()).find_map(|(field, _)| {
+            // winston can colour the level within its JSON.
+            let name = field.text();
+            let name = text::strip_controls(&name);
+            Level::named(&name).filter(|_| name.starts_with(char::is_alphabetic))
+        });
         let by_number = || {
             // Only the journal's "PRIORITY" is a level. A job has a "priority" too.
             given().filter(|(field, _)| field.key.len() > 1 && field.key != "priority").find_map(|(field, scale)| {
@@ -120,8 +125,10 @@ impl<'a> Record<'a> {
     /// The logger is known by the size of its number and by its other keys.
     fn scale_of(&self, number: i64, field: &Field) -> Option<Scale> {
         let is_syslog = || field.is("severity") || self.has(&["short_message", "facility"]);
-        let is_python =
-            || !self.has(&["hostname", "v"]) && (self.has(PYTHON_KEYS) || !self.has(&["msg", "pid", "time"]));
+        let is_pino = || {
+            self.has(&["hostname", "v"]) || self.get(&["time"]).is_some_and(|time| time.value.parse::<u64>().is_ok())
+        };
+        let is_python = || !is_pino() && (self.has(PYTHON_KEYS) || !self.has(&["msg", "pid"]));
         Some(match number {
             0..=4 if self.has(&["reqid", "app"]) && !is_syslog() => Scale::Nextcloud,
             // Loggers count from either end, so these may be the worst levels or the mildest.
@@ -136,10 +143,15 @@ impl<'a> Record<'a> {
 }
 
 pub(super) fn read(line: &str) -> Option<Reading> {
+    // A collector may wrap a program's whole line in a field of its own.
+    read_with(line, |message| read_with(message, read_plain).unwrap_or_else(|| read_plain(message)))
+}
+
+fn read_with(line: &str, read_message: fn(&str) -> Reading) -> Option<Reading> {
     let record = Record(fields::of(line)?);
     let message = record.get(MESSAGE_KEYS).map(Field::text);
     let error = record.get(ERROR_KEYS).map(Field::text).filter(|error| !failure::is_nothing(error));
-    let inner = message.as_deref().map(read_plain).unwrap_or_default();
+    let inner = message.as_deref().map(read_message).unwrap_or_default();
     let stated = record.level().or(inner.stated);
 
     let status = record.get(STATUS_KEYS).map(|field| field.value);

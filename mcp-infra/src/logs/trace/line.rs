@@ -1,6 +1,6 @@
 //! The part that a line plays in a stack trace, in the forms of the common runtimes.
 
-use crate::logs::reading::prefix;
+use crate::logs::reading::{self, Reading, prefix};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::logs) enum Part {
@@ -96,8 +96,10 @@ impl<'a> Line<'a> {
         self.part == Part::Traceback || is_node_location(self.text)
     }
 
+    /// The frames of a fatal signal, "line 3 in f", have no exception below them and so do not count.
     pub(in crate::logs) fn is_python_frame(&self) -> bool {
-        self.part == Part::Frame && self.text.contains("File \"")
+        let Self { part, text, .. } = *self;
+        part == Part::Frame && text.contains("File \"") && (text.contains(", in ") || !text.contains(" in "))
     }
 
     /// Go puts the function on a line of its own, above the file.
@@ -136,7 +138,10 @@ fn part_of(text: &str, indent: usize) -> Part {
 /// From the field's name on. What comes before it is PostgreSQL's `log_line_prefix`, which may be anything.
 fn detail_in(line: &str) -> Option<&str> {
     let end = line.contains(":  ").then(|| line.find(":  "))?? + ":  ".len();
-    DETAILS.iter().find(|name| line[..end].ends_with(**name)).map(|name| &line[end - name.len()..])
+    let name = DETAILS.iter().find(|name| line[..end].ends_with(**name))?;
+    let (before, detail) = line.split_at(end - name.len());
+    // An application quotes these fields within a message of its own.
+    (!before.starts_with('{') && reading::read(before) == Reading::default()).then_some(detail)
 }
 
 fn is_rust_panic(text: &str) -> bool {

@@ -111,7 +111,7 @@ impl Trace {
             }
             _ => return,
         };
-        *place = Some(line.text.to_owned());
+        *place = Some(text::truncate(line.text, 2 * LONGEST_LINE).into_owned());
     }
 
     fn awaits_message(&self) -> bool {
