@@ -50,9 +50,9 @@ impl Family {
             known.add(sample, &mut room.values);
             return true;
         }
-        let Some(left) = room.wordings.checked_sub(1) else { return false };
-        room.wordings = left;
         let mut wording = Wording::new(hashes, &sample);
+        let Some(left) = room.wordings.checked_sub(wording.weight) else { return false };
+        room.wordings = left;
         wording.add(sample, &mut room.values);
         self.wordings.push(wording);
         while self.wordings.len() > MOST_WORDINGS {
@@ -97,8 +97,8 @@ fn fold(wordings: Vec<Wording>, place: usize, room: &mut Room, is_enough: impl F
         }
         match folded.iter_mut().find(|known| known.hashes == wording.hashes) {
             Some(known) => {
+                room.wordings += wording.weight;
                 known.merge(wording, &mut room.values);
-                room.wordings += 1;
             }
             None => folded.push(wording),
         }

@@ -11,6 +11,7 @@ use crate::logs::reading;
 
 /// The lines of one message may have different keys.
 const MOST_FIELDS: usize = 24;
+const VALUES_OF_USUAL_WORDING: usize = 4;
 const LONGEST_LABEL: usize = 30;
 
 /// An entry on its way into a wording.
@@ -23,6 +24,8 @@ pub(super) struct Sample<'a> {
 pub(super) struct Wording {
     /// `VALUE` in each place that has a tally.
     pub hashes: Vec<u64>,
+    /// How many wordings it counts as, since tallies take most of the memory.
+    pub weight: usize,
     pub count: usize,
     pub first: Timestamp,
     pub last: Timestamp,
@@ -38,6 +41,7 @@ impl Wording {
     pub(super) fn new(hashes: Vec<u64>, sample: &Sample) -> Self {
         let places = hashes.iter().zip(&sample.words).enumerate().filter(|(_, (hash, _))| **hash == VALUE);
         Self {
+            weight: 1 + places.clone().count() / VALUES_OF_USUAL_WORDING,
             by_place: places.map(|(place, (_, word))| (place, Tally::new(word.kind))).collect(),
             hashes,
             count: 0,
