@@ -69,6 +69,10 @@ impl Address {
         Ok(Self { route, origin: origin.to_owned() })
     }
 
+    pub(super) fn is_named_pipe(&self) -> bool {
+        cfg!(windows) && matches!(self.route, Route::Socket(_))
+    }
+
     /// The engine's machine, when that is not this one.
     pub(super) fn remote_host(&self) -> Option<String> {
         let Route::Http(url) = &self.route else { return None };
@@ -107,8 +111,8 @@ impl Search {
     pub(super) fn from_environment(configured: Option<String>) -> Self {
         let variable = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
         let home = env::home_dir();
-        let in_runtime =
-            variable("XDG_RUNTIME_DIR").map(|folder| RUNTIME_SOCKETS.map(|name| Path::new(&folder).join(name)));
+        let runtime_folder = variable("XDG_RUNTIME_DIR").or_else(usual_runtime_folder);
+        let in_runtime = runtime_folder.map(|folder| RUNTIME_SOCKETS.map(|name| Path::new(&folder).join(name)));
         let in_home = home.as_ref().map(|home| HOME_SOCKETS.map(|name| home.join(name)));
         let mut usual_sockets: Vec<PathBuf> = SYSTEM_SOCKETS.iter().map(PathBuf::from).collect();
         // The user's own engines come before the system's Podman, which only root may open.
@@ -157,6 +161,15 @@ impl Search {
             })?;
         Address::parse(&host, &origin, has_certificates)
     }
+}
+
+/// Most MCP clients do not pass `XDG_RUNTIME_DIR` on to the servers that they start.
+#[cfg_attr(unix, expect(clippy::unnecessary_wraps, reason = "other systems have none"))]
+fn usual_runtime_folder() -> Option<String> {
+    #[cfg(unix)]
+    return Some(format!("/run/user/{}", rustix::process::getuid().as_raw()));
+    #[cfg(not(unix))]
+    None
 }
 
 /// A context's address, and whether it has TLS certificates.

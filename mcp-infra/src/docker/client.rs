@@ -1,149 +1,80 @@
 //! The Docker Engine API. Its socket is as good as root, so only the paths in [`Question`] are ever asked.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, future, stream};
-use jiff::Timestamp;
-use mcp_common::{Connector, Error, Reply, Request, Result, Service, Setup, Upstream};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use jiff::{SignedDuration, Timestamp};
+use mcp_common::{Connector, Error, Reply, Request, Result, Service, Upstream};
 use serde::de::DeserializeOwned;
 
-use super::address::{Address, Route, Search};
-use super::container::{self, Container, Details};
+use super::address::{Address, Route};
+use super::container::{self, Container};
+use super::details::Details;
 use super::disk::{DiskUsage, SystemDf};
 use super::events::Event;
 use super::failure::explain;
 use super::log::Log;
 use super::usage::{Stats, Usage};
+use super::version::Version;
+use super::{pipe, podman};
 use crate::machine;
 use crate::time::Window;
 
 pub(super) const NAME: &str = "Docker";
-static DOCKER: Service = Service::new(NAME, "docker");
-/// The newest API whose replies are known to have the shapes read here.
-const NEWEST_API: (u32, u32) = (1, 47);
+pub(super) static DOCKER: Service = Service::new(NAME, "docker");
 const INSPECTIONS_AT_ONCE: usize = 16;
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(default)]
-struct Settings {
-    enabled: bool,
-    host: Option<String>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { enabled: true, host: None }
-    }
-}
-
-/// The way to find the engine. It is looked for on every call, so one that is started or upgraded later is seen.
-#[derive(Clone)]
-pub(crate) struct Docker {
-    connector: Connector,
-    /// `None` when switched off.
-    search: Option<Arc<Search>>,
-    config_file: String,
-}
-
-impl Docker {
-    pub(crate) fn new(setup: &Setup) -> Result<Self> {
-        let settings: Settings = setup.section(DOCKER.section)?;
-        let search = settings.enabled.then(|| Arc::new(Search::from_environment(settings.host)));
-        Ok(Self { connector: setup.connector(), search, config_file: setup.config_file() })
-    }
-
-    /// The engine, or an error that says how to get one.
-    pub(crate) async fn engine(&self) -> Result<Engine> {
-        let fix = if self.search.is_some() { "Start it, or set `host`" } else { "Set `enabled = true`" };
-        self.engine_if_present().await?.ok_or_else(|| {
-            let (why, file) = (self.why_absent(), &self.config_file);
-            Error::operator(format!("Docker is not available: {why}. {fix} in the [docker] section of {file}."))
-        })
-    }
-
-    /// `None` when Docker is switched off, or is neither named nor found.
-    pub(crate) async fn engine_if_present(&self) -> Result<Option<Engine>> {
-        let Some(search) = &self.search else { return Ok(None) };
-        let mut first_failure = None;
-        for address in search.addresses()? {
-            match Engine::connect(&self.connector, address).await {
-                Ok(engine) => return Ok(Some(engine)),
-                Err(error) => first_failure.get_or_insert(error),
-            };
-        }
-        first_failure.map_or(Ok(None), Err)
-    }
-
-    /// What images, containers, volumes and build cache take. `None` as for [`Self::engine_if_present`].
-    /// The engine adds up every volume's files for this, which can take many seconds.
-    pub(crate) async fn disk_usage(&self) -> Result<Option<DiskUsage>> {
-        let Some(engine) = self.engine_if_present().await? else { return Ok(None) };
-        let df: SystemDf = engine.json(engine.request(&Question::DiskUsage).never_retry()).await?;
-        Ok(Some(df.usage()))
-    }
-
-    pub(crate) fn why_absent(&self) -> &'static str {
-        if self.search.is_some() { "no socket was found" } else { "it is switched off" }
-    }
-}
+/// Each takes up to three connections, and a process may have as few as 256 open files.
+const CONTAINERS_AT_ONCE: usize = 70;
+const BETWEEN_SAMPLES: Duration = Duration::from_secs(1);
+/// Asked for beyond the period, to learn whether Podman's long memory reaches its start.
+const EVENTS_MARGIN: SignedDuration = SignedDuration::from_hours(24);
 
 enum Question<'a> {
     Containers,
     Inspect(&'a str),
+    /// In Podman's own API.
+    InspectNatively(&'a str),
     Logs(&'a str),
     Stats(&'a str),
     Events,
     DiskUsage,
 }
 
-#[derive(Deserialize)]
-struct Version {
-    #[serde(rename = "Version")]
-    release: String,
-    #[serde(rename = "ApiVersion")]
-    newest_api: String,
-    #[serde(rename = "MinAPIVersion")]
-    oldest_api: Option<String>,
-}
-
-impl Version {
-    fn agreed_api(&self) -> Option<String> {
-        let parse = |text: &str| {
-            let (major, minor) = text.split_once('.')?;
-            Some((major.parse().ok()?, minor.parse().ok()?))
-        };
-        let oldest = self.oldest_api.as_deref().and_then(parse).unwrap_or_default();
-        let (major, minor) = parse(&self.newest_api)?.min(NEWEST_API).max(oldest);
-        Some(format!("{major}.{minor}"))
-    }
-}
-
 /// An engine that has answered, for the length of one call.
 pub(crate) struct Engine {
     upstream: Upstream,
     address: Address,
-    release: String,
+    version: Version,
     api: String,
 }
 
 impl Engine {
-    async fn connect(connector: &Connector, address: Address) -> Result<Self> {
+    pub(super) async fn connect(connector: &Connector, address: Address) -> Result<Self> {
         let upstream = match &address.route {
             Route::Socket(path) => connector.socket(&DOCKER, path)?,
             Route::Http(url) => connector.url(&DOCKER, url.as_str())?,
         };
-        let request = Request::get(["version"]).never_retry();
-        let version: Arc<Version> =
-            upstream.fetch(request, |reply| reply.json()).await.map_err(|error| explain(error, &address))?;
-        let api = version.agreed_api().ok_or_else(|| Error::service(NAME, "did not say which API it speaks."))?;
-        Ok(Self { upstream, address, release: version.release.clone(), api })
+        let mut engine = Self { upstream, address, version: Version::default(), api: String::new() };
+        engine.version = engine.json(Request::get(["version"]).never_retry()).await?;
+        engine.api =
+            engine.version.agreed_api().ok_or_else(|| Error::service(NAME, "did not say which API it speaks."))?;
+        Ok(engine)
     }
 
     /// "27.3.1 (API 1.47) at /run/docker.sock (from DOCKER_HOST)"
     pub(super) fn describe(&self) -> String {
-        format!("{} (API {}) at {}", self.release, self.api, self.address)
+        let make = if self.is_podman() { "Podman " } else { "" };
+        format!("{make}{} (API {}) at {}", self.version.release, self.api, self.address)
+    }
+
+    pub(super) fn is_podman(&self) -> bool {
+        self.version.is_podman()
+    }
+
+    /// How many containers may be asked about together.
+    pub(super) fn most_at_once(&self) -> usize {
+        if self.address.is_named_pipe() { pipe::MOST_AT_ONCE } else { CONTAINERS_AT_ONCE }
     }
 
     /// The name of the machine that it runs on.
@@ -176,11 +107,6 @@ impl Engine {
         kept.try_filter_map(future::ok).try_collect().await
     }
 
-    /// By name, id, Compose service or a part of its name. An unknown or ambiguous name is an error with candidates.
-    pub(crate) async fn find(&self, name: &str) -> Result<Container> {
-        container::find(&self.containers().await?, name).cloned()
-    }
-
     /// The containers of a Compose project, the stopped ones too. An unknown project is an error with candidates.
     pub(crate) async fn project(&self, name: &str) -> Result<Vec<Container>> {
         container::of_project(&self.containers().await?, name)
@@ -188,26 +114,58 @@ impl Engine {
 
     /// `None` for a container that has been removed since it was listed.
     pub(super) async fn inspect(&self, container: &Container) -> Result<Option<Details>> {
-        self.json_if_present(self.request(&Question::Inspect(container.name()))).await
+        if self.version.records_stops_by_user() {
+            let request = self.request(&Question::InspectNatively(container.name())).never_retry();
+            // A socket proxy may pass only Docker's paths.
+            if let Ok(mut details) = self.json::<Details>(request).await {
+                // Podman leaves it out when it is false.
+                details.state.stopped_by_user.get_or_insert(false);
+                return Ok(Some(podman::details_as_dockers(details, Timestamp::now())));
+            }
+        }
+        let details = self.json_if_present(self.request(&Question::Inspect(container.name()))).await?;
+        Ok(if self.is_podman() {
+            details.map(|own| podman::details_as_dockers(own, Timestamp::now()))
+        } else {
+            details
+        })
     }
 
     /// Takes one to two seconds. `None` for a container that is no longer running.
     pub(super) async fn usage(&self, container: &Container) -> Result<Option<Usage>> {
         let request = self.request(&Question::Stats(container.name())).query("stream", false);
-        Ok(self.json_if_present::<Stats>(request).await?.and_then(|stats| stats.usage()))
+        let sample = || self.json_if_present::<Stats>(request.clone());
+        let stats = match sample().await? {
+            Some(first) if first.is_lone_sample() => {
+                tokio::time::sleep(BETWEEN_SAMPLES).await;
+                sample().await?.map(|second| second.after(first))
+            }
+            stats => stats,
+        };
+        Ok(stats.and_then(|stats| stats.usage()))
     }
 
-    /// Of every kind, oldest first: only then does the first one show how far back the engine remembers.
+    /// Of every kind, oldest first, up to the window's end. They begin before its start if the engine remembers so far back.
     pub(super) async fn events(&self, window: Window) -> Result<Vec<Event>> {
-        let request = self
-            .request(&Question::Events)
-            .query("since", unix_time(window.start))
-            .query("until", unix_time(window.end));
-        self.fetch(request, |reply| {
+        let parse = |reply: &Reply| {
             let events: Result<_, _> = serde_json::Deserializer::from_slice(reply.bytes()).into_iter().collect();
             events.map_err(|error| reply.error(format!("sent events of an unexpected shape: {error}.")))
-        })
-        .await
+        };
+        let request = self.request(&Question::Events);
+        if !self.is_podman() {
+            // Docker keeps so few that all are asked for.
+            let request =
+                request.query("since", unix_time(Timestamp::UNIX_EPOCH)).query("until", unix_time(window.end));
+            return self.fetch(request, parse).await;
+        }
+        // With `until`, Podman stops reading its file of events at that time of day, however much is unread.
+        let start = window.start.checked_sub(EVENTS_MARGIN).unwrap_or(window.start);
+        let events = self.fetch(request.query("since", unix_time(start)).query("stream", false), parse).await?;
+        Ok(podman::events_as_dockers(events, window.end))
+    }
+
+    pub(super) async fn disk_usage(&self) -> Result<DiskUsage> {
+        Ok(self.json::<SystemDf>(self.request(&Question::DiskUsage).never_retry()).await?.usage())
     }
 
     /// The log's lines, oldest first. They are not masked.
@@ -235,7 +193,7 @@ impl Engine {
             request = request.query("tail", tail);
         }
         let request = request.accept("*/*").expecting(&[501]);
-        let stream = self.upstream.stream(request).await.map_err(|error| explain(error, &self.address))?;
+        let stream = self.send(request, |request| self.upstream.stream(request)).await?;
         if stream.status() == 501 {
             let driver = &details.host_config.log_config.driver;
             return Err(Error::service(
@@ -250,6 +208,9 @@ impl Engine {
         let path: &[&str] = match question {
             Question::Containers => &["containers", "json"],
             Question::Inspect(name) => &["containers", name, "json"],
+            Question::InspectNatively(name) => {
+                return Request::get([podman::NATIVE_API, "libpod", "containers", name, "json"]);
+            }
             Question::Logs(name) => &["containers", name, "logs"],
             Question::Stats(name) => &["containers", name, "stats"],
             Question::Events => &["events"],
@@ -275,31 +236,20 @@ impl Engine {
         request: Request,
         parse: fn(&Reply) -> Result<T>,
     ) -> Result<T> {
-        self.upstream
-            .fetch(request, parse)
-            .await
-            .map(Arc::unwrap_or_clone)
-            .map_err(|error| explain(error, &self.address))
+        self.send(request, |request| self.upstream.fetch(request, parse)).await.map(Arc::unwrap_or_clone)
+    }
+
+    async fn send<T, F: Future<Output = Result<T>>>(&self, request: Request, send: impl Fn(Request) -> F) -> Result<T> {
+        let outcome = if self.address.is_named_pipe() {
+            pipe::when_free(|| send(request.clone().never_retry())).await
+        } else {
+            send(request).await
+        };
+        outcome.map_err(|error| explain(error, &self.address))
     }
 }
 
 /// The engine takes 0 for "no limit", and nothing earlier.
 fn unix_time(time: Timestamp) -> String {
     format!("{}.{:09}", time.as_second().max(1), time.subsec_nanosecond().max(0))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_agreed_api_is_one_that_the_engine_speaks() {
-        let agreed = |newest: &str, oldest: &str| {
-            Version { release: String::new(), newest_api: newest.into(), oldest_api: Some(oldest.into()) }.agreed_api()
-        };
-        assert_eq!(agreed("1.41", "1.12").unwrap(), "1.41");
-        assert_eq!(agreed("1.52", "1.44").unwrap(), "1.47");
-        assert_eq!(agreed("1.100", "1.50").unwrap(), "1.50");
-        assert_eq!(agreed("", ""), None);
-    }
 }

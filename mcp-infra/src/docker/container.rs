@@ -1,12 +1,13 @@
-//! A container as the engine lists it and as it describes it, and finding one by name.
+//! A container as the engine lists it, and finding one by name.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::Timestamp;
 use mcp_common::text::some_of;
 use mcp_common::{Error, Result, text};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
+
+use super::details::or_default;
 
 const SHORTEST_ID: usize = 4;
 const MOST_CANDIDATES: usize = 20;
@@ -14,7 +15,9 @@ const MOST_CANDIDATES: usize = 20;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum State {
+    #[serde(alias = "initialized")]
     Created,
+    #[serde(alias = "stopping")]
     Running,
     Paused,
     Restarting,
@@ -79,6 +82,12 @@ impl Container {
         self.labels.get("com.docker.compose.service").map(String::as_str)
     }
 
+    /// Made by `compose up`, as against a one-off `compose run`.
+    pub(super) fn is_compose_service(&self) -> bool {
+        let is_one_off = self.labels.get("com.docker.compose.oneoff").is_some_and(|is| is.eq_ignore_ascii_case("true"));
+        self.service().is_some() && !is_one_off
+    }
+
     /// "127.0.0.1:8080->80/tcp", with "*" for every address of both IP versions.
     pub(super) fn published_ports(&self) -> Vec<String> {
         let published: BTreeSet<&Port> = self.ports.iter().filter(|port| port.public != 0).collect();
@@ -110,6 +119,7 @@ fn loosely(name: &str) -> String {
     name.trim().trim_start_matches('/').to_lowercase().replace(['_', ' '], "-")
 }
 
+/// By name, id, Compose service or a part of its name. An unknown or ambiguous name is an error with candidates.
 pub(super) fn find<'a>(containers: &'a [Container], typed: &str) -> Result<&'a Container> {
     let (typed, loose) = (typed.trim().trim_start_matches('/'), loosely(typed));
     let ways: [&dyn Fn(&Container) -> bool; 5] = [
@@ -151,133 +161,4 @@ fn unknown(kind: &str, typed: &str, known: Vec<&str>) -> Error {
         (true, true) => "It has none at all.".to_owned(),
     };
     Error::caller(format!("Docker has no {kind} \"{}\". {hint}", text::truncate(typed, 80)))
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(rename_all = "PascalCase")]
-pub(super) struct Details {
-    pub created: Timestamp,
-    /// By the restart policy, since it was last started by hand.
-    pub restart_count: u32,
-    #[serde(deserialize_with = "whole_run")]
-    pub state: Run,
-    pub config: Config,
-    pub host_config: HostConfig,
-    #[serde(default, deserialize_with = "or_default")]
-    pub mounts: Vec<Mount>,
-}
-
-impl Details {
-    /// Whether a run is going on.
-    pub(super) fn is_up(&self) -> bool {
-        matches!(self.state.status, State::Running | State::Paused)
-    }
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
-pub(super) struct Run {
-    pub status: State,
-    #[serde(rename = "OOMKilled")]
-    pub oom_killed: bool,
-    /// Reset to 0 by a start.
-    pub exit_code: i64,
-    /// Why it could not be started.
-    pub error: String,
-    #[serde(deserialize_with = "unless_never")]
-    pub started_at: Option<Timestamp>,
-    #[serde(deserialize_with = "unless_never")]
-    pub finished_at: Option<Timestamp>,
-    pub health: Option<Health>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(rename_all = "PascalCase")]
-pub(super) struct Health {
-    pub status: String,
-    #[serde(default)]
-    pub failing_streak: u32,
-    #[serde(default, deserialize_with = "or_default")]
-    pub log: Vec<Probe>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
-pub(super) struct Probe {
-    #[serde(deserialize_with = "unless_never")]
-    pub start: Option<Timestamp>,
-    pub exit_code: i64,
-    pub output: String,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
-pub(super) struct Config {
-    pub tty: bool,
-    #[serde(rename = "Env", deserialize_with = "names_only")]
-    pub variable_names: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
-pub(super) struct HostConfig {
-    pub memory: u64,
-    pub nano_cpus: u64,
-    pub cpu_quota: i64,
-    pub cpu_period: u64,
-    pub pids_limit: Option<i64>,
-    pub restart_policy: RestartPolicy,
-    pub log_config: LogConfig,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
-pub(super) struct RestartPolicy {
-    pub name: String,
-    pub maximum_retry_count: u32,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub(super) struct LogConfig {
-    #[serde(rename = "Type")]
-    pub driver: String,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
-pub(super) struct Mount {
-    #[serde(rename = "Type")]
-    pub kind: String,
-    /// Of a volume.
-    pub name: Option<String>,
-    pub source: String,
-    pub destination: String,
-    #[serde(rename = "RW")]
-    pub writable: bool,
-}
-
-/// Go writes an empty list or map as null.
-pub(super) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<T, D::Error> {
-    Ok(Option::deserialize(from)?.unwrap_or_default())
-}
-
-/// Without these fields a crash would pass for a clean exit.
-fn whole_run<'de, D: Deserializer<'de>>(from: D) -> Result<Run, D::Error> {
-    let fields = serde_json::Map::deserialize(from)?;
-    let run = Run::deserialize(&fields).map_err(de::Error::custom)?;
-    let needed = if run.status == State::Exited { "ExitCode" } else { "Status" };
-    if fields.contains_key(needed) { Ok(run) } else { Err(de::Error::missing_field(needed)) }
-}
-
-/// "Never" is the year 1.
-pub(super) fn unless_never<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Timestamp>, D::Error> {
-    let text: String = or_default(from)?;
-    Ok(text.parse().ok().filter(|time| *time > Timestamp::UNIX_EPOCH))
-}
-
-/// The values are dropped here, so that nothing further on can show one.
-fn names_only<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
-    let variables: Vec<String> = or_default(from)?;
-    Ok(variables.iter().filter_map(|variable| variable.split('=').next()).map(str::to_owned).collect())
 }

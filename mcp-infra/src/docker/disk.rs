@@ -4,7 +4,8 @@ use mcp_common::{Table, number};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::container::{State, or_default};
+use super::container::State;
+use super::details::or_default;
 use crate::units::{self, MIB};
 
 /// A size of -1 means that the engine does not know it.

@@ -3,7 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
-use super::container::or_default;
+use super::details::or_default;
+use super::exit::{Cause, Exit};
 
 /// From the signal of a stop to the exit. `docker stop` waits 10 seconds unless told otherwise.
 const LONGEST_STOP: SignedDuration = SignedDuration::from_mins(2);
@@ -21,6 +22,11 @@ pub(super) struct Event {
     actor: Actor,
     #[serde(rename = "timeNano")]
     nanoseconds: i64,
+    /// Podman's. Docker has it in the action.
+    pub health_status: Option<String>,
+    /// Of a `die` on an engine that leaves `stop` events out: what its other events show.
+    #[serde(skip)]
+    pub cause: Option<Cause>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -44,6 +50,11 @@ impl Event {
         Timestamp::from_nanosecond(self.nanoseconds.into()).unwrap_or_default()
     }
 
+    /// The id of the container, image or network that it is about.
+    pub(super) fn subject(&self) -> &str {
+        &self.actor.id
+    }
+
     /// The id and name of the container whose life it marks. Probes and commands run inside one do not.
     pub(super) fn container(&self) -> Option<(&str, &str)> {
         let action = self.action.split(':').next()?;
@@ -64,50 +75,6 @@ impl Event {
     }
 }
 
-/// The end of one run.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Exit {
-    pub at: Timestamp,
-    /// The engine forgets it when the container starts again.
-    pub code: Option<i64>,
-    pub lasted: Option<SignedDuration>,
-    pub out_of_memory: bool,
-    /// By a person, a deployment, or the engine shutting down.
-    pub on_request: bool,
-}
-
-impl Exit {
-    pub(super) fn is_crash(self) -> bool {
-        !self.on_request && (self.out_of_memory || self.code != Some(0))
-    }
-
-    /// "exited with code 3"
-    pub(super) fn describe(self) -> String {
-        match self.code {
-            // The code of an OOM kill too.
-            Some(137) if self.on_request && !self.out_of_memory => {
-                "stopped on request (exit code 137, no OOM kill recorded)".to_owned()
-            }
-            Some(code) if self.on_request => format!("stopped on request (exit code {code})"),
-            None if self.on_request => "stopped on request".to_owned(),
-            _ if self.out_of_memory => "killed for lack of memory (OOM)".to_owned(),
-            Some(code) => {
-                let meaning = match code {
-                    126 => " (command cannot be run)",
-                    127 => " (command not found)",
-                    134 => " (aborted)",
-                    137 => " (SIGKILL)",
-                    139 => " (segmentation fault)",
-                    143 => " (SIGTERM)",
-                    _ => "",
-                };
-                format!("exited with code {code}{meaning}")
-            }
-            None => "exited (Docker no longer knows the code)".to_owned(),
-        }
-    }
-}
-
 /// From one container's events, oldest first.
 pub(super) fn exits(events: &[Event]) -> Vec<Exit> {
     let mut exits = Vec::new();
@@ -115,16 +82,17 @@ pub(super) fn exits(events: &[Event]) -> Vec<Exit> {
         let Some(death) = run.iter().find(|event| event.action == "die") else { continue };
         let (at, code) = (death.time(), death.exit_code());
         let within = |event: &Event, span: SignedDuration| at.duration_since(event.time()) <= span;
-        exits.push(Exit {
-            at,
-            code,
-            lasted: run.first().filter(|first| first.action == "start").map(|start| at.duration_since(start.time())),
-            out_of_memory: code != Some(0)
-                && run.iter().any(|event| event.action == "oom" && within(event, SAME_MOMENT)),
-            on_request: run
-                .iter()
-                .any(|event| event.action == "stop" || event.asks_to_stop() && within(event, LONGEST_STOP)),
-        });
+        let out_of_memory =
+            code != Some(0) && run.iter().any(|event| event.action == "oom" && within(event, SAME_MOMENT));
+        let is_request = |event: &Event| event.action == "stop" || event.asks_to_stop() && within(event, LONGEST_STOP);
+        let cause = match death.cause {
+            _ if run.iter().any(is_request) => Cause::Request,
+            Some(Cause::Request) => Cause::Request,
+            Some(Cause::Unknown) => Cause::without_record(code, out_of_memory),
+            Some(Cause::Own) | None => Cause::without_request(code),
+        };
+        let lasted = run.first().filter(|first| first.action == "start").map(|start| at.duration_since(start.time()));
+        exits.push(Exit { at, code, lasted, out_of_memory, cause });
     }
     exits
 }

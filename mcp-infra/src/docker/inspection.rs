@@ -6,11 +6,13 @@ use mcp_common::{Table, number};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::container::{Mount, Probe, State};
+use super::container::State;
+use super::details::{Mount, Probe};
 use super::events::Event;
+use super::exit::Cause;
 use super::listing::{memory_percent_of_limit, mib};
 use super::sighting::Sighting;
-use super::trouble::{Judge, age};
+use super::trouble::{Judge, Trouble, age};
 use crate::wording::one_line;
 
 const MOST_EVENTS: usize = 10;
@@ -83,7 +85,7 @@ pub(super) fn summary(seen: &Sighting, judge: &Judge<'_>) -> String {
         (State::Exited, _) => "is stopped".to_owned(),
         (state, _) => format!("is {}", state.word()),
     };
-    let trouble = judge.trouble(seen).map(|trouble| trouble.evidence);
+    let trouble = judge.trouble(seen).filter(Trouble::is_problem).map(|trouble| trouble.evidence);
     let health = seen.health().filter(|_| trouble.is_none()).map(|health| format!(" and is {}", health.status));
     let mut sentences = vec![format!("{} {state}{}.", seen.container.name(), health.unwrap_or_default())];
     sentences.extend(trouble.as_ref().map(|evidence| format!("Problem: {evidence}.")));
@@ -100,6 +102,13 @@ pub(super) fn summary(seen: &Sighting, judge: &Judge<'_>) -> String {
             .push(format!("Its last start failed: {}.", one_line(&seen.details.state.error, LONGEST_PROBE_OUTPUT)));
     }
     sentences.join(" ")
+}
+
+/// Only where the engine's short memory leaves the last exit in doubt.
+pub(super) fn memory_note(seen: &Sighting) -> Option<String> {
+    let exit = seen.last_exit().filter(|exit| exit.cause == Cause::Unknown || exit.code.is_none())?;
+    let from = seen.events_from.filter(|from| *from > exit.at)?;
+    Some(format!("Docker remembers events only from {}, which is after its last exit.", shown(from)))
 }
 
 impl Inspection {
@@ -128,7 +137,7 @@ impl Inspection {
                 (name, most) => format!("{name}:{most}"),
             },
             cpu_percent_of_core: seen.usage.cpu_percent.map(tenths),
-            cpu_limit_cores: seen.cpu_limit(),
+            cpu_limit_cores: details.cpu_limit(),
             cpu_throttled_percent: seen.usage.throttled_percent.map(tenths),
             memory_mib: seen.usage.memory_bytes.map(mib),
             memory_limit_mib: seen.memory_limit().map(mib),

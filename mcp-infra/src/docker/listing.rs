@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::container::State;
+use super::observe::MOST_NAMED;
 use super::sighting::Sighting;
 use super::trouble::{Judge, Trouble, age};
 use crate::units::{self, MIB};
@@ -62,7 +63,7 @@ fn ports(seen: &Sighting) -> Option<String> {
     (!ports.is_empty()).then(|| ports.join(", "))
 }
 
-/// The summary, and the rows: worst first, then the busiest. A stopped container needs a recent problem, or `all`.
+/// The summary, and the rows: worst first, then the busiest. A stopped container needs trouble, or `all`.
 pub(super) fn list(sightings: &[Sighting], all: bool, judge: &Judge<'_>) -> (String, Table<ContainerRow>) {
     let mut judged: Vec<(&Sighting, Option<Trouble>)> =
         sightings.iter().map(|seen| (seen, judge.trouble(seen))).collect();
@@ -81,7 +82,8 @@ pub(super) fn list(sightings: &[Sighting], all: bool, judge: &Judge<'_>) -> (Str
     let troubled: Vec<String> = judged
         .iter()
         .filter_map(|(seen, trouble)| {
-            let headline = trouble.as_ref()?.evidence.split([':', '(', ',']).next()?.trim();
+            let problem = trouble.as_ref().filter(|trouble| trouble.is_problem())?;
+            let headline = problem.evidence.split([':', '(', ',']).next()?.trim();
             Some(format!("{} ({headline})", seen.container.name()))
         })
         .collect();
@@ -92,10 +94,15 @@ pub(super) fn list(sightings: &[Sighting], all: bool, judge: &Judge<'_>) -> (Str
         }
         _ => format!("In trouble: {}.", text::list(&troubled)),
     });
+    let is_doubt = |trouble: &Option<Trouble>| trouble.as_ref().is_some_and(|trouble| !trouble.is_problem());
+    let doubts: Vec<&str> =
+        judged.iter().filter(|(_, trouble)| is_doubt(trouble)).map(|(seen, _)| seen.container.name()).collect();
+    if !doubts.is_empty() {
+        sentences.push(format!("Unexplained, but like a stop: the exit of {}.", text::some_of(doubts, MOST_NAMED)));
+    }
     sentences.extend(heaviest(sightings));
     if judged.len() < sightings.len() {
-        sentences
-            .push(format!("all=true adds the {} stopped without a recent problem.", sightings.len() - judged.len()));
+        sentences.push(format!("all=true adds the {} stopped without a problem.", sightings.len() - judged.len()));
     }
     (sentences.join(" "), judged.into_iter().map(|(seen, trouble)| row(seen, trouble, judge)).collect())
 }
@@ -115,7 +122,7 @@ fn heaviest(sightings: &[Sighting]) -> Option<String> {
 }
 
 fn row(seen: &Sighting, trouble: Option<Trouble>, judge: &Judge<'_>) -> ContainerRow {
-    let run = &seen.details.state;
+    let (run, trouble) = (&seen.details.state, trouble.filter(Trouble::is_problem));
     ContainerRow {
         name: seen.container.name().to_owned(),
         state: seen.state(),

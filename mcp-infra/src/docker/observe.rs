@@ -1,33 +1,35 @@
 //! Asks the engine about many containers at once, within one deadline. What fails does not hold up the rest.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::time::Duration;
 
 use futures_util::future::{join, join_all};
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
+use mcp_common::text::some_of;
 use mcp_common::{Error, Result};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 
 use super::client::{Engine, NAME};
-use super::container::{Container, Details, State};
+use super::container::{Container, State};
+use super::details::Details;
 use super::events::Event;
-use super::log_lines::LogLine;
-use super::sighting::{LastWords, Sighting, cpu_limit};
+use super::last_words::LastWords;
+use super::project;
+use super::sighting::{Sighting, is_meant_to_run};
 use super::usage::Usage;
 use crate::survey::Consumer;
 use crate::time::Window;
 
-/// Each takes up to three connections, and a process may have as few as 256 open files.
-const MOST_AT_ONCE: usize = 70;
-const LAST_LINES: usize = 50;
-/// Asked for beyond the period, to learn whether the engine's memory reaches its start.
-const EVENTS_MARGIN: SignedDuration = SignedDuration::from_hours(24);
+/// In one sentence.
+pub(super) const MOST_NAMED: usize = 5;
 
 pub(super) struct Plan {
     pub now: Timestamp,
-    /// Only a run that ended in it has its log read.
-    pub window: Window,
+    /// The events are wanted from this time on.
+    pub events_from: Timestamp,
+    /// Of a job that crashed before this, the log is not read.
+    pub crashes_from: Timestamp,
     pub measure: Measure,
     pub patience: Duration,
 }
@@ -48,6 +50,7 @@ pub(super) struct Observation {
     pub unread: Vec<(String, Error)>,
     /// Containers whose CPU and memory are not known.
     pub unmeasured: Vec<(String, Error)>,
+    is_podman: bool,
 }
 
 impl Observation {
@@ -60,6 +63,15 @@ impl Observation {
         let error = self.events.as_ref().err()?;
         Some(format!("Docker's events were not read, so the cause of an exit may be missing: {error}"))
     }
+
+    pub(super) fn throttling_note(&self) -> Option<String> {
+        let is_limited = |seen: &&Sighting| seen.usage.cpu_percent.is_some() && seen.details.cpu_limit().is_some();
+        let limited: Vec<&str> = self.sightings.iter().filter(is_limited).map(|seen| seen.container.name()).collect();
+        (self.is_podman && !limited.is_empty()).then(|| {
+            let names = some_of(limited, MOST_NAMED);
+            format!("Podman does not report throttling. For {names}, CPU use was compared with the limit instead.")
+        })
+    }
 }
 
 /// "could not measure api and 2 more: Docker gave no answer in time."
@@ -69,13 +81,23 @@ pub(super) fn gap(verb: &str, failures: &[(String, Error)]) -> Option<String> {
     Some(format!("{verb} {name}{more}: {error}"))
 }
 
-pub(super) async fn observe(engine: &Engine, containers: Vec<Container>, plan: &Plan) -> Observation {
+/// Those of the engine's `containers` that are wanted.
+pub(super) async fn observe(
+    engine: &Engine,
+    containers: Vec<Container>,
+    is_wanted: impl Fn(&Container) -> bool,
+    plan: &Plan,
+) -> Observation {
     let deadline = Instant::now() + plan.patience;
-    let (turns, slow_turns) = (Semaphore::new(MOST_AT_ONCE), Semaphore::new(MOST_AT_ONCE));
+    let (turns, slow_turns) = (Semaphore::new(engine.most_at_once()), Semaphore::new(engine.most_at_once()));
     let observer = Observer { engine, plan, deadline, turns, slow_turns };
-    let start = plan.window.start.checked_sub(EVENTS_MARGIN).unwrap_or(plan.window.start);
+    // How the rest of a stopped project ended bears on each of its services.
+    let stopped_projects = project::wholly_stopped(&containers, &is_wanted);
+    let is_needed = |container: &Container| is_wanted(container) || project::is_among(container, &stopped_projects);
+    let containers: Vec<Container> = containers.into_iter().filter(is_needed).collect();
     let each = join_all(containers.iter().map(|container| observer.look_at(container)));
-    let (events, replies) = join(by(deadline, engine.events(Window { start, end: plan.now })), each).await;
+    let events = by(deadline, engine.events(Window { start: plan.events_from, end: plan.now }));
+    let (events, replies) = join(events, each).await;
 
     let mut events_by_id: HashMap<String, Vec<Event>> = HashMap::new();
     for event in events.iter().flatten() {
@@ -83,7 +105,14 @@ pub(super) async fn observe(engine: &Engine, containers: Vec<Container>, plan: &
             events_by_id.entry(id.to_owned()).or_default().push(event.clone());
         }
     }
-    let mut seen = Observation { sightings: Vec::new(), events, unread: Vec::new(), unmeasured: Vec::new() };
+    let mut seen = Observation {
+        sightings: Vec::new(),
+        events,
+        unread: Vec::new(),
+        unmeasured: Vec::new(),
+        is_podman: engine.is_podman(),
+    };
+    let events_from = seen.remembers_from();
     for (container, reply) in containers.into_iter().zip(replies) {
         match reply {
             Ok(Some(Look { details, last_words, usage })) => {
@@ -97,13 +126,17 @@ pub(super) async fn observe(engine: &Engine, containers: Vec<Container>, plan: &
                     details,
                     usage: usage.unwrap_or_default(),
                     events,
+                    events_from,
                     last_words,
+                    stopped_with_project: false,
                 });
             }
-            Ok(None) => {}
-            Err(error) => seen.unread.push((container.name().to_owned(), error)),
+            Err(error) if is_wanted(&container) => seen.unread.push((container.name().to_owned(), error)),
+            Ok(None) | Err(_) => {}
         }
     }
+    project::mark_joint_stops(&mut seen.sightings, &stopped_projects);
+    seen.sightings.retain(|sighting| is_wanted(&sighting.container));
     seen
 }
 
@@ -135,16 +168,20 @@ impl Observer<'_> {
 
     async fn words_before_crash(&self, container: &Container, details: &Details) -> Option<LastWords> {
         let may_have_crashed = if details.is_up() { details.restart_count > 0 } else { details.state.exit_code != 0 };
-        let ended = details.state.finished_at.filter(|at| may_have_crashed && *at >= self.plan.window.start)?;
+        let may_be_down = !details.is_up() && is_meant_to_run(container, details);
+        let ended = details
+            .state
+            .finished_at
+            .filter(|at| may_have_crashed && (may_be_down || *at >= self.plan.crashes_from))?;
         let _turn = self.turns.acquire().await;
         // The exit is reported without them, as it must be when the log driver keeps nothing.
-        by(self.deadline, last_words(self.engine, container.name(), details, ended)).await.unwrap_or_default()
+        by(self.deadline, LastWords::read(self.engine, container.name(), details, ended)).await.unwrap_or_default()
     }
 
     async fn measure(&self, container: &Container, details: &Details) -> Result<Option<Usage>> {
         let is_wanted = match self.plan.measure {
             Measure::None => false,
-            Measure::Limited => cpu_limit(details).is_some(),
+            Measure::Limited => details.cpu_limit().is_some(),
             Measure::All => true,
         };
         if !is_wanted || !matches!(container.state, State::Running | State::Paused) {
@@ -152,9 +189,11 @@ impl Observer<'_> {
         }
         let _turn = self.slow_turns.acquire().await;
         let mut usage = by(self.deadline, self.engine.usage(container)).await?;
-        if let Some(usage) = usage.as_mut().filter(|usage| usage.is_newly_throttled()) {
+        if let Some((usage, limit)) = usage.as_mut().zip(details.cpu_limit())
+            && usage.needs_second_look(limit)
+        {
             let again = by(self.deadline, self.engine.usage(container)).await.ok().flatten();
-            usage.throttled_again_percent = again.and_then(|again| again.throttled_percent);
+            usage.stays_pinned = again.is_some_and(|again| again.is_pinned(limit));
         }
         Ok(usage)
     }
@@ -162,7 +201,7 @@ impl Observer<'_> {
 
 /// The running containers that could be measured in time.
 pub(super) async fn consumers(engine: &Engine, patience: Duration) -> Result<Vec<Consumer>> {
-    let (deadline, turns) = (Instant::now() + patience, Semaphore::new(MOST_AT_ONCE));
+    let (deadline, turns) = (Instant::now() + patience, Semaphore::new(engine.most_at_once()));
     let containers = by(deadline, engine.running()).await?;
     let measure = async |container: &Container| {
         let _turn = turns.acquire().await;
@@ -179,32 +218,4 @@ pub(super) async fn consumers(engine: &Engine, patience: Duration) -> Result<Vec
 
 async fn by<T>(deadline: Instant, question: impl Future<Output = Result<T>>) -> Result<T> {
     timeout_at(deadline, question).await.map_err(|_| Error::service(NAME, "gave no answer in time."))?
-}
-
-async fn last_words(engine: &Engine, name: &str, details: &Details, ended: Timestamp) -> Result<Option<LastWords>> {
-    // A line's time is when the engine read it, which can be just after the exit or just before the next start.
-    let next_start = details.state.started_at.filter(|_| details.is_up());
-    let end = next_start.and_then(|start| ended.checked_add(start.duration_since(ended) / 2).ok());
-    let (mut lines, mut total) = (VecDeque::new(), 0);
-    let keep = |lines: &mut VecDeque<String>, line: LogLine<'_>| {
-        if end.is_none_or(|end| line.time <= end) {
-            lines.push_back(line.text.to_owned());
-            lines.drain(..lines.len().saturating_sub(LAST_LINES));
-        }
-    };
-    let count_and_keep = |line: LogLine<'_>| {
-        total += 1;
-        keep(&mut lines, line);
-    };
-    engine.log_of_inspected(name, details, None, Some(LAST_LINES)).await?.read_all(count_and_keep).await?;
-    // The run after it has filled the tail. A period makes the engine read the log from its start, so it comes second.
-    if let Some(end) = end.filter(|_| lines.is_empty() && total > 0) {
-        let start = ended.checked_sub(SignedDuration::from_mins(1)).unwrap_or(ended);
-        engine
-            .log_of_inspected(name, details, Some(Window { start, end }), None)
-            .await?
-            .read_all(|line| keep(&mut lines, line))
-            .await?;
-    }
-    Ok(LastWords::choose(lines.iter()))
 }

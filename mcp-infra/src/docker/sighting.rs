@@ -2,29 +2,12 @@
 
 use jiff::Timestamp;
 
-use super::container::{Container, Details, Health, State};
-use super::events::{self, Event, Exit, SAME_MOMENT};
+use super::container::{Container, State};
+use super::details::{Details, Health};
+use super::events::{self, Event, SAME_MOMENT};
+use super::exit::{Cause, Exit, SIGKILL};
+use super::last_words::LastWords;
 use super::usage::Usage;
-use crate::wording::one_line;
-
-/// SIGINT, SIGKILL and SIGTERM: what Ctrl-C and `docker stop` leave behind.
-const STOP_CODES: [i64; 3] = [130, 137, 143];
-const DEFAULT_CPU_PERIOD: u64 = 100_000;
-const LONGEST_QUOTE: usize = 140;
-const ERROR_WORDS: [&str; 12] = [
-    "error",
-    "fatal",
-    "panic",
-    "exception",
-    "fail",
-    "emerg",
-    "denied",
-    "refused",
-    "cannot",
-    "can't",
-    "unable",
-    "not found",
-];
 
 pub(super) struct Sighting {
     pub container: Container,
@@ -32,7 +15,11 @@ pub(super) struct Sighting {
     pub usage: Usage,
     /// Its own, oldest first.
     pub events: Vec<Event>,
+    /// The time of the oldest event that the engine remembers, of any container.
+    pub events_from: Option<Timestamp>,
     pub last_words: Option<LastWords>,
+    /// Its whole Compose project stopped when it did.
+    pub stopped_with_project: bool,
 }
 
 impl Sighting {
@@ -49,9 +36,8 @@ impl Sighting {
         Some(self.details.host_config.memory).filter(|limit| *limit > 0)
     }
 
-    /// In cores.
-    pub(super) fn cpu_limit(&self) -> Option<f64> {
-        cpu_limit(&self.details)
+    pub(super) fn is_meant_to_run(&self) -> bool {
+        is_meant_to_run(&self.container, &self.details)
     }
 
     /// The start of the run that is going on.
@@ -67,27 +53,40 @@ impl Sighting {
         if self.details.is_up() {
             // A start by hand resets the count, and wipes what is known of the exit before it.
             let was_automatic = self.details.restart_count > 0;
-            let unseen = Exit { at, code: None, lasted: None, out_of_memory: false, on_request: !was_automatic };
-            let exit = seen.unwrap_or(unseen);
-            return Some(Exit { at, out_of_memory: exit.out_of_memory || run.oom_killed && was_automatic, ..exit });
+            let cause = if was_automatic { Cause::Own } else { Cause::Unknown };
+            let exit = seen.unwrap_or(Exit { at, code: None, lasted: None, out_of_memory: false, cause });
+            let is_flagged = run.oom_killed && was_automatic && exit.code.is_none_or(|code| code == SIGKILL);
+            let cause = if exit.cause == Cause::Unknown { cause } else { exit.cause };
+            return Some(Exit { at, out_of_memory: exit.out_of_memory || is_flagged, cause, ..exit });
         }
-        let out_of_memory = run.oom_killed && run.exit_code != 0 || seen.is_some_and(|exit| exit.out_of_memory);
-        let would_restart =
-            matches!(self.details.host_config.restart_policy.name.as_str(), "always" | "unless-stopped");
-        let looks_stopped = STOP_CODES.contains(&run.exit_code) && !out_of_memory;
-        let on_request = self.state() != State::Restarting
-            && run.error.is_empty()
-            && (would_restart || seen.map_or(looks_stopped, |exit| exit.on_request || run.exit_code == STOP_CODES[0]));
         let lasted = run.started_at.map(|start| at.duration_since(start));
-        Some(Exit { at, code: Some(run.exit_code), lasted, out_of_memory, on_request })
+        if lasted.is_some_and(|lasted| lasted < -SAME_MOMENT) {
+            // The record is of an earlier run: Podman writes none when the machine goes down.
+            return None;
+        }
+        let code = Some(run.exit_code);
+        let out_of_memory = run.oom_killed && run.exit_code != 0 || seen.is_some_and(|exit| exit.out_of_memory);
+        let cause = match (run.stopped_by_user, seen) {
+            _ if self.state() == State::Restarting || !run.error.is_empty() => Cause::Own,
+            (Some(true), _) => Cause::Request,
+            (Some(false), _) => Cause::without_request(code),
+            // Only a request keeps Docker from following its policy.
+            _ if self.details.is_due_a_restart() => Cause::Request,
+            (None, Some(exit)) if exit.cause != Cause::Unknown => exit.cause,
+            (None, _) => Cause::without_record(code, out_of_memory),
+        };
+        Some(Exit { at, code, lasted, out_of_memory, cause })
     }
 
     /// "exited with code 3; last error: no config"
     pub(super) fn explain(&self, exit: Exit) -> String {
         let mut parts = vec![exit.describe()];
-        if exit.out_of_memory && !exit.on_request {
+        if exit.out_of_memory && exit.is_crash() {
             let limit = self.memory_limit().map(|limit| format!("its limit is {}", crate::units::bytes(limit)));
             parts.push(limit.unwrap_or_else(|| "it has no limit of its own".to_owned()));
+        }
+        if exit.cause == Cause::Unknown && self.stopped_with_project {
+            parts.push("its whole project stopped then, as with `compose stop`".to_owned());
         }
         match &self.last_words {
             Some(words) if exit.is_crash() && words.is_error => parts.push(format!("last error: {}", words.line)),
@@ -98,50 +97,7 @@ impl Sighting {
     }
 }
 
-pub(super) fn cpu_limit(details: &Details) -> Option<f64> {
-    let limits = &details.host_config;
-    let period = if limits.cpu_period == 0 { DEFAULT_CPU_PERIOD } else { limits.cpu_period };
-    [limits.nano_cpus as f64 / 1e9, limits.cpu_quota as f64 / period as f64].into_iter().find(|cores| *cores > 0.0)
-}
-
-/// The line of a log that best says why a run ended.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct LastWords {
-    line: String,
-    is_error: bool,
-}
-
-impl LastWords {
-    /// From a run's last lines, oldest first.
-    pub(super) fn choose<'a>(mut lines: impl DoubleEndedIterator<Item = &'a String> + Clone) -> Option<Self> {
-        let names_an_error = |line: &&String| {
-            let lower = line.to_lowercase();
-            // A stack trace's frames are indented, and often have such a word in a name.
-            !line.starts_with('\t') && !line.starts_with("  ") && ERROR_WORDS.iter().any(|word| lower.contains(word))
-        };
-        let error = lines.clone().rfind(names_an_error);
-        let line = error.or_else(|| lines.rfind(|line| !line.trim().is_empty()))?;
-        Some(Self { line: quote(line), is_error: error.is_some() })
-    }
-}
-
-/// Text from a container as one short line, masked before it is cut.
-pub(super) fn quote(said: &str) -> String {
-    one_line(said, LONGEST_QUOTE)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_last_error_is_preferred_to_the_last_line_and_to_stack_frames() {
-        let chosen = |log: &str| {
-            LastWords::choose(log.lines().map(str::to_owned).collect::<Vec<_>>().iter()).map(|words| words.line)
-        };
-        let trace = "error: old\nIOException: pg://app:hunter2@db\n\tat ErrorHandler.run\nbye";
-        assert_eq!(chosen(trace).unwrap(), "IOException: pg://app:***@db");
-        assert_eq!(chosen("starting\n\x1b[31mno config\x1b[0m\n \n").unwrap(), "no config");
-        assert_eq!(chosen(""), None);
-    }
+/// A service, as against a one-off job.
+pub(super) fn is_meant_to_run(container: &Container, details: &Details) -> bool {
+    details.has_restart_policy() || container.is_compose_service()
 }

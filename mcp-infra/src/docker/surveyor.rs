@@ -9,13 +9,15 @@ use mcp_common::duration::whole_second;
 use mcp_common::{Error, text};
 use tokio::time::Instant;
 
-use super::client::{Docker, NAME};
+use super::client::NAME;
 use super::events::Event;
+use super::finder::Docker;
 use super::history::episode;
-use super::observe::{Measure, Observation, Plan, consumers, gap, observe};
+use super::observe::{MOST_NAMED, Measure, Observation, Plan, consumers, gap, observe};
+use super::onset::KnownLoops;
 use super::sighting::Sighting;
-use super::trouble::{Judge, Kind, Trouble};
-use crate::survey::{Consumer, Finding, Origin, Scope, Survey, Surveyor, Topic, call};
+use super::trouble::{Judge, Kind, SETTLED, Trouble};
+use crate::survey::{Consumer, Finding, Origin, Scope, Severity, Survey, Surveyor, Topic, call};
 
 impl Surveyor for Docker {
     fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
@@ -30,8 +32,11 @@ impl Surveyor for Docker {
                     let patience = Duration::from_secs_f64(scope.thresholds.source_timeout_seconds)
                         .saturating_sub(began.elapsed());
                     let measure = if scope.wants_present { Measure::Limited } else { Measure::None };
-                    let plan = Plan { now: scope.now, window: scope.window, measure, patience };
-                    report(&mut survey, &observe(&engine, containers, &plan).await, &engine.host(), scope);
+                    // A loop counts however short the period is.
+                    let (events_from, crashes_from) = (scope.window.start, scope.window.start.min(scope.now - SETTLED));
+                    let plan = Plan { now: scope.now, events_from, crashes_from, measure, patience };
+                    let seen = observe(&engine, containers, |_| true, &plan).await;
+                    report(&mut survey, &seen, &engine.host(), scope, &self.known_loops);
                 }
                 Ok(None) => survey.absent(NAME, self.why_absent()),
                 Err(error) => survey.failed(NAME, &error),
@@ -54,29 +59,45 @@ impl Surveyor for Docker {
     }
 }
 
-fn report(survey: &mut Survey, seen: &Observation, host: &str, scope: &Scope) {
+fn report(survey: &mut Survey, seen: &Observation, host: &str, scope: &Scope, known_loops: &KnownLoops) {
     survey.only_host = Some(host.to_owned());
-    let judge = Judge { now: scope.now, recent_from: scope.window.start, thresholds: &scope.thresholds };
+    let past_until = Some(scope.window.end).filter(|_| !scope.wants_present);
+    let judge = Judge { now: scope.now, recent_from: scope.window.start, past_until, thresholds: &scope.thresholds };
     let past = |events: &[Event], sighting: Option<&Sighting>| {
         let episode =
             scope.wants_history.then(|| episode(events, sighting, scope.window, scope.thresholds.crash_loop_restarts));
         episode.flatten().map(|(trouble, last)| (trouble, Some(last)))
     };
-    let mut older = Vec::new();
+    let (mut undated, mut unexplained) = (Vec::new(), Vec::new());
     for sighting in &seen.sightings {
         let name = sighting.container.name();
-        let present = judge.trouble(sighting).filter(|_| scope.wants_present).map(|trouble| (trouble, None));
-        older.extend(present.as_ref().filter(|(trouble, _)| trouble.may_be_older(sighting)).map(|_| name));
-        let found = present.or_else(|| past(&sighting.events, Some(sighting)));
+        let mut lasting = judge.trouble(sighting);
+        unexplained.extend(lasting.take_if(|trouble| !trouble.is_problem()).map(|_| name));
+        if let Some(trouble) = &mut lasting {
+            if let Some(onset) = trouble.restarts {
+                trouble.since = Some(known_loops.earliest(&sighting.container.id, onset, scope.now));
+                undated.extend((!onset.is_exact).then_some(name));
+            }
+            // It had begun by then, but only later signs of it have a date.
+            trouble.since.take_if(|since| past_until.is_some_and(|until| *since > until));
+        }
+        let found = match (lasting, past(&sighting.events, Some(sighting))) {
+            (Some(lasting), Some(over)) if !scope.wants_present && over.0.severity > lasting.severity => Some(over),
+            (Some(lasting), _) => Some((lasting, None)),
+            (None, over) => over,
+        };
         survey.findings.extend(found.map(|(trouble, ended)| finding(name, host, trouble, ended)));
     }
-    if !older.is_empty() {
-        let names = text::list(older);
-        survey.notes.push(format!(
-            "Read `since` as \"since at least\" for {}: earlier restarts have no date.",
-            text::truncate(&names, 120)
-        ));
+    if !undated.is_empty() {
+        let names = text::some_of(undated, MOST_NAMED);
+        survey.notes.push(format!("The first restarts of {names} have no date, so `since` is not exact."));
     }
+    if !unexplained.is_empty() {
+        let names = text::some_of(unexplained, MOST_NAMED);
+        let why = format!("{names} ended by a signal, as in a stop, but nothing records who sent it");
+        survey.blind("unexplained container exits", why);
+    }
+    survey.notes.extend(seen.throttling_note());
     for (name, events) in events_of_removed(seen) {
         survey.findings.extend(past(&events, None).map(|(trouble, ended)| Finding {
             subject: format!("container {name} (since removed)"),
@@ -136,7 +157,8 @@ fn cover(survey: &mut Survey, seen: &Observation, scope: &Scope) {
         }
         Ok(_) => {}
     }
-    let knows_period = remembers_from.is_some_and(|from| from <= scope.window.end) || !survey.findings.is_empty();
+    let knows_period = remembers_from.is_some_and(|from| from <= scope.window.end)
+        || survey.findings.iter().any(|finding| finding.severity > Severity::Info);
     if scope.wants_present || knows_period {
         survey.checked(NAME, text::count(seen.sightings.len(), "container"));
     } else if seen.events.is_ok() {
@@ -150,7 +172,7 @@ fn cover(survey: &mut Survey, seen: &Observation, scope: &Scope) {
         let unmeasured = names(&seen.unmeasured);
         let is_unmeasured = |sighting: &&Sighting| unmeasured.contains(sighting.container.name());
         // Without a CPU limit there is no throttling to miss.
-        if seen.sightings.iter().filter(is_unmeasured).any(|sighting| sighting.cpu_limit().is_some()) {
+        if seen.sightings.iter().filter(is_unmeasured).any(|sighting| sighting.details.cpu_limit().is_some()) {
             survey.failed(NAME, &Error::service(NAME, problem));
         } else {
             survey.notes.push(format!("{NAME} {problem}"));

@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use mcp_common::duration::whole_second;
 use mcp_common::{Answer, Check, Json, Paging, Result, Table, Toolset, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::client::{Docker, NAME};
-use super::container;
+use super::client::NAME;
+use super::container::{self, Container};
+use super::finder::Docker;
 use super::inspection::{self, Inspection};
 use super::listing::{self, Listing};
 use super::observe::{Measure, Observation, Plan, gap, observe};
@@ -19,9 +19,8 @@ use super::several::names_in;
 use super::trouble::Judge;
 use crate::shared::Shared;
 use crate::thresholds::Thresholds;
-use crate::time::Window;
 
-/// How long a crash counts as a problem.
+/// How long a job's crash, or one that a restart has ended, counts as a problem.
 const RECENT: SignedDuration = SignedDuration::from_hours(1);
 const PATIENCE: Duration = Duration::from_secs(15);
 
@@ -47,7 +46,7 @@ async fn check(docker: Docker) -> Result<Check> {
 struct ListContainers {
     /// Part of a name, image or Compose project; "a,b" for several. Matches stopped containers too.
     name: Option<String>,
-    /// Also stopped containers that have no recent problem.
+    /// Also stopped containers that have no problem.
     all: Option<bool>,
     #[serde(flatten)]
     paging: Paging,
@@ -66,11 +65,12 @@ impl DockerTools {
     #[tool]
     async fn list_docker_containers(&self, Parameters(args): Parameters<ListContainers>) -> Result<Json<Listing>> {
         let engine = self.docker.engine().await?;
-        let mut containers = engine.containers().await?;
+        let containers = engine.containers().await?;
         let (total, judge) = (containers.len(), self.judge());
         let name = args.name.as_deref().map(str::trim);
-        containers.retain(|container| name.is_none_or(|name| names_in(name).any(|one| container.matches(one))));
-        let seen = observe(&engine, containers, &plan(judge.recent_from)).await;
+        let is_wanted =
+            |container: &Container| name.is_none_or(|name| names_in(name).any(|one| container.matches(one)));
+        let seen = observe(&engine, containers, is_wanted, &plan(&judge, judge.recent_from)).await;
         let (mut summary, rows) = match (seen.sightings.is_empty(), seen.unread.first(), name) {
             (false, ..) => listing::list(&seen.sightings, args.all.unwrap_or(name.is_some()), &judge),
             (true, Some((_, error)), _) => return Err(error.clone()),
@@ -96,15 +96,14 @@ impl DockerTools {
         Parameters(args): Parameters<InspectContainer>,
     ) -> Result<Json<Inspection>> {
         let engine = self.docker.engine().await?;
-        let container = engine.find(&args.name).await?;
-        let removed = container::removed(container.name());
-        let seen = observe(&engine, vec![container], &plan(Timestamp::UNIX_EPOCH)).await;
+        let (containers, judge) = (engine.containers().await?, self.judge());
+        let found = container::find(&containers, &args.name)?;
+        let (id, removed) = (found.id.clone(), container::removed(found.name()));
+        let seen = observe(&engine, containers, |other| other.id == id, &plan(&judge, Timestamp::UNIX_EPOCH)).await;
         let sighting =
             seen.sightings.first().ok_or_else(|| seen.unread.first().map_or(removed, |(_, error)| error.clone()))?;
-        let is_forgotten = |from: &Timestamp| *from > sighting.details.created;
-        let memory = seen.remembers_from().filter(is_forgotten);
-        Ok(Answer::new(inspection::summary(sighting, &self.judge()), Inspection::of(sighting, engine.describe()))
-            .notes(memory.map(|from| format!("Docker remembers events only from {}.", whole_second(from))))
+        Ok(Answer::new(inspection::summary(sighting, &judge), Inspection::of(sighting, engine.describe()))
+            .notes(inspection::memory_note(sighting))
             .notes(notes(&seen)))
     }
 }
@@ -112,15 +111,20 @@ impl DockerTools {
 impl DockerTools {
     fn judge(&self) -> Judge<'_> {
         let now = call::now();
-        Judge { now, recent_from: now.checked_sub(RECENT).unwrap_or(now), thresholds: &self.thresholds }
+        Judge {
+            now,
+            recent_from: now.checked_sub(RECENT).unwrap_or(now),
+            past_until: None,
+            thresholds: &self.thresholds,
+        }
     }
 }
 
-fn plan(start: Timestamp) -> Plan {
-    let now = call::now();
+fn plan(judge: &Judge<'_>, crashes_from: Timestamp) -> Plan {
     Plan {
-        now,
-        window: Window { start, end: now },
+        now: judge.now,
+        events_from: judge.recent_from,
+        crashes_from,
         measure: Measure::All,
         patience: PATIENCE.min(call::time_left() / 2),
     }
@@ -128,5 +132,5 @@ fn plan(start: Timestamp) -> Plan {
 
 fn notes(seen: &Observation) -> impl Iterator<Item = String> {
     let usage = gap("could not measure", &seen.unmeasured).map(|problem| format!("{NAME} {problem}"));
-    usage.into_iter().chain(seen.events_note())
+    usage.into_iter().chain(seen.events_note()).chain(seen.throttling_note())
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::container::{or_default, unless_never};
+use super::details::{or_default, unless_never};
 
 /// Five seconds of work, at the usual 100 ms each. Fewer say nothing about a lasting limit.
 const FEWEST_PERIODS: u64 = 50;
@@ -69,24 +69,36 @@ pub(super) struct Usage {
     /// Of the scheduling periods between the two samples.
     pub throttled_percent: Option<f64>,
     pub throttled_since_start_percent: Option<f64>,
-    /// From a second look, which is taken only if [`Self::is_newly_throttled`].
-    pub throttled_again_percent: Option<f64>,
+    /// It was at its limit in a second look too, which is taken only if [`Self::needs_second_look`].
+    pub stays_pinned: bool,
 }
 
 impl Usage {
-    /// Held at its limit now, though for most of its life it was not.
-    pub(super) fn is_newly_throttled(self) -> bool {
-        self.throttled_percent
-            .zip(self.throttled_since_start_percent)
-            .is_some_and(|(now, overall)| now >= PINNED_PERCENT && overall < now / 2.0)
+    /// Doing all that a limit of so many cores allows. Without counts of throttling, the CPU figure tells.
+    pub(super) fn is_pinned(self, limit: f64) -> bool {
+        self.throttled_percent.or(self.cpu_percent.map(|percent| percent / limit)) >= Some(PINNED_PERCENT)
     }
 
-    pub(super) fn stays_throttled(self) -> bool {
-        self.throttled_again_percent.is_some_and(|again| again >= PINNED_PERCENT)
+    /// Pinned now, and its life so far does not show that this is more than one busy moment.
+    pub(super) fn needs_second_look(self, limit: f64) -> bool {
+        let is_new = match self.throttled_percent {
+            Some(now) => self.throttled_since_start_percent.is_some_and(|overall| overall < now / 2.0),
+            None => true,
+        };
+        is_new && self.is_pinned(limit)
     }
 }
 
 impl Stats {
+    /// It has nothing earlier to compare with, as Podman's never do.
+    pub(super) fn is_lone_sample(&self) -> bool {
+        self.read.is_some() && self.preread.is_none()
+    }
+
+    pub(super) fn after(self, earlier: Self) -> Self {
+        Self { preread: earlier.read, cpu_before: earlier.cpu, ..self }
+    }
+
     pub(super) fn usage(&self) -> Option<Usage> {
         let read = self.read?;
         // The clock, because Podman's `system_cpu_usage` has another basis than Docker's.
@@ -104,7 +116,7 @@ impl Stats {
                 1,
             ),
             throttled_since_start_percent: share(now.throttled_periods, now.periods, FEWEST_PERIODS),
-            throttled_again_percent: None,
+            stays_pinned: false,
         })
     }
 }

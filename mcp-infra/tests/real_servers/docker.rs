@@ -1,16 +1,16 @@
 use std::time::Duration;
 
-use jiff::Timestamp;
 use mcp_common::testing::{Era, assert_mentions, rows};
 use serde_json::json;
 
 use crate::dockerd::Dockerd;
+use crate::findings::{about, assert_ongoing, moment, time, wait_until_past};
 
 #[tokio::test]
 #[ignore = "needs dockerd"]
 async fn planted_faults_are_named_with_their_causes_and_nothing_else_is() {
     let engine = Dockerd::start();
-    let run = |name, options: &str, script| engine.run(name, &options.split_whitespace().collect::<Vec<_>>(), script);
+    let run = |name, options, script| engine.plant(name, options, script);
     run("busy", "--cpus 0.02", "while :; do :; done");
     run("crash", "--restart always", "echo FATAL no config >&2; echo bye; exit 3");
     run("hungry", "--restart always -m 16m --memory-swap 16m", "sleep 1; tail /dev/zero");
@@ -18,13 +18,13 @@ async fn planted_faults_are_named_with_their_causes_and_nothing_else_is() {
     engine.run("sick", &probe, "sleep 900");
     run("web", "-e DSN=hunter2", "sleep 900");
     run("job", "", "true");
-    run("stopped", "", "sleep 900");
+    run("stopped", "--restart unless-stopped", "sleep 900");
     engine.docker(&["stop", "-t", "0", "stopped"]);
     engine.wait_for("sick", "{{.State.Health.Status}}", "unhealthy");
     engine.wait_for("crash", "{{ge .RestartCount 5}}", "true");
     engine.wait_for("hungry", "{{ge .RestartCount 5}}", "true");
 
-    let planted = Timestamp::now();
+    let planted = moment().await;
 
     let config = "[host]\nenabled = false\n[diagnose]\nsource_timeout_seconds = 20";
     let sandbox = crate::sandbox().config(config).env("DOCKER_HOST", engine.host());
@@ -43,19 +43,27 @@ async fn planted_faults_are_named_with_their_causes_and_nothing_else_is() {
         &["stopped on request", "little history"],
     );
 
-    // An `until` within 30 s of now asks about the present.
-    tokio::time::sleep(Duration::from_secs(32).saturating_sub(planted.duration_until(Timestamp::now()).unsigned_abs()))
-        .await;
-    let past = session.answer("diagnose", json!({"since": "1h", "until": planted.to_string(), "limit": 50})).await;
-    assert_eq!(past["verdict"], "critical", "{past}");
-    assert_mentions(past["findings"].clone(), &["crashed at least", "OOM", "turned unhealthy"]);
-    assert!(!past.to_string().contains("throttled"), "{past}");
+    // The loop's first exits leave the engine's memory, and a new process has not seen them.
+    engine.forget_events();
+    wait_until_past(planted).await;
+    session = sandbox.start(Era::Stateless).await;
+    let later = session.answer("diagnose", json!({})).await;
+    for name in ["crash", "hungry"] {
+        assert!(time(&about(&later, name)["since"]) <= time(&about(&diagnosis, name)["since"]), "{diagnosis}\n{later}");
+    }
+    for period in [json!({"since": "1h", "until": planted.to_string()}), json!({"until": planted.to_string()})] {
+        let past = session.answer("diagnose", period).await;
+        assert_eq!(past["verdict"], "critical", "{past}");
+        let looping = |name| (name, "critical", "crash loop");
+        assert_ongoing(&past, &[looping("crash"), looping("hungry"), ("sick", "critical", "db down")]);
+    }
     let earlier = session.answer("diagnose", json!({"until": "2h"})).await;
     assert_eq!(earlier["verdict"], "unknown", "{earlier}");
     assert_mentions(earlier, &["keeps no history of that period", "5m past `until`"]);
 
     assert_eq!(rows(&session.answer("list_docker_containers", json!({})).await["containers"])[4]["name"], "web");
     let web = session.answer("inspect_docker_container", json!({"name": "WEB"})).await;
+    assert!(web.get("notes").is_none(), "{web}");
     assert!(web["environment_names"] == json!(["DSN"]) && !web.to_string().contains("hunter2"), "{web}");
 }
 

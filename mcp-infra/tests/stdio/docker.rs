@@ -80,6 +80,55 @@ async fn several_containers_are_asked_about_together() {
 }
 
 #[tokio::test]
+async fn a_service_that_failed_long_ago_is_down_in_every_tool() {
+    let listed = ["db", "job"].map(|name| json!({"Id": name, "Names": [name], "Image": "x", "State": "exited"}));
+    let killed = |restarts: u32, policy: &str| {
+        json!({"Created": START, "RestartCount": restarts, "Config": {},
+            "HostConfig": {"RestartPolicy": {"Name": policy, "MaximumRetryCount": restarts}},
+            "State": {"Status": "exited", "ExitCode": 137, "OOMKilled": true, "StartedAt": START, "FinishedAt": START}})
+    };
+    let engine = serving(&[
+        ("/version", json!({"Version": "29.0.0", "ApiVersion": "1.47"})),
+        ("/v1.47/containers/json", json!(listed)),
+        ("/v1.47/containers/db/json", killed(5, "on-failure")),
+        ("/v1.47/containers/job/json", killed(0, "no")),
+    ])
+    .await;
+    let sandbox = sandbox().config("[host]\nenabled = false").env("DOCKER_HOST", engine.uri());
+    let down = "down, given up after 5 restarts: killed for lack of memory";
+    for period in [json!({}), json!({"since": "5m"}), json!({"until": "2d"})] {
+        let report = ask(&sandbox, "diagnose", period).await;
+        assert_eq!(rows(&report["findings"]).len(), 1, "{report}");
+        assert_mentions(report, &[r#""verdict":"critical""#, "container db", down]);
+    }
+    let listing = ask(&sandbox, "list_docker_containers", json!({})).await;
+    assert_eq!(rows(&listing["containers"]).len(), 1, "{listing}");
+    assert_mentions(listing, &["In trouble: db (down)", down]);
+    assert_mentions(ask(&sandbox, "inspect_docker_container", json!({"name": "db"})).await, &["Problem: down"]);
+}
+
+#[tokio::test]
+async fn where_podman_does_not_say_who_stopped_a_container_a_missing_event_proves_nothing() {
+    let now = jiff::Timestamp::now() - jiff::SignedDuration::from_mins(1);
+    let details = json!({"Created": START, "RestartCount": 0, "Config": {}, "HostConfig": {},
+        "State": {"Status": "exited", "ExitCode": 143, "StartedAt": START, "FinishedAt": now.to_string()}});
+    let death = json!({"Type": "container", "Action": "die", "timeNano": now.as_second() * 1_000_000_000,
+        "Actor": {"ID": "a", "Attributes": {"name": "web", "exitCode": "143"}}});
+    // Behind a proxy that passes only Docker's paths.
+    let engine = serving(&[
+        ("/version", json!({"Version": "5.8.2", "ApiVersion": "1.44", "Components": [{"Name": "Podman Engine"}]})),
+        ("/v1.44/containers/json", json!([{"Id": "a", "Names": ["/web"], "Image": "x", "State": "exited"}])),
+        ("/v1.44/containers/web/json", details),
+        ("/v1.44/events", death),
+    ])
+    .await;
+    let sandbox = sandbox().config("[host]\nenabled = false").env("DOCKER_HOST", engine.uri());
+    let report = ask(&sandbox, "diagnose", json!({})).await;
+    assert!(report.get("findings").is_none(), "{report}");
+    assert_mentions(report["summary"].clone(), &["unexplained container exits"]);
+}
+
+#[tokio::test]
 async fn advice_names_no_key_that_the_docker_section_lacks() {
     let proxy = MockServer::start().await;
     Mock::given(path("/version")).respond_with(ResponseTemplate::new(403)).mount(&proxy).await;

@@ -1,7 +1,8 @@
 use serde_json::json;
 
 use super::*;
-use crate::docker::container::Details;
+use crate::docker::details::{Details, Probe};
+use crate::docker::onset::KnownLoops;
 use crate::docker::usage::Usage;
 
 const DAY: i64 = 86_400;
@@ -26,7 +27,9 @@ fn sighting(status: State, restarts: u32, (started, finished): (i64, i64), event
         details,
         usage: Usage::default(),
         events: events.iter().map(event).collect(),
+        events_from: events.first().map(|(time, ..)| ago(*time)),
         last_words: None,
+        stopped_with_project: false,
     }
 }
 
@@ -36,10 +39,13 @@ fn exited(code: i64, finished: i64, events: &[(i64, &str, &str)]) -> Sighting {
     seen
 }
 
+fn trouble(seen: &Sighting, past_until: Option<i64>) -> Option<Trouble> {
+    let (past_until, thresholds) = (past_until.map(ago), &Thresholds::default());
+    Judge { now: ago(0), recent_from: ago(3600), past_until, thresholds }.trouble(seen)
+}
+
 fn verdict(seen: &Sighting) -> String {
-    let judge = Judge { now: ago(0), recent_from: ago(3600), thresholds: &Thresholds::default() };
-    judge
-        .trouble(seen)
+    trouble(seen, None)
         .map_or_else(|| "fine".to_owned(), |trouble| format!("{:?} {}", trouble.severity, trouble.evidence))
 }
 
@@ -65,7 +71,7 @@ fn an_oom_kill_is_found_in_the_events_when_the_restart_has_cleared_its_flag() {
 }
 
 #[test]
-fn only_a_recent_exit_that_nobody_asked_for_is_trouble() {
+fn of_a_job_only_a_recent_exit_that_nobody_asked_for_is_trouble() {
     assert_eq!(verdict(&exited(1, 60, &[])), "Warning down: exited with code 1");
     assert_eq!(verdict(&exited(137, 60, &[(60, "die", "137")])), "Warning down: exited with code 137 (SIGKILL)");
     assert_eq!(verdict(&exited(1, 60, &[(61, "kill", "1"), (60, "die", "1")])), "Warning down: exited with code 1");
@@ -73,9 +79,7 @@ fn only_a_recent_exit_that_nobody_asked_for_is_trouble() {
     let mut would_restart = exited(1, 60, &[]);
     would_restart.details.host_config.restart_policy.name = "always".to_owned();
     let asked = exited(1, 60, &[(61, "kill", "15"), (60, "die", "1")]);
-    for seen in
-        [exited(0, 60, &[]), exited(1, DAY, &[]), exited(137, 60, &[]), exited(143, 60, &[]), asked, would_restart]
-    {
+    for seen in [exited(0, 60, &[]), exited(1, DAY, &[]), exited(137, DAY, &[]), asked, would_restart] {
         assert_eq!(verdict(&seen), "fine", "{:?}", seen.details);
     }
 }
@@ -93,25 +97,52 @@ fn throttling_must_last() {
 
 #[test]
 fn new_throttling_in_an_old_container_counts_if_a_second_look_agrees() {
-    let throttled = |again| {
+    let throttled = |stays_pinned| {
         let usage = Usage {
             throttled_percent: Some(100.0),
             throttled_since_start_percent: Some(2.0),
-            throttled_again_percent: Some(again),
+            stays_pinned,
             ..Usage::default()
         };
-        assert!(usage.is_newly_throttled());
+        assert!(usage.needs_second_look(1.0));
         verdict(&Sighting { usage, ..sighting(State::Running, 0, (DAY, DAY), &[]) })
     };
-    assert!(throttled(100.0).contains("2% since it started, so it began lately"));
-    assert_eq!(throttled(10.0), "fine");
+    assert!(throttled(true).contains("2% since it started, so it began lately"));
+    assert_eq!(throttled(false), "fine");
+}
+
+const A_MINUTE_APART: [(i64, &str, &str); 6] =
+    [(128, "die", "3"), (127, "start", ""), (68, "die", "3"), (67, "start", ""), (8, "die", "3"), (7, "start", "")];
+
+fn onset(restarts: u32, events: &[(i64, &str, &str)]) -> Onset {
+    trouble(&sighting(State::Running, restarts, (7, 8), events), None).unwrap().restarts.unwrap()
 }
 
 #[test]
 fn a_loop_may_be_older_than_the_events_that_are_left() {
-    let events =
-        [(90, "die", "3"), (89, "start", ""), (70, "die", "3"), (69, "start", ""), (8, "die", "3"), (7, "start", "")];
-    let judge = Judge { now: ago(0), recent_from: ago(3600), thresholds: &Thresholds::default() };
-    let loops = [3, 40].map(|restarts| sighting(State::Running, restarts, (7, 8), &events));
-    assert_eq!(loops.map(|seen| judge.trouble(&seen).unwrap().may_be_older(&seen)), [false, true]);
+    assert_eq!(onset(3, &A_MINUTE_APART), Onset { since: ago(128), is_exact: true, reach: ago(128) });
+    assert!(!onset(40, &A_MINUTE_APART).is_exact);
+    assert_eq!(onset(30 * 24 * 60, &A_MINUTE_APART).since, ago(30 * DAY));
+
+    let was_looping =
+        |restarts, until| trouble(&sighting(State::Running, restarts, (7, 8), &A_MINUTE_APART), Some(until));
+    assert!(was_looping(40, 1800).is_some());
+    assert!(was_looping(3, 1800).is_none() && was_looping(40, DAY).is_none());
+}
+
+#[test]
+fn the_beginning_of_a_loop_is_kept_until_another_loop_begins() {
+    let known = KnownLoops::default();
+    assert_eq!(known.earliest("a", onset(40, &A_MINUTE_APART), ago(5)), ago(128));
+    assert_eq!(known.earliest("a", onset(40, &A_MINUTE_APART[2..]), ago(4)), ago(128));
+    assert_eq!(known.earliest("a", Onset { since: ago(2), is_exact: true, reach: ago(2) }, ago(0)), ago(2));
+}
+
+#[test]
+fn ill_health_is_dated_from_its_probes_once_its_event_is_gone() {
+    let mut seen = sighting(State::Running, 0, (DAY, DAY), &[]);
+    let log = [70, 40, 10].map(|time| Probe { start: Some(ago(time)), ..Probe::default() }).into();
+    seen.details.state.health = Some(Health { status: "unhealthy".to_owned(), failing_streak: 21, log });
+    assert_eq!(trouble(&seen, Some(120)).unwrap().since, Some(ago(610)));
+    assert!(trouble(&seen, Some(900)).is_none());
 }
