@@ -1,85 +1,23 @@
-//! Which units and kills are findings, and in what words.
+//! The findings about units and kills, and their words.
 
-use std::collections::BTreeMap;
-
-use jiff::{SignedDuration, Timestamp};
 use mcp_common::text;
 use mcp_common::text::some_of;
 
-use super::journal::Record;
 use super::kills::Kill;
+use super::record::Record;
+use super::trouble::{LEAD_UP, Trouble};
 use super::units::Unit;
 use crate::logs::last_error;
 use crate::survey::{Finding, Origin, Scope, Severity, Topic, call};
-use crate::time::Window;
 use crate::units::bytes;
 use crate::wording::one_line;
 
-/// A loop whose last failure is older than this has stopped.
-const STILL_LOOPING: SignedDuration = SignedDuration::from_mins(10);
-/// How long before a failure its cause is looked for.
-const LEAD_UP: SignedDuration = SignedDuration::from_mins(30);
 /// What a program such as Java exits with when it is asked to stop.
 const STOPPED_BY_SIGTERM: u32 = 143;
 const LONGEST_ERROR: usize = 160;
 const MOST_VICTIMS: usize = 3;
 
-/// A unit that is failing, or that failed within the window.
-#[derive(Default)]
-pub(super) struct Trouble {
-    pub name: String,
-    state: Option<Unit>,
-    /// Oldest first, each with its result.
-    failures: Vec<(Timestamp, String)>,
-    is_looping: bool,
-    /// Its last lines, once they have been read.
-    pub log: Vec<Record>,
-}
-
-/// Those that are failing now come first.
-pub(super) fn troubles(units: Vec<Unit>, incidents: &[Record], scope: &Scope) -> Vec<Trouble> {
-    let mut troubles: BTreeMap<String, Trouble> = BTreeMap::new();
-    for unit in units.into_iter().filter(|unit| scope.wants_present && (unit.has_failed || unit.result != "success")) {
-        let name = unit.name.clone();
-        troubles.entry(name).or_default().state = Some(unit);
-    }
-    for record in incidents {
-        if let (Some(unit), Some(result)) = (&record.unit, &record.failure) {
-            troubles.entry(unit.clone()).or_default().failures.push((record.time, result.clone()));
-        }
-    }
-    let enough = scope.thresholds.crash_loop_restarts as usize;
-    let mut troubles: Vec<_> = troubles
-        .into_iter()
-        .map(|(name, trouble)| {
-            let is_recent = |time: &Timestamp| scope.now.duration_since(*time) <= STILL_LOOPING;
-            let is_looping = match &trouble.state {
-                Some(unit) => !unit.has_failed && unit.restarts.max(trouble.failures.len()) >= enough,
-                // Between two crashes, a unit reads "active".
-                None => {
-                    scope.wants_present && trouble.failures.iter().filter(|(time, _)| is_recent(time)).count() >= enough
-                }
-            };
-            Trouble { name, is_looping, ..trouble }
-        })
-        .filter(|trouble| trouble.is_present() || scope.wants_history && !trouble.failures.is_empty())
-        .collect();
-    troubles.sort_by_key(|trouble| !trouble.is_present());
-    troubles
-}
-
 impl Trouble {
-    fn is_present(&self) -> bool {
-        self.is_looping || self.state.as_ref().is_some_and(|unit| unit.has_failed)
-    }
-
-    /// The time before its last failure.
-    pub(super) fn lead_up(&self, now: Timestamp) -> Window {
-        let last = self.failures.last().map(|(time, _)| *time).or(self.state.as_ref().and_then(|unit| unit.since));
-        let last = last.unwrap_or(now);
-        Window { start: last - LEAD_UP, end: last + SignedDuration::from_secs(2) }
-    }
-
     fn severity(&self) -> Severity {
         let is_down = |unit: &Unit| {
             unit.has_failed && unit.is_daemon && unit.timer.is_none() && unit.status != STOPPED_BY_SIGTERM
@@ -89,20 +27,24 @@ impl Trouble {
     }
 
     fn what_happened(&self) -> String {
-        let how_often = text::count(self.failures.len(), "time");
+        let how_often = text::count(self.failed_runs(), "time");
+        let last_result = self.failures.last().map_or("", |failure| &failure.result);
+        let limit = if self.hit_start_limit() { ", and reached its start limit" } else { "" };
         let Some(unit) = &self.state else {
-            let result = self.failures.last().map_or("", |(_, result)| result);
-            return format!("{} {how_often} ({result})", if self.is_looping { "keeps failing:" } else { "failed" });
+            let verb = if self.is_looping { "keeps failing:" } else { "failed" };
+            return format!("{verb} {how_often} ({last_result}){limit}");
         };
         let how = match unit.result.as_str() {
             "exit-code" if unit.status > 0 => format!("exit code {}", unit.status),
             "signal" | "core-dump" if unit.status > 0 => format!("signal {}", unit.status),
+            // It is up again, for now.
+            "success" if !last_result.is_empty() => last_result.to_owned(),
             other => other.to_owned(),
         };
         match &unit.timer {
             _ if self.is_looping => format!("crash loop, {} ({how})", text::count(unit.restarts, "restart")),
             Some(timer) => format!("the last run of {timer} failed ({how})"),
-            None if self.failures.len() > 1 => format!("failed {how_often} ({how})"),
+            None if self.failed_runs() > 1 => format!("failed {how_often} ({how}){limit}"),
             None => format!("failed ({how})"),
         }
     }
@@ -134,7 +76,6 @@ impl Trouble {
         let lead_up = self.lead_up(scope.now);
         let (since, until) = (format!("{:.0}", lead_up.start), format!("{:.0}", lead_up.end));
         let arguments = [("unit", self.name.as_str()), ("since", &since), ("until", &until)];
-        let first_failure = self.failures.first().map(|(time, _)| *time);
         Finding {
             severity: self.severity(),
             topic: Topic::Unit(self.name.clone()),
@@ -142,9 +83,9 @@ impl Trouble {
             host: Some(host.to_owned()),
             subject: format!("unit {}", self.name),
             evidence: [Some(self.what_happened()), cause].into_iter().flatten().collect::<Vec<_>>().join("; "),
-            since: first_failure.or(self.state.as_ref().and_then(|unit| unit.since)),
-            ended: self.failures.last().map(|(time, _)| *time).filter(|_| !self.is_present()),
-            next: call("get_logs", &arguments[..if self.is_present() { 2 } else { 3 }]),
+            since: self.since(),
+            ended: self.ended(),
+            next: call("get_logs", &arguments[..if self.is_present() && scope.wants_present { 2 } else { 3 }]),
         }
     }
 }

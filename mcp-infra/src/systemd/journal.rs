@@ -5,30 +5,20 @@ use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 use mcp_common::{Error, Result, call, text};
-use serde_json::Value;
 
 use super::program;
-use crate::logs::Level;
+use super::record::{self, FIELDS, Record, UNIT_FAILED};
 use crate::time::Window;
 
 const JOURNALCTL: &str = "journalctl";
 /// What one read may hold in memory.
 const MOST_BYTES: usize = 16 << 20;
-/// From systemd's message catalogue.
-const UNIT_FAILED: &str = "d9b373ed55a64feb8242e02dbe79a49c";
 const LONGEST_UNIT_NAME: usize = 255;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Record {
-    pub time: Timestamp,
-    pub message: String,
-    pub level: Option<Level>,
-    /// The unit that wrote it, or that systemd wrote about.
-    pub unit: Option<String>,
-    /// Written by systemd about the unit, not by the unit's own program.
-    pub is_from_manager: bool,
-    /// Why the unit failed, in the record of a failure: "exit-code", "timeout", "oom-kill".
-    pub failure: Option<String>,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Order {
+    OldestFirst,
+    NewestFirst,
 }
 
 #[derive(Default)]
@@ -40,6 +30,16 @@ pub(crate) struct Excerpt {
     pub unreadable: usize,
 }
 
+/// Fails unless this user can read the whole journal. Gives the files that are too damaged to open.
+///
+/// With JSON output journalctl keeps quiet about files that it may not open, and about finding none.
+pub(super) async fn require_access() -> Result<Vec<String>> {
+    let complaint = run(&["--lines=0".to_owned()], |_| ControlFlow::Continue(())).await?;
+    let skipped = complaint.lines().filter(|line| line.contains("ignoring file"));
+    let paths = skipped.filter_map(|line| line.split(' ').find(|word| word.starts_with('/')));
+    Ok(paths.map(|path| path.trim_end_matches([',', ':']).to_owned()).collect())
+}
+
 /// The newest `most` records of a unit, or of the units that a glob matches.
 pub(crate) async fn of_unit(unit: &str, window: Window, most: usize) -> Result<Excerpt> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || r":-_.\@*?[]".contains(c);
@@ -49,6 +49,12 @@ pub(crate) async fn of_unit(unit: &str, window: Window, most: usize) -> Result<E
             "`unit` is not a unit's name: \"{unit}\". Example: nginx.service, or nginx."
         )));
     }
+    require_access().await?;
+    unit_records(unit, window, most).await
+}
+
+/// As [`of_unit`], once the name and the access are known to be good.
+pub(super) async fn unit_records(unit: &str, window: Window, most: usize) -> Result<Excerpt> {
     // Joined to its option, the name cannot be taken for another option.
     read(&[&format!("--unit={unit}")], window, most, |_| true).await
 }
@@ -66,6 +72,11 @@ pub(super) async fn incidents(window: Window, most: usize) -> Result<Excerpt> {
     read(&matches, window, most, is_incident).await
 }
 
+/// The failures of units.
+pub(super) async fn failures(window: Window, most: usize) -> Result<Excerpt> {
+    read(&[&format!("MESSAGE_ID={UNIT_FAILED}"), "_PID=1"], window, most, |record| record.failure.is_some()).await
+}
+
 /// Whether the journal has any record from `time` or before.
 pub(crate) async fn reaches_back_to(time: Timestamp) -> Result<bool> {
     let before = Window { start: Timestamp::UNIX_EPOCH, end: time };
@@ -75,7 +86,7 @@ pub(crate) async fn reaches_back_to(time: Timestamp) -> Result<bool> {
 /// Refuses a name that the journal has never seen, so that a typing slip does not pass for a quiet unit.
 pub(crate) async fn require_unit(name: &str) -> Result<()> {
     let ever = Window { start: Timestamp::UNIX_EPOCH, end: call::now() };
-    if of_unit(name, ever, 0).await?.has_older {
+    if unit_records(name, ever, 0).await?.has_older {
         return Ok(());
     }
     let mut names = BTreeSet::new();
@@ -95,28 +106,15 @@ pub(crate) async fn require_unit(name: &str) -> Result<()> {
 
 /// Reads backwards, because `--lines` with `--since` gives the oldest records on some versions.
 async fn read(matches: &[&str], window: Window, most: usize, keep: impl Fn(&Record) -> bool) -> Result<Excerpt> {
-    let instant = |time: Timestamp| {
-        let time = time.max(Timestamp::UNIX_EPOCH);
-        format!("@{}.{:06}", time.as_second(), time.subsec_microsecond())
-    };
-    let (since, until) = (format!("--since={}", instant(window.start)), format!("--until={}", instant(window.end)));
-    let fields = "--output-fields=MESSAGE,PRIORITY,UNIT,UNIT_RESULT,_SYSTEMD_UNIT,_PID";
-    // Without --all, a message over 4 kB is null.
-    let options = ["--output=json", "--all", "--reverse", fields, &since, &until];
-    let arguments: Vec<_> = options.iter().chain(matches).map(ToString::to_string).collect();
     let (mut excerpt, mut bytes) = (Excerpt::default(), 0);
-    run(&arguments, |line| {
-        match parse(line) {
-            Some(record) if !keep(&record) => {}
-            Some(_) if excerpt.records.len() == most || bytes > MOST_BYTES => {
+    excerpt.unreadable = walk(matches, window, Order::NewestFirst, |record| {
+        if keep(&record) {
+            if excerpt.records.len() == most || bytes > MOST_BYTES {
                 excerpt.has_older = true;
                 return ControlFlow::Break(());
             }
-            Some(record) => {
-                bytes += record.message.len();
-                excerpt.records.push(record);
-            }
-            None => excerpt.unreadable += usize::from(line.starts_with(b"{")),
+            bytes += record.message.len();
+            excerpt.records.push(record);
         }
         ControlFlow::Continue(())
     })
@@ -125,11 +123,40 @@ async fn read(matches: &[&str], window: Window, most: usize, keep: impl Fn(&Reco
     Ok(excerpt)
 }
 
-async fn run(arguments: &[String], each_line: impl FnMut(&[u8]) -> ControlFlow<()>) -> Result<()> {
+/// Visits the records that match until `visit` breaks off. Gives the number that could not be read.
+pub(super) async fn walk(
+    matches: &[&str],
+    window: Window,
+    order: Order,
+    mut visit: impl FnMut(Record) -> ControlFlow<()>,
+) -> Result<usize> {
+    let instant = |time: Timestamp| {
+        let time = time.max(Timestamp::UNIX_EPOCH);
+        format!("@{}.{:06}", time.as_second(), time.subsec_microsecond())
+    };
+    let (since, until) = (format!("--since={}", instant(window.start)), format!("--until={}", instant(window.end)));
+    // Without --all, a message over 4 kB is null.
+    let options = ["--output=json", "--all", &format!("--output-fields={FIELDS}"), &since, &until];
+    let reverse = (order == Order::NewestFirst).then_some(&"--reverse");
+    let arguments: Vec<_> = options.iter().chain(reverse).chain(matches).map(ToString::to_string).collect();
+    let mut unreadable = 0;
+    run(&arguments, |line| {
+        if let Some(record) = record::parse(line) {
+            return visit(record);
+        }
+        unreadable += usize::from(line.starts_with(b"{"));
+        ControlFlow::Continue(())
+    })
+    .await?;
+    Ok(unreadable)
+}
+
+/// Gives what it wrote to standard error.
+async fn run(arguments: &[String], each_line: impl FnMut(&[u8]) -> ControlFlow<()>) -> Result<String> {
     let ending = program::run(JOURNALCTL, arguments, each_line).await?;
     let ending = ending.ok_or_else(|| Error::operator("This machine has no journal: journalctl is not installed."))?;
     let says = |words| ending.complaint.contains(words);
-    // With only the user's own files readable, journalctl succeeds, prints nothing and gives a hint.
+    // With only the user's own files readable, journalctl succeeds and gives a hint.
     if says("not seeing messages from") || says("insufficient permissions") {
         Err(Error::operator(
             "This user may not read the system journal. Add it to the group systemd-journal and log in again, \
@@ -139,35 +166,8 @@ async fn run(arguments: &[String], each_line: impl FnMut(&[u8]) -> ControlFlow<(
         Err(Error::operator("This machine has no journal: journalctl found no files."))
     } else if says("Failed to add filter for units: No data available") {
         // A glob that matches no unit.
-        Ok(())
+        Ok(String::new())
     } else {
         ending.into_result(JOURNALCTL)
-    }
-}
-
-fn parse(line: &[u8]) -> Option<Record> {
-    let fields: Value = serde_json::from_slice(line).ok()?;
-    let field = |name: &str| field_text(&fields[name]);
-    let is_from_manager = field("_PID").is_some_and(|pid| pid == "1");
-    Some(Record {
-        time: Timestamp::from_microsecond(field("__REALTIME_TIMESTAMP")?.parse().ok()?).ok()?,
-        message: field("MESSAGE").unwrap_or_default(),
-        level: field("PRIORITY").and_then(|priority| Level::named(&priority)),
-        unit: field("UNIT").or_else(|| field("_SYSTEMD_UNIT")),
-        is_from_manager,
-        failure: field("UNIT_RESULT").filter(|_| is_from_manager),
-    })
-}
-
-/// A value is text, or bytes if it has a control character such as a colour, or a list if the field is repeated.
-fn field_text(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Array(items) if items.iter().all(Value::is_number) => {
-            let bytes: Vec<u8> = items.iter().filter_map(|byte| byte.as_u64()?.try_into().ok()).collect();
-            Some(String::from_utf8_lossy(&bytes).into_owned())
-        }
-        Value::Array(values) => Some(values.iter().filter_map(field_text).collect::<Vec<_>>().join(" ")),
-        _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::journal::Record;
+use super::record::Record;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Kill {

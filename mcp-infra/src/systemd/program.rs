@@ -63,8 +63,9 @@ async fn read_start(mut pipe: impl AsyncRead + Unpin) -> io::Result<String> {
 }
 
 impl Ending {
-    pub(super) fn into_result(self, program: &'static str) -> Result<()> {
+    /// What it complained of all the same, if it succeeded.
+    pub(super) fn into_result(self, program: &'static str) -> Result<String> {
         let reason = self.complaint.lines().last().unwrap_or("it gave no reason.");
-        if self.succeeded { Ok(()) } else { Err(Error::service(program, format!("failed: {reason}"))) }
+        if self.succeeded { Ok(self.complaint) } else { Err(Error::service(program, format!("failed: {reason}"))) }
     }
 }

@@ -1,21 +1,31 @@
 //! What systemd and the journal tell `diagnose` and `doctor`.
 
-use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, join_all};
-use mcp_common::{Check, Error, Result, Setup, call, text};
+use std::fs;
 
-use super::findings::{Trouble, findings, troubles};
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, join, join_all};
+use jiff::SignedDuration;
+use mcp_common::{Check, Error, Result, Setup, text};
+
+use super::findings::findings;
 use super::kills::kills;
-use super::{journal, units};
+use super::record::Record;
+use super::trouble::{Failures, STILL_LOOPING, Trouble, troubles};
+use super::units::Unit;
+use super::{course, journal, units};
 use crate::machine::{self, HostSettings};
 use crate::survey::{Host, Scope, Survey, Surveyor};
+use crate::time::Window;
 
 const SYSTEMD: &str = "systemd";
 const JOURNAL: &str = "journal";
 const SWITCHED_OFF: &str = "switched off in [host]";
 const NOT_RUNNING: &str = "it does not run this machine";
 const MOST_INCIDENTS: usize = 20_000;
-/// Each costs one run of journalctl.
+/// A unit that failed this long before a period is looked at, in case it was still down in it.
+const EARLIER: SignedDuration = SignedDuration::from_hours(31 * 24);
+const MOST_EARLIER_FAILURES: usize = 2000;
+/// Each costs two or three runs of journalctl.
 const MOST_UNITS_EXPLAINED: usize = 10;
 const LAST_LINES: usize = 300;
 
@@ -64,15 +74,23 @@ impl Systemd {
         };
         survey.hosts.push(Host { name: host.clone(), aliases: Vec::new() });
 
-        let incidents = scope.ask(JOURNAL, incidents(scope, &mut survey)).await;
-        let mut troubles = troubles(units, incidents.as_deref().unwrap_or_default(), scope);
-        match &incidents {
-            Ok(_) => {
-                join_all(troubles.iter_mut().take(MOST_UNITS_EXPLAINED).map(|unit| explain(unit, scope))).await;
+        let (incidents, failures, is_readable) = match scope.ask(JOURNAL, read_journal(scope, &mut survey)).await {
+            Ok((incidents, failures)) => (incidents, failures, true),
+            Err(error) => {
+                survey.failed(JOURNAL, &error);
+                (Vec::new(), Failures::default(), false)
             }
-            Err(error) => survey.failed(JOURNAL, error),
-        }
-        survey.findings = findings(&troubles, kills(&incidents.unwrap_or_default()), scope, &host);
+        };
+        let units = with_relapsing(units, &failures, scope).await;
+        let mut troubles = troubles(units, failures, scope);
+        let most_explained = if is_readable { MOST_UNITS_EXPLAINED } else { 0 };
+        let present = troubles.iter_mut().filter(|trouble| trouble.is_present());
+        join_all(present.take(most_explained).map(|trouble| find_beginning(trouble, scope))).await;
+        troubles.retain_mut(|trouble| trouble.narrow_to(scope));
+        troubles.sort_by_key(|trouble| trouble.rank(scope.window));
+        join_all(troubles.iter_mut().take(most_explained).map(|trouble| explain(trouble, scope))).await;
+        troubles.retain(|trouble| trouble.ended().is_none_or(|ended| ended >= scope.window.start));
+        survey.findings = findings(&troubles, kills(&incidents), scope, &host);
         survey
     }
 }
@@ -83,8 +101,30 @@ impl Surveyor for Systemd {
     }
 }
 
+/// The window's incidents, and the failures in and around it.
+async fn read_journal(scope: &Scope, survey: &mut Survey) -> Result<(Vec<Record>, Failures)> {
+    let start = scope.window.start;
+    let may_hold_period = |path: &String| {
+        let age = fs::metadata(path).and_then(|file| file.modified()).ok().and_then(|written| written.elapsed().ok());
+        age.is_none_or(|age| age <= scope.now.duration_since(start).unsigned_abs())
+    };
+    if let Some(damaged) = journal::require_access().await?.into_iter().find(may_hold_period) {
+        let problem = format!("skipped {damaged}, which it cannot read. `journalctl --verify` says why.");
+        survey.failed(JOURNAL, &Error::service("journalctl", problem));
+    }
+    let incidents = incidents(scope, survey).await?;
+    let recent = journal::failures(Window { start: scope.now - STILL_LOOPING, end: scope.now }, MOST_INCIDENTS).await?;
+    let mut earlier = Vec::new();
+    if scope.wants_history {
+        let before = Window { start: start.checked_sub(EARLIER).unwrap_or(start), end: start };
+        earlier = journal::failures(before, MOST_EARLIER_FAILURES).await?.records;
+    }
+    let failures = Failures::new(&earlier, &incidents, &recent.records);
+    Ok((incidents, failures))
+}
+
 /// Also says how much of the window the journal covers.
-async fn incidents(scope: &Scope, survey: &mut Survey) -> Result<Vec<journal::Record>> {
+async fn incidents(scope: &Scope, survey: &mut Survey) -> Result<Vec<Record>> {
     let excerpt = journal::incidents(scope.window, MOST_INCIDENTS).await?;
     if scope.wants_history && !journal::reaches_back_to(scope.window.start).await? {
         if !journal::reaches_back_to(scope.window.end).await? {
@@ -102,10 +142,30 @@ async fn incidents(scope: &Scope, survey: &mut Survey) -> Result<Vec<journal::Re
     Ok(excerpt.records)
 }
 
-/// A failure is a finding even if its log cannot be had.
+/// Between two crashes a unit reads "active", and is not listed.
+async fn with_relapsing(mut units: Vec<Unit>, failures: &Failures, scope: &Scope) -> Vec<Unit> {
+    let is_unlisted = |name: &&str| !units.iter().any(|unit| unit.name == *name);
+    let names: Vec<&str> = failures.relapsing(scope).filter(is_unlisted).collect();
+    // Without its state, the journal's word for it stands.
+    units.extend(scope.ask(SYSTEMD, units::described(&names)).await.unwrap_or_default());
+    units
+}
+
+async fn find_beginning(trouble: &mut Trouble, scope: &Scope) {
+    let restarts = trouble.state.as_ref().map_or(0, |unit| unit.restarts);
+    let since = course::failing_since(&trouble.name, restarts, scope.now);
+    trouble.failing_since = scope.ask(JOURNAL, since).await.unwrap_or_default();
+}
+
+/// A failure is a finding even if its log and its end cannot be had.
 async fn explain(trouble: &mut Trouble, scope: &Scope) {
-    let log = journal::of_unit(&trouble.name, trouble.lead_up(scope.now), LAST_LINES);
-    trouble.log = scope.ask(JOURNAL, log).await.unwrap_or_default().records;
+    let log = journal::unit_records(&trouble.name, trouble.lead_up(scope.now), LAST_LINES);
+    let recovery = async {
+        let Some(last) = trouble.failures.last().filter(|_| !trouble.is_present()) else { return Ok(None) };
+        course::recovery(&trouble.name, Window { start: last.time, end: scope.now }).await
+    };
+    let (log, recovery) = join(scope.ask(JOURNAL, log), scope.ask(JOURNAL, recovery)).await;
+    (trouble.log, trouble.recovered_at) = (log.unwrap_or_default().records, recovery.unwrap_or_default());
 }
 
 pub(crate) async fn check(systemd: Systemd) -> Result<Check> {
@@ -113,7 +173,7 @@ pub(crate) async fn check(systemd: Systemd) -> Result<Check> {
         return Ok(Check::Skipped(SWITCHED_OFF.to_owned()));
     }
     let Some(units) = units::troubled().await? else { return Ok(Check::Skipped(NOT_RUNNING.to_owned())) };
-    journal::reaches_back_to(call::now()).await?;
+    journal::require_access().await?;
     let failed = units.iter().filter(|unit| unit.has_failed).count();
     Ok(Check::Working(format!("{}, and the journal can be read", text::count(failed, "failed unit"))))
 }

@@ -9,15 +9,15 @@ use mcp_common::Result;
 use super::program;
 
 const SYSTEMCTL: &str = "systemctl";
-const PROPERTIES: &str =
-    "--property=Id,Type,ActiveState,Result,ExecMainStatus,NRestarts,StateChangeTimestamp,TriggeredBy,UnitFileState";
+const PROPERTIES: &str = "--property=Id,Type,ActiveState,Result,ExecMainStatus,Restart,NRestarts,StateChangeTimestamp,TriggeredBy,UnitFileState";
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Unit {
     pub name: String,
-    /// Otherwise it is waiting to be restarted.
     pub has_failed: bool,
-    /// Enabled, and meant to keep running.
+    /// It was stopped, or has finished.
+    pub is_inactive: bool,
+    /// Meant to keep running: a service that starts at boot or has a restart policy.
     pub is_daemon: bool,
     /// "exit-code", "signal", "timeout", "oom-kill", "success" and so on.
     pub result: String,
@@ -35,11 +35,16 @@ pub(super) async fn troubled() -> Result<Option<Vec<Unit>>> {
     let Some(listed) = systemctl(listing).await? else { return Ok(None) };
     let names: Vec<_> =
         listed.lines().filter_map(|line| line.split_whitespace().find(|word| word.contains('.'))).collect();
+    described(&names).await.map(Some)
+}
+
+pub(super) async fn described(names: &[&str]) -> Result<Vec<Unit>> {
     if names.is_empty() {
-        return Ok(Some(Vec::new()));
+        return Ok(Vec::new());
     }
-    let shown = systemctl(["show", PROPERTIES, "--"].into_iter().chain(names)).await?;
-    Ok(shown.map(|shown| shown.split("\n\n").filter_map(parse).collect()))
+    let shown = systemctl(["show", PROPERTIES, "--"].into_iter().chain(names.iter().copied())).await?;
+    let units = shown.iter().flat_map(|shown| shown.split("\n\n")).filter_map(parse);
+    Ok(units.collect())
 }
 
 async fn systemctl<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Result<Option<String>> {
@@ -52,7 +57,7 @@ async fn systemctl<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Result<O
     let is_absent =
         |complaint: &str| complaint.contains("not been booted with systemd") || complaint.contains("in chroot");
     match ending.await?.filter(|ending| !is_absent(&ending.complaint)) {
-        Some(ending) => ending.into_result(SYSTEMCTL).map(|()| Some(output)),
+        Some(ending) => ending.into_result(SYSTEMCTL).map(|_| Some(output)),
         None => Ok(None),
     }
 }
@@ -61,10 +66,14 @@ fn parse(block: &str) -> Option<Unit> {
     let properties: HashMap<_, _> = block.lines().filter_map(|line| line.split_once('=')).collect();
     let property = |name| properties.get(name).copied().unwrap_or_default();
     let since = jiff::civil::DateTime::strptime("%a %Y-%m-%d %H:%M:%S UTC", property("StateChangeTimestamp"));
+    // A Quadlet's unit is "generated".
+    let is_wanted = ["enabled", "enabled-runtime", "generated"].contains(&property("UnitFileState"))
+        || !["", "no"].contains(&property("Restart"));
     Some(Unit {
         name: (*properties.get("Id")?).to_owned(),
         has_failed: property("ActiveState") == "failed",
-        is_daemon: property("UnitFileState") == "enabled" && !["", "oneshot"].contains(&property("Type")),
+        is_inactive: property("ActiveState") == "inactive",
+        is_daemon: is_wanted && !["", "oneshot"].contains(&property("Type")),
         result: property("Result").to_owned(),
         status: property("ExecMainStatus").parse().unwrap_or_default(),
         restarts: property("NRestarts").parse().unwrap_or_default(),

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use mcp_common::testing::{Era, Sandbox, assert_mentions, rows};
 use serde_json::json;
 
+use crate::findings::{about, time};
 use crate::sandbox;
 
 const SHOP: &str = "_SYSTEMD_UNIT=shop.service\n_PID=50\nPRIORITY=6\nMESSAGE=";
@@ -65,4 +66,23 @@ async fn a_units_lines_its_failure_and_a_kill_are_read() {
 
     let findings = session.answer("diagnose", json!({"since": "1h"})).await["findings"].take();
     assert_mentions(findings, &["failed 1 time (exit-code); last error: ERROR no config", "java (2.0 GiB"]);
+}
+
+#[tokio::test]
+#[ignore = "needs journalctl and systemd-journal-remote"]
+async fn a_loop_too_long_to_read_is_dated_by_its_first_restart() {
+    const RESTARTS: i64 = 6000;
+    let first_restart = "_PID=1\nUNIT=shop.service\nN_RESTARTS=1\nMESSAGE=restart counter is at 1.";
+    let mut records = vec![(RESTARTS * 5, SHOP_FAILED), (RESTARTS * 5 - 4, first_restart)];
+    records.extend((1..RESTARTS).rev().map(|restart| (restart * 5, SHOP_FAILED)));
+    let before = Timestamp::now().as_second();
+    let sandbox = machine(&records);
+    let after = Timestamp::now().as_second();
+    let state = format!("Id=shop.service ActiveState=activating Result=exit-code NRestarts={RESTARTS}");
+    let systemctl = format!("#!/bin/sh\n[ $2 = show ] && printf '%s\\n' {state} || echo shop.service\n");
+    fs::write(sandbox.home().join("systemctl"), systemctl).unwrap();
+
+    let report = sandbox.start(Era::Stateless).await.answer("diagnose", json!({})).await;
+    let since = time(&about(&report, "shop")["since"]).as_second();
+    assert!((before..=after).contains(&(since + RESTARTS * 5)), "{report}");
 }

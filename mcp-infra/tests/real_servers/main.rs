@@ -2,6 +2,8 @@
 #![cfg(test)]
 
 mod alerts;
+mod booted;
+mod booted_machine;
 mod diagnose;
 mod docker;
 mod docker_exits;

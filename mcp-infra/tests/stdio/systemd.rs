@@ -11,19 +11,23 @@ use serde_json::{Value, json};
 use crate::sandbox;
 
 pub(crate) const SYSTEMCTL: &str = r#"cat "$HOME/$2""#;
-/// Prints the records of one file that lie in the period, newest first. Each line starts with its second.
+/// Prints the records of one file that lie in the period. Each line starts with its second.
+/// As the real one does, it gives the notice in the file `notice` only when its output is not JSON.
 pub(crate) const JOURNALCTL: &str = r#"printf '%s\n' "$@" >> "$HOME/arguments"
 file=all
 for argument; do case $argument in
   --since=@*) since=${argument#*@};; --until=@*) until=${argument#*@};;
-  --unit=*) file=${argument#*=};; _TRANSPORT=kernel) file=incidents;;
+  --output=json) json=yes;; --reverse) order=-r;;
+  --unit=*|UNIT=*) file=${argument#*=};; _TRANSPORT=kernel) file=incidents;;
+  MESSAGE_ID=*) [ $file = all ] && file=incidents;;
   --field=*) echo backup.service; exit;;
 esac; done
+[ -z "$json" ] && [ -f "$HOME/notice" ] && cat "$HOME/notice" >&2
+[ "$2" = --lines=0 ] && echo '-- No entries --' && exit
 [ -f "$HOME/$file" ] || exit 0
-sort -rn "$HOME/$file" | while read -r second record; do
+sort -n $order "$HOME/$file" | while read -r second record; do
   if [ "$second" -ge "${since%.*}" ] && [ "$second" -le "${until%.*}" ]; then printf '%s\n' "$record"; fi
 done"#;
-const HINT: &str = "echo 'Hint: You are currently not seeing messages from other users and the system.' >&2";
 
 pub(crate) fn machine(systemctl: &str, journalctl: &str) -> Sandbox {
     let sandbox = sandbox().config("[server]\ndisabled_toolsets = ['infra.host']\n[docker]\nenabled = false");
@@ -108,16 +112,26 @@ async fn a_name_is_never_an_option() {
 }
 
 #[tokio::test]
-async fn a_user_who_may_not_read_the_journal_is_told_and_gets_no_all_clear() {
-    let sandbox = machine(SYSTEMCTL, HINT);
-    let refusal = sandbox.start(Era::Stateless).await.error("get_logs", json!({"unit": "backup"})).await;
-    assert_mentions(refusal, &["may not read the system journal", "systemd-journal"]);
-    assert_mentions(diagnose(&sandbox, json!({})).await, &[r#""verdict":"unknown""#, "systemd-journal"]);
+async fn a_journal_that_is_read_only_in_part_or_has_no_files_is_no_all_clear() {
+    let partial = "Hint: You are currently not seeing messages from other users and the system.";
+    for (notice, said) in [(partial, "group systemd-journal"), ("No journal files were found.", "found no files")] {
+        let sandbox = machine(SYSTEMCTL, JOURNALCTL);
+        fs::write(sandbox.home().join("notice"), notice).unwrap();
+        journal(&sandbox, "backup", &[(60, self::said("copied 1"))]);
+        assert_mentions(
+            sandbox.start(Era::Stateless).await.error("get_logs", json!({"unit": "backup"})).await,
+            &[said],
+        );
+        assert_mentions(diagnose(&sandbox, json!({})).await, &[r#""verdict":"unknown""#, said]);
+        let doctor = sandbox.run(&["doctor"]).await;
+        assert!(!doctor.status.success() && String::from_utf8_lossy(&doctor.stdout).contains(said), "{doctor:?}");
+    }
 }
 
 #[tokio::test]
 async fn systemd_that_is_absent_or_switched_off_is_only_not_checked() {
-    let container = machine("echo 'System has not been booted with systemd as init system (PID 1).' >&2; exit 1", HINT);
+    let container =
+        machine("echo 'System has not been booted with systemd as init system (PID 1).' >&2; exit 1", JOURNALCTL);
     let report = diagnose(&container, json!({})).await;
     assert_mentions(report["not_checked"].clone(), &["systemd: it does not run"]);
     assert!(report.get("failed").is_none(), "{report}");
