@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     container:
-      # .ci/run installs Debian's packages, and starts a dockerd of its own.
+      # .ci/run installs Debian's packages, and starts a dockerd, a Podman and a systemd of its own.
       image: rust:1.95-bookworm
       options: --init --privileged
     steps:
