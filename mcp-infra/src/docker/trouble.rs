@@ -100,7 +100,9 @@ impl Judge<'_> {
             return Some(Trouble::state(severity, Kind::Other, cause, since));
         }
         let severity = if exit.out_of_memory { Severity::Critical } else { severity_when_down(seen) };
-        let down = |evidence| Trouble::state(severity, kind_of(exit), evidence, since);
+        // A kill before the period explains none of the host's within it.
+        let kind = if exit.out_of_memory && exit.at < self.recent_from { Kind::Other } else { kind_of(exit) };
+        let down = |evidence| Trouble::state(severity, kind, evidence, since);
         exit.is_crash().then(|| match seen.details.restart_count as usize {
             0 => down(format!("down: {cause}")),
             restarts => Trouble {

@@ -85,6 +85,18 @@ fn of_a_job_only_a_recent_exit_that_nobody_asked_for_is_trouble() {
 }
 
 #[test]
+fn only_a_kill_within_the_period_stands_for_the_hosts_kills() {
+    let kind = |finished| {
+        let mut seen = exited(137, finished, &[]);
+        let policy = &mut seen.details.host_config.restart_policy;
+        (policy.name, policy.maximum_retry_count) = ("on-failure".to_owned(), 1);
+        (seen.details.restart_count, seen.details.state.oom_killed) = (1, true);
+        trouble(&seen, None).unwrap().kind
+    };
+    assert_eq!([kind(60), kind(DAY)], [Kind::OutOfMemory, Kind::Other]);
+}
+
+#[test]
 fn throttling_must_last() {
     let throttled = |now, overall| {
         let usage =
