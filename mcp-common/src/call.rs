@@ -5,13 +5,15 @@
 
 use std::cell::Cell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use jiff::Timestamp;
 use rmcp::model::{ProgressNotificationParam, ProgressToken};
 use rmcp::{Peer, RoleServer};
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 
 use crate::answer::{Cursor, Source};
 use crate::config::ServerSettings;
@@ -20,6 +22,8 @@ use crate::{Data, Error, Result};
 tokio::task_local! {
     static CURRENT: Arc<Call>;
     static OBSERVED: Cell<Ending>;
+    /// Within [`blocking`] work: cancelled once nobody waits for it.
+    static ABANDONED: CancellationToken;
 }
 
 pub(crate) struct Call {
@@ -31,6 +35,8 @@ pub(crate) struct Call {
     /// Set by `doctor`, which must hear from the service itself.
     pub(crate) skips_caches: bool,
     pub(crate) listener: Option<(Peer<RoleServer>, ProgressToken)>,
+    /// Its place among the calls at work. Blocking work holds the call, and so keeps the place until it has stopped.
+    pub(crate) place: OnceLock<OwnedSemaphorePermit>,
     record: Mutex<Record>,
 }
 
@@ -59,6 +65,7 @@ impl Call {
             cursor,
             skips_caches: false,
             listener: None,
+            place: OnceLock::new(),
             record: Mutex::default(),
         }
     }
@@ -116,7 +123,50 @@ pub async fn progress(done: usize, total: usize, message: impl Into<String>) {
 }
 
 /// Runs work that blocks or computes for long on another thread, so that other calls go on.
+///
+/// A thread cannot be stopped from outside, so a long loop goes through [`while_wanted`] or asks [`still_wanted`].
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    let call = Call::current();
-    tokio::task::spawn_blocking(move || CURRENT.sync_scope(call, work)).await.map_err(Error::internal)
+    let (call, abandoned) = (Call::current(), CancellationToken::new());
+    let _abandon_when_dropped = abandoned.clone().drop_guard();
+    let work = move || ABANDONED.sync_scope(abandoned, || still_wanted().map(|()| work()));
+    tokio::task::spawn_blocking(move || CURRENT.sync_scope(call, work)).await.map_err(Error::internal)?
+}
+
+/// Within [`blocking`] work, an error once its call was cancelled or timed out.
+pub fn still_wanted() -> Result<()> {
+    match ABANDONED.try_with(CancellationToken::is_cancelled) {
+        Ok(true) => Err(Error::caller("The call was cancelled.")),
+        _ => Ok(()),
+    }
+}
+
+/// Ends early when [`still_wanted`] fails. Nobody then sees what the work made of the part.
+pub fn while_wanted<I: IntoIterator>(items: I) -> impl Iterator<Item = I::Item> {
+    items.into_iter().take_while(|_| still_wanted().is_ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::sync::{Semaphore, oneshot};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn abandoned_work_stops_and_keeps_its_place_until_it_has() {
+        let (places, call) = (Arc::new(Semaphore::new(1)), Call::current());
+        call.place.set(Arc::clone(&places).try_acquire_owned().unwrap()).unwrap();
+        let ((start, started), (stop, stopped)) = (oneshot::channel(), oneshot::channel());
+        let (finish, may_finish) = std::sync::mpsc::channel::<()>();
+        let work = tokio::spawn(call.scope(blocking(move || {
+            start.send(()).unwrap();
+            stop.send(while_wanted(std::iter::repeat(())).count()).unwrap();
+            may_finish.recv()
+        })));
+        started.await.unwrap();
+        work.abort();
+        stopped.await.unwrap();
+        assert_eq!(places.available_permits(), 0);
+        drop(finish);
+        assert!(places.acquire().await.is_ok());
+    }
 }

@@ -6,10 +6,18 @@ use encoding_rs::{Encoding, UTF_8};
 use jiff::civil::Date;
 use mcp_common::text::one_line;
 use mcp_common::{Reply, Result};
+use quick_xml::Reader;
+use quick_xml::events::Event;
 use roxmltree::{Document, Node};
 
 /// What walks a document may recurse, because none is deeper than this.
 const MAX_NESTING: usize = 100;
+/// The parser compares each attribute of an element with each other one.
+const MAX_ATTRIBUTES: usize = 100;
+/// The parser copies those in force for each element that declares one. A signed SOAP message has about ten.
+const MAX_NAMESPACES: usize = 50;
+/// Tags and attributes in a reply: more than the 64 MB of a reply can hold of legal text and tables.
+pub(crate) const MAX_REPLY_MARKUP: usize = 4_000_000;
 /// An XML declaration ends well before this many bytes.
 const DECLARATION_BYTES: usize = 200;
 
@@ -17,7 +25,7 @@ const DECLARATION_BYTES: usize = 200;
 pub(crate) fn read<T>(reply: &Reply, read_root: impl FnOnce(Node) -> Result<T>) -> Result<T> {
     reply.require_content()?;
     let text = decode(reply.bytes()).map_err(|problem| reply.error(problem))?;
-    read_root(parse(&text).map_err(|problem| reply.error(problem))?.root_element())
+    read_root(parse(&text, MAX_REPLY_MARKUP).map_err(|problem| reply.error(problem))?.root_element())
 }
 
 /// The text in the encoding that it declares. An error continues a sentence that starts with the service's name.
@@ -29,22 +37,47 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     text.ok_or_else(|| format!("sent text that cannot be read as {}.", label.unwrap_or("UTF-8")))
 }
 
-/// Refuses a DTD, and deep nesting. An error continues a sentence that starts with the service's name.
-pub(crate) fn parse(text: &str) -> Result<Document<'_>, String> {
-    let document = Document::parse(text).map_err(|error| match error {
+/// Refuses a DTD, and a shape that would be costly to parse. An error continues a sentence that starts with the service's name.
+pub(crate) fn parse(text: &str, most_markup: usize) -> Result<Document<'_>, String> {
+    check_shape(text, most_markup).map_err(|excess| format!("sent XML {excess}."))?;
+    Document::parse(text).map_err(|error| match error {
         roxmltree::Error::DtdDetected => "sent a web page or a DTD in place of plain XML.".to_owned(),
         _ => format!("sent XML that cannot be read: {error}."),
-    })?;
-    // The parser does not recurse, so the depth can be measured afterwards.
-    let mut open = Vec::new();
-    for element in document.descendants().filter(Node::is_element) {
-        while open.pop_if(|last| Some(*last) != element.parent()).is_some() {}
-        open.push(element);
-        if open.len() > MAX_NESTING {
-            return Err(format!("sent XML that is nested more than {MAX_NESTING} deep."));
-        }
+    })
+}
+
+/// One pass that keeps nothing. What is malformed is left for the parser, which says where.
+fn check_shape(text: &str, most_markup: usize) -> Result<(), String> {
+    // The parser sets room aside for a node at each "<" and for an attribute at each "=".
+    if text.matches('<').count() + text.matches('=').count() > most_markup {
+        return Err(format!("with more than {most_markup} tags and attributes"));
     }
-    Ok(document)
+    let (mut reader, mut namespaces_in_scope) = (Reader::from_str(text), Vec::new());
+    loop {
+        let (tag, stays_open) = match reader.read_event() {
+            Ok(Event::Start(tag)) => (tag, true),
+            Ok(Event::Empty(tag)) => (tag, false),
+            Ok(Event::End(_)) => {
+                namespaces_in_scope.pop();
+                continue;
+            }
+            Ok(Event::Eof) | Err(_) => return Ok(()),
+            Ok(_) => continue,
+        };
+        let mut namespaces = namespaces_in_scope.last().copied().unwrap_or(0);
+        for (count, attribute) in (1..).zip(tag.attributes().with_checks(false).map_while(Result::ok)) {
+            namespaces += usize::from(attribute.key.as_namespace_binding().is_some());
+            if namespaces > MAX_NAMESPACES {
+                return Err(format!("with more than {MAX_NAMESPACES} namespace declarations in force at once"));
+            } else if count > MAX_ATTRIBUTES {
+                return Err(format!("with more than {MAX_ATTRIBUTES} attributes on one element"));
+            }
+        }
+        if namespaces_in_scope.len() >= MAX_NESTING {
+            return Err(format!("that is nested more than {MAX_NESTING} deep"));
+        }
+        namespaces_in_scope.extend(stays_open.then_some(namespaces));
+    }
 }
 
 /// The first child element of that name.
@@ -76,6 +109,10 @@ pub(crate) fn date(stamp: &str) -> Option<Date> {
 mod tests {
     use super::*;
 
+    fn parse(text: &str) -> Result<Document<'_>, String> {
+        super::parse(text, MAX_REPLY_MARKUP)
+    }
+
     #[test]
     fn the_declared_encoding_is_followed() {
         assert!(decode(b"<?xml version='1.0' encoding='ISO-8859-1'?><a>Espa\xf1a</a>").unwrap().contains("España"));
@@ -91,6 +128,13 @@ mod tests {
             assert!(parse(&nested(depth)).unwrap_err().contains("more than 100 deep"));
         }
         assert!(parse("<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>").unwrap_err().contains("DTD"));
+    }
+
+    #[test]
+    fn namespaces_count_only_while_they_are_in_force() {
+        let declaring = |number| format!("<a xmlns:n{number}='u'>");
+        assert!(parse(&format!("<r>{}</r>", (0..500).map(|n| declaring(n) + "</a>").collect::<String>())).is_ok());
+        assert!(parse(&(0..51).map(declaring).collect::<String>()).unwrap_err().contains("50 namespace"));
     }
 
     #[test]

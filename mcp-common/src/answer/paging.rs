@@ -1,5 +1,7 @@
 //! Cuts an answer's one open-ended list into pages.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,12 +25,26 @@ pub struct Paging {
     /// `next_cursor` of the page before.
     #[expect(dead_code, reason = "the guard reads it before the tool runs")]
     cursor: Option<String>,
+    #[serde(skip)]
+    most_rows: Option<usize>,
 }
 
 impl Paging {
     /// The `limit` that the caller gave.
     pub fn limit(&self) -> Option<usize> {
         self.limit
+    }
+
+    /// For rows that are costly to make: a page holds no more than `rows`, whatever the caller's `limit`.
+    #[must_use]
+    pub fn at_most(&self, rows: usize) -> Self {
+        Self { most_rows: Some(rows), ..self.clone() }
+    }
+
+    /// The rows, of `total`, that this page can hold.
+    pub fn range(&self, total: usize) -> Range<usize> {
+        let start = self.offset().min(total);
+        start..start + [self.limit, self.most_rows].into_iter().flatten().fold(total - start, usize::min)
     }
 
     /// How many rows earlier pages have shown.
@@ -58,7 +74,7 @@ impl<T: Serialize> Answer<T> {
             )));
         }
         rest.drain(..start);
-        rest.truncate(paging.limit.unwrap_or(usize::MAX));
+        rest.truncate(paging.range(total).len());
 
         let most = rest.len();
         let shown = largest_that_fits(most, |count| {
@@ -129,7 +145,7 @@ mod tests {
         let call = Arc::new(Call::new(&ServerSettings::default(), Data::Public, cursor));
         let found = widths.iter().enumerate().map(|(index, width)| Row { index, text: "ñ".repeat(*width) }).collect();
         let work = call.clone().scope(async {
-            let paging = Paging { limit, cursor: None };
+            let paging = Paging { limit, ..Paging::default() };
             Answer::new("Rows.", Rows { found }).paged(&paging, |data| &mut data.found).unwrap().to_json(&call).unwrap()
         });
         futures_util::FutureExt::now_or_never(work).unwrap()

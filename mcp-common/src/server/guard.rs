@@ -23,12 +23,12 @@ const MOST_CALLS_AT_WORK: usize = 64;
 
 pub(super) struct Guard {
     pub(super) registry: Registry,
-    places: Semaphore,
+    places: Arc<Semaphore>,
 }
 
 impl Guard {
     pub(super) fn new(registry: Registry) -> Self {
-        Self { registry, places: Semaphore::new(MOST_CALLS_AT_WORK) }
+        Self { registry, places: Arc::new(Semaphore::new(MOST_CALLS_AT_WORK)) }
     }
 
     pub(super) async fn call(
@@ -69,7 +69,8 @@ impl Guard {
     ) -> Result<CallToolResponse> {
         let cancelled = context.ct.clone().cancelled_owned();
         let work = async {
-            let _place = self.places.acquire().await.map_err(Error::internal)?;
+            let place = Arc::clone(&self.places).acquire_owned().await.map_err(Error::internal)?;
+            Call::current().place.get_or_init(|| place);
             match AssertUnwindSafe((route.invoke)(request, context)).catch_unwind().await {
                 Ok(response) => response.map_err(|refusal| Error::caller(refusal.message)),
                 Err(_) => {

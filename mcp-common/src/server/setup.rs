@@ -74,7 +74,7 @@ impl Setup {
 
     /// For a service whose address is found later, in place of a `url` in its section.
     pub fn connector(&self) -> Connector {
-        Connector { caches: Arc::clone(&self.caches), clients: Arc::clone(&self.clients) }
+        Connector::new(Arc::clone(&self.caches), Arc::clone(&self.clients))
     }
 
     fn connect(&self, service: &'static Service, settings: &ServiceSettings) -> Result<Upstream> {

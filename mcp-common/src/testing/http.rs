@@ -12,7 +12,7 @@ use tokio::process::{Child, Command};
 use tokio::task::JoinHandle;
 
 use super::Era;
-use crate::upstream::install_crypto_provider;
+use crate::net::client_builder;
 
 /// Longer than a call's own deadline, so that only a hung server reaches it.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -56,8 +56,7 @@ impl HttpServer {
 
     /// A client of the stateless era, with connections of its own.
     pub fn client(&self) -> HttpClient {
-        install_crypto_provider();
-        let client = Client::builder().no_proxy().tls_certs_only([]).build().expect("a client");
+        let client = client_builder(None, false).expect("no TLS").build().expect("a client");
         HttpClient { client, address: self.address.clone(), headers: HeaderMap::new(), era: Era::Stateless }
             .header("content-type", "application/json")
             .header("accept", "application/json, text/event-stream")

@@ -17,6 +17,7 @@ mod reference;
 mod replay;
 mod sandbox;
 mod session;
+mod usage;
 
 use serde_json::{Map, Value};
 
@@ -29,6 +30,7 @@ pub use http::{HttpClient, HttpReply, HttpServer};
 pub use replay::{Replay, recordings};
 pub use sandbox::Sandbox;
 pub use session::{Era, Session};
+pub use usage::Usage;
 
 /// A table of an answer, as one object for each row.
 pub fn rows(table: &Value) -> Vec<Value> {

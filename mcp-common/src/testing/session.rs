@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
+use super::Usage;
+
 /// Longer than a call's own deadline, so that only a hung server reaches it.
 const PATIENCE: Duration = Duration::from_secs(90);
 
@@ -206,6 +208,10 @@ impl Session {
 
     pub fn process_id(&self) -> u32 {
         self.child.id().expect("a running process")
+    }
+
+    pub fn usage(&self) -> Usage {
+        Usage::of(self.process_id())
     }
 
     /// Waits for the process to end by itself, with its stdin still open.

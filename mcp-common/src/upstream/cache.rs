@@ -44,7 +44,10 @@ impl Parser {
 
     async fn run(&self, reply: Reply) -> Result<(Parsed, Reply)> {
         let (parse, is_small) = (Arc::clone(&self.parse), reply.body.len() <= INLINE_PARSE_BYTES);
-        let work = move || parse(&reply).map(|value| (value, reply));
+        let work = move || {
+            let reply = reply.without_credentials();
+            parse(&reply).map(|value| (value, reply))
+        };
         if is_small { work() } else { call::blocking(work).await? }
     }
 }
@@ -66,8 +69,9 @@ impl Entry {
         self.expires_at.duration_since(Timestamp::now()).try_into().unwrap_or_default()
     }
 
+    /// One that is dated in the future was stored before the clock was set back, and its age is not known.
     fn is_fresh(&self) -> bool {
-        !self.time_left().is_zero()
+        !self.time_left().is_zero() && self.fetched_at <= Timestamp::now()
     }
 }
 
@@ -187,16 +191,16 @@ impl Caches {
 
     async fn read_disk(&self, endpoint: &Endpoint, request: &Request, parser: &Parser, key: &str) -> Option<Entry> {
         let Stored { status, fetched_at, expires_at, body } = self.disk.as_ref()?.read(key).await?;
-        let (value, reply) = parser.run(Reply::new(endpoint.service.name, status, body)).await.ok()?;
+        let (value, reply) = parser.run(Reply::new(endpoint, status, body)).await.ok()?;
         let bytes = reply.body.len() * request.growth;
         Some(Entry { value, fetched_at, stale_because: None, expires_at, may_outlive: true, bytes })
     }
 }
 
 async fn download(endpoint: &Endpoint, request: &Request, url: &Url, parser: &Parser) -> Result<(Entry, Reply)> {
-    let reply = send::send(endpoint, request, url).await?;
+    let reply = send::send(endpoint, request, url).await.map_err(|error| endpoint.finished(error))?;
     let now = Timestamp::now();
-    let (value, reply) = parser.run(reply).await.map_err(|error| endpoint.redact(error))?;
+    let (value, reply) = parser.run(reply).await.map_err(|error| endpoint.finished(error))?;
     let lifetime = reply.lifetime.get().unwrap_or(&request.lifetime);
     let entry = Entry {
         value,

@@ -4,32 +4,33 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use reqwest::Client;
 use reqwest::redirect::{Attempt, Policy};
-use reqwest::{Certificate, Client};
 use url::Url;
 
+use crate::net::{self, Trust};
 use crate::{Error, Result};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_REDIRECTS: usize = 5;
 
+#[derive(Default)]
 pub(crate) struct Clients {
     user_agent: String,
-    extra_roots: Vec<Certificate>,
+    trust: Trust,
     /// A Unix socket or a Windows named pipe, which then takes every request.
     socket: Option<PathBuf>,
-    /// Needs no certificates, so it also works on a machine that has none.
-    plain: OnceLock<Result<Client>>,
-    secure: OnceLock<Result<Client>>,
+    /// By whether it is for HTTPS, and then by whether it goes through a proxy.
+    built: [[OnceLock<Result<Client>>; 2]; 2],
 }
 
 impl Clients {
     pub(crate) fn new(user_agent: String) -> Self {
-        Self { user_agent, extra_roots: Vec::new(), socket: None, plain: OnceLock::new(), secure: OnceLock::new() }
+        Self { user_agent, ..Self::default() }
     }
 
-    pub(super) fn trusting(&self, extra_roots: Vec<Certificate>) -> Self {
-        Self { extra_roots, ..Self::new(self.user_agent.clone()) }
+    pub(super) fn trusting(&self, trust: Trust) -> Self {
+        Self { trust, ..Self::new(self.user_agent.clone()) }
     }
 
     pub(super) fn through(&self, socket: PathBuf) -> Self {
@@ -37,20 +38,18 @@ impl Clients {
     }
 
     pub(super) fn for_url(&self, url: &Url) -> Result<Client> {
-        let is_secure = url.scheme() == "https";
-        let slot = if is_secure { &self.secure } else { &self.plain };
-        slot.get_or_init(|| self.build(is_secure)).clone()
+        let (is_secure, is_proxied) = (url.scheme() == "https", net::proxy_for(url).is_some());
+        self.built[usize::from(is_secure)][usize::from(is_proxied)]
+            .get_or_init(|| self.build(is_secure, is_proxied))
+            .clone()
     }
 
-    fn build(&self, is_secure: bool) -> Result<Client> {
-        install_crypto_provider();
-        let builder = Client::builder()
+    fn build(&self, is_secure: bool, is_proxied: bool) -> Result<Client> {
+        let builder = net::client_builder(is_secure.then_some(&self.trust), is_proxied)?
             .user_agent(&self.user_agent)
             .connect_timeout(CONNECT_TIMEOUT)
             .referer(false)
             .redirect(Policy::custom(same_origin_only));
-        let builder =
-            if is_secure { builder.tls_certs_merge(self.extra_roots.clone()) } else { builder.tls_certs_only([]) };
         let builder = match self.socket.clone() {
             #[cfg(unix)]
             Some(socket) => builder.unix_socket(socket),
@@ -58,21 +57,8 @@ impl Clients {
             Some(pipe) => builder.windows_named_pipe(pipe),
             None => builder,
         };
-        builder.build().map_err(|error| {
-            let cause = super::failure::root_cause(&error);
-            Error::operator(format!(
-                "HTTPS cannot be set up: {cause}. Install the system's CA certificates, or set `ca_file`."
-            ))
-        })
+        builder.build().map_err(Error::internal)
     }
-}
-
-/// For code that needs a reqwest client of its own: none is built without a provider, even for plain HTTP.
-pub fn install_crypto_provider() {
-    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is small and builds everywhere")]
-    let provider = rustls::crypto::ring::default_provider();
-    // This fails only when a provider is installed already.
-    provider.install_default().ok();
 }
 
 /// reqwest drops `Authorization` on the way to another host, but not the operator's own headers.

@@ -5,22 +5,23 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use reqwest::Certificate;
 use reqwest::header::{ACCEPT_ENCODING, AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
+use tokio::sync::Semaphore;
 use url::Url;
 
+use super::credentials::Credentials;
 use super::ledger::Window;
 use super::limiter::Limiter;
 use super::login::Login;
 use super::{Clients, Service};
 use crate::config::{Config, ServiceSettings};
 use crate::http::is_loopback;
-use crate::secrets::MASK;
+use crate::net::{Trust, proxy_for};
 use crate::{Error, Result};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-/// Masking a shorter value would garble ordinary words.
-const SHORTEST_SECRET: usize = 4;
+/// Prometheus runs 20 queries at once, and has other clients.
+const MOST_IN_FLIGHT: usize = 16;
 
 pub(super) struct Endpoint {
     pub(super) service: &'static Service,
@@ -31,7 +32,9 @@ pub(super) struct Endpoint {
     pub(super) timeout: Duration,
     pub(super) limiter: Limiter,
     pub(super) clients: Arc<Clients>,
-    secrets: Vec<String>,
+    /// One for each request in flight.
+    pub(super) turns: Arc<Semaphore>,
+    credentials: Arc<Credentials>,
 }
 
 impl Endpoint {
@@ -55,8 +58,9 @@ impl Endpoint {
             (None, None) => login,
         };
 
-        let mut secrets: Vec<String> = settings.headers.values().cloned().collect();
-        secrets.extend(url.query_pairs().map(|(_, value)| value.into_owned()));
+        let mut secrets = Credentials::default();
+        settings.headers.iter().for_each(|(name, value)| secrets.add_setting(name, value));
+        url.query_pairs().for_each(|(name, value)| secrets.add_setting(&name, &value));
         let mut headers = usual_headers(&url);
         let mut token_login = None;
         let authorization = match (&settings.token, login, service.token_path) {
@@ -66,12 +70,12 @@ impl Endpoint {
             }
             (None, Some((username, password)), Some(path)) => {
                 token_login = Some(Login::new(&url, path, &username, &password));
-                secrets.push(password);
+                secrets.add(&password);
                 None
             }
             (None, Some((username, password)), None) => {
                 let encoded = STANDARD.encode(format!("{username}:{password}"));
-                secrets.push(password);
+                secrets.add(&password);
                 Some(("Basic", encoded))
             }
             (None, None, _) => None,
@@ -82,7 +86,7 @@ impl Endpoint {
                 AUTHORIZATION,
                 value.ok_or_else(|| invalid("token", "has a character that a header cannot hold."))?,
             );
-            secrets.push(credential);
+            secrets.add(&credential);
         }
         for (name, value) in &settings.headers {
             let header = HeaderName::try_from(name).ok().zip(sensitive(value));
@@ -90,12 +94,11 @@ impl Endpoint {
                 header.ok_or_else(|| invalid("headers", "has a name or value that a header cannot hold."))?;
             headers.insert(name, value);
         }
-        secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
 
         let clients = match &settings.ca_file {
             Some(path) => {
-                let roots = certificates(&config.resolve(path)).map_err(|problem| invalid("ca_file", &problem))?;
-                Arc::new(clients.trusting(roots))
+                let trust = Trust::from_file(&config.resolve(path)).map_err(|problem| invalid("ca_file", &problem))?;
+                Arc::new(clients.trusting(trust))
             }
             None => Arc::clone(clients),
         };
@@ -115,12 +118,19 @@ impl Endpoint {
             timeout: settings.timeout_seconds.map_or(DEFAULT_TIMEOUT, Duration::from_secs_f64),
             limiter: Limiter::new(windows, shared_file),
             clients,
-            secrets,
+            turns: Arc::new(Semaphore::new(MOST_IN_FLIGHT)),
+            credentials: Arc::new(secrets),
         })
     }
 
     /// A service with no credentials and no rate limit.
-    pub(super) fn open(service: &'static Service, url: Url, shown_url: String, clients: Arc<Clients>) -> Self {
+    pub(super) fn open(
+        service: &'static Service,
+        url: Url,
+        shown_url: String,
+        clients: Arc<Clients>,
+        turns: Arc<Semaphore>,
+    ) -> Self {
         let limiter = Limiter::new(Vec::new(), None);
         Self {
             service,
@@ -131,20 +141,38 @@ impl Endpoint {
             timeout: DEFAULT_TIMEOUT,
             limiter,
             clients,
-            secrets: Vec::new(),
+            turns,
+            credentials: Arc::default(),
         }
     }
 
     /// A service may echo the credentials that it was sent.
-    pub(super) fn without_secrets(&self, text: &str) -> String {
-        let tokens = self.login.as_ref().map(Login::recent_tokens).unwrap_or_default();
-        tokens.iter().chain(&self.secrets).fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
+    pub(super) fn credentials(&self) -> Arc<Credentials> {
+        let Some(login) = &self.login else { return Arc::clone(&self.credentials) };
+        let mut all = Credentials::clone(&self.credentials);
+        login.recent_tokens().iter().for_each(|token| all.add(token));
+        Arc::new(all)
     }
 
-    pub(super) fn redact(&self, mut error: Error) -> Error {
+    /// Whether the service is open to all, and was sent no credentials.
+    pub(super) fn has_no_login(&self) -> bool {
+        self.service.default_url.is_some()
+            && self.service.token_path.is_none()
+            && !self.headers.contains_key(AUTHORIZATION)
+    }
+
+    /// An error as it leaves: without credentials, and naming the proxy that may be its cause.
+    pub(super) fn finished(&self, mut error: Error) -> Error {
         if let Error::Caller(message) | Error::Operator(message) | Error::Service { problem: message, .. } = &mut error
         {
-            *message = self.without_secrets(message);
+            *message = self.credentials().removed_from_message(message).into_owned();
+        }
+        // Through a tunnel, a status is the service's own.
+        if let (Error::Service { status, problem, .. }, Some(proxy)) = (&mut error, proxy_for(&self.url))
+            && (status.is_none() || self.url.scheme() == "http")
+        {
+            let host = self.url.host_str().unwrap_or_default();
+            *problem = format!("(through the proxy {proxy}) {problem} To go direct, add {host} to NO_PROXY.");
         }
         error
     }
@@ -168,14 +196,6 @@ pub(super) fn sensitive(value: &str) -> Option<HeaderValue> {
     let mut value = HeaderValue::try_from(value).ok()?;
     value.set_sensitive(true);
     Some(value)
-}
-
-fn certificates(path: &std::path::Path) -> Result<Vec<Certificate>, String> {
-    let pem = std::fs::read(path).map_err(|error| format!("cannot be read at {}: {error}.", path.display()))?;
-    Certificate::from_pem_bundle(&pem)
-        .ok()
-        .filter(|roots| !roots.is_empty())
-        .ok_or_else(|| format!("holds no PEM certificate at {}.", path.display()))
 }
 
 #[cfg(test)]

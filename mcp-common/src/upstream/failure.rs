@@ -7,7 +7,8 @@ use reqwest::{Response, StatusCode};
 
 use super::Endpoint;
 use super::send::MAX_BODY_BYTES;
-use crate::{Error, duration, text};
+use crate::net::{Cause, CertificateFault};
+use crate::{Error, duration, mask_secrets, text};
 
 /// How long to hold back after a 429 that does not say.
 const UNSTATED_PAUSE: Duration = Duration::from_secs(1);
@@ -28,7 +29,7 @@ impl Failure {
     }
 }
 
-pub(super) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| error.source()).last().map(ToString::to_string).unwrap_or_default()
 }
 
@@ -59,28 +60,36 @@ pub(super) fn cut_off(endpoint: &Endpoint, error: reqwest::Error) -> Failure {
 
 pub(super) fn unreachable(endpoint: &Endpoint, error: reqwest::Error) -> Failure {
     let (address, section, is_timeout) = (&endpoint.shown_url, endpoint.service.section, error.is_timeout());
-    let cause = root_cause(&error.without_url());
-    if cause.contains("certificate") {
-        let fix = certificate_advice(&cause, section);
-        return Failure::lasting(
-            endpoint,
-            format!("at {address} has a certificate that is not trusted ({cause}). {fix}"),
-        );
+    let cause = Cause::of(error);
+    let advice = match (&cause, endpoint.service.when_dropped) {
+        (Cause::Certificate(fault), _) => certificate_advice(fault, endpoint),
+        (Cause::Tls(_), _) => format!("Check `url` in [{section}]."),
+        (Cause::Dropped, Some(advice)) => advice.to_owned(),
+        _ => format!("Check the network, and `url` in [{section}]."),
+    };
+    let is_transient = !is_timeout && !matches!(cause, Cause::Certificate(_) | Cause::Tls(_));
+    Failure {
+        is_transient,
+        ..Failure::lasting(endpoint, format!("could not be reached at {address}: {cause}. {advice}"))
     }
-    let problem = format!("could not be reached at {address}: {cause}. Check the network, and `url` in [{section}].");
-    Failure { is_transient: !is_timeout, ..Failure::lasting(endpoint, problem) }
 }
 
 /// A reply whose status the client did not expect. `body` is its start.
 pub(super) fn refused(endpoint: &Endpoint, response: &Response, body: &[u8], retry_after: Option<Duration>) -> Failure {
     let (status, section) = (response.status(), endpoint.service.section);
-    let body = endpoint.without_secrets(&String::from_utf8_lossy(body));
+    let body = mask_secrets(&endpoint.credentials().removed_from_message(&String::from_utf8_lossy(body))).into_owned();
     let advice = match status.as_u16() {
         // Loki's and Mimir's words. They come with a 401, which is then no wrong password.
         _ if body.contains("no org id") => {
             format!("The tenant header is missing: add `headers = {{ X-Scope-OrgID = \"<tenant>\" }}` to [{section}].")
         }
         300..=399 => redirect_advice(response, section),
+        401 | 403 if endpoint.has_no_login() => {
+            "It has no login, so it refuses this address, as services do with those of data centres and VPNs. \
+             Try from another network."
+                .to_owned()
+        }
+        407 => "The proxy wants a login: put it in the proxy's address, as in http://user:password@proxy.".to_owned(),
         401 | 403 => login_advice(endpoint, status),
         404 => format!("Check `url` in [{section}]."),
         429 | 503 if retry_after.is_some() => {
@@ -106,16 +115,18 @@ pub(super) fn refused(endpoint: &Endpoint, response: &Response, body: &[u8], ret
     }
 }
 
-fn certificate_advice(cause: &str, section: &str) -> String {
-    let cause = cause.to_lowercase().replace(' ', "");
-    if cause.contains("expired") {
-        "It has expired: renew it, or check this machine's clock.".to_owned()
-    } else if cause.contains("notvalidforname") {
-        format!("It was issued for another name: use that one in `url` in [{section}].")
-    } else if cause.contains("causedasendentity") {
-        "It is a CA's own certificate, which a server may not use: issue one with CA:FALSE.".to_owned()
-    } else {
-        format!("If it uses a private CA, set `ca_file` in [{section}].")
+fn certificate_advice(fault: &CertificateFault, endpoint: &Endpoint) -> String {
+    let section = endpoint.service.section;
+    match fault {
+        CertificateFault::Expired(_) | CertificateFault::NotValidYet => {
+            "It must be renewed, unless this machine's clock is wrong.".to_owned()
+        }
+        CertificateFault::OtherName(_) => format!("Use that name in `url` in [{section}]."),
+        CertificateFault::Untrusted if endpoint.service.default_url.is_some() => format!(
+            "It may have left its issuer out, or this network may inspect HTTPS. To trust that issuer, set `ca_file` in [{section}]."
+        ),
+        CertificateFault::Untrusted => format!("To trust it or its CA, set `ca_file` in [{section}]."),
+        CertificateFault::Other(_) => "It must be replaced.".to_owned(),
     }
 }
 

@@ -3,6 +3,7 @@
 mod cache;
 mod clients;
 mod connector;
+mod credentials;
 mod disk;
 mod endpoint;
 mod failure;
@@ -21,7 +22,6 @@ use jiff::Timestamp;
 
 pub(crate) use cache::Caches;
 pub(crate) use clients::Clients;
-pub use clients::install_crypto_provider;
 pub use connector::Connector;
 pub(crate) use disk::clear as clear_disk;
 #[cfg(feature = "test-support")]
@@ -53,6 +53,8 @@ pub struct Service {
     pub link: Option<&'static str>,
     /// Where, from the root, `username` and `password` are traded for a bearer token. Without it they are Basic auth.
     pub token_path: Option<&'static str>,
+    /// The advice when it closes a connection without a reply, if it is known to do so on purpose.
+    pub when_dropped: Option<&'static str>,
 }
 
 impl Service {
@@ -65,6 +67,7 @@ impl Service {
             usual_variables: &[],
             link: None,
             token_path: None,
+            when_dropped: None,
         }
     }
 }

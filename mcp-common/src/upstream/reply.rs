@@ -1,12 +1,14 @@
 //! A service's reply, as a client's parser sees it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytes::Bytes;
 use serde::Deserialize;
 
-use crate::{Error, Result, text};
+use super::Endpoint;
+use super::credentials::Credentials;
+use crate::{Error, Result, mask_secrets, text};
 
 /// A whole reply, decompressed.
 pub struct Reply {
@@ -14,11 +16,27 @@ pub struct Reply {
     pub(super) status: u16,
     pub(super) body: Bytes,
     pub(super) lifetime: OnceLock<Duration>,
+    credentials: Arc<Credentials>,
 }
 
 impl Reply {
-    pub(super) fn new(service: &'static str, status: u16, body: Bytes) -> Self {
-        Self { service, status, body, lifetime: OnceLock::new() }
+    pub(super) fn new(endpoint: &Endpoint, status: u16, body: Bytes) -> Self {
+        Self {
+            service: endpoint.service.name,
+            status,
+            body,
+            lifetime: OnceLock::new(),
+            credentials: endpoint.credentials(),
+        }
+    }
+
+    pub(super) fn without_credentials(self) -> Self {
+        Self { body: self.credentials.removed_from_body(self.body), ..self }
+    }
+
+    /// A message of the service's, such as a warning, with secrets masked before it is cut to `max_chars`.
+    pub fn quote(&self, message: &str, max_chars: usize) -> String {
+        text::truncate(&mask_secrets(&self.credentials.removed_from_message(message)), max_chars).into_owned()
     }
 
     pub fn status(&self) -> u16 {
@@ -42,7 +60,7 @@ impl Reply {
                     "sent a web page in place of JSON: perhaps a login or error page, or its `url` is wrong.".to_owned()
                 }
                 Some(_) if error.is_eof() => "sent a reply that was cut off.".to_owned(),
-                Some(_) => format!("sent a reply of an unexpected shape: {}.", text::truncate(&error.to_string(), 200)),
+                Some(_) => format!("sent a reply of an unexpected shape: {}.", self.quote(&error.to_string(), 200)),
             })
         })
     }

@@ -1,11 +1,13 @@
 //! One request on the wire: a token for each try, bounded retries, and a capped body.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
 use reqwest::{Client, Response, StatusCode};
-use tokio::time::Instant;
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::{Instant, timeout_at};
 use url::Url;
 
 use super::failure::{self, Failure};
@@ -23,12 +25,18 @@ pub(super) const MAX_BODY_BYTES: usize = 64 << 20;
 /// A request gives up this long before the call must, so that the call can still answer.
 const TIME_TO_ANSWER: Duration = Duration::from_millis(300);
 
+/// The start of an error's body is read for so long, and up to this size. A credential may lie across two pieces.
+const EXPLANATION: (Duration, usize) = (Duration::from_millis(500), 16 << 10);
+
+/// Held for as long as a request is in flight.
+pub(super) type Turn = OwnedSemaphorePermit;
+
 pub(super) async fn send(endpoint: &Endpoint, request: &Request, url: &Url) -> Result<Reply> {
-    with_retries(endpoint, request, url, |response| read_whole(endpoint, response)).await
+    with_retries(endpoint, request, url, |response, turn| read_whole(endpoint, response, turn)).await
 }
 
 pub(super) async fn send_without_token(endpoint: &Endpoint, request: &Request, url: &Url) -> Result<Reply> {
-    keep_trying(endpoint, request, url, None, |response| read_whole(endpoint, response)).await
+    keep_trying(endpoint, request, url, None, |response, turn| read_whole(endpoint, response, turn)).await
 }
 
 /// Logs in first, where the service has a login. `finish` takes each try's response, within that try's timeout.
@@ -36,7 +44,7 @@ pub(super) async fn with_retries<T, F>(
     endpoint: &Endpoint,
     request: &Request,
     url: &Url,
-    finish: impl Fn(Response) -> F,
+    finish: impl Fn(Response, Turn) -> F,
 ) -> Result<T>
 where
     F: Future<Output = Result<T, Failure>>,
@@ -59,7 +67,7 @@ async fn keep_trying<T, F>(
     request: &Request,
     url: &Url,
     token: Option<&Token>,
-    finish: impl Fn(Response) -> F,
+    finish: impl Fn(Response, Turn) -> F,
 ) -> Result<T>
 where
     F: Future<Output = Result<T, Failure>>,
@@ -68,10 +76,10 @@ where
     let deadline = Call::current().deadline - TIME_TO_ANSWER;
     let mut tries = 0;
     loop {
-        endpoint.limiter.acquire(deadline).await.map_err(|wait| failure::over_limit(endpoint, wait))?;
+        let turn = take_turn(endpoint, deadline).await?;
         tries += 1;
         let timeout = patience(endpoint);
-        let attempt = async { finish(exchange(&client, endpoint, request, url, token).await?).await };
+        let attempt = async { finish(exchange(&client, endpoint, request, url, token).await?, turn).await };
         let outcome = tokio::time::timeout(timeout, attempt).await;
         let failure = match outcome.unwrap_or_else(|_| Err(failure::timed_out(endpoint, timeout))) {
             Ok(reply) => return Ok(reply),
@@ -88,6 +96,21 @@ where
         }
         tokio::time::sleep(wait).await;
     }
+}
+
+/// A token of the rate limit, and a place among the requests in flight.
+async fn take_turn(endpoint: &Endpoint, deadline: Instant) -> Result<Turn> {
+    let token = async || endpoint.limiter.acquire(deadline).await.map_err(|wait| failure::over_limit(endpoint, wait));
+    token().await?;
+    if let Ok(turn) = Arc::clone(&endpoint.turns).try_acquire_owned() {
+        return Ok(turn);
+    }
+    let turn = timeout_at(deadline, Arc::clone(&endpoint.turns).acquire_owned()).await;
+    let turn =
+        turn.map_err(|_| Error::service(endpoint.service.name, "timed out: it is still busy with earlier requests."))?;
+    // That token was for an earlier moment. Without a new one, all who waited could go at once.
+    token().await?;
+    turn.map_err(Error::internal)
 }
 
 /// How long to wait for the service from now.
@@ -120,11 +143,16 @@ async fn exchange(
     if status.is_success() || (request.expected.contains(&status.as_u16()) && !is_token_refused) {
         return Ok(response);
     }
-    let explanation = response.chunk().await.ok().flatten().unwrap_or_default();
+    let (mut explanation, until) = (Vec::new(), Instant::now() + EXPLANATION.0);
+    while explanation.len() < EXPLANATION.1
+        && let Ok(Ok(Some(piece))) = timeout_at(until, response.chunk()).await
+    {
+        explanation.extend(piece);
+    }
     Err(failure::refused(endpoint, &response, &explanation, retry_after(&response)))
 }
 
-async fn read_whole(endpoint: &Endpoint, mut response: Response) -> Result<Reply, Failure> {
+async fn read_whole(endpoint: &Endpoint, mut response: Response, _turn: Turn) -> Result<Reply, Failure> {
     let announced = response.content_length().map_or(0, |length| usize::try_from(length).unwrap_or(usize::MAX));
     if announced > MAX_BODY_BYTES {
         return Err(failure::too_large(endpoint));
@@ -138,7 +166,7 @@ async fn read_whole(endpoint: &Endpoint, mut response: Response) -> Result<Reply
         // What is inflated from bytes at hand never waits, so no timeout or cancellation could end it.
         tokio::task::coop::consume_budget().await;
     }
-    Ok(Reply::new(endpoint.service.name, response.status().as_u16(), body.into()))
+    Ok(Reply::new(endpoint, response.status().as_u16(), body.into()))
 }
 
 /// The header holds seconds or a date.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use reqwest::Response;
 
-use super::send::{self, MAX_BODY_BYTES};
+use super::send::{self, MAX_BODY_BYTES, Turn};
 use super::{Endpoint, Request, failure};
 use crate::Result;
 
@@ -14,14 +14,16 @@ pub struct Stream {
     endpoint: Arc<Endpoint>,
     response: Response,
     bytes_read: usize,
+    _turn: Turn,
 }
 
 impl Stream {
     pub(super) async fn open(endpoint: Arc<Endpoint>, request: &Request) -> Result<Self> {
         let url = request.url(&endpoint.url)?;
-        let response =
-            send::with_retries(&endpoint, request, &url, |response| std::future::ready(Ok(response))).await?;
-        Ok(Self { endpoint, response, bytes_read: 0 })
+        let opened =
+            send::with_retries(&endpoint, request, &url, |response, turn| std::future::ready(Ok((response, turn))));
+        let (response, turn) = opened.await.map_err(|error| endpoint.finished(error))?;
+        Ok(Self { endpoint, response, bytes_read: 0, _turn: turn })
     }
 
     pub fn status(&self) -> u16 {

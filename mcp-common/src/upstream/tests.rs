@@ -20,7 +20,7 @@ struct Rig {
 
 impl Rig {
     async fn new() -> Self {
-        Self { mock: MockServer::start().await, home: tempfile::tempdir().unwrap() }
+        Self { mock: MockServer::builder().start().await, home: tempfile::tempdir().unwrap() }
     }
 
     /// A new `Upstream` has an empty memory, as that of a new process has.

@@ -105,7 +105,7 @@ pub(super) fn timeline(
     };
     episodes.sort_by_key(|episode| episode.period.start);
     // Of an alert's episodes, the index gives the last.
-    let index = Index::new(episodes.iter().map(|episode| &episode.alert));
+    let mut index = Index::new(episodes.iter().map(|episode| &episode.alert));
     let origins: Vec<_> = present.iter().filter(overlaps).map(|alert| (alert, index.origin_of(alert))).collect();
     for episode in &mut episodes {
         episode.alert.state = if episode.period.end.is_some() { State::Resolved } else { looked_for };

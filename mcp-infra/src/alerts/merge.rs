@@ -9,33 +9,44 @@ use crate::prometheus::series::Labels;
 const REPLICA_LABELS: [&str; 4] = ["replica", "prometheus_replica", "rule_replica", "thanos_ruler_replica"];
 
 type NameAndInstance<'a> = (&'a str, Option<&'a str>);
+type Texts<'a> = Vec<&'a str>;
 
-/// Finds the alerts that another may be a copy of.
-pub(super) struct Index<'a>(HashMap<NameAndInstance<'a>, Vec<(usize, &'a Alert)>>);
+/// Finds the alerts that another may be a copy of. They are grouped by the names of their labels.
+pub(super) struct Index<'a>(HashMap<NameAndInstance<'a>, HashMap<Texts<'a>, Group<'a>>>);
+
+#[derive(Default)]
+struct Group<'a> {
+    alerts: Vec<(usize, &'a Alert)>,
+    /// For each set of names that a copy was seen to keep, the positions by `key`.
+    by_kept: HashMap<Texts<'a>, HashMap<Vec<Option<&'a str>>, usize>>,
+}
 
 impl<'a> Index<'a> {
     pub(super) fn new(alerts: impl IntoIterator<Item = &'a Alert>) -> Self {
-        let mut index = HashMap::<_, Vec<_>>::new();
+        let mut index = HashMap::<_, HashMap<_, Group>>::new();
         for (position, alert) in alerts.into_iter().enumerate() {
-            index.entry((alert.name(), alert.labels.get("instance"))).or_default().push((position, alert));
+            let groups = index.entry((alert.name(), alert.labels.get("instance"))).or_default();
+            let names = alert.labels.iter().map(|(name, _)| name).collect();
+            groups.entry(names).or_default().alerts.push((position, alert));
         }
         Self(index)
     }
 
     /// The position of the alert that became `sent`. On the way external labels are added, and relabelling may drop some.
-    pub(super) fn origin_of(&self, sent: &'a Alert) -> Option<usize> {
-        let candidates = self.0.get(&(sent.name(), sent.labels.get("instance")))?;
-        let ranked = candidates.iter().filter_map(|(position, own)| {
-            let (mut shared, mut dropped) = (0, 0);
-            for (name, value) in own.labels.iter() {
-                match sent.labels.get(name) {
-                    Some(sent) if sent == value => shared += 1,
-                    Some(_) => return None,
-                    None => dropped += 1,
-                }
-            }
-            let is_same_rule = own.expression.is_some() && own.expression == sent.expression;
-            (dropped == 0 || is_same_rule).then_some((dropped == 0, shared, *position))
+    pub(super) fn origin_of(&mut self, sent: &'a Alert) -> Option<usize> {
+        let groups = self.0.get_mut(&(sent.name(), sent.labels.get("instance")))?;
+        let ranked = groups.iter_mut().filter_map(|(names, group)| {
+            let kept: Texts = names.iter().copied().filter(|name| sent.labels.get(name).is_some()).collect();
+            let is_whole = kept.len() == names.len();
+            // Where labels were dropped, only the rule's expression can show that it is the same alert.
+            let key = |alert: &'a Alert| -> Vec<_> {
+                let rule = (!is_whole).then_some(alert.expression.as_deref());
+                kept.iter().map(|name| alert.labels.get(name)).chain(rule).collect()
+            };
+            let positions = group.by_kept.entry(kept.clone());
+            let positions = positions.or_insert_with(|| group.alerts.iter().map(|&(at, own)| (key(own), at)).collect());
+            let position = positions.get(&key(sent)).filter(|_| is_whole || sent.expression.is_some())?;
+            Some((is_whole, kept.len(), *position))
         });
         ranked.max().map(|(_, _, position)| position)
     }
@@ -43,7 +54,7 @@ impl<'a> Index<'a> {
 
 /// Worst first. Alertmanager's copy wins, since only it knows of silences.
 pub(super) fn merge(evaluated: &[Alert], received: &[Alert]) -> Vec<Alert> {
-    let index = Index::new(evaluated);
+    let mut index = Index::new(evaluated);
     let origins: Vec<_> = received.iter().map(|alert| index.origin_of(alert)).collect();
     let mut copies = vec![0_usize; evaluated.len()];
     origins.iter().flatten().for_each(|origin| copies[*origin] += 1);

@@ -95,7 +95,7 @@ impl AnomalyTools {
         let wants_chart = arguments.chart && arguments.paging.offset() == 0;
         let (Report { summary, rows, notes: caveats, .. }, drawn) = call::blocking(move || {
             let all: Vec<_> = loaded.series().collect();
-            let outcomes = all.iter().map(|series| {
+            let outcomes = call::while_wanted(&all).map(|series| {
                 let declared = series.labels.get(NAME_LABEL).and_then(|name| metadata.of(name));
                 judge(series, declared.map(|declared| declared.kind.as_str()), periods)
             });

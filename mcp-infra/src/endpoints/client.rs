@@ -2,8 +2,6 @@
 //!
 //! An `Upstream` would not do: it pools connections, hides certificates and follows no redirect to another host.
 
-use std::error::Error as StdError;
-use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::pin::pin;
 use std::time::Duration;
@@ -11,12 +9,12 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use futures_util::future::{join_all, select_ok};
 use jiff::Timestamp;
+use mcp_common::net::{self, Cause, CertificateFault, Trust, proxy_for};
 use mcp_common::{Error, Result, Setup, call, duration};
 use reqwest::header::LOCATION;
 use reqwest::redirect::Policy;
 use reqwest::tls::TlsInfo;
-use reqwest::{Certificate, Client, Response};
-use rustls::CertificateError;
+use reqwest::{Client, Response};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
@@ -42,7 +40,7 @@ struct Settings {
 #[derive(Clone)]
 pub(crate) struct Sites {
     pub(super) urls: Vec<Url>,
-    extra_roots: Vec<Certificate>,
+    trust: Trust,
 }
 
 impl Sites {
@@ -60,23 +58,19 @@ impl Sites {
                 )
             })
         });
-        let roots = settings.ca_file.map(|path| {
-            let refuse = |problem: String| setup.invalid(SECTION, "ca_file", &problem);
-            let pem = std::fs::read(setup.resolve_path(&path))
-                .map_err(|error| refuse(format!("cannot be read: {error}.")))?;
-            let roots = Certificate::from_pem_bundle(&pem).ok().filter(|roots| !roots.is_empty());
-            roots.ok_or_else(|| refuse("holds no PEM certificate.".to_owned()))
-        });
-        Ok(Self { urls: urls.collect::<Result<_>>()?, extra_roots: roots.transpose()?.unwrap_or_default() })
+        let trust = settings.ca_file.map(|path| Trust::from_file(&setup.resolve_path(&path))).transpose();
+        let trust = trust.map_err(|problem| setup.invalid(SECTION, "ca_file", &problem))?.unwrap_or_default();
+        Ok(Self { urls: urls.collect::<Result<_>>()?, trust })
     }
 
     /// One visit for each of `urls`, all at once.
     pub(super) async fn visit_all(&self, patience: Duration) -> Result<Vec<Visit>> {
-        let roots = self.extra_roots.clone();
-        let client = &call::blocking(move || client(roots)).await??;
+        let trust = self.trust.clone();
+        let client = &call::blocking(move || Clients::new(&trust)).await??;
         let deadline = Instant::now() + patience;
         let visits = self.urls.iter().map(|url| async move {
-            let silent = |_| Err(Down::because(format!("no answer in {}", duration::describe(patience))));
+            let silent =
+                |_| Err(naming_proxy(url, Down::because(format!("no answer in {}", duration::describe(patience)))));
             timeout_at(deadline, visit_twice(client, url, patience / 2)).await.unwrap_or_else(silent)
         });
         Ok(join_all(visits).await)
@@ -88,24 +82,45 @@ fn is_web(url: &Url) -> bool {
 }
 
 /// Built for each round, so that no open connection or resumed session shows a certificate since replaced.
-fn client(extra_roots: Vec<Certificate>) -> Result<Client> {
-    mcp_common::install_crypto_provider();
-    Client::builder()
-        .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
-        .redirect(Policy::none())
-        .pool_max_idle_per_host(0)
-        .tls_info(true)
-        .tls_certs_merge(extra_roots)
-        .build()
-        .map_err(|_| {
-            Error::operator(
-                "HTTPS cannot be set up. Install the system's CA certificates, or set `ca_file` in [endpoints].",
-            )
+struct Clients {
+    direct: Client,
+    proxied: Client,
+}
+
+impl Clients {
+    fn new(trust: &Trust) -> Result<Self> {
+        let build = |is_proxied| {
+            net::client_builder(Some(trust), is_proxied)?
+                .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
+                .redirect(Policy::none())
+                .pool_max_idle_per_host(0)
+                .tls_info(true)
+                .build()
+                .map_err(Error::internal)
+        };
+        Ok(Self { direct: build(false)?, proxied: build(true)? })
+    }
+
+    async fn get(&self, url: &Url) -> Result<Response, Down> {
+        let client = if proxy_for(url).is_some() { &self.proxied } else { &self.direct };
+        client.get(url.clone()).send().await.map_err(|error| match Cause::of(error) {
+            cause @ Cause::Certificate(CertificateFault::Expired(since)) => Down { cause: cause.to_string(), since },
+            cause @ Cause::Certificate(CertificateFault::Untrusted) => {
+                Down::because(format!("{cause} (to trust it or its CA, set `ca_file` in [{SECTION}])"))
+            }
+            cause => Down::because(cause.to_string()),
         })
+    }
+}
+
+/// A proxy may be the one that failed or answered.
+fn naming_proxy(url: &Url, down: Down) -> Down {
+    let through = proxy_for(url).map(|proxy| format!(" (through the proxy {proxy})"));
+    Down { cause: down.cause + &through.unwrap_or_default(), ..down }
 }
 
 /// A slow first try keeps running beside the second, so that a slow site has the whole time.
-async fn visit_twice(client: &Client, url: &Url, head_start: Duration) -> Visit {
+async fn visit_twice(client: &Clients, url: &Url, head_start: Duration) -> Visit {
     let mut first = pin!(visit(client, url));
     match timeout(head_start, &mut first).await {
         Ok(Ok(expiry)) => Ok(expiry),
@@ -118,14 +133,14 @@ async fn visit_twice(client: &Client, url: &Url, head_start: Duration) -> Visit 
 }
 
 /// Redirects are followed here, since each hop has a certificate of its own.
-async fn visit(client: &Client, listed: &Url) -> Visit {
+async fn visit(client: &Clients, listed: &Url) -> Visit {
     let (mut url, mut soonest) = (listed.clone(), None::<Expiry>);
     for hop in 0..=MOST_REDIRECTS {
-        let blame = |down: Down| match hop {
-            0 => down,
-            _ => Down { cause: format!("redirects to {}: {}", shown(&url), down.cause), ..down },
+        let blame = |down: Down| match (hop, naming_proxy(&url, down)) {
+            (0, down) => down,
+            (_, down) => Down { cause: format!("redirects to {}: {}", shown(&url), down.cause), ..down },
         };
-        let response = client.get(url.clone()).send().await.map_err(|error| blame(explain(&error.without_url())))?;
+        let response = client.get(&url).await.map_err(blame)?;
         soonest = soonest.into_iter().chain(expiry(&response)).min_by_key(|expiry| expiry.at);
         let status = response.status();
         if status.is_success() || TURNED_AWAY.contains(&status.as_u16()) {
@@ -141,40 +156,6 @@ async fn visit(client: &Client, listed: &Url) -> Visit {
 fn expiry(response: &Response) -> Option<Expiry> {
     let der = response.extensions().get::<TlsInfo>()?.peer_certificate()?;
     let not_after = x509_cert::Certificate::from_der(der).ok()?.tbs_certificate().validity().not_after;
-    let at = from_unix(not_after.to_unix_duration().as_secs())?;
+    let at = Timestamp::from_second(not_after.to_unix_duration().as_secs().try_into().ok()?).ok()?;
     Some(Expiry { at, host: response.url().host_str()?.to_owned() })
-}
-
-fn from_unix(seconds: u64) -> Option<Timestamp> {
-    Timestamp::from_second(seconds.try_into().ok()?).ok()
-}
-
-/// An I/O error's `source` skips the error that it wraps.
-fn cause_of<'a>(error: &&'a (dyn StdError + 'static)) -> Option<&'a (dyn StdError + 'static)> {
-    match error.downcast_ref::<io::Error>().and_then(io::Error::get_ref) {
-        Some(wrapped) => Some(wrapped),
-        None => (*error).source(),
-    }
-}
-
-fn explain(error: &(dyn StdError + 'static)) -> Down {
-    let causes = || std::iter::successors(Some(error), cause_of);
-    let root = causes().last().unwrap_or(error);
-    Down::because(match root.downcast_ref() {
-        Some(rustls::Error::InvalidCertificate(problem)) => match problem {
-            CertificateError::ExpiredContext { not_after, .. } => {
-                return Down { since: from_unix(not_after.as_secs()), cause: "its certificate has expired".to_owned() };
-            }
-            CertificateError::UnknownIssuer => {
-                "its certificate's issuer is not trusted (for a private CA, set `ca_file` in [endpoints])".to_owned()
-            }
-            other => format!("its certificate is not valid: {other}"),
-        },
-        Some(other) => format!("TLS failed: {other}"),
-        None if causes().any(|cause| cause.to_string() == "dns error") => format!("its name does not resolve: {root}"),
-        None if root.downcast_ref().map(io::Error::kind) == Some(ErrorKind::ConnectionRefused) => {
-            "connection refused".to_owned()
-        }
-        None => root.to_string(),
-    })
 }

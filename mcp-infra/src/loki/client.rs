@@ -106,10 +106,15 @@ fn parse<T: DeserializeOwned>(reply: &Reply) -> Result<Fetched<Option<T>>> {
     if reply.status() == 400 {
         return Err(match reply.text()?.trim() {
             page if page.starts_with('<') => reply.error("answered HTTP 400 with a web page. Check its `url`."),
-            reason => Error::caller(format!("Loki refused the query: {}", text::truncate(reason, 400))),
+            reason => Error::caller(format!("Loki refused the query: {}", reply.quote(reason, 400))),
         });
     }
     let envelope: Envelope<T> = reply.json()?;
-    let notes = envelope.warnings.into_iter().flatten().map(|warning| format!("Loki warns: {warning}")).collect();
+    let notes = envelope
+        .warnings
+        .into_iter()
+        .flatten()
+        .map(|warning| format!("Loki warns: {}", reply.quote(&warning, 400)))
+        .collect();
     Ok(Fetched { data: envelope.data, notes })
 }

@@ -22,6 +22,7 @@ use crate::wording::shortened;
 
 const MOST_EXAMPLES: usize = 8;
 /// Of the best match of a search. Each takes a request.
+const MOST_LABELS_A_PAGE: usize = 50;
 const MOST_LABELS_SHOWN: usize = 5;
 const LONGEST_HELP: usize = 140;
 const LONGEST_EXAMPLE: usize = 60;
@@ -66,7 +67,7 @@ struct MetricRow {
     help: Option<String>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 struct LabelRow {
     label: String,
     value_count: usize,
@@ -150,7 +151,12 @@ impl MetricTools {
             Metadata::read(&self.prometheus)
         );
         let Some(names) = names? else { return self.no_such(metric).await };
-        let explored = Explored { labels: self.label_rows(&names, &selector).await?, ..Explored::default() };
+        // Each row costs a request, so those of other pages stay blank.
+        let paging = &paging.at_most(MOST_LABELS_A_PAGE);
+        let page = paging.range(names.len());
+        let mut labels: Table<_> = names.iter().map(|_| LabelRow::default()).collect();
+        labels.splice(page.clone(), self.label_rows(&names[page], &selector).await?.drain(..));
+        let explored = Explored { labels, ..Explored::default() };
 
         let count = count?;
         let series = count.data.series().first().map_or(0.0, Series::last);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mcp_common::{Error, Reply, Request, Result, Service, Setup, text};
+use mcp_common::{Error, Reply, Request, Result, Service, Setup};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::evaluation::Evaluation;
@@ -26,6 +26,7 @@ const LONGEST_QUERY_IN_URL: usize = 2000;
 const LONGEST_QUERY_IN_LINK: usize = 200;
 /// These come with Prometheus's own explanation. 503 is a query's timeout, which a retry would only repeat.
 const EXPLAINED_STATUSES: &[u16] = &[400, 422, 503];
+const LONGEST_MESSAGE: usize = 1000;
 const WARNS: &str = "Prometheus warns: ";
 
 /// The `data` of a reply, with what the server said about it.
@@ -190,7 +191,10 @@ fn parse<T: DeserializeOwned>(reply: &Reply) -> Result<Fetched<T>> {
         return Err(refusal(reply, &envelope));
     }
     let said = |opening, messages: Option<Vec<String>>| {
-        messages.into_iter().flatten().map(move |message| format!("{opening}{message}"))
+        messages
+            .into_iter()
+            .flatten()
+            .map(move |message| format!("{opening}{}", reply.quote(&message, LONGEST_MESSAGE)))
     };
     let partial = envelope.is_partial.then(|| format!("{WARNS}some storage nodes did not answer (isPartial)."));
     let warnings = said(WARNS, envelope.warnings).chain(partial);
@@ -201,7 +205,7 @@ fn parse<T: DeserializeOwned>(reply: &Reply) -> Result<Fetched<T>> {
 }
 
 fn refusal<T>(reply: &Reply, envelope: &Envelope<T>) -> Error {
-    let message = envelope.error.as_deref().unwrap_or("no reason given");
+    let message = reply.quote(envelope.error.as_deref().unwrap_or("no reason given"), LONGEST_MESSAGE);
     match envelope.error_type.as_deref() {
         kind if kind == Some("timeout") || message.contains("deadline exceeded") => {
             reply.error(format!("timed out: {message}. Ask for fewer series, a shorter period or a larger step."))
@@ -217,11 +221,8 @@ fn refusal<T>(reply: &Reply, envelope: &Envelope<T>) -> Error {
 /// From a proxy, a server that is still starting, or a TLS port that was sent plain HTTP.
 fn unexplained(reply: &Reply) -> Error {
     let body = reply.text().unwrap_or_default().trim();
-    let said = if body.is_empty() || body.starts_with('<') {
-        String::new()
-    } else {
-        format!(": {}", text::truncate(body, 300))
-    };
+    let said =
+        if body.is_empty() || body.starts_with('<') { String::new() } else { format!(": {}", reply.quote(body, 300)) };
     let advice = if reply.status() == 503 { "Try again later." } else { "Check `url` in [prometheus]." };
     reply.error(format!("answered HTTP {}{}. {advice}", reply.status(), said.trim_end_matches('.')))
 }

@@ -82,7 +82,7 @@ async fn exporter(set_up_at: i64) -> MockServer {
         let lines = samples(now - set_up_at).into_iter().map(|(series, value)| format!("{series} {value} {now}000\n"));
         ResponseTemplate::new(200).set_body_raw(lines.collect::<Vec<_>>().concat(), "text/plain; version=0.0.4")
     };
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     Mock::given(path("/metrics")).respond_with(scrape).mount(&server).await;
     server
 }

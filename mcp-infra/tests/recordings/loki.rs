@@ -14,7 +14,7 @@ async fn serve(server: &MockServer, at: &str, file: &str) {
 }
 
 async fn logs(file: &str, arguments: Value) -> Value {
-    let loki = MockServer::start().await;
+    let loki = MockServer::builder().start().await;
     serve(&loki, "/loki/api/v1/query_range", file).await;
     sandbox().env("LOKI_URL", loki.uri()).start(Era::Stateless).await.answer("get_logs", arguments).await
 }
@@ -45,7 +45,7 @@ async fn an_instant_panel_is_run_through_grafana() {
     let dashboard =
         json!({"dashboard": {"title": "Logs", "panels": [{"id": 1, "title": "Lines", "targets": [target]}]}});
     let sources = json!([{"uid": "logs", "name": "Logs", "type": "loki"}]);
-    let grafana = MockServer::start().await;
+    let grafana = MockServer::builder().start().await;
     for (at, body) in [("/api/dashboards/uid/logs", dashboard), ("/api/datasources", sources)] {
         Mock::given(path(at)).respond_with(ResponseTemplate::new(200).set_body_json(body)).mount(&grafana).await;
     }

@@ -38,7 +38,7 @@ fn later_by(shift: SignedDuration, reply: &[u8]) -> Vec<u8> {
 
 /// The recorded engine as if it had been recorded just now, since only a recent exit is a problem.
 async fn docker() -> MockServer {
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     let shift = SignedDuration::from_secs(Timestamp::now().as_second() - DOCKER_RECORDED_AT.as_second());
     let moved = |file: &str| later_by(shift, &recorded(&format!("docker/{file}")));
     serve(&server, "/version", 200, moved("version.json")).await;
@@ -65,7 +65,7 @@ async fn questions_about_containers() {
 #[tokio::test]
 #[ignore = "needs the recordings"]
 async fn questions_about_dashboards() {
-    let grafana = MockServer::start().await;
+    let grafana = MockServer::builder().start().await;
     // Grafana itself searches only titles.
     let nothing = ResponseTemplate::new(200).set_body_json(json!([]));
     Mock::given(query_param("query", "ingester")).respond_with(nothing).mount(&grafana).await;
@@ -82,7 +82,7 @@ async fn questions_about_dashboards() {
 #[tokio::test]
 #[ignore = "needs the recordings"]
 async fn questions_about_loki() {
-    let loki = MockServer::start().await;
+    let loki = MockServer::builder().start().await;
     serve(&loki, "/loki/api/v1/labels", 200, recorded("loki/labels.json")).await;
     serve(&loki, "/loki/api/v1/query_range", 200, recorded("loki/streams.json")).await;
     sandbox().env("LOKI_URL", loki.uri()).check_questions(QUESTIONS, "loki").await;

@@ -52,7 +52,7 @@ fn query(request: &Request) -> ResponseTemplate {
 }
 
 async fn monitoring() -> MockServer {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     Mock::given(path_regex("/api/v1/")).respond_with(query).mount(&mock).await;
     let panel = |id: u8, kind, uid, expr| json!({"id": id, "title": kind, "type": kind, "datasource": {"uid": uid}, "targets": [{"expr": expr}]});
     let panels = [
@@ -80,7 +80,7 @@ async fn monitoring() -> MockServer {
 
 #[tokio::test]
 async fn no_argument_panics_or_hangs() {
-    let (monitoring, docker) = (monitoring().await, MockServer::start().await);
+    let (monitoring, docker) = (monitoring().await, MockServer::builder().start().await);
     let engine = |request: &Request| Engine::reply(request.url.path(), [0, 4]);
     Mock::given(any()).respond_with(engine).mount(&docker).await;
     let (url, docker) = (monitoring.uri(), docker.address());

@@ -31,7 +31,7 @@ fn level(pod: usize) -> Value {
 }
 
 async fn prometheus(replies: &[(&str, Value)]) -> (MockServer, Session) {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     for (endpoint, body) in replies {
         let response = ResponseTemplate::new(200).set_body_json(body);
         Mock::given(path(format!("/api/v1/{endpoint}"))).respond_with(response).mount(&mock).await;
@@ -137,7 +137,7 @@ async fn the_first_anomalies_are_drawn_against_their_level_before() {
 
 #[tokio::test]
 async fn a_panel_is_drawn_from_prometheus_and_loki_or_says_why_not() {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     let target =
         |letter, source, expr| json!({"refId": letter, "datasource": {"uid": source}, "expr": expr, "interval": "1m"});
     let panels = json!([

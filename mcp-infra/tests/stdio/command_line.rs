@@ -6,7 +6,7 @@ use std::time::Duration;
 use mcp_common::testing::assert_mentions;
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
-use wiremock::matchers::path;
+use wiremock::matchers::{any, path};
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
 use crate::sandbox;
@@ -14,7 +14,7 @@ use crate::sandbox;
 const CALL: [&str; 3] = ["call", "query_prometheus", "query=40+2"];
 
 async fn prometheus(delay: Duration) -> MockServer {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     let reply = json!({"status": "success", "data": {"resultType": "scalar", "result": [1_769_828_400, "42"]}});
     let reply = ResponseTemplate::new(200).set_body_json(reply).set_delay(delay);
     Mock::given(path("/api/v1/query")).respond_with(reply).mount(&mock).await;
@@ -22,13 +22,31 @@ async fn prometheus(delay: Duration) -> MockServer {
 }
 
 #[tokio::test]
-async fn a_proxy_from_the_environment_carries_the_request() {
-    let (service, proxy) = (MockServer::start().await, prometheus(Duration::ZERO).await);
-    let sandbox = sandbox().env("PROMETHEUS_URL", service.uri()).env("HTTP_PROXY", proxy.uri()).env("NO_PROXY", "");
-    let printed = String::from_utf8(sandbox.run(&CALL).await.stdout).unwrap();
-    assert!(printed.contains("value: 42") && !printed.contains('\x1b'), "{printed:?}");
-    assert_eq!(proxy.received_requests().await.unwrap()[0].url.port(), Some(service.address().port()));
-    assert!(service.received_requests().await.unwrap().is_empty());
+async fn a_proxy_carries_requests_to_other_machines_only() {
+    let (service, proxy) = (prometheus(Duration::ZERO).await, prometheus(Duration::ZERO).await);
+    let through = |proxy: &str, url: &str| {
+        sandbox()
+            .env("PROMETHEUS_URL", url)
+            .env("PROMETHEUS_TOKEN", "t0ken")
+            .env("HTTP_PROXY", proxy)
+            .env("NO_PROXY", "")
+    };
+    for url in [service.uri(), service.uri().replace("127.0.0.1", "localhost")] {
+        let printed = String::from_utf8(through(&proxy.uri(), &url).run(&CALL).await.stdout).unwrap();
+        assert!(printed.contains("value: 42") && !printed.contains('\x1b'), "{printed:?}");
+    }
+    assert!(proxy.received_requests().await.unwrap().is_empty());
+
+    // No resolver knows this name, so only the proxy can answer.
+    let elsewhere = "http://prometheus.invalid:9090";
+    assert!(through(&proxy.uri(), elsewhere).run(&CALL).await.status.success());
+    assert_eq!(proxy.received_requests().await.unwrap()[0].url.host_str(), Some("prometheus.invalid"));
+
+    proxy.reset().await;
+    Mock::given(any()).respond_with(ResponseTemplate::new(502)).mount(&proxy).await;
+    let failed = through(&proxy.uri().replace("://", "://me:pr0xy-pass@"), elsewhere).run(&CALL).await;
+    let said = String::from_utf8(failed.stderr).unwrap();
+    assert!(said.contains(&format!("through the proxy {}", proxy.uri())) && !said.contains("pr0xy-pass"), "{said}");
 }
 
 #[tokio::test]

@@ -130,9 +130,9 @@ async fn where_podman_does_not_say_who_stopped_a_container_a_missing_event_prove
 
 #[tokio::test]
 async fn advice_names_no_key_that_the_docker_section_lacks() {
-    let proxy = MockServer::start().await;
+    let proxy = MockServer::builder().start().await;
     Mock::given(path("/version")).respond_with(ResponseTemplate::new(403)).mount(&proxy).await;
-    let not_docker = MockServer::start().await;
+    let not_docker = MockServer::builder().start().await;
     let cases = [(sandbox().dead_url(), "Is it running?"), (proxy.uri(), "socket proxy"), (not_docker.uri(), "404")];
     for (host, said) in cases {
         let mut session = sandbox().env("DOCKER_HOST", host).start(Era::Stateless).await;

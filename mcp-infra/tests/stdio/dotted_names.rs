@@ -10,7 +10,7 @@ use crate::sandbox;
 
 #[tokio::test]
 async fn a_bare_name_is_quoted_for_prometheus_3_and_explained_if_that_fails_too() {
-    let store = MockServer::start().await;
+    let store = MockServer::builder().start().await;
     let series = json!({"metric": {"__name__": "http.requests"}, "value": [END, "4321"]});
     let found = ResponseTemplate::new(200).set_body_json(success(json!({"resultType": "vector", "result": [series]})));
     let refusal =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use mcp_common::testing::{Era, Sandbox, assert_mentions, rows};
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+use rcgen::{BasicConstraints, Certificate, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use rustls::pki_types::PrivateKeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::{Value, json};
@@ -22,15 +22,23 @@ fn authority(name: &str) -> Authority {
     CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap()
 }
 
-/// Serves HTTPS until the test ends, with a certificate for `name` that lasts `days` and a half.
+/// That many days and a half from now.
+fn in_days(days: i32) -> SystemTime {
+    let (noon, shift) = (SystemTime::now() + Duration::from_hours(12), Duration::from_hours(24) * days.unsigned_abs());
+    if days < 0 { noon - shift } else { noon + shift }
+}
+
+/// Serves HTTPS until the test ends, with a certificate for `name`.
 fn https_site(authority: &Authority, name: &str, days: i32) -> String {
     let (key, mut params) = (KeyPair::generate().unwrap(), CertificateParams::new([name.to_owned()]).unwrap());
-    let (noon, shift) = (SystemTime::now() + Duration::from_hours(12), Duration::from_hours(24) * days.unsigned_abs());
-    params.not_after = if days < 0 { noon - shift } else { noon + shift }.into();
-    let chain = vec![params.signed_by(&key, authority).unwrap().der().clone()];
+    params.not_after = in_days(days).into();
+    serve_https(&params.signed_by(&key, authority).unwrap(), &key)
+}
+
+fn serve_https(certificate: &Certificate, key: &KeyPair) -> String {
+    let chain = vec![certificate.der().clone()];
     let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
-    #[expect(deprecated, reason = "the provider that the product uses")]
-    let builder = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let builder = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()));
     let builder = builder.with_safe_default_protocol_versions().unwrap();
     let config = Arc::new(builder.with_no_client_auth().with_single_cert(chain, key).unwrap());
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -67,7 +75,7 @@ fn finding(answer: &Value, url: &str) -> Value {
 }
 
 async fn site(pages: &[(&str, u16, &str)]) -> MockServer {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     for (page, status, location) in pages {
         let reply = ResponseTemplate::new(*status).insert_header("location", *location);
         Mock::given(path(*page)).respond_with(reply).mount(&mock).await;
@@ -131,6 +139,35 @@ async fn certificates_that_expire_or_cannot_be_trusted_are_found() {
     assert_mentions(expired, &["critical", "has expired"]);
     assert_mentions(misnamed, &["critical", "other.example"]);
     assert_mentions(foreign, &["critical", "not trusted", "ca_file"]);
+}
+
+#[tokio::test]
+async fn a_self_signed_certificate_in_the_ca_file_is_trusted_for_its_name_and_time() {
+    // As `openssl req -x509` makes it.
+    let self_signed = |name: &str, algorithm, days: i32| {
+        let (key, mut params) =
+            (KeyPair::generate_for(algorithm).unwrap(), CertificateParams::new([name.to_owned()]).unwrap());
+        params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+        params.not_after = in_days(days).into();
+        let certificate = params.self_signed(&key).unwrap();
+        (serve_https(&certificate, &key), certificate.pem())
+    };
+    let sites = [
+        self_signed("127.0.0.1", &rcgen::PKCS_ECDSA_P256_SHA256, 90),
+        self_signed("127.0.0.1", &rcgen::PKCS_ECDSA_P521_SHA512, 90),
+        self_signed("other.example", &rcgen::PKCS_ECDSA_P256_SHA256, 90),
+        self_signed("127.0.0.1", &rcgen::PKCS_ECDSA_P256_SHA256, -1),
+        self_signed("127.0.0.1", &rcgen::PKCS_ECDSA_P256_SHA256, 90),
+    ];
+    let (urls, certificates): (Vec<_>, Vec<_>) = sites.into_iter().unzip();
+    let sandbox = listing(&urls, &authority("ours"), 30);
+    std::fs::write(sandbox.home().join("ca.pem"), certificates[..4].concat()).unwrap();
+
+    let answer = diagnose(&sandbox).await;
+    assert_eq!(rows(&answer["findings"]).len(), 3, "{answer}");
+    assert_mentions(finding(&answer, &urls[2]), &["another name (other.example)"]);
+    assert_mentions(finding(&answer, &urls[3]), &["has expired"]);
+    assert_mentions(finding(&answer, &urls[4]), &["self-signed", "ca_file"]);
 }
 
 #[tokio::test]

@@ -29,7 +29,7 @@ pub(crate) async fn connect(mock: &MockServer, more_config: &str) -> Session {
 }
 
 async fn grafana(dashboard: Value) -> (MockServer, Session) {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     let sources = [source("prom", "prometheus", true), source("logs", "loki", false), source("db", "mysql", false)];
     serve(&mock, "api/datasources", 200, json!(sources)).await;
     serve(&mock, "api/dashboards/uid/shop", 200, json!({"dashboard": dashboard, "meta": {}})).await;

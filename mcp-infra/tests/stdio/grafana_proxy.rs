@@ -13,7 +13,7 @@ async fn ask(mock: &MockServer, more_config: &str) -> Result<Value, String> {
 }
 
 async fn with_sources(sources: Value) -> MockServer {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     serve(&mock, "api/datasources", 200, sources).await;
     serve(&mock, "api/datasources/proxy/uid/a/api/v1/query", 200, one_value("1")).await;
     serve(&mock, "api/datasources/uid/b/resources/api/v1/query", 200, one_value("2")).await;
@@ -40,7 +40,7 @@ async fn a_token_that_may_not_list_still_reaches_the_proxy_and_its_failures_name
         (502, "", "could not be reached by Grafana"),
         (400, "Authentication to data source failed", "refused Grafana's login"),
     ] {
-        let mock = MockServer::start().await;
+        let mock = MockServer::builder().start().await;
         serve(&mock, "api/datasources", 403, json!({"message": "Access denied"})).await;
         let sources = json!({"A": source("a", "prometheus", false), "B": source("b", "prometheus", false)});
         serve(&mock, "api/frontend/settings", 200, json!({"datasources": sources, "defaultDatasource": "B"})).await;
@@ -62,7 +62,7 @@ async fn doctor_names_a_login_page_a_wrong_token_and_a_missing_tenant() {
         ("PROMETHEUS_URL", text(401, "no org id\n"), "X-Scope-OrgID = \"<tenant>\" }` to [prometheus]"),
         ("LOKI_URL", text(200, r#"{"status":"success","data":["__stream_shard__","app"]}"#), "has 1 label "),
     ] {
-        let mock = MockServer::start().await;
+        let mock = MockServer::builder().start().await;
         Mock::given(any()).respond_with(reply).mount(&mock).await;
         let sandbox = sandbox().env(variable, mock.uri()).env("GRAFANA_SERVICE_ACCOUNT_TOKEN", "glsa_made_up");
         assert_mentions(String::from_utf8(sandbox.run(&["doctor"]).await.stdout).unwrap(), &[said]);
@@ -77,7 +77,7 @@ async fn without_a_url_the_tools_give_the_fix() {
 
 #[tokio::test]
 async fn all_that_goes_to_grafana_shares_its_rate_limit() {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     serve(&mock, "api/search", 200, json!([])).await;
     let mut session = connect(&mock, "rate_limit = ['1/hour']\n[cache]\ndisk = false").await;
     session.answer("search_dashboards", json!({})).await;

@@ -10,7 +10,7 @@ use crate::mocks::{START, ask, serving};
 use crate::sandbox;
 
 /// Each container has a name, its log, and unless it runs, the minutes since it stopped.
-async fn engine(containers: &[(&str, &str, Option<i64>)]) -> MockServer {
+pub(crate) async fn engine(containers: &[(&str, &str, Option<i64>)]) -> MockServer {
     let state = |stopped: Option<i64>| if stopped.is_some() { "exited" } else { "running" };
     let listed = containers
         .iter()

@@ -10,7 +10,7 @@ use crate::sandbox;
 
 /// Asks a Loki that answers only to `expected_query`.
 async fn ask(arguments: Value, expected_query: &str, kind: &str, result: Value) -> Value {
-    let loki = MockServer::start().await;
+    let loki = MockServer::builder().start().await;
     let reply = json!({"status": "success", "data": {"resultType": kind, "result": result}});
     Mock::given(path("/loki/api/v1/query_range"))
         .and(query_param("query", expected_query))
@@ -80,7 +80,7 @@ async fn ask_for_lines(count: u64, refusal: fn(usize) -> Option<(u16, String)>) 
         let result = json!([{"stream": {"app": "api"}, "values": values}]);
         ResponseTemplate::new(200).set_body_json(success(json!({"resultType": "streams", "result": result})))
     };
-    let loki = MockServer::start().await;
+    let loki = MockServer::builder().start().await;
     Mock::given(path("/loki/api/v1/query_range")).respond_with(answer).mount(&loki).await;
     let sandbox = sandbox().env("LOKI_URL", loki.uri());
     sandbox.start(Era::Stateless).await.call("get_logs", json!({"logql": QUERY})).await

@@ -19,6 +19,7 @@ mod metrics;
 mod mocks;
 mod prometheus;
 mod protocol;
+mod secrets;
 mod service_faults;
 mod systemd;
 mod verdict;

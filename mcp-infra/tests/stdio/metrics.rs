@@ -9,7 +9,7 @@ use crate::sandbox;
 const EXPLORE: &str = "explore_metrics";
 
 async fn serving(replies: &[(&str, Value)]) -> (MockServer, Session) {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     for (endpoint, data) in replies {
         let reply = ResponseTemplate::new(200).set_body_json(json!({"status": "success", "data": data}));
         Mock::given(path(format!("/api/v1/{endpoint}"))).respond_with(reply).mount(&mock).await;

@@ -11,7 +11,7 @@ pub(crate) const START: &str = "2020-01-01T00:00:00Z";
 pub(crate) const END: i64 = 1_769_828_400;
 
 pub(crate) async fn serving(replies: &[(&str, Value)]) -> MockServer {
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     for (route, body) in replies {
         Mock::given(path(*route)).respond_with(ResponseTemplate::new(200).set_body_json(body)).mount(&server).await;
     }
@@ -34,7 +34,7 @@ pub(crate) fn series(labels: &Value, value: impl Fn(f64) -> f64) -> Value {
 
 /// Asks a Prometheus whose every range holds these series.
 pub(crate) async fn over_time(all: &[Value], tool: &str, arguments: Value) -> Value {
-    let store = MockServer::start().await;
+    let store = MockServer::builder().start().await;
     let matrix = |all: &[Value]| {
         ResponseTemplate::new(200).set_body_json(success(json!({"resultType": "matrix", "result": all})))
     };

@@ -33,7 +33,7 @@ async fn connect(mock: &MockServer) -> Session {
 }
 
 async fn replying(reply: ResponseTemplate) -> (MockServer, Session) {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     serve(&mock, "query", reply).await;
     let session = connect(&mock).await;
     (mock, session)
@@ -51,7 +51,7 @@ async fn without_a_url_the_tool_gives_the_fix() {
 
 #[tokio::test]
 async fn times_reach_prometheus_as_seconds_with_a_chosen_step() {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     let matrix =
         json!({"resultType": "matrix", "result": [{"metric": {}, "values": [[TIME, "1"], [TIME + 3600, "3"]]}]});
     Mock::given(path("/prom/api/v1/query_range"))
@@ -160,7 +160,7 @@ async fn an_empty_result_whose_metric_cannot_be_looked_up_says_so() {
 
 #[tokio::test]
 async fn a_long_query_is_posted() {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     let query = vec!["up"; 2000].join("+");
     Mock::given(method("POST")).and(body_string_contains("query=up%2Bup")).respond_with(numbered(1)).mount(&mock).await;
     assert_eq!(connect(&mock).await.answer(TOOL, json!({"query": query})).await["series_count"], 1);
@@ -186,7 +186,7 @@ async fn doctor_asks_prometheus() {
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
-async fn a_seven_megabyte_reply_takes_under_sixty_megabytes() {
+async fn a_seven_megabyte_reply_takes_under_forty_megabytes() {
     let series = (0..5000).map(|n| {
         let points: Vec<_> =
             (0..61).map(|minute| format!(r#"[{},"{}.5"]"#, TIME + minute * 60, 1000 + n * minute % 9000)).collect();
@@ -200,16 +200,13 @@ async fn a_seven_megabyte_reply_takes_under_sixty_megabytes() {
         series.collect::<Vec<_>>().join(",")
     );
     assert!(body.len() > 7_000_000);
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     serve(&mock, "query_range", ResponseTemplate::new(200).set_body_string(body)).await;
     let mut session = connect(&mock).await;
 
     let answer = session.answer(TOOL, json!({"query": "depth", "start": TIME, "end": TIME + 3600, "step": 60})).await;
     assert!(answer["series_count"] == 5000 && chars(&answer) <= 3000, "{answer}");
-    let status = std::fs::read_to_string(format!("/proc/{}/status", session.process_id())).unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    println!("peak memory: {peak}");
-    assert!(peak.trim_end_matches("kB").trim().parse::<u32>().unwrap() < 60_000, "{peak}");
+    assert!(session.usage().peak_megabytes < 40, "{:?}", session.usage());
 }
 
 #[tokio::test]

@@ -25,7 +25,7 @@ impl Engine {
     const NAMES: [&str; 2] = ["shop-api", "shop-db"];
 
     async fn start() -> Self {
-        let (mock, restarts) = (MockServer::start().await, Arc::new(Mutex::new([0; 2])));
+        let (mock, restarts) = (MockServer::builder().start().await, Arc::new(Mutex::new([0; 2])));
         let shared = Arc::clone(&restarts);
         let respond = move |request: &Request| Self::reply(request.url.path(), *shared.lock().unwrap());
         Mock::given(any()).respond_with(respond).mount(&mock).await;
@@ -231,7 +231,7 @@ async fn prompts_quote_their_arguments_and_refuse_a_period_that_diagnose_would()
 
 #[tokio::test]
 async fn containers_and_hosts_are_completed() {
-    let (engine, prometheus) = (Engine::start().await, MockServer::start().await);
+    let (engine, prometheus) = (Engine::start().await, MockServer::builder().start().await);
     let series = json!([{"metric": {"nodename": "zz-web", "instance": "10.0.0.5:9100"}, "value": [1, "1"]}]);
     let found = json!({"status": "success", "data": {"resultType": "vector", "result": series}});
     Mock::given(path("/api/v1/query"))

@@ -22,7 +22,7 @@ fn rules(state: &str) -> Value {
 }
 
 async fn serving(replies: &[(&str, Value)]) -> MockServer {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     for (ending, body) in replies {
         let reply = ResponseTemplate::new(200).set_body_json(body);
         Mock::given(path_regex(format!("{ending}$"))).respond_with(reply).mount(&mock).await;

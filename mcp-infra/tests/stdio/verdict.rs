@@ -11,7 +11,7 @@ use crate::sandbox;
 /// A Prometheus with one target that is up, one rule, and metrics of these names. `change` is given each path's reply.
 async fn store(rule: Value, metrics: &[String], change: impl Fn(&str, &mut Value)) -> MockServer {
     let target = json!({"labels": {"job": "api", "instance": "web:80"}, "health": "up"});
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     for (ending, data) in [
         ("/query", json!({"resultType": "vector", "result": []})),
         ("/targets", json!({"activeTargets": [target]})),

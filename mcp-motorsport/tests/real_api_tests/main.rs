@@ -27,10 +27,11 @@ async fn openf1_gives_the_known_facts() {
 
 /// The server reads `position` only where no grid is on file, which no settled session can be relied on for.
 async fn the_first_positions_of_a_race_are_its_grid() {
-    mcp_common::install_crypto_provider();
+    let client =
+        mcp_common::net::client_builder(Some(&mcp_common::net::Trust::default()), true).unwrap().build().unwrap();
     // The questions before this one may have just used the second's three requests.
     tokio::time::sleep(std::time::Duration::from_secs(2)).await;
-    let reply = reqwest::get("https://api.openf1.org/v1/position?session_key=9094").await.unwrap();
+    let reply = client.get("https://api.openf1.org/v1/position?session_key=9094").send().await.unwrap();
     let rows: Vec<Value> = serde_json::from_slice(&reply.error_for_status().unwrap().bytes().await.unwrap()).unwrap();
     let first = rows.iter().map(|row| row["date"].as_str().unwrap()).min().unwrap();
     let grid: Vec<_> = rows.iter().filter(|row| row["date"] == first).collect();

@@ -22,7 +22,7 @@ fn entries(sandbox: &Sandbox) -> Vec<PathBuf> {
 
 #[tokio::test]
 async fn four_processes_keep_one_limit_and_a_killed_one_blocks_nobody() {
-    let (mock, arrivals) = (MockServer::start().await, Arc::new(Mutex::new(Vec::new())));
+    let (mock, arrivals) = (MockServer::builder().start().await, Arc::new(Mutex::new(Vec::new())));
     let seen = Arc::clone(&arrivals);
     let note_arrival = move |_: &Request| {
         seen.lock().unwrap().push(Instant::now());

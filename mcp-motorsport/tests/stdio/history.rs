@@ -12,7 +12,7 @@ struct Archive {
 
 impl Archive {
     async fn new() -> Self {
-        let server = MockServer::start().await;
+        let server = MockServer::builder().start().await;
         let sandbox = crate::sandbox().config(format!("[jolpica]\nurl = '{}'\nrate_limit = []", server.uri()));
         Self { server, sandbox }
     }

@@ -7,7 +7,7 @@ use wiremock::{Mock, MockServer, ResponseTemplate};
 
 /// The answer, and its count of requests, from a Jolpica that has only these lists: a path, a kind of table, and the items.
 async fn ask(lists: &[(&str, &str, Vec<Value>)], tool: &str, question: Value) -> (Value, usize) {
-    let jolpica = MockServer::start().await;
+    let jolpica = MockServer::builder().start().await;
     for (at, kind, items) in lists {
         let list = if *kind == "Standings" { "StandingsLists".to_owned() } else { format!("{kind}s") };
         let body = json!({"MRData": {"total": items.len().to_string(), format!("{kind}Table"): {list: items}}});

@@ -74,7 +74,7 @@ impl Weekend {
     }
 
     pub(crate) async fn serve(self) -> Served {
-        let mock = MockServer::start().await;
+        let mock = MockServer::builder().start().await;
         let meeting = |key, name, place, year, is_cancelled| {
             json!({"meeting_key": key, "meeting_name": name, "location": place, "circuit_short_name": place, "year": year,
                    "country_name": place, "date_start": format!("{year}-0{key}-01T10:00:00+00:00"), "is_cancelled": is_cancelled})

@@ -14,6 +14,7 @@ use super::wire;
 pub(super) static SERVICE: Service = Service {
     default_url: Some("https://ovc.catastro.meh.es"),
     default_rate_limit: &["1/s", "12/min"],
+    when_dropped: Some("After a burst of requests it drops connections for about ten minutes: wait that long."),
     ..Service::new("Dirección General del Catastro", "catastro")
 };
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::civil::Date;
-use mcp_common::text::truncate;
 use mcp_common::{Check, Error, Reply, Request, Result, Service, Setup, Upstream, call};
 use serde::de::DeserializeOwned;
 
@@ -161,7 +160,7 @@ fn read<T: DeserializeOwned>(reply: &Reply, what: &str) -> Result<T> {
         return Err(Error::caller(format!("The {what} {TOO_LARGE}. Narrow it with `filters`, such as a place.")));
     }
     if body.len() < 300 && body.contains("\"status\"") {
-        return Err(reply.error(format!("refused {what}: {}", truncate(body, 200))));
+        return Err(reply.error(format!("refused {what}: {}", reply.quote(body, 200))));
     }
     reply.json()
 }

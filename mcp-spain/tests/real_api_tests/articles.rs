@@ -29,13 +29,13 @@ async fn index() {
 #[tokio::test]
 #[ignore = "calls www.boe.es"]
 async fn the_parts_of_a_norm() {
-    mcp_common::install_crypto_provider();
-    let client = reqwest::Client::builder().user_agent(env!("CARGO_PKG_NAME")).build().unwrap();
+    let client = mcp_common::net::client_builder(Some(&mcp_common::net::Trust::default()), true).unwrap();
+    let client = client.user_agent(env!("CARGO_PKG_NAME")).build().unwrap();
     for parts in [
         &["metadatos", "analisis", "texto"][..],
         &["metadatos", "texto/indice", "texto/bloque/preambulo", "texto/bloque/a9"],
     ] {
-        let boe = MockServer::start().await;
+        let boe = MockServer::builder().start().await;
         for part in parts {
             tokio::time::sleep(Duration::from_secs(1)).await;
             let request = client.get(format!("https://www.boe.es{LAU}/{part}")).header("Accept", "application/xml");

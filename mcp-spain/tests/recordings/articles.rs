@@ -91,7 +91,7 @@ async fn thresholds_amended_before_the_law_began_replace_its_original_ones() {
 #[tokio::test]
 #[ignore = "needs MCP_RECORDINGS"]
 async fn the_vat_rate_of_august_2012_comes_with_its_delay() {
-    let boe = MockServer::start().await;
+    let boe = MockServer::builder().start().await;
     let wrapped = |data: &str| format!("<response><data>{data}</data></response>");
     for (path, body) in [
         ("metadatos$", wrapped("<metadatos><identificador>BOE-A-1992-28740</identificador></metadatos>")),

@@ -48,7 +48,7 @@ async fn assembled() -> MockServer {
     let point = json!({"Fecha": "2026-03-01T00:00:00.000+01:00", "T3_TipoDato": "Definitivo", "T3_Periodo": "M03", "Valor": 2.47});
     let irav = json!({"COD": "IRAV1", "Nombre": "Variación anual. ", "T3_Escala": " ", "Data": [point]});
 
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     for (path, body) in [
         norm("BOE-A-1978-31229", id_alone("BOE-A-1978-31229"), "a135"),
         norm("BOE-A-1992-28740", id_alone("BOE-A-1992-28740"), "a90"),

@@ -33,7 +33,7 @@ pub(crate) async fn serve(boe: &MockServer, part: &str, status: u16, data: &str)
 }
 
 pub(crate) async fn law_with(blocks: &[String]) -> MockServer {
-    let boe = MockServer::start().await;
+    let boe = MockServer::builder().start().await;
     serve(&boe, "", 200, &format!("{METADATA}<texto>{}</texto>", blocks.concat())).await;
     boe
 }
@@ -225,7 +225,7 @@ async fn a_long_article_comes_whole_in_pages() {
 
 #[tokio::test]
 async fn the_index_and_one_block_stand_in_for_a_norm_that_cannot_be_fetched() {
-    let boe = MockServer::start().await;
+    let boe = MockServer::builder().start().await;
     let entry = |id, title| format!("<bloque><id>{id}</id><titulo>{title}</titulo></bloque>");
     let repeal = version(
         "BOE-A-2008-2",
@@ -244,7 +244,7 @@ async fn the_index_and_one_block_stand_in_for_a_norm_that_cannot_be_fetched() {
 
 #[tokio::test]
 async fn a_norm_with_no_consolidated_text_is_read_as_published() {
-    let boe = MockServer::start().await;
+    let boe = MockServer::builder().start().await;
     serve(&boe, "", 404, "").await;
     let document = format!(
         "<documento>{METADATA}<texto><p>Motivos.</p><p class='articulo'>Artículo primero. Luces.</p><p>Uno. Rojas.</p>\
@@ -290,7 +290,7 @@ async fn a_warning_stays_with_its_amendment_and_says_if_that_left_the_section_al
 
 #[tokio::test]
 async fn a_well_known_candidate_is_listed_with_its_subject() {
-    let boe = MockServer::start().await;
+    let boe = MockServer::builder().start().await;
     let asked = json!({"law": "estado de alarma", "article": "1"});
     let refusal = sandbox(&boe).start(Era::Stateless).await.error("get_article", asked).await;
     assert_mentions(refusal, &["BOE-A-2020-3692: Real Decreto 463/2020, estado de alarma de marzo de 2020"]);
@@ -309,7 +309,7 @@ async fn a_changed_article_whose_title_repeats_is_listed_so_that_it_can_be_asked
 #[tokio::test]
 async fn a_law_is_known_by_its_english_name() {
     for (law, id) in [("the Constitution", "BOE-A-1978-31229"), ("Spanish VAT law", "BOE-A-1992-28740")] {
-        let boe = MockServer::start().await;
+        let boe = MockServer::builder().start().await;
         sandbox(&boe).start(Era::Stateless).await.error("get_article", json!({"law": law, "article": "1"})).await;
         let requests = boe.received_requests().await.unwrap();
         assert!(requests[0].url.path().ends_with(id), "{law}: {}", requests[0].url);

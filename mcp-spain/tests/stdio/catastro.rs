@@ -46,7 +46,7 @@ fn at(address: &str) -> Value {
 
 #[tokio::test]
 async fn a_floor_and_door_choose_a_unit_from_one_cached_list() {
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     serve(&server, "Consulta_DNPLOC", ("Calle", "OLMO"), building()).await;
     let mut unit = flat("0002", "02", "01");
     unit["idbi"] = json!({"cn": "UR", "rc": unit["rc"]});
@@ -64,7 +64,7 @@ async fn a_floor_and_door_choose_a_unit_from_one_cached_list() {
 
 #[tokio::test]
 async fn names_are_searched_only_after_a_miss_and_never_guessed() {
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     serve(&server, "Consulta_DNPLOC", ("Municipio", "PRAT DE MAR"), error("22", "EL MUNICIPIO NO EXISTE")).await;
     serve(&server, "Consulta_DNPLOC", ("Calle", "OLMO, EL"), building()).await;
     serve(&server, "Consulta_DNPLOC", ("Calle", "OLMO"), error("33", "LA VÍA NO EXISTE")).await;
@@ -82,7 +82,7 @@ async fn names_are_searched_only_after_a_miss_and_never_guessed() {
 
 #[tokio::test]
 async fn a_point_and_a_rural_number_lead_to_their_parcel_even_without_its_outline() {
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     let holder = json!({"pc": {"pc1": "1234567", "pc2": "AB1234C"}, "ldt": "CL OLMO 7", "dis": "0"});
     let near = json!({"coordenadas_distancias": {"coordd": [{"lpcd": [holder]}]}});
     serve(&server, "Consulta_RCCOOR_Distancia", ("CoorX", "2.17"), near).await;
@@ -103,7 +103,7 @@ async fn a_point_and_a_rural_number_lead_to_their_parcel_even_without_its_outlin
 
 #[tokio::test]
 async fn what_can_be_told_without_catastro_makes_no_request() {
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     let sandbox = sandbox(&server);
     let mut session = sandbox.start(Era::Stateless).await;
     for (arguments, cause) in [
@@ -129,7 +129,7 @@ async fn a_failure_is_neither_retried_nor_cached_nor_taken_for_nothing_found() {
         ResponseTemplate::new(200).set_body_json(json!({"consulta_dnprcResult": {"control": {}}})),
         ResponseTemplate::new(200).set_body_json(json!({"consulta_dnprcResult": error("99", "ERROR INTERNO")})),
     ] {
-        let server = MockServer::start().await;
+        let server = MockServer::builder().start().await;
         Mock::given(any()).respond_with(reply).mount(&server).await;
         let sandbox = sandbox(&server);
         let mut session = sandbox.start(Era::Stateless).await;
@@ -142,7 +142,7 @@ async fn a_failure_is_neither_retried_nor_cached_nor_taken_for_nothing_found() {
 
 #[tokio::test]
 async fn a_miss_is_asked_again_no_sooner_than_a_second_later() {
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     serve(&server, "Consulta_DNPRC", ("RefCat", PARCEL), error("5", "NO EXISTE NINGÚN INMUEBLE")).await;
     let sandbox = super::sandbox().config(format!("[catastro]\nurl = '{}'", server.uri()));
     let mut session = sandbox.start(Era::Stateless).await;
@@ -156,7 +156,7 @@ async fn a_miss_is_asked_again_no_sooner_than_a_second_later() {
 
 #[tokio::test]
 async fn a_crop_is_summed_over_its_subparcels() {
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     let mut unit = flat("0000", "00", "01");
     unit["idbi"] = json!({"cn": "RU", "rc": unit["rc"]});
     let crops = [("a", "OLIVAR", "900"), ("b", "PASTOS", "1000"), ("c", "OLIVAR", "600")]
@@ -172,7 +172,7 @@ async fn a_street_that_catastro_writes_otherwise_is_searched_for_whatever_the_re
         error("34", "EL NOMBRE DE LA VÍA DEBE SER UNA SECUENCIA DE HASTA 25 CARACTERES"),
         error("5", "NO EXISTE NINGÚN INMUEBLE CON LOS PARÁMETROS INDICADOS"),
     ] {
-        let server = MockServer::start().await;
+        let server = MockServer::builder().start().await;
         serve(&server, "Consulta_DNPLOC", ("Sigla", "CL"), refusal).await;
         serve(&server, "Consulta_DNPLOC", ("Sigla", "PS"), building()).await;
         let streets = json!({"callejero": {"calle": [{"dir": {"tv": "PS", "nv": "VIRGEN OLMOS CENTENARIOS"}}]}});
@@ -185,7 +185,7 @@ async fn a_street_that_catastro_writes_otherwise_is_searched_for_whatever_the_re
 
 #[tokio::test]
 async fn an_error_about_the_question_is_not_blamed_on_the_service() {
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     serve(&server, "Consulta_DNPRC", ("RefCat", PARCEL), error("9", "LA REFERENCIA CATASTRAL NO EXISTE")).await;
     let too_long = error("63", "EL POLÍGONO DEBE SER UNA SECUENCIA DE HASTA 3 DÍGITOS");
     serve(&server, "Consulta_DNPPP", ("Poligono", "1234"), too_long).await;

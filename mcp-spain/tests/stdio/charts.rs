@@ -62,7 +62,7 @@ async fn a_statistic_that_cannot_be_drawn_says_why() {
 }
 
 async fn parcel_with(rings: &[&str]) -> MockServer {
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     catastro::serve(&server, "Consulta_DNPRC", ("RefCat", PARCEL), catastro::building()).await;
     let lists = rings.join("</posList><posList>");
     let gml = format!("<r><areaValue>9482</areaValue><PolygonPatch><posList>{lists}</posList></PolygonPatch></r>");

@@ -60,7 +60,7 @@ async fn a_reply_that_is_not_the_whole_workbook_is_refused_and_not_kept() {
         (ResponseTemplate::new(404), "HTTP 404"),
     ];
     for (reply, cause) in replies {
-        let ine = MockServer::start().await;
+        let ine = MockServer::builder().start().await;
         Mock::given(path(WORKBOOK)).respond_with(reply).expect(2).mount(&ine).await;
         let sandbox = sandbox().config(format!("[cnae]\nurl = '{}'\nrate_limit = []", ine.uri()));
         let mut session = sandbox.start(Era::Stateless).await;

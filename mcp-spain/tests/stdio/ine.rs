@@ -16,7 +16,7 @@ pub(crate) fn ok(body: &Value) -> ResponseTemplate {
 }
 
 pub(crate) async fn serve(replies: &[(&str, Value)]) -> (MockServer, Sandbox) {
-    let server = MockServer::start().await;
+    let server = MockServer::builder().start().await;
     for (function, body) in replies {
         at(function).respond_with(ok(body)).mount(&server).await;
     }

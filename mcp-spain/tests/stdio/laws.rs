@@ -39,7 +39,7 @@ async fn serve(boe: &MockServer, at: &str, reply: ResponseTemplate) {
 }
 
 async fn searching(reply: ResponseTemplate) -> MockServer {
-    let boe = MockServer::start().await;
+    let boe = MockServer::builder().start().await;
     serve(&boe, SEARCH, reply).await;
     boe
 }
@@ -98,7 +98,7 @@ async fn every_filter_reaches_the_service_and_is_checked_again() {
 
 #[tokio::test]
 async fn pages_go_past_the_first_batch_with_each_norm_once() {
-    let boe = MockServer::start().await;
+    let boe = MockServer::builder().start().await;
     for (offset, serials) in [("0", 0..300), ("300", 300..420)] {
         let hits: Vec<_> = serials.map(|n| hit(n, if n % 3 == 0 { "1300" } else { "1350" }, STATE)).collect();
         Mock::given(query_param("offset", offset)).respond_with(data(hits)).mount(&boe).await;
@@ -169,7 +169,7 @@ async fn a_citation_or_an_eli_is_matched_against_the_hits() {
 
 #[tokio::test]
 async fn a_well_known_law_needs_no_search_and_has_an_outline() {
-    let boe = MockServer::start().await;
+    let boe = MockServer::builder().start().await;
     serve_norm(&boe, "BOE-A-1889-4763", "Incluye la corrección de errores.").await;
     let sandbox = sandbox(&boe);
     let mut session = sandbox.start(Era::Stateless).await;
@@ -187,7 +187,7 @@ async fn a_well_known_law_needs_no_search_and_has_an_outline() {
 
 #[tokio::test]
 async fn an_opening_note_repeals_from_its_own_date() {
-    let boe = MockServer::start().await;
+    let boe = MockServer::builder().start().await;
     let sandbox = sandbox(&boe);
     let mut session = sandbox.start(Era::Handshake).await;
     for (year, status, says) in [(2021, "repealed", "is repealed"), (2190, "in_force", "already published: repealed")] {
@@ -201,7 +201,7 @@ async fn an_opening_note_repeals_from_its_own_date() {
 
 #[tokio::test]
 async fn a_norm_with_no_consolidated_text_is_told_from_its_publication() {
-    let boe = MockServer::start().await;
+    let boe = MockServer::builder().start().await;
     serve(&boe, &format!("{SEARCH}/id/BOE-A-2019-9"), failure(404, "No existe")).await;
     let document = "<documento><metadatos><identificador>BOE-A-2019-9</identificador>\
         <titulo>Ley 5/2019, que modifica la de faros.</titulo></metadatos><texto><p>Uno.</p></texto></documento>";

@@ -10,7 +10,7 @@ pub(crate) struct MockBoe(pub(crate) MockServer);
 impl MockBoe {
     /// Every day has no gazette until it is given one.
     pub(crate) async fn start() -> Self {
-        let server = MockServer::start().await;
+        let server = MockServer::builder().start().await;
         let absent = "<response><status><code>404</code><text>No</text></status><data/></response>";
         Mock::given(path_regex("^/datosabiertos/api/"))
             .respond_with(ResponseTemplate::new(404).set_body_raw(absent, "application/xml"))

@@ -47,7 +47,7 @@ async fn every_fault_of_the_boe_is_reported_or_answered_stale() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_fault_of_catastro_and_ine_is_reported_or_answered_stale() {
-    let mock = MockServer::start().await;
+    let mock = MockServer::builder().start().await;
     catastro::serve(&mock, "Consulta_DNPRC", ("RefCat", catastro::PARCEL), catastro::building()).await;
     let series = ine::monthly("ABC1", "Faros. ", &[("2025-01", Some(187.5))]);
     serve(&mock, "/DATOS_TABLA/7", json!([series])).await;

@@ -13,7 +13,7 @@ use tokio::task::JoinHandle;
 use super::replies::{self, Sound};
 use super::table::STALLS;
 use super::{CREDENTIAL, Fault};
-use crate::upstream::install_crypto_provider;
+use crate::net::client_builder;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct State {
@@ -47,8 +47,7 @@ pub(super) struct Front {
 
 impl Front {
     pub(super) fn start(mock: &str, target: &'static str, socket: Option<PathBuf>) -> Self {
-        install_crypto_provider();
-        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().expect("a client");
+        let client = client_builder(None, false).expect("no TLS").build().expect("a client");
         let elsewhere = TcpListener::bind("127.0.0.1:0").expect("a free port");
         elsewhere.set_nonblocking(true).expect("a socket");
         let shared = Shared { mock: mock.to_owned(), target, client, elsewhere, state: watch::Sender::default() };

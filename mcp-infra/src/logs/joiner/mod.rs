@@ -1,7 +1,7 @@
 //! Masks the lines of one stream, and joins those that belong together into entries.
 
 use jiff::{SignedDuration, Timestamp};
-use mcp_common::{mask_secrets, text};
+use mcp_common::{KeyBlock, mask_secrets, text};
 
 use super::Level;
 use super::entry::{Entry, LONGEST_LINE};
@@ -34,7 +34,7 @@ pub(super) struct Joiner {
     open: Option<Open>,
     /// Unmarked lines after an error. They are part of it if its trace goes on below them, and else stand alone.
     strays: Vec<Open>,
-    in_private_key: bool,
+    key_block: KeyBlock,
 }
 
 impl Joiner {
@@ -42,9 +42,11 @@ impl Joiner {
     pub(super) fn push(&mut self, arrival: Arrival, wanted: Option<&str>, mut ended: impl FnMut(Entry)) {
         let visible = text::strip_controls(arrival.text);
         let visible = visible.trim_end();
-        if visible.is_empty() || self.hides_key(visible) {
+        if visible.is_empty() {
             return;
         }
+        let without_key = self.key_block.masked(visible);
+        let visible = without_key.as_deref().unwrap_or(visible);
         let masked = mask_secrets(visible);
         // Searching the masked text keeps `contains` from spelling out a secret.
         let is_wanted = wanted.is_none_or(|wanted| masked.to_lowercase().contains(wanted));
@@ -83,14 +85,6 @@ impl Joiner {
     /// Gives up the entries that were waiting for more lines.
     pub(super) fn finish(&mut self, ended: impl FnMut(Entry)) {
         self.open.take().into_iter().chain(self.strays.drain(..)).map(|open| open.entry).for_each(ended);
-    }
-
-    /// The body of a PEM key is on lines of its own, where nothing else marks it as secret.
-    fn hides_key(&mut self, line: &str) -> bool {
-        let is_base64 = || line.trim_start().bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
-        let is_body = self.in_private_key && is_base64();
-        self.in_private_key = is_body || line.contains("-----BEGIN ") && line.ends_with("PRIVATE KEY-----");
-        is_body
     }
 }
 

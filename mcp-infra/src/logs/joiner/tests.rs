@@ -47,11 +47,14 @@ fn the_lines_of_one_record_are_one_entry() {
 }
 
 #[test]
-fn secrets_are_masked_before_the_cut_and_keys_are_dropped() {
+fn secrets_are_masked_before_the_cut_and_keys_on_every_line() {
     let cut_in_password = format!("{} postgres://app:hunter2hunter2@db", "x".repeat(55));
     assert!(briefs(&cut_in_password)[0].ends_with("app:***@db"));
     let key = briefs("-----BEGIN RSA PRIVATE KEY-----\nMIIEow+/\nAbCd==\n-----END RSA PRIVATE KEY-----\nready");
-    assert!(key.len() == 3 && !key.concat().contains("MIIE"), "{key:?}");
+    assert!(
+        key.contains(&"ready".to_owned()) && !key.concat().contains("MIIE") && !key.concat().contains("AbCd"),
+        "{key:?}"
+    );
 }
 
 #[test]

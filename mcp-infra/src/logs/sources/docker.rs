@@ -97,7 +97,7 @@ struct Piece {
 
 fn push_pieces(digest: &mut Digest, mut pieces: mpsc::Receiver<Piece>) {
     while let Some(Piece { source, lines }) = pieces.blocking_recv() {
-        for (time, stream, text) in lines {
+        for (time, stream, text) in call::while_wanted(lines) {
             let stream = usize::from(stream == LogStream::Stderr);
             digest.push(&Line { source: &source, stream, time, text: &text, level: None });
         }

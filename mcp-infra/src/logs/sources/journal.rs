@@ -34,7 +34,7 @@ pub(in crate::logs) async fn unit(name: &str, period: Period, digest: &mut Diges
     let is_glob = name.contains(['*', '?', '[']);
     let name = name.to_owned();
     fill(digest, move |digest| {
-        for record in &excerpt.records {
+        for record in mcp_common::call::while_wanted(&excerpt.records) {
             let source = record.unit.as_deref().filter(|_| is_glob).unwrap_or(&name);
             let stream = usize::from(record.is_from_manager);
             let level = record.level.and_then(Level::if_chosen);

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
-use mcp_common::Result;
+use mcp_common::{Result, call, mask_secrets};
 
 use super::fill;
 use crate::logs::Level;
@@ -41,11 +41,10 @@ pub(in crate::logs) async fn logql(
     window: Window,
     digest: &mut Digest,
 ) -> Result<(Reach, Option<Vec<SeriesRow>>)> {
-    let query = match &digest.wanted.contains {
-        // Loki then searches the whole period, and not only the lines that are fetched.
-        Some(wanted) if query.trim_start().starts_with('{') => format!("{query}\n|~ {}", any_case(wanted)),
-        _ => query.to_owned(),
-    };
+    // Loki then searches the whole period, and not only the lines that are fetched.
+    let searched = digest.wanted.contains.as_deref().filter(|_| query.trim_start().starts_with('{'));
+    let query = searched.map_or_else(|| query.to_owned(), |wanted| format!("{query}\n|~ {}", any_case(wanted)));
+    let searched = searched.map(str::to_lowercase);
     let step = Duration::from_secs((window.length().as_secs() / 60).max(1));
     let pages = Pages::fetch(loki, &query, window, step).await?;
     let mut reach = Reach { gaps: pages.notes() };
@@ -59,16 +58,20 @@ pub(in crate::logs) async fn logql(
             oldest.time
         ));
     }
-    fill(digest, move |digest| push_streams(digest, &pages)).await?;
+    fill(digest, move |digest| push_streams(digest, &pages, searched.as_deref())).await?;
     Ok((reach, None))
 }
 
-fn push_streams(digest: &mut Digest, pages: &Pages) {
+/// `searched` is what Loki has filtered by, in lower case.
+fn push_streams(digest: &mut Digest, pages: &Pages, searched: Option<&str>) {
+    // Loki searches the secrets too. Even to count such a line would confirm a guess at one.
+    let is_visible =
+        |line: &&wire::Line| searched.is_none_or(|text| mask_secrets(&line.text).to_lowercase().contains(text));
     let naming = naming_label(pages);
     let mut by_labels: HashMap<Vec<(&str, &str)>, usize> = HashMap::new();
     // The lines of one stream of a reply share their labels, which are so compared only once.
     let mut by_address: HashMap<*const Labels, usize> = HashMap::new();
-    for line @ wire::Line { time, text, labels } in pages.lines() {
+    for line @ wire::Line { time, text, labels } in call::while_wanted(pages.lines()).filter(is_visible) {
         let stream = *by_address.entry(Arc::as_ptr(labels)).or_insert_with(|| {
             let next = by_labels.len();
             let identity = labels.iter().filter(|(name, _)| !LABELS_OF_A_LINE.contains(name)).collect();

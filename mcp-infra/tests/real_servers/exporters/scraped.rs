@@ -36,7 +36,7 @@ fn healthy() -> Vec<(String, String)> {
 
 /// Each target is a job of its own.
 async fn scraping(targets: &[(String, String)]) -> (MockServer, Daemon) {
-    let (exporters, mut jobs) = (MockServer::start().await, Vec::new());
+    let (exporters, mut jobs) = (MockServer::builder().start().await, Vec::new());
     for (name, text) in targets {
         let reply = ResponseTemplate::new(200).set_body_raw(text.clone(), "text/plain; version=0.0.4");
         Mock::given(path(format!("/{name}"))).respond_with(reply).mount(&exporters).await;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use mcp_common::call;
 use mcp_common::text::one_line;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -80,7 +81,7 @@ pub(super) fn section_numbers(paragraphs: &[String]) -> impl Iterator<Item = Opt
 /// What differs, in the order of the text.
 pub(super) fn changes<'a>(old: &'a [Line], new: &'a [Line]) -> Vec<Change<'a>> {
     let mut changes = Vec::new();
-    for (removed, added) in differing_runs(old, new) {
+    for (removed, added) in call::while_wanted(differing_runs(old, new)) {
         let (old, new) = (&old[removed], &new[added]);
         let (mut old_at, mut new_at) = (0, 0);
         for (from, to) in pairs(old, new).into_iter().chain([(old.len(), new.len())]) {

@@ -65,7 +65,7 @@ struct Candidate<'a> {
 pub(super) fn rank<'a>(norm: &'a Norm, subject: &Subject, date: Date) -> Ranking<'a> {
     let (mut candidates, mut searched, mut total_words) = (Vec::new(), 0, 0);
     let mut division = PerTerm::default();
-    for block in norm.blocks.iter().filter(|block| is_searched(block)) {
+    for block in mcp_common::call::while_wanted(&norm.blocks).filter(|block| is_searched(block)) {
         let Some(version) = block.wording_on(date).filter(|version| !version.is_repealed()) else { continue };
         let body = Tally::of(subject, &version.paragraphs);
         let heading = Tally::of(subject, &version.heading);

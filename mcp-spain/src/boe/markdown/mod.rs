@@ -90,7 +90,7 @@ fn prefixed(prefix: &str, paragraph: &str) -> String {
 #[cfg(test)]
 mod tests {
     fn markdown(xml: &str) -> Vec<String> {
-        super::paragraphs(crate::xml::parse(xml).unwrap().root_element())
+        super::paragraphs(crate::xml::parse(xml, crate::xml::MAX_REPLY_MARKUP).unwrap().root_element())
     }
 
     #[test]

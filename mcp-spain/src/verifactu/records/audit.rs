@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use mcp_common::text::truncate;
-use mcp_common::{Error, Result};
+use mcp_common::{Error, Result, call};
 use roxmltree::Document;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -21,6 +21,8 @@ use crate::xml;
 
 /// More than 8 MB of whole records can be.
 const MAX_RECORDS: usize = 10_000;
+/// Tags and attributes. 8 MB of records with no indentation and no prefixes have under 500,000.
+const MAX_MARKUP: usize = 600_000;
 const SHOWN_NUMBER_CHARS: usize = 61;
 const SHOWN_PROBLEM_CHARS: usize = 400;
 
@@ -68,12 +70,12 @@ pub(super) struct FindingRow {
 pub(in crate::verifactu) fn audit(text: &str, rules: &Validation, clock: Clock) -> Result<Audit> {
     let text = text.trim_start_matches(|c: char| c == '\u{feff}' || c.is_whitespace());
     let joined;
-    let document = match xml::parse(text) {
+    let document = match xml::parse(text, MAX_MARKUP) {
         Ok(document) => document,
         Err(problem) => {
             joined = under_one_root(text);
             let refusal = |_| Error::caller(format!("`xml`: you {}", truncate(&problem, SHOWN_PROBLEM_CHARS)));
-            xml::parse(&joined).map_err(refusal)?
+            xml::parse(&joined, MAX_MARKUP).map_err(refusal)?
         }
     };
     audit_document(&document, rules, clock)
@@ -93,6 +95,7 @@ fn audit_document(document: &Document, rules: &Validation, clock: Clock) -> Resu
     let events = named("RegistroEvento").count();
     check_count(nodes.len(), events)?;
 
+    call::still_wanted()?;
     let mut general = Findings::default();
     let headers: HashMap<_, _> = named("RegFactuSistemaFacturacion")
         .take(MAX_RECORDS)
@@ -108,8 +111,10 @@ fn audit_document(document: &Document, rules: &Validation, clock: Clock) -> Resu
     let starts = chain::check(&records, &order, &mut found);
     let rows: Vec<RecordRow> = (1..)
         .zip(records.iter().zip(&mut found))
-        .map(|(number, (record, findings))| check_record(number, record, rules, clock, findings))
-        .collect();
+        .map(|(number, (record, findings))| {
+            call::still_wanted().map(|()| check_record(number, record, rules, clock, findings))
+        })
+        .collect::<Result<_>>()?;
 
     let of_records = order.iter().flat_map(|&at| found[at].0.iter().map(move |finding| (Some(at), finding)));
     let (breaks, mut others): (Vec<_>, Vec<_>) =
