@@ -18,3 +18,14 @@ pub(crate) fn return_freed_memory() {
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 pub(crate) fn return_freed_memory() {}
+
+/// By itself glibc gives back only the end of the heap, which one small value in use can pin.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "glibc's trimming has no safe interface")]
+pub(crate) fn release_free_pages() {
+    // SAFETY: `malloc_trim` takes no pointer, and locks the heap itself.
+    unsafe { libc::malloc_trim(0) };
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub(crate) fn release_free_pages() {}

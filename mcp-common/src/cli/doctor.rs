@@ -1,4 +1,4 @@
-//! `doctor`: one line for the configuration, and one for each service.
+//! `doctor`: a line for the configuration, the cache folder and each service.
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -25,7 +25,12 @@ pub(super) async fn run(registry: &Registry, config_line: String) -> Result<Exit
         let outcome = tokio::time::timeout_at(call.deadline, Arc::new(call).scope(probe())).await;
         (*service, outcome.unwrap_or_else(|_| Err(Error::service(service, "timed out."))))
     });
-    let mut outcomes = vec![("Configuration", Ok(Check::Working(config_line)))];
+    let mut outcomes: Vec<_> =
+        registry.ignored_settings.iter().map(|ignored| ("Configuration", Err(Error::operator(ignored)))).collect();
+    if outcomes.is_empty() {
+        outcomes.push(("Configuration", Ok(Check::Working(config_line))));
+    }
+    outcomes.extend(registry.caches.check_disk().map(|folder| ("Cache", folder.map(Check::Working))));
     outcomes.extend(join_all(checks).await);
 
     let has_failed = outcomes.iter().any(|(_, outcome)| outcome.is_err());

@@ -3,6 +3,7 @@
 mod cache;
 mod call;
 mod doctor;
+mod log;
 mod progress;
 mod render;
 mod setup;
@@ -16,8 +17,6 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing::level_filters::LevelFilter;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 pub(crate) use signals::StopSignals;
 
@@ -74,9 +73,10 @@ pub fn run(server: &Server) -> ExitCode {
     crate::allocator::return_freed_memory();
     let arguments =
         Arguments::from_arg_matches(&command_line(server).get_matches()).unwrap_or_else(|error| error.exit());
-    start_logging(arguments.log_level);
+    log::start(arguments.log_level);
+    let _last_lines = log::FlushOnExit;
     execute(server, arguments).unwrap_or_else(|error| {
-        complain(&format!("{}: {error}", server.name));
+        log::write_line(&format!("{}: {error}", server.name));
         ExitCode::from(MISUSED)
     })
 }
@@ -140,15 +140,6 @@ fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
 fn registry(server: &Server, config: Config) -> Result<Registry> {
     HttpServer::new(&config)?;
     Registry::new(server, config)
-}
-
-/// Libraries log only their errors: at lower levels they quote whole messages and URLs.
-fn start_logging(level: LevelFilter) {
-    let targets = Targets::new().with_default(level.min(LevelFilter::ERROR)).with_target("mcp_", level);
-    tracing_subscriber::registry()
-        .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
-        .with(targets)
-        .init();
 }
 
 /// A reader that has left, as `head` does, is no error.

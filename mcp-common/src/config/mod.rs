@@ -2,6 +2,8 @@
 //! variable, then the default.
 
 mod file;
+mod ignored;
+pub(crate) mod known;
 mod sections;
 
 use std::cell::{LazyCell, RefCell};
@@ -21,6 +23,7 @@ pub(crate) use sections::{CacheSettings, HttpSettings, ServerSettings, ServiceSe
 use crate::{Error, Result, schema, text};
 
 const PREFIX: &str = "MCP_SERVERS_";
+const CONFIG_VARIABLE: &str = "MCP_SERVERS_CONFIG";
 /// Our folder within the platform's config and cache directories.
 const FOLDER: &str = "mcp-servers";
 
@@ -56,7 +59,7 @@ impl Config {
         // Claude Desktop passes an option left empty in its form as the placeholder itself.
         let is_set = |value: &str| !value.trim().is_empty() && !value.starts_with("${user_config.");
         let variables: BTreeMap<_, _> = variables.into_iter().filter(|(_, value)| is_set(value)).collect();
-        let chosen = flag.or_else(|| variables.get("MCP_SERVERS_CONFIG").map(PathBuf::from));
+        let chosen = flag.or_else(|| variables.get(CONFIG_VARIABLE).map(PathBuf::from));
         let file = match &chosen {
             Some(path) => ConfigFile::read(path)?,
             None => ConfigFile::read_if_present(
@@ -114,8 +117,13 @@ impl Config {
             let (_, field) = schema::properties(&schema)
                 .find(|(name, _)| *name == key)
                 .ok_or_else(|| refuse(schema::unknown_name("key", &key, &schema)))?;
-            if let Some(value) = schema::coerce(&key, value, field).map_err(refuse)? {
-                merged.insert(key, value);
+            match schema::coerce(&key, value, field).map_err(refuse)? {
+                Some(value) => drop(merged.insert(key, value)),
+                // As a template leaves it. Taken as unset, it would send a private mirror's requests to the public host.
+                None if key == "url" => {
+                    return Err(refuse("`url` is empty. Give the address, or remove the line.".into()));
+                }
+                None => {}
             }
         }
         serde_path_to_error::deserialize(Value::Object(merged))

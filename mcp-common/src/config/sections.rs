@@ -88,3 +88,17 @@ pub(crate) struct ServiceSettings {
     pub(crate) timeout_seconds: Option<f64>,
     pub(crate) rate_limit: Option<Vec<String>>,
 }
+
+impl ServiceSettings {
+    /// The keys that are set and show that the operator meant to reach the service.
+    pub(crate) fn credential_keys(&self) -> Vec<&'static str> {
+        let keys = [
+            ("`token`", self.token.is_some()),
+            ("`username`", self.username.is_some()),
+            ("`password`", self.password.is_some()),
+            ("`headers`", !self.headers.is_empty()),
+            ("`ca_file`", self.ca_file.is_some()),
+        ];
+        keys.into_iter().filter_map(|(key, is_set)| is_set.then_some(key)).collect()
+    }
+}

@@ -10,9 +10,8 @@ use hyper::StatusCode;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::routes::last_reply;
+use crate::server::{Envelope, MAX_MESSAGE_BYTES};
 
-/// Four times the 8 MB of invoice XML: some JSON encoders spend six bytes on each `<`, `>` and accent.
-pub(super) const MAX_BYTES: usize = 32 << 20;
 const LARGE_BYTES: usize = 1 << 20;
 const MOST_LARGE_AT_ONCE: usize = 4;
 
@@ -22,7 +21,9 @@ pub(super) struct Reader {
 }
 
 pub(super) struct Received<'a> {
+    /// Empty when the message is past a limit.
     pub(super) bytes: Bytes,
+    pub(super) envelope: Envelope,
     _large_place: Option<SemaphorePermit<'a>>,
 }
 
@@ -39,22 +40,29 @@ impl Reader {
     }
 
     pub(super) async fn read(&self, body: Body) -> Result<Received<'_>, Refusal> {
-        if body.size_hint().lower() > MAX_BYTES as u64 {
+        if body.size_hint().lower() > MAX_MESSAGE_BYTES as u64 {
             return Err(Refusal::TooLarge);
         }
         let read = async {
             let (mut chunks, mut bytes, mut place) = (body.into_data_stream(), BytesMut::new(), None);
+            let (mut envelope, mut length) = (Envelope::default(), 0);
             while let Some(chunk) = chunks.next().await {
                 let chunk = chunk.map_err(|_| Refusal::CutOff)?;
-                if bytes.len() + chunk.len() > MAX_BYTES {
+                length += chunk.len();
+                if length > MAX_MESSAGE_BYTES {
                     return Err(Refusal::TooLarge);
                 }
-                bytes.extend_from_slice(&chunk);
-                if bytes.len() > LARGE_BYTES && place.is_none() {
+                envelope.read(&chunk);
+                if envelope.is_within_limits() {
+                    bytes.extend_from_slice(&chunk);
+                } else {
+                    bytes = BytesMut::new();
+                }
+                if length > LARGE_BYTES && place.is_none() {
                     place = self.large_places.acquire().await.ok();
                 }
             }
-            Ok(Received { bytes: bytes.freeze(), _large_place: place })
+            Ok(Received { bytes: bytes.freeze(), envelope, _large_place: place })
         };
         tokio::time::timeout(self.timeout, read).await.unwrap_or(Err(Refusal::TooSlow))
     }
@@ -65,7 +73,7 @@ impl Refusal {
         match self {
             Self::TooLarge => last_reply(
                 StatusCode::PAYLOAD_TOO_LARGE,
-                &format!("The request is over the limit of {} MB.", MAX_BYTES >> 20),
+                &format!("The request is over the limit of {} MB.", MAX_MESSAGE_BYTES >> 20),
             ),
             Self::TooSlow => last_reply(
                 StatusCode::REQUEST_TIMEOUT,

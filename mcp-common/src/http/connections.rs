@@ -12,16 +12,16 @@ use hyper::{Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::places::{Place, Places};
 use super::routes::{Reached, last_reply};
 use crate::config::HttpSettings;
 
 const MAX_HEADER_BYTES: usize = 64 << 10;
-/// Connections past the limit that are being told so. Any more are closed without a word.
+/// Connections past the limit that are being told so. Any more close the oldest of them without a word.
 const MOST_TURNED_AWAY: usize = 64;
 const TIME_TO_TURN_AWAY: Duration = Duration::from_secs(2);
 const TIME_TO_LINGER: Duration = Duration::from_secs(2);
@@ -38,15 +38,14 @@ pub(super) struct Connections {
 #[derive(Clone)]
 struct Lane {
     router: Router,
-    places: Arc<Semaphore>,
+    places: Places,
     /// For a request's headers. It also runs while a connection is idle.
     read_timeout: Duration,
 }
 
 impl Connections {
     pub(super) fn new(router: Router, settings: &HttpSettings) -> Self {
-        let lane =
-            |router, places, read_timeout| Lane { router, places: Arc::new(Semaphore::new(places)), read_timeout };
+        let lane = |router, places, read_timeout| Lane { router, places: Places::new(places), read_timeout };
         let refuse = Router::new().fallback(async || last_reply(StatusCode::SERVICE_UNAVAILABLE, FULL));
         Self {
             served: lane(router, settings.max_connections, Duration::from_secs(settings.read_timeout_seconds)),
@@ -70,16 +69,15 @@ impl Connections {
     }
 
     fn start(&self, stream: TcpStream) {
-        let free = [&self.served, &self.turned_away]
-            .into_iter()
-            .find_map(|lane| Some((Arc::clone(&lane.places).try_acquire_owned().ok()?, lane.clone())));
+        let free =
+            [&self.served, &self.turned_away].into_iter().find_map(|lane| Some((lane.places.take()?, lane.clone())));
         let Some((place, lane)) = free else { return };
         let stopping = self.stopping.clone();
         self.tasks.spawn(async move {
-            if let Err(error) = lane.serve(stream, &stopping).await {
+            let place = Arc::new(place);
+            if let Some(Err(error)) = place.lost.run_until_cancelled(lane.serve(stream, &place, &stopping)).await {
                 tracing::debug!(%error, "connection ended");
             }
-            drop(place);
         });
     }
 
@@ -95,13 +93,19 @@ impl Connections {
 }
 
 impl Lane {
-    async fn serve(self, mut stream: TcpStream, stopping: &CancellationToken) -> std::io::Result<()> {
+    async fn serve(
+        self,
+        mut stream: TcpStream,
+        place: &Arc<Place>,
+        stopping: &CancellationToken,
+    ) -> std::io::Result<()> {
         // An answer is several small writes, which would otherwise wait for the client's delayed ACK.
         stream.set_nodelay(true)?;
         let reached = Reached(stream.local_addr()?.ip());
         let router = TowerToHyperService::new(self.router);
         let service = service_fn(move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(reached);
+            request.extensions_mut().insert(Arc::downgrade(place));
             router.call(request)
         });
         let mut http = http1::Builder::new();

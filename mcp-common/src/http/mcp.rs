@@ -5,19 +5,19 @@ use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::Request;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use http_body_util::{BodyExt, Full};
-use hyper::{Method, StatusCode};
+use hyper::{Method, StatusCode, header};
+use rmcp::model::ServerJsonRpcMessage;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use serde::Deserialize;
 use tokio::sync::Mutex;
 use tokio_util::task::TaskTracker;
 
 use super::body;
 use super::routes::last_reply;
 use crate::config::HttpSettings;
-use crate::server::Handler;
+use crate::server::{Handler, MAX_MESSAGE_BYTES};
 
 pub(super) struct Mcp {
     service: StreamableHttpService<Handler, LocalSessionManager>,
@@ -30,19 +30,15 @@ pub(super) struct Mcp {
     calls: TaskTracker,
 }
 
-#[derive(Default, Deserialize)]
-struct Message {
-    method: String,
-}
-
 impl Mcp {
     pub(super) fn new(handler: Handler, settings: &HttpSettings) -> Self {
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(Duration::from_secs(settings.session_idle_seconds));
         let sessions = Arc::new(sessions);
         // `Access` has checked Host and Origin by now, and its refusals say what to configure.
-        let config =
-            StreamableHttpServerConfig::default().disable_allowed_hosts().with_max_request_body_bytes(body::MAX_BYTES);
+        let config = StreamableHttpServerConfig::default()
+            .disable_allowed_hosts()
+            .with_max_request_body_bytes(MAX_MESSAGE_BYTES);
         Self {
             service: StreamableHttpService::new(move || Ok(handler.for_new_session()), Arc::clone(&sessions), config),
             bodies: body::Reader::new(Duration::from_secs(settings.read_timeout_seconds)),
@@ -60,8 +56,13 @@ impl Mcp {
             Ok(received) => received,
             Err(refusal) => return refusal.reply(),
         };
+        if let Some(excess) = received.envelope.excess() {
+            let refusal = serde_json::to_string(&ServerJsonRpcMessage::error(excess, received.envelope.id));
+            let json = [(header::CONTENT_TYPE, "application/json")];
+            return (StatusCode::PAYLOAD_TOO_LARGE, json, refusal.unwrap_or_default()).into_response();
+        }
         // What cannot be read is rmcp's to refuse.
-        let Message { method } = serde_json::from_slice(&received.bytes).unwrap_or_default();
+        let method = received.envelope.method.as_deref().unwrap_or_default();
         let is_endless = head.method == Method::GET || method == "subscriptions/listen";
         let in_flight = (!is_endless).then_some(in_flight);
 

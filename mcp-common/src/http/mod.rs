@@ -6,6 +6,7 @@ mod body;
 mod connections;
 mod mcp;
 pub(crate) mod metrics;
+mod places;
 mod routes;
 
 use std::net::SocketAddr;

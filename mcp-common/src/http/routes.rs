@@ -1,7 +1,7 @@
 //! The three paths, and the checks that a request passes before any work is done for it.
 
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use axum::Router;
 use axum::extract::{Extension, Request, State};
@@ -11,6 +11,7 @@ use axum::routing::{any, get};
 use hyper::header::{self, HeaderValue};
 use hyper::{Method, StatusCode};
 
+use super::places::Place;
 use super::{Access, Mcp, metrics};
 
 /// The address of this machine on which a request came in.
@@ -38,6 +39,8 @@ pub(super) fn last_reply(status: StatusCode, text: &str) -> Response {
 async fn admit(
     State(access): State<Arc<Access>>,
     Extension(Reached(reached)): Extension<Reached>,
+    // Weak, since rmcp may keep a request for longer than its connection lives.
+    Extension(place): Extension<Weak<Place>>,
     mut request: Request,
     next: Next,
 ) -> Response {
@@ -49,6 +52,9 @@ async fn admit(
     let mut response = if origin.is_some() && request.method() == Method::OPTIONS {
         preflight(&request)
     } else if access.has_token(request.headers()) {
+        if let Some(place) = place.upgrade() {
+            place.keep();
+        }
         // rmcp hands a request's headers on to the handler, and quotes them in its own logs.
         request.headers_mut().remove(header::AUTHORIZATION);
         next.run(request).await

@@ -13,6 +13,7 @@ use tokio::time::Instant;
 use tracing::Instrument;
 
 use super::Registry;
+use super::idle::Idle;
 use super::registry::Route;
 use crate::answer::Cursor;
 use crate::call::Call;
@@ -24,11 +25,13 @@ const MOST_CALLS_AT_WORK: usize = 64;
 pub(super) struct Guard {
     pub(super) registry: Registry,
     places: Arc<Semaphore>,
+    idle: Idle,
 }
 
 impl Guard {
     pub(super) fn new(registry: Registry) -> Self {
-        Self { registry, places: Arc::new(Semaphore::new(MOST_CALLS_AT_WORK)) }
+        let idle = Idle::new(Arc::clone(&registry.caches));
+        Self { registry, places: Arc::new(Semaphore::new(MOST_CALLS_AT_WORK)), idle }
     }
 
     pub(super) async fn call(
@@ -55,6 +58,7 @@ impl Guard {
             metrics::count_call(&route.tool.name, error, started.elapsed());
             let outcome = error.unwrap_or("ok");
             tracing::info!(duration_ms = started.elapsed().as_millis(), outcome, "finished");
+            self.idle.restart_countdown();
             response
         };
         Arc::clone(&call).scope(work).instrument(tracing::info_span!("call", tool = %route.tool.name)).await

@@ -53,6 +53,10 @@ impl Handler {
         }
     }
 
+    pub(super) fn call_timeout(&self) -> Duration {
+        Duration::from_secs(self.guard.registry.settings.call_timeout_seconds)
+    }
+
     /// Shares the guard and the pollers. Its subscriptions are its own, and end when it and its clones are dropped.
     pub(crate) fn for_new_session(&self) -> Self {
         Self { subscriptions: Arc::default(), ..self.clone() }

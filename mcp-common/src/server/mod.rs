@@ -3,8 +3,10 @@
 mod arguments;
 mod catalogue;
 mod completion;
+mod envelope;
 mod guard;
 mod handler;
+mod idle;
 mod prompt;
 mod registry;
 mod resource;
@@ -16,6 +18,7 @@ mod uri;
 
 pub use arguments::Arguments;
 pub use completion::{Completer, Suggestion};
+pub(crate) use envelope::{Envelope, MAX_BYTES as MAX_MESSAGE_BYTES};
 pub(crate) use handler::Handler;
 pub use prompt::Prompt;
 pub(crate) use registry::Registry;

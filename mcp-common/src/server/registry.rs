@@ -8,12 +8,16 @@ use rmcp::model::{Tool, ToolAnnotations};
 use super::catalogue::Catalogue;
 use super::toolset::{Invoke, Probe};
 use crate::config::{Config, ServerSettings};
+use crate::upstream::Caches;
 use crate::{Data, Error, Result, Server, Setup, Toolset, schema, text};
 
 pub(crate) struct Registry {
     pub(crate) server: Server,
     pub(crate) settings: ServerSettings,
     pub(crate) checks: Vec<(&'static str, Probe)>,
+    pub(crate) caches: Arc<Caches>,
+    /// What is set and has no effect, each with its fix.
+    pub(crate) ignored_settings: Vec<String>,
     pub(super) catalogue: Catalogue,
     routes: Vec<Route>,
 }
@@ -36,6 +40,8 @@ impl Registry {
             server: *server,
             settings: setup.settings.clone(),
             checks: Vec::new(),
+            caches: Arc::clone(&setup.caches),
+            ignored_settings: setup.ignored_settings(),
             catalogue: Catalogue::default(),
             routes: Vec::new(),
         };

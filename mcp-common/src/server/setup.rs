@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::config::{CacheSettings, Config, ServerSettings, ServiceSettings};
 use crate::upstream::{Caches, Clients};
-use crate::{Connector, Error, Result, Server, Service, Upstream};
+use crate::{Connector, Error, Result, Server, Service, Upstream, text};
 
 const BYTES_PER_MB: u64 = 1 << 20;
 
@@ -21,9 +21,11 @@ pub struct Setup {
     /// The entries of `disabled_toolsets` that have this server's prefix, without it.
     disabled: Vec<String>,
     pub(crate) settings: ServerSettings,
-    caches: Arc<Caches>,
+    pub(super) caches: Arc<Caches>,
     clients: Arc<Clients>,
     upstreams: RefCell<HashMap<&'static str, Upstream>>,
+    /// One sentence for each service that has credentials and no address.
+    without_url: RefCell<Vec<String>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -49,6 +51,7 @@ impl Setup {
             caches: Arc::new(Caches::new(server.data, cache.memory_mb * BYTES_PER_MB, disk)),
             clients: Arc::new(Clients::new(format!("{}/{}", server.name, server.version))),
             upstreams: RefCell::default(),
+            without_url: RefCell::default(),
         })
     }
 
@@ -82,6 +85,13 @@ impl Setup {
             return Ok(known.clone());
         }
         let upstream = Upstream::new(service, settings, &self.config, Arc::clone(&self.caches), &self.clients)?;
+        let credentials = settings.credential_keys();
+        if !upstream.is_configured() && !credentials.is_empty() {
+            let (section, credentials, file) = (service.section, text::list(credentials), self.config_file());
+            self.without_url.borrow_mut().push(format!(
+                "[{section}] has {credentials} but no `url`, so it is ignored. Add `url` to it in {file}."
+            ));
+        }
         self.upstreams.borrow_mut().insert(service.section, upstream.clone());
         Ok(upstream)
     }
@@ -89,6 +99,11 @@ impl Setup {
     #[cfg(feature = "test-support")]
     pub(crate) fn services(&self) -> Vec<&'static Service> {
         self.upstreams.borrow().values().map(|upstream| upstream.service).collect()
+    }
+
+    /// What is set and has no effect, each with its fix. It covers the services that were asked for so far.
+    pub fn ignored_settings(&self) -> Vec<String> {
+        [self.config.ignored(), self.without_url.borrow().clone()].concat()
     }
 
     /// Whether the operator has switched off the toolset of this name.

@@ -1,10 +1,11 @@
 //! Keeps the examples true: those of `--help`, and `config.example.toml`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::Value;
 
-use crate::config::{CacheSettings, Config, HttpSettings, ServerSettings, ServiceSettings};
+use crate::config::{CacheSettings, Config, HttpSettings, ServerSettings, ServiceSettings, known};
 use crate::server::Registry;
 use crate::{Server, Setup, schema};
 
@@ -34,12 +35,17 @@ pub fn check_examples(server: &Server, crate_dir: &str) -> Setup {
 
     let text = std::fs::read_to_string(&file).expect("a readable example");
     for (section, schema_of) in config.own_sections() {
+        let schema = schema_of();
+        let keys: BTreeSet<&str> = schema::properties(&schema).map(|(key, _)| key).collect();
+        assert_eq!(keys, known::keys(section).collect(), "the known keys of [{section}]");
         let is_service = setup.services().iter().any(|service| service.section == section);
-        for (key, _) in schema::properties(&schema_of()) {
+        for key in keys {
             let is_shown = shows(&text, section, key) || (is_service && shows(&text, MODEL_SERVICE, key));
             assert!(is_shown, "config.example.toml lacks `{key}` in [{section}]");
         }
     }
+    assert_eq!(setup.ignored_settings(), [""; 0]);
+    assert!(known::sections().all(|section| text.contains(&format!("\n[{section}]"))), "a known section is gone");
     setup
 }
 

@@ -11,7 +11,7 @@ use tokio::net::TcpStream;
 use tokio::process::{Child, Command};
 use tokio::task::JoinHandle;
 
-use super::Era;
+use super::{Era, Usage};
 use crate::net::client_builder;
 
 /// Longer than a call's own deadline, so that only a hung server reaches it.
@@ -64,6 +64,10 @@ impl HttpServer {
 
     pub async fn connect(&self) -> TcpStream {
         TcpStream::connect(&self.address).await.expect("the server listens")
+    }
+
+    pub fn usage(&self) -> Usage {
+        Usage::of(self.child.id().expect("a running process"))
     }
 
     /// `name` is such as "TERM".

@@ -30,7 +30,7 @@ pub use http::{HttpClient, HttpReply, HttpServer};
 pub use replay::{Replay, recordings};
 pub use sandbox::Sandbox;
 pub use session::{Era, Session};
-pub use usage::Usage;
+pub use usage::{Usage, assert_grows_linearly};
 
 /// A table of an answer, as one object for each row.
 pub fn rows(table: &Value) -> Vec<Value> {

@@ -56,7 +56,17 @@ impl Sandbox {
     }
 
     pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.binary);
+        self.in_environment(Command::new(&self.binary))
+    }
+
+    /// The binary under `ulimit -v`, which aborts it when it asks for more.
+    pub fn command_within(&self, megabytes: u32) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!(r#"ulimit -v {} && exec "$0""#, megabytes * 1024)]).arg(&self.binary);
+        self.in_environment(shell)
+    }
+
+    fn in_environment(&self, mut command: Command) -> Command {
         command
             .env_clear()
             .envs(["PATH", "SYSTEMROOT"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))))

@@ -35,15 +35,16 @@ pub struct Session {
     pub notifications: Vec<Value>,
     era: Era,
     child: Child,
-    input: ChildStdin,
+    /// Until the client has left.
+    input: Option<ChildStdin>,
     output: Lines<BufReader<ChildStdout>>,
     last_id: u64,
 }
 
 impl Session {
-    pub(super) async fn open(mut command: Command, era: Era) -> Self {
+    pub async fn open(mut command: Command, era: Era) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the binary starts");
-        let input = child.stdin.take().expect("a piped stdin");
+        let input = child.stdin.take();
         let output = BufReader::new(child.stdout.take().expect("a piped stdout")).lines();
         let mut session = Self {
             greeting: Value::Null,
@@ -199,7 +200,7 @@ impl Session {
     pub async fn receive(&mut self) -> Value {
         loop {
             let message = self.next_message().await;
-            if message.get("id").is_some() {
+            if message.get("method").is_none() {
                 return message;
             }
             self.notifications.push(message);
@@ -214,15 +215,25 @@ impl Session {
         Usage::of(self.process_id())
     }
 
-    /// Waits for the process to end by itself, with its stdin still open.
+    /// Waits for the process to end by itself.
     pub async fn exited(&mut self) -> ExitStatus {
         tokio::time::timeout(PATIENCE, self.child.wait()).await.expect("the server does not exit").expect("a status")
     }
 
+    /// Closes stdin. Replies can still be received.
+    pub fn end_input(&mut self) {
+        self.input = None;
+    }
+
     /// Closes stdin, as a client does when it leaves, and waits for the process to end.
     pub async fn close(mut self) -> ExitStatus {
-        drop(self.input);
-        tokio::time::timeout(PATIENCE, self.child.wait()).await.expect("the server does not exit").expect("a status")
+        self.end_input();
+        self.exited().await
+    }
+
+    /// Writes to stdin, with no line end of its own.
+    pub async fn write_bytes(&mut self, bytes: &[u8]) {
+        self.input.as_mut().expect("an open stdin").write_all(bytes).await.expect("the server reads stdin");
     }
 
     async fn next_message(&mut self) -> Value {
@@ -232,6 +243,6 @@ impl Session {
     }
 
     async fn write(&mut self, message: Value) {
-        self.input.write_all(format!("{message}\n").as_bytes()).await.expect("the server reads stdin");
+        self.write_bytes(format!("{message}\n").as_bytes()).await;
     }
 }

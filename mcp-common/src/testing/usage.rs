@@ -28,3 +28,9 @@ impl Usage {
         }
     }
 }
+
+/// `cpu_for` gives the server's CPU time for an input of a size. Sixteen times the size may cost up to 32 times as much.
+pub async fn assert_grows_linearly(size: usize, cpu_for: impl AsyncFn(usize) -> Duration) {
+    let (small, large) = (cpu_for(size).await, cpu_for(16 * size).await);
+    assert!(large < (small + 2 * TICK) * 32, "{small:?} for {size}, and {large:?} for 16 times as many");
+}

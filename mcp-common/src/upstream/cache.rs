@@ -118,6 +118,18 @@ impl Caches {
         self.disk.as_ref().map(|disk| disk.limits_folder.as_path())
     }
 
+    /// The cache folder, if this server keeps anything there, or why it cannot.
+    pub(crate) fn check_disk(&self) -> Option<Result<String>> {
+        self.disk.as_ref().map(Disk::check)
+    }
+
+    /// Left to itself, the cache does this only while it is used.
+    pub(crate) async fn drop_expired(&self) {
+        if let Some(memory) = self.memory.get() {
+            memory.run_pending_tasks().await;
+        }
+    }
+
     fn memory(&self) -> &Cache<Key, Result<Entry>> {
         self.memory.get_or_init(|| {
             Cache::builder()

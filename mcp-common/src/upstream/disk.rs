@@ -13,7 +13,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::call;
+use crate::{Error, Result, call};
 
 /// A new file format takes a new folder.
 const FORMAT_FOLDER: &str = "v1";
@@ -45,6 +45,22 @@ impl Disk {
             cap_bytes,
             written_since_sweep: AtomicU64::new(cap_bytes),
         }
+    }
+
+    /// Writes a file where replies go and where rate limits go. Gives the folder that holds both.
+    pub(super) fn check(&self) -> Result<String> {
+        for folder in [&self.folder, &self.limits_folder] {
+            let write =
+                || std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)?.write_all(b"\n"));
+            write().map_err(|error| {
+                Error::operator(format!(
+                    "Cannot write in {}: {error}. Replies are fetched again by each process, and rate limits are not \
+                     shared. Set `dir` in [cache] to a folder that can be written.",
+                    folder.display()
+                ))
+            })?;
+        }
+        Ok(self.folder.parent().unwrap_or(&self.folder).display().to_string())
     }
 
     fn path(&self, key: &str) -> PathBuf {
@@ -105,10 +121,16 @@ fn own_files(folder: &Path) -> io::Result<Vec<(SystemTime, u64, PathBuf)>> {
 /// Ends the life of every entry, as time would.
 #[cfg(feature = "test-support")]
 pub(crate) fn expire_disk_cache(cache_dir: &Path) -> io::Result<()> {
+    rewrite_all(cache_dir, |stored| stored.expires_at = stored.fetched_at)
+}
+
+#[cfg(any(test, feature = "test-support"))]
+pub(super) fn rewrite_all(cache_dir: &Path, change: impl Fn(&mut Stored)) -> io::Result<()> {
     let folder = cache_dir.join(FORMAT_FOLDER);
     for (_, _, path) in own_files(&folder)? {
-        if let Some(stored) = decode(&std::fs::read(&path)?.into()) {
-            save(&folder, &path, &Stored { expires_at: stored.fetched_at, ..stored })?;
+        if let Some(mut stored) = decode(&std::fs::read(&path)?.into()) {
+            change(&mut stored);
+            save(&folder, &path, &stored)?;
         }
     }
     Ok(())

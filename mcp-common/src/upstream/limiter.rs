@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use tokio::time::Instant;
@@ -31,6 +31,7 @@ struct Book {
     shared_file: Option<PathBuf>,
     /// When this process last spent a token.
     last_request: Mutex<Option<Instant>>,
+    warning: Once,
 }
 
 /// Leaves the queue when dropped, so that a cancelled call spends nothing.
@@ -47,6 +48,7 @@ impl Limiter {
     pub(super) fn new(windows: Vec<Window>, shared_file: Option<PathBuf>) -> Self {
         let shared_file = shared_file.filter(|_| !windows.is_empty());
         let book = Book {
+            warning: Once::new(),
             windows,
             start: Instant::now(),
             ledger: Mutex::default(),
@@ -127,7 +129,10 @@ impl Book {
             (change(&mut ledger, now), ledger.clone())
         };
         if let Err(error) = file.and_then(|file| file.write(&ours)) {
-            tracing::info!(%error, "the rate limit could not be shared with other processes");
+            self.warning.call_once(|| {
+                let file = path.display();
+                tracing::warn!("Cannot use {file}: {error}. The rate limit is not shared with other processes.");
+            });
         }
         outcome
     }

@@ -238,3 +238,16 @@ async fn parsed_values_stay_inside_the_memory_cap() {
     page(1).await;
     assert_eq!(rig.requests().await, 4);
 }
+
+#[tokio::test]
+async fn an_entry_dated_in_the_future_is_fetched_again() {
+    let rig = Rig::new().await;
+    rig.replies([reply(200, "1"), reply(200, "2")]).await;
+    assert_eq!(price(&rig.upstream(Data::Public, ""), HOUR).await.unwrap(), 1);
+    disk::rewrite_all(&rig.home.path().join("cache"), |stored| {
+        stored.fetched_at += 365 * 24 * HOUR;
+        stored.expires_at += 365 * 24 * HOUR;
+    })
+    .unwrap();
+    assert_eq!(price(&rig.upstream(Data::Public, ""), HOUR).await.unwrap(), 2);
+}

@@ -13,6 +13,8 @@ use crate::survey::{Finding, Reach, Scope, Severity};
 const EXPLAINED: usize = 3;
 /// Beyond those, this many are named.
 const ALSO_NAMED: usize = 5;
+/// The name, among the sources that failed, of settings that have no effect.
+pub(super) const SETTINGS: &str = "some settings";
 
 pub(super) fn summary(picture: &Picture, scope: &Scope) -> String {
     let place = picture.host.as_ref().map(|host| format!(" on {host}")).unwrap_or_default();
@@ -50,6 +52,9 @@ pub(super) fn summary(picture: &Picture, scope: &Scope) -> String {
         }
     } else if !failed.is_empty() && !checked.is_empty() {
         sentences.push(format!("No problem found in the rest: {checked}."));
+    }
+    if let Some(ignored) = picture.sources(Reach::Failed).find(|failed| failed.source == SETTINGS) {
+        sentences.push(ignored.detail.clone());
     }
     if let (Verdict::Ok, Some(jobs)) = (picture.verdict(), picture.sources(Reach::OnlyUp).next()) {
         sentences.push(format!("For {}, only being up was checked.", text::truncate(&jobs.detail, 160)));

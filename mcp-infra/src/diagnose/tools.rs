@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::picture::{Picture, Verdict};
 use super::sources::surveyors;
-use super::summary::summary;
+use super::summary::{SETTINGS, summary};
 use super::{completions, prompts};
 use crate::machine;
 use crate::shared::Shared;
@@ -35,6 +35,8 @@ const FEW_FINDINGS: usize = 10;
 struct Diagnosis {
     surveyors: Vec<Box<dyn Surveyor>>,
     switched_off: Vec<&'static str>,
+    /// Each may be a source that the operator believes to be watched.
+    ignored_settings: Vec<String>,
     thresholds: Thresholds,
 }
 
@@ -45,7 +47,12 @@ pub(crate) fn toolset(setup: &Setup, shared: &Shared) -> Toolset {
     switched_off.sort_unstable();
     switched_off.dedup();
     let surveyors = on.into_iter().map(|(_, surveyor)| surveyor).collect();
-    let diagnosis = Diagnosis { surveyors, switched_off, thresholds: shared.thresholds };
+    let diagnosis = Diagnosis {
+        surveyors,
+        switched_off,
+        ignored_settings: setup.ignored_settings(),
+        thresholds: shared.thresholds,
+    };
     let description =
         "Is anything wrong now? The verdict and findings of diagnose. Subscribe to hear when they change.";
     let status = Resource::new("infra://status", "status", description, "diagnose")
@@ -110,6 +117,7 @@ impl Diagnosis {
         let mut surveys = self.survey(&scope).await;
         let mut unasked = Survey::default();
         self.switched_off.iter().for_each(|toolset| unasked.absent(toolset, "in `disabled_toolsets`"));
+        self.ignored_settings.iter().for_each(|ignored| unasked.failed(SETTINGS, &Error::operator(ignored)));
         if !scope.wants_present && question.since.is_none() {
             unasked.notes.push(format!(
                 "The period runs up to {} past `until`, since alerts fire after their cause. Give `since` too for an exact period.",

@@ -4,6 +4,7 @@
 mod alerts;
 mod anomalies;
 mod any_input;
+mod bounds;
 mod charts;
 mod command_line;
 mod docker;
@@ -21,6 +22,7 @@ mod prometheus;
 mod protocol;
 mod secrets;
 mod service_faults;
+mod settings;
 mod systemd;
 mod verdict;
 

@@ -9,7 +9,7 @@ const METADATA: &str = "<metadatos><fecha_actualizacion>20200105T101010Z</fecha_
     <fecha_publicacion>20000102</fecha_publicacion><fecha_vigencia>20000201</fecha_vigencia></metadatos>";
 
 /// `body` has one paragraph a line, or an element as it stands.
-fn version(act: &str, published: &str, from: &str, body: &str) -> String {
+pub(crate) fn version(act: &str, published: &str, from: &str, body: &str) -> String {
     let element = |line: &str| if line.starts_with('<') { line.to_owned() } else { format!("<p>{line}</p>") };
     let body: String = body.lines().map(element).collect();
     format!("<version id_norma='{act}' fecha_publicacion='{published}' fecha_vigencia='{from}'>{body}</version>")

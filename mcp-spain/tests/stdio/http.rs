@@ -204,13 +204,30 @@ async fn an_idle_session_gives_up_its_place() {
 
 #[tokio::test]
 async fn connections_are_bounded_in_number() {
-    let (server, _sandbox) = serve("max_connections = 2").await;
-    let held = [server.connect().await, server.connect().await];
+    let (server, _sandbox) = serve("max_connections = 2\nread_timeout_seconds = 600").await;
+    let held = [server.client(), server.client()];
+    for client in &held {
+        assert_mentions(client.get("/metrics").await.text().await, &["mcp_tool_calls"]);
+    }
     let refused = server.client().get("/healthz").await;
     assert_eq!(refused.status(), 503);
     assert_mentions(refused.text().await, &["`max_connections`"]);
     drop(held);
     eventually(async || server.client().get("/healthz").await.status() == 200).await;
+}
+
+#[tokio::test]
+async fn connections_without_the_token_give_way_to_its_holder() {
+    let (server, _sandbox) =
+        serve(&format!("token = '{TOKEN}'\nmax_connections = 8\nread_timeout_seconds = 600")).await;
+    let mut silent = Vec::new();
+    for _ in 0..100 {
+        silent.push(server.connect().await);
+    }
+    let holder = server.client().header("authorization", &format!("Bearer {TOKEN}"));
+    assert_eq!(holder.request("tools/list", json!({})).await.status(), 200);
+    assert_eq!(server.client().get("/healthz").await.status(), 200);
+    assert_eq!(last_words(silent.remove(0), "").await, "");
 }
 
 #[tokio::test]

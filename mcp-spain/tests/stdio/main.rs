@@ -2,6 +2,7 @@
 
 mod any_input;
 mod articles;
+mod bounds;
 mod calendar;
 mod catastro;
 mod charts;
@@ -20,6 +21,7 @@ mod protocol;
 mod rent;
 mod search_boe;
 mod service_faults;
+mod settings;
 #[cfg(test)]
 mod study;
 mod surcharge;

@@ -210,11 +210,10 @@ fn figures(changes: &[Change]) -> String {
         let Change::Reworded(_, redline) = change else { continue };
         for (old, new) in redline.figures() {
             let said = format!("\"{old}\" became \"{new}\"");
-            if !figures.contains(&said) {
+            if figures.len() < MOST_FIGURES && !figures.contains(&said) {
                 figures.push(said);
             }
         }
     }
-    figures.truncate(MOST_FIGURES);
     if figures.is_empty() { String::new() } else { format!(" Among the changes, {}.", list(figures)) }
 }
