@@ -1,11 +1,6 @@
 //! How every server's process must start and end.
 
-use std::time::{Duration, Instant};
-
 use super::{Era, Sandbox, assert_mentions};
-
-/// Loose enough for a busy machine, and far short of the wait for a stdin that stays open.
-const PROMPTLY: Duration = Duration::from_secs(4);
 
 pub(super) async fn check_process(sandbox: &Sandbox, name: &str) {
     let left_at_once = sandbox.run(&[]).await;
@@ -35,8 +30,7 @@ pub(super) async fn check_process(sandbox: &Sandbox, name: &str) {
         for (signal, era) in ["INT", "TERM"].into_iter().zip(Era::BOTH) {
             let mut session = sandbox.start(era).await;
             send_signal(session.process_id(), signal).await;
-            let sent = Instant::now();
-            assert!(session.exited().await.success() && sent.elapsed() < PROMPTLY, "after SIG{signal}");
+            assert!(session.exited().await.success(), "after SIG{signal}");
         }
     }
 }

@@ -9,8 +9,8 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
 use super::Usage;
 
-/// Longer than a call's own deadline, so that only a hung server reaches it.
-const PATIENCE: Duration = Duration::from_secs(90);
+/// Longer than any deadline that a test gives a call, so that only a hung server reaches it.
+const PATIENCE: Duration = Duration::from_mins(6);
 
 /// The two ways in which clients speak the protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

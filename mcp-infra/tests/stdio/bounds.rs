@@ -39,9 +39,11 @@ async fn merging_alerts_of_one_name_and_instance_grows_with_their_number() {
 async fn a_metric_with_many_labels_costs_a_page_of_requests_and_few_at_once() {
     const DELAY: Duration = Duration::from_millis(300);
     let labels: Value = (0..3000).map(|n| format!("label_{n}")).collect();
-    let store =
-        serving(&[("/api/v1/label/__name__/values", success(json!(["wide"]))), ("/api/v1/labels", success(labels))])
-            .await;
+    let store = serving(&[
+        ("/api/v1/query", success(json!({"resultType": "vector", "result": []}))),
+        ("/api/v1/labels", success(labels)),
+    ])
+    .await;
     let arrivals = Arc::new(Mutex::new(Vec::new()));
     let record = Arc::clone(&arrivals);
     let slowly = move |_: &Request| {

@@ -27,7 +27,7 @@ async fn a_proxy_carries_requests_to_other_machines_only() {
     let through = |proxy: &str, url: &str| {
         sandbox()
             .env("PROMETHEUS_URL", url)
-            .env("PROMETHEUS_TOKEN", "t0ken")
+            .env("MCP_SERVERS_PROMETHEUS_TOKEN", "t0ken")
             .env("HTTP_PROXY", proxy)
             .env("NO_PROXY", "")
     };

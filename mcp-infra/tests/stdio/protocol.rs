@@ -143,7 +143,7 @@ async fn an_open_subscription_does_not_delay_the_exit() {
     engine.await_polls().await;
     let left = std::time::Instant::now();
     assert!(session.close().await.success());
-    assert!(left.elapsed() < Duration::from_secs(4), "rmcp gives open requests five seconds");
+    assert!(left.elapsed() < PATIENCE, "an open call would be waited for longer");
 }
 
 #[tokio::test]

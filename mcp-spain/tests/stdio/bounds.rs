@@ -29,11 +29,11 @@ fn oversized() -> Vec<(String, &'static str)> {
     vec![
         (
             invoice(&format!("<a{}>{}</a>", numbered(8000, " xmlns:n#='u#'"), "<b xmlns:c='d'/>".repeat(80_000))),
-            "limit",
+            "50 namespace",
         ),
-        (invoice(&format!("<a{}/>", numbered(160_000, " a#='1'"))), "attributes"),
-        (invoice(&"<a>".repeat(100_000)), "100"),
-        (invoice(&format!("<a>{}</a>", "<b/>".repeat(2_000_000))), "limit"),
+        (invoice(&format!("<a{}/>", numbered(160_000, " a#='1'"))), "100 attributes"),
+        (invoice(&"<a>".repeat(100_000)), "100 deep"),
+        (invoice(&format!("<a>{}</a>", "<b/>".repeat(2_000_000))), "600000 tags"),
         (invoice(&"x".repeat((10 << 20) - 1000)), "`xml` is too long"),
         (invoice(&"x".repeat(17 << 20)), "limit of 10 MB"),
         (call("get_article", &format!("{{{}}}", " ".repeat(33 << 20))), "limit of 32 MB"),

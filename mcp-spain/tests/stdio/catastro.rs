@@ -141,6 +141,21 @@ async fn a_failure_is_neither_retried_nor_cached_nor_taken_for_nothing_found() {
 }
 
 #[tokio::test]
+async fn a_block_is_not_taken_for_a_missing_password() {
+    let server = MockServer::builder().start().await;
+    Mock::given(any()).respond_with(ResponseTemplate::new(403)).mount(&server).await;
+    let refusal = sandbox(&server).start(Era::Stateless).await.error(TOOL, json!({"reference": PARCEL})).await;
+    assert!(refusal.contains("data centres and VPNs") && !refusal.contains("password"), "{refusal}");
+
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let sandbox =
+        sandbox(&server).env("MCP_SERVERS_CATASTRO_URL", format!("http://{}", listener.local_addr().unwrap()));
+    tokio::spawn(async move { while listener.accept().await.is_ok() {} });
+    let dropped = sandbox.start(Era::Stateless).await.error(TOOL, json!({"reference": PARCEL})).await;
+    assert_mentions(dropped, &["about ten minutes"]);
+}
+
+#[tokio::test]
 async fn a_miss_is_asked_again_no_sooner_than_a_second_later() {
     let server = MockServer::builder().start().await;
     serve(&server, "Consulta_DNPRC", ("RefCat", PARCEL), error("5", "NO EXISTE NINGÚN INMUEBLE")).await;

@@ -80,7 +80,7 @@ async fn a_configured_token_is_taken_out_of_a_reply_before_it_is_cut() {
         let reply = ResponseTemplate::new(*status).set_body_json(reply);
         Mock::given(path("/api/v1/query")).respond_with(reply).up_to_n_times(1).mount(&prometheus).await;
     }
-    let sandbox = sandbox().env("PROMETHEUS_URL", prometheus.uri()).env("PROMETHEUS_TOKEN", TOKEN);
+    let sandbox = sandbox().env("PROMETHEUS_URL", prometheus.uri()).env("MCP_SERVERS_PROMETHEUS_TOKEN", TOKEN);
     let mut session = sandbox.start(Era::Stateless).await;
     let mut said = String::new();
     for n in 0..replies.len() {
