@@ -24,6 +24,8 @@ pub fn check_examples(server: &Server, crate_dir: &str) -> Setup {
     let setup = Setup::new(server, load()).expect("a valid example");
     (server.toolsets)(&setup).expect("a valid example");
     let config = &setup.config;
+    // Taken now, since reading a service's usual keys below replaces its schema.
+    let own_sections = config.own_sections();
     assert!(config.section::<ServerSettings>("server", &[]).is_ok_and(|shown| shown == ServerSettings::default()));
     assert!(config.section::<CacheSettings>("cache", &[]).is_ok_and(|shown| shown == CacheSettings::default()));
     assert!(config.section::<HttpSettings>("http", &[]).is_ok_and(|shown| shown == HttpSettings::default()));
@@ -34,7 +36,7 @@ pub fn check_examples(server: &Server, crate_dir: &str) -> Setup {
     }
 
     let text = std::fs::read_to_string(&file).expect("a readable example");
-    for (section, schema_of) in config.own_sections() {
+    for (section, schema_of) in own_sections {
         let schema = schema_of();
         let keys: BTreeSet<&str> = schema::properties(&schema).map(|(key, _)| key).collect();
         assert_eq!(keys, known::keys(section).collect(), "the known keys of [{section}]");

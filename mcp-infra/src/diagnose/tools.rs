@@ -30,7 +30,7 @@ const PRESENT: SignedDuration = SignedDuration::from_secs(30);
 const AFTERMATH: SignedDuration = SignedDuration::from_mins(5);
 const LONGEST_PERIOD: Duration = Duration::from_hours(31 * 24);
 /// This many findings are always given together.
-const FEW_FINDINGS: usize = 10;
+const FEW_FINDINGS: usize = 20;
 
 struct Diagnosis {
     surveyors: Vec<Box<dyn Surveyor>>,

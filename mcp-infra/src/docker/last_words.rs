@@ -81,4 +81,12 @@ mod tests {
         assert_eq!(chosen("starting\n\x1b[31mno config\x1b[0m\n \n"), Some((false, "no config".to_owned())));
         assert_eq!(chosen(""), None);
     }
+
+    #[test]
+    fn a_last_error_that_says_little_comes_with_its_cause() {
+        let log =
+            "2026-01-31  1:20:01 0 [ERROR] InnoDB: page corruption on disk\n2026-01-31  1:20:01 0 [ERROR] Aborting";
+        let (_, said) = chosen(log).unwrap();
+        assert!(said.contains("Aborting; just before: ") && said.ends_with("page corruption on disk"), "{said}");
+    }
 }

@@ -82,7 +82,7 @@ impl Exporters {
     /// Adds their details, and drops those that their rule's confirmation does not find. Gives the gap, if any.
     pub(super) async fn complete(&self, hits: &mut Vec<Hit<'_>>, at: Timestamp) -> Result<Option<Error>> {
         let mut queries = Vec::new();
-        for (rule, group) in grouped(hits) {
+        for (rule, group) in grouped(&*hits) {
             let (live, matchers) = (group[0].live, matchers_for(&group, |_| true));
             let confirmation = live.rule.confirmation.map(|query| (CONFIRMED, query));
             for (name, query) in live.rule.details.iter().copied().chain(confirmation) {
@@ -131,7 +131,7 @@ pub(super) fn by_rule<'p, 'r>(
     })
 }
 
-pub(super) fn grouped<'h, 'r>(hits: &'h [Hit<'r>]) -> BTreeMap<usize, Vec<&'h Hit<'r>>> {
+pub(super) fn grouped<'h, 'r>(hits: impl IntoIterator<Item = &'h Hit<'r>>) -> BTreeMap<usize, Vec<&'h Hit<'r>>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for hit in hits {
         groups.entry(hit.rule).or_default().push(hit);

@@ -1,15 +1,16 @@
 //! When the rules' conditions held.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
+use futures_util::future::try_join_all;
 use jiff::Timestamp;
 use mcp_common::Result;
 
 use super::client::{Exporters, Partly, RULES_IN_ONE_QUERY, by_rule, grouped, matchers_for};
 use super::hit::{Hit, own_labels};
 use super::rule::LiveRule;
-use crate::periods::{split, steps_over};
+use crate::periods::{Period, precision_note, split, steps_over};
 use crate::prometheus::evaluation::{Evaluation, Range};
 use crate::prometheus::rewrite::narrowed;
 use crate::prometheus::union::Parts;
@@ -17,9 +18,14 @@ use crate::time::Window;
 
 /// Finer steps than a usual scrape interval would only cost more.
 const FINEST_STEP: Duration = Duration::from_secs(30);
-/// A fault's start is looked for this far back, in these steps, and then further.
-const LOOK_BACK: [(Duration, Duration); 2] =
-    [(Duration::from_hours(12), Duration::from_mins(1)), (Duration::from_hours(31 * 24), Duration::from_hours(1))];
+const MINUTE: Duration = Duration::from_mins(1);
+const HOUR: Duration = Duration::from_hours(1);
+/// A fault's start is looked for by the minute this far back.
+const RECENT: Duration = Duration::from_hours(12);
+/// And by the hour this far back.
+const LONGEST_LOOK_BACK: Duration = Duration::from_hours(31 * 24);
+/// Of the hours in which older faults began, this many are read again by the minute. Each costs a query.
+const MOST_HOURS_REREAD: usize = 10;
 
 impl Exporters {
     /// The faults that ended within `window`.
@@ -38,48 +44,65 @@ impl Exporters {
 
     /// Tells each fault that holds at `at` when it began.
     pub(super) async fn date(&self, hits: &mut [Hit<'_>], rules: &[LiveRule], at: Timestamp) -> Result<()> {
-        let mut end = at;
-        for (length, step) in LOOK_BACK {
-            // On round times, so that a start is the same however often it is asked for.
-            let seconds = i64::try_from(step.as_secs()).unwrap_or(i64::MAX);
-            let round_end = Timestamp::from_second(end.as_second() / seconds * seconds).unwrap_or(end);
-            let range = Range { window: Window::ending_at(round_end, length), step };
-            let is_first = end == at;
-            let is_undated = |hit: &Hit| {
-                hit.live.rule.has_periods
-                    && (is_first
-                        || hit.period.as_ref().is_some_and(|period| period.began_earlier && period.start <= end))
-            };
-            let mut queries = Vec::new();
-            for (rule, mut group) in grouped(hits) {
-                group.retain(|hit| is_undated(hit));
-                let Some(live) = group.first().map(|hit| hit.live) else { continue };
-                let instances = matchers_for(&group, |label| label == "instance");
-                queries.push((rule.to_string(), narrowed(&format!("({}) * 0 + time()", live.condition()), &instances)));
-                queries.push((format!("{rule} known"), narrowed("count by (instance) (up)", &instances)));
+        let recent = round_steps(at, RECENT, MINUTE);
+        self.date_within(recent, hits.iter_mut().filter(|hit| hit.live.rule.has_periods).collect(), rules).await?;
+
+        let is_older = |period: &Period| period.began_earlier && period.start <= recent.window.start;
+        let older = hits.iter_mut().filter(|hit| hit.period.as_ref().is_some_and(is_older));
+        // An hour more, so that rounding leaves no gap before the recent steps.
+        let end = recent.window.start.checked_add(HOUR).unwrap_or(at);
+        self.date_within(round_steps(end, LONGEST_LOOK_BACK, HOUR), older.collect(), rules).await?;
+
+        let mut by_hour = BTreeMap::<_, Vec<_>>::new();
+        for hit in hits {
+            if let Some(period) = hit.period.as_ref().filter(|period| period.step == HOUR && !period.began_earlier) {
+                by_hour.entry(period.start).or_default().push(hit);
             }
-            let parts = Parts::ask(&self.prometheus, &queries, RULES_IN_ONE_QUERY, Evaluation::Over(range)).await?;
-            let mut ongoing: HashMap<_, _> = by_rule(&parts, rules)
-                .filter_map(|(rule, _, series)| {
-                    Some((
-                        (rule, own_labels(&series.labels)),
-                        split(series, range).find(|period| period.end.is_none())?,
-                    ))
-                })
-                .collect();
-            let first_scrapes: HashMap<_, _> = (parts.all().filter(|(name, _)| name.ends_with("known")))
-                .filter_map(|(_, up)| Some((up.label("instance"), up.points.first()?.time())))
-                .collect();
-            for hit in hits.iter_mut().filter(|hit| is_undated(hit)) {
-                if let Some(mut period) = ongoing.remove(&(hit.rule, hit.labels.clone())) {
-                    // What was so at a target's first scrape may have been so for long.
-                    period.began_earlier |=
-                        first_scrapes.get(hit.instance()).is_some_and(|first| period.start <= *first);
-                    hit.period = Some(period);
-                }
+        }
+        let mut looks = Vec::new();
+        for (hour, hits) in by_hour.into_iter().rev().take(MOST_HOURS_REREAD) {
+            looks.push(self.date_within(round_steps(hour, HOUR, MINUTE), hits, rules));
+        }
+        try_join_all(looks).await.map(drop)
+    }
+
+    /// Gives each of `hits` the period that reaches the end of `range`, if it has one.
+    async fn date_within(&self, range: Range, hits: Vec<&mut Hit<'_>>, rules: &[LiveRule]) -> Result<()> {
+        let mut queries = Vec::new();
+        for (rule, group) in grouped(hits.iter().map(|hit| &**hit)) {
+            let (condition, instances) = (group[0].live.condition(), matchers_for(&group, |label| label == "instance"));
+            queries.push((rule.to_string(), narrowed(&format!("({condition}) * 0 + time()"), &instances)));
+            queries.push((format!("{rule} known"), narrowed("count by (instance) (up)", &instances)));
+        }
+        let parts = Parts::ask(&self.prometheus, &queries, RULES_IN_ONE_QUERY, Evaluation::Over(range)).await?;
+        let mut ongoing: HashMap<_, _> = by_rule(&parts, rules)
+            .filter_map(|(rule, _, series)| {
+                Some(((rule, own_labels(&series.labels)), split(series, range).find(|period| period.end.is_none())?))
+            })
+            .collect();
+        let first_scrapes: HashMap<_, _> = (parts.all().filter(|(name, _)| name.ends_with("known")))
+            .filter_map(|(_, up)| Some((up.label("instance"), up.points.first()?.time())))
+            .collect();
+        for hit in hits {
+            if let Some(mut period) = ongoing.remove(&(hit.rule, hit.labels.clone())) {
+                // What was so at a target's first scrape may have been so for long.
+                period.began_earlier |= first_scrapes.get(hit.instance()).is_some_and(|first| period.start <= *first);
+                hit.period = Some(period);
             }
-            end = range.window.start;
         }
         Ok(())
     }
+}
+
+/// For the faults whose hour was not read again.
+pub(super) fn rough_starts_note(hits: &[Hit]) -> Option<String> {
+    let dated = hits.iter().filter_map(|hit| hit.period.as_ref());
+    precision_note("some old faults", dated.filter(|period| period.step == HOUR && !period.began_earlier))
+}
+
+/// On round times, so that a start is the same however often it is asked for.
+fn round_steps(end: Timestamp, length: Duration, step: Duration) -> Range {
+    let seconds = i64::try_from(step.as_secs()).unwrap_or(i64::MAX);
+    let round_end = Timestamp::from_second(end.as_second() / seconds * seconds).unwrap_or(end);
+    Range { window: Window::ending_at(round_end, length), step }
 }

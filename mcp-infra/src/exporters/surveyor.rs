@@ -9,6 +9,7 @@ use mcp_common::text::some_of;
 use mcp_common::{Result, text};
 
 use super::client::{Exporters, Partly};
+use super::history::rough_starts_note;
 use super::hit::Hit;
 use super::rule::LiveRule;
 use crate::fleet::SIGNS_OF_LIFE;
@@ -60,6 +61,7 @@ impl Exporters {
         let Partly { found: mut hits, gap: present_gap } = present?;
         let patience = Duration::from_secs_f64(scope.thresholds.source_timeout_seconds * DATING_SHARE);
         tokio::time::timeout(patience, self.date(&mut hits, &rules, at)).await.ok();
+        survey.notes.extend(rough_starts_note(&hits));
         let ended = ended.unwrap_or_else(|error| Partly { found: Vec::new(), gap: Some(error) });
         survey
             .notes

@@ -73,6 +73,7 @@ fn drives(readings: &Readings) -> Vec<Drive> {
     };
     fill("drive", |drive, info| {
         drive.model = info.labels.get("model_name").or(info.labels.get("device_model")).map(str::to_owned);
+        drive.serial = info.labels.get("serial_number").map(str::to_owned);
     });
     fill("drive_passed", |drive, status| drive.has_passed = Some(status.last() > 0.0));
     fill("drive_celsius", |drive, reading| drive.celsius = Some(reading.last()));

@@ -45,6 +45,7 @@ pub(crate) struct RaidArray {
 pub(crate) struct Drive {
     pub name: String,
     pub model: Option<String>,
+    pub serial: Option<String>,
     pub has_passed: Option<bool>,
     pub celsius: Option<f64>,
     pub reallocated_sectors: Option<u64>,

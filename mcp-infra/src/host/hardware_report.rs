@@ -32,6 +32,7 @@ struct PoolRow {
 struct DriveRow {
     drive: String,
     model: Option<String>,
+    serial: Option<String>,
     smart_passed: Option<bool>,
     celsius: Option<f64>,
     reallocated_sectors: Option<u64>,
@@ -70,10 +71,12 @@ impl HardwareTables {
 
 impl From<Drive> for DriveRow {
     fn from(drive: Drive) -> Self {
-        let Drive { name, model, has_passed, celsius, reallocated_sectors, pending_sectors, wear_percent } = drive;
+        let Drive { name, model, serial, has_passed, celsius, reallocated_sectors, pending_sectors, wear_percent } =
+            drive;
         Self {
             drive: name,
             model,
+            serial,
             smart_passed: has_passed,
             celsius,
             reallocated_sectors,

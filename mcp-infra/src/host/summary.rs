@@ -81,7 +81,7 @@ fn figures(host: &Snapshot) -> Option<String> {
 
 /// What is well among pools, drives and sensors. The rest is a concern.
 fn hardware(host: &Snapshot) -> Option<String> {
-    let Hardware { pools, arrays, drives, .. } = &host.hardware;
+    let Hardware { pools, arrays, drives, sensors, .. } = &host.hardware;
     let share = |well: usize, all: usize, noun, verbs: [&str; 2]| {
         let of = if well < all { format!("{well} of ") } else { String::new() };
         (well > 0).then(|| format!("{of}{} {}", text::count(all, noun), verbs[usize::from(well > 1)]))
@@ -89,12 +89,14 @@ fn hardware(host: &Snapshot) -> Option<String> {
     let online = pools.iter().filter(|pool| pool.state == "online").count();
     let whole = arrays.iter().filter(|array| array.state() == "active").count();
     let passed = drives.iter().filter(|drive| drive.has_passed == Some(true)).count();
-    let hottest = host.hardware.sensors.iter().max_by(|a, b| a.celsius.total_cmp(&b.celsius));
+    let chips = sensors.iter().map(|sensor| (&sensor.chip, sensor.celsius));
+    let temperatures = chips.chain(drives.iter().filter_map(|drive| Some((&drive.name, drive.celsius?))));
+    let hottest = temperatures.max_by(|a, b| a.1.total_cmp(&b.1));
     sentence([
         share(online, pools.len(), "ZFS pool", ["is online", "are online"]),
         share(whole, arrays.len(), "RAID array", ["is whole", "are whole"]),
         share(passed, drives.len(), "drive", ["passes SMART", "pass SMART"]),
-        hottest.map(|sensor| format!("the hottest sensor reads {:.0} °C", sensor.celsius)),
+        hottest.map(|(name, celsius)| format!("the hottest part, {name}, reads {celsius:.0} °C")),
     ])
 }
 

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::Level;
 use super::entry::{Entry, on_one_line};
 use super::folding::Patterns;
 use super::joiner::{Arrival, Joiner};
 
+const SAME_FAILURE: SignedDuration = SignedDuration::from_secs(5);
 pub(super) const MOST_RAW_ENTRIES: usize = 1000;
 
 #[derive(Clone, Debug, Default)]
@@ -98,6 +99,7 @@ impl Digest {
 }
 
 /// The last error among lines of the journal that come oldest first, masked, on one line of about `width` characters.
+/// One that says little is followed by the error before it.
 pub(crate) fn last_error<'a>(
     lines: impl IntoIterator<Item = (Timestamp, &'a str, Option<Level>)>,
     width: usize,
@@ -106,8 +108,22 @@ pub(crate) fn last_error<'a>(
     for (time, text, level) in lines {
         digest.push(&Line { source: "", stream: 0, time, text, level: level.and_then(Level::if_chosen) });
     }
-    let (_, (_, entry)) = digest.finish().newest.pop_last()?;
-    Some(on_one_line(&entry.brief(width), width))
+    let mut errors = digest
+        .finish()
+        .newest
+        .into_values()
+        .rev()
+        .map(|(_, entry)| (entry.time, on_one_line(&entry.brief(width), width)));
+    let (ended, last) = errors.next()?;
+    let mut just_before = errors.take_while(|(time, _)| ended.duration_since(*time) <= SAME_FAILURE);
+    let cause = says_little(&last).then(|| just_before.find(|(_, error)| !says_little(error))).flatten();
+    Some(cause.map_or_else(|| last.clone(), |(_, cause)| format!("{last}; just before: {cause}")))
+}
+
+/// Such as "[ERROR] Aborting" or "FATAL exiting", with which a program ends after it has given the cause.
+fn says_little(error: &str) -> bool {
+    let is_word = |word: &&str| word.starts_with(char::is_alphabetic);
+    error.split_whitespace().filter(is_word).count() <= 2
 }
 
 #[cfg(test)]

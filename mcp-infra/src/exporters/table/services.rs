@@ -12,7 +12,7 @@ const ALERTMANAGER: Rule = Rule { family: "Alertmanager's notifications", ..Rule
 /// The exporter is up either way: only its own series says whether it reached the service.
 const fn service(series: &'static str, subject: &'static str) -> Rule {
     Rule {
-        family: "services behind exporters",
+        family: "whether databases and other services are up",
         series,
         condition: IS_ZERO,
         subject: Part(subject),

@@ -96,6 +96,29 @@ async fn a_fault_that_is_over_is_in_the_history_and_not_in_the_verdict() {
 
 #[tokio::test]
 #[ignore = "needs prometheus"]
+async fn a_fault_of_many_hours_is_dated_to_the_minute() {
+    let (now, mut history) = (Timestamp::now().as_second(), History::default());
+    // Just past the 12 hours that are read by the minute, and at three other places in an hour.
+    let minutes_ago = [725, 750, 862, 1183];
+    let samples =
+        |value: &dyn Fn(i64) -> f64| (-2..1300).rev().map(|ago| (now - ago * 60, value(ago))).collect::<Vec<_>>();
+    for began in minutes_ago {
+        history.add(&format!(r#"pg_up{{job="pg",instance="{began}"}}"#), samples(&|ago| f64::from(ago > began)));
+    }
+    for began in minutes_ago {
+        history.add(&format!(r#"up{{job="pg",instance="{began}"}}"#), samples(&|_| 1.0));
+    }
+    let store = launch::prometheus("", &history);
+    let (_, findings) = diagnose(&mut connect(&store).await, json!({})).await;
+    for began in minutes_ago {
+        let found = findings.iter().find(|row| row["subject"] == format!("PostgreSQL at {began}")).unwrap();
+        let since = found["since"].as_str().unwrap().parse::<Timestamp>().unwrap().as_second();
+        assert!((now - began * 60).abs_diff(since) <= 60 && !found.to_string().contains("at least"), "{found}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs prometheus"]
 async fn a_hosts_health_has_the_pools_drives_and_sensors_of_all_its_exporters() {
     let cases = r#"= nas:9100
 node_uname_info{nodename="nas"} 1
@@ -105,19 +128,23 @@ node_hwmon_temp_celsius{chip="platform_coretemp_0",sensor="temp2"} 55
 node_hwmon_temp_crit_celsius{chip="platform_coretemp_0",sensor="temp2"} 100
 node_hwmon_temp_celsius{chip="acpitz",sensor="temp1"} 127
 = nas:9633
-smartctl_device{device="sda",model_name="Big Disk"} 1
+smartctl_device{device="sda",model_name="Big Disk",serial_number="Z1"} 1
 smartctl_device_smart_status{device="sda"} 1
-smartctl_device_temperature{device="sda",temperature_type="current"} 33
+smartctl_device_temperature{device="sda",temperature_type="current"} 58
 smartctl_device_smart_status{device="sdb"} 0
 = other:9633
 smartctl_device_smart_status{device="sdc"} 0"#;
     let store = launch::prometheus("", &plant(cases, Timestamp::now().as_second()).0);
     let health = connect(&store).await.answer("get_server_health", json!({"host": "nas"})).await;
-    let said =
-        ["needs attention: drive sdb fails its SMART check.", "1 ZFS pool is online, 1 of 2 drives passes SMART"];
+    let said = [
+        "needs attention: drive sdb fails its SMART check.",
+        "1 ZFS pool is online, 1 of 2 drives passes SMART",
+        "the hottest part, sda, reads 58 °C",
+    ];
     assert_mentions(health["summary"].clone(), &said);
     assert_eq!(health["pools"]["rows"], json!([["tank", "zfs", "online"]]));
     assert_eq!(health["temperatures"]["rows"], json!([["platform_coretemp_0", 55, null, 100]]));
     let drives = rows(&health["drives"]);
     assert_eq!((drives.len(), &drives[0]["drive"], &drives[1]["model"]), (2, &json!("sdb"), &json!("Big Disk")));
+    assert_eq!(drives[1]["serial"], "Z1");
 }
