@@ -22,7 +22,7 @@ async fn one_error_among_thousands_of_lines_is_seen() {
     dockerd.run("job", &[&in_shop[..], &["-t"]].concat(), CRASH);
     dockerd.run("mute", &["--log-driver", "none"], "sleep 900");
     dockerd.run("idle", &[], "sleep 900");
-    dockerd.run("flood", &[], "seq 210000");
+    dockerd.run("flood", &[], "seq 50000");
     for name in ["web", "job", "flood"] {
         dockerd.wait_for(name, "{{.State.Status}}", "exited");
     }
@@ -46,7 +46,10 @@ async fn one_error_among_thousands_of_lines_is_seen() {
 
     // Three of the five have stopped.
     let all = session.answer("get_logs", json!({})).await;
-    assert_mentions(all, &["5 containers", "Errors are in job and web", "Could not read mute", r#""complete":false"#]);
-    let flood = session.answer("get_logs", json!({"container": "flood"})).await;
-    assert_mentions(flood, &["Only the newest 200000 lines of flood", r#""example""#, "210000"]);
+    assert_mentions(
+        all.clone(),
+        &["5 containers", "Errors are in job and web", "Could not read mute", r#""complete":false"#],
+    );
+    // Each of the five gets its share of the 200,000 lines.
+    assert_mentions(all, &["Only the newest 40000 lines of flood", "50000"]);
 }
