@@ -15,6 +15,7 @@ mod regions;
 mod rent;
 mod rules;
 mod surcharge;
+mod upkeep;
 mod verifactu;
 mod words;
 mod xml;
@@ -67,7 +68,7 @@ const SERVER: Server = Server {
     toolsets: |setup| {
         Ok(vec![
             // In the order of the instructions.
-            boe::toolset(setup)?,
+            boe::toolset(setup)?.with_check("Built-in rules", boe::Amendments::new(setup)?, upkeep::check),
             aeat::toolset(),
             surcharge::toolset(),
             deadlines::toolset(),
@@ -75,6 +76,7 @@ const SERVER: Server = Server {
             identifiers::toolset(),
             catastro::toolset(setup)?,
             ine::toolset(setup)?,
+            rent::toolset(setup)?,
             cnae::toolset(setup)?,
         ])
     },

@@ -17,3 +17,7 @@ mod tools;
 pub(crate) use single::deadline_of;
 pub(crate) use taxpayer::{BusinessType, Territory};
 pub(crate) use tools::toolset;
+
+pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::rules::Grounds]> {
+    Ok(&forms::load()?.rests_on)
+}

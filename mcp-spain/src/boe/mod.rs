@@ -1,5 +1,6 @@
 //! The open data of the Agencia Estatal Boletín Oficial del Estado.
 
+mod amendments;
 mod article;
 mod citation;
 mod client;
@@ -16,6 +17,7 @@ mod status;
 
 use mcp_common::{Result, Setup, Toolset};
 
+pub(crate) use amendments::Amendments;
 use client::Boe;
 
 pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {

@@ -12,6 +12,14 @@ pub(crate) use cadastral::cadastral_reference;
 pub(crate) use nif::nif_problem;
 pub(crate) use tools::toolset;
 
+use crate::rules::{DataFile, Grounds};
+
+static FILE: DataFile<toml::Table> = DataFile::new("identifiers.toml", include_str!("../../data/identifiers.toml"));
+
+pub(crate) fn grounds() -> mcp_common::Result<&'static [Grounds]> {
+    Ok(&FILE.load()?.rests_on)
+}
+
 /// Upper case, without the spaces and punctuation that people group characters with.
 fn compact(typed: &str) -> String {
     typed.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()

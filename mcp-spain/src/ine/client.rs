@@ -34,7 +34,7 @@ const TOO_LARGE: &str = "is too large for INE to send whole";
 pub(crate) struct Ine(Upstream);
 
 impl Ine {
-    pub(super) fn new(setup: &Setup) -> Result<Self> {
+    pub(crate) fn new(setup: &Setup) -> Result<Self> {
         Ok(Self(setup.upstream(&SERVICE)?))
     }
 

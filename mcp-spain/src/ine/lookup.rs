@@ -86,6 +86,14 @@ impl Lookup<'_> {
                 }
                 self.ine.table(id, &selection, range).await?
             }
+            // INE answers so to a pair that does not exist.
+            Err(error) if error.status() == Some(500) && !selection.is_empty() => {
+                return Err(Error::caller(format!(
+                    "`filters`: INE answered HTTP 500, as it does if {} is not in table {id}. A pair takes INE's internal \
+                     ids, not the code of a place, so give the value's name instead. If the pair is right, try again later.",
+                    selection.join(" or ")
+                )));
+            }
             outcome => outcome?,
         };
         let series = if table.is_empty() { Vec::new() } else { narrow(&table, &names)? };

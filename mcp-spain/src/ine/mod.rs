@@ -21,6 +21,5 @@ pub(crate) use period::{Month, Range, parse_span};
 
 pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
     let ine = Ine::new(setup)?;
-    let tools = Ine::statistics_tools() + Ine::rent_tools();
-    Ok(Toolset::new("ine", ine.clone(), tools).with_check("INE", ine, Ine::check))
+    Ok(Toolset::new("ine", ine.clone(), Ine::statistics_tools()).with_check("INE", ine, Ine::check))
 }

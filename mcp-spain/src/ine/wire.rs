@@ -8,6 +8,9 @@ use super::period::{Length, Month, Period, read_period};
 use super::series::{FINAL, FLASH, Facet, Point, Series};
 use crate::dates::today_in_madrid;
 
+/// INE labels the series of this indicator "Porcentaje", though they are in euros.
+const MISLABELLED_INCOME: &str = "Renta bruta media por persona";
+
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub(super) struct WireSeries {
@@ -123,11 +126,13 @@ impl From<WireSeries> for Series {
         let mut points: Vec<Point> = wire.data.into_iter().flatten().map(Point::from).collect();
         points.sort_by_key(|point| point.period.map(|period| period.start));
         let facet = |wire: WireFacet| Facet { variable: wire.variable.unwrap_or_default(), value: wire.value };
-        let facets = match wire.meta_data {
+        let facets: Vec<Facet> = match wire.meta_data {
             Some(facets) => facets.into_iter().map(facet).collect(),
             None => name.split(". ").map(|value| Facet { variable: String::new(), value: value.to_owned() }).collect(),
         };
-        let unit = match (wire.unit, wire.scale.filter(|scale| !scale.trim().is_empty())) {
+        let is_income = facets.iter().any(|facet| facet.value == MISLABELLED_INCOME);
+        let unit = wire.unit.map(|unit| if is_income && unit == "Porcentaje" { "Euros".to_owned() } else { unit });
+        let unit = match (unit, wire.scale.filter(|scale| !scale.trim().is_empty())) {
             (Some(unit), Some(scale)) => Some(format!("{unit} ({scale})")),
             (unit, scale) => unit.or(scale),
         };

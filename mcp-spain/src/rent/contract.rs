@@ -7,45 +7,75 @@ use jiff::civil::Date;
 use mcp_common::Result;
 use rust_decimal::Decimal;
 
-use super::law::Law;
+use super::law::{Cap, Law, Use};
 use super::step::{Change, Figures, Index, Step};
 use crate::ine::Month;
-use crate::money::two_decimals;
+
+pub(super) const IRAV_CEILING: &str = "the IRAV ceiling";
 
 pub(super) struct Contract<'a> {
     pub(super) law: &'a Law,
     pub(super) signed_on: Date,
+    pub(super) used_for: Use,
     /// The index that its clause names, if the caller said.
     pub(super) agreed: Option<Index>,
 }
 
-#[derive(Default)]
-pub(super) struct Updates {
-    pub(super) steps: Vec<Step>,
-    /// Caps that cover an anniversary and could not be applied.
-    pub(super) not_applied: Vec<String>,
-    /// What an update would give under a cap whose figure is only reported.
-    pub(super) if_capped: Vec<String>,
-    pub(super) has_assumed_month: bool,
-    pub(super) notes: Vec<String>,
+/// One anniversary's update, and what it was chosen from.
+pub(super) struct Update<'a> {
+    pub(super) day: Date,
+    pub(super) step: Step,
+    /// The contract's own index, and its change before any limit.
+    pub(super) unlimited: (Index, Change),
+    pub(super) ceiling: Ceiling,
+    /// The cap that covers the day, whether or not it lowered the rise.
+    pub(super) cap: Option<&'a Cap>,
+    /// The change within the IRAV ceiling, if the cap lowered it further.
+    pub(super) without_cap: Option<Change>,
+    pub(super) is_month_certain: bool,
 }
 
-impl Contract<'_> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ceiling {
+    /// It does not bind the contract that day, or the rise is within it.
+    NotReached,
+    Reached,
+    /// It binds, and its figure is not to hand.
+    Unknown,
+}
+
+impl<'a> Contract<'a> {
     pub(super) fn anniversaries(&self) -> impl Iterator<Item = Date> {
         (1..).map_while(|years: i32| self.signed_on.checked_add(years.years()).ok())
     }
 
-    pub(super) fn is_under_irav(&self) -> bool {
-        self.signed_on >= self.law.irav.contracts_from
+    pub(super) fn is_housing(&self) -> bool {
+        self.used_for == Use::Housing
+    }
+
+    /// Whether it is a home let since the law that brought the IRAV in.
+    pub(super) fn is_born_under_irav(&self) -> bool {
+        self.is_housing() && self.signed_on >= self.law.irav.contracts_from
     }
 
     pub(super) fn irav_limits(&self, day: Date) -> bool {
-        self.is_under_irav() && day >= self.law.irav.applies_from
+        let irav = &self.law.irav;
+        self.is_housing() && day >= if self.is_born_under_irav() { irav.applies_from } else { irav.binds_all_from }
     }
 
     pub(super) fn index_on(&self, day: Date) -> Index {
-        let usual = if self.is_under_irav() { Index::Irav } else { Index::Cpi };
+        let usual = if self.is_born_under_irav() { Index::Irav } else { Index::Cpi };
         if day < self.law.irav.first_published_on { Index::Cpi } else { self.agreed.unwrap_or(usual) }
+    }
+
+    pub(super) fn cap_on(&self, day: Date) -> Option<&'a Cap> {
+        self.law.caps.iter().filter(|cap| self.is_housing() && cap.covers(day)).min_by_key(|cap| cap.percent)
+    }
+
+    /// Whether the rent of that day cannot be given without the IRAV. Under a cap it can, as the most that it may be.
+    pub(super) fn needs_irav(&self, day: Date) -> bool {
+        let is_only_limit = self.irav_limits(day) && self.cap_on(day).is_none();
+        self.index_on(day) == Index::Irav || (is_only_limit && day >= self.law.irav.first_published_on)
     }
 
     /// Whether `day` is so near the usual release that INE's calendar should decide.
@@ -69,59 +99,68 @@ impl Contract<'_> {
         days: &[Date],
         figures: &Figures,
         releases: &BTreeMap<Month, Date>,
-    ) -> Result<Updates> {
-        let mut updates = Updates::default();
+    ) -> Result<Vec<Update<'a>>> {
+        let mut updates: Vec<Update> = Vec::new();
         for &day in days {
-            let before = updates.steps.last().map_or(rent, Step::after);
-            let (index, (month, is_certain)) = (self.index_on(day), self.month_on(day, releases));
-            let change = figures.yearly_change(index, month)?;
-            if !is_certain {
-                let other = figures.yearly_change(index, month.plus(1));
-                let other = other.map(|other| format!(" ({} % before any cap)", other.percent())).unwrap_or_default();
-                updates.has_assumed_month = true;
-                updates.notes.push(format!("{day}: if {} was already out, it applies instead{other}.", month.plus(1)));
-            }
-            let mut step = Step { anniversary: Some(day), index, month, change, capped_by: None, before };
-            self.apply_caps(&mut step, day, figures, &mut updates);
-            updates.steps.push(step);
+            let before = updates.last().map_or(rent, |update| update.step.after());
+            updates.push(self.update_on(day, before, figures, self.month_on(day, releases))?);
         }
         Ok(updates)
     }
 
-    fn apply_caps(&self, step: &mut Step, day: Date, figures: &Figures, updates: &mut Updates) {
-        if step.index == Index::Cpi && self.irav_limits(day) {
-            let name = format!("the IRAV ceiling ({})", self.law.irav.basis);
-            match figures.yearly_change(Index::Irav, step.month) {
-                Ok(ceiling) if day >= self.law.irav.first_published_on => limit(step, &name, ceiling.percent()),
-                _ => updates.skip(&name, day, &format!("there is no IRAV of {} to hand for that day", step.month)),
+    fn update_on(
+        &self,
+        day: Date,
+        before: Decimal,
+        figures: &Figures,
+        (month, is_month_certain): (Month, bool),
+    ) -> Result<Update<'a>> {
+        let index = self.index_on(day);
+        let unlimited = figures.yearly_change(index, month)?;
+        let mut step =
+            Step { anniversary: Some(day), index, month, change: unlimited.clone(), limited_by: None, before };
+
+        let mut ceiling = Ceiling::NotReached;
+        if index == Index::Cpi && self.irav_limits(day) {
+            match figures.yearly_change(Index::Irav, month) {
+                Ok(irav) if day >= self.law.irav.first_published_on => {
+                    if limit(&mut step, IRAV_CEILING, irav.percent(), &irav.working).is_some() {
+                        (step.index, ceiling) = (Index::Irav, Ceiling::Reached);
+                    }
+                }
+                Err(error) if self.needs_irav(day) => return Err(error),
+                _ => ceiling = Ceiling::Unknown,
             }
         }
-        for cap in self.law.caps.iter().filter(|cap| (cap.from..=cap.to).contains(&day)) {
-            if let Some(percent) = cap.percent {
-                limit(step, &cap.name, percent);
-                continue;
-            }
-            if let Some(percent) = cap.reported_percent.filter(|percent| *percent < step.change.percent()) {
-                let rent = two_decimals(Change::by_percent(percent, String::new()).applied_to(step.before));
-                updates.if_capped.push(format!("At {percent} %, the update of {day} would give {rent} €."));
-            }
-            updates.skip(&cap.name, day, cap.why_not.as_deref().unwrap_or("its figure is not known"));
+        let cap = self.cap_on(day);
+        let without_cap = cap.and_then(|cap| limit(&mut step, &cap.name, cap.percent, &format!("{} %", cap.percent)));
+        if without_cap.is_some() {
+            step.index = index;
         }
+        Ok(Update { day, step, unlimited: (index, unlimited), ceiling, cap, without_cap, is_month_certain })
     }
 }
 
-impl Updates {
-    fn skip(&mut self, cap: &str, day: Date, why: &str) {
-        if !self.not_applied.iter().any(|name| name == cap) {
-            self.not_applied.push(cap.to_owned());
-        }
-        self.notes.push(format!("Not applied on {day}: {cap}, as {why}."));
+impl Update<'_> {
+    /// The act that repealed the cap, if that cap lowered this update.
+    pub(super) fn cap_repealed_by(&self) -> Option<&str> {
+        self.without_cap.as_ref().and(self.cap?.repealed_by.as_deref())
     }
 }
 
-fn limit(step: &mut Step, cap: &str, percent: Decimal) {
-    if percent < step.change.percent() {
-        step.change = Change::by_percent(percent, format!("{}, capped at {percent} %", step.change.working));
-        step.capped_by = Some(cap.to_owned());
-    }
+/// The last rent, had the caps that were later repealed never applied.
+pub(super) fn without_repealed_caps(rent: Decimal, updates: &[Update]) -> Decimal {
+    updates.iter().fold(rent, |rent, update| {
+        let uncapped = update.cap_repealed_by().and(update.without_cap.as_ref());
+        uncapped.unwrap_or(&update.step.change).applied_to(rent)
+    })
+}
+
+/// Lowers the step to `percent` if it is above it, and returns the change that it had.
+fn limit(step: &mut Step, name: &str, percent: Decimal, working: &str) -> Option<Change> {
+    (percent < step.change.percent()).then(|| {
+        let limited = Change::by_percent(percent, format!("{}, limited to {working}", step.change.working));
+        step.limited_by = Some(name.to_owned());
+        std::mem::replace(&mut step.change, limited)
+    })
 }

@@ -22,6 +22,7 @@ pub(super) struct Lau {
     pub(super) basis: String,
     pub(super) in_force_from: Date,
     pub(super) clause_needed_from: Date,
+    pub(super) premises_basis: String,
 }
 
 #[derive(Deserialize)]
@@ -30,6 +31,8 @@ pub(super) struct Irav {
     pub(super) contracts_from: Date,
     pub(super) applies_from: Date,
     pub(super) first_published_on: Date,
+    pub(super) binds_all_from: Date,
+    pub(super) binds_all_basis: String,
 }
 
 impl Irav {
@@ -51,7 +54,28 @@ pub(super) struct Cap {
     pub(super) name: String,
     pub(super) from: Date,
     pub(super) to: Date,
-    pub(super) percent: Option<Decimal>,
-    pub(super) reported_percent: Option<Decimal>,
-    pub(super) why_not: Option<String>,
+    pub(super) percent: Decimal,
+    /// Not even a new agreement lifts it for a *gran tenedor*.
+    #[serde(default)]
+    pub(super) binds_large_landlords_anyway: bool,
+    #[serde(default)]
+    pub(super) no_rise_above_reference_price: bool,
+    /// The act by which its decree fell after it had been in force.
+    pub(super) repealed_by: Option<String>,
+}
+
+impl Cap {
+    pub(super) fn covers(&self, day: Date) -> bool {
+        (self.from..=self.to).contains(&day)
+    }
+}
+
+/// What is paid for. The caps and the IRAV ceiling bind housing alone.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Use {
+    Housing,
+    /// Any urban lease but that of a permanent home.
+    Premises,
+    /// No lease at all, as with maintenance payments.
+    Other,
 }

@@ -1,7 +1,15 @@
-//! Updating a housing rent by the CPI or the IRAV.
+//! Updating a rent by the CPI or the IRAV.
 
+mod between;
 mod contract;
 mod law;
 mod report;
 mod step;
 mod tools;
+mod yearly;
+
+pub(crate) use tools::toolset;
+
+pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::rules::Grounds]> {
+    Ok(&law::LAW.load()?.rests_on)
+}

@@ -33,6 +33,7 @@ pub(super) struct Figures {
 }
 
 /// What a rent is multiplied by, and where that comes from.
+#[derive(Clone)]
 pub(super) struct Change {
     pub(super) factor: Decimal,
     pub(super) working: String,
@@ -84,10 +85,11 @@ fn value(values: &BTreeMap<Month, Decimal>, index: Index, month: Month) -> Resul
 
 pub(super) struct Step {
     pub(super) anniversary: Option<Date>,
+    /// The contract's index, or the IRAV where its ceiling set the figure.
     pub(super) index: Index,
     pub(super) month: Month,
     pub(super) change: Change,
-    pub(super) capped_by: Option<String>,
+    pub(super) limited_by: Option<String>,
     pub(super) before: Decimal,
 }
 
@@ -99,7 +101,7 @@ impl Step {
 
 /// The update from one month's index to another's, with no cap.
 pub(super) fn between(rent: Decimal, index: Index, from: Month, to: Month, figures: &Figures) -> Result<Vec<Step>> {
-    let step = |month, change, before| Step { anniversary: None, index, month, change, capped_by: None, before };
+    let step = |month, change, before| Step { anniversary: None, index, month, change, limited_by: None, before };
     if index == Index::Cpi {
         return Ok(vec![step(to, figures.cpi_change(from, to)?, rent)]);
     }

@@ -2,26 +2,44 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::civil::{Date, date};
 use mcp_common::text::words;
-use mcp_common::{Error, Json, Result, call};
+use mcp_common::{Error, Json, Result, Setup, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::contract::Contract;
-use super::law::{LAW, Law};
-use super::report::{self, RentReport};
+use super::between::Between;
+use super::contract::{Contract, Update};
+use super::law::{LAW, Law, Use};
+use super::report::RentReport;
 use super::step::{self, Figures, Index, Step};
+use super::yearly::Yearly;
+use crate::boe::Amendments;
 use crate::dates::{parse_date, today_in_madrid};
 use crate::ine::{CATALOGUE, Ine, Month, Range, parse_span};
 use crate::money::parse_amount;
+use crate::rules::Review;
 
 /// Earlier months need link coefficients, which INE's API does not give.
 const CPI_STARTS: Date = date(2002, 1, 1);
+/// The longest that an answer waits to hear whether the law has moved.
+const BOE_PATIENCE: Duration = Duration::from_secs(8);
+
+#[derive(Clone)]
+struct Rents {
+    ine: Ine,
+    amendments: Amendments,
+}
+
+pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
+    let rents = Rents { ine: Ine::new(setup)?, amendments: Amendments::new(setup)? };
+    Ok(Toolset::new("ine", rents, Rents::tool_router()))
+}
 
 #[derive(Deserialize, JsonSchema)]
 struct UpdateRent {
@@ -35,59 +53,75 @@ struct UpdateRent {
     date_to: Option<String>,
     /// cpi or irav. Default: by signed_on, else cpi, with irav beside it.
     index: Option<String>,
+    /// housing (default, the only one capped), premises or other (maintenance).
+    #[serde(rename = "use")]
+    used_for: Option<String>,
 }
 
-#[tool_router(router = rent_tools, vis = "pub(crate)")]
-impl Ine {
-    /// Updates a Spanish housing rent by IPC or IRAV, showing the sum. Example: rent="800", signed_on="2024-03-01".
+#[tool_router]
+impl Rents {
+    /// Updates a Spanish rent by IPC or IRAV, within the legal caps. Example: rent="800", signed_on="2024-03-01".
     #[tool]
     async fn update_rent(&self, Parameters(args): Parameters<UpdateRent>) -> Result<Json<RentReport>> {
         let today = today_in_madrid(call::now())?;
         let law = LAW.load()?;
         let rent = parse_amount("rent", &args.rent)?;
         let agreed = args.index.as_deref().map(parse_index).transpose()?;
-        let answer = if let Some(text) = &args.signed_on {
-            let contract = Contract { law, signed_on: parse_signing(text, law, today)?, agreed };
+        let used_for = args.used_for.as_deref().map_or(Ok(Use::Housing), parse_use)?;
+        let review = async { Ok(self.amendments.review(&law.rests_on, BOE_PATIENCE).await) };
+
+        let (answer, review) = if let Some(text) = &args.signed_on {
+            let contract = Contract { law, signed_on: parse_signing(text, law, used_for, today)?, used_for, agreed };
             let range = Range::parse(args.date_from.as_deref(), args.date_to.as_deref(), today)?;
-            self.update_contract(&contract, rent, range, today).await?
+            let until = range.to.map_or(today, |to| to.min(today));
+            let wanted = || contract.anniversaries().filter(|day| range.from.is_none_or(|from| from <= *day));
+            let days: Vec<Date> = wanted().take_while(|day| *day <= until).collect();
+            let next = wanted().nth(days.len()).ok_or_else(|| Error::caller("`date_from` is too far ahead."))?;
+            let ahead = range.to.is_some_and(|to| next <= to);
+            let ahead = ahead.then(|| format!("The anniversary of {next} is still to come, and is left out."));
+
+            let ((updates, figures), review) = futures_util::try_join!(self.updates(&contract, rent, &days), review)?;
+            let yearly = Yearly { contract: &contract, rent, updates: &updates, next };
+            (yearly.answer(&opening(&review), &figures).notes(ahead), review)
         } else {
             let index = agreed.unwrap_or(Index::Cpi);
             let [from, to] = args.months(index, today)?;
-            let steps = self.steps(rent, index, [from, to]).await?;
             let irav_covers = to.since(from) % 12 == 0 && from.plus(12) >= law.irav.first_month();
-            let by_irav = if agreed.is_none() && irav_covers {
-                Some(self.steps(rent, Index::Irav, [from, to]).await)
-            } else {
-                None
+            let by_irav = async {
+                let is_wanted = used_for == Use::Housing && agreed.is_none() && irav_covers;
+                Ok(if is_wanted { Some(self.steps(rent, Index::Irav, [from, to]).await) } else { None })
             };
-            report::between(law, rent, index, [from, to], &steps, by_irav)
+            let (steps, by_irav, review) =
+                futures_util::try_join!(self.steps(rent, index, [from, to]), by_irav, review)?;
+            (Between { law, used_for, rent, index, from, to }.answer(&opening(&review), &steps, by_irav), review)
         };
-        Ok(answer.notes(law.stale_note(today)))
+        Ok(answer.notes(review.unread_note()).notes(law.stale_note(today)))
     }
 }
 
-impl Ine {
-    async fn update_contract(
-        &self,
-        contract: &Contract<'_>,
-        rent: Decimal,
-        range: Range,
-        today: Date,
-    ) -> Result<Json<RentReport>> {
-        let until = range.to.map_or(today, |to| to.min(today));
-        let wanted = || contract.anniversaries().filter(|day| range.from.is_none_or(|from| from <= *day));
-        let days: Vec<Date> = wanted().take_while(|day| *day <= until).collect();
-        let next = wanted().nth(days.len()).ok_or_else(|| Error::caller("`date_from` is too far ahead."))?;
+/// What a summary starts with if the law has moved.
+fn opening(review: &Review) -> String {
+    review
+        .changes()
+        .map(|changes| format!("The law has changed, so this may be wrong: {changes}. "))
+        .unwrap_or_default()
+}
 
+impl Rents {
+    async fn updates<'a>(
+        &self,
+        contract: &Contract<'a>,
+        rent: Decimal,
+        days: &[Date],
+    ) -> Result<(Vec<Update<'a>>, Figures)> {
         let (mut figures, mut releases) = (Figures::default(), Arc::default());
         if let Some(first) = days.first() {
             let since = Month::of(*first).plus(-14);
-            let uses = |index| days.iter().any(|day| contract.index_on(*day) == index);
-            if uses(Index::Cpi) {
+            if days.iter().any(|day| contract.index_on(*day) == Index::Cpi) {
                 check_cpi_covers(since.plus(1), " Give `date_from` and the rent at that time.")?;
                 figures.cpi = self.monthly(Index::Cpi, since).await?;
             }
-            if uses(Index::Irav) {
+            if days.iter().any(|day| contract.needs_irav(*day)) {
                 figures.irav = self.monthly(Index::Irav, since).await?;
             } else if days.iter().any(|day| contract.irav_limits(*day)) {
                 // Without it, the answer names the ceiling as not applied.
@@ -95,13 +129,10 @@ impl Ine {
             }
             if contract.is_near_release(*first) {
                 // Without it, the answer says where the month is assumed.
-                releases = self.releases(CATALOGUE.load()?.cpi_publication).await.unwrap_or_default();
+                releases = self.ine.releases(CATALOGUE.load()?.cpi_publication).await.unwrap_or_default();
             }
         }
-        let updates = contract.update(rent, &days, &figures, &releases)?;
-        let ahead = range.to.is_some_and(|to| next <= to);
-        let ahead = ahead.then(|| format!("The anniversary of {next} is still to come, and is left out."));
-        Ok(report::for_contract(contract, rent, updates, next).notes(ahead))
+        Ok((contract.update(rent, days, &figures, &releases)?, figures))
     }
 
     async fn steps(&self, rent: Decimal, index: Index, [from, to]: [Month; 2]) -> Result<Vec<Step>> {
@@ -116,7 +147,7 @@ impl Ine {
     async fn monthly(&self, index: Index, since: Month) -> Result<BTreeMap<Month, Decimal>> {
         let catalogue = CATALOGUE.load()?;
         let code = if index == Index::Cpi { &catalogue.cpi_index } else { &catalogue.irav };
-        Ok(self.series(code, Range { from: Some(since.first_day()), to: None }).await?.by_month())
+        Ok(self.ine.series(code, Range { from: Some(since.first_day()), to: None }).await?.by_month())
     }
 }
 
@@ -159,12 +190,12 @@ fn parse_month(argument: &str, text: &str, today: Date) -> Result<Month> {
     Ok(Month::of(first))
 }
 
-fn parse_signing(text: &str, law: &Law, today: Date) -> Result<Date> {
+fn parse_signing(text: &str, law: &Law, used_for: Use, today: Date) -> Result<Date> {
     let (day, since) = (parse_date("signed_on", text, today)?, law.lau.in_force_from);
     if day > today {
         return Err(Error::caller(format!("`signed_on`: {day} is in the future.")));
     }
-    if day < since {
+    if day < since && used_for != Use::Other {
         return Err(Error::caller(format!(
             "`signed_on`: contracts from before {since} follow rules not covered here."
         )));
@@ -177,5 +208,17 @@ fn parse_index(text: &str) -> Result<Index> {
         "cpi" | "ipc" => Ok(Index::Cpi),
         "irav" => Ok(Index::Irav),
         _ => Err(Error::caller(format!("`index`: \"{text}\" is not available. Use cpi (IPC) or irav."))),
+    }
+}
+
+fn parse_use(text: &str) -> Result<Use> {
+    match words(text).concat().as_str() {
+        "housing" | "home" | "residential" | "vivienda" | "viviendahabitual" => Ok(Use::Housing),
+        "premises" | "commercial" | "shop" | "office" | "local" | "localcomercial" | "localdenegocio" | "oficina" => {
+            Ok(Use::Premises)
+        }
+        "other" | "otro" | "otros" | "maintenance" | "alimony" | "pension" | "pensiondealimentos"
+        | "pensionalimenticia" => Ok(Use::Other),
+        _ => Err(Error::caller(format!("`use`: \"{text}\" is none of housing, premises and other."))),
     }
 }

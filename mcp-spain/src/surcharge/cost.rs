@@ -78,6 +78,8 @@ pub(super) struct YearOfInterest {
     /// Both are missing if the year's rate is not known.
     pub(super) percent: Option<Decimal>,
     pub(super) amount: Option<Decimal>,
+    /// The rate is the year before's, which stays until a budget law changes it.
+    pub(super) is_carried_over: bool,
 }
 
 impl Law {
@@ -116,10 +118,12 @@ impl InterestRates {
         let year_of_interest = |from: Date| {
             let to = last.min(from.last_of_year());
             let days = to.day_of_year() - from.day_of_year() + 1;
-            let percent = self.percent.get(&from.year().to_string()).copied();
+            let listed = |year: i16| self.percent.get(&year.to_string()).copied();
+            let percent = listed(from.year()).or_else(|| listed(from.year() - 1));
+            let is_carried_over = percent.is_some() && listed(from.year()).is_none();
             let divisor = Decimal::ONE_HUNDRED * Decimal::from(from.days_in_year());
             let amount = percent.map(|percent| round_to_cents(tax * percent * Decimal::from(days) / divisor));
-            YearOfInterest { from, to, days, percent, amount }
+            YearOfInterest { from, to, days, percent, amount, is_carried_over }
         };
         starts.take_while(|from| *from <= last).map(year_of_interest).collect()
     }
@@ -166,6 +170,14 @@ mod tests {
             assert_eq!((cost.delay, cost.percent), (Delay { months, days }, percent.into()), "{filed_on}");
             assert!(cost.interest.is_empty());
         }
+    }
+
+    #[test]
+    fn only_the_year_after_the_last_listed_keeps_its_rate() {
+        let rates = InterestRates { basis: String::new(), percent: [("2026".to_owned(), Decimal::TEN)].into() };
+        let years = rates.by_year(Decimal::ONE_THOUSAND, date(2025, 1, 1), date(2028, 1, 1));
+        let found: Vec<_> = years.iter().map(|year| (year.percent.is_some(), year.is_carried_over)).collect();
+        assert_eq!(found, [(false, false), (true, false), (true, true), (false, false)]);
     }
 
     #[test]

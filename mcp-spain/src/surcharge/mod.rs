@@ -5,3 +5,7 @@ mod report;
 mod tools;
 
 pub(crate) use tools::toolset;
+
+pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::rules::Grounds]> {
+    Ok(&cost::LAW.load()?.rests_on)
+}

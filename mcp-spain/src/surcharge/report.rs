@@ -115,6 +115,10 @@ fn summary(filing: &Filing, cost: &Cost, owed: Decimal) -> String {
     ];
     let interest = cost.known_interest().map(two_decimals);
     sentences.extend(interest.map(|amount| format!("The totals include {amount} € of late interest.")));
+    sentences.extend(cost.interest.iter().find(|year| year.is_carried_over).map(|year| {
+        let year = year.from.year();
+        format!("That of {year} assumes the rate of {}, which stays unless a budget law changes it.", year - 1)
+    }));
     if !unknown.is_empty() {
         sentences.push(format!(
             "Late interest for {} is also owed, but is left out of the totals: its rate is not known here.",

@@ -8,3 +8,7 @@ mod taxpayer;
 mod tools;
 
 pub(crate) use tools::toolset;
+
+pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::rules::Grounds]> {
+    Ok(&data::load()?.rests_on)
+}

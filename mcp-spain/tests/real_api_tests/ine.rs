@@ -57,3 +57,10 @@ async fn both_series_of_gdp_are_seasonally_adjusted() {
         assert_mentions(row["name"].clone(), &["Datos ajustados", "Producto interior bruto"]);
     }
 }
+
+#[tokio::test]
+#[ignore = "calls www.boe.es"]
+async fn every_provision_under_the_built_in_rules_is_found_unchanged() {
+    let output = String::from_utf8(crate::live().run(&["doctor"]).await.stdout).unwrap();
+    assert!(output.lines().any(|line| line.starts_with("ok") && line.contains("Built-in rules")), "{output}");
+}

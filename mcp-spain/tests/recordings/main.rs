@@ -14,4 +14,5 @@ mod promise;
 mod protocol;
 mod search_boe;
 mod study;
+mod upkeep;
 mod verifactu;

@@ -1,4 +1,4 @@
-//! `get_statistic`, `search_statistics` and `update_rent`, on invented figures.
+//! `get_statistic` and `search_statistics`, on invented figures.
 
 use mcp_common::testing::{Era, Sandbox, assert_mentions, rows};
 use serde_json::{Value, json};
@@ -20,7 +20,8 @@ pub(crate) async fn serve(replies: &[(&str, Value)]) -> (MockServer, Sandbox) {
     for (function, body) in replies {
         at(function).respond_with(ok(body)).mount(&server).await;
     }
-    let sandbox = sandbox().config(format!("[ine]\nurl = '{}'\nrate_limit = []", server.uri()));
+    let sandbox = sandbox()
+        .config(["ine", "boe"].map(|name| format!("[{name}]\nurl = '{}'\nrate_limit = []\n", server.uri())).concat());
     (server, sandbox)
 }
 
@@ -42,67 +43,29 @@ pub(crate) fn rent_series() -> Vec<(&'static str, Value)> {
     ]
 }
 
-fn contract(signed_on: &str, until: &str) -> Value {
-    json!({"rent": "1000", "signed_on": signed_on, "date_to": until})
+#[tokio::test]
+async fn an_income_that_ine_calls_a_percentage_is_in_euros() {
+    let series = |name: &str| {
+        let point = json!({"Fecha": "2023-01-01T00:00:00.000+01:00", "T3_Periodo": "A", "Valor": 20073.0});
+        json!({"COD": "X1", "Nombre": format!("Soria. Dato base. {name}. "), "T3_Unidad": "Porcentaje", "Data": [point]})
+    };
+    let table = json!([series("Renta bruta media por persona"), series("Hogares unipersonales")]);
+    let (_server, sandbox) = serve(&[("DATOS_TABLA/7", table)]).await;
+    let answer = sandbox.start(Era::Stateless).await.answer("get_statistic", json!({"table": 7})).await;
+    assert_eq!(
+        rows(&answer["series"]).iter().map(|row| row["unit"].clone()).collect::<Vec<_>>(),
+        ["Euros", "Porcentaje"]
+    );
 }
 
 #[tokio::test]
-async fn a_contract_gets_its_index_and_caps_year_by_year() {
-    let (_server, sandbox) = serve(&rent_series()).await;
+async fn a_failure_after_raw_ids_says_that_they_may_be_wrong() {
+    let (server, sandbox) = serve(&[]).await;
+    at("DATOS_TABLA/31259").respond_with(ResponseTemplate::new(500).set_body_string("<html/>")).mount(&server).await;
     let mut session = sandbox.start(Era::Stateless).await;
-
-    let old = session.answer("update_rent", contract("20/03/2022", "2025")).await;
-    let rents: Vec<Value> = rows(&old["updates"]).iter().map(|row| row["rent_eur"].clone()).collect();
-    assert_eq!(rents, ["1020.00", "1050.60", "1092.62"]);
-    assert_mentions(old["summary"].clone(), &["2 % ceiling", "the 3 % cap", "IGC cap", "could not be applied"]);
-
-    let new = session.answer("update_rent", contract("2024-03-20", "2026")).await;
-    assert_eq!(new["updated_rent_eur"], "1046.32");
-    assert!(!new.to_string().contains("could not be applied") && !new.to_string().contains("maximum"));
-
-    let clause = json!({"rent": "1000", "signed_on": "2024-03-20", "date_to": "2025", "index": "cpi"});
-    let clause = session.answer("update_rent", clause).await;
-    assert_mentions(clause["summary"].clone(), &["1020.80", "Limited by the IRAV ceiling"]);
-
-    let recent = session.answer("update_rent", contract("2025-10-20", "2026")).await;
-    assert_mentions(recent["summary"].clone(), &["1025.00", "RDL 29/2026", "would give 1020.00"]);
-
-    let early = session.answer("update_rent", contract("2024-03-20", "2024")).await;
-    assert_mentions(early["summary"].clone(), &["stays at 1000.00", "2025-03-20"]);
-}
-
-#[tokio::test]
-async fn near_a_release_the_calendar_decides_or_the_doubt_is_stated() {
-    let (_server, sandbox) = serve(&rent_series()).await;
-    let unsure = sandbox.start(Era::Stateless).await.answer("update_rent", contract("2024-03-13", "2025")).await;
-    assert_mentions(unsure, &["1015.00", "month is assumed", "2.08 %"]);
-
-    let release = |day: &str| json!({"Fecha": format!("{day}T09:00:00.000+01:00"), "Anyo": 2025, "T3_Periodo": "M02"});
-    let mut replies = rent_series();
-    replies.push(("PUBLICACIONFECHA_PUBLICACION/8", json!([release("2025-03-13"), release("2025-02-27")])));
-    let (_server, sandbox) = serve(&replies).await;
-    let mut session = sandbox.start(Era::Stateless).await;
-    for (signed_on, rent) in [("2024-03-13", "1020.80"), ("2024-03-12", "1015.00")] {
-        let answer = session.answer("update_rent", contract(signed_on, "2025")).await;
-        assert_eq!(answer["updated_rent_eur"], rent);
-        assert!(!answer.to_string().contains("month is assumed"));
-    }
-}
-
-#[tokio::test]
-async fn an_update_that_cannot_be_made_names_its_cause() {
-    let (_server, sandbox) = serve(&rent_series()).await;
-    let mut session = sandbox.start(Era::Stateless).await;
-    for (from, to, index, cause) in [
-        ("2024-02", "2025-03", "cpi", "last month published is 2025-02"),
-        ("2024-06", "2025-02", "irav", "whole years"),
-        ("1999-01", "2025-02", "cpi", "2002-01"),
-        ("2025-02", "2024-02", "cpi", "later month"),
-        ("2024", "2025", "cpi", "more than a month"),
-    ] {
-        let arguments = json!({"rent": "800", "date_from": from, "date_to": to, "index": index});
-        assert_mentions(session.error("update_rent", arguments).await, &[cause]);
-    }
+    let error = session.error("get_statistic", json!({"table": 31259, "filters": "19:47186"})).await;
+    assert_mentions(error, &["19:47186 is not in table 31259", "internal ids"]);
+    assert!(!session.error("get_statistic", json!({"table": 31259})).await.contains("internal ids"));
 }
 
 #[tokio::test]

@@ -25,6 +25,7 @@ mod settings;
 #[cfg(test)]
 mod study;
 mod surcharge;
+mod upkeep;
 mod verifactu;
 
 use mcp_common::testing::{Sandbox, check_contract};

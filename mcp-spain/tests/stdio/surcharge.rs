@@ -39,6 +39,11 @@ async fn interest_runs_after_twelve_months_where_its_rate_is_known() {
     assert_eq!([&answer["total_eur"], &answer["reduced_total_eur"]], ["1161.13", "1123.63"]);
     assert_mentions(answer["summary"].clone(), &["total owed is 1161.13 €, or 1123.63 €", "include 11.13 €"]);
 
+    let older = session.answer(TOOL, late("1000", "2020-01-30", "2022-03-01")).await;
+    assert_eq!([&rows(&older["interest"])[0]["interest_eur"], &older["interest_eur"]], ["34.42", "40.58"]);
+    let oldest = session.answer(TOOL, late("1000", "2018-01-30", "2022-03-01")).await;
+    assert!(rows(&oldest["interest"]).iter().all(|year| year["interest_eur"].is_string()), "{oldest}");
+
     let unknown = session.answer(TOOL, late("1000", "2050-04-20", "2051-07-30")).await;
     assert_eq!(unknown["total_eur"], "1150.00");
     assert_mentions(unknown["summary"].to_string(), &["interest for 2051", "left out", "not known, is 1150.00 €"]);

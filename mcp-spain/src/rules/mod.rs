@@ -1,5 +1,7 @@
 //! Rules and yearly dates, which are kept in `data/*.toml` so that updating them takes no code.
 
+mod grounds;
+
 use std::ops::Deref;
 use std::sync::OnceLock;
 
@@ -8,13 +10,15 @@ use jiff::civil::Date;
 use mcp_common::{Error, Result};
 use serde::de::DeserializeOwned;
 
+pub(crate) use grounds::{Change, Grounds, Review};
+
 const FRESH_FOR_MONTHS: i8 = 6;
 
 /// A file that is embedded in the binary and parsed on first use:
 ///
 /// `static FILE: DataFile<Rates> = DataFile::new("rates.toml", include_str!("../data/rates.toml"));`
 ///
-/// It has a top-level `checked_on`, which `T` does not see. Its dates are quoted: `"2026-12-25"`.
+/// It has a top-level `checked_on` and perhaps `rests_on`, which `T` does not see. Its dates are quoted: `"2026-12-25"`.
 pub(crate) struct DataFile<T> {
     name: &'static str,
     text: &'static str,
@@ -24,6 +28,7 @@ pub(crate) struct DataFile<T> {
 /// The contents of a data file, and the day they were last compared with their sources.
 pub(crate) struct Rules<T> {
     pub(crate) checked_on: Date,
+    pub(crate) rests_on: Vec<Grounds>,
     contents: T,
 }
 
@@ -41,7 +46,12 @@ impl<T: DeserializeOwned> DataFile<T> {
 fn parse<T: DeserializeOwned>(text: &str) -> Result<Rules<T>, toml::de::Error> {
     let mut table: toml::Table = text.parse()?;
     let checked_on = table.remove("checked_on").ok_or_else(|| serde::de::Error::missing_field("checked_on"));
-    Ok(Rules { checked_on: checked_on.and_then(toml::Value::try_into)?, contents: table.try_into()? })
+    let checked_on = checked_on.and_then(toml::Value::try_into)?;
+    let mut rests_on: Vec<Grounds> = table.remove("rests_on").map_or(Ok(Vec::new()), toml::Value::try_into)?;
+    for grounds in &mut rests_on {
+        grounds.checked_on = checked_on;
+    }
+    Ok(Rules { checked_on, rests_on, contents: table.try_into()? })
 }
 
 impl<T> Rules<T> {
