@@ -124,11 +124,21 @@ fn is_hidden(c: char) -> bool {
     invisible || (c.is_control() && c != '\n' && c != '\t')
 }
 
-/// A file that a person saved: UTF-8, or the UTF-16 that its byte-order mark announces.
+/// The name of the encoding in the XML declaration that opens `bytes`.
+pub fn declared_encoding(bytes: &[u8]) -> Option<&str> {
+    // A declaration ends well before this many bytes.
+    let head = bytes[..bytes.len().min(200)].utf8_chunks().next()?.valid();
+    let declaration = head.trim_start().strip_prefix("<?xml")?.split_once("?>")?.0;
+    declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)
+}
+
+/// A file that a person saved: UTF-8, or what its byte-order mark or XML declaration announces.
 pub(crate) fn of_file(bytes: &[u8]) -> std::io::Result<String> {
-    match encoding_rs::UTF_8.decode(bytes) {
+    let declared = declared_encoding(bytes).and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
+    // A declaration that could be read as ASCII is not UTF-16, whatever it says.
+    match declared.map_or(encoding_rs::UTF_8, encoding_rs::Encoding::output_encoding).decode(bytes) {
         (text, _, false) => Ok(text.into_owned()),
-        _ => Err(std::io::Error::other("it is not UTF-8 text; save it as UTF-8")),
+        (_, used, true) => Err(std::io::Error::other(format!("it is not {} text; save it as UTF-8", used.name()))),
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 use jiff::civil::Date;
-use mcp_common::text::one_line;
+use mcp_common::text::{declared_encoding, one_line};
 use mcp_common::{Reply, Result};
 use quick_xml::Reader;
 use quick_xml::events::Event;
@@ -18,8 +18,6 @@ const MAX_ATTRIBUTES: usize = 100;
 const MAX_NAMESPACES: usize = 50;
 /// Tags and attributes in a reply: more than the 64 MB of a reply can hold of legal text and tables.
 pub(crate) const MAX_REPLY_MARKUP: usize = 4_000_000;
-/// An XML declaration ends well before this many bytes.
-const DECLARATION_BYTES: usize = 200;
 
 /// Parses a reply, and hands its root element to `read_root`.
 pub(crate) fn read<T>(reply: &Reply, read_root: impl FnOnce(Node) -> Result<T>) -> Result<T> {
@@ -30,8 +28,7 @@ pub(crate) fn read<T>(reply: &Reply, read_root: impl FnOnce(Node) -> Result<T>) 
 
 /// The text in the encoding that it declares. An error continues a sentence that starts with the service's name.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(DECLARATION_BYTES)]);
-    let label = head.split_once("?>").and_then(|cut| cut.0.split_once("encoding")?.1.split(['"', '\'']).nth(1));
+    let label = declared_encoding(bytes);
     let encoding = label.map_or(Some(UTF_8), |label| Encoding::for_label(label.as_bytes()));
     let text = encoding.and_then(|encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes));
     text.ok_or_else(|| format!("sent text that cannot be read as {}.", label.unwrap_or("UTF-8")))

@@ -9,7 +9,7 @@ mod social_security;
 mod tools;
 
 pub(crate) use cadastral::cadastral_reference;
-pub(crate) use nif::nif_problem;
+pub(crate) use nif::{is_personal_nif, nif_problem};
 pub(crate) use tools::toolset;
 
 use crate::rules::{DataFile, Grounds};

@@ -39,6 +39,11 @@ pub(crate) fn nif_problem(nif: &str) -> Option<String> {
     }
 }
 
+/// Whether a NIF is that of an individual, going by its first character.
+pub(crate) fn is_personal_nif(nif: &str) -> bool {
+    nif.starts_with(|first: char| first.is_ascii_digit() || "KLMXYZ".contains(first))
+}
+
 /// `nif` is ASCII, in upper case, and not empty.
 pub(super) fn check(nif: &str) -> Outcome {
     match nif.split_at(1) {

@@ -10,6 +10,7 @@ mod cnae;
 mod documents;
 mod get_law;
 mod ine;
+mod invoice_schema;
 mod promise;
 mod protocol;
 mod search_boe;

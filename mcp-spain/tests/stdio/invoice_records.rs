@@ -7,10 +7,8 @@ use crate::sandbox;
 const TOOL: &str = "verify_invoice_records";
 const NAMESPACE: &str = "https://www2.agenciatributaria.gob.es/static_files/common/internet/dep/aplicaciones/es/aeat/\
     tike/cont/ws/SuministroInformacion.xsd";
-const RECIPIENT: &str = "<Destinatarios><IDDestinatario><NombreRazon>Cliente</NombreRazon><NIF>12345678Z</NIF>\
+pub(crate) const RECIPIENT: &str = "<Destinatarios><IDDestinatario><NombreRazon>Cliente</NombreRazon><NIF>12345678Z</NIF>\
     </IDDestinatario></Destinatarios>";
-
-type Replacements<'a> = &'a [(&'a str, &'a str)];
 
 fn id(number: usize) -> String {
     format!(
@@ -56,10 +54,11 @@ pub(crate) fn chain(length: usize) -> Vec<String> {
 
 pub(crate) fn submission(records: &[String]) -> String {
     format!(
-        "<?xml version='1.0' encoding='UTF-8'?>\n<RegFactuSistemaFacturacion><Cabecera><ObligadoEmision>\
-         <NombreRazon>Taller</NombreRazon><NIF>B12345674</NIF></ObligadoEmision></Cabecera>\
-         <RegistroFactura>{}</RegistroFactura></RegFactuSistemaFacturacion>",
-        records.join("</RegistroFactura>\n<RegistroFactura>")
+        "<?xml version='1.0' encoding='UTF-8'?>\n<s:RegFactuSistemaFacturacion xmlns:s='{}' xmlns='{NAMESPACE}'>\
+         <s:Cabecera><ObligadoEmision><NombreRazon>Taller</NombreRazon><NIF>B12345674</NIF></ObligadoEmision>\
+         </s:Cabecera><s:RegistroFactura>{}</s:RegistroFactura></s:RegFactuSistemaFacturacion>",
+        NAMESPACE.replace("SuministroInformacion", "SuministroLR"),
+        records.join("</s:RegistroFactura>\n<s:RegistroFactura>")
     )
 }
 
@@ -67,7 +66,7 @@ async fn verify(xml: &str) -> Value {
     sandbox().start(Era::Stateless).await.answer(TOOL, json!({"xml": xml})).await
 }
 
-fn codes(answer: &Value) -> Vec<u64> {
+pub(crate) fn codes(answer: &Value) -> Vec<u64> {
     let findings = answer.get("findings").map(rows).unwrap_or_default();
     findings.iter().filter_map(|finding| finding["code"].as_u64()).collect()
 }
@@ -80,7 +79,7 @@ async fn a_sound_chain_is_intact_however_it_was_saved() {
         submission(&records),
         submission(&reversed),
         format!("\u{feff}\r\n{}", submission(&records).replace('\n', "\r\n")),
-        submission(&records).replace(">1210.00<", ">\r\n  <![CDATA[1210.00]]> <"),
+        submission(&records).replace(">1210.00<", "><![CDATA[1210.00]]><!-- total --><"),
         records.concat(),
         format!("{}\n\u{feff}{}", submission(&records[..1]), submission(&records[1..])),
     ] {
@@ -122,54 +121,6 @@ async fn another_spelling_of_an_amount_is_only_a_warning() {
 }
 
 #[tokio::test]
-async fn each_fault_gets_its_code() {
-    let sandbox = sandbox();
-    let mut session = sandbox.start(Era::Stateless).await;
-    let sound = submission(&chain(1));
-    let kind = "<TipoFactura>F1</TipoFactura>";
-    let surcharge = "<TipoRecargoEquivalencia>1.4</TipoRecargoEquivalencia>\
-        <CuotaRecargoEquivalencia>1</CuotaRecargoEquivalencia></DetalleDesglose>";
-    let taxed = "<CalificacionOperacion>S1</CalificacionOperacion>";
-    let cases: [(Replacements, &[u64]); 28] = [
-        (&[("Reparación", "")], &[4102]),
-        (&[("<NIF>B12345674", "<NIF>B00000000")], &[1108]),
-        (&[("12345678Z", "12345678A")], &[1123]),
-        (&[("03-03-2025", "03-03-2999")], &[2000, 1112]),
-        (&[("03-03-2025", "27-10-2024")], &[2000, 1152]),
-        (&[("03-03-2025", "2025-03-03")], &[2000, 1105]),
-        (&[("A/1", "AÑO1")], &[2000, 1130]),
-        (&[("A/1", "A=1")], &[2000, 1287]),
-        (&[(">F1<", ">R1<")], &[2000, 1114]),
-        (&[(kind, "<TipoFactura>F1</TipoFactura><TipoRectificativa>S</TipoRectificativa>")], &[1115, 1118]),
-        (
-            &[("<Desglose>", "<FacturasSustituidas/><FacturasRectificadas/><ImporteRectificacion/><Desglose>")],
-            &[1116, 1117, 1119],
-        ),
-        (&[(RECIPIENT, "")], &[1189]),
-        (&[(">F1<", ">F2<")], &[2000, 1190]),
-        (&[(">F1<", ">F2<"), (RECIPIENT, ""), (">1000<", ">2900<"), (">210<", ">609<")], &[2000, 1150, 2005, 2006]),
-        (&[(">21<", ">20.5<")], &[1124]),
-        (&[(">21<", ">5<")], &[1124, 1142]),
-        (&[(">21<", ">5<"), ("<Desglose>", "<FechaOperacion>30-09-2024</FechaOperacion><Desglose>")], &[1142]),
-        (&[(">210<", ">220<")], &[]),
-        (&[(">210<", ">220.01<")], &[1142, 2005, 2006]),
-        (&[(">210<", ">-210<"), (">01</Clave", ">03</Clave")], &[1143]),
-        (&[(">210<", ">210,00<")], &[1100]),
-        (&[("</DetalleDesglose>", surcharge)], &[1162]),
-        (&[(taxed, "<OperacionExenta>E1</OperacionExenta>")], &[1238]),
-        (&[(">S1<", ">S2<")], &[1198]),
-        (&[(">S1<", ">N1<")], &[1237]),
-        (&[("1210.00", "-100000000")], &[2000, 1139, 2005]),
-        (&[("+01:00", ".5+01:00")], &[2000, 1244]),
-        (&[("2025-03-03T", "2999-03-03T")], &[2000, 2004]),
-    ];
-    for (changes, expected) in cases {
-        let xml = changes.iter().fold(sound.clone(), |xml, (from, to)| xml.replace(from, to));
-        assert_eq!(codes(&session.answer(TOOL, json!({"xml": xml})).await), expected, "{changes:?}");
-    }
-}
-
-#[tokio::test]
 async fn a_qr_address_is_encoded_and_follows_the_kind_of_system() {
     let xml = submission(&chain(1)).replace("A/1", "A 1&amp;G+3");
     let address = |answer: Value| rows(&answer["records"])[0]["qr_url"].clone();
@@ -177,7 +128,7 @@ async fn a_qr_address_is_encoded_and_follows_the_kind_of_system() {
         address(verify(&xml).await),
         "https://www2.agenciatributaria.gob.es/wlpl/TIKE-CONT/ValidarQR?nif=B12345674&numserie=A%201%26G%2B3&fecha=03-03-2025&importe=1210.00"
     );
-    let requested = xml.replace("</Cabecera>", "<RemisionRequerimiento/></Cabecera>");
+    let requested = xml.replace("</s:Cabecera>", "<RemisionRequerimiento/></s:Cabecera>");
     assert_mentions(address(verify(&requested).await), &["/ValidarQRNoVerifactu?"]);
 }
 
@@ -201,4 +152,32 @@ async fn what_cannot_be_checked_is_refused_with_its_cause() {
     ] {
         assert_mentions(session.error(TOOL, json!({"xml": xml})).await, &[cause]);
     }
+}
+
+#[tokio::test]
+async fn a_file_is_read_in_the_encoding_that_it_declares() {
+    let sandbox = sandbox();
+    let xml = submission(&chain(1)).replace("Reparación", &"ñ".repeat(500));
+    let declaring = |encoding: &str| xml.replace("UTF-8", encoding);
+    let latin1 = |text: String| text.chars().map(|c| u8::try_from(c).unwrap()).collect::<Vec<u8>>();
+    let utf16 = format!("\u{feff}{}", declaring("UTF-16")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, said) in [
+        (latin1(declaring("ISO-8859-1")), ["No problem was found", "declares ISO-8859-1"]),
+        (latin1(declaring("windows-1252")), ["No problem was found", "takes only UTF-8"]),
+        (utf16, ["No problem was found", "declares UTF-16"]),
+        (declaring("utf-16").into_bytes(), ["No problem was found", "declares utf-16"]),
+        (latin1(xml.clone()), ["Cannot read", "not UTF-8"]),
+    ] {
+        std::fs::write(sandbox.home().join("records.xml"), bytes).unwrap();
+        let output = sandbox.run(&["call", TOOL, "xml=@records.xml", "--json"]).await;
+        assert_mentions(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()), &said);
+    }
+}
+
+#[tokio::test]
+async fn junk_in_a_record_yields_a_bounded_list_that_hides_no_other_fault() {
+    let junk = chain(1)[0].replace("<Desglose>", &format!("{}<Desglose>", "<a/>".repeat(50_000)));
+    let answer = verify(&junk.replace(">21<", ">20.5<")).await;
+    assert_eq!(answer["finding_count"], 51);
+    assert_mentions(answer["notes"].clone(), &["After 50 findings"]);
 }

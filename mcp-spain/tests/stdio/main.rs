@@ -14,6 +14,7 @@ mod http;
 mod identifiers;
 mod indicators;
 mod ine;
+mod invoice_codes;
 mod invoice_records;
 mod laws;
 mod mock_gazette;

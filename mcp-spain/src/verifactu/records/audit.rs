@@ -4,17 +4,17 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use mcp_common::text::truncate;
+use mcp_common::text::{declared_encoding, truncate};
 use mcp_common::{Error, Result, call};
-use roxmltree::Document;
+use roxmltree::{Document, Node};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::chain::{self, Starts};
-use super::finding::{Effect, Finding, Findings};
+use super::finding::{Check, Effect, Finding, Findings};
 use super::hash::{self, HashStatus};
 use super::record::{Element, Kind, Record, date};
-use super::{breakdown, invoice, qr, structure};
+use super::{breakdown, common, header, invoice, layout, parties, qr, schema};
 use crate::money::two_decimals;
 use crate::verifactu::data::Validation;
 use crate::xml;
@@ -40,6 +40,10 @@ pub(in crate::verifactu) struct Audit {
     pub(super) starts: Starts,
     pub(super) events: usize,
     pub(super) is_signed: bool,
+    /// Some record has so many findings that not all may have been kept.
+    pub(super) is_cut: bool,
+    /// The one that the file declares, unless that is UTF-8.
+    pub(super) encoding: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -65,6 +69,7 @@ pub(super) struct FindingRow {
     pub(super) code: Option<u16>,
     pub(super) effect: Effect,
     pub(super) problem: String,
+    pub(super) check: Check,
 }
 
 pub(in crate::verifactu) fn audit(text: &str, rules: &Validation, clock: Clock) -> Result<Audit> {
@@ -78,7 +83,11 @@ pub(in crate::verifactu) fn audit(text: &str, rules: &Validation, clock: Clock) 
             xml::parse(&joined, MAX_MARKUP).map_err(refusal)?
         }
     };
-    audit_document(&document, rules, clock)
+    let encoding = declared_encoding(text.as_bytes()).filter(|label| !label.eq_ignore_ascii_case("UTF-8"));
+    Ok(Audit {
+        encoding: encoding.map(|label| truncate(label, 20).into_owned()),
+        ..audit_document(&document, rules, clock)?
+    })
 }
 
 /// Several records or files, one after another, as one document.
@@ -97,10 +106,12 @@ fn audit_document(document: &Document, rules: &Validation, clock: Clock) -> Resu
 
     call::still_wanted()?;
     let mut general = Findings::default();
-    let headers: HashMap<_, _> = named("RegFactuSistemaFacturacion")
-        .take(MAX_RECORDS)
-        .map(|node| (node.id(), structure::check_submission(Element(node), &mut general)))
-        .collect();
+    let mut headers = HashMap::new();
+    for node in document.descendants().filter(|node| is_submission(*node)) {
+        call::still_wanted()?;
+        schema::check(Element(node), &layout::SUBMISSION, &mut general);
+        headers.insert(node.id(), header::check(Element(node), rules, clock.today, &mut general));
+    }
     let records: Vec<Record> = nodes
         .into_iter()
         .map(|(node, kind)| Record::new(Element(node), kind, node.ancestors().find_map(|up| headers.get(&up.id()))))
@@ -117,15 +128,24 @@ fn audit_document(document: &Document, rules: &Validation, clock: Clock) -> Resu
         .collect::<Result<_>>()?;
 
     let of_records = order.iter().flat_map(|&at| found[at].0.iter().map(move |finding| (Some(at), finding)));
-    let (breaks, mut others): (Vec<_>, Vec<_>) =
-        general.0.iter().map(|finding| (None, finding)).chain(of_records).partition(|(_, found)| found.breaks_chain);
-    others.sort_by_key(|(_, finding)| Effect::of(finding.code, rules));
+    let (breaks, mut others): (Vec<_>, Vec<_>) = general
+        .0
+        .iter()
+        .map(|finding| (None, finding))
+        .chain(of_records)
+        .partition(|(_, found)| found.check == Check::Chain);
+    // Any fault outside the records costs the whole submission.
+    let effect = |at: Option<usize>, finding: &Finding| {
+        at.map_or(Effect::SubmissionRejected, |at| finding.effect(rules, records[at].is_on_request()))
+    };
+    others.sort_by_key(|(at, finding)| effect(*at, finding));
     let row = |&(at, finding): &(Option<usize>, &Finding)| FindingRow {
         record: at.map(|at| at + 1),
         invoice: at.map(|at| rows[at].invoice.clone()),
         code: finding.code,
-        effect: Effect::of(finding.code, rules),
+        effect: effect(at, finding),
         problem: truncate(&finding.problem, SHOWN_PROBLEM_CHARS).into_owned(),
+        check: finding.check,
     };
     Ok(Audit {
         findings: breaks.iter().chain(&others).map(row).collect(),
@@ -134,7 +154,15 @@ fn audit_document(document: &Document, rules: &Validation, clock: Clock) -> Resu
         starts,
         events,
         is_signed: records.iter().any(|record| record.xml.has("Signature")),
+        encoding: None,
+        is_cut: found.iter().chain([&general]).any(Findings::is_full),
     })
+}
+
+/// By its name or, if that is misspelt, by what it holds.
+fn is_submission(node: Node) -> bool {
+    node.has_tag_name(layout::SUBMISSION.name)
+        || ["Cabecera", "RegistroFactura"].iter().all(|name| Element(node).has(name))
 }
 
 fn check_count(records: usize, events: usize) -> Result<()> {
@@ -158,9 +186,12 @@ fn check_record(
     findings: &mut Findings,
 ) -> RecordRow {
     let (hash, computed_hash) = hash::check(record, findings);
-    structure::check(record, rules, clock, findings);
+    let layout = if record.kind == Kind::Issue { &layout::ISSUE } else { &layout::CANCELLATION };
+    schema::check(record.xml, layout, findings);
+    common::check(record, rules, clock, findings);
+    parties::check(record, rules, findings);
     if record.kind == Kind::Issue {
-        invoice::check(record, rules, findings);
+        invoice::check(record, rules, clock.today, findings);
         breakdown::check(record, rules, clock.today, findings);
     }
     RecordRow {
@@ -171,7 +202,7 @@ fn check_record(
         total_eur: record.xml.amount("ImporteTotal").map(two_decimals),
         hash,
         computed_hash,
-        effect: findings.0.iter().map(|finding| Effect::of(finding.code, rules)).min(),
+        effect: findings.0.iter().map(|finding| finding.effect(rules, record.is_on_request())).min(),
         qr_url: qr::address(record),
     }
 }
@@ -192,5 +223,19 @@ mod tests {
         };
         assert!(outcome(date(2026, 12, 31)) == Some((Some(2009), Effect::AcceptedWithErrors)));
         assert!(outcome(date(2027, 1, 1)) == Some((Some(1245), Effect::RecordRejected)));
+    }
+
+    #[test]
+    fn verifactu_may_end_in_midyear_only_before_2027() {
+        let xml = "<RegFactuSistemaFacturacion><Cabecera><RemisionVoluntaria><FechaFinVeriFactu>30-06-2026\
+            </FechaFinVeriFactu></RemisionVoluntaria></Cabecera><RegistroAlta/></RegFactuSistemaFacturacion>";
+        let is_refused = |xml: &str, today| {
+            let rules = &crate::verifactu::data::load().unwrap().validation;
+            let findings = audit(xml, rules, Clock { now: Timestamp::UNIX_EPOCH, today }).unwrap().findings;
+            findings.iter().any(|finding| finding.code == Some(4120))
+        };
+        assert!(!is_refused(xml, date(2026, 12, 31)) && is_refused(xml, date(2027, 1, 1)));
+        let year_end = xml.replace("30-06", "31-12");
+        assert!(!is_refused(&year_end, date(2027, 1, 1)) && is_refused(&year_end, date(2028, 1, 1)));
     }
 }

@@ -1,38 +1,62 @@
-//! The checks of an issued invoice as a whole: its type, recipients and totals.
+//! The rules on an issued invoice as a whole: its type, dates and totals.
 
+use jiff::ToSpan;
+use jiff::civil::Date;
 use rust_decimal::Decimal;
 
-use super::breakdown::{BASE, SURCHARGE, TAX, check_amounts};
 use super::finding::Findings;
+use super::line::{BASE, Line, SURCHARGE, TAX};
 use super::record::{Element, Record, date};
-use super::structure::check_nif;
 use crate::money::two_decimals;
 use crate::verifactu::data::Validation;
 
+const NO_RECIPIENT: &str = "FacturaSinIdentifDestinatarioArt61d";
 const TYPES: [&str; 8] = ["F1", "F2", "F3", "R1", "R2", "R3", "R4", "R5"];
 
-pub(super) fn check(record: &Record, rules: &Validation, findings: &mut Findings) {
+pub(super) fn check(record: &Record, rules: &Validation, today: Date, findings: &mut Findings) {
     let xml = record.xml;
-    match xml.text("TipoFactura").as_str() {
-        "" => {}
-        known if TYPES.contains(&known) => check_type(xml, known, findings),
-        other => findings.add(1106, format!("TipoFactura is {other}, and must be F1 to F3 or R1 to R5")),
+    let invoice_type = xml.text("TipoFactura");
+    if TYPES.contains(&invoice_type.as_str()) {
+        check_type(xml, &invoice_type, findings);
     }
-    for recipient in xml.at("Destinatarios").into_iter().flat_map(|all| all.children("IDDestinatario")) {
-        check_nif(&recipient.text("NIF"), "the recipient's NIF", 1123, findings);
-        let is_identified = recipient.has("IDOtro") || !recipient.text("NIF").is_empty();
-        let is_whole = is_identified && recipient.has("NombreRazon");
-        findings.add_if(!is_whole, 4102, "a recipient needs NombreRazon, and NIF or IDOtro");
+    if xml.text("Subsanacion") != "S" {
+        let rejected = xml.text("RechazoPrevio");
+        findings.add_if(rejected == "X", 1153, "RechazoPrevio X needs Subsanacion S");
+        findings.add_if(rejected == "S", 1161, "RechazoPrevio S needs Subsanacion S");
     }
-    let is_unreadable = xml.has("FechaOperacion") && date(&xml.text("FechaOperacion")).is_none();
-    findings.add_if(is_unreadable, 1145, "FechaOperacion is not a day as DD-MM-YYYY");
-    check_amounts(xml, &["CuotaTotal", "ImporteTotal"], findings);
-    if xml.amount("ImporteTotal").is_some_and(|total| total.abs() >= rules.macrodato_eur)
-        && xml.text("Macrodato") != "S"
-    {
-        findings.add(1139, format!("Macrodato must be S from {} EUR", rules.macrodato_eur));
+    check_dates(record, rules, today, findings);
+    let (limit, is_marked) = (rules.macrodato_eur, xml.text("Macrodato") == "S");
+    match xml.amount("ImporteTotal").map(|total| total.abs() >= limit) {
+        Some(true) if !is_marked => findings.add(1139, format!("Macrodato must be S from {limit} EUR")),
+        Some(false) if is_marked => findings.add(1138, format!("Macrodato may be S only from {limit} EUR")),
+        _ => {}
     }
     check_totals(record, rules, findings);
+}
+
+fn check_dates(record: &Record, rules: &Validation, today: Date, findings: &mut Findings) {
+    let (written, earliest) = (&record.id.date, rules.earliest_issue_date);
+    let issued = date(written);
+    match issued {
+        Some(day) if day > today => findings.add(1112, format!("the issue date {written} is in the future")),
+        Some(day) if day < earliest => findings.add(1152, format!("the issue date {written} is before {earliest}")),
+        _ => {}
+    }
+    let Some(operated) = date(&record.xml.text("FechaOperacion")) else { return };
+    let years = rules.oldest_operation_years;
+    if operated < today.saturating_sub(years.years()) {
+        findings.add(1134, format!("FechaOperacion is over {years} years ago"));
+    }
+    findings.add_if(operated.year() > today.year() + 1, 1125, "FechaOperacion is later than next year");
+    if !Line::all(record).iter().all(Line::may_precede_its_operation) {
+        let only = "only under ClaveRegimen 14 or 15";
+        if operated > today {
+            findings.add(1173, format!("FechaOperacion may be in the future {only}"));
+        }
+        if issued.is_some_and(|issued| issued < operated) {
+            findings.add(1146, format!("FechaOperacion may be after the issue date {only}"));
+        }
+    }
 }
 
 fn check_type(xml: Element, invoice_type: &str, findings: &mut Findings) {
@@ -41,16 +65,19 @@ fn check_type(xml: Element, invoice_type: &str, findings: &mut Findings) {
     let method = xml.text("TipoRectificativa");
     let has_amounts = xml.has("ImporteRectificacion");
     let has_recipient = xml.has("Destinatarios/IDDestinatario");
+    let is_set = |flag| xml.text(flag) == "S";
     for (is_wrong, code, problem) in [
         (is_corrective && method.is_empty(), 1114, "needs TipoRectificativa"),
         (!is_corrective && !method.is_empty(), 1115, "may not have TipoRectificativa"),
-        (!matches!(method.as_str(), "" | "S" | "I"), 1107, "has a TipoRectificativa other than S or I"),
         (invoice_type != "F3" && xml.has("FacturasSustituidas"), 1116, "may not have FacturasSustituidas"),
         (!is_corrective && xml.has("FacturasRectificadas"), 1117, "may not have FacturasRectificadas"),
         (method == "S" && !has_amounts, 1118, "by substitution needs ImporteRectificacion"),
         (method != "S" && has_amounts, 1119, "may have ImporteRectificacion only if TipoRectificativa is S"),
         (!is_simplified && !has_recipient, 1189, "needs a recipient in Destinatarios"),
         (is_simplified && has_recipient, 1190, "may not have Destinatarios"),
+        (is_simplified && is_set("FacturaSimplificadaArt7273"), 1183, "may not have FacturaSimplificadaArt7273 S"),
+        (!is_simplified && is_set(NO_RECIPIENT), 1185, "may not have FacturaSinIdentifDestinatarioArt61d S"),
+        (!matches!(invoice_type, "R1" | "R5") && is_set("Cupon"), 1157, "may not have Cupon S"),
     ] {
         if is_wrong {
             findings.add(code, format!("an {invoice_type} invoice {problem}"));
@@ -68,7 +95,7 @@ fn check_totals(record: &Record, rules: &Validation, findings: &mut Findings) {
     else {
         return;
     };
-    let is_excused = xml.has("NumRegistroAcuerdoFacturacion") || xml.text("FacturaSinIdentifDestinatarioArt61d") == "S";
+    let is_excused = !xml.text("NumRegistroAcuerdoFacturacion").is_empty() || xml.text(NO_RECIPIENT) == "S";
     let limit = rules.simplified_limit_eur;
     if xml.text("TipoFactura") == "F2" && !is_excused && base + tax > limit + rules.tolerance_eur {
         findings

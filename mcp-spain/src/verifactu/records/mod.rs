@@ -3,13 +3,20 @@
 mod audit;
 mod breakdown;
 mod chain;
+mod common;
 mod finding;
+mod form;
 mod hash;
+mod header;
 mod invoice;
+mod layout;
+mod line;
+mod parties;
 mod qr;
 mod record;
+mod regimes;
 mod report;
-mod structure;
+mod schema;
 
 pub(super) use audit::{Clock, audit};
 pub(super) use finding::Effect;

@@ -28,9 +28,12 @@ impl<'a> Element<'a> {
 
     /// The value as the hash takes it: trimmed at both ends, and empty if the element is missing.
     pub(super) fn text(self, path: &str) -> String {
-        let nodes = self.at(path).into_iter().flat_map(|element| element.0.children());
-        let text: String = nodes.filter(Node::is_text).filter_map(|node| node.text()).collect();
-        text.trim_ascii().to_owned()
+        self.at(path).map(|element| element.untrimmed_text().trim_ascii().to_owned()).unwrap_or_default()
+    }
+
+    /// The element's own text, without that of its children.
+    pub(super) fn untrimmed_text(self) -> String {
+        self.0.children().filter(Node::is_text).filter_map(|node| node.text()).collect()
     }
 
     pub(super) fn amount(self, path: &str) -> Option<Decimal> {
@@ -114,13 +117,32 @@ impl<'a> Record<'a> {
         self.xml.at("Desglose").into_iter().flat_map(|lines| lines.children("DetalleDesglose")).collect()
     }
 
+    pub(super) fn recipients(&self) -> impl Iterator<Item = Element<'a>> + use<'a> {
+        self.xml.at("Destinatarios").into_iter().flat_map(|all| all.children("IDDestinatario"))
+    }
+
+    /// The day of the operation, which is that of the invoice unless the record gives another.
+    pub(super) fn operated_on(&self) -> Option<Date> {
+        date(&self.xml.text("FechaOperacion")).or_else(|| date(&self.id.date))
+    }
+
     pub(super) fn generated_at(&self) -> Option<Timestamp> {
-        let shapes = ["9999-99-99T99:99:99Z", "9999-99-99T99:99:99+99:99", "9999-99-99T99:99:99-99:99"];
-        shapes.contains(&shape(&self.stamp).as_str()).then(|| self.stamp.parse().ok())?
+        moment(&self.stamp)
+    }
+
+    pub(super) fn is_on_request(&self) -> bool {
+        self.header.is_some_and(|header| header.on_request)
     }
 }
 
-fn shape(text: &str) -> String {
+/// Reads a timestamp as AEAT takes it: in whole seconds, with an offset.
+pub(super) fn moment(text: &str) -> Option<Timestamp> {
+    let shapes = ["9999-99-99T99:99:99Z", "9999-99-99T99:99:99+99:99", "9999-99-99T99:99:99-99:99"];
+    shapes.contains(&shape(text).as_str()).then(|| text.parse().ok())?
+}
+
+/// The text with a 9 for each digit.
+pub(super) fn shape(text: &str) -> String {
     text.replace(|c: char| c.is_ascii_digit(), "9")
 }
 

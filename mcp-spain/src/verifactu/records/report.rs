@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::audit::{Audit, FindingRow, RecordRow};
-use super::finding::Effect;
+use super::finding::{Effect, Findings};
 use super::hash::HashStatus;
 use crate::rules::Rules;
 use crate::verifactu::data::Verifactu;
@@ -45,7 +45,9 @@ pub(in crate::verifactu) fn report(
 ) -> Result<Answer<Verification>> {
     let wrong_hashes = audit.records.iter().filter(|record| record.hash == HashStatus::Wrong).count();
     let tolerated = if wrong_hashes == 0 { "" } else { "For a wrong hash alone, AEAT accepts a record with errors. " };
-    let summary = format!("{} {tolerated}{}", integrity(&audit, wrong_hashes), validation(&audit));
+    let events = (audit.events > 0).then(|| format!(" Not checked: {}.", count(audit.events, "event record")));
+    let summary =
+        format!("{} {tolerated}{}{}", integrity(&audit, wrong_hashes), validation(&audit), events.unwrap_or_default());
     let is_first_page = paging.offset() == 0;
     let mut notes = if is_first_page { notes(&audit, show) } else { Vec::new() };
     notes.extend(rules.stale_note(today));
@@ -136,13 +138,16 @@ fn notes(audit: &Audit, show: Show) -> Vec<String> {
         notes
             .push(format!("Record {first} follows one that is not in the file, so that link was not checked{others}."));
     }
-    if audit.events > 0 {
-        notes.push(format!("Not checked: {}.", count(audit.events, "event record")));
+    if audit.is_cut {
+        notes.push(format!("After {} findings of a record, only the first of each code is kept.", Findings::MOST));
     }
-    let signatures = if audit.is_signed { "the signatures, " } else { "" };
+    notes.extend(
+        audit.encoding.as_ref().map(|name| format!("The XML declares {name}. AEAT takes only UTF-8 (error 4119).")),
+    );
+    let signatures = if audit.is_signed { "whether the signatures verify, " } else { "" };
     notes.push(format!(
-        "Nothing was sent. Not checked: {signatures}AEAT's census of NIFs, records that it already holds, whether \
-         these were sent on time, the full schema, and the rules of special regimes."
+        "Nothing was sent. Not checked: {signatures}AEAT's census of NIFs and VAT numbers, the records and \
+         agreements that it holds, and whether these were sent on time."
     ));
     if audit.findings.iter().any(|finding| finding.code.is_some()) {
         notes.push("Codes are matched from AEAT's documents, and were not tried against its service.".to_owned());

@@ -1,0 +1,79 @@
+<s:RegFactuSistemaFacturacion xmlns:s="https://www2.agenciatributaria.gob.es/static_files/common/internet/dep/aplicaciones/es/aeat/tike/cont/ws/SuministroLR.xsd" xmlns="https://www2.agenciatributaria.gob.es/static_files/common/internet/dep/aplicaciones/es/aeat/tike/cont/ws/SuministroInformacion.xsd" xmlns:ds="http://www.w3.org/2000/09/xmldsig#">
+  <!-- Every element of AEAT's schemas for a submission. It passes them, and makes no sense as an invoice. -->
+  <s:Cabecera>
+    <ObligadoEmision><NombreRazon>texto</NombreRazon><NIF>B12345674</NIF></ObligadoEmision>
+    <Representante><NombreRazon>texto</NombreRazon><NIF>B12345674</NIF></Representante>
+    <RemisionVoluntaria><FechaFinVeriFactu>31-12-2025</FechaFinVeriFactu><Incidencia>N</Incidencia></RemisionVoluntaria>
+    <RemisionRequerimiento><RefRequerimiento>texto</RefRequerimiento><FinRequerimiento>N</FinRequerimiento></RemisionRequerimiento>
+  </s:Cabecera>
+  <s:RegistroFactura>
+    <RegistroAlta>
+      <IDVersion>1.0</IDVersion>
+      <IDFactura><IDEmisorFactura>B12345674</IDEmisorFactura><NumSerieFactura>texto</NumSerieFactura><FechaExpedicionFactura>03-03-2025</FechaExpedicionFactura></IDFactura>
+      <RefExterna>texto</RefExterna><NombreRazonEmisor>texto</NombreRazonEmisor>
+      <Subsanacion>S</Subsanacion><RechazoPrevio>N</RechazoPrevio>
+      <TipoFactura>R1</TipoFactura><TipoRectificativa>S</TipoRectificativa>
+      <FacturasRectificadas><IDFacturaRectificada><IDEmisorFactura>B12345674</IDEmisorFactura><NumSerieFactura>texto</NumSerieFactura><FechaExpedicionFactura>03-03-2025</FechaExpedicionFactura></IDFacturaRectificada></FacturasRectificadas>
+      <FacturasSustituidas><IDFacturaSustituida><IDEmisorFactura>B12345674</IDEmisorFactura><NumSerieFactura>texto</NumSerieFactura><FechaExpedicionFactura>03-03-2025</FechaExpedicionFactura></IDFacturaSustituida></FacturasSustituidas>
+      <ImporteRectificacion>
+        <BaseRectificada>1.00</BaseRectificada><CuotaRectificada>1.00</CuotaRectificada><CuotaRecargoRectificado>1.00</CuotaRecargoRectificado>
+      </ImporteRectificacion>
+      <FechaOperacion>03-03-2025</FechaOperacion><DescripcionOperacion>texto</DescripcionOperacion>
+      <FacturaSimplificadaArt7273>N</FacturaSimplificadaArt7273><FacturaSinIdentifDestinatarioArt61d>N</FacturaSinIdentifDestinatarioArt61d>
+      <Macrodato>N</Macrodato><EmitidaPorTerceroODestinatario>T</EmitidaPorTerceroODestinatario>
+      <Tercero><NombreRazon>texto</NombreRazon><NIF>12345678Z</NIF></Tercero>
+      <Destinatarios><IDDestinatario><NombreRazon>texto</NombreRazon><IDOtro><CodigoPais>FR</CodigoPais><IDType>04</IDType><ID>texto</ID></IDOtro></IDDestinatario></Destinatarios>
+      <Cupon>N</Cupon>
+      <Desglose>
+        <DetalleDesglose>
+          <Impuesto>01</Impuesto><ClaveRegimen>06</ClaveRegimen><CalificacionOperacion>S1</CalificacionOperacion>
+          <TipoImpositivo>21.00</TipoImpositivo><BaseImponibleOimporteNoSujeto>1.00</BaseImponibleOimporteNoSujeto>
+          <BaseImponibleACoste>1.00</BaseImponibleACoste><CuotaRepercutida>1.00</CuotaRepercutida>
+          <TipoRecargoEquivalencia>5.20</TipoRecargoEquivalencia><CuotaRecargoEquivalencia>1.00</CuotaRecargoEquivalencia>
+        </DetalleDesglose>
+        <DetalleDesglose><OperacionExenta>E1</OperacionExenta><BaseImponibleOimporteNoSujeto>1.00</BaseImponibleOimporteNoSujeto></DetalleDesglose>
+      </Desglose>
+      <CuotaTotal>1.00</CuotaTotal><ImporteTotal>1.00</ImporteTotal>
+      <Encadenamiento><PrimerRegistro>S</PrimerRegistro></Encadenamiento>
+      <SistemaInformatico>
+        <NombreRazon>texto</NombreRazon><NIF>B12345674</NIF>
+        <NombreSistemaInformatico>texto</NombreSistemaInformatico><IdSistemaInformatico>C1</IdSistemaInformatico>
+        <Version>texto</Version><NumeroInstalacion>texto</NumeroInstalacion>
+        <TipoUsoPosibleSoloVerifactu>S</TipoUsoPosibleSoloVerifactu><TipoUsoPosibleMultiOT>N</TipoUsoPosibleMultiOT>
+        <IndicadorMultiplesOT>N</IndicadorMultiplesOT>
+      </SistemaInformatico>
+      <FechaHoraHusoGenRegistro>2025-03-03T10:00:00+01:00</FechaHoraHusoGenRegistro>
+      <NumRegistroAcuerdoFacturacion>texto</NumRegistroAcuerdoFacturacion><IdAcuerdoSistemaInformatico>texto</IdAcuerdoSistemaInformatico>
+      <TipoHuella>01</TipoHuella><Huella>texto</Huella>
+    </RegistroAlta>
+  </s:RegistroFactura>
+  <s:RegistroFactura>
+    <RegistroAnulacion>
+      <IDVersion>1.0</IDVersion>
+      <IDFactura><IDEmisorFacturaAnulada>B12345674</IDEmisorFacturaAnulada><NumSerieFacturaAnulada>texto</NumSerieFacturaAnulada><FechaExpedicionFacturaAnulada>03-03-2025</FechaExpedicionFacturaAnulada></IDFactura>
+      <RefExterna>texto</RefExterna><SinRegistroPrevio>N</SinRegistroPrevio><RechazoPrevio>N</RechazoPrevio>
+      <GeneradoPor>T</GeneradoPor><Generador><NombreRazon>texto</NombreRazon><NIF>12345678Z</NIF></Generador>
+      <Encadenamiento><RegistroAnterior><IDEmisorFactura>B12345674</IDEmisorFactura><NumSerieFactura>texto</NumSerieFactura><FechaExpedicionFactura>03-03-2025</FechaExpedicionFactura><Huella>texto</Huella></RegistroAnterior></Encadenamiento>
+      <SistemaInformatico>
+        <NombreRazon>texto</NombreRazon><IDOtro><CodigoPais>FR</CodigoPais><IDType>04</IDType><ID>texto</ID></IDOtro>
+        <NombreSistemaInformatico>texto</NombreSistemaInformatico><IdSistemaInformatico>C1</IdSistemaInformatico>
+        <Version>texto</Version><NumeroInstalacion>texto</NumeroInstalacion>
+        <TipoUsoPosibleSoloVerifactu>S</TipoUsoPosibleSoloVerifactu><TipoUsoPosibleMultiOT>N</TipoUsoPosibleMultiOT>
+        <IndicadorMultiplesOT>N</IndicadorMultiplesOT>
+      </SistemaInformatico>
+      <FechaHoraHusoGenRegistro>2025-03-03T10:00:00+01:00</FechaHoraHusoGenRegistro>
+      <TipoHuella>01</TipoHuella><Huella>texto</Huella>
+      <ds:Signature>
+        <ds:SignedInfo>
+          <ds:CanonicalizationMethod Algorithm="urn:a"/><ds:SignatureMethod Algorithm="urn:b"/>
+          <ds:Reference URI="">
+            <ds:Transforms><ds:Transform Algorithm="urn:c"/></ds:Transforms>
+            <ds:DigestMethod Algorithm="urn:d"/><ds:DigestValue>QUJD</ds:DigestValue>
+          </ds:Reference>
+        </ds:SignedInfo>
+        <ds:SignatureValue>QUJD</ds:SignatureValue>
+        <ds:Object/>
+      </ds:Signature>
+    </RegistroAnulacion>
+  </s:RegistroFactura>
+</s:RegFactuSistemaFacturacion>
