@@ -4,6 +4,7 @@ mod bank;
 mod cadastral;
 mod nif;
 mod outcome;
+mod pasted;
 mod recognise;
 mod social_security;
 mod tools;

@@ -6,6 +6,12 @@ use super::{bank, cadastral, compact, digits, is_digits, nif, social_security};
 /// What people copy along with the number. No identifier starts with one of these.
 const LABELS: [&str; 10] = ["NIF", "CIF", "DNI", "NIE", "IBAN", "NSS", "NAF", "NUSS", "CCC", "Nº"];
 
+/// Whether `text` only names kinds of identifier, as "N.I.F." and "DNI/NIE" do.
+pub(super) fn is_label(text: &str) -> bool {
+    let mut parts = text.split(['/', ' ']).map(compact).filter(|part| !part.is_empty()).peekable();
+    parts.peek().is_some() && parts.all(|part| LABELS.contains(&part.as_str())) && compact(text).chars().count() > 2
+}
+
 pub(super) fn identify(typed: &str) -> Outcome {
     let compact = compact(typed);
     let value = LABELS.iter().fold(compact.as_str(), |value, label| value.strip_prefix(label).unwrap_or(value));

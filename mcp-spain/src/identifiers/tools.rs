@@ -1,12 +1,13 @@
 //! The `validate_identifier` tool.
 
-use mcp_common::{Answer, Error, Json, Paging, Result, Table, Toolset, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Table, Toolset, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::outcome::{Kind, Outcome, Verdict};
+use super::pasted::{Pasted, Value};
 use super::recognise::identify;
 
 /// Longer than any identifier with its separators.
@@ -22,7 +23,7 @@ pub(crate) fn toolset() -> Toolset {
 
 #[derive(Deserialize, JsonSchema)]
 struct ValidateIdentifier {
-    /// Of any kinds, as typed: spaces, dots, dashes, lower case and an ES prefix are fine.
+    /// Of any kinds, as typed: spaces, dots, dashes, lower case, an ES prefix and pasted spreadsheet rows are fine.
     values: Vec<String>,
     #[serde(flatten)]
     paging: Paging,
@@ -42,6 +43,8 @@ struct Row {
     normalized: String,
     problem: Option<String>,
     remarks: Option<String>,
+    /// The name in its row of a pasted table.
+    beside: Option<String>,
 }
 
 #[tool_router]
@@ -49,15 +52,28 @@ impl Identifiers {
     /// Says which kind each Spanish identifier is, whether its check characters are right, and what is wrong: DNI, NIE, company NIF (CIF), K/L/M NIF, Social Security number, IBAN or CCC, cadastral reference. It cannot tell whether one was issued, or to whom. Example: values="B-12345674, x1234567l".
     #[tool]
     async fn validate_identifier(&self, Parameters(args): Parameters<ValidateIdentifier>) -> Result<Json<Validated>> {
-        let rows: Vec<Row> =
-            args.values.iter().flat_map(|value| split(value)).flat_map(split_at_spaces).map(row).collect();
+        let mut pasted = Pasted::default();
+        for value in call::while_wanted(&args.values) {
+            pasted.add(value);
+        }
+        call::still_wanted()?;
+        let rows: Vec<Row> = pasted.values.iter().map(row).collect();
         if rows.is_empty() {
             return Err(Error::caller("`values` is empty. Give at least one identifier, such as B12345674."));
         }
-        let notes = notes(&rows);
-        Answer::new(summary(&rows), Validated { identifiers: rows.into_iter().collect() })
-            .notes(notes)
-            .paged_whole(&args.paging, |validated| &mut validated.identifiers)
+        let mut notes = notes(&rows);
+        if !pasted.headings.is_empty() {
+            notes.push(format!("Skipped as headings: {}.", named(&pasted.headings)));
+        }
+        if pasted.has_other_figures {
+            notes.push("Cells with other figures, such as telephones or dates, were left out.".to_owned());
+        }
+        Answer::new(
+            summary(&rows) + &without_identifier(&pasted.rows_without),
+            Validated { identifiers: rows.into_iter().collect() },
+        )
+        .notes(notes)
+        .paged_whole(&args.paging, |validated| &mut validated.identifiers)
     }
 }
 
@@ -72,21 +88,7 @@ fn notes(rows: &[Row]) -> Vec<String> {
     notes
 }
 
-/// A pasted list is several values. Commas between a number's thousands leave pieces too short to be one.
-fn split(value: &str) -> Vec<&str> {
-    let pieces: Vec<&str> = value.split([',', ';', '\n']).map(str::trim).filter(|piece| !piece.is_empty()).collect();
-    if pieces.iter().all(|piece| piece.len() >= 8) { pieces } else { vec![value.trim()] }
-}
-
-/// Spaces also group the characters of one value, so they divide only where that makes better sense of it.
-fn split_at_spaces(value: &str) -> Vec<&str> {
-    let pieces: Vec<&str> = value.split_whitespace().collect();
-    let is_valid = |text: &str| identify(text).is_valid();
-    let is_list = pieces.iter().all(|piece| piece.len() >= 9) && !is_valid(value) && pieces.iter().any(|p| is_valid(p));
-    if is_list { pieces } else { vec![value] }
-}
-
-fn row(value: &str) -> Row {
+fn row(&Value { text: value, beside }: &Value) -> Row {
     let Outcome { kind, normalized, verdict, mut remarks } = identify(value);
     let (valid, problem) = match verdict {
         Verdict::Valid => (Some(true), None),
@@ -96,9 +98,31 @@ fn row(value: &str) -> Row {
             (None, None)
         }
     };
-    let shown = |text: &str| text::truncate(text, SHOWN_CHARS).into_owned();
     let remarks = (!remarks.is_empty()).then(|| remarks.join("; "));
-    Row { value: shown(value), kind, valid, normalized: shown(&normalized), problem, remarks }
+    Row {
+        value: shown(value),
+        kind,
+        valid,
+        normalized: shown(&normalized),
+        problem,
+        remarks,
+        beside: beside.map(shown),
+    }
+}
+
+fn shown(text: &str) -> String {
+    text::truncate(text, SHOWN_CHARS).into_owned()
+}
+
+fn without_identifier(rows: &[&str]) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    format!(" No identifier was found in {}: {}.", text::count(rows.len(), "row"), named(rows))
+}
+
+fn named(rows: &[&str]) -> String {
+    text::some_of(rows.iter().map(|row| shown(row)), NAMED_IN_SUMMARY)
 }
 
 fn summary(rows: &[Row]) -> String {
@@ -117,8 +141,9 @@ fn summary(rows: &[Row]) -> String {
 fn sentence(row: &Row) -> String {
     let (value, kind) = (&row.value, row.kind.name());
     let remarks = row.remarks.as_ref().map(|remarks| format!(" ({remarks})")).unwrap_or_default();
+    let whose = row.beside.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
     match (&row.problem, row.valid) {
-        (Some(problem), _) => format!("{value} is not a valid {kind}: {problem}."),
+        (Some(problem), _) => format!("{value}{whose} is not a valid {kind}: {problem}."),
         (None, Some(_)) => format!("{} is a valid {kind}{remarks}.", row.normalized),
         (None, None) => format!("The {kind} {value} cannot be checked{remarks}."),
     }
