@@ -14,6 +14,7 @@ mod http;
 mod identifiers;
 mod indicators;
 mod ine;
+mod invoice_codes;
 mod invoice_records;
 mod laws;
 mod mock_gazette;
@@ -25,6 +26,7 @@ mod settings;
 #[cfg(test)]
 mod study;
 mod surcharge;
+mod upkeep;
 mod verifactu;
 
 use mcp_common::testing::{Sandbox, check_contract};
