@@ -6,10 +6,11 @@ use std::ops::RangeInclusive;
 use jiff::Timestamp;
 
 use super::model::{Car, Dropped, Lap, Timing};
-use super::neutralisations::{self, Neutralised, Period};
-use super::{deletions, phases, stints, visits};
+use super::neutralisations::{Interruptions, Neutralised, Period};
+use super::stints::Stint;
+use super::{account, deletions, phases, stints};
 use crate::millis::Millis;
-use crate::openf1::{ControlRow, LapRow, PitRow, ResultRow, StintRow};
+use crate::openf1::{ControlRow, LapRow, PitRow, ResultRow, StintRow, race_result};
 use crate::sessions::Kind;
 
 /// Sectors that miss the lap time by more than this are a fault, not rounding.
@@ -36,19 +37,20 @@ pub(crate) struct Tables<'a> {
 
 pub(crate) fn timing(kind: Kind, tables: Tables) -> Timing {
     let is_race = kind.is_race();
-    let periods = neutralisations::periods(tables.control);
     let rulings = deletions::rulings(tables.control);
     let quick_lap = quick_lap(tables.laps);
+    let clean_start = clean_start(tables, quick_lap).filter(|_| is_race);
+    let interruptions = Interruptions::new(tables.control, clean_start);
+    let periods = &interruptions.periods;
+    let mut results = if is_race { race_result::repaired(tables.results) } else { tables.results.to_vec() };
+    results.sort_by_key(|row| (row.position.is_none(), row.position));
 
-    let numbers: BTreeSet<_> = tables
-        .laps
-        .iter()
-        .map(|row| row.driver_number)
-        .chain(tables.results.iter().map(|row| row.driver_number))
-        .collect();
+    let mut numbers: BTreeSet<_> = tables.laps.iter().map(|row| row.driver_number).collect();
+    numbers.extend(results.iter().map(|row| row.driver_number));
+    numbers.extend(tables.stints.iter().filter(|_| is_race).map(|row| row.driver_number));
     let mut cars = BTreeMap::new();
     for number in numbers {
-        let result = tables.results.iter().find(|row| row.driver_number == number);
+        let result = results.iter().find(|row| row.driver_number == number);
         let laps_completed = result.and_then(|row| row.number_of_laps);
         let mut laps = laps_of(number, tables.laps, is_race);
         drop_what_does_not_add_up(&mut laps);
@@ -58,13 +60,8 @@ pub(crate) fn timing(kind: Kind, tables: Tables) -> Timing {
         }
         let stops = tables.pits.iter().filter(|row| is_race && row.driver_number == number);
         mark_pit_laps(&mut laps, &stops.filter_map(|row| row.lap_number).collect());
-        let stints = stints::stints(tables.stints.iter().filter(|row| row.driver_number == number), &laps, is_race);
-        // With the out-lap missing, only the change of tyres shows the stop.
-        let unseen =
-            stints.iter().map(|stint| *stint.laps.start()).filter(|&first| laps.iter().all(|lap| lap.number != first));
-        let stops = unseen.filter_map(|first| first.checked_sub(1)).collect();
-        mark_pit_laps(&mut laps, &stops);
-        mark_neutralised(&mut laps, &periods, quick_lap, is_race);
+        let stints = if is_race { Vec::new() } else { runs(number, tables.stints, &mut laps) };
+        mark_neutralised(&mut laps, periods, quick_lap, is_race);
         if !is_race {
             mark_last_in_lap(&mut laps);
         }
@@ -81,11 +78,39 @@ pub(crate) fn timing(kind: Kind, tables: Tables) -> Timing {
         cars.insert(number, car);
     }
     if is_race {
-        visits::mark(cars.iter_mut(), tables.pits, &periods);
+        account::settle(&mut cars, tables, periods);
+        for car in cars.values_mut() {
+            mark_pit_laps(&mut car.laps, &car.visits.iter().map(|visit| visit.lap).collect());
+        }
     } else {
         phases::mark(cars.values_mut(), tables.control);
     }
-    Timing::new(cars)
+    Timing::new(cars, results, interruptions, tables.stints.iter().any(|row| row.lap_start.is_some()))
+}
+
+/// The stints of qualifying or practice. Where an out-lap is missing, only the change of tyres shows the in-lap.
+fn runs(car: u32, rows: &[StintRow], laps: &mut [Lap]) -> Vec<Stint> {
+    let stints = stints::stints(rows.iter().filter(|row| row.driver_number == car), laps);
+    let firsts = stints.iter().map(|stint| *stint.laps.start());
+    let unseen = firsts.filter(|&first| laps.iter().all(|lap| lap.number != first));
+    let in_laps = unseen.filter_map(|first| first.checked_sub(1)).collect();
+    mark_pit_laps(laps, &in_laps);
+    stints
+}
+
+/// When a race began, if its laps show that no red flag then brought the field in.
+///
+/// The start time alone is no proof: after a red flag on lap 1, the feed can give that of the resumption.
+fn clean_start(tables: Tables, quick_lap: Millis) -> Option<Timestamp> {
+    let laps = |number| tables.laps.iter().filter(move |row| row.lap_number == Some(number));
+    let is_long =
+        |seconds: Option<f64>| seconds.and_then(Millis::from_seconds) > Some(Millis(quick_lap.0 * STOPPED_FACTOR));
+    let stood = laps(1).chain(laps(2)).any(|row| is_long(row.lap_duration))
+        || tables.pits.iter().any(|row| row.lap_number <= Some(2) && is_long(row.lane_duration.or(row.pit_duration)));
+    let came_in = laps(2).chain(laps(3)).filter(|row| row.is_pit_out_lap == Some(true)).count();
+    let by_lap_2 = || Millis(-quick_lap.0 * STOPPED_FACTOR).after(laps(2).filter_map(|row| row.date_start).min()?);
+    let start = laps(1).filter_map(|row| row.date_start).min().or_else(by_lap_2);
+    start.filter(|_| !stood && came_in * 2 < laps(2).count())
 }
 
 /// A flying lap at this circuit: the field's tenth percentile, which a few false times cannot move.

@@ -5,11 +5,12 @@ use std::sync::OnceLock;
 
 use jiff::Timestamp;
 
-use super::neutralisations::Neutralised;
+use super::neutralisations::{Interruptions, Neutralised, Period};
 use super::order::Order;
 use super::stints::Stint;
-use super::visits::{Purpose, Visit};
+use super::visits::{Doubts, Purpose, Visit};
 use crate::millis::Millis;
+use crate::openf1::ResultRow;
 
 /// A sector, counted from 0, or the whole lap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,11 +114,11 @@ impl Timed<'_> {
 pub(crate) struct Car {
     /// In order. Some may be missing.
     pub laps: Vec<Lap>,
+    /// In a race, one for each set of tyres, covering every lap driven.
     pub stints: Vec<Stint>,
-    /// Races only. One for each set of tyres, covering every lap driven, with no compound where the feed has none.
-    pub sets: Vec<Stint>,
     /// Races only.
     pub visits: Vec<Visit>,
+    pub doubts: Doubts,
     /// The result's time for each phase of qualifying, or its one time for practice. Empty in a race.
     pub official_times: Vec<Option<Millis>>,
     /// As the result counts them.
@@ -187,13 +188,35 @@ pub(super) const MOST_LAPS: u32 = 500;
 #[derive(Debug, Default)]
 pub(crate) struct Timing {
     cars: BTreeMap<u32, Car>,
+    results: Vec<ResultRow>,
+    interruptions: Interruptions,
+    has_stints: bool,
     absent: Car,
     order: OnceLock<Order>,
 }
 
 impl Timing {
-    pub(super) fn new(cars: BTreeMap<u32, Car>) -> Self {
-        Self { cars, ..Self::default() }
+    pub(super) fn new(
+        cars: BTreeMap<u32, Car>,
+        results: Vec<ResultRow>,
+        interruptions: Interruptions,
+        has_stints: bool,
+    ) -> Self {
+        Self { cars, results, interruptions, has_stints, ..Self::default() }
+    }
+
+    /// In order of position, the unclassified last. A race's gaps are to its classified winner.
+    pub(crate) fn results(&self) -> &[ResultRow] {
+        &self.results
+    }
+
+    pub(crate) fn periods(&self) -> &[Period] {
+        &self.interruptions.periods
+    }
+
+    /// When a red flag called off the start of a race.
+    pub(crate) fn suspended_start(&self) -> Option<Timestamp> {
+        self.interruptions.suspended_start
     }
 
     /// Of a race or sprint. It is worked out when first asked for.
@@ -216,7 +239,7 @@ impl Timing {
     }
 
     pub(crate) fn has_stints(&self) -> bool {
-        self.cars.values().any(|car| !car.stints.is_empty())
+        self.has_stints
     }
 
     pub(crate) fn has_official_times(&self) -> bool {

@@ -1,11 +1,11 @@
 //! The running order of a race or sprint, from when each car crossed the line.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 
-use super::model::{Car, Timing};
+use super::model::{Car, Lap, Timing};
 use crate::millis::Millis;
 
 /// Lap times are exact but start times wander by tenths, so a crossing is the median of what this many laps either side imply.
@@ -33,18 +33,23 @@ pub(crate) struct Order {
 impl Order {
     pub(crate) fn new(timing: &Timing) -> Self {
         let mut order = Self::default();
+        let shared = shared_starts(timing);
         for (number, car) in timing.cars() {
+            let clock = Clock { car, shared: &shared };
             let distance = car.distance();
             order.distances.push(distance);
             let ends = car.laps.iter().flat_map(|lap| [lap.number - 1, lap.number]);
             let mut ends: Vec<_> = ends.filter(|lap| (1..=distance).contains(lap)).collect();
             ends.dedup();
-            for (lap, at) in ends.into_iter().filter_map(|lap| Some((lap, crossed_at(car, lap)?))) {
+            for (lap, at) in ends.into_iter().filter_map(|lap| Some((lap, clock.crossed_at(lap)?))) {
                 order.laps.entry(lap).or_default().push(Crossing { car: number, at, position: 0 });
             }
         }
         for crossings in order.laps.values_mut() {
             crossings.sort_by_key(|crossing| crossing.at);
+            // Cars that cross at one instant have no order.
+            let apart = crossings.chunk_by(|one, next| one.at == next.at).filter(|together| together.len() == 1);
+            *crossings = apart.flatten().copied().collect();
             for (position, crossing) in (1..).zip(crossings) {
                 crossing.position = position;
             }
@@ -94,35 +99,54 @@ impl Order {
     }
 }
 
-/// By the start of the next lap or, failing that, this lap's own start and time.
-fn clocked_at(car: &Car, lap: u32) -> Option<Timestamp> {
-    let own = || car.lap(lap).and_then(|lap| lap.time?.after(lap.start?));
-    car.lap(lap.checked_add(1)?).and_then(|next| next.start).or_else(own)
+/// Times at which the feed has several cars begin one lap. They mark an event, such as a restart, and not a crossing.
+fn shared_starts(timing: &Timing) -> BTreeSet<(u32, Timestamp)> {
+    let laps = timing.cars().flat_map(|(_, car)| &car.laps).filter(|lap| !lap.from_the_grid);
+    let mut seen = BTreeSet::new();
+    laps.filter_map(|lap| Some((lap.number, lap.start?))).filter(|&start| !seen.insert(start)).collect()
 }
 
-/// The lap's time, unless the clock contradicts it.
-fn link(car: &Car, number: u32) -> Option<Millis> {
-    let lap = car.lap(number)?;
-    // Lap 1 has one start time for the whole field, and nothing before it to link.
-    let time = lap.time.filter(|_| !lap.from_the_grid)?;
-    let by_clock = lap.start.zip(clocked_at(car, number)).map(|(start, end)| Millis::between(start, end));
-    by_clock.is_none_or(|clock| (clock - time).abs() <= LINK_TOLERANCE).then_some(time)
+/// One car's laps on the session's clock.
+struct Clock<'a> {
+    car: &'a Car,
+    shared: &'a BTreeSet<(u32, Timestamp)>,
 }
 
-fn crossed_at(car: &Car, lap: u32) -> Option<Timestamp> {
-    let earlier = (lap.saturating_sub(NEIGHBOURS)..lap).rev().scan(Millis(0), |since, from| {
-        *since = *since + link(car, from + 1)?;
-        Some((from, *since))
-    });
-    let later = (lap..lap.saturating_add(NEIGHBOURS)).scan(Millis(0), |since, before| {
-        *since = *since - link(car, before + 1)?;
-        Some((before + 1, *since))
-    });
-    let implied = earlier
-        .chain([(lap, Millis(0))])
-        .chain(later)
-        .filter_map(|(from, since)| Some(Millis::between(Timestamp::UNIX_EPOCH, clocked_at(car, from)?) + since));
-    Millis::median(implied)?.after(Timestamp::UNIX_EPOCH)
+impl Clock<'_> {
+    fn start(&self, lap: &Lap) -> Option<Timestamp> {
+        lap.start.filter(|&start| !self.shared.contains(&(lap.number, start)))
+    }
+
+    /// By the start of the next lap or, failing that, this lap's own start and time.
+    fn clocked_at(&self, lap: u32) -> Option<Timestamp> {
+        let own = || self.car.lap(lap).and_then(|lap| lap.time?.after(self.start(lap)?));
+        self.car.lap(lap.checked_add(1)?).and_then(|next| self.start(next)).or_else(own)
+    }
+
+    /// The lap's time, unless the clock contradicts it.
+    fn link(&self, number: u32) -> Option<Millis> {
+        let lap = self.car.lap(number)?;
+        // Lap 1 has one start time for the whole field, and nothing before it to link.
+        let time = lap.time.filter(|_| !lap.from_the_grid)?;
+        let by_clock = self.start(lap).zip(self.clocked_at(number)).map(|(start, end)| Millis::between(start, end));
+        by_clock.is_none_or(|clock| (clock - time).abs() <= LINK_TOLERANCE).then_some(time)
+    }
+
+    fn crossed_at(&self, lap: u32) -> Option<Timestamp> {
+        let earlier = (lap.saturating_sub(NEIGHBOURS)..lap).rev().scan(Millis(0), |since, from| {
+            *since = *since + self.link(from + 1)?;
+            Some((from, *since))
+        });
+        let later = (lap..lap.saturating_add(NEIGHBOURS)).scan(Millis(0), |since, before| {
+            *since = *since - self.link(before + 1)?;
+            Some((before + 1, *since))
+        });
+        let implied = earlier
+            .chain([(lap, Millis(0))])
+            .chain(later)
+            .filter_map(|(from, since)| Some(Millis::between(Timestamp::UNIX_EPOCH, self.clocked_at(from)?) + since));
+        Millis::median(implied)?.after(Timestamp::UNIX_EPOCH)
+    }
 }
 
 #[cfg(test)]

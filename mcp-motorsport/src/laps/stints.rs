@@ -24,10 +24,10 @@ impl Stint {
     }
 }
 
-/// One car's stints, with each lap in at most one.
+/// One car's stints outside a race, with each lap in at most one.
 ///
 /// The feed starts a stint on the out-lap in some sessions and on the in-lap in others, so the out-laps decide.
-pub(super) fn stints<'a>(rows: impl Iterator<Item = &'a StintRow>, laps: &[Lap], is_race: bool) -> Vec<Stint> {
+pub(super) fn stints<'a>(rows: impl Iterator<Item = &'a StintRow>, laps: &[Lap]) -> Vec<Stint> {
     let mut rows: Vec<_> = rows.filter_map(|row| Some((row.lap_start?, row))).collect();
     rows.sort_by_key(|(start, row)| (*start, row.stint_number));
     let is_out_lap = |number: u32| laps.iter().any(|lap| lap.number == number && lap.out_lap);
@@ -40,7 +40,6 @@ pub(super) fn stints<'a>(rows: impl Iterator<Item = &'a StintRow>, laps: &[Lap],
         let opens_session = start <= 1 && stints.is_empty() && row.stint_number.is_none_or(|number| number <= 1);
         let first = match [start, next].into_iter().find(|&lap| lap > earliest && is_out_lap(lap)) {
             Some(out_lap) if !opens_session => out_lap,
-            None if is_race && previous_end == Some(start) => next,
             _ => start,
         };
         if let Some(previous) = stints.last_mut() {
@@ -48,10 +47,9 @@ pub(super) fn stints<'a>(rows: impl Iterator<Item = &'a StintRow>, laps: &[Lap],
             let last = if adjoins { u32::MAX } else { *previous.laps.end() };
             previous.laps = earliest..=last.min(first.saturating_sub(1));
         }
-        let compound = row.compound.as_deref().filter(|name| !name.is_empty() && !name.contains("UNKNOWN"));
         stints.push(Stint {
             laps: first..=last_lap(first, row.lap_end, laps),
-            compound: compound.map(str::to_lowercase),
+            compound: row.known_compound(),
             age_at_start: row.tyre_age_at_start,
         });
         previous_end = row.lap_end;
@@ -90,7 +88,6 @@ mod tests {
         assert_eq!(tyres(Kind::Race, &[4], &[(1, 3, "SOFT"), (3, 6, "HARD")]), "ssshhh");
         assert_eq!(tyres(Kind::Race, &[4], &[(1, 3, "SOFT"), (4, 6, "HARD")]), "ssshhh");
         assert_eq!(tyres(Kind::Race, &[4], &[(1, 2, "SOFT"), (3, 6, "HARD")]), "ssshhh");
-        assert_eq!(tyres(Kind::Race, &[], &[(1, 3, "SOFT"), (3, 6, "HARD")]), "ssshhh");
         assert_eq!(tyres(Kind::Qualifying, &[1, 4], &[(1, 4, "SOFT"), (4, 6, "HARD")]), "ssshhh");
     }
 

@@ -11,23 +11,26 @@ pub(super) fn sentences(car: &Car, is_race: bool) -> Vec<String> {
     if !is_race {
         return runs(car).into_iter().collect();
     }
-    let stints: Vec<_> = car.sets.iter().filter_map(stint).collect();
+    let stints: Vec<_> = car.stints.iter().filter_map(stint).collect();
     let mut sentences = stops(car);
     sentences.extend((!stints.is_empty()).then(|| format!("Stints: {}.", stints.join("; "))));
     sentences
 }
 
 fn stops(car: &Car) -> Vec<String> {
-    if car.visits.is_empty() {
-        return vec!["No pit stop on record.".into()];
-    }
-    let [stops, red, others] = [Purpose::Stop, Purpose::RedFlagChange, Purpose::NoChange].map(|why| car.in_laps(why));
+    let stops = car.in_laps(Purpose::Stop);
     let plural = if stops.len() == 1 { "" } else { "s" };
-    let stops = (!stops.is_empty())
-        .then(|| format!("{} pit stop{plural}, at the end of lap{plural} {}.", stops.len(), text::list(&stops)));
-    let red = lap_list(red).map(|laps| format!("Changed tyres under a red flag on {laps}."));
-    let others = lap_list(others).map(|laps| format!("Entered the pit lane on {laps}, with no tyre change on record."));
-    [stops, red, others].into_iter().flatten().collect()
+    let stops = match stops.len() {
+        0 => "No pit stop on record.".into(),
+        count => format!("{count} pit stop{plural}, at the end of lap{plural} {}.", text::list(&stops)),
+    };
+    [stops].into_iter().chain(other_visits(car)).collect()
+}
+
+/// "Served a drive-through penalty on lap 4.", for each kind of visit that is no stop.
+pub(crate) fn other_visits(car: &Car) -> impl Iterator<Item = String> {
+    let told = |why: Purpose| Some(format!("{} on {}.", text::capitalised(why.deed()), lap_list(car.in_laps(why))?));
+    Purpose::NOT_STOPS.into_iter().filter_map(told)
 }
 
 /// "laps 1–54 on new hard".
@@ -73,12 +76,12 @@ mod tests {
         let mut feed = feed(&[3, 6], &[(1, 2, "SOFT"), (3, 8, "HARD")]);
         assert_eq!(
             told(&feed, Kind::Race),
-            "1 pit stop, at the end of lap 2. Entered the pit lane on lap 5, with no tyre change on record. \
+            "1 pit stop, at the end of lap 2. Went through the pit lane with no tyre change on record on lap 5. \
              Stints: laps 1–2 on new soft; laps 3–8 on new hard."
         );
         assert_eq!(told(&feed, Kind::Practice(1)), "2 stints, on soft and hard tyres.");
         feed.control.extend([flag(120, "RED"), flag(200, "GREEN")]);
-        assert!(told(&feed, Kind::Race).starts_with("Changed tyres under a red flag on lap 2."));
+        assert!(told(&feed, Kind::Race).contains("Changed tyres under a red flag on lap 2."));
     }
 
     #[test]

@@ -94,6 +94,6 @@ impl Tools {
         let timing = load::timing(&self.openf1, &mut found).await?;
         let part = args.sector.and_then(|sector| sector.checked_sub(1)).map_or(Part::Lap, Part::Sector);
         let chart = args.chart.is_wanted().then(|| chart::comparison(&found, &timing, [&driver, &other], part));
-        Ok(comparison::answer(&found, &timing, [&driver, &other], part).with_chart(chart).await)
+        Ok(comparison::answer(&found, &field, &timing, [&driver, &other], part).with_chart(chart).await)
     }
 }

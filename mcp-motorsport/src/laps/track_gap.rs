@@ -1,15 +1,21 @@
 //! The gap on track between two cars, lap by lap.
 
+use std::ops::RangeInclusive;
+
 use mcp_common::{Table, number, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::caveats::lap_list;
 use super::model::{Lap, Timing};
+use super::visits::Purpose;
 use crate::millis::Millis;
 
 /// A car that took longer than this between two crossings stood still, whatever the feed says of the lap.
 const LONGEST_LAP: Millis = Millis(360_000);
+
+/// Stops this many laps apart belong to one round, however many each car made before.
+const ONE_ROUND: u32 = 5;
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct GapsRow {
@@ -25,6 +31,15 @@ pub(super) struct TrackGap {
     stopped: Vec<u32>,
     /// Laps that both cars ended, but not on the feed's clock.
     unknown: Vec<u32>,
+    /// Laps at whose end one car had made a stop that the other had still to make.
+    between_stops: Vec<RangeInclusive<u32>>,
+}
+
+/// From each stop to the other car's answer to it.
+fn between([own, others]: &[Vec<u32>; 2]) -> Vec<RangeInclusive<u32>> {
+    let any_two = own.iter().flat_map(|own| others.iter().map(move |other| (own, other)));
+    let pairs = own.iter().zip(others).chain(any_two.filter(|(own, other)| own.abs_diff(**other) <= ONE_ROUND));
+    pairs.map(|(&own, &other)| own.min(other)..=own.max(other)).collect()
 }
 
 impl TrackGap {
@@ -36,7 +51,8 @@ impl TrackGap {
             lap.is_some_and(Lap::is_stoppage)
                 || ends.is_some_and(|(start, end)| Millis::between(start.at, end.at) > LONGEST_LAP)
         };
-        let mut gaps = Self::default();
+        let stops = cars.map(|car| timing.car(car).in_laps(Purpose::Stop));
+        let mut gaps = Self { between_stops: between(&stops), ..Self::default() };
         for lap in 1..=timing.car(cars[0]).distance().min(timing.car(cars[1]).distance()) {
             match order.gap(cars[0], cars[1], lap) {
                 _ if cars.iter().any(|&car| stood(car, lap)) => gaps.stopped.push(lap),
@@ -57,8 +73,13 @@ impl TrackGap {
             format!("{:.1} s {side} after lap {lap}", gap.abs().seconds())
         };
         let last = self.by_lap.last()?;
-        let widest = self.by_lap.iter().max_by_key(|(_, gap)| gap.abs()).filter(|widest| *widest != last);
-        let widest = widest.map(|widest| format!(" (widest: {})", standing(widest))).unwrap_or_default();
+        let level = self.by_lap.iter().filter(|(lap, _)| !self.between_stops.iter().any(|laps| laps.contains(lap)));
+        let scope = if self.between_stops.is_empty() { "" } else { ", leaving out the laps between their stops" };
+        let widest = match level.max_by_key(|(_, gap)| gap.abs()) {
+            Some(widest) if widest == last => format!(" (the widest gap{scope})"),
+            Some(widest) => format!(" (widest{scope}: {})", standing(widest)),
+            None => String::new(),
+        };
         let ahead = self.by_lap.iter().filter(|(_, gap)| gap.0 < 0).count();
         let laps = text::count(self.by_lap.len(), "lap");
         Some(format!("On track {name} was {}{widest}, and in front on {ahead} of {laps}.", standing(last)))

@@ -3,6 +3,7 @@
 //! It asks for whole tables, so that one reply serves every driver and every later question. Only car data,
 //! which runs to megabytes for each car, is asked for by the window.
 
+pub(crate) mod race_result;
 mod rows;
 
 use std::ops::RangeInclusive;

@@ -95,6 +95,13 @@ pub(crate) struct StintRow {
     pub tyre_age_at_start: Option<u32>,
 }
 
+impl StintRow {
+    /// In lower case.
+    pub(crate) fn known_compound(&self) -> Option<String> {
+        self.compound.as_deref().filter(|name| !name.is_empty() && !name.contains("UNKNOWN")).map(str::to_lowercase)
+    }
+}
+
 #[derive(Clone, Debug, Default, Deserialize)]
 pub(crate) struct PitRow {
     pub driver_number: u32,
@@ -124,9 +131,22 @@ pub(crate) struct ResultRow {
     /// Seconds, "+1 LAP", or a list in qualifying.
     #[serde(default)]
     pub gap_to_leader: Value,
+    /// `dsq` was set by [`super::race_result::repaired`], not by OpenF1.
+    #[serde(skip)]
+    pub is_dsq_inferred: bool,
 }
 
 impl ResultRow {
+    /// In a race, for a car on the winner's lap and behind it.
+    pub(crate) fn gap(&self) -> Option<Millis> {
+        Millis::from_seconds(self.gap_to_leader.as_f64()?)
+    }
+
+    /// Classified, and running at the flag.
+    pub(crate) fn is_finisher(&self) -> bool {
+        self.position.is_some() && self.dnf != Some(true) && self.dsq != Some(true)
+    }
+
     /// One time for each phase of qualifying, and a single time for any other session.
     pub(crate) fn times(&self) -> Vec<Option<Millis>> {
         let times = self.duration.as_array().map_or(std::slice::from_ref(&self.duration), Vec::as_slice);

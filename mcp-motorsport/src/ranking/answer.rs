@@ -86,22 +86,31 @@ impl<'a> Sheet<'a> {
         measures::rank(self.cars.iter().filter_map(|(&number, car)| Some((number, value(number, car)?))), key)
     }
 
-    pub(super) fn answer<T>(&self, ranked: &[Ranked<T>], wording: Wording<T>, ranking: Rows) -> Answer<RankedField> {
+    /// "Q2 of the 2023 Singapore Grand Prix qualifying".
+    fn session(&self) -> String {
         let phase = self.phase_name(self.found.phase).map(|phase| format!("{phase} of ")).unwrap_or_default();
-        let session = format!("{phase}the {}", self.found.title());
-        let ranking = (!ranked.is_empty()).then_some(ranking);
-        let data = RankedField { session_key: self.found.session.key, basis: wording.basis.into(), ranking };
+        format!("{phase}the {}", self.found.title())
+    }
+
+    pub(super) fn no_ranking(&self, superlative: &str, basis: &str, why: &str) -> Answer<RankedField> {
+        let data = RankedField { session_key: self.found.session.key, basis: basis.into(), ranking: None };
+        let summary = format!("There is no ranking for the {superlative} in {}: {why}.", self.session());
+        Answer::new(summary, data).notes(self.found.notes.clone()).notes(notes::missing_laps(self))
+    }
+
+    pub(super) fn answer<T>(&self, ranked: &[Ranked<T>], wording: Wording<T>, ranking: Rows) -> Answer<RankedField> {
         let Wording { superlative, lacking, .. } = wording;
-        let missing = notes::missing_laps(self);
         let Some(best) = ranked.first() else {
             let why = if self.timing.has_laps() {
                 format!("OpenF1 shows every car with {lacking}")
             } else {
                 "its laps are unavailable".into()
             };
-            let summary = format!("There is no ranking for the {superlative} in {session}: {why}.");
-            return Answer::new(summary, data).notes(self.found.notes.clone()).notes(missing);
+            return self.no_ranking(superlative, wording.basis, &why);
         };
+        let data =
+            RankedField { session_key: self.found.session.key, basis: wording.basis.into(), ranking: Some(ranking) };
+        let (session, missing) = (self.session(), notes::missing_laps(self));
         let mut sentences = self.leaders(ranked, &wording, &session);
         sentences.extend(self.standing(ranked, best, &wording));
         sentences.extend(wording.more);

@@ -65,7 +65,11 @@ fn pace(
         margin: Some(&|best, other| format!("{} a lap", (other.median - best.median).in_words())),
         more: thin_lead(sheet, ranked).into_iter().chain(strategies::caveats(sheet, ranked)).collect(),
     };
-    sheet.answer(ranked, wording, Rows::Pace(table)).notes(notes::faulty_times(sheet)).notes(notes::retired(sheet))
+    sheet
+        .answer(ranked, wording, Rows::Pace(table))
+        .notes(notes::faulty_times(sheet))
+        .notes(notes::retired(sheet))
+        .notes(notes::doubts(sheet))
 }
 
 pub(super) fn race_pace(sheet: &Sheet) -> Answer<RankedField> {

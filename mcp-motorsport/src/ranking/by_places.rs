@@ -11,6 +11,7 @@ use super::measures::{self, Ranked};
 use super::notes;
 use super::places::{self, Pass, Start};
 use super::rows::{Rows, rows};
+use crate::laps::visits::Purpose;
 use crate::sessions::Grid;
 
 #[derive(Serialize, JsonSchema)]
@@ -59,10 +60,16 @@ pub(super) fn overtakes(sheet: &Sheet) -> Answer<RankedField> {
     sheet.answer(&ranked, wording, Rows::Overtakes(table)).notes(notes::unplaced(order, order.laps()))
 }
 
+const START_BASIS: &str =
+    "Grid slot minus position at the end of lap 1. Places left by cars that pitted, retired or did not start count.";
+
 pub(super) fn starts(sheet: &Sheet, grid: &Grid) -> Answer<RankedField> {
     let order = sheet.timing.order();
+    if !order.is_complete(1) {
+        return sheet.no_ranking("best start", START_BASIS, "OpenF1 cannot place every car at the end of lap 1");
+    }
     let ranked = measures::rank(places::starts(grid, order), |start| Reverse(start.gained()));
-    let pitted = |car| sheet.car(car).lap(1).is_some_and(|lap| lap.in_lap);
+    let pitted = |car| sheet.car(car).in_laps(Purpose::Stop).contains(&1);
     let table = rows(sheet, &ranked, |it, _| FirstLap {
         places_gained: it.value.gained(),
         grid: it.value.grid,
@@ -81,11 +88,11 @@ pub(super) fn starts(sheet: &Sheet, grid: &Grid) -> Answer<RankedField> {
     });
     let wording = Wording {
         superlative: "best start",
-        basis: "Grid slot minus position at the end of lap 1. Places left by cars that pitted, retired or did not start count.",
+        basis: START_BASIS,
         lacking: "no grid slot or no end to lap 1",
         value: &value,
         margin: None,
         more: Vec::from_iter(worst),
     };
-    sheet.answer(&ranked, wording, Rows::Starts(table)).notes(notes::unplaced(order, 1..=1))
+    sheet.answer(&ranked, wording, Rows::Starts(table))
 }

@@ -6,7 +6,7 @@ use mcp_common::text;
 
 use super::answer::Sheet;
 use crate::laps::order::Order;
-use crate::laps::{Car, Lap, Part, lap_list, laps_where};
+use crate::laps::{Car, Lap, Part, doubts, lap_list, laps_where};
 
 /// More cases than this are counted rather than listed.
 const MOST_LISTED: usize = 3;
@@ -65,6 +65,10 @@ pub(super) fn unknown_sectors(sheet: &Sheet) -> Option<String> {
         |car: &Car| car.best_lap().is_some_and(|best| Part::ALL.iter().any(|&part| best.part(part).is_none()));
     let names = cars_where(sheet, is_holed).filter(|_| sheet.timing.has_laps())?;
     Some(format!("Sectors are missing from the best lap of {names}, whose best sectors may be quicker than shown."))
+}
+
+pub(super) fn doubts(sheet: &Sheet) -> Vec<String> {
+    doubts::notes(&sheet.timing.cars().map(|(number, car)| (sheet.name(number), car)).collect::<Vec<_>>())
 }
 
 pub(super) fn retired(sheet: &Sheet) -> Option<String> {

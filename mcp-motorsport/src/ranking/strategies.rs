@@ -20,13 +20,12 @@ fn sequence<'a>(sets: impl Iterator<Item = &'a Stint>) -> Option<String> {
 }
 
 pub(super) fn every_set(car: &Car, _: &Pace) -> Option<String> {
-    sequence(car.sets.iter())
+    sequence(car.stints.iter())
 }
 
 /// Only the sets that the median's laps were driven on.
 pub(super) fn sets_counted(car: &Car, pace: &Pace) -> Option<String> {
-    let sets = if car.sets.is_empty() { &car.stints } else { &car.sets };
-    sequence(sets.iter().filter(|set| pace.laps.iter().any(|lap| set.laps.contains(lap))))
+    sequence(car.stints.iter().filter(|set| pace.laps.iter().any(|lap| set.laps.contains(lap))))
 }
 
 pub(super) fn stops(car: &Car) -> usize {

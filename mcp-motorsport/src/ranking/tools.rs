@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::answer::{RankedField, Sheet};
 use super::{by_best, by_pace, by_places};
-use crate::laps::{Timing, lean, load};
+use crate::laps::load;
 use crate::openf1::{self, OpenF1};
 use crate::sessions::{self, Resolved, SessionArgs};
 
@@ -77,15 +77,8 @@ impl Tools {
         by.check(&found)?;
         let field = sessions::field(&self.openf1, &mut found).await?;
         let asked = args.driver.map(|driver| field.find(&driver, &found.title(), &mut found.notes)).transpose()?;
-        let (part, whole);
-        let timing: &Timing = if matches!(by, By::Start) {
-            part = lean::running_order(&self.openf1, &mut found).await?;
-            &part
-        } else {
-            whole = load::timing(&self.openf1, &mut found).await?;
-            &whole
-        };
-        let sheet = Sheet::new(&found, &field, timing, asked.map(|driver| driver.number));
+        let timing = load::timing(&self.openf1, &mut found).await?;
+        let sheet = Sheet::new(&found, &field, &timing, asked.map(|driver| driver.number));
         Ok(match by {
             By::BestLap => by_best::best_laps(&sheet),
             By::Sector1 => by_best::sector(&sheet, 0),

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::cut::Exit;
-use super::model::{Classification, Entry, Gap};
+use super::model::{Classification, Entry, Gap, shared_places};
 use super::outcome::Outcome;
 use super::summary::summary;
 use crate::millis::Millis;
@@ -137,8 +137,19 @@ pub(super) fn answer(
     Answer::new(summary(result, asked, phase), data)
         .notes(notes)
         .notes(result.absence())
+        .notes(duplicates(result))
         .notes(caveats(result))
         .notes(untimed(result))
+}
+
+/// Drivers who shared a car rightly share its position.
+fn duplicates(result: &Classification) -> Option<String> {
+    let entries = &result.entries;
+    let cars = entries
+        .iter()
+        .enumerate()
+        .filter(|&(index, entry)| !entries[..index].iter().any(|it| it.shares_car_with(entry)));
+    shared_places(cars.filter_map(|(_, entry)| Some((entry.position?, entry.name.clone()))))
 }
 
 fn untimed(result: &Classification) -> Option<String> {

@@ -9,7 +9,7 @@ use super::model::{BestLap, Classification};
 use super::{round, sources};
 use crate::jolpica::{self, Jolpica, Race};
 use crate::laps::{self, Part};
-use crate::openf1::{self, OpenF1, ResultRow};
+use crate::openf1::{self, OpenF1, ResultRow, race_result};
 use crate::sessions::{self, Asked, Event, FIRST_TIMED_YEAR, Field, Kind, Resolved, SessionArgs};
 
 /// Before this, Jolpica has qualifying for only some races.
@@ -144,11 +144,14 @@ impl Loader<'_> {
         if rows.is_empty() {
             return Err(openf1::has_no("result", &title));
         }
+        let rows = if kind.is_race() { race_result::repaired(&rows) } else { rows.to_vec() };
         let field = sessions::field(self.openf1, &mut found).await;
         if field.is_err() {
             self.notes.push("The drivers' names could not be fetched, so cars go by number.".into());
         }
         let driver = |number: u32| field.as_ref().ok()?.find(&number.to_string(), &title, &mut Vec::new()).ok();
+        let surname = |number| driver(number).map_or_else(|| format!("Car {number}"), |driver| driver.surname);
+        self.notes.extend(race_result::inference_note(&rows, surname));
         let mut entries: Vec<_> =
             rows.iter().map(|row| sources::timed_entry(row, driver(row.driver_number), kind.is_race())).collect();
         entries.sort_by_key(|entry| (entry.position.is_none(), entry.position, std::cmp::Reverse(entry.laps)));

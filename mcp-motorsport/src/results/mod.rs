@@ -10,7 +10,7 @@ mod sources;
 mod summary;
 mod tools;
 
-pub(crate) use model::entries_of;
+pub(crate) use model::{entries_of, shared_places};
 pub(crate) use outcome::Outcome;
 pub(crate) use sources::race_entry;
 pub(crate) use tools::toolset;

@@ -11,15 +11,17 @@ use serde::Serialize;
 use super::clock::time_utc;
 use super::deleted::{self, Deletion};
 use super::event::{Event, What, Within};
-use super::facts::{Facts, MOST_LAPS};
+use super::facts::Facts;
 use super::rows::RadioRow;
-use super::stewards::{self, Case, Verdict};
-use super::{driver, flags, race, timed, weather};
-use crate::laps::lap_list;
+use super::{driver, flags, race, stewards, timed, weather};
+use crate::laps::stewards::{Case, Verdict, cases};
+use crate::laps::{doubts, lap_list};
+use crate::openf1::race_result;
 use crate::sessions::{Driver, Entrant, Resolved};
 
 /// More penalties or deleted laps than this are counted in the summary, not named.
 const MOST_NAMED: usize = 6;
+const MOST_DEMOTIONS_TOLD: usize = 3;
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Story {
@@ -91,8 +93,8 @@ pub(super) async fn answer(
     let wanted = |event: &Event| {
         car.is_none_or(|car| event.concerns(car)) && found.phase.zip(event.phase).is_none_or(|(asked, of)| asked == of)
     };
-    let mut cases = stewards::cases(&facts.control);
-    cases.retain(|case| wanted(&case.event(facts)));
+    let mut cases = cases(&facts.control);
+    cases.retain(|case| wanted(&stewards::event(case, facts)));
     let mut deletions = deleted::deletions(facts);
     deletions.retain(|deletion| wanted(&deletion.event(facts)));
     let mut events = events(facts, car, &cases, &deletions);
@@ -144,11 +146,12 @@ fn events(facts: &Facts, car: Option<u32>, cases: &[Case], deletions: &[Deletion
         events.extend(race::exits(facts));
         events.extend(car.into_iter().flat_map(|car| driver::pit_visits(facts, car)));
         events.extend(race::lead_changes(facts));
+        events.extend(race::demotions(facts));
     }
     events.extend(flags::events(facts));
     events.extend(weather::events(facts));
     let told = cases.iter().filter(|case| car.is_some() || case.penalty().is_some());
-    events.extend(told.map(|case| case.event(facts)));
+    events.extend(told.map(|case| stewards::event(case, facts)));
     if car.is_some() || !facts.kind.is_race() {
         events.extend(deletions.iter().map(|deletion| deletion.event(facts)));
     }
@@ -169,35 +172,52 @@ fn opening(found: &Resolved, facts: &Facts, car: Option<u32>, events: &[Event]) 
     let title = found.title();
     let no_result = || format!("OpenF1 has no result for the {title}.");
     match (facts.kind.is_race(), car) {
-        (true, Some(car)) => driver::sentences(facts, car, &title, events),
+        (true, Some(car)) => driver::sentences(facts, car, &title),
         (false, Some(car)) => vec![timed::driver_outcome(facts, car, &title)],
         (false, None) => vec![timed::outcome(facts, &title, found.phase).unwrap_or_else(no_result)],
         (true, None) => {
             let won = race::outcome(facts, &format!(" the {title}")).map_or_else(no_result, |won| won + ".");
             let changes = events.iter().filter(|event| event.what == What::Lead).count();
-            let lead = facts.leaders().into_values().next().map(|leader| match changes {
-                0 => format!("{} led every lap on record.", facts.name(leader)),
-                _ => format!("{}.", text::count(changes, "lead change")),
-            });
+            let lead = race::lead(facts, changes);
             let exits = events.iter().filter(|event| matches!(event.what, What::Retirement | What::Disqualification));
             let exits = match exits.map(|event| event.text.as_str()).collect::<Vec<_>>().join("; ") {
-                exits if exits.is_empty() => (!facts.results.is_empty()).then(|| "No retirements.".into()),
+                exits if exits.is_empty() => {
+                    (!facts.results().is_empty() && facts.absent().is_empty()).then(|| "No retirements.".into())
+                }
                 exits => Some(exits + ". The data gives no causes."),
             };
             let mover = race::best_move(facts, &race::movers(facts)).map(|best| best + ".");
-            [Some(won), lead, exits, mover].into_iter().flatten().collect()
+            [Some(won), demoted(facts), lead, exits, mover].into_iter().flatten().collect()
         }
+    }
+}
+
+/// The demotions that changed the order. The rest are among the events.
+fn demoted(facts: &Facts) -> Option<String> {
+    let moved: Vec<_> = facts.demotions.iter().filter(|it| !it.dropped_behind.is_empty()).collect();
+    match moved.len() {
+        0 => None,
+        1..=MOST_DEMOTIONS_TOLD => {
+            let clauses: Vec<_> = moved.iter().map(|it| it.clause(|car| facts.name(car))).collect();
+            Some(format!("{}.", text::capitalised(&clauses.join("; "))))
+        }
+        cars => Some(format!("{cars} cars are classified behind one that they led over the line.")),
     }
 }
 
 fn penalties(facts: &Facts, car: Option<u32>, cases: &[Case]) -> Option<String> {
     let whom = car.map(|car| format!(" for {}", facts.name(car))).unwrap_or_default();
-    let named = cases.iter().filter_map(|case| Some(format!("{} for {}", case.penalty()?, case.names(facts))));
-    let is_late = |case: &Case| case.penalty().is_some() && case.event(facts).within == Within::AfterTheFlag;
+    let named =
+        cases.iter().filter_map(|case| Some(format!("{} for {}", case.penalty()?, stewards::names(case, facts))));
+    let is_late = |case: &Case| case.penalty().is_some() && stewards::event(case, facts).within == Within::AfterTheFlag;
     let during = if cases.iter().any(is_late) { "during or just after" } else { "during" };
     let given = format!("given {during} the {}", if facts.kind.is_race() { "race" } else { "session" });
     match named.collect::<Vec<_>>().as_slice() {
-        [] => (facts.kind.is_race() && !facts.control.is_empty()).then(|| format!("No penalty{whom} {given}.")),
+        [] if !facts.kind.is_race() || facts.control.is_empty() => None,
+        [] if facts.demotions.iter().any(|it| car.is_none_or(|car| it.car == car)) => {
+            Some("Race control's messages do not say why the result differs from the finish on track.".into())
+        }
+        [] => Some(format!("No penalty{whom} {given}{}.", facts.as_far_as_known())),
         [one] => Some(format!("One penalty {given}: {one}.")),
         many if many.len() > MOST_NAMED => Some(format!("{} penalties {given}.", many.len())),
         some => Some(format!("{} penalties {given}: {}.", some.len(), some.join("; "))),
@@ -207,7 +227,7 @@ fn penalties(facts: &Facts, car: Option<u32>, cases: &[Case]) -> Option<String> 
 fn deleted_sentence(facts: &Facts, deletions: &[Deletion]) -> Option<String> {
     let laps = text::count(deletions.len(), "lap");
     match deletions.len() {
-        0 => (!facts.control.is_empty()).then(|| "No lap deleted.".into()),
+        0 => (!facts.control.is_empty()).then(|| format!("No lap deleted{}.", facts.as_far_as_known())),
         count if count > MOST_NAMED || facts.kind.is_race() => Some(format!("{laps} deleted.")),
         _ => Some(format!("{laps} deleted: {}.", text::list(deletions.iter().map(|lap| lap.label(facts))))),
     }
@@ -216,36 +236,42 @@ fn deleted_sentence(facts: &Facts, deletions: &[Deletion]) -> Option<String> {
 fn notes(facts: &Facts, car: Option<u32>, cases: &[Case]) -> Vec<String> {
     let open = cases.iter().filter(|case| matches!(case.verdict, Verdict::Open { .. }));
     let open = open.map(|case| {
-        let event = case.event(facts);
+        let event = stewards::event(case, facts);
         let when = match (event.within, event.lap) {
             (Within::AfterTheFlag, Some(lap)) => format!("after the flag on lap {lap}"),
             (_, Some(lap)) => format!("on lap {lap}"),
             (_, None) => format!("at {} UTC", time_utc(case.at)),
         };
-        format!("{}, announced {when}", case.subject(facts))
+        format!("{}, announced {when}", stewards::subject(case, facts))
     });
     let open = Some(open.collect::<Vec<_>>().join("; ")).filter(|open| !open.is_empty());
     let open = open.map(|open| format!("Investigated, with no verdict on record: {open}."));
-    let later = (facts.kind.is_race() || open.is_some()) && !facts.control.is_empty();
-    let later =
-        later.then_some("Penalties decided after the session are not listed, though the result may include them.");
+    // With laps, a later time penalty shows as a difference from the finish on track.
+    let later = (facts.kind.is_race() && !facts.timing.has_laps() || open.is_some()) && !facts.control.is_empty();
+    let later = later.then_some("Penalties decided after the session are not among race control's messages.");
 
-    let leaders = facts.leaders();
-    let last = facts.distance().max(leaders.keys().next_back().copied()).filter(|_| !leaders.is_empty());
-    let holes = last.and_then(|last| lap_list((1..=last.min(MOST_LAPS)).filter(|lap| !leaders.contains_key(lap))));
+    let holes = lap_list(facts.unplaced_laps()).filter(|_| facts.kind.is_race() && facts.timing.has_laps());
     let holes = holes.map(|laps| format!("The running order is unknown on {laps}, so a lead change may be missing."));
 
-    let absent = facts.grid.keys().filter(|&&number| facts.result(number).is_none() && car.is_none());
-    let absent = Some(text::list(absent.map(|&number| facts.name(number))));
-    let absent = absent.filter(|names| !names.is_empty() && !facts.results.is_empty() && facts.kind.is_race());
-    let absent = absent.map(|names| format!("On the grid but not in the result: {names}."));
-    let cut_short = !facts.control.is_empty() && !facts.clock.is_after_the_flag(Timestamp::MAX);
+    let absent = Some(text::list(facts.absent().into_iter().map(|number| facts.name(number))));
+    let absent = absent.filter(|names| !names.is_empty() && car.is_none() && facts.kind.is_race());
+    let absent = absent.map(|names| format!("Entered but not in the result: {names}."));
+    let cut_short = !facts.control.is_empty() && !facts.has_every_message();
     let cut_short = cut_short.then(|| "No chequered flag is on record, so later events may be missing.".into());
-    [cut_short, open, later.map(String::from), holes, absent].into_iter().flatten().collect()
+    let inferred = race_result::inference_note(facts.results(), |car| facts.name(car))
+        .filter(|_| car.is_none_or(|car| facts.timing.car(car).disqualified));
+    let doubts = doubts::notes(&Vec::from_iter(car.map(|car| (facts.name(car), facts.timing.car(car)))));
+    let notes = [cut_short, inferred, shared_places(facts), open, later.map(String::from), holes, absent];
+    doubts.into_iter().chain(notes.into_iter().flatten()).collect()
+}
+
+fn shared_places(facts: &Facts) -> Option<String> {
+    let placed = facts.results().iter().filter_map(|row| Some((row.position?, facts.name(row.driver_number))));
+    crate::results::shared_places(placed)
 }
 
 fn race_row(event: &Event) -> RaceEventRow {
-    let late = event.within == Within::AfterTheFlag && event.what != What::Disqualification;
+    let late = event.within == Within::AfterTheFlag && !matches!(event.what, What::Disqualification | What::Demotion);
     let late = if late { " (announced after the flag)" } else { "" };
     RaceEventRow { lap: event.lap, kind: event.what, event: format!("{}{late}", event.text) }
 }

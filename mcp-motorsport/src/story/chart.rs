@@ -3,7 +3,6 @@
 use mcp_common::chart::{Across, Chart, Colour, Format, Panel};
 
 use super::facts::Facts;
-use crate::laps::neutralisations::periods;
 use crate::laps::{by_lap, shading};
 use crate::livery::Livery;
 use crate::sessions::{Driver, Resolved};
@@ -35,7 +34,7 @@ pub(super) fn positions(found: &Resolved, facts: &Facts, driver: Option<&Driver>
     let across = Across::Count(if facts.grid.is_empty() { "Lap" } else { "Lap (0 is the grid)" }.into());
     let chart = Chart::lines(format!("{whose} by lap, {}", found.title()), across, vec![panel])
         .subtitle("On track at the end of each lap, before penalties. A line ends at the car's last lap.");
-    let mut periods = periods(&facts.control);
+    let mut periods = facts.timing.periods().to_vec();
     periods.retain(|period| !facts.clock.is_after_the_flag(period.start.at));
     Ok(shading::of_field(chart, &periods, last))
 }

@@ -35,7 +35,7 @@ pub(super) fn deletions(facts: &Facts) -> Vec<Deletion> {
         }
     }
     // The result of qualifying knows of deletions whose message was lost.
-    for car in facts.results.iter().map(|row| row.driver_number) {
+    for car in facts.results().iter().map(|row| row.driver_number) {
         for lap in facts.timing.car(car).laps.iter().filter(|lap| lap.deleted) {
             if !deleted.iter().any(|known| known.car == car && known.lap == Some(lap.number)) {
                 let reason = Some("inferred: it beats the official time".into());

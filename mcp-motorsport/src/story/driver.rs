@@ -5,15 +5,16 @@ use mcp_common::text;
 use super::event::{Event, What, Within, place};
 use super::facts::Facts;
 use super::race;
-use crate::laps::lap_list;
+use crate::laps::demotions::Demotion;
 use crate::laps::visits::{Purpose, Visit};
+use crate::laps::{lap_list, other_visits};
 
 pub(super) fn start(facts: &Facts, number: u32) -> Option<Event> {
     let grid = facts.grid.get(&number).map(|&grid| format!(" {}", place(grid)));
     let tyres = facts.timing.car(number).compound_on(1).map(|compound| format!(" on {compound} tyres"));
     let after = facts.position(number, 1).map(|position| format!("; {} after lap 1", place(position)));
     let details: String = [grid, tyres, after].into_iter().flatten().collect();
-    let started = facts.result(number).map_or(facts.results.is_empty(), |row| row.dns != Some(true));
+    let started = facts.result(number).map_or(facts.results().is_empty(), |row| row.dns != Some(true));
     (started && !details.is_empty())
         .then(|| Event::on_lap(What::Start, Some(1), Within::Opening, format!("Started{details}")))
 }
@@ -22,14 +23,14 @@ pub(super) fn pit_visits(facts: &Facts, number: u32) -> Vec<Event> {
     let car = facts.timing.car(number);
     let event = |&Visit { lap, purpose, .. }: &Visit| {
         let next = lap + 1;
-        let compound = car.sets.iter().find(|set| set.laps.contains(&next)).and_then(|set| set.compound.as_ref());
+        let compound = car.compound_on(next);
         let tyres = compound.map(|compound| format!(" for {compound} tyres"));
         let (what, text) = match purpose {
             Purpose::RedFlagChange => {
                 (What::Notice, format!("Changed{} under the red flag", tyres.as_deref().unwrap_or(" tyres")))
             }
             Purpose::Stop => (What::PitStop, format!("Pitted{}", tyres.unwrap_or_default())),
-            Purpose::NoChange => (What::Notice, "Entered the pit lane, with no tyre change on record".into()),
+            _ => (What::Notice, text::capitalised(purpose.deed())),
         };
         let places = facts.position(number, lap - 1).zip(facts.position(number, next));
         let places = places.map(|(from, to)| format!("; {} before, {} after", place(from), place(to)));
@@ -60,19 +61,44 @@ pub(super) fn finish(facts: &Facts, number: u32) -> Option<Event> {
     Some(Event::on_lap(What::Finish, facts.distance(), Within::End, text))
 }
 
-pub(super) fn sentences(facts: &Facts, number: u32, title: &str, events: &[Event]) -> Vec<String> {
+pub(super) fn sentences(facts: &Facts, number: u32, title: &str) -> Vec<String> {
     let name = facts.name(number);
     let grid = facts.grid.get(&number).map(|&grid| format!(", from {} on the grid,", place(grid))).unwrap_or_default();
     let opening = match outcome(facts, number) {
         Some(outcome) => format!("In the {title}, {name}{grid} {outcome}."),
         None => format!("OpenF1 has no result for {name} in the {title}."),
     };
-    let stops: Vec<_> = events.iter().filter(|event| event.what == What::PitStop).filter_map(|stop| stop.lap).collect();
-    let stops =
-        lap_list(stops.clone()).map(|laps| format!("{} on record ({laps}).", text::count(stops.len(), "pit stop")));
+    let car = facts.timing.car(number);
+    let stops = car.in_laps(Purpose::Stop);
+    let stops = match lap_list(stops.clone()) {
+        Some(laps) => Some(format!("{} on record ({laps}).", text::count(stops.len(), "pit stop"))),
+        None => (!car.visits.is_empty()).then(|| "No pit stop on record.".into()),
+    };
     let led = race::laps_led(facts, number).map(|laps| format!("Led {laps}."));
     let cause = facts.result(number).and_then(race::exit).map(|_| "The cause is not in the data.".into());
-    [Some(opening), cause, led, stops].into_iter().flatten().collect()
+    let told = [Some(opening), cause, on_track(facts, number), led, stops];
+    told.into_iter().flatten().chain(other_visits(car)).collect()
+}
+
+/// How the finish on track differed from the result, by this car's penalty or a rival's.
+fn on_track(facts: &Facts, number: u32) -> Option<String> {
+    let involves = |it: &&Demotion| it.car == number || it.dropped_behind.iter().any(|&(car, _)| car == number);
+    let clauses: Vec<_> = facts.demotions.iter().filter(involves).map(|it| it.clause(|car| facts.name(car))).collect();
+    let clauses = Some(clauses.join("; ")).filter(|clauses| !clauses.is_empty())?;
+    let behind = facts.classified(1).and_then(|winner| {
+        let laps = facts.result(number)?.number_of_laps.filter(|&laps| Some(laps) == winner.number_of_laps)?;
+        let gap = facts.timing.order().gap(number, winner.driver_number, laps).filter(|gap| gap.0 > 0)?;
+        Some(format!(
+            "{} crossed the line {:.1} s behind {}",
+            facts.name(number),
+            gap.seconds(),
+            facts.name(winner.driver_number)
+        ))
+    });
+    Some(match behind {
+        Some(behind) => format!("{behind}; {clauses}."),
+        None => format!("{}.", text::capitalised(&clauses)),
+    })
 }
 
 /// The laps on which the car's position at the line changed, with the new one.

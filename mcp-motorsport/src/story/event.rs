@@ -24,6 +24,7 @@ pub(super) enum What {
     DeletedLap,
     Retirement,
     Disqualification,
+    Demotion,
     Finish,
 }
 

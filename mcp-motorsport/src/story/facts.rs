@@ -1,6 +1,6 @@
 //! Everything that a story is told from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
@@ -8,6 +8,7 @@ use super::clock::Clock;
 use super::event::{Event, What, Within};
 use super::rows::WeatherRow;
 use crate::laps::Timing;
+use crate::laps::demotions::Demotion;
 use crate::openf1::{ControlRow, ResultRow};
 use crate::sessions::{Field, Grid, Kind};
 
@@ -22,8 +23,7 @@ pub(super) struct Facts {
     pub clock: Clock,
     /// In order of time.
     pub control: Vec<ControlRow>,
-    /// In order of position, the unclassified last.
-    pub results: Vec<ResultRow>,
+    pub demotions: Vec<Demotion>,
     pub grid: Grid,
     /// Each car's position at the end of each lap of a race.
     pub positions: BTreeMap<u32, BTreeMap<u32, u32>>,
@@ -36,12 +36,40 @@ impl Facts {
         self.field.surname(car)
     }
 
+    /// In order of position, the unclassified last.
+    pub(super) fn results(&self) -> &[ResultRow] {
+        self.timing.results()
+    }
+
+    /// Whether race control's messages reach the end of the session, so that what they lack did not happen.
+    pub(super) fn has_every_message(&self) -> bool {
+        self.clock.is_after_the_flag(Timestamp::MAX)
+    }
+
+    /// Follows "No safety car", and the like.
+    pub(super) fn as_far_as_known(&self) -> &'static str {
+        if self.has_every_message() { "" } else { " in the messages on record, which stop before the end" }
+    }
+
+    /// The laps of a race at whose end the order is unknown.
+    pub(super) fn unplaced_laps(&self) -> Vec<u32> {
+        let leaders = self.leaders();
+        let last = self.distance().max(leaders.keys().next_back().copied()).unwrap_or_default();
+        (1..=last.min(MOST_LAPS)).filter(|lap| !leaders.contains_key(lap)).collect()
+    }
+
+    /// The cars that were entered or on the grid, but have no row in a result that has others.
+    pub(super) fn absent(&self) -> BTreeSet<u32> {
+        let entered = self.field.numbers().chain(self.grid.keys().copied());
+        entered.filter(|&car| self.result(car).is_none() && !self.results().is_empty()).collect()
+    }
+
     pub(super) fn result(&self, car: u32) -> Option<&ResultRow> {
-        self.results.iter().find(|row| row.driver_number == car)
+        self.results().iter().find(|row| row.driver_number == car)
     }
 
     pub(super) fn classified(&self, position: u32) -> Option<&ResultRow> {
-        self.results.iter().find(|row| row.position == Some(position) && row.dsq != Some(true))
+        self.results().iter().find(|row| row.position == Some(position) && row.dsq != Some(true))
     }
 
     pub(super) fn on_pole(&self) -> Option<u32> {
@@ -60,7 +88,7 @@ impl Facts {
 
     /// The length of the race, as run.
     pub(super) fn distance(&self) -> Option<u32> {
-        self.results.iter().filter_map(|row| row.number_of_laps).max()
+        self.results().iter().filter_map(|row| row.number_of_laps).max()
     }
 
     /// Race control's messages with their times.

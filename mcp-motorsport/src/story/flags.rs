@@ -6,7 +6,7 @@ use mcp_common::text::capitalised;
 
 use super::event::{Event, What, Within};
 use super::facts::Facts;
-use crate::laps::neutralisations::{Neutralised, Period, periods};
+use crate::laps::neutralisations::{Neutralised, Period};
 
 /// Yellow flags closer together than this are for one incident.
 const ONE_INCIDENT: SignedDuration = SignedDuration::from_secs(45);
@@ -26,11 +26,14 @@ fn shown<'a>(facts: &'a Facts, flag: &'a str) -> impl Iterator<Item = Timestamp>
 
 pub(super) fn events(facts: &Facts) -> Vec<Event> {
     let is_race = facts.kind.is_race();
-    let periods = periods(&facts.control);
+    let periods = facts.timing.periods();
     let counted = periods.iter().filter(|period| !(is_race && facts.clock.is_after_the_flag(period.start.at)));
     let mut events: Vec<_> = counted.map(|period| neutralisation(facts, period)).collect();
     if is_race {
-        events.extend(unannounced_stoppages(facts, &periods));
+        events.extend(unannounced_stoppages(facts, periods));
+        events.extend(facts.timing.suspended_start().map(|at| {
+            Event::on_lap(What::Notice, None, Within::At(at), "The start was suspended with a red flag, before lap 1")
+        }));
     } else {
         events.extend(starts_and_ends(facts));
         events.extend(yellows(facts));
@@ -134,9 +137,11 @@ pub(super) fn sentence(facts: &Facts, events: &[Event]) -> Option<String> {
             _ => text::count(found.len(), name),
         })
     });
-    match told.collect::<Vec<_>>().join("; ") {
+    let suspended = facts.timing.suspended_start().map(|_| "the start was suspended".to_owned());
+    match suspended.into_iter().chain(told).collect::<Vec<_>>().join("; ") {
         told if !told.is_empty() => Some(format!("{}.", capitalised(&told))),
         _ if facts.control.is_empty() => None,
-        _ => Some(if facts.kind.is_race() { "No safety car or red flag." } else { "No red flag." }.into()),
+        _ if facts.kind.is_race() => Some(format!("No safety car or red flag{}.", facts.as_far_as_known())),
+        _ => Some(format!("No red flag{}.", facts.as_far_as_known())),
     }
 }

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use futures_util::future::{join, join5};
+use futures_util::future::{join, join3};
 use mcp_common::Result;
 
 use super::clock::Clock;
 use super::facts::{Facts, MOST_LAPS};
 use super::rows::{RadioRow, WeatherRow};
 use crate::laps::Timing;
+use crate::laps::build;
+use crate::laps::demotions::demotions;
 use crate::laps::load::{rows, shortfall, tables};
-use crate::laps::{build, visits};
 use crate::openf1::{self, OpenF1, Row, Scope};
 use crate::sessions::{self, Field, Resolved};
 
@@ -22,25 +23,20 @@ async fn table_in<R: Row>(openf1: &OpenF1, scope: Option<Scope>) -> Result<Arc<V
     }
 }
 
-/// Only one driver's race needs the tyres. They then tell whether the pit table and the weather are worth a request.
+/// One driver's race goes without the weather if every car ran dry-weather tyres, which saves a request.
 pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, car: Option<u32>) -> Result<Facts> {
     let (scope, kind) = (found.scope(), found.session.kind);
     let is_race = kind.is_race();
-    let racer = car.filter(|_| is_race);
-    let stops = racer.map(|_| scope);
-    let grid = sessions::grid(openf1, found);
-    let (laps, results, control, grid, stints) =
-        join5(openf1.table(scope), openf1.table(scope), openf1.table(scope), grid, table_in(openf1, stops)).await;
-    let unread = Ok(Arc::default());
-    let first = build::timing(kind, tables(&laps, &stints, &unread, &results, &control));
-    let in_doubt = racer.is_some_and(|car| !visits::are_plain(first.car(car)));
-    let on_slicks = racer.is_some() && all_on_slicks(&first);
-    let (pits, weather) = join(
-        table_in(openf1, in_doubt.then_some(scope)),
-        table_in::<WeatherRow>(openf1, (!on_slicks).then_some(scope)),
+    let race = is_race.then_some(scope);
+    let ((laps, results, control), (grid, (stints, pits))) = join(
+        join3(openf1.table(scope), openf1.table(scope), openf1.table(scope)),
+        join(sessions::grid(openf1, found), join(table_in(openf1, race), table_in(openf1, race))),
     )
     .await;
     let tables = tables(&laps, &stints, &pits, &results, &control);
+    let timing = build::timing(kind, tables);
+    let on_slicks = car.is_some() && is_race && all_on_slicks(&timing);
+    let weather = table_in::<WeatherRow>(openf1, (!on_slicks).then_some(scope)).await;
     if tables.laps.is_empty() && tables.results.is_empty() && tables.control.is_empty() {
         let failure = results.and(control).and(laps).err().map(|error| found.failed(error));
         return Err(failure.unwrap_or_else(|| openf1::has_no("result, laps or messages", &found.title())));
@@ -53,19 +49,16 @@ pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, c
             shortfall(&control, "race control messages", "flags, safety cars, penalties and deleted laps are unknown"),
             shortfall(&laps, "laps", without_laps),
             shortfall(&weather, "weather", "rain is unknown").filter(|_| !on_slicks),
-            on_slicks.then(|| "Nobody ran wet-weather tyres. The story without `driver` has the weather.".into()),
             shortfall(&grid, "starting grid", "places gained are unknown").filter(|_| is_race),
-            stops.and_then(|_| shortfall(&stints, "stints", "tyres are unknown")),
+            shortfall(&stints, "stints", "tyres are unknown").filter(|_| is_race && car.is_some()),
+            shortfall(&pits, "pit stops", "in-laps are inferred from out-laps").filter(|_| pits.is_err()),
         ]
         .into_iter()
         .flatten(),
     );
 
-    let timing = if in_doubt { build::timing(kind, tables) } else { first };
-    let (mut control, mut results, mut weather) =
-        (tables.control.to_vec(), tables.results.to_vec(), rows(&weather).to_vec());
+    let (mut control, mut weather) = (tables.control.to_vec(), rows(&weather).to_vec());
     control.sort_by_key(|row| row.date);
-    results.sort_by_key(|row| (row.position.is_none(), row.position));
     weather.sort_by_key(|row| row.date);
     let laps: Vec<_> = timing.cars().flat_map(|(_, car)| &car.laps).collect();
     Ok(Facts {
@@ -74,16 +67,16 @@ pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, c
         clock: Clock::new((found.session.start, found.session.end), &laps, &control),
         positions: if is_race { positions(&timing) } else { BTreeMap::new() },
         grid: sessions::slots(rows(&grid)),
+        demotions: if is_race { demotions(&timing) } else { Vec::new() },
         timing,
         control,
-        results,
         weather,
     })
 }
 
 /// Whether every set of every car is known to be a dry-weather one.
 fn all_on_slicks(timing: &Timing) -> bool {
-    let mut sets = timing.cars().flat_map(|(_, car)| &car.sets);
+    let mut sets = timing.cars().flat_map(|(_, car)| &car.stints);
     timing.has_stints() && sets.all(|set| set.compound.is_some() && !set.is_wet())
 }
 

@@ -5,6 +5,7 @@ use mcp_common::text;
 use super::event::{Event, What, Within, place};
 use super::facts::Facts;
 use crate::laps::lap_list;
+use crate::laps::visits::Purpose;
 use crate::millis::Millis;
 use crate::openf1::ResultRow;
 
@@ -38,7 +39,7 @@ fn moves(facts: &Facts, position: impl Fn(u32) -> Option<u32>) -> Vec<Move> {
 
 /// The biggest gains and losses among the finishers, with any who tie for the last place on either list.
 pub(super) fn movers(facts: &Facts) -> Vec<Move> {
-    let finished = |car| facts.result(car).filter(|row| row.dnf != Some(true) && row.dsq != Some(true))?.position;
+    let finished = |car| facts.result(car).filter(|row| row.is_finisher())?.position;
     let mut moves = moves(facts, finished);
     let least_gain = moves.get(MOVERS - 1).map_or(1, Move::gain).max(1);
     let least_loss = moves.iter().rev().nth(MOVERS - 1).map_or(-1, Move::gain).min(-1);
@@ -70,7 +71,8 @@ pub(super) fn lead_changes(facts: &Facts) -> Vec<Event> {
     let leaders: Vec<_> = facts.on_pole().map(|car| (0, car)).into_iter().chain(facts.leaders()).collect();
     let change = |(&(before, old), &(lap, new)): (&(u32, u32), &(u32, u32))| {
         let car = facts.timing.car(old);
-        let entered = (before..=lap).rfind(|&lap| car.lap(lap).is_some_and(|lap| lap.in_lap));
+        let visits = car.visits.iter().filter(|visit| visit.purpose != Purpose::BehindSafetyCar);
+        let entered = visits.map(|visit| visit.lap).rfind(|visit| (before..=lap).contains(visit));
         let how = if car.retired && car.laps_completed.is_some_and(|laps| laps < lap) {
             ", who retired".into()
         } else {
@@ -102,7 +104,11 @@ pub(super) fn exit(row: &ResultRow) -> Option<String> {
         None => String::new(),
     };
     let classified = row.position.map(|position| format!(" (classified {})", place(position))).unwrap_or_default();
-    (row.dnf == Some(true)).then(|| format!("retired{when}{classified}"))
+    match (row.dnf, row.position) {
+        (Some(true), _) => Some(format!("retired{when}{classified}")),
+        (Some(false), None) => Some(format!("was not classified{when}")),
+        _ => None,
+    }
 }
 
 /// Retirements, non-starts and disqualifications.
@@ -119,12 +125,12 @@ pub(super) fn exits(facts: &Facts) -> Vec<Event> {
         };
         Some(event.about([row.driver_number]))
     };
-    facts.results.iter().filter_map(event).collect()
+    facts.results().iter().filter_map(event).collect()
 }
 
 /// "2.366 s" or "1 lap" behind the winner.
 pub(super) fn gap(row: &ResultRow) -> Option<String> {
-    let timed = row.gap_to_leader.as_f64().and_then(Millis::from_seconds);
+    let timed = row.gap();
     let lapped = || Some(row.gap_to_leader.as_str()?.trim_start_matches('+').to_lowercase());
     timed.map(Millis::in_words).or_else(lapped)
 }
@@ -152,6 +158,28 @@ pub(super) fn outcome(facts: &Facts, race: &str) -> Option<String> {
         third.unwrap_or_default(),
         demoted.unwrap_or_default()
     ))
+}
+
+/// What the result changed of the finish on track.
+pub(super) fn demotions(facts: &Facts) -> impl Iterator<Item = Event> {
+    facts.demotions.iter().map(|demotion| {
+        let text = text::capitalised(&demotion.clause(|car| facts.name(car)));
+        let cars = demotion.dropped_behind.iter().map(|&(car, _)| car).chain([demotion.car]);
+        Event::on_lap(What::Demotion, facts.distance(), Within::AfterTheFlag, text).about(cars)
+    })
+}
+
+/// "2 lead changes.", with no claim about the laps on which the order is unknown.
+pub(super) fn lead(facts: &Facts, changes: usize) -> Option<String> {
+    let (leaders, unplaced) = (facts.leaders(), facts.unplaced_laps().len());
+    let (leader, known) = (facts.name(*leaders.values().next()?), leaders.len());
+    let partly = format!("{known} of {}", text::count(known + unplaced, "lap"));
+    Some(match (changes, unplaced) {
+        (0, 0) => format!("{leader} led every lap on record."),
+        (0, _) => format!("{leader} led wherever the order is known, which is on {partly}."),
+        (_, 0) => format!("{}.", text::count(changes, "lead change")),
+        _ => format!("The order is known on {partly}, which show {}.", text::count(changes, "lead change")),
+    })
 }
 
 pub(super) fn finish(facts: &Facts) -> Option<Event> {

@@ -6,7 +6,7 @@ use crate::millis::Millis;
 
 /// The official times of one phase, quickest first.
 fn ranking(facts: &Facts, phase: usize) -> Vec<(Millis, u32)> {
-    let counted = facts.results.iter().filter(|row| row.dsq != Some(true));
+    let counted = facts.results().iter().filter(|row| row.dsq != Some(true));
     let mut times: Vec<_> = counted.filter_map(|row| Some(((*row.times().get(phase)?)?, row.driver_number))).collect();
     // Stable, so that the result's order settles a dead heat.
     times.sort_by_key(|(time, _)| *time);

@@ -1,15 +1,18 @@
 //! Rain and temperatures while a session ran.
 
 use jiff::{SignedDuration, Timestamp};
+use mcp_common::text;
 
 use super::clock::time_utc;
-use super::event::{Event, What};
+use super::event::{Event, What, Within};
 use super::facts::Facts;
 use super::flags::minutes;
 use super::rows::WeatherRow;
+use crate::laps::Car;
 
 /// The gauge flickers in light rain, so a shorter break than this does not end a shower.
 const SHORTEST_BREAK: SignedDuration = SignedDuration::from_mins(6);
+const MOST_NAMED: usize = 3;
 const READING_INTERVAL: SignedDuration = SignedDuration::from_mins(1);
 
 /// Readings run from an hour before a session until after it. Those of a delayed start count.
@@ -38,21 +41,44 @@ fn span(facts: &Facts, (first, last): (Timestamp, Timestamp)) -> String {
     }
 }
 
+/// The first lap on wet-weather tyres and who ran them, if the station had not yet seen rain. It stands at one point of the lap.
+fn early_wet_tyres(facts: &Facts) -> Option<(u32, String)> {
+    let first_wet = |car: &Car| car.stints.iter().find(|stint| stint.is_wet()).map(|stint| *stint.laps.start());
+    let cars = || facts.timing.cars().filter(|_| facts.kind.is_race());
+    let lap = cars().filter_map(|(_, car)| first_wet(car)).min()?;
+    let names: Vec<_> = cars().filter(|(_, car)| first_wet(car) == Some(lap)).map(|(car, _)| facts.name(car)).collect();
+    let who = if names.len() > MOST_NAMED { text::count(names.len(), "car") } else { text::list(names) };
+    let is_seen = showers(facts).first().is_some_and(|&(first, _)| facts.clock.lap_at(first) <= Some(lap));
+    (!is_seen).then_some((lap, who))
+}
+
 pub(super) fn events(facts: &Facts) -> Vec<Event> {
+    let tyres = early_wet_tyres(facts)
+        .map(|(lap, who)| Event::on_lap(What::Rain, Some(lap), Within::Opening, format!("{who} on wet-weather tyres")));
+    let source = if tyres.is_some() { " at the weather station" } else { "" };
     let event = |shower: (Timestamp, Timestamp)| {
         let lap = (shower.0 < facts.clock.start && shower.1 >= facts.clock.start).then_some(1);
         let [from, to] = [shower.0, shower.1].map(time_utc);
         let when = if from == to { from } else { format!("{from} to {to}") };
-        facts.event(What::Rain, shower.0, lap, format!("Rain {} ({when} UTC)", span(facts, shower)))
+        facts.event(What::Rain, shower.0, lap, format!("Rain{source} {} ({when} UTC)", span(facts, shower)))
     };
-    showers(facts).into_iter().map(event).collect()
+    tyres.into_iter().chain(showers(facts).into_iter().map(event)).collect()
 }
 
 /// `None` without readings, which is not the same as dry.
 pub(super) fn sentence(facts: &Facts) -> Option<String> {
     readings(facts).find(|row| row.rainfall.is_some())?;
     let spans: Vec<_> = showers(facts).into_iter().map(|shower| span(facts, shower)).collect();
-    let rain = if spans.is_empty() { "No rain".into() } else { format!("Rain {}", spans.join(", then ")) };
+    let rain = match (early_wet_tyres(facts), spans.join(", then ")) {
+        (None, spans) if spans.is_empty() => "No rain".into(),
+        (None, spans) => format!("Rain {spans}"),
+        (Some((lap, who)), spans) if spans.is_empty() => {
+            format!("Wet-weather tyres from lap {lap} ({who}), though the weather station shows no rain")
+        }
+        (Some((lap, who)), spans) => {
+            format!("Wet by lap {lap}, with {who} on wet-weather tyres; the weather station shows rain {spans}")
+        }
+    };
     let range = |name, value: fn(&WeatherRow) -> Option<f64>| {
         // A sensor that drops out reads zero.
         let values = || readings(facts).filter_map(value).filter(|degrees| *degrees > 0.0).map(f64::round);

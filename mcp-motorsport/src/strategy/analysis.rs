@@ -1,14 +1,13 @@
 //! Every car's strategy in one session, as plain values.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::pace::{self, Conditions, Fuel};
 use super::places::{self, Around};
 use super::plan::{self, Plan, Run};
 use super::undercuts::{self, Undercut};
 use crate::laps::Timing;
-use crate::laps::build::Tables;
-use crate::laps::neutralisations::{self, Period};
 use crate::laps::order::Order;
 use crate::laps::visits::Visit;
 use crate::millis::Millis;
@@ -21,7 +20,7 @@ pub(super) struct Analysis {
     /// By car and in-lap.
     pub places: BTreeMap<(u32, u32), Around>,
     pub conditions: Conditions,
-    pub periods: Vec<Period>,
+    pub timing: Arc<Timing>,
     /// `None` where nobody runs long enough for pace to mean anything.
     pub fuel: Option<Fuel>,
 }
@@ -37,10 +36,9 @@ pub(super) struct Compound<'a> {
 }
 
 impl Analysis {
-    /// Laps come from `timing`; those in `tables` are not read.
-    pub(super) fn new(kind: Kind, year: u16, timing: &Timing, tables: Tables) -> Self {
-        let periods = neutralisations::periods(tables.control);
-        let mut plans = plan::plans(timing, tables.results, kind.is_race());
+    pub(super) fn new(kind: Kind, year: u16, shared: Arc<Timing>) -> Self {
+        let timing = &*shared;
+        let mut plans = plan::plans(timing);
         let distance = plans.iter().flat_map(|plan| &plan.runs).map(|run| *run.stint.laps.end()).max();
         let fuel = Fuel::assumed(kind, year, distance.unwrap_or_default());
         let conditions = fuel.filter(|_| kind.is_race()).map(|fuel| Conditions::new(timing, fuel)).unwrap_or_default();
@@ -52,7 +50,7 @@ impl Analysis {
         let order = if kind.is_race() { Order::new(timing) } else { Order::default() };
         let undercuts = undercuts::find(&plans, &order, timing, &conditions);
         let places = places::around_stops(&plans, &order, timing);
-        Self { plans, undercuts, places, conditions, periods, fuel }
+        Self { plans, undercuts, places, conditions, timing: shared, fuel }
     }
 
     pub(super) fn stops(&self) -> impl Iterator<Item = (u32, &Visit)> {

@@ -102,6 +102,10 @@ impl View<'_> {
         self.analysis.stops().filter(|&(car, _)| self.shows(car))
     }
 
+    pub(super) fn visits(&self) -> impl Iterator<Item = (u32, &Visit)> {
+        self.plans().flat_map(|plan| plan.visits.iter().map(|visit| (plan.car, visit)))
+    }
+
     pub(super) fn undercuts(&self) -> impl Iterator<Item = &Undercut> {
         self.analysis.undercuts.iter().filter(|undercut| self.shows(undercut.car) || self.shows(undercut.rival))
     }

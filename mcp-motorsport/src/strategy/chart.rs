@@ -15,6 +15,7 @@ pub(super) fn stints(view: &View) -> Chart {
             name: match plan.position {
                 Some(position) => format!("{name}  P{position}"),
                 None if is_race && plan.retired => format!("{name}  DNF"),
+                None if plan.disqualified => format!("{name}  DSQ"),
                 None => name,
             },
             colour: Some(Livery::in_field(view.field, plan.car).colour),
@@ -29,7 +30,7 @@ pub(super) fn stints(view: &View) -> Chart {
         return chart;
     }
     let last = view.plans().flat_map(|plan| &plan.runs).map(|run| *run.stint.laps.end()).max();
-    shading::of_field(chart, &view.analysis.periods, last.unwrap_or_default())
+    shading::of_field(chart, view.analysis.timing.periods(), last.unwrap_or_default())
 }
 
 fn bar(run: &Run) -> Bar {

@@ -25,7 +25,7 @@ pub(super) async fn analysis(openf1: &OpenF1, found: &mut Resolved) -> Result<An
         Ok(timing) => timing,
         Err(error) => {
             let timing = build::timing(kind, tables);
-            if !timing.has_stints() {
+            if !timing.has_stints() && tables.pits.is_empty() {
                 return Err(error);
             }
             let cause = load::cause(&error);
@@ -38,5 +38,5 @@ pub(super) async fn analysis(openf1: &OpenF1, found: &mut Resolved) -> Result<An
     if !(timing.has_stints() || kind.is_race()) {
         return Err(stints.map_or_else(|error| found.failed(error), |_| openf1::has_no("stints", &found.title())));
     }
-    Ok(Analysis::new(kind, found.meeting.year, &timing, tables))
+    Ok(Analysis::new(kind, found.meeting.year, timing))
 }

@@ -6,7 +6,7 @@ use super::answer::View;
 use super::pace::{FEWEST_FOR_DEGRADATION, SECONDS_PER_KG, Withheld};
 use super::plan::{Plan, Run};
 use super::undercuts::{LATEST_REPLY, RANGE};
-use crate::laps::lap_list;
+use crate::laps::{doubts, lap_list};
 
 pub(super) fn notes(view: &View) -> impl Iterator<Item = String> {
     let has_ages = runs(view).any(|run| run.stint.age_at_start.is_some_and(|age| age > 0));
@@ -24,9 +24,19 @@ pub(super) fn notes(view: &View) -> impl Iterator<Item = String> {
         who(view, unknown).map(|who| format!("OpenF1 lacks a stint or its compound for {who}; it is not guessed."));
     let missing = who(view, |plan| !plan.missing_laps.is_empty())
         .map(|who| format!("OpenF1 lacks some laps of {who}; figures rest on the others."));
-    [method(view), withheld(view), weather(view), undercuts, places(view), stop_times(view), unknown, missing, ages]
-        .into_iter()
-        .flatten()
+    let cars: Vec<_> = view.plans().map(|plan| (view.name(plan.car), view.analysis.timing.car(plan.car))).collect();
+    let others = [
+        method(view),
+        withheld(view),
+        weather(view),
+        undercuts,
+        places(view),
+        stop_times(view),
+        unknown,
+        missing,
+        ages,
+    ];
+    doubts::notes(&cars).into_iter().chain(others.into_iter().flatten())
 }
 
 fn runs<'a>(view: &'a View) -> impl Iterator<Item = &'a Run> {

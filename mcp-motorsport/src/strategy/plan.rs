@@ -4,7 +4,6 @@ use super::pace::Pace;
 use crate::laps::stints::Stint;
 use crate::laps::visits::{Purpose, Visit};
 use crate::laps::{Car, Timing};
-use crate::openf1::ResultRow;
 
 #[derive(Debug)]
 pub(super) struct Run {
@@ -23,6 +22,7 @@ pub(super) struct Plan {
     pub car: u32,
     pub position: Option<u32>,
     pub retired: bool,
+    pub disqualified: bool,
     /// In a race they cover every lap driven, with no compound where the feed has none.
     pub runs: Vec<Run>,
     pub visits: Vec<Visit>,
@@ -40,17 +40,15 @@ impl Plan {
 }
 
 /// The cars that ran, in the order of the result.
-pub(super) fn plans(timing: &Timing, results: &[ResultRow], is_race: bool) -> Vec<Plan> {
-    let plan = |(number, car): (u32, &Car)| {
-        let stints = if is_race { &car.sets } else { &car.stints };
-        Plan {
-            car: number,
-            position: results.iter().find(|row| row.driver_number == number).and_then(|row| row.position),
-            retired: car.retired,
-            runs: stints.iter().cloned().map(|stint| Run { stint, pace: Pace::default() }).collect(),
-            visits: car.visits.clone(),
-            missing_laps: if timing.has_laps() { car.missing_laps() } else { Vec::new() },
-        }
+pub(super) fn plans(timing: &Timing) -> Vec<Plan> {
+    let plan = |(number, car): (u32, &Car)| Plan {
+        car: number,
+        position: timing.results().iter().find(|row| row.driver_number == number).and_then(|row| row.position),
+        retired: car.retired,
+        disqualified: car.disqualified,
+        runs: car.stints.iter().cloned().map(|stint| Run { stint, pace: Pace::default() }).collect(),
+        visits: car.visits.clone(),
+        missing_laps: if timing.has_laps() { car.missing_laps() } else { Vec::new() },
     };
     let mut plans: Vec<_> = timing.cars().map(plan).filter(|plan| !plan.runs.is_empty()).collect();
     plans.sort_by_key(|plan| plan.position.unwrap_or(u32::MAX));

@@ -24,8 +24,12 @@ pub(super) fn summary(view: &View) -> String {
         match view.plans().find(|plan| plan.car == driver.number) {
             None => format!("OpenF1 has no stints for {name}{place}."),
             Some(plan) if is_race => {
-                let retired = if plan.retired { ", and retired" } else { "" };
-                format!("{name} ran {}{place}, with {}{retired}.", stints(plan), stops(plan))
+                let exit = match (plan.disqualified, plan.retired) {
+                    (true, _) => ", and was disqualified",
+                    (_, true) => ", and retired",
+                    _ => "",
+                };
+                format!("{name} ran {}{place}, with {}{exit}.", stints(plan), stops(plan))
             }
             Some(plan) => format!("{name} ran {}{place}.", stints(plan)),
         }
@@ -53,8 +57,7 @@ pub(super) fn summary(view: &View) -> String {
         quickest(view),
         neutralised(view, Neutralised::SafetyCar),
         neutralised(view, Neutralised::VirtualSafetyCar),
-        not_stops(view, Purpose::RedFlagChange, "Tyres changed under a red flag"),
-        not_stops(view, Purpose::NoChange, "Through the pit lane with no tyre change on record"),
+        not_stops(view),
         degradation(view),
         undercuts(view),
     ];
@@ -145,7 +148,7 @@ fn by_lap<'a>(view: &View, visits: impl Iterator<Item = (u32, &'a Visit)>) -> Op
 
 fn neutralised(view: &View, cause: Neutralised) -> Option<String> {
     view.stops().next()?;
-    view.analysis.periods.iter().find(|period| period.cause == cause)?;
+    view.analysis.timing.periods().iter().find(|period| period.cause == cause)?;
     let who = by_lap(view, view.stops().filter(|(_, stop)| stop.under == Some(cause)));
     let nobody = || match view.drivers {
         [] => "Nobody stopped".into(),
@@ -157,10 +160,12 @@ fn neutralised(view: &View, cause: Neutralised) -> Option<String> {
     })
 }
 
-fn not_stops(view: &View, purpose: Purpose, what: &str) -> Option<String> {
-    let visits = view.plans().flat_map(|plan| plan.visits.iter().map(|visit| (plan.car, visit)));
-    let who = by_lap(view, visits.filter(|(_, visit)| visit.purpose == purpose))?;
-    Some(format!("{what}, which is no pit stop: {who}."))
+fn not_stops(view: &View) -> Option<String> {
+    let told = Purpose::NOT_STOPS.into_iter().filter_map(|purpose| {
+        let who = by_lap(view, view.visits().filter(|(_, visit)| visit.purpose == purpose))?;
+        Some(format!("{}, which is no pit stop: {who}.", text::capitalised(purpose.deed())))
+    });
+    Some(told.collect::<Vec<_>>().join(" ")).filter(|told| !told.is_empty())
 }
 
 fn degradation(view: &View) -> Option<String> {

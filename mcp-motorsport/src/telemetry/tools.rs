@@ -91,9 +91,7 @@ impl Tools {
 impl Tools {
     /// Each lap's car data takes a request, so a table is saved where it cannot change which laps they are.
     async fn lean_timing(&self, found: &mut Resolved, cars: &[u32], only_best_laps: bool) -> Result<Option<Timing>> {
-        if found.session.kind.is_race() {
-            lean::single_laps(&self.openf1, found).await.map(Some)
-        } else if only_best_laps {
+        if only_best_laps && !found.session.kind.is_race() {
             lean::official_laps(&self.openf1, found, cars).await
         } else {
             Ok(None)

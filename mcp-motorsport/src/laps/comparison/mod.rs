@@ -2,16 +2,17 @@
 
 mod wording;
 
-use mcp_common::{Answer, Table};
+use mcp_common::{Answer, Table, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::caveats::caveats;
+use super::demotions::demotions;
 use super::gaps::{self, Gap};
 use super::model::{Car, Part, Timed, Timing};
 use super::track_gap::{GapsRow, TrackGap};
 use crate::millis::Millis;
-use crate::sessions::{Driver, Entrant, Resolved};
+use crate::sessions::{Driver, Entrant, Field, Resolved};
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Comparison {
@@ -67,7 +68,13 @@ struct Pair<'a> {
     part: Part,
 }
 
-pub(super) fn answer(found: &Resolved, timing: &Timing, drivers: [&Driver; 2], part: Part) -> Answer<Comparison> {
+pub(super) fn answer(
+    found: &Resolved,
+    field: &Field,
+    timing: &Timing,
+    drivers: [&Driver; 2],
+    part: Part,
+) -> Answer<Comparison> {
     let kind = found.session.kind;
     let cars = drivers.map(|driver| timing.car(driver.number));
     let pair = Pair { found, names: drivers.map(|driver| driver.surname.as_str()), cars, part };
@@ -105,7 +112,11 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, drivers: [&Driver; 2], p
     let summary = if is_comparable { pair.summary(basis, &gaps, &best_laps) } else { pair.why_not(basis) };
     let summary = [summary].into_iter().chain(on_track.sentence(pair.names[0])).collect::<Vec<_>>().join(" ");
     let caveats = [0, 1].map(|side| caveats(timing, cars[side], pair.names[side], kind.is_race()));
+    let name = |car| field.surname(car);
+    let demoted = if kind.is_race() { demotions(timing) } else { Vec::new() };
+    let demoted = demoted.iter().filter(|it| drivers.iter().any(|driver| driver.number == it.car));
     Answer::new(summary, data)
+        .notes(demoted.map(|it| format!("{}.", text::capitalised(&it.clause(name)))))
         .notes(found.notes.clone())
         .notes(pair.laps_used(basis))
         .notes(caveats.concat())
