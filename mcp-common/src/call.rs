@@ -105,6 +105,15 @@ pub fn time_left() -> Duration {
     Call::current().deadline.saturating_duration_since(Instant::now())
 }
 
+/// Adds a note to this call's answer, once, from code that has no answer at hand.
+pub fn note(text: String) {
+    let call = Call::current();
+    let notes = &mut call.record().notes;
+    if !notes.contains(&text) {
+        notes.push(text);
+    }
+}
+
 /// Names what matters in this answer. The subscribers of a resource that reads this tool are told when it changes.
 pub fn fingerprint(essence: impl Hash) {
     Call::current().record().fingerprint = Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(essence));

@@ -8,13 +8,18 @@ use crate::sessions::places;
 
 impl Circuit {
     fn own_names(&self) -> Vec<&str> {
-        let own = [self.name.as_str(), self.id.as_str(), self.location.locality.as_str()];
-        [&own, places::circuit_names_by_id(&self.id).as_slice()].concat()
+        let own = [self.name.as_str(), self.id.as_str()].into_iter().chain(self.location.locality.as_deref());
+        own.chain(places::circuit_names_by_id(&self.id)).collect()
     }
 
     fn country_names(&self) -> Vec<&str> {
-        let country = self.location.country.as_str();
+        let Some(country) = self.location.country.as_deref() else { return Vec::new() };
         [&[country], places::country_names_by_name(country).as_slice()].concat()
+    }
+
+    /// The most exact that is on record.
+    fn place(&self) -> &str {
+        self.location.locality.as_ref().or(self.location.country.as_ref()).unwrap_or(&self.id)
     }
 
     pub(crate) fn names(&self) -> Vec<&str> {
@@ -34,8 +39,7 @@ pub(crate) fn race_named<'a>(season: &'a [Race], name: &str, notes: &mut Vec<Str
         let listed = listed.join(", ");
         return Err(Error::caller(format!("No Grand Prix held in {year} is called {name:?}. There are: {listed}.")));
     };
-    let describe =
-        |race: &Race| format!("the {} ({}, round {})", race.name, race.circuit.location.locality, race.round);
+    let describe = |race: &Race| format!("the {} ({}, round {})", race.name, race.circuit.place(), race.round);
     let bears_the_name = |race: &&Race| {
         let countries = race.circuit.country_names();
         let own = countries.iter().any(|country| names::same(country, &race.name));
@@ -66,7 +70,7 @@ pub(crate) fn circuit_named<'a>(
     let mut circuits: Vec<_> = circuits.into_iter().collect();
     circuits.sort_by_key(|circuit| &circuit.id);
     circuits.dedup_by_key(|circuit| &circuit.id);
-    let describe = |circuit: &Circuit| format!("{} ({})", circuit.name, circuit.location.locality);
+    let describe = |circuit: &Circuit| format!("{} ({})", circuit.name, circuit.place());
     match names::best_fits(name, circuits, Circuit::names) {
         Some((fit, found)) if found.len() == 1 => {
             if fit >= Fit::Prefixes {
@@ -94,7 +98,7 @@ mod tests {
                 |(id, name, locality)| Circuit {
                     id: id.into(),
                     name: name.into(),
-                    location: Location { locality: locality.into(), country: "Spain".into() },
+                    location: Location { locality: Some(locality.into()), country: Some("Spain".into()) },
                 },
             );
         let refusal = circuit_named(&circuits, "Barcelona", &mut Vec::new()).unwrap_err().to_string();

@@ -45,6 +45,8 @@ struct Page<T> {
     /// Of innermost rows, on all pages.
     total: usize,
     items: Vec<T>,
+    /// How many items could not be read.
+    skipped: usize,
 }
 
 #[derive(Clone)]
@@ -64,6 +66,14 @@ impl Jolpica {
         }
         let offsets = (PAGE_ROWS..first.total).step_by(PAGE_ROWS);
         let rest = try_join_all(offsets.map(|offset| self.page::<T>(path, offset))).await?;
+        let skipped = first.skipped + rest.iter().map(|page| page.skipped).sum::<usize>();
+        if skipped > 0 {
+            let rows = text::count(skipped, "row");
+            call::note(format!(
+                "{rows} of Jolpica's {} could not be read, so lists and counts may be short.",
+                T::PLACE[1]
+            ));
+        }
         let mut merged: Vec<T> = Vec::new();
         for item in std::iter::once(&first).chain(&rest).flat_map(|page| page.items.iter().cloned()) {
             let apart = match merged.last_mut() {
@@ -144,10 +154,15 @@ fn read_page<T: Listed>(reply: &Reply) -> Result<Page<T>> {
     let Envelope { data } = reply.json()?;
     let [table, list] = T::PLACE;
     let unreadable = |error| reply.error(format!("sent {list} that cannot be read: {error}."));
-    Ok(Page {
-        total: number(&data["total"]).map_err(unreadable)?,
-        items: Vec::deserialize(&data[table][list]).map_err(unreadable)?,
-    })
+    let total = number(&data["total"]).map_err(unreadable)?;
+    let sent = &data[table][list];
+    let each = sent.as_array().map_or(&[][..], Vec::as_slice);
+    let items: Vec<T> = each.iter().filter_map(|item| T::deserialize(item).ok()).collect();
+    // An item that cannot be read costs only itself. When most cannot be, the strict parser says why.
+    if items.len() * 2 > each.len() {
+        return Ok(Page { total, skipped: each.len() - items.len(), items });
+    }
+    Ok(Page { total, items: Vec::deserialize(sent).map_err(unreadable)?, skipped: 0 })
 }
 
 #[cfg(test)]

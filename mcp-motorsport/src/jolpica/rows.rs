@@ -21,6 +21,10 @@ pub(crate) fn optional_number<'de, D: Deserializer<'de>, T: FromStr>(from: D) ->
     Ok(Option::<String>::deserialize(from)?.and_then(|text| text.parse().ok()))
 }
 
+fn race_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    Ok(Option::deserialize(from)?.unwrap_or_else(|| "unnamed Grand Prix".into()))
+}
+
 fn lap_time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Millis>, D::Error> {
     Ok(Option::<String>::deserialize(from)?.as_deref().and_then(Millis::parse))
 }
@@ -33,7 +37,7 @@ pub(crate) struct Race {
     pub year: u16,
     #[serde(rename = "round", deserialize_with = "number")]
     pub round: u32,
-    #[serde(rename = "raceName")]
+    #[serde(rename = "raceName", deserialize_with = "race_name")]
     pub name: String,
     #[serde(flatten)]
     pub start: Start,
@@ -123,7 +127,7 @@ pub(crate) struct Circuit {
     pub id: String,
     #[serde(rename = "circuitName")]
     pub name: String,
-    #[serde(rename = "Location")]
+    #[serde(rename = "Location", default)]
     pub location: Location,
 }
 
@@ -131,10 +135,10 @@ impl Listed for Circuit {
     const PLACE: [&'static str; 2] = ["CircuitTable", "Circuits"];
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub(crate) struct Location {
-    pub locality: String,
-    pub country: String,
+    pub locality: Option<String>,
+    pub country: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

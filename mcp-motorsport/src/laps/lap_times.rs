@@ -65,7 +65,7 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, driver: &Driver) -> Answ
             "tyre_age_laps is the laps that the set had done before that lap: a new set starts at 0, a used one higher."
                 .to_owned()
         }))
-        .notes(no_tyre.map(|laps| format!("OpenF1 has no tyre compound that can be placed on {laps}.")))
+        .notes(no_tyre.map(|laps| format!("OpenF1 has no tyre compound for {laps}.")))
         .notes(
             has_garage_time.then(|| "The times of in-laps and out-laps can include the wait in the garage.".to_owned()),
         )

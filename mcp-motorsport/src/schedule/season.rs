@@ -71,7 +71,7 @@ impl From<&Race> for Weekend {
             round: Some(race.round),
             name: race.name.clone(),
             circuit: race.circuit.name.clone(),
-            country: race.circuit.location.country.clone(),
+            country: race.circuit.location.country.clone().unwrap_or_default(),
             slots,
         }
     }

@@ -57,6 +57,18 @@ impl Analysis {
         self.plans.iter().flat_map(|plan| plan.stops().map(|stop| (plan.car, stop)))
     }
 
+    /// Whether the stints or the laps follow most cars through nine tenths of their race, so that few stops can be missing.
+    pub(super) fn is_whole(&self) -> bool {
+        let is_followed = |plan: &&Plan| {
+            let driven: u32 = plan.runs.iter().map(Run::length).sum();
+            let on_known_tyres: u32 =
+                plan.runs.iter().filter(|run| run.stint.compound.is_some()).map(Run::length).sum();
+            let timed = self.timing.car(plan.car).laps.len();
+            timed.max(on_known_tyres as usize) * 10 >= driven as usize * 9
+        };
+        self.plans.iter().filter(is_followed).count() * 2 >= self.plans.len()
+    }
+
     /// The stops that share the least of a time.
     pub(super) fn quickest(&self, time: impl Fn(&Visit) -> Option<Millis>) -> Option<(Millis, Vec<(u32, &Visit)>)> {
         let least = self.stops().filter_map(|(_, stop)| time(stop)).min()?;

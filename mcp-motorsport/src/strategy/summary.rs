@@ -105,6 +105,7 @@ fn field(view: &View) -> String {
     let split = by_stops.iter().map(|(&stops, cars)| format!("{cars} made {}", text::count(stops, "stop")));
     let stops = match count {
         0 => "no pit stop on record".into(),
+        _ if !view.analysis.is_whole() => format!("{} on record, which may not be all", text::count(count, "pit stop")),
         _ if by_stops.is_empty() => text::count(count, "pit stop"),
         _ => format!("{}; of the cars not listed as retired, {}", text::count(count, "pit stop"), text::list(split)),
     };
@@ -124,12 +125,18 @@ fn quickest(view: &View) -> Option<String> {
     let standing = view.analysis.quickest(|stop| stop.stationary);
     let standing = standing.map(|(time, stops)| whose(format!("{:.1}", time.seconds()), &stops));
     let lane = view.analysis.quickest(|stop| stop.lane).map(|(time, stops)| whose(time.seconds().to_string(), &stops));
+    let all_timed = view.analysis.stops().all(|(_, stop)| stop.lane.or(stop.stationary).is_some());
+    let quickest = if all_timed && view.analysis.is_whole() {
+        "quickest stop of the race"
+    } else {
+        "quickest stop with a time on record"
+    };
     match (standing, lane) {
         (Some(standing), Some(lane)) => {
-            Some(format!("The quickest stop of the race was {standing} (stationary); by lane time, {lane}."))
+            Some(format!("The {quickest} was {standing} (stationary); by lane time, {lane}."))
         }
-        (Some(standing), None) => Some(format!("The quickest stop of the race was {standing} (stationary).")),
-        (None, lane) => lane.map(|lane| format!("The quickest stop of the race, by time in the pit lane, was {lane}.")),
+        (Some(standing), None) => Some(format!("The {quickest} was {standing} (stationary).")),
+        (None, lane) => lane.map(|lane| format!("The {quickest}, by time in the pit lane, was {lane}.")),
     }
 }
 
@@ -139,9 +146,13 @@ fn by_lap<'a>(view: &View, visits: impl Iterator<Item = (u32, &'a Visit)>) -> Op
     for (car, visit) in visits {
         laps.entry(visit.lap).or_default().push(view.name(car));
     }
-    let told = laps.iter().map(|(lap, names)| match names.len() {
-        ..=MOST_NAMED => format!("{} on lap {lap}", text::list(names)),
-        cars => format!("{cars} cars on lap {lap}"),
+    let who = |names: &Vec<String>| match names.len() {
+        ..=MOST_NAMED => text::list(names),
+        cars => format!("{cars} cars"),
+    };
+    let laps: Vec<_> = laps.into_iter().collect();
+    let told = laps.chunk_by(|one, next| one.1 == next.1).filter_map(|same| {
+        Some(format!("{} on {}", who(&same.first()?.1), lap_list(same.iter().map(|(lap, _)| *lap))?))
     });
     (!laps.is_empty()).then(|| told.collect::<Vec<_>>().join("; "))
 }

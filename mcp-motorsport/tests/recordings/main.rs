@@ -12,6 +12,7 @@ mod protocol;
 mod ranking;
 mod results;
 mod sessions;
+mod stops;
 mod story;
 mod strategy;
 mod telemetry;
@@ -27,7 +28,11 @@ struct Rig {
 
 impl Rig {
     async fn new(flags: &[&str], openf1_config: &str) -> Self {
-        let replay = Replay::start("openf1-replay", &["openf1"], flags).await;
+        Self::of("openf1", flags, openf1_config).await
+    }
+
+    async fn of(folder: &str, flags: &[&str], openf1_config: &str) -> Self {
+        let replay = Replay::start("openf1-replay", &[folder], flags).await;
         let config = format!("[openf1]\nurl = '{}'\n{openf1_config}", replay.url);
         Self { replay, sandbox: Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport")).config(config) }
     }

@@ -55,7 +55,14 @@ async fn abu_dhabi_2025_has_six_penalties_of_which_two_were_served() {
 #[ignore = "needs MCP_RECORDINGS"]
 async fn one_driver_in_the_rain_of_monaco_2023() {
     let story = story(json!({"session_key": 9094, "driver": "Alonso", "radio": true, "limit": 50})).await;
-    assert_mentions(story["summary"].clone(), &["finished P2, 27.921 s behind Verstappen", "Rain from lap 54"]);
+    assert_mentions(
+        story["summary"].clone(),
+        &[
+            "finished P2, 27.921 s behind Verstappen",
+            "Wet by lap 52, with Stroll and Bottas",
+            "station shows rain from lap 54",
+        ],
+    );
     assert_eq!(laps_of(&story, "pit_stop"), [54, 55]);
     assert!(rows(&story["radio"]).iter().all(|clip| clip["url"].as_str().unwrap().contains("FERALO01_14")));
 }
@@ -73,4 +80,38 @@ async fn a_race_without_laps_keeps_its_safety_cars() {
 async fn an_early_retirement_does_not_hide_the_safety_cars() {
     let story = story(json!({"session_key": 9488, "driver": "Verstappen"})).await;
     assert_mentions(story["summary"].clone(), &["retired after 3 laps", "Led lap 1.", "cars on laps 17 and 58"]);
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn alonso_lost_20_seconds_after_australia_2024() {
+    let story = story(json!({"session_key": 9488, "driver": "Alonso"})).await;
+    assert_mentions(
+        story["summary"].clone(),
+        &["100.992 s behind", "line 81.0 s behind Sainz", "adds 20 s", "behind Stroll and Tsunoda"],
+    );
+    assert!(!story["summary"].as_str().unwrap().contains("No penalty"), "{story}");
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn a_thinly_recorded_race_has_no_sweeping_claim() {
+    let story = story(json!({"session_key": 11291})).await;
+    assert_mentions(story["summary"].clone(), &["wherever the order is known", "red flag in the messages on record"]);
+    assert_mentions(story["notes"].clone(), &["No chequered flag", "running order is unknown"]);
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn disqualified_cars_are_named_and_a_suspended_start_is_no_red_flag() {
+    let rig = Rig::of("openf1-races", &[], "rate_limit = []").await;
+    let mut session = rig.start().await;
+    let austin = session.answer("get_race_story", json!({"year": 2023, "grand_prix": "Austin"})).await;
+    assert_mentions(
+        austin["summary"].clone(),
+        &["by 10.730 s from Norris", "Hamilton was disqualified", "Leclerc was disqualified"],
+    );
+    let spa = session.answer("get_race_story", json!({"year": 2025, "grand_prix": "Belgium"})).await;
+    assert_mentions(spa["summary"].clone(), &["The start was suspended"]);
+    assert_eq!((laps_of(&spa, "red_flag"), laps_of(&spa, "safety_car")), (vec![], vec![1]));
 }

@@ -4,6 +4,7 @@
 mod any_input;
 mod charts;
 mod copies;
+mod faulty_feeds;
 mod history;
 mod holes;
 mod laps;

@@ -64,7 +64,7 @@ async fn the_grid_is_qualifyings_or_else_the_first_positions() {
     let mut session = served.start().await;
     for (key, best) in [(RACE, "3 places gained (P5 to P2)"), (SPRINT, "1 place gained (P2 to P1)")] {
         assert_mentions(session.answer("rank_drivers", json!({"by": "start", "session_key": key})).await, &[best]);
-        assert!(key != RACE || served.requests_for("").await == 7);
+        assert!(key != RACE || served.requests_for("").await == 9);
     }
 }
 

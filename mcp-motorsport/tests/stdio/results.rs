@@ -157,3 +157,18 @@ async fn early_laps_have_stops_and_no_sectors() {
     assert_eq!(rows(&answer["laps"])[2]["marks"], "out-lap, stopped");
     assert_mentions(answer, &["1:30.500 (lap 4)", "pits on lap 2", "no sectors", "lacks 56 laps"]);
 }
+
+#[tokio::test]
+async fn a_null_or_an_unreadable_round_costs_only_itself() {
+    let mut season = ["Atlantis", "Lemuria", "Mu", "Thule"].map(|name| race(1960, name, &json!({})));
+    for (round, race) in (1..).zip(&mut season) {
+        race["round"] = json!(round.to_string());
+    }
+    season[0]["Circuit"]["Location"] = json!({"locality": null, "country": null});
+    season[1]["raceName"] = Value::Null;
+    season[2].as_object_mut().unwrap().remove("date");
+    let (mut session, _served) = serve(&[("1960", &season)]).await;
+    let answer = session.answer("get_schedule", json!({"year": 1960})).await;
+    assert_eq!(rows(&answer["rounds"]).iter().map(|row| row["round"].clone()).collect::<Vec<_>>(), [1, 2, 4]);
+    assert_mentions(answer["notes"].clone(), &["1 row of Jolpica's Races could not be read"]);
+}

@@ -47,7 +47,7 @@ fn outline(story: &Value) -> Vec<String> {
 }
 
 #[tokio::test]
-async fn a_race_is_told_in_order_from_eight_requests() {
+async fn a_race_is_told_in_order_from_ten_requests() {
     let mut weekend = race();
     weekend.table("race_control").extend([
         message(900.0, 10, "FIA STEWARDS: PENALTY SERVED - 5 SECOND TIME PENALTY FOR CAR 8 (STE) - UNSAFE RELEASE"),
@@ -68,7 +68,7 @@ async fn a_race_is_told_in_order_from_eight_requests() {
     assert_mentions(story["summary"].clone(), &["by 2.400 s from Steady", "Rain from lap 4 to lap 6;", "One penalty"]);
     assert_eq!(rows(&story["deleted_laps"]), [json!({"driver": "Quick", "count": 1, "laps": "3"})]);
     assert_eq!(rows(&story["movers"])[0], json!({"driver": "Quick", "grid": 2, "finish": 1, "places_gained": 1}));
-    assert_eq!(served.requests_for("").await, 8);
+    assert_eq!(served.requests_for("").await, 10);
 
     let sprint = ask(&served, json!({"session": "sprint"})).await;
     assert!(sprint["movers"].is_null(), "the race's grid is not the sprint's: {sprint}");
@@ -95,9 +95,9 @@ async fn a_driver_has_their_own_stops_and_radio_by_the_page() {
 #[tokio::test]
 async fn a_drivers_race_reads_the_weather_only_if_anyone_may_have_run_wet_tyres() {
     for (compound, requests, said) in [
-        (json!("HARD"), 8, "Nobody ran wet-weather tyres"),
-        (json!("INTERMEDIATE"), 9, "Rain from lap 4 to lap 6 (14:05 to 14:08 UTC)"),
-        (Value::Null, 9, "Rain from lap 4"),
+        (json!("HARD"), 9, "finished P2"),
+        (json!("INTERMEDIATE"), 10, "Rain from lap 4 to lap 6 (14:05 to 14:08 UTC)"),
+        (Value::Null, 10, "Rain from lap 4"),
     ] {
         let mut weekend = race();
         weekend.table("stints")[1]["compound"] = compound;

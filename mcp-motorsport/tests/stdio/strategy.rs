@@ -113,7 +113,7 @@ async fn a_drive_through_is_no_stop_even_where_the_feed_starts_a_stint() {
         let laps = session.answer("get_lap_times", question.clone()).await;
         assert_mentions(
             laps["summary"].clone(),
-            &["1 pit stop, at the end of lap 22.", "lane on lap 30", "laps 23–50"],
+            &["1 pit stop, at the end of lap 22.", "no tyre change on record on lap 30", "laps 23–50"],
         );
         let story = session.answer("get_race_story", question.clone()).await;
         assert_mentions(story["summary"].clone(), &["1 pit stop on record (lap 22)"]);

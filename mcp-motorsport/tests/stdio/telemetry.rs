@@ -58,7 +58,7 @@ async fn the_time_is_found_in_the_corner_from_the_laps_window_alone() {
     let window =
         "driver_number=7&date%3E=2024-07-07T14%3A01%3A28.11Z&date%3C=2024-07-07T14%3A03%3A02.21Z&session_key=14";
     assert!(requests.iter().any(|request| request.url.query() == Some(window)));
-    assert_eq!([served.requests_for("car_data").await, served.requests_for("").await], [2, 8]);
+    assert_eq!([served.requests_for("car_data").await, served.requests_for("").await], [2, 10]);
     assert_mentions(answer["summary"].clone(), &["soft tyres", "minimums were 72 and 72 km/h"]);
 }
 

@@ -7,6 +7,8 @@ use crate::openf1::StintRow;
 
 /// A set older than this may be a lap out in its age, as the boundaries are.
 const WELL_WORN: u32 = 6;
+/// The feed's false stints are mostly shorter than this.
+const SHORTEST_CREDIBLE: u32 = 3;
 
 /// A stint as the feed has it, or a run of laps that it leaves out.
 #[derive(Clone, Debug)]
@@ -16,6 +18,11 @@ pub(super) struct Claim {
     pub last: u32,
     pub compound: Option<String>,
     pub age: Option<u32>,
+}
+
+/// Whether the boundary between two stints looks like a real stop.
+pub(super) fn is_credible(old: &Claim, new: &Claim) -> bool {
+    new.after.saturating_sub(old.after).min(new.last.saturating_sub(new.after)) >= SHORTEST_CREDIBLE
 }
 
 /// What the feed says happened to the tyres at the end of a lap.

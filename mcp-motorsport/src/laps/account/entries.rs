@@ -54,7 +54,7 @@ pub(super) struct Rows<'a> {
     pub pits: Vec<&'a PitRow>,
     /// The laps before those that the feed marks as out-laps.
     pub before_out_laps: BTreeSet<u32>,
-    /// Whether any car has a row in the pit table.
+    /// Whether the pit table holds most of the field's stops.
     pub has_pit_table: bool,
 }
 

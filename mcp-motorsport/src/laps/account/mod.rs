@@ -12,7 +12,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use claims::Claims;
+use claims::{Claims, is_credible};
 use entries::{Entry, Rows, Witness};
 use purpose::{Lane, Reading};
 
@@ -23,9 +23,6 @@ use super::stewards::{self, Case};
 use super::stints::Stint;
 use super::visits::{Doubts, Purpose, Visit};
 
-/// The feed's false stints are mostly shorter than this.
-const SHORTEST_CREDIBLE_STINT: u32 = 3;
-
 /// What the tables hold on one car.
 struct Record {
     claims: Claims,
@@ -35,13 +32,19 @@ struct Record {
 
 /// Gives each car of a race its `stints`, `visits` and `doubts`.
 pub(super) fn settle(cars: &mut BTreeMap<u32, Car>, tables: Tables, periods: &[Period]) {
-    let records: Vec<_> = cars.iter().map(|(&number, car)| Record::new(number, car, tables)).collect();
+    let claims: Vec<_> =
+        cars.keys().map(|&car| Claims::new(tables.stints.iter().filter(|row| row.driver_number == car))).collect();
+    // A pit table that lacks most of the field's stops is no evidence against one.
+    let credible = claims.iter().flat_map(Claims::pairs).filter(|(old, new)| is_credible(old, new)).count();
+    let has_pit_table = !tables.pits.is_empty() && tables.pits.len() * 2 >= credible;
+    let record = |((&number, car), claims)| Record::new(number, car, claims, tables, has_pit_table);
+    let records: Vec<_> = cars.iter().zip(claims).map(record).collect();
     let field: Vec<_> = cars.values().zip(&records).map(|(car, record)| (car, record.entries.clone())).collect();
     let lane = Lane::new(periods, &field);
     let cases = stewards::cases(tables.control);
     for ((number, car), record) in cars.iter_mut().zip(records) {
         let cases: Vec<_> = cases.iter().filter(|case| case.cars.contains(number)).collect();
-        (car.stints, car.visits, car.doubts) = record.account(car, &lane, &cases, !tables.pits.is_empty());
+        (car.stints, car.visits, car.doubts) = record.account(car, &lane, &cases, has_pit_table);
     }
     // A feed that lost count of most cars' laps has the ages wrong on the rest too.
     let misled = cars.values().filter(|car| car.doubts.stints_say.is_some()).count();
@@ -53,13 +56,12 @@ pub(super) fn settle(cars: &mut BTreeMap<u32, Car>, tables: Tables, periods: &[P
 }
 
 impl Record {
-    fn new(number: u32, car: &Car, tables: Tables) -> Self {
-        let mut claims = Claims::new(tables.stints.iter().filter(|row| row.driver_number == number));
+    fn new(number: u32, car: &Car, mut claims: Claims, tables: Tables, has_pit_table: bool) -> Self {
         let out_laps = tables.laps.iter().filter(|row| row.driver_number == number && row.is_pit_out_lap == Some(true));
         let rows = Rows {
             pits: tables.pits.iter().filter(|row| row.driver_number == number).collect(),
             before_out_laps: out_laps.filter_map(|row| row.lap_number?.checked_sub(1)).filter(|&lap| lap > 0).collect(),
-            has_pit_table: !tables.pits.is_empty(),
+            has_pit_table,
         };
         let entries = entries::entries(car, &rows, &mut claims);
 
@@ -122,11 +124,10 @@ impl Record {
             *reading = Reading::Visit(Purpose::RedFlagChange);
             unexplained -= 1;
         }
-        let lasted = |after: u32, last: u32| last.saturating_sub(after) >= SHORTEST_CREDIBLE_STINT;
         let credible = self.claims.compound_changes().filter(|(old, new)| {
             let is_unwatched =
                 car.lap(new.after + 1).is_none() && read.iter().all(|(entry, _)| entry.lap.abs_diff(new.after) > 1);
-            is_unwatched && lasted(old.after, new.after) && lasted(new.after, new.last)
+            is_unwatched && is_credible(old, new)
         });
         let unseen = credible.map(|(_, new)| Entry::untimed(car, new.after, Witness::Stints));
         let unseen: Vec<_> = unseen.take(unexplained).map(|entry| (entry, Reading::Visit(Purpose::Stop))).collect();

@@ -36,6 +36,8 @@ pub(super) struct Lane<'a> {
     good_stop: Option<Millis>,
     /// Every car's visits while the safety car led the field through the lane.
     passes: Vec<Entry>,
+    /// Every car's visits that took minutes.
+    waits: Vec<Entry>,
     /// Whether half the field stood for minutes, which shows a red flag even where its message is lost.
     field_stood: bool,
 }
@@ -66,15 +68,16 @@ impl<'a> Lane<'a> {
         let good_stop = lower_quartile(|entry| entry.boundary == Some(Boundary::OtherCompound))
             .or_else(|| lower_quartile(|_| true));
         let stood = |(car, entries): &&(&Car, Vec<Entry>)| {
-            car.laps.iter().any(|lap| lap.stopped) || entries.iter().any(|entry| entry.lane > Some(LONGEST_STOP))
+            car.laps.iter().any(|lap| lap.stopped) || entries.iter().any(is_long)
         };
         let running = field.iter().filter(|(car, entries)| !car.laps.is_empty() || !entries.is_empty()).count();
-        Self { periods, good_stop, passes, field_stood: field.iter().filter(stood).count() * 2 >= running }
+        let waits = field.iter().flat_map(|(_, entries)| entries).copied().filter(is_long).collect();
+        Self { periods, good_stop, passes, waits, field_stood: field.iter().filter(stood).count() * 2 >= running }
     }
 
     /// One for each of a car's `entries`. `cases` are the stewards' on that car.
     pub(super) fn read(&self, car: &Car, entries: &[Entry], cases: &[&Case]) -> Vec<Reading> {
-        let mut readings: Vec<_> = entries.iter().map(|entry| self.by_itself(car, entry)).collect();
+        let mut readings: Vec<_> = (0..entries.len()).map(|index| self.by_itself(car, entries, index)).collect();
         for case in cases {
             let Verdict::Penalty { in_lane: Some(penalty), withdrawn: false, .. } = case.verdict else { continue };
             let is_free = |reading| matches!(reading, Reading::Visit(Purpose::Stop | Purpose::NoChange));
@@ -93,9 +96,10 @@ impl<'a> Lane<'a> {
         self.periods.iter().filter(covers).map(|period| period.cause).max()
     }
 
-    fn by_itself(&self, car: &Car, entry: &Entry) -> Reading {
+    fn by_itself(&self, car: &Car, entries: &[Entry], index: usize) -> Reading {
+        let entry = &entries[index];
         let is_fresh = matches!(entry.boundary, Some(Boundary::SameCompound | Boundary::OtherCompound));
-        if self.is_red(car, entry) {
+        if self.is_red(car, entry, entries) {
             return if is_fresh { Reading::Visit(Purpose::RedFlagChange) } else { Reading::Waited };
         }
         if stood_for_tyres(entry) {
@@ -125,11 +129,18 @@ impl<'a> Lane<'a> {
         entry.lane.zip(self.good_stop).is_some_and(|(lane, good)| good - lane > margin)
     }
 
-    fn is_red(&self, car: &Car, entry: &Entry) -> bool {
+    fn is_red(&self, car: &Car, entry: &Entry, own: &[Entry]) -> bool {
         let mut reds = self.periods.iter().filter(|period| period.cause == Neutralised::RedFlag);
         match entry.lane {
-            // Nobody leaves the lane under a red flag.
-            Some(lane) if lane <= LONGEST_STOP => false,
+            // A lapped car is sent round once during the stoppage, and joins the back of the queue.
+            Some(lane) if lane <= LONGEST_STOP => {
+                let has_waited = own.iter().any(|before| before.lap + 1 == entry.lap && is_long(before));
+                let is_held = |wait: &Entry| {
+                    let since = wait.entered.zip(entry.entered).map(|(came, at)| Millis::between(came, at));
+                    since.zip(wait.lane).is_some_and(|(since, lane)| (0..lane.0 + ONE_PASS.0).contains(&since.0))
+                };
+                has_waited && self.field_stood && self.waits.iter().filter(|wait| is_held(wait)).count() > 1
+            }
             Some(lane) => {
                 let caught = |red: &Period, entered: Timestamp| {
                     (-lane.0..SLOWEST_IN_LAP.0).contains(&Millis::between(red.start.at, entered).0)
@@ -139,8 +150,14 @@ impl<'a> Lane<'a> {
             None => {
                 let suspended =
                     |lap: &Lap| lap.stopped && self.field_stood || lap.neutralised == Some(Neutralised::RedFlag);
+                let came_in_for = |red: &Period| {
+                    red.start.lap == Some(entry.lap) && entry.entered.is_none_or(|at| at >= red.start.at)
+                };
+                // The wait can be timed with the out-lap, unless the car came in again at its end.
+                let out_lap = car.lap(entry.lap + 1).filter(|_| own.iter().all(|next| next.lap != entry.lap + 1));
                 self.under(entry) == Some(Neutralised::RedFlag)
-                    || [entry.lap, entry.lap + 1].into_iter().filter_map(|lap| car.lap(lap)).any(suspended)
+                    || reds.any(came_in_for)
+                    || car.lap(entry.lap).into_iter().chain(out_lap).any(suspended)
             }
         }
     }
@@ -192,6 +209,10 @@ impl<'a> Lane<'a> {
         };
         is_due && fits && !stood_for_tyres(entry) && self.under(entry).is_none()
     }
+}
+
+fn is_long(entry: &Entry) -> bool {
+    entry.lane > Some(LONGEST_STOP)
 }
 
 fn stood_for_tyres(entry: &Entry) -> bool {
