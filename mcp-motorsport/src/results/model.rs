@@ -142,8 +142,8 @@ impl Classification {
     /// The one that the source ranks first or, where most cars have a best lap, the quickest.
     pub(super) fn fastest_lap(&self) -> Option<(&Entry, BestLap)> {
         let laps: Vec<_> = self.entries.iter().filter_map(|entry| Some((entry, entry.best_lap?))).collect();
-        let counted = laps.iter().filter(|(entry, _)| entry.outcome != Outcome::Disqualified);
-        let quickest = counted.min_by_key(|(_, lap)| lap.time).filter(|_| laps.len() * 2 > self.entries.len());
+        let standing = laps.iter().filter(|(entry, _)| entry.outcome != Outcome::Disqualified);
+        let quickest = standing.min_by_key(|(_, lap)| lap.time).filter(|_| laps.len() * 2 > self.entries.len());
         laps.iter().find(|(_, lap)| lap.is_fastest).or(quickest).copied()
     }
 }

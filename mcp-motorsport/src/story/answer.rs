@@ -118,6 +118,8 @@ pub(super) async fn answer(
     let mut sentences = opening(found, facts, car, &events);
     // The events stop at a driver's retirement, but the race went on.
     let flags: Vec<_> = flags::events(facts).into_iter().filter(wanted).collect();
+    let cut_short = !facts.control.is_empty() && !facts.has_every_message();
+    sentences.extend(cut_short.then(|| "Race control's messages stop before the end.".into()));
     sentences.extend(flags::sentence(facts, &flags));
     sentences.extend(penalties(facts, car, &cases));
     sentences.extend(deleted_sentence(facts, &deletions));

@@ -46,9 +46,9 @@ impl Facts {
         self.clock.is_after_the_flag(Timestamp::MAX)
     }
 
-    /// Follows "No safety car", and the like.
+    /// Follows "No safety car" and the like, once the summary has said that the messages stop early.
     pub(super) fn as_far_as_known(&self) -> &'static str {
-        if self.has_every_message() { "" } else { " in the messages on record, which stop before the end" }
+        if self.has_every_message() { "" } else { " until then" }
     }
 
     /// The laps of a race at whose end the order is unknown.

@@ -97,7 +97,10 @@ async fn alonso_lost_20_seconds_after_australia_2024() {
 #[ignore = "needs MCP_RECORDINGS"]
 async fn a_thinly_recorded_race_has_no_sweeping_claim() {
     let story = story(json!({"session_key": 11291})).await;
-    assert_mentions(story["summary"].clone(), &["wherever the order is known", "red flag in the messages on record"]);
+    assert_mentions(
+        story["summary"].clone(),
+        &["wherever the order is known", "messages stop before the end. No safety car or red flag until then."],
+    );
     assert_mentions(story["notes"].clone(), &["No chequered flag", "running order is unknown"]);
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::claims::{Boundary, Claims};
+use super::claims::{Boundary, Claims, is_credible};
 use crate::laps::model::Car;
 use crate::millis::Millis;
 use crate::openf1::PitRow;
@@ -74,19 +74,33 @@ pub(super) fn entries(car: &Car, rows: &Rows, claims: &mut Claims) -> BTreeMap<u
     }
     claims.align(&entries.keys().copied().collect());
 
-    let unseen: Vec<_> = claims.boundaries().filter(|lap| !entries.contains_key(lap)).collect();
-    for boundary in unseen {
-        let near = boundary.saturating_sub(SEARCHED_LAPS)..=boundary.saturating_add(SEARCHED_LAPS);
-        let slowest = near.filter_map(|lap| Some((time_lost(car, lap)?, lap))).max();
-        if let Some((_, lap)) = slowest.filter(|(lost, _)| *lost >= LEAST_PIT_LOSS) {
+    for (old, new) in claims.pairs() {
+        let boundary = new.after;
+        if entries.contains_key(&boundary) {
+            continue;
+        }
+        // With a visit for every boundary, this one is only on the wrong lap.
+        let lacks_a_visit = entries.len() < claims.boundaries().count();
+        if let Some(lap) = slow_pair_near(car, boundary).filter(|_| lacks_a_visit) {
             if entries.keys().all(|known| known.abs_diff(lap) > 1) {
                 entries.insert(lap, Entry::untimed(car, lap, Witness::Laps));
             }
-        } else if !rows.has_pit_table && car.lap(boundary.saturating_add(1)).is_none() {
+            continue;
+        }
+        let is_unwatched = car.lap(boundary.saturating_add(1)).is_none()
+            || lacks_a_visit && is_credible(old, new) && time_lost(car, boundary).is_none();
+        if is_unwatched && !rows.has_pit_table {
             entries.insert(boundary, Entry::untimed(car, boundary, Witness::Stints));
         }
     }
     entries
+}
+
+/// The in-lap of a stop that shows in the lap times: the boundary's own if that will do, since rain slows laps too.
+fn slow_pair_near(car: &Car, boundary: u32) -> Option<u32> {
+    let near = boundary.saturating_sub(SEARCHED_LAPS)..=boundary.saturating_add(SEARCHED_LAPS);
+    let slow = near.filter_map(|lap| Some((lap, time_lost(car, lap).filter(|&lost| lost >= LEAST_PIT_LOSS)?)));
+    slow.max_by_key(|&(lap, lost)| (lap == boundary, lost)).map(|(lap, _)| lap)
 }
 
 /// What `lap` and the next took over the laps either side of them. `None` unless all four were timed racing laps.

@@ -77,7 +77,7 @@ impl<'a> Lane<'a> {
 
     /// One for each of a car's `entries`. `cases` are the stewards' on that car.
     pub(super) fn read(&self, car: &Car, entries: &[Entry], cases: &[&Case]) -> Vec<Reading> {
-        let mut readings: Vec<_> = (0..entries.len()).map(|index| self.by_itself(car, entries, index)).collect();
+        let mut readings: Vec<_> = entries.iter().map(|entry| self.ignoring_penalties(car, entry, entries)).collect();
         for case in cases {
             let Verdict::Penalty { in_lane: Some(penalty), withdrawn: false, .. } = case.verdict else { continue };
             let is_free = |reading| matches!(reading, Reading::Visit(Purpose::Stop | Purpose::NoChange));
@@ -96,10 +96,9 @@ impl<'a> Lane<'a> {
         self.periods.iter().filter(covers).map(|period| period.cause).max()
     }
 
-    fn by_itself(&self, car: &Car, entries: &[Entry], index: usize) -> Reading {
-        let entry = &entries[index];
+    fn ignoring_penalties(&self, car: &Car, entry: &Entry, own: &[Entry]) -> Reading {
         let is_fresh = matches!(entry.boundary, Some(Boundary::SameCompound | Boundary::OtherCompound));
-        if self.is_red(car, entry, entries) {
+        if self.is_red(car, entry, own) {
             return if is_fresh { Reading::Visit(Purpose::RedFlagChange) } else { Reading::Waited };
         }
         if stood_for_tyres(entry) {
@@ -132,14 +131,15 @@ impl<'a> Lane<'a> {
     fn is_red(&self, car: &Car, entry: &Entry, own: &[Entry]) -> bool {
         let mut reds = self.periods.iter().filter(|period| period.cause == Neutralised::RedFlag);
         match entry.lane {
-            // A lapped car is sent round once during the stoppage, and joins the back of the queue.
+            // A lapped car is sent round once during the stoppage, and a repaired one comes back to restart from the lane.
             Some(lane) if lane <= LONGEST_STOP => {
                 let has_waited = own.iter().any(|before| before.lap + 1 == entry.lap && is_long(before));
                 let is_held = |wait: &Entry| {
                     let since = wait.entered.zip(entry.entered).map(|(came, at)| Millis::between(came, at));
                     since.zip(wait.lane).is_some_and(|(since, lane)| (0..lane.0 + ONE_PASS.0).contains(&since.0))
                 };
-                has_waited && self.field_stood && self.waits.iter().filter(|wait| is_held(wait)).count() > 1
+                let is_still_stopped = self.waits.iter().filter(|wait| is_held(wait)).count() > 1;
+                has_waited && self.field_stood && (is_still_stopped || entry.boundary == Some(Boundary::SameSet))
             }
             Some(lane) => {
                 let caught = |red: &Period, entered: Timestamp| {

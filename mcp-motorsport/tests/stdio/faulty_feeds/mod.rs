@@ -48,7 +48,7 @@ impl Race {
         let stops = column(&strategy["stops"], "lap");
         let events = rows(&self.ask(STORY, json!({"driver": driver})).await["events"]);
         assert_eq!(
-            Vec::from_iter(events.iter().filter(|it| it["kind"] == "pit_stop").map(|it| it["lap"].clone())),
+            events.iter().filter(|it| it["kind"] == "pit_stop").map(|it| it["lap"].clone()).collect::<Vec<_>>(),
             stops
         );
         let tyres = rows(&strategy["stints"]).into_iter().flat_map(|stint| {
@@ -56,7 +56,7 @@ impl Race {
             laps.map(move |_| stint["compound"].clone())
         });
         let laps = self.ask("get_lap_times", json!({"driver": driver})).await;
-        assert_eq!(column(&laps["laps"], "compound"), Vec::from_iter(tyres));
+        assert_eq!(column(&laps["laps"], "compound"), tyres.collect::<Vec<_>>());
         strategy
     }
 }
