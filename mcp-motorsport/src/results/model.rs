@@ -142,16 +142,16 @@ impl Classification {
     /// The one that the source ranks first or, where most cars have a best lap, the quickest.
     pub(super) fn fastest_lap(&self) -> Option<(&Entry, BestLap)> {
         let laps: Vec<_> = self.entries.iter().filter_map(|entry| Some((entry, entry.best_lap?))).collect();
-        let standing = laps.iter().filter(|(entry, _)| entry.outcome != Outcome::Disqualified);
-        let quickest = standing.min_by_key(|(_, lap)| lap.time).filter(|_| laps.len() * 2 > self.entries.len());
+        let counted = laps.iter().filter(|(entry, _)| entry.outcome != Outcome::Disqualified);
+        let quickest = counted.min_by_key(|(_, lap)| lap.time).filter(|_| laps.len() * 2 > self.entries.len());
         laps.iter().find(|(_, lap)| lap.is_fastest).or(quickest).copied()
     }
 }
 
-/// A note on each position that a source gives to more than one car. `placed` has one name for each car.
-pub(crate) fn shared_places(placed: impl Iterator<Item = (u32, String)>) -> Option<String> {
+/// A note on each position that a source gives to more than one car. `cars` has one name for each car.
+pub(crate) fn shared_places(cars: impl Iterator<Item = (u32, String)>) -> Option<String> {
     let mut places: BTreeMap<u32, Vec<String>> = BTreeMap::new();
-    for (position, name) in placed {
+    for (position, name) in cars {
         places.entry(position).or_default().push(name);
     }
     let shared = places.iter().filter(|(_, names)| names.len() > 1);

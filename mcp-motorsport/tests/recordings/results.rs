@@ -91,3 +91,14 @@ async fn a_schedule_has_local_times_and_cancelled_events() {
         assert_mentions(imola, &["was cancelled"]);
     }
 }
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn a_position_given_twice_has_a_note_but_a_shared_car_has_none() {
+    let (mut session, _replays, _sandbox) = start("").await;
+    let miami = session.answer("get_results", json!({"year": 2026, "grand_prix": 4, "session": "qualifying"})).await;
+    assert_mentions(miami["notes"].clone(), &["same position twice", "P9 to", "Gasly", "Hadjar"]);
+    let reims = session.answer("get_results", json!({"year": 1951, "grand_prix": 4})).await;
+    assert_mentions(reims["notes"].clone(), &["shared a car"]);
+    assert!(!reims["notes"].to_string().contains("twice"), "{reims}");
+}
