@@ -1,14 +1,13 @@
 //! Every car's strategy in one session, as plain values.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::pace::{self, Conditions, Fuel};
 use super::places::{self, Around};
 use super::plan::{self, Plan, Run};
 use super::undercuts::{self, Undercut};
 use crate::laps::Timing;
-use crate::laps::build::Tables;
-use crate::laps::neutralisations::{self, Period};
 use crate::laps::order::Order;
 use crate::laps::visits::Visit;
 use crate::millis::Millis;
@@ -21,7 +20,7 @@ pub(super) struct Analysis {
     /// By car and in-lap.
     pub places: BTreeMap<(u32, u32), Around>,
     pub conditions: Conditions,
-    pub periods: Vec<Period>,
+    pub timing: Arc<Timing>,
     /// `None` where nobody runs long enough for pace to mean anything.
     pub fuel: Option<Fuel>,
 }
@@ -37,10 +36,9 @@ pub(super) struct Compound<'a> {
 }
 
 impl Analysis {
-    /// Laps come from `timing`; those in `tables` are not read.
-    pub(super) fn new(kind: Kind, year: u16, timing: &Timing, tables: Tables) -> Self {
-        let periods = neutralisations::periods(tables.control);
-        let mut plans = plan::plans(timing, tables.results, kind.is_race());
+    pub(super) fn new(kind: Kind, year: u16, shared: Arc<Timing>) -> Self {
+        let timing = &*shared;
+        let mut plans = plan::plans(timing);
         let distance = plans.iter().flat_map(|plan| &plan.runs).map(|run| *run.stint.laps.end()).max();
         let fuel = Fuel::assumed(kind, year, distance.unwrap_or_default());
         let conditions = fuel.filter(|_| kind.is_race()).map(|fuel| Conditions::new(timing, fuel)).unwrap_or_default();
@@ -52,11 +50,23 @@ impl Analysis {
         let order = if kind.is_race() { Order::new(timing) } else { Order::default() };
         let undercuts = undercuts::find(&plans, &order, timing, &conditions);
         let places = places::around_stops(&plans, &order, timing);
-        Self { plans, undercuts, places, conditions, periods, fuel }
+        Self { plans, undercuts, places, conditions, timing: shared, fuel }
     }
 
     pub(super) fn stops(&self) -> impl Iterator<Item = (u32, &Visit)> {
         self.plans.iter().flat_map(|plan| plan.stops().map(|stop| (plan.car, stop)))
+    }
+
+    /// Whether the stints or the laps follow most cars through nine tenths of their race, so that few stops can be missing.
+    pub(super) fn is_whole(&self) -> bool {
+        let is_followed = |plan: &&Plan| {
+            let driven: u32 = plan.runs.iter().map(Run::length).sum();
+            let on_known_tyres: u32 =
+                plan.runs.iter().filter(|run| run.stint.compound.is_some()).map(Run::length).sum();
+            let timed = self.timing.car(plan.car).laps.len();
+            timed.max(on_known_tyres as usize) * 10 >= driven as usize * 9
+        };
+        self.plans.iter().filter(is_followed).count() * 2 >= self.plans.len()
     }
 
     /// The stops that share the least of a time.

@@ -24,8 +24,12 @@ pub(super) fn summary(view: &View) -> String {
         match view.plans().find(|plan| plan.car == driver.number) {
             None => format!("OpenF1 has no stints for {name}{place}."),
             Some(plan) if is_race => {
-                let retired = if plan.retired { ", and retired" } else { "" };
-                format!("{name} ran {}{place}, with {}{retired}.", stints(plan), stops(plan))
+                let exit = match (plan.disqualified, plan.retired) {
+                    (true, _) => ", and was disqualified",
+                    (_, true) => ", and retired",
+                    _ => "",
+                };
+                format!("{name} ran {}{place}, with {}{exit}.", stints(plan), stops(plan))
             }
             Some(plan) => format!("{name} ran {}{place}.", stints(plan)),
         }
@@ -53,8 +57,7 @@ pub(super) fn summary(view: &View) -> String {
         quickest(view),
         neutralised(view, Neutralised::SafetyCar),
         neutralised(view, Neutralised::VirtualSafetyCar),
-        not_stops(view, Purpose::RedFlagChange, "Tyres changed under a red flag"),
-        not_stops(view, Purpose::NoChange, "Through the pit lane with no tyre change on record"),
+        not_stops(view),
         degradation(view),
         undercuts(view),
     ];
@@ -102,6 +105,7 @@ fn field(view: &View) -> String {
     let split = by_stops.iter().map(|(&stops, cars)| format!("{cars} made {}", text::count(stops, "stop")));
     let stops = match count {
         0 => "no pit stop on record".into(),
+        _ if !view.analysis.is_whole() => format!("{} on record, which may not be all", text::count(count, "pit stop")),
         _ if by_stops.is_empty() => text::count(count, "pit stop"),
         _ => format!("{}; of the cars not listed as retired, {}", text::count(count, "pit stop"), text::list(split)),
     };
@@ -121,12 +125,18 @@ fn quickest(view: &View) -> Option<String> {
     let standing = view.analysis.quickest(|stop| stop.stationary);
     let standing = standing.map(|(time, stops)| whose(format!("{:.1}", time.seconds()), &stops));
     let lane = view.analysis.quickest(|stop| stop.lane).map(|(time, stops)| whose(time.seconds().to_string(), &stops));
+    let all_timed = view.analysis.stops().all(|(_, stop)| stop.lane.or(stop.stationary).is_some());
+    let quickest = if all_timed && view.analysis.is_whole() {
+        "quickest stop of the race"
+    } else {
+        "quickest stop with a time on record"
+    };
     match (standing, lane) {
         (Some(standing), Some(lane)) => {
-            Some(format!("The quickest stop of the race was {standing} (stationary); by lane time, {lane}."))
+            Some(format!("The {quickest} was {standing} (stationary); by lane time, {lane}."))
         }
-        (Some(standing), None) => Some(format!("The quickest stop of the race was {standing} (stationary).")),
-        (None, lane) => lane.map(|lane| format!("The quickest stop of the race, by time in the pit lane, was {lane}.")),
+        (Some(standing), None) => Some(format!("The {quickest} was {standing} (stationary).")),
+        (None, lane) => lane.map(|lane| format!("The {quickest}, by time in the pit lane, was {lane}.")),
     }
 }
 
@@ -136,16 +146,20 @@ fn by_lap<'a>(view: &View, visits: impl Iterator<Item = (u32, &'a Visit)>) -> Op
     for (car, visit) in visits {
         laps.entry(visit.lap).or_default().push(view.name(car));
     }
-    let told = laps.iter().map(|(lap, names)| match names.len() {
-        ..=MOST_NAMED => format!("{} on lap {lap}", text::list(names)),
-        cars => format!("{cars} cars on lap {lap}"),
+    let who = |names: &Vec<String>| match names.len() {
+        ..=MOST_NAMED => text::list(names),
+        cars => format!("{cars} cars"),
+    };
+    let laps: Vec<_> = laps.into_iter().collect();
+    let told = laps.chunk_by(|one, next| one.1 == next.1).filter_map(|same| {
+        Some(format!("{} on {}", who(&same.first()?.1), lap_list(same.iter().map(|(lap, _)| *lap))?))
     });
     (!laps.is_empty()).then(|| told.collect::<Vec<_>>().join("; "))
 }
 
 fn neutralised(view: &View, cause: Neutralised) -> Option<String> {
     view.stops().next()?;
-    view.analysis.periods.iter().find(|period| period.cause == cause)?;
+    view.analysis.timing.periods().iter().find(|period| period.cause == cause)?;
     let who = by_lap(view, view.stops().filter(|(_, stop)| stop.under == Some(cause)));
     let nobody = || match view.drivers {
         [] => "Nobody stopped".into(),
@@ -157,10 +171,12 @@ fn neutralised(view: &View, cause: Neutralised) -> Option<String> {
     })
 }
 
-fn not_stops(view: &View, purpose: Purpose, what: &str) -> Option<String> {
-    let visits = view.plans().flat_map(|plan| plan.visits.iter().map(|visit| (plan.car, visit)));
-    let who = by_lap(view, visits.filter(|(_, visit)| visit.purpose == purpose))?;
-    Some(format!("{what}, which is no pit stop: {who}."))
+fn not_stops(view: &View) -> Option<String> {
+    let told = Purpose::NOT_STOPS.into_iter().filter_map(|purpose| {
+        let who = by_lap(view, view.visits().filter(|(_, visit)| visit.purpose == purpose))?;
+        Some(format!("{}, which is no pit stop: {who}.", text::capitalised(purpose.deed())))
+    });
+    Some(told.collect::<Vec<_>>().join(" ")).filter(|told| !told.is_empty())
 }
 
 fn degradation(view: &View) -> Option<String> {
