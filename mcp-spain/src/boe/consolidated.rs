@@ -13,13 +13,15 @@ pub(super) struct Consolidated {
     pub(super) norm: Arc<Norm>,
     /// For a summary: "LAU (Ley 29/1994)".
     pub(super) name: String,
+    /// A sentence on the law that held this one's place on the date.
+    pub(super) succession: Option<String>,
     /// What was assumed in choosing it.
     pub(super) notes: Vec<String>,
 }
 
 impl Boe {
-    pub(super) async fn consolidated(&self, law: &str) -> Result<Consolidated> {
-        let law = self.resolve_law(law).await?;
+    pub(super) async fn consolidated(&self, law: &str, date: Date) -> Result<Consolidated> {
+        let (law, succession) = self.law_of_the_day(law, date).await?;
         let Some(norm) = self.norm(&law.id).await? else {
             return Err(Error::caller(format!(
                 "`law`: the BOE has no consolidated text of {}. If it exists, get_boe_document gives it as published.",
@@ -27,14 +29,14 @@ impl Boe {
             )));
         };
         let name = law.name.unwrap_or_else(|| norm.metadata.short_title().to_owned());
-        Ok(Consolidated { norm, name, notes: law.notes })
+        Ok(Consolidated { norm, name, succession, notes: law.notes })
     }
 }
 
 impl Consolidated {
-    /// A sentence to open a summary with, if the law was not in force on that day.
-    pub(super) fn warning_on(&self, date: Date) -> Option<String> {
+    /// The sentences to open a summary with, if the law asked for was not in force on that day.
+    pub(super) fn warnings_on(&self, date: Date) -> impl Iterator<Item = String> {
         let status = Status::on(&self.norm, date);
-        (!status.is_in_force()).then(|| format!("{} {status}.", self.name))
+        self.succession.clone().into_iter().chain((!status.is_in_force()).then(|| format!("{} {status}.", self.name)))
     }
 }

@@ -1,12 +1,14 @@
 //! Picks the editors' notes that a reader of one wording must see.
 
+use std::collections::HashSet;
+
 use jiff::civil::Date;
 use mcp_common::text::fold;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::reading::{Reading, State};
-use crate::boe::norm::{Note, NoteKind};
+use crate::boe::norm::{Note, NoteKind, Version, essence};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -21,16 +23,6 @@ pub(super) enum About {
     Amendment,
     /// On the whole norm.
     Law,
-    /// On an amendment that left this section's words as they were.
-    OtherChange,
-    /// Names only other sections of the article.
-    OtherSection,
-}
-
-impl About {
-    pub(super) fn is_aside(self) -> bool {
-        matches!(self, Self::OtherChange | Self::OtherSection)
-    }
 }
 
 pub(super) struct Caution<'a> {
@@ -51,36 +43,43 @@ pub(super) fn cautions<'a>(reading: &Reading<'a>) -> Vec<Caution<'a>> {
     };
 
     let path = &reading.located.section;
-    let around = reading.version.section(&path.outermost()).map_or(0..usize::MAX, |section| section.paragraphs);
     let before = reading.earlier().last().map(|step| step.version);
-    for note in &reading.version.notes {
+    let notes = &reading.version.notes;
+    for (at, note) in notes.iter().enumerate() {
         let delay = note.starts().into_iter().filter(|start| is_worded && *start > date).max();
         let is_own =
             note.text.contains(&reading.origin().version.act) || reading.current().changed && note.is_new_since(before);
-        let is_beside = note.kind == NoteKind::Warning && (around.start + 1..=around.end).contains(&note.after);
-        let is_elsewhere = !is_beside && path.is_left_out_by(note.text.lines().next().unwrap_or_default());
-        let is_limit = delay.is_some() || note.kind == NoteKind::Warning || note.is_lasting();
-        match note.kind {
-            _ if is_limit && is_elsewhere => add(About::OtherSection, note, None),
-            _ if delay.is_some() => add(About::Delay, note, delay),
-            NoteKind::Footnote if is_limit && is_of_another_change(reading, note) => {
-                add(About::OtherChange, note, None);
-            }
-            _ if is_limit => add(About::Warning, note, None),
-            NoteKind::Footnote if is_own => add(About::Amendment, note, None),
-            _ => {}
+        let is_footnote = note.kind == NoteKind::Footnote;
+        let is_limit = || {
+            let is_lifted =
+                is_footnote && note.is_of_a_suspension() && notes[..at].iter().any(Note::lifts_a_suspension);
+            (!is_footnote || note.is_lasting())
+                && !is_lifted
+                && !note.is_spent_on(date)
+                && !is_of_words_since_replaced(reading, note)
+        };
+        let about = match delay {
+            Some(_) => About::Delay,
+            None if is_limit() => About::Warning,
+            None if is_footnote && is_own => About::Amendment,
+            None => continue,
+        };
+        if note.is_about(reading.version, path) && !(is_footnote && is_of_another_change(reading, note)) {
+            add(about, note, delay);
         }
     }
     for step in reading.later().iter().filter(|step| is_worded && step.changed) {
         let own = |note: &&Note| note.kind == NoteKind::Footnote && note.text.contains(&step.version.act);
         for note in step.version.notes.iter().filter(own) {
-            if fold(&note.text).contains("nulidad") || note.starts().iter().any(|start| *start <= date) {
+            let reaches_back = fold(&note.text).contains("nulidad") || note.starts().iter().any(|start| *start <= date);
+            if reaches_back && note.is_about(step.version, path) {
                 add(About::Retroactive, note, None);
             }
         }
     }
     for heading in reading.located.within.iter().filter_map(|block| block.wording_on(date)) {
-        for note in heading.notes.iter().filter(|note| note.kind == NoteKind::Warning || note.is_lasting()) {
+        let limits = heading.notes.iter().filter(|note| note.kind == NoteKind::Warning || note.is_lasting());
+        for note in limits.filter(|note| !note.is_spent_on(date)) {
             add(About::Chapter, note, None);
         }
     }
@@ -90,6 +89,24 @@ pub(super) fn cautions<'a>(reading: &Reading<'a>) -> Vec<Caution<'a>> {
     }
     found.sort_by_key(|caution| caution.about as u8);
     found
+}
+
+/// Whether nothing is left of the paragraphs that a footnote's act wrote, or that its ruling found.
+fn is_of_words_since_replaced(reading: &Reading, note: &Note) -> bool {
+    let cites = |version: &Version| note.kind == NoteKind::Footnote && note.text.contains(&version.act);
+    let earlier = reading.earlier();
+    let Some(at) = earlier.iter().rposition(|step| cites(step.version)).filter(|_| !cites(reading.version)) else {
+        return false;
+    };
+    let paragraphs = |version: &Version| version.paragraphs.iter().map(|text| essence([text])).collect::<HashSet<_>>();
+    let mut concerned = paragraphs(earlier[at].version);
+    if at > 0 && !note.is_of_a_ruling() {
+        let written = &concerned - &paragraphs(earlier[at - 1].version);
+        if !written.is_empty() {
+            concerned = written;
+        }
+    }
+    concerned.is_disjoint(&paragraphs(reading.version))
 }
 
 /// A ruling or a suspension can bear on a section without changing a word, so only amendments count.

@@ -1,6 +1,8 @@
 //! One article of a norm, as it read on a date.
 
 mod cautions;
+mod companions;
+mod force;
 mod published;
 mod reading;
 mod report;

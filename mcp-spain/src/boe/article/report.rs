@@ -6,12 +6,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::cautions::{About, cautions};
-use super::reading::{Reading, State, Step};
+use super::companions::{CompanionRow, Companions};
+use super::force::Force;
+use super::reading::{Reading, Step};
 use super::summary::summary;
 use crate::boe::document::ReferenceRow;
 use crate::boe::markdown::pieces;
 use crate::boe::norm::{Block, Section, Version};
-use crate::boe::status::{Status, limits};
+use crate::boe::status::limits;
 
 /// The notes' share of a page. One that quotes a whole earlier wording can be longer than the article.
 const NOTES_CHARS: usize = 6000;
@@ -22,7 +24,7 @@ pub(super) struct Article {
     pub law_id: String,
     pub heading: Option<String>,
     pub section: Option<String>,
-    /// Whether both the law and this text were in force on the date. A note may still delay it.
+    /// Whether this text was in force on the date. Left out if only in part, or if the BOE's notes don't settle it.
     pub in_force: Option<bool>,
     pub wording_from: Option<String>,
     pub wording_to: Option<String>,
@@ -36,6 +38,8 @@ pub(super) struct Article {
     pub text_before: Vec<String>,
     /// By the BOE's editors, and no part of the law.
     pub editorial_notes: Table<NoteRow>,
+    /// Other places that bear on it: provisions that cite it, and the other half of a scale.
+    pub see_also: Table<CompanionRow>,
     pub versions: Table<VersionRow>,
     /// What later acts did to a norm that has no consolidated text.
     pub affected_by: Table<ReferenceRow>,
@@ -69,13 +73,19 @@ impl Article {
 }
 
 /// Later pages leave out the notes and the versions.
-pub(super) fn answer(reading: &Reading, law_name: Option<&str>, is_first_page: bool) -> Answer<Article> {
+pub(super) fn answer(
+    reading: &Reading,
+    law_name: Option<&str>,
+    succession: Option<String>,
+    is_first_page: bool,
+) -> Answer<Article> {
     let metadata = &reading.norm.metadata;
-    let status = Status::on(reading.norm, reading.date);
     let cautions = cautions(reading);
+    let force = Force::of(reading, &cautions);
+    let companions = if force.is_in_force == Some(false) { Companions::default() } else { Companions::of(reading) };
     let origin = reading.origin();
     let mut article = Article {
-        in_force: Some(status.is_in_force() && reading.state == State::Worded && !reading.located.block.ended_undated),
+        in_force: force.is_in_force,
         wording_from: Some(origin.from.to_string()),
         wording_to: reading.last_day().map(|day| day.to_string()),
         act: Some(origin.version.act.clone()),
@@ -83,19 +93,14 @@ pub(super) fn answer(reading: &Reading, law_name: Option<&str>, is_first_page: b
     };
     if is_first_page {
         let opening =
-            if status.is_in_force() { limits(reading.norm, reading.date) } else { reading.norm.opening_note() };
+            if force.law.is_in_force() { limits(reading.norm, reading.date) } else { reading.norm.opening_note() };
         let all: Vec<_> = cautions
             .iter()
             .map(|caution| (caution.about, caution.text))
             .chain(opening.into_iter().map(|text| (About::Law, text)))
             .collect();
         let longest = (NOTES_CHARS / all.len().max(1)).max(SHORTEST_NOTE);
-        let row = |(about, text): (About, &str)| {
-            // Below its first line a note only quotes another wording, which is of no use for another section.
-            let first_line = text.chars().take_while(|c| *c != '\n').count();
-            let longest = if about.is_aside() { longest.min(first_line + 2) } else { longest };
-            NoteRow { about, note: truncate(text, longest).into_owned() }
-        };
+        let row = |(about, text): (About, &str)| NoteRow { about, note: truncate(text, longest).into_owned() };
         article.editorial_notes = all.into_iter().map(row).collect();
         if cautions.iter().any(|caution| caution.delays_until.is_some()) {
             let replaced = reading.replaced();
@@ -108,9 +113,11 @@ pub(super) fn answer(reading: &Reading, law_name: Option<&str>, is_first_page: b
             changed: step.changed,
         };
         let steps = reading.history.iter().filter(|step| reading.history.len() > 1 && is_listed(reading, step));
+        article.see_also = companions.rows();
         article.versions = steps.map(row).collect();
     }
-    let summary = summary(reading, law_name.unwrap_or(metadata.short_title()), &status, &cautions);
+    let summary = summary(reading, law_name.unwrap_or(metadata.short_title()), &force, &cautions, &companions);
+    let summary = Vec::from_iter(succession.into_iter().chain([summary])).join(" ");
     metadata.attribute(Answer::new(summary, article).notes(notes(reading)), Some(&reading.located.block.id))
 }
 

@@ -3,18 +3,24 @@
 use mcp_common::text::list;
 
 use super::cautions::{About, Caution};
+use super::companions::Companions;
+use super::force::Force;
 use super::reading::{Reading, State, Step};
 use crate::boe::norm::{Note, Version};
-use crate::boe::status::{Status, limits_caution};
+use crate::boe::status::{Reach, limits_caution};
 
-pub(super) fn summary(reading: &Reading, law: &str, status: &Status, cautions: &[Caution]) -> String {
-    let mut sentences = Vec::new();
-    if !status.is_in_force() {
-        sentences.push(format!("On {}, {law} {status}.", reading.date));
-    }
-    sentences.push(wording(reading, law, status.is_in_force()));
-    sentences.extend(limits_caution(reading.norm, reading.date).filter(|_| status.is_in_force()));
+pub(super) fn summary(
+    reading: &Reading,
+    law: &str,
+    force: &Force,
+    cautions: &[Caution],
+    companions: &Companions,
+) -> String {
+    let mut sentences = Vec::from_iter(standing(reading, law, force));
+    sentences.push(wording(reading, law, force));
+    sentences.extend(limits_caution(reading.norm, reading.date).filter(|_| force.law.is_in_force()));
     sentences.extend(warnings(reading, cautions));
+    sentences.extend(companions.sentences());
     let pending: Vec<_> =
         reading.pending().map(|step| format!("from {} {}", step.from, by(reading, step.version))).collect();
     if !pending.is_empty() {
@@ -23,7 +29,29 @@ pub(super) fn summary(reading: &Reading, law: &str, status: &Status, cautions: &
     sentences.join(" ")
 }
 
-fn wording(reading: &Reading, law: &str, law_applies: bool) -> String {
+/// What takes the text out of force, or leaves it in force against its law.
+fn standing(reading: &Reading, law: &str, force: &Force) -> Option<String> {
+    let (date, name, status) = (reading.date, reading.name(), &force.law);
+    if let Some(end) = &force.own_end {
+        return Some(format!("On {date}, {name} of {law} {end}, as a note on it says."));
+    }
+    let has_text = reading.state == State::Worded;
+    let quote = status.quote().unwrap_or_default();
+    match force.reach {
+        Reach::Spared if has_text => {
+            Some(format!("On {date}, {name} is in force as an exception to the end of {law}: {quote}."))
+        }
+        Reach::SparedInPart if has_text => {
+            Some(format!("On {date}, only part of {name} is in force, as an exception to the end of {law}: {quote}."))
+        }
+        Reach::Doubtful if has_text && !status.is_uncertain() => {
+            Some(format!("On {date}, {name} may or may not be in force. {law} {status}. The note reads: {quote}."))
+        }
+        _ => (!status.is_in_force()).then(|| format!("On {date}, {law} {status}.")),
+    }
+}
+
+fn wording(reading: &Reading, law: &str, force: &Force) -> String {
     let (date, subject) = (reading.date, format!("{} of {law}", reading.name()));
     let Step { from, version, .. } = *reading.origin();
     let act = by(reading, version);
@@ -53,9 +81,12 @@ fn wording(reading: &Reading, law: &str, law_applies: bool) -> String {
             let before = before.map(|day| format!(" For its last wording, ask for date={day}.")).unwrap_or_default();
             format!("{subject} had been {fate} by {date}: from {from}, {act}.{before}")
         }
-        State::Worded if law_applies => {
+        State::Worded if force.is_in_force == Some(true) => {
             let span = reading.last_day().map_or(format!("since {from}"), |last| format!("from {from} to {last}"));
             format!("{subject} on {date}: the wording in force {span}, given {act}.")
+        }
+        State::Worded if force.reach == Reach::Applies && force.own_end.is_none() => {
+            format!("{subject} on {date}: the wording that the BOE dates from {from}, given {act}.")
         }
         State::Worded => format!("This is the wording that {} had from {from}, given {act}.", reading.name()),
     }
@@ -75,11 +106,6 @@ fn warnings(reading: &Reading, cautions: &[Caution]) -> Vec<String> {
         ));
     } else if has(About::Warning) || has(About::Chapter) {
         sentences.push("An editorial note qualifies the article: read `editorial_notes`.".to_owned());
-    } else if cautions.iter().any(|caution| caution.about.is_aside()) {
-        sentences.push(
-            "Notes marked `other_section` or `other_change` are on other sections, or on changes that left this one as it was."
-                .to_owned(),
-        );
     }
     if has(About::Retroactive) {
         sentences.push("A later act or ruling may reach back to that day: read `editorial_notes`.".to_owned());

@@ -35,17 +35,17 @@ impl Boe {
         let today = today_in_madrid(call::now())?;
         let date = parse_optional_date("date", args.date.as_deref(), today)?.unwrap_or(today);
         let place = Place::parse(&args.article)?;
-        let law = self.resolve_law(&args.law).await?;
+        let (law, succession) = self.law_of_the_day(&args.law, date).await?;
         let is_first_page = args.paging.offset() == 0;
         let answer = match self.norm_around(&law.id, &place, date).await? {
             Some(norm) => {
                 let read = move || {
                     let reading = Reading::new(&norm, norm.locate(&place, date)?, date, today);
-                    reading.map(|reading| answer(&reading, law.name.as_deref(), is_first_page))
+                    reading.map(|reading| answer(&reading, law.name.as_deref(), succession, is_first_page))
                 };
                 call::blocking(read).await??
             }
-            None => as_published(&*self.norm_as_published(&law.id).await?, &place, &args.paging),
+            None => as_published(&*self.norm_as_published(&law.id).await?, &place, &args.paging).notes(succession),
         };
         answer.notes(law.notes).paged_whole(&args.paging, |article| &mut article.text)
     }

@@ -20,7 +20,7 @@ pub(in crate::boe) struct Known {
     pub(in crate::boe) id: &'static str,
     pub(super) eli: Eli,
     pub(super) names: Vec<&'static str>,
-    replaced_by: Option<&'static str>,
+    replaced_by: Vec<&'static str>,
 }
 
 impl Known {
@@ -28,7 +28,8 @@ impl Known {
         let mut columns = line.split('|').map(str::trim);
         let id = columns.next()?;
         let eli = Eli::in_link(&format!("eli/es/{}", columns.next()?))?;
-        Some(Self { id, eli, names: columns.next()?.split("; ").collect(), replaced_by: columns.next() })
+        let names = columns.next()?.split("; ").collect();
+        Some(Self { id, eli, names, replaced_by: columns.flat_map(|ids| ids.split("; ")).collect() })
     }
 
     pub(in crate::boe) fn all() -> &'static [Self] {
@@ -67,7 +68,11 @@ impl Known {
     }
 
     pub(in crate::boe) fn successor(&self) -> Option<&'static Self> {
-        self.replaced_by.and_then(Self::with_id)
+        Self::with_id(self.replaced_by.first()?)
+    }
+
+    pub(in crate::boe) fn predecessor(&self) -> Option<&'static Self> {
+        LAWS.iter().find(|law| law.replaced_by.contains(&self.id))
     }
 
     pub(in crate::boe) fn short_name(&self) -> &'static str {

@@ -3,6 +3,7 @@
 mod cited;
 mod eli;
 mod known;
+mod predecessor;
 mod rank;
 mod reading;
 mod region;
@@ -21,6 +22,8 @@ pub(super) struct Law {
     pub(super) id: String,
     /// For a summary: "LAU (Ley 29/1994)" or "Ley 11/2021". None for a bare id that is not well known.
     pub(super) name: Option<String>,
+    /// It was asked for by a name that its predecessor went by too, and not by number or year.
+    is_by_usual_name: bool,
     /// What was assumed in choosing it. They belong in the answer.
     pub(super) notes: Vec<String>,
 }

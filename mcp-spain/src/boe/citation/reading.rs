@@ -39,7 +39,9 @@ pub(super) fn read(text: &str) -> Result<Reading> {
         return Err(Error::caller("`law`: that link holds no BOE id or ELI. Give the law's id, citation or name."));
     }
     Ok(match (Known::named(text), Citation::parse(text)) {
-        (Some(law), _) => settled(law),
+        (Some(law), _) => {
+            Reading::Settled(Law { is_by_usual_name: !text.contains(char::is_numeric), ..Law::with_id(law.id) })
+        }
         (None, Some(cited)) => LAWS.iter().find(|law| cited.is(law)).map_or(Reading::Citation(cited), settled),
         (None, None) => Reading::Name,
     })
@@ -50,6 +52,11 @@ impl Law {
         let known = Known::with_id(id);
         let successor = known.and_then(Known::successor);
         let note = successor.map(|law| format!("The law that replaced this one is {}, {}.", law.label(), law.id));
-        Self { id: id.to_owned(), name: known.map(Known::label), notes: note.into_iter().collect() }
+        Self {
+            id: id.to_owned(),
+            name: known.map(Known::label),
+            is_by_usual_name: false,
+            notes: note.into_iter().collect(),
+        }
     }
 }

@@ -50,12 +50,11 @@ impl<'a> Target<'a> {
     fn editorial_notes(&self, period: Option<Period>, dates: Dates) -> Vec<String> {
         let Some(new) = self.block.wording_on(period.map_or(dates.to, |period| period.to)) else { return Vec::new() };
         let old = period.and_then(|period| self.block.wording_on(period.from));
-        let paragraphs = new.section(self.section).map_or(0..new.paragraphs.len(), |section| section.paragraphs);
-        let is_shown = |note: &&Note| match note.kind {
-            NoteKind::Warning => {
-                [0, new.paragraphs.len()].contains(&note.after) || paragraphs.contains(&(note.after - 1))
-            }
-            NoteKind::Footnote => note.is_new_since(old) && note.qualifies(),
+        let is_shown = |note: &&Note| {
+            let is_backdated = || note.starts().iter().any(|start| *start < new.in_force_from);
+            (note.kind == NoteKind::Warning || note.is_new_since(old) && note.qualifies())
+                && (!note.is_spent_on(dates.to) || is_backdated() && note.text.contains(&new.act))
+                && note.is_about(new, self.section)
         };
         new.notes.iter().filter(is_shown).map(|note| truncate(&note.text, LONGEST_NOTE).into_owned()).collect()
     }
@@ -169,7 +168,7 @@ impl<'a> Target<'a> {
     }
 }
 
-fn rows(changes: &[Change]) -> Vec<ChangeRow> {
+pub(super) fn rows(changes: &[Change]) -> Vec<ChangeRow> {
     let (mut rows, mut table) = (Vec::new(), None);
     for change in changes {
         let (line, change, text) = match change {
@@ -204,7 +203,7 @@ fn tally(changes: &[Change]) -> String {
     }))
 }
 
-fn figures(changes: &[Change]) -> String {
+pub(super) fn figures(changes: &[Change]) -> String {
     let mut figures = Vec::new();
     for change in changes {
         let Change::Reworded(_, redline) = change else { continue };

@@ -3,9 +3,13 @@
 use jiff::civil::Date;
 use mcp_common::text::{list, truncate};
 
+use super::article::{figures, rows};
 use super::history::{History, Period, Presence, State, Step};
-use super::report::{ArticleRow, Comparison, Dates, MOST_NAMED, Report, act_rows, by_acts, on_the_first_day, upcoming};
-use crate::boe::norm::{Block, Names, Norm, Version};
+use super::lines::changes;
+use super::report::{
+    ArticleRow, ChangeRow, Comparison, Dates, MOST_NAMED, Report, act_rows, by_acts, on_the_first_day, upcoming,
+};
+use crate::boe::norm::{Block, Located, Names, Norm, Version};
 
 const LONGEST_HEADING: usize = 70;
 const VERDICTS: [&str; 5] = ["amended", "added", "repealed", "changed and restored", "added and repealed"];
@@ -48,10 +52,35 @@ pub(super) fn compare_blocks<'a>(
             many => format!("{many} articles and other parts"),
         };
         let when = dates.when(period);
-        format!("{changed} of {law} changed {when}{}: {}.", by_acts(&acts), list(tallies))
+        // An annex or a chapter is among its own blocks.
+        let subject =
+            if law.starts_with(&format!("{changed} of ")) { law.to_owned() } else { format!("{changed} of {law}") };
+        format!("{subject} changed {when}{}: {}.", by_acts(&acts), list(tallies))
     };
     let comparison = Comparison { articles: rows.into_iter().collect(), ..Comparison::over(period, acts) };
     Report { summary, notes, comparison }
+}
+
+/// An annex that the BOE cuts into several blocks: which of them changed, and how.
+pub(super) fn compare_annex(norm: &Norm, annex: &Located, law: &str, dates: Dates) -> Report {
+    let blocks = || [annex.block].into_iter().chain(annex.contains.iter().copied());
+    let mut report = compare_blocks(norm, blocks(), &format!("{} of {law}", annex.block.title), dates);
+    let histories: Vec<_> = blocks().map(|it| (it, History::of(it, &norm.metadata.id, State::of_whole))).collect();
+    let Some(period) = dates.period(histories.iter().filter_map(|(_, it)| it.last_change(dates.to)).max()) else {
+        return report;
+    };
+    let (mut all, mut table) = (Vec::new(), Vec::new());
+    for (block, history) in &histories {
+        let changes = changes(&history.on(period.from).lines, &history.on(period.to).lines);
+        table.extend(rows(&changes).into_iter().map(|row| {
+            let section = row.section.map(|section| format!(".{section}")).unwrap_or_default();
+            ChangeRow { section: Some(format!("{}{section}", block.title)), ..row }
+        }));
+        all.extend(changes);
+    }
+    report.summary += &figures(&all);
+    report.comparison.changes = table.into();
+    report
 }
 
 fn row(names: &Names, block: &Block, history: &History, period: Period) -> Option<ArticleRow> {

@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::article::Target;
-use super::law::compare_blocks;
+use super::law::{compare_annex, compare_blocks};
 use super::report::{Comparison, Dates, Report};
+use crate::boe::citation::Known;
 use crate::boe::client::Boe;
 use crate::boe::consolidated::Consolidated;
 use crate::boe::norm::Place;
@@ -41,7 +42,7 @@ impl Boe {
             today,
         )?;
         let place = args.article.as_deref().map(Place::parse).transpose()?;
-        let law = self.consolidated(&args.law).await?;
+        let law = self.consolidated(&args.law, dates.to).await?;
         call::blocking(move || answer(&law, place.as_ref(), dates, &args.paging)).await?
     }
 }
@@ -51,16 +52,29 @@ fn answer(law: &Consolidated, place: Option<&Place>, dates: Dates, paging: &Pagi
     let located = place.map(|place| norm.locate(place, dates.to)).transpose()?;
     let Report { summary, notes, comparison } = match &located {
         None => compare_blocks(norm, &norm.blocks, &law.name, dates),
-        Some(located) if located.contains.is_empty() => Target::new(norm, located, &law.name).compare(dates)?,
+        Some(located) if located.contains.is_empty() || !located.section.is_empty() => {
+            Target::new(norm, located, &law.name).compare(dates)?
+        }
+        Some(annex) if annex.is_annex() => compare_annex(norm, annex, &law.name, dates),
         Some(group) => {
             let blocks = [group.block].into_iter().chain(group.contains.iter().copied());
             compare_blocks(norm, blocks, &format!("{} of {}", group.block.title, law.name), dates)
         }
     };
-    let lists_articles = !comparison.articles.is_empty();
+    let lists_articles = !comparison.articles.is_empty() && comparison.changes.is_empty();
     let is_qualified = !comparison.editorial_notes.is_empty();
     let pointer = is_qualified.then(|| "Read editorial_notes, which may delay or limit this wording.".to_owned());
-    let summary: Vec<String> = law.warning_on(dates.to).into_iter().chain([summary]).chain(pointer).collect();
+    let start =
+        norm.metadata.in_force_from.filter(|start| dates.from.is_some_and(|from| from < *start) && *start <= dates.to);
+    let earlier_law =
+        start.zip(Known::with_id(&norm.metadata.id).and_then(Known::predecessor)).map(|(start, before)| {
+            format!(
+                "This goes back only to {start}. Before then the law was {}: ask for law=\"{}\".",
+                before.label(),
+                before.short_name()
+            )
+        });
+    let summary: Vec<String> = law.warnings_on(dates.to).chain([summary]).chain(earlier_law).chain(pointer).collect();
     let answer = Answer::new(summary.join(" "), comparison)
         .notes(law.notes.clone())
         .notes(located.iter().flat_map(|located| located.notes.clone()))

@@ -43,8 +43,9 @@ impl Question<'_> {
     pub(super) fn answer(&self, paging: &Paging) -> Result<Answer<Matches>> {
         let ranking = rank(&self.law.norm, self.subject, self.date);
         let page = paging.offset()..paging.offset().saturating_add(paging.limit().unwrap_or(USUAL_PAGE));
+        let names = self.law.norm.names();
         let row = |(at, hit): (usize, &Hit)| MatchRow {
-            article: hit.block.title.clone(),
+            article: names.unique(hit.block, self.date),
             heading: hit.version.caption().map(|text| truncate(text, LONGEST_HEADING).into_owned()),
             excerpt: page
                 .contains(&at)
@@ -54,7 +55,7 @@ impl Question<'_> {
         };
         let matches =
             Matches { date: self.date.to_string(), articles: ranking.hits.iter().enumerate().map(row).collect() };
-        let summary: Vec<String> = self.law.warning_on(self.date).into_iter().chain([self.summary(&ranking)]).collect();
+        let summary: Vec<String> = self.law.warnings_on(self.date).chain([self.summary(&ranking)]).collect();
         let advice = "Only the words are matched, not their meaning: try the law's own terms, such as \"arrendamiento\" \
                       for \"alquiler\". The preamble and the editors' notes are not searched.";
         let needs_advice = ranking.searched > 0 && ranking.hits.iter().all(|hit| !hit.missing.is_empty());

@@ -32,7 +32,7 @@ impl Boe {
         let today = today_in_madrid(call::now())?;
         let date = parse_optional_date("date", args.date.as_deref(), today)?.unwrap_or(today);
         let subject = Subject::parse(&args.query)?;
-        let law = self.consolidated(&args.law).await?;
+        let law = self.consolidated(&args.law, date).await?;
         call::blocking(move || Question { law: &law, subject: &subject, date }.answer(&args.paging)).await?
     }
 }

@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 
 use super::note::Note;
+use super::outline::is_repealed_section;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::boe) struct Block {
@@ -32,6 +33,8 @@ pub(in crate::boe) struct Version {
     pub heading: Option<String>,
     /// The law's own text as Markdown, without the heading. A table is one paragraph.
     pub paragraphs: Vec<String>,
+    /// How many of the first paragraphs are the number and name of an annex or a chapter.
+    pub title_paragraphs: usize,
     pub notes: Vec<Note>,
 }
 
@@ -96,7 +99,12 @@ impl Block {
 impl Version {
     /// Whether all that is left is "(Derogado)", "(Suprimido)", "(Anulado)" or the like.
     pub(in crate::boe) fn is_repealed(&self) -> bool {
-        matches!(&self.paragraphs[..], [only] if is_repeal_mark(only))
+        match &self.paragraphs[self.title_paragraphs..] {
+            [] => self.paragraphs.last().or(self.heading.as_ref()).is_some_and(|title| {
+                is_repeal_mark(title) || title.rsplit_once('(').is_some_and(|(_, end)| is_repeal_mark(end))
+            }),
+            body => body.iter().all(|paragraph| is_repeal_mark(paragraph) || is_repealed_section(paragraph)),
+        }
     }
 
     /// "Plazo mínimo" from "Artículo 9. Plazo mínimo."

@@ -16,6 +16,12 @@ pub(super) enum Kind {
     Other,
 }
 
+impl Kind {
+    pub(super) fn is_provision(self) -> bool {
+        matches!(self, Self::Additional | Self::Transitional | Self::Repealing | Self::Final)
+    }
+}
+
 const DIVISIONS: [&str; 5] = ["libro", "titulo", "capitulo", "seccion", "subseccion"];
 const KINDS: [(Kind, &str); 7] = [
     (Kind::Article, "articulo articulos art arts artic article"),
@@ -61,7 +67,12 @@ impl Label {
     }
 
     pub(super) fn is_provision(&self) -> bool {
-        matches!(self.kind, Kind::Additional | Kind::Transitional | Kind::Repealing | Kind::Final)
+        self.kind.is_provision()
+    }
+
+    /// "ANEXO" or "Artículo único".
+    pub(super) fn is_unnumbered(&self) -> bool {
+        self.tokens.iter().all(is_sole)
     }
 
     /// "31 bis", in digits however the law writes it.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use jiff::civil::Date;
-use mcp_common::text::{list, truncate};
+use mcp_common::text::{list, some_of, truncate, words};
 use mcp_common::{Error, Result};
 
 use super::block::Block;
@@ -11,7 +11,7 @@ use super::label::{Kind, Label, is_sole};
 use super::model::Norm;
 use super::numerals::{Token, tokens};
 use super::outline::SectionPath;
-use super::place::{Part, Place};
+use super::place::{Part, Place, is_padding};
 
 const MOST_LISTED: usize = 12;
 
@@ -28,6 +28,11 @@ pub(in crate::boe) struct Located<'a> {
     pub merged_into: Option<&'a Block>,
     /// What was assumed in choosing it.
     pub notes: Vec<String>,
+    /// Another block has its kind and number, as in a decree and the text that it approves.
+    pub has_twin: bool,
+    /// Its own, then those of the divisions and the annex that it is in.
+    pub(super) labels: Vec<Label>,
+    part: Part,
 }
 
 #[derive(Clone)]
@@ -47,22 +52,52 @@ impl Norm {
             None => by_title(&entries, place),
         };
         let others = set_aside_absent(&mut found, date).into_iter().map(|other| &other.block.id);
-        let notes =
+        let mut notes: Vec<_> =
             others.map(|id| format!("At another time this title was that of another block: article=#{id}.")).collect();
+        let near = set_aside_inexact(&mut found, place);
+        let near = near.iter().map(|other| format!("{} (article=\"#{}\")", other.block.title, other.block.id));
+        notes.extend((near.len() > 0).then(|| format!("The exact title was taken. Near it: {}.", some_of(near, 3))));
         let entry = match found[..] {
             [entry] => entry,
+            [] if place.is_several() => {
+                return Err(Error::caller(format!(
+                    "`article`: \"{}\" is several. Ask for one place at a time.",
+                    place.typed
+                )));
+            }
             [] => return Err(self.no_such_place(&entries, place)),
             _ => return Err(ambiguous(place, &found)),
         };
         let spanning = entries.iter().find(|other| other.at != entry.at && other.label.spans(&entry.label));
+        let within = within(&entries, entry);
+        let annex = entries[..entry.at].iter().rfind(|other| other.label.kind == Kind::Annex);
+        let annex = annex.filter(|annex| entry.label.kind != Kind::Annex && annex.part == entry.part);
+        let is_twin = |other: &Entry| {
+            other.at != entry.at && other.label == entry.label && other.block.wording_on(date).is_some()
+        };
         Ok(Located {
+            has_twin: entries.iter().any(is_twin),
+            labels: [entry].into_iter().chain(within.iter().copied()).chain(annex).map(|it| it.label.clone()).collect(),
+            part: entry.part,
             block: entry.block,
             section: SectionPath::new(&section),
-            within: within(&entries, entry),
+            within: within.iter().map(|entry| entry.block).collect(),
             contains: contained(&entries, entry),
             merged_into: spanning.map(|entry| entry.block),
             notes,
         })
+    }
+
+    /// The transitional and additional provisions whose "artículo 2" would be `place`, the transitional first.
+    pub(in crate::boe) fn provisions_beside(&self, place: &Located) -> Vec<&Block> {
+        let mut entries = self.entries();
+        entries.retain(|entry| {
+            matches!(entry.label.kind, Kind::Transitional | Kind::Additional)
+                && entry.block.id != place.block.id
+                && (!place.has_twin || entry.part == place.part)
+        });
+        entries.sort_by_key(|entry| entry.label.kind != Kind::Transitional);
+        entries.into_iter().map(|entry| entry.block).collect()
     }
 
     /// For naming many blocks, at a cost for each that does not grow with the norm.
@@ -145,6 +180,17 @@ impl Norm {
     }
 }
 
+impl Located<'_> {
+    pub(in crate::boe) fn is_annex(&self) -> bool {
+        self.labels.first().is_some_and(|label| label.kind == Kind::Annex)
+    }
+
+    /// "63" or "31 bis", if it is an article.
+    pub(in crate::boe) fn article_number(&self) -> Option<String> {
+        self.labels.first().filter(|label| label.kind == Kind::Article).map(Label::number)
+    }
+}
+
 pub(in crate::boe) struct Names<'a> {
     uses_of_title: HashMap<String, usize>,
     /// Empty unless a title repeats.
@@ -171,6 +217,7 @@ impl Names<'_> {
         };
         let (mut found, _) = by_title(rivals.unwrap_or(&self.entries), &place);
         set_aside_absent(&mut found, date);
+        set_aside_inexact(&mut found, &place);
         matches!(found[..], [only] if only.block.id == block.id)
     }
 }
@@ -180,6 +227,18 @@ fn set_aside_absent<'a, 'norm>(found: &mut Vec<&'a Entry<'norm>>, date: Date) ->
     let exists = |entry: &&Entry| entry.block.wording_on(date).is_some();
     let has_passed_on = found.iter().any(exists) && found.iter().all(|entry| entry.part == found[0].part);
     found.extract_if(.., |entry| has_passed_on && !exists(entry)).collect()
+}
+
+/// Where some titles are spelt as they were asked for, takes out the others. A bare figure spells no title.
+fn set_aside_inexact<'a, 'norm>(found: &mut Vec<&'a Entry<'norm>>, place: &Place) -> Vec<&'a Entry<'norm>> {
+    let typed = words(&place.typed);
+    let is_spelt = |entry: &&Entry| {
+        entry.block.title.contains(char::is_alphabetic) && typed.starts_with(&words(&entry.block.title))
+    };
+    let is_named = |entry: &&Entry| place.label.is_named && entry.label.is_named && entry.label.kind == Kind::Article;
+    let is_exact: &dyn Fn(&&Entry) -> bool = if found.iter().any(is_spelt) { &is_spelt } else { &is_named };
+    let has_exact = found.iter().any(is_exact);
+    found.extract_if(.., |entry| has_exact && !is_exact(entry)).collect()
 }
 
 impl Entry<'_> {
@@ -196,10 +255,24 @@ fn by_id<'a, 'norm>(entries: &'a [Entry<'norm>], typed: &str) -> Found<'a, 'norm
     (entries.iter().filter(|entry| entry.block.id == id).collect(), tokens(section))
 }
 
-/// The blocks with the longest title that what was typed begins with. The rest of it is the section.
+/// The blocks that the place's kind and number mean, unless it is the whole title of others.
 fn by_title<'a, 'norm>(entries: &'a [Entry<'norm>], place: &Place) -> Found<'a, 'norm> {
+    let (found, section) = if place.is_several() { Found::default() } else { by_label(entries, place) };
+    let has_the_title = |entry: &&Entry| entry.block.title.eq_ignore_ascii_case(&place.typed);
+    let is_spelt = |entry: &&Entry| words(&entry.block.title) == words(&place.typed);
+    let is_settled = found.iter().any(has_the_title) || !found.is_empty() && !place.typed.contains(char::is_alphabetic);
+    let exact: Vec<_> = if is_settled { Vec::new() } else { entries.iter().filter(is_spelt).collect() };
+    if exact.is_empty() || found.iter().any(is_spelt) { (found, section) } else { (exact, Vec::new()) }
+}
+
+/// The blocks with the longest label that what was typed begins with. The rest of it is the section.
+fn by_label<'a, 'norm>(entries: &'a [Entry<'norm>], place: &Place) -> Found<'a, 'norm> {
     let typed = &place.label.tokens[..];
-    let mut pool: Vec<_> = entries.iter().filter(|entry| entry.label.kind == place.label.kind).collect();
+    let is_of_the_kind = |entry: &&Entry| match entry.label.kind {
+        kind if place.is_no_article => kind.is_provision() || kind == Kind::Article && !entry.label.is_named,
+        kind => kind == place.label.kind,
+    };
+    let mut pool: Vec<_> = entries.iter().filter(is_of_the_kind).collect();
     // A code's signature may come last, and then nothing tells its parts apart.
     if entries.iter().any(|entry| entry.part == Part::Annexed && entry.label.is_named) {
         pool.retain(|entry| place.part.is_none_or(|part| part == entry.part));
@@ -210,8 +283,7 @@ fn by_title<'a, 'norm>(entries: &'a [Entry<'norm>], place: &Place) -> Found<'a, 
         return (Vec::from_iter(pool.into_iter().rev().max_by_key(length)), typed.to_vec());
     }
     if typed.is_empty() || is_sole(&typed[0]) {
-        let is_unnumbered = |entry: &&Entry| entry.label.tokens.iter().all(is_sole);
-        pool.retain(|entry| typed.is_empty() || is_unnumbered(entry));
+        pool.retain(|entry| typed.is_empty() || entry.label.is_unnumbered());
         return (pool, typed.iter().skip(1).cloned().collect());
     }
     let fits = |entry: &&Entry| {
@@ -221,7 +293,12 @@ fn by_title<'a, 'norm>(entries: &'a [Entry<'norm>], place: &Place) -> Found<'a, 
     };
     if let Some(longest) = pool.iter().copied().filter(fits).map(|entry| entry.label.tokens.len()).max() {
         pool.retain(|entry| fits(entry) && entry.label.tokens.len() == longest);
-        return (pool, typed[longest..].to_vec());
+        if place.is_no_article && pool.iter().any(|entry| !entry.label.is_named) {
+            pool.retain(|entry| !entry.label.is_named);
+        }
+        // In "Regla 2, apartado 3" the words that name the section are still there.
+        let section = typed[longest..].iter().filter(|token| !is_padding(token));
+        return (pool, section.cloned().collect());
     }
     pool.retain(|entry| entry.label.spans(&place.label) && !matches!(typed.get(1), Some(Token::Latin(_))));
     (pool, Vec::new())
@@ -247,8 +324,12 @@ fn ambiguous(place: &Place, found: &[&Entry]) -> Error {
     ))
 }
 
-fn within<'norm>(entries: &[Entry<'norm>], entry: &Entry) -> Vec<&'norm Block> {
-    let mut narrowest = if entry.label.kind == Kind::Article { usize::MAX } else { 0 };
+fn within<'a, 'norm>(entries: &'a [Entry<'norm>], entry: &Entry) -> Vec<&'a Entry<'norm>> {
+    let mut narrowest = match entry.label.kind {
+        Kind::Article => usize::MAX,
+        Kind::Division(level) => level,
+        _ => 0,
+    };
     let before = entries[..entry.at].iter().rev().take_while(|other| other.part == entry.part);
     let enclosing = before.filter(|other| match other.label.kind {
         Kind::Division(level) if level < narrowest => {
@@ -257,12 +338,14 @@ fn within<'norm>(entries: &[Entry<'norm>], entry: &Entry) -> Vec<&'norm Block> {
         }
         _ => false,
     });
-    enclosing.map(|other| other.block).collect()
+    enclosing.collect()
 }
 
 fn contained<'norm>(entries: &[Entry<'norm>], entry: &Entry) -> Vec<&'norm Block> {
     let belongs = |other: &&Entry| match (entry.label.kind, other.label.kind) {
-        (Kind::Annex, kind) => kind != Kind::Annex && !other.block.title.starts_with('['),
+        (Kind::Annex, kind) => {
+            kind != Kind::Annex && other.block.kind != "firma" && !other.block.title.starts_with('[')
+        }
         (Kind::Division(level), Kind::Division(inner)) => inner > level,
         (Kind::Division(_), kind) => kind == Kind::Article,
         _ => entry.label.is_provision() && entry.label.tokens.is_empty() && other.label.kind == entry.label.kind,

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use mcp_common::text::fold;
 use regex::Regex;
 
 use super::block::{Version, is_repeal_mark};
 use super::numerals::{Token, ordinal, roman, tokens};
+use super::prose::plain;
 
 /// "4.", "4 bis.", "9.º", "1ª", "2.1", "p)", "Uno.", "Treinta y dos.", "Regla 3.ª".
 static MARKER: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -76,30 +76,57 @@ impl SectionPath {
         self.0.is_empty()
     }
 
+    pub(super) fn tokens(&self) -> Vec<Token> {
+        self.0.concat()
+    }
+
     /// The first step alone.
     pub(in crate::boe) fn outermost(&self) -> Self {
         Self(self.0.iter().take(1).cloned().collect())
     }
 
-    /// Whether `sentence` names sections, none of which can be this one or hold it.
-    pub(in crate::boe) fn is_left_out_by(&self, sentence: &str) -> bool {
-        let Some(outermost) = self.0.first().and_then(|step| step.first()) else { return false };
-        let folded = fold(sentence);
-        let words = OTHER_NUMBERS.as_ref().map(|it| tokens(&it.replace_all(&folded, " ; "))).unwrap_or_default();
+    /// Whether one of the sections that `sentence` names can be this one or hold it. `None` if it names none.
+    pub(super) fn is_named_by(&self, sentence: &str) -> Option<bool> {
+        let outermost = self.0.first()?.first()?;
+        let words = section_words(sentence);
         let noun = if matches!(outermost, Token::Number(_)) { "apartado apartados" } else { "letra letras" };
-        let is_item = |token: &Token| matches!(token, Token::Number(_)) || token.to_string().chars().count() == 1;
-        let is_range = |three: &[Token]| is_item(&three[0]) && three[1].is_among("a al") && is_item(&three[2]);
-        let has = |nouns| words.iter().any(|word| word.is_among(nouns));
-        if !has(noun) || words.windows(3).any(is_range) {
-            return false;
+        if !words.windows(2).any(|pair| pair[0].is_among(noun) && is_item(&pair[1])) {
+            return None;
         }
         // "La letra g) del apartado 3" leaves out 3.b, which "el apartado 3 y la letra g) del 4" does not.
-        let letter = self.0.get(1).and_then(|step| step.first()).filter(|token| matches!(token, Token::Word(_)));
-        let names_other_letters =
-            letter.is_some_and(|letter| has("letra letras") && !has("parrafo parrafos") && !words.contains(letter));
+        let names_other_letters = self.has_another_letter_than(sentence);
         let only_holds = |at: usize| matches!(&words[..at], [.., link, _] if link.is_among("del al"));
-        (0..words.len()).filter(|at| words[*at] == *outermost).all(|at| names_other_letters && only_holds(at))
+        let is_named = |at: usize| words[at] == *outermost && !(names_other_letters && only_holds(at));
+        Some((0..words.len()).any(is_named) || is_in_a_range(outermost, &words))
     }
+
+    /// Whether `sentence` is about lettered items, and this path's second step is none of them.
+    pub(super) fn has_another_letter_than(&self, sentence: &str) -> bool {
+        let Some(letter @ Token::Word(_)) = self.0.get(1).and_then(|step| step.first()) else { return false };
+        let words = section_words(sentence);
+        let names_letters = words.windows(2).any(|pair| pair[0].is_among("letra letras") && is_item(&pair[1]));
+        let names_paragraphs = words.iter().any(|word| word.is_among("parrafo parrafos"));
+        names_letters && !names_paragraphs && !words.contains(letter) && !is_in_a_range(letter, &words)
+    }
+}
+
+fn section_words(sentence: &str) -> Vec<Token> {
+    OTHER_NUMBERS.as_ref().map(|it| tokens(&it.replace_all(&plain(sentence), " ; "))).unwrap_or_default()
+}
+
+fn is_item(token: &Token) -> bool {
+    matches!(token, Token::Number(_)) || token.to_string().chars().count() == 1
+}
+
+/// "2 a 5" or "a) a d)".
+fn is_in_a_range(item: &Token, words: &[Token]) -> bool {
+    words.windows(3).filter(|three| three[1].is_among("a al")).any(|three| match (&three[0], item, &three[2]) {
+        (Token::Number(first), Token::Number(item), Token::Number(last)) => (first..=last).contains(&item),
+        (Token::Word(first), Token::Word(item), Token::Word(last)) => {
+            first.len() == 1 && last.len() == 1 && (first..=last).contains(&item)
+        }
+        _ => false,
+    })
 }
 
 impl std::fmt::Display for SectionPath {
@@ -137,10 +164,15 @@ impl Version {
     /// Whether all that is left of `section` is a mark such as "3. (Derogado)".
     pub(in crate::boe) fn is_repealed_in(&self, section: &Section) -> bool {
         match &self.paragraphs[section.paragraphs.clone()] {
-            [only] if !section.name.is_empty() => marker(only).is_some_and(|(_, rest)| is_repeal_mark(rest)),
+            [only] if !section.name.is_empty() => is_repealed_section(only),
             _ => self.is_repealed(),
         }
     }
+}
+
+/// "3. (Derogado)".
+pub(super) fn is_repealed_section(paragraph: &str) -> bool {
+    paragraph.len() < 60 && marker(paragraph).is_some_and(|(_, rest)| is_repeal_mark(rest))
 }
 
 /// Sections may be numbered straight through parts A), B) and C), which people then leave out.
@@ -260,10 +292,11 @@ mod tests {
             ("Se modifican las letras a) a d) del apartado 3.", false),
             ("Se modifica el apartado 3 y la letra g) del apartado 4.", false),
             ("Se modifica el párrafo inicial y la letra g) del apartado 3.", false),
+            ("Se modifican los apartados 4 a 6.", true),
             ("Se modifica el apartado 2 y se añade el 3.", false),
             ("Se modifica por el art. 2 de la Ley 1/2030.", false),
         ] {
-            assert_eq!(path.is_left_out_by(note), is_left_out, "{note}");
+            assert_eq!(path.is_named_by(note) == Some(false), is_left_out, "{note}");
         }
     }
 }

@@ -14,6 +14,9 @@ use crate::xml;
 const PLAUSIBLE_YEARS: std::ops::Range<i16> = 1700..2200;
 /// Classes of a `p` that the editors wrote.
 const EDITORIAL_PARAGRAPHS: [&str; 3] = ["siempreSeVe", "soloTexto", "textoCompleto"];
+/// How the classes of the number and name of an annex or a division begin.
+const TITLE_PARAGRAPHS: [&str; 8] =
+    ["anexo", "libro", "titulo", "capitulo", "seccion", "subseccion", "centro_", "articulo"];
 const OUTDATED: &str = "4";
 
 /// `None` if `response` is not a reply of the API, or lacks what it must have.
@@ -130,8 +133,9 @@ fn read_version(node: Node, norm: &Metadata) -> Version {
 fn add_element(version: &mut Version, node: Node) {
     let class = node.attribute("class").unwrap_or_default();
     let after = version.paragraphs.len();
-    let remark =
-        |kind, text| Note { kind, text, after, applies_from: class.strip_prefix("noDesde").and_then(read_date) };
+    let applies_from = class.strip_prefix("noDesde").and_then(read_date);
+    let withdrawn_on = node.attribute("caduca").and_then(read_date).or(applies_from);
+    let remark = |kind, text| Note { kind, text, after, applies_from, withdrawn_on };
     let warning = || remark(NoteKind::Warning, markdown::contents(node).join("\n"));
     match node.tag_name().name() {
         // The new wording that an amending act quotes.
@@ -148,7 +152,12 @@ fn add_element(version: &mut Version, node: Node) {
         "p" if class == "articulo" && after == 0 && version.heading.is_none() => {
             version.heading = Some(xml::text(node));
         }
-        _ => version.paragraphs.extend(markdown::paragraphs(node)),
+        _ => {
+            version.paragraphs.extend(markdown::paragraphs(node));
+            if version.title_paragraphs == after && TITLE_PARAGRAPHS.iter().any(|start| class.starts_with(start)) {
+                version.title_paragraphs = version.paragraphs.len();
+            }
+        }
     }
     version.notes.pop_if(|note| note.text.is_empty());
 }

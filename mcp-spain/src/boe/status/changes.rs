@@ -92,6 +92,8 @@ fn setback(reference: &Reference) -> Option<&'static str> {
     let annuls = ["nulidad", " nulo", " nula"].iter().any(|word| text.contains(word))
         || ["220", "221"].contains(&reference.relation.code.as_str());
     match effect(reference) {
+        // What was struck at is the repeal, not the norm.
+        _ if ["la derogacion", "derogaba", "habia derogado"].iter().any(|words| text.contains(words)) => None,
         Effect::Rules if annuls && names_a_part(&text) => Some(in_part),
         Effect::Rules if annuls => Some(annulled),
         Effect::Rules if text.contains("inconstitucional") => Some(unconstitutional),

@@ -6,7 +6,7 @@ use mcp_common::text::{fold, truncate};
 use crate::boe::norm::{Norm, Version};
 
 const MOST_QUOTED: usize = 2;
-const LONGEST_QUOTE: usize = 180;
+const LONGEST_QUOTE: usize = 240;
 
 /// The remarks that give the norm a last day, then its opening note on `date`, unless that only records errata.
 pub(in crate::boe) fn limits(norm: &Norm, date: Date) -> Vec<&str> {

@@ -4,9 +4,14 @@ mod changes;
 mod contents;
 mod limits;
 mod notice;
+mod reach;
 mod report;
+mod sentences;
+mod survivors;
 mod tools;
 mod verdict;
+mod wording;
 
 pub(super) use limits::{limits, limits_caution};
+pub(super) use reach::Reach;
 pub(super) use verdict::Status;

@@ -63,7 +63,7 @@ pub(super) fn report(law: Law, norm: &Norm, show: Show, today: Date, paging: &Pa
     let mut notes = law.notes;
     match show {
         Show::Changes => {
-            sort(&mut changes, status.act.as_deref());
+            sort(&mut changes, status.act_id());
             data.references = changes.into_iter().map(ReferenceRow::from).collect();
             if paging.offset() == 0 {
                 summary += &story(norm, &status, &entries, today);
@@ -126,7 +126,7 @@ impl LawReport {
         self.enacted = text(metadata.enacted);
         self.published = text(metadata.published);
         self.in_force_from = text(metadata.in_force_from);
-        self.ended_on = text(status.since.filter(|_| has_ended(status)));
+        self.ended_on = text(status.since.filter(|_| status.has_ended()));
         self.consolidation_lagging = Some(metadata.outdated);
         self.opening_note = norm.opening_note().into_iter().map(str::to_owned).collect();
         self.remarks.clone_from(&norm.remarks);
@@ -134,29 +134,28 @@ impl LawReport {
     }
 }
 
-fn has_ended(status: &Status) -> bool {
-    !matches!(status.state, State::InForce | State::NotYetInForce | State::Suspended)
-}
-
 /// The sentences after the verdict, each with a space before it.
 fn story(norm: &Norm, status: &Status, entries: &[Entry], today: Date) -> String {
     let mut sentences = Vec::new();
-    for end in Status::ends(norm).iter().filter(|end| end.state != status.state) {
+    let exceptions = status.quote().filter(|_| status.survivors.exist);
+    sentences.extend(exceptions.map(|quote| format!("The note reads: {quote}.")));
+    let is_another = |end: &&Status| end.state != status.state && status.state != State::Uncertain;
+    for end in Status::ends(norm, today).iter().filter(is_another) {
         let is_to_come = end.since.is_some_and(|day| day > today);
         let lead = if is_to_come { "Its end is already published:" } else { "The BOE also records it as" };
         sentences.push(format!("{lead} {}.", end.event()));
     }
-    if let Some(day) = norm.metadata.repealed_on.filter(|&day| status.has_exceptions && Some(day) > status.since) {
+    if let Some(day) = norm.metadata.repealed_on.filter(|&day| status.survivors.exist && Some(day) > status.since) {
         sentences.push(format!("The BOE dates its full repeal {day}."));
     }
     sentences.extend(limits_caution(norm, today).filter(|_| status.is_in_force()));
-    sentences.extend(setbacks(&norm.later, status.act.as_deref()));
-    match tally(&norm.later, status.act.as_deref()) {
+    sentences.extend(setbacks(&norm.later, status.act_id()));
+    match tally(&norm.later, status.act_id()) {
         Some(tally) => sentences.push(format!("The BOE lists {tally}.")),
         None if status.act.is_none() => sentences.push("The BOE lists no amendment.".to_owned()),
         None => {}
     }
-    if !has_ended(status) {
+    if !status.has_ended() {
         let repealed: Vec<&str> = entries.iter().filter(|entry| entry.is_repealed()).map(Entry::title).collect();
         match repealed.len() {
             0 => {}
