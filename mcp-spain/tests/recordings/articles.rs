@@ -119,11 +119,49 @@ async fn an_annulment_written_back_is_not_credited_to_an_earlier_decree() {
 
 #[tokio::test]
 #[ignore = "needs MCP_RECORDINGS"]
-async fn notes_on_other_letters_are_told_apart() {
-    let [other, own] = ask("LIRPF", [("7.p", "2025-06-01"), ("7.k", "2025-06-01")]).await;
-    assert_mentions(other["editorial_notes"].clone(), &["other_section"]);
-    assert!(!other["summary"].to_string().contains("qualifies"));
-    assert_mentions(own["summary"].clone(), &["qualifies"]);
+async fn notes_on_other_sections_are_left_out_and_spent_ones_raise_no_warning() {
+    let [other, own] = ask("ET", [("53.1", "2026-06-01"), ("53.4.b", "2026-06-01")]).await;
+    assert!(other.get("editorial_notes").is_none(), "{other}");
+    let [letter, scale] = ask("LIRPF", [("7.p", "2025-06-01"), ("63", "2026-06-01")]).await;
+    for answer in [other, own, letter, scale] {
+        let text = answer.to_string();
+        assert!(!text.contains("qualifies") && !text.contains("\"warning\""), "{text}");
+    }
+    let [then] = ask("LIRPF", [("63", "2009-06-01")]).await;
+    assert_mentions(then, &["qualifies", "ejercicio 2009"]);
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn half_a_scale_names_the_other_half() {
+    let day = "2026-06-01";
+    let [general, savings, regional, abroad] =
+        ask("LIRPF", [("63.1", day), ("66", day), ("76", day), ("66.2", day)]).await;
+    for (answer, half, other) in [(general, "State's", 74), (savings, "State's", 76), (regional, "region's", 66)] {
+        assert_mentions(answer["summary"].clone(), &[&format!("only the {half} half"), &format!("Artículo {other}")]);
+    }
+    assert!(!abroad["summary"].to_string().contains("half"));
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn the_rent_update_names_the_provision_that_caps_it() {
+    let [answer] = ask("LAU", [("18", "2025-06-01")]).await;
+    assert_mentions(answer["summary"].clone(), &["Disposición adicional undécima"]);
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn a_day_before_the_statute_points_to_that_of_1995() {
+    let [answer] = ask("Estatuto de los Trabajadores", [("56.1", "2011-06-01")]).await;
+    assert_mentions(answer["summary"].clone(), &["Estatuto de los Trabajadores de 1995"]);
+}
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn a_spent_minimum_wage_was_in_force_in_its_year() {
+    let [then, now] = ask("SMI 2024", [("1", "2024-06-01"), ("1", "2026-06-01")]).await;
+    assert_eq!([&then["in_force"], &now["in_force"]], [true, false]);
 }
 
 #[tokio::test]
@@ -207,6 +245,6 @@ async fn the_minimum_wage_of_2025_says_that_it_was_only_extended() {
 async fn the_delay_of_another_letter_is_not_put_on_hospital_leave() {
     let [answer] = ask("ET", [("37.3.b", "2025-06-01")]).await;
     let kinds: Vec<_> = rows(&answer["editorial_notes"]).iter().map(|row| row["about"].clone()).collect();
-    assert_eq!(kinds, ["amendment", "other_section", "other_section", "other_section"]);
+    assert_eq!(kinds, ["amendment"]);
     assert_eq!(rows(&answer["versions"]).len(), 3);
 }

@@ -10,6 +10,7 @@ mod cnae;
 mod documents;
 mod get_law;
 mod ine;
+mod law_force;
 mod promise;
 mod protocol;
 mod search_boe;

@@ -274,18 +274,19 @@ async fn an_opening_note_that_limits_a_law_in_force_reaches_its_articles() {
 }
 
 #[tokio::test]
-async fn a_warning_stays_with_its_amendment_and_says_if_that_left_the_section_alone() {
+async fn a_warning_stays_with_its_amendment_and_off_a_section_that_it_left_alone() {
     let amended = "1. Nuevo.\n2. Fijo.\n<blockquote><p class='nota_pie'>Se modifica por la Ley 2/2005. Ref. BOE-A-2005-2</p>\
         <p class='nota_pie_2'>Téngase en cuenta la citada Ley.</p></blockquote>";
     let versions = [original("1. Viejo.\n2. Fijo."), version("BOE-A-2005-2", "20050101", "20050102", amended)];
     let boe = law_with(&[block("a1", "Artículo 1", &versions)]).await;
-    for (article, about, versions) in [("1", "warning", 2), ("1.1", "warning", 2), ("1.2", "other_change", 1)] {
+    for (article, about, versions) in [("1", "warning", 2), ("1.1", "warning", 2)] {
         let answer = ask(&boe, article, "2010-01-01").await;
         let notes = rows(&answer["editorial_notes"]);
         assert_eq!(notes[0]["about"], about);
         assert_mentions(notes[0]["note"].clone(), &["Ley 2/2005", "la citada Ley"]);
         assert_eq!(rows(&answer["versions"]).len(), versions);
     }
+    assert!(ask(&boe, "1.2", "2010-01-01").await.get("editorial_notes").is_none());
 }
 
 #[tokio::test]

@@ -15,6 +15,8 @@ mod identifiers;
 mod indicators;
 mod ine;
 mod invoice_records;
+mod law_force;
+mod law_places;
 mod laws;
 mod mock_gazette;
 mod protocol;

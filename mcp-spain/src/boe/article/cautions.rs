@@ -58,14 +58,21 @@ pub(super) fn cautions<'a>(reading: &Reading<'a>) -> Vec<Caution<'a>> {
                 && !note.is_spent_on(date)
                 && !is_of_words_since_replaced(reading, note)
         };
+        // An act that left these words as they were can't delay them, but it may be about to end them.
+        let left_them_alone =
+            before.is_some() && !reading.current().changed && note.text.contains(&reading.version.act);
         let about = match delay {
+            Some(_) if left_them_alone && fold(&note.text).replace("derogatoria", "").contains("deroga") => {
+                About::Warning
+            }
+            Some(_) if left_them_alone => continue,
             Some(_) => About::Delay,
             None if is_limit() => About::Warning,
             None if is_footnote && is_own => About::Amendment,
             None => continue,
         };
         if note.is_about(reading.version, path) && !(is_footnote && is_of_another_change(reading, note)) {
-            add(about, note, delay);
+            add(about, note, delay.filter(|_| about == About::Delay));
         }
     }
     for step in reading.later().iter().filter(|step| is_worded && step.changed) {
@@ -91,7 +98,7 @@ pub(super) fn cautions<'a>(reading: &Reading<'a>) -> Vec<Caution<'a>> {
     found
 }
 
-/// Whether nothing is left of the paragraphs that a footnote's act wrote, or that its ruling found.
+/// Whether a later wording kept none of the paragraphs that a footnote's act wrote, or that its ruling found.
 fn is_of_words_since_replaced(reading: &Reading, note: &Note) -> bool {
     let cites = |version: &Version| note.kind == NoteKind::Footnote && note.text.contains(&version.act);
     let earlier = reading.earlier();
@@ -106,7 +113,8 @@ fn is_of_words_since_replaced(reading: &Reading, note: &Note) -> bool {
             concerned = written;
         }
     }
-    concerned.is_disjoint(&paragraphs(reading.version))
+    let mut since = earlier[at + 1..].iter().map(|step| step.version).chain([reading.version]);
+    since.any(|version| concerned.is_disjoint(&paragraphs(version)))
 }
 
 /// A ruling or a suspension can bear on a section without changing a word, so only amendments count.

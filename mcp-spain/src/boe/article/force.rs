@@ -7,7 +7,7 @@ use crate::boe::status::{Reach, Status};
 pub(super) struct Force {
     pub law: Status,
     pub reach: Reach,
-    /// The article's own end or suspension, which only a note records.
+    /// The article's own end or suspension, which only a note records. It may be uncertain.
     pub own_end: Option<Status>,
     /// `None` if it was only in part, or if that is not known.
     pub is_in_force: Option<bool>,
@@ -24,8 +24,8 @@ impl Force {
         let is_in_force = match reading.state {
             // The mark is in the text, and the repeal is yet to take effect.
             State::Repealed if is_delayed && reach != Reach::Ended => None,
-            _ if !may_apply || own_end.is_some() => Some(false),
-            _ => reach.is_in_force().filter(|_| !is_delayed),
+            _ if !may_apply || own_end.as_ref().is_some_and(|end| !end.is_uncertain()) => Some(false),
+            _ => reach.is_in_force().filter(|_| !is_delayed && own_end.is_none()),
         };
         Self { law, reach, own_end, is_in_force }
     }

@@ -33,7 +33,12 @@ pub(super) fn summary(
 fn standing(reading: &Reading, law: &str, force: &Force) -> Option<String> {
     let (date, name, status) = (reading.date, reading.name(), &force.law);
     if let Some(end) = &force.own_end {
-        return Some(format!("On {date}, {name} of {law} {end}, as a note on it says."));
+        return Some(match end.quote().filter(|_| end.is_uncertain()) {
+            Some(quote) => {
+                format!("On {date}, {name} of {law} may or may not be in force. A note on it reads: {quote}.")
+            }
+            None => format!("On {date}, {name} of {law} {end}, as a note on it says."),
+        });
     }
     let has_text = reading.state == State::Worded;
     let quote = status.quote().unwrap_or_default();

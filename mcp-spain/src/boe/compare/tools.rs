@@ -12,7 +12,7 @@ use super::report::{Comparison, Dates, Report};
 use crate::boe::citation::Known;
 use crate::boe::client::Boe;
 use crate::boe::consolidated::Consolidated;
-use crate::boe::norm::Place;
+use crate::boe::norm::{Norm, Place};
 use crate::dates::{parse_optional_date, today_in_madrid};
 
 #[derive(Deserialize, JsonSchema)]
@@ -49,6 +49,7 @@ impl Boe {
 
 fn answer(law: &Consolidated, place: Option<&Place>, dates: Dates, paging: &Paging) -> Result<Answer<Comparison>> {
     let norm = &*law.norm;
+    let (dates, earlier_law) = since_its_start(norm, dates);
     let located = place.map(|place| norm.locate(place, dates.to)).transpose()?;
     let Report { summary, notes, comparison } = match &located {
         None => compare_blocks(norm, &norm.blocks, &law.name, dates),
@@ -64,16 +65,6 @@ fn answer(law: &Consolidated, place: Option<&Place>, dates: Dates, paging: &Pagi
     let lists_articles = !comparison.articles.is_empty() && comparison.changes.is_empty();
     let is_qualified = !comparison.editorial_notes.is_empty();
     let pointer = is_qualified.then(|| "Read editorial_notes, which may delay or limit this wording.".to_owned());
-    let start =
-        norm.metadata.in_force_from.filter(|start| dates.from.is_some_and(|from| from < *start) && *start <= dates.to);
-    let earlier_law =
-        start.zip(Known::with_id(&norm.metadata.id).and_then(Known::predecessor)).map(|(start, before)| {
-            format!(
-                "This goes back only to {start}. Before then the law was {}: ask for law=\"{}\".",
-                before.label(),
-                before.short_name()
-            )
-        });
     let summary: Vec<String> = law.warnings_on(dates.to).chain([summary]).chain(earlier_law).chain(pointer).collect();
     let answer = Answer::new(summary.join(" "), comparison)
         .notes(law.notes.clone())
@@ -84,5 +75,19 @@ fn answer(law: &Consolidated, place: Option<&Place>, dates: Dates, paging: &Pagi
         answer.paged_whole(paging, |comparison| &mut comparison.articles)
     } else {
         answer.paged_whole(paging, |comparison| &mut comparison.changes)
+    }
+}
+
+/// A law that replaced another says nothing of the days before it, so the comparison leaves them out and says so.
+fn since_its_start(norm: &Norm, dates: Dates) -> (Dates, Option<String>) {
+    let predecessor = Known::with_id(&norm.metadata.id).and_then(Known::predecessor);
+    match (predecessor, norm.metadata.in_force_from, dates.from) {
+        (Some(before), Some(start), Some(from)) if from < start && start <= dates.to => {
+            let (label, name) = (before.label(), before.short_name());
+            let sentence =
+                format!("Before {start} the law was {label}, which is not compared: ask for law=\"{name}\".");
+            (Dates { from: start.yesterday().ok(), ..dates }, Some(sentence))
+        }
+        _ => (dates, None),
     }
 }

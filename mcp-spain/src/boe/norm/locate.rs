@@ -259,7 +259,8 @@ fn by_id<'a, 'norm>(entries: &'a [Entry<'norm>], typed: &str) -> Found<'a, 'norm
 fn by_title<'a, 'norm>(entries: &'a [Entry<'norm>], place: &Place) -> Found<'a, 'norm> {
     let (found, section) = if place.is_several() { Found::default() } else { by_label(entries, place) };
     let has_the_title = |entry: &&Entry| entry.block.title.eq_ignore_ascii_case(&place.typed);
-    let is_spelt = |entry: &&Entry| words(&entry.block.title) == words(&place.typed);
+    let typed = words(&place.typed);
+    let is_spelt = |entry: &&Entry| words(&entry.block.title) == typed;
     let is_settled = found.iter().any(has_the_title) || !found.is_empty() && !place.typed.contains(char::is_alphabetic);
     let exact: Vec<_> = if is_settled { Vec::new() } else { entries.iter().filter(is_spelt).collect() };
     if exact.is_empty() || found.iter().any(is_spelt) { (found, section) } else { (exact, Vec::new()) }

@@ -170,7 +170,9 @@ impl Reader<'_> {
         let mut mentions = self.chain(false)?;
         while let Some(more) = self.attempt(|reader| {
             let after_provision = mentions.last().is_some_and(Mention::is_of_a_provision);
-            reader.skip("comma y e o asi como en").then(|| reader.chain(after_provision))?
+            let (has_comma, has_conjunction) = (reader.skip("comma"), reader.skip("y e o asi como"));
+            reader.skip(if has_conjunction { "de del en" } else { "en" });
+            (has_comma || has_conjunction).then(|| reader.chain(after_provision))?
         }) {
             mentions.extend(more);
         }
@@ -195,7 +197,7 @@ impl Reader<'_> {
         let (mut mentions, mut inner) = (Vec::new(), Vec::new());
         while let Some(wider) = self.attempt(|reader| reader.take("de del").and_then(|()| reader.group(false))) {
             // In "del art. 38 y 2 y 3 del art. 42", the 2 and the 3 are sections of 42.
-            if wider.noun == narrower.noun && narrower.items.len() > 1 {
+            if matches!(wider.noun, Noun::Place(_)) && wider.noun == narrower.noun && narrower.items.len() > 1 {
                 let sections = Group { noun: Noun::Section, items: narrower.items.split_off(1) };
                 mentions.extend(enclose(std::mem::take(&mut inner), &narrower));
                 narrower = sections;

@@ -5,6 +5,7 @@ mod contents;
 mod limits;
 mod notice;
 mod reach;
+mod record;
 mod report;
 mod sentences;
 mod survivors;

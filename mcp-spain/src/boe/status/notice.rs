@@ -224,7 +224,7 @@ fn read_end(text: &str, subject: Subject) -> Option<(Claim, Option<Date>)> {
     let is_bare = HARMLESS.replace(head, "").is_empty();
     let is_limited = SOME_MATTERS.is_in(TITLE.before(claim)) || SOME_SCOPE.is_in(&format!("{said}{head}"));
     let lacks_subject = verb >= VERBS.len() && found.name("object").is_none();
-    if lacks_subject && !is_bare {
+    if lacks_subject && (!is_bare || !own_mentions(TITLE.before(claim)).is_empty()) {
         return None;
     }
     let whole = &text[found.get(0)?.start()..];

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::notice::{Claim, Notice, Subject, notices};
 use super::survivors::{Spared, Term};
 use super::verdict::{State, Status};
-use crate::boe::norm::{Coverage, Located, Norm, NoteKind, Version};
+use crate::boe::norm::{Coverage, Located, Norm, Note, NoteKind, Version};
 
 /// What a norm's status means for one place in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,24 +58,28 @@ impl Status {
     }
 
     /// The end or suspension of a whole article whose text the BOE keeps, and records only in a note.
-    pub(in crate::boe) fn of_article(norm: &Norm, version: &Version, date: Date) -> Option<Self> {
+    pub(in crate::boe) fn of_article<'a>(norm: &Norm, version: &'a Version, date: Date) -> Option<Self> {
         // Footnotes come newest first, and the older ones tell of earlier wordings.
         let newest = version.notes.iter().find(|note| note.kind == NoteKind::Footnote);
         let warnings = version.notes.iter().filter(|note| note.kind == NoteKind::Warning);
         let own = newest.filter(|note| note.text.contains(&version.act));
-        let lines = warnings.chain(own).filter_map(|note| note.text.lines().next());
-        let said: Vec<Notice> =
-            lines.flat_map(|line| notices([line], version, &norm.metadata.id, Subject::Article)).collect();
-        let is_taken_back = |end: &Notice| {
-            said.iter().any(|it| matches!(it.claim, Claim::LiftsSuspension | Claim::Undoes { .. }) && it.follows(end))
+        let read = |note: &'a Note| {
+            let found = notices(note.text.lines().take(1), version, &norm.metadata.id, Subject::Article);
+            found.into_iter().map(move |notice| (note, notice))
         };
-        let ends = said.iter().filter_map(|notice| match &notice.claim {
-            Claim::Ends { state, is_plain: true, survivors } if !survivors.exist && !is_taken_back(notice) => {
-                Some((notice, *state))
-            }
+        let said: Vec<_> = warnings.chain(own).flat_map(read).collect();
+        let is_taken_back = |end: &Notice| {
+            said.iter()
+                .any(|(_, it)| matches!(it.claim, Claim::LiftsSuspension | Claim::Undoes { .. }) && it.follows(end))
+        };
+        let ends = said.iter().filter_map(|(note, notice)| match &notice.claim {
+            _ if is_taken_back(notice) => None,
+            Claim::Ends { state, is_plain: true, survivors } if !survivors.exist => Some((notice, *state)),
+            Claim::Ends { .. } if !note.is_spent_on(date) => Some((notice, State::Uncertain)),
             _ => None,
         });
-        let (notice, state) = ends.max_by_key(|(notice, _)| notice.names_its_day)?;
+        // A footnote may record plainly what a warning dates or qualifies.
+        let (notice, state) = ends.max_by_key(|(notice, state)| (*state == State::Uncertain, notice.names_its_day))?;
         notice.has_come(date).then(|| Self::of_notice(norm, state, notice))
     }
 }

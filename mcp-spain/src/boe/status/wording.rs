@@ -16,6 +16,7 @@ impl Status {
             State::Annulled => "annulled",
             State::Superseded => "superseded",
             State::Suspended => "suspended",
+            _ if self.act.is_some() => "left without effect",
             _ => "expired",
         };
         let when = self.since.map_or(" (the BOE gives no date)".to_owned(), |day| format!(" from {day}"));
@@ -41,6 +42,7 @@ impl Display for Status {
             (State::NotYetInForce, Some(day)) => write!(f, "is not in force until {day}"),
             (State::NotYetInForce, None) => write!(f, "is not yet in force"),
             (State::Uncertain, _) => write!(f, "may or may not be in force"),
+            (State::Expired, _) if self.act.is_some() => write!(f, "is no longer in force: it was {}", self.event()),
             (State::Expired, _) => write!(f, "is no longer in force: it {}", self.event()),
             _ => write!(f, "is {}", self.event()),
         }?;
@@ -52,6 +54,7 @@ impl Display for Status {
             Qualifier::RepealUndone => ": its repeal was undone",
             Qualifier::NoteUnclear => ": its opening note does not settle that",
             Qualifier::RecordsDisagree => ": the BOE flags it as ended, and its opening note says less",
+            Qualifier::TermRanOut => ": its term has run out, and the BOE does not mark it as ended",
             Qualifier::EndUndated => ": it has ended, and the BOE does not say when",
         })?;
         match self.quote() {
