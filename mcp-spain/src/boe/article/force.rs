@@ -10,7 +10,7 @@ pub(super) struct Force {
     /// The article's own end or suspension, which only a note records. It may be uncertain.
     pub own_end: Option<Status>,
     /// `None` if it was only in part, or if that is not known.
-    pub is_in_force: Option<bool>,
+    pub applies: Option<bool>,
 }
 
 impl Force {
@@ -21,12 +21,12 @@ impl Force {
         let may_apply = has_text && reach != Reach::Ended;
         let own_end = may_apply.then(|| Status::of_article(reading.norm, reading.version, reading.date)).flatten();
         let is_delayed = cautions.iter().any(|caution| caution.delays_until.is_some());
-        let is_in_force = match reading.state {
+        let applies = match reading.state {
             // The mark is in the text, and the repeal is yet to take effect.
             State::Repealed if is_delayed && reach != Reach::Ended => None,
             _ if !may_apply || own_end.as_ref().is_some_and(|end| !end.is_uncertain()) => Some(false),
             _ => reach.is_in_force().filter(|_| !is_delayed && own_end.is_none()),
         };
-        Self { law, reach, own_end, is_in_force }
+        Self { law, reach, own_end, applies }
     }
 }

@@ -82,10 +82,10 @@ pub(super) fn answer(
     let metadata = &reading.norm.metadata;
     let cautions = cautions(reading);
     let force = Force::of(reading, &cautions);
-    let companions = if force.is_in_force == Some(false) { Companions::default() } else { Companions::of(reading) };
+    let companions = if force.applies == Some(false) { Companions::default() } else { Companions::of(reading) };
     let origin = reading.origin();
     let mut article = Article {
-        in_force: force.is_in_force,
+        in_force: force.applies,
         wording_from: Some(origin.from.to_string()),
         wording_to: reading.last_day().map(|day| day.to_string()),
         act: Some(origin.version.act.clone()),
@@ -117,7 +117,7 @@ pub(super) fn answer(
         article.versions = steps.map(row).collect();
     }
     let summary = summary(reading, law_name.unwrap_or(metadata.short_title()), &force, &cautions, &companions);
-    let summary = Vec::from_iter(succession.into_iter().chain([summary])).join(" ");
+    let summary = succession.into_iter().chain([summary]).collect::<Vec<_>>().join(" ");
     metadata.attribute(Answer::new(summary, article).notes(notes(reading)), Some(&reading.located.block.id))
 }
 

@@ -86,7 +86,7 @@ fn wording(reading: &Reading, law: &str, force: &Force) -> String {
             let before = before.map(|day| format!(" For its last wording, ask for date={day}.")).unwrap_or_default();
             format!("{subject} had been {fate} by {date}: from {from}, {act}.{before}")
         }
-        State::Worded if force.is_in_force == Some(true) => {
+        State::Worded if force.applies == Some(true) => {
             let span = reading.last_day().map_or(format!("since {from}"), |last| format!("from {from} to {last}"));
             format!("{subject} on {date}: the wording in force {span}, given {act}.")
         }

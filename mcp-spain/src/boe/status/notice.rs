@@ -268,7 +268,10 @@ fn read_the_rest(text: &str) -> Option<Claim> {
 fn first_day(text: &str) -> Option<Date> {
     let exception = SURVIVAL.before(EXCEPTION.before(text)).len();
     let is_own = |found: &regex::Captures| found.get(1).is_none_or(|verb| verb.start() < exception);
-    DATED.all(SURVIVAL.before(text)).find(is_own).and_then(|found| read_day(DAY.find(&found[0])?.as_str()))
+    let days = DATED.all(SURVIVAL.before(text)).filter(is_own);
+    // "Derogada desde el 1 de mayo, con efectos desde el 1 de enero" has effect from January.
+    let found = days.min_by_key(|found| !found[0].contains("con efecto"))?;
+    read_day(DAY.find(&found[0])?.as_str())
 }
 
 /// A suspension binds the parties from one day, and everyone else from a later one.
