@@ -11,6 +11,7 @@ mod documents;
 mod get_law;
 mod ine;
 mod invoice_schema;
+mod law_force;
 mod promise;
 mod protocol;
 mod search_boe;

@@ -16,6 +16,8 @@ mod indicators;
 mod ine;
 mod invoice_codes;
 mod invoice_records;
+mod law_force;
+mod law_places;
 mod laws;
 mod mock_gazette;
 mod protocol;

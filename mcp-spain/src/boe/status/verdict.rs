@@ -1,14 +1,13 @@
 //! Whether a norm is in force on a date, from its flags and its opening note.
 
-use std::fmt::{self, Display};
-
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::changes::ends_the_whole;
-use super::notice::{Notice, makes_exceptions};
-use crate::boe::norm::{Block, Norm, Version};
+use super::notice::Notice;
+use super::record::Record;
+use super::survivors::Survivors;
+use crate::boe::norm::{Mention, Norm, day_after_term, day_after_years, plain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -20,132 +19,119 @@ pub(in crate::boe) enum State {
     Annulled,
     Superseded,
     Expired,
+    Uncertain,
     NotConsolidated,
 }
 
-/// Displays as what follows the norm's name: "is repealed since 2011-12-16, by …".
+/// Displays as what follows the norm's name: "is repealed from 2011-12-16 by …".
 #[derive(Clone, Debug)]
 pub(in crate::boe) struct Status {
     pub(super) state: State,
     /// When the state began or, for a norm that is not yet in force, when it will end.
     pub(super) since: Option<Date>,
-    /// The id of the act that brought it about.
-    pub(super) act: Option<String>,
-    act_name: Option<String>,
-    pub(super) has_exceptions: bool,
+    /// The act that brought it about.
+    pub(super) act: Option<Act>,
+    /// The paragraph of the opening note that it rests on.
+    pub(super) note: Option<String>,
+    pub(super) qualifier: Option<Qualifier>,
+    pub(super) survivors: Survivors,
+    /// Places that the note says have ended by themselves.
+    pub(super) struck: Vec<Mention>,
+    /// The BOE's flags, too, have the norm as ended by the date.
+    pub(super) is_flagged: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Act {
+    pub(super) id: String,
+    pub(super) name: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Qualifier {
+    RepealedInPart,
+    /// Part of it was annulled, suspended or left without effect.
+    CutBack,
+    RepealSuspended,
+    RepealUndone,
+    /// The note has words that may narrow an end, put it off or take it back.
+    NoteUnclear,
+    /// The flags end the norm, and the note does not.
+    RecordsDisagree,
+    /// It has ended, perhaps after the date.
+    EndUndated,
+    /// A remark gives it a last day that has passed, and nothing records an end or an extension.
+    TermRanOut,
 }
 
 impl Status {
-    /// An end for which the BOE gives no date is reported on every date, and says that it has none.
     pub(in crate::boe) fn on(norm: &Norm, date: Date) -> Self {
+        let record = Record::new(norm, date);
         let start = norm.metadata.in_force_from;
-        let has_come = |end: &Self| end.since.is_none_or(|since| since <= date);
+        let (dated, undated): (Vec<_>, Vec<_>) = record.ends().into_iter().partition(|end| end.since.is_some());
         // A norm can be repealed before it ever comes into force.
-        let (dated, undated): (Vec<_>, Vec<_>) =
-            Self::ends(norm).into_iter().filter(has_come).partition(|end| end.since.is_some());
-        if let Some(end) = dated.into_iter().next() {
-            return end;
-        }
-        if start.or(norm.metadata.published).is_some_and(|start| date < start) {
-            return Self::new(State::NotYetInForce, start);
-        }
-        let current = norm.opening_blocks().filter_map(|block| block.wording_on(date));
-        let suspension = current.filter_map(|note| Self::of_note(norm, note)).find(|s| s.state == State::Suspended);
-        undated.into_iter().next().or(suspension).unwrap_or(Self::new(State::InForce, start))
+        let status = if let Some(end) = record.weigh(dated.into_iter().filter(|end| end.since <= Some(date))) {
+            end
+        } else if start.or(norm.metadata.published).is_some_and(|start| date < start) {
+            Self::new(State::NotYetInForce, start)
+        } else {
+            let end = record.weigh(undated.into_iter()).filter(|_| !is_within_its_term(norm, date));
+            match end {
+                Some(end) if norm.metadata.updated.is_some_and(|seen_ended| date < seen_ended) => {
+                    end.in_doubt(Qualifier::EndUndated)
+                }
+                end => end.unwrap_or_else(|| record.short_of_an_end()),
+            }
+        };
+        Self { struck: record.struck(), ..status }
     }
 
     pub(in crate::boe) fn is_in_force(&self) -> bool {
         self.state == State::InForce
     }
 
-    /// Every end that the BOE records, past or to come, the most formal first.
-    pub(super) fn ends(norm: &Norm) -> Vec<Self> {
-        let flags = &norm.metadata;
-        let mut noted: Vec<Self> =
-            norm.opening_blocks().filter_map(Block::latest).filter_map(|note| Self::of_note(norm, note)).collect();
-        noted.retain(|status| status.state != State::Suspended);
-        let mut ends = Vec::new();
-        for (state, is_flagged, day) in
-            [(State::Annulled, flags.annulled, flags.annulled_on), (State::Repealed, flags.repealed, flags.repealed_on)]
-        {
-            // The note's date wins: the flag's is the day on which the last exception ran out.
-            if let Some(at) = noted.iter().position(|status| status.state == state) {
-                let mut end = noted.remove(at);
-                let note_names_no_day = norm.opening_blocks().filter_map(Block::latest).all(|note| !names_a_day(note));
-                end.since = day.filter(|_| note_names_no_day && !end.has_exceptions).or(end.since);
-                ends.push(end);
-            } else if is_flagged {
-                let act = norm.later.iter().find(|reference| ends_the_whole(reference, state));
-                ends.push(Self::new(state, day).by(norm, act.map(|reference| reference.id.as_str())));
-            }
-        }
-        ends.append(&mut noted);
-        if ends.is_empty() && flags.spent {
-            ends.push(Self::new(State::Expired, flags.repealed_on));
-        }
-        ends
+    pub(in crate::boe) fn is_uncertain(&self) -> bool {
+        self.state == State::Uncertain
     }
 
-    fn new(state: State, since: Option<Date>) -> Self {
-        Self { state, since, act: None, act_name: None, has_exceptions: false }
+    pub(super) fn has_ended(&self) -> bool {
+        matches!(self.state, State::Repealed | State::Annulled | State::Superseded | State::Expired)
     }
 
-    fn of_note(norm: &Norm, note: &Version) -> Option<Self> {
-        let (paragraph, notice) = note.notes_and_paragraphs().find_map(|text| Some((text, Notice::read(text)?)))?;
-        // Editors sometimes add a paragraph to an old version, whose own act and date then say nothing of it.
-        let is_own_version = note.act != norm.metadata.id && paragraph.contains(&note.act);
-        let since = notice.from.or(is_own_version.then_some(note.in_force_from));
-        if notice.state == State::Expired && !is_own_version {
-            return Some(Self::new(notice.state, since));
-        }
-        let cited = paragraph
-            .split("Ref. ")
-            .nth(1)
-            .and_then(|rest| rest.split(|c: char| c != '-' && !c.is_ascii_alphanumeric()).next());
-        let has_exceptions = note.notes_and_paragraphs().any(makes_exceptions);
-        Some(Self { has_exceptions, ..Self::new(notice.state, since).by(norm, cited.filter(|id| !id.is_empty())) })
+    pub(super) fn act_id(&self) -> Option<&str> {
+        self.act.as_ref().map(|act| act.id.as_str())
     }
 
-    fn by(self, norm: &Norm, act: Option<&str>) -> Self {
-        let act_name = act.and_then(|id| norm.act_name(id));
-        Self { act: act.map(str::to_owned), act_name: act_name.map(str::to_owned), ..self }
+    /// Every end that the BOE records, past or to come, and that stands on `date`.
+    pub(super) fn ends(norm: &Norm, date: Date) -> Vec<Self> {
+        Record::new(norm, date).ends()
     }
 
-    /// "repealed from 2011-12-16 by …", which reads the same of the past and of the future.
-    pub(super) fn event(&self) -> String {
-        let what = match self.state {
-            State::Repealed => "repealed",
-            State::Annulled => "annulled",
-            State::Superseded => "superseded",
-            State::Suspended => "suspended",
-            _ => "expired",
-        };
-        let when = self.since.map_or(" (the BOE gives no date)".to_owned(), |day| format!(" from {day}"));
-        let by = match (&self.act_name, &self.act) {
-            (Some(name), Some(id)) => format!(" by {name} ({id})"),
-            (None, Some(id)) => format!(" by {id}"),
-            _ => String::new(),
-        };
-        let exceptions = if self.has_exceptions { ", with exceptions that its opening note gives" } else { "" };
-        format!("{what}{when}{by}{exceptions}")
+    pub(super) fn new(state: State, since: Option<Date>) -> Self {
+        let (survivors, struck) = (Survivors::default(), Vec::new());
+        Self { state, since, act: None, note: None, qualifier: None, survivors, struck, is_flagged: false }
+    }
+
+    pub(super) fn of_notice(norm: &Norm, state: State, notice: &Notice) -> Self {
+        let note = Some(notice.paragraph.to_owned());
+        Self { note, ..Self::new(state, notice.since).by(norm, notice.act.as_deref()) }
+    }
+
+    pub(super) fn by(self, norm: &Norm, id: Option<&str>) -> Self {
+        let act = id.map(|id| Act { id: id.to_owned(), name: norm.act_name(id).map(str::to_owned) });
+        Self { act, ..self }
+    }
+
+    pub(super) fn in_doubt(self, why: Qualifier) -> Self {
+        let qualifier = self.qualifier.filter(|_| self.state == State::Uncertain).or(Some(why));
+        Self { note: self.note, qualifier, ..Self::new(State::Uncertain, None) }
     }
 }
 
-impl Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (self.state, self.since) {
-            (State::InForce, Some(day)) => write!(f, "is in force, since {day}"),
-            (State::InForce, None) => write!(f, "is in force"),
-            (State::NotYetInForce, Some(day)) => write!(f, "is not in force until {day}"),
-            (State::NotYetInForce, None) => write!(f, "is not yet in force"),
-            (State::Expired, _) => write!(f, "is no longer in force: it {}", self.event()),
-            _ => write!(f, "is {}", self.event()),
-        }
-    }
-}
-
-fn names_a_day(note: &Version) -> bool {
-    note.notes_and_paragraphs().filter_map(Notice::read).any(|notice| notice.from.is_some())
+/// Whether the norm's title ("para 2024") or a remark ("hasta el 31 de diciembre") shows that it had not ended yet.
+fn is_within_its_term(norm: &Norm, date: Date) -> bool {
+    let remarked = norm.remarks.iter().filter_map(|remark| day_after_term(&plain(remark)));
+    remarked.chain(day_after_years(&plain(&norm.metadata.title))).any(|end| date < end)
 }
 
 #[cfg(test)]
@@ -153,7 +139,7 @@ mod tests {
     use jiff::civil::date;
 
     use super::*;
-    use crate::boe::norm::Metadata;
+    use crate::boe::norm::{Block, Metadata, Version};
 
     fn norm(metadata: Metadata, notes: &[(Date, &str)]) -> Norm {
         let version = |&(day, text): &(Date, &str)| Version {
