@@ -1,6 +1,5 @@
 //! The envelope of every answer: summary, data, notes, sources and cursor.
 
-mod cursor;
 mod fit;
 mod paging;
 mod table;
@@ -15,14 +14,13 @@ use rmcp::model::{CallToolResponse, CallToolResult, ContentBlock};
 use serde::Serialize;
 use serde_json::Value;
 
-pub(crate) use cursor::Cursor;
 pub use paging::Paging;
 pub use table::Table;
-pub(crate) use tidy::tidy_text;
 
 use crate::call::{self, Call};
 use crate::chart::Chart;
-use crate::{Error, Result};
+use crate::data::tidy_text;
+use crate::{Error, Result, Source};
 
 /// The field that holds an iCalendar file, and the argument that asks for one.
 pub(crate) const CALENDAR_FIELD: &str = "ics";
@@ -42,37 +40,6 @@ pub struct Answer<T> {
     next_cursor: Option<String>,
     as_of: Option<Timestamp>,
     png: Option<Vec<u8>>,
-}
-
-/// Who published the data. Each [`Upstream`](crate::Upstream) that a call reads adds its own.
-#[derive(Clone, Debug, Serialize)]
-#[must_use]
-pub struct Source {
-    pub(crate) name: String,
-    pub(crate) fetched_at: Option<Timestamp>,
-    pub(crate) link: Option<String>,
-}
-
-impl Source {
-    pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), fetched_at: None, link: None }
-    }
-
-    /// A page where a person can see the same data.
-    pub fn link(self, link: impl Into<String>) -> Self {
-        Self { link: Some(link.into()), ..self }
-    }
-
-    /// A publisher is listed once, with its oldest fetch and its last link.
-    pub(crate) fn merge_into(self, sources: &mut Vec<Self>) {
-        match sources.iter_mut().find(|known| known.name == self.name) {
-            Some(known) => {
-                known.fetched_at = known.fetched_at.into_iter().chain(self.fetched_at).min();
-                known.link = self.link.or(known.link.take());
-            }
-            None => sources.push(self),
-        }
-    }
 }
 
 #[derive(Serialize)]
@@ -179,7 +146,7 @@ impl IntoCallToolResult for Error {
         let call = Call::current();
         call.record().outcome = Some(self.outcome());
         let mut message = self.to_string();
-        tidy::tidy_text(&mut message, call.data);
+        tidy_text(&mut message, call.data);
         let message = crate::text::truncate(&message, LONGEST_MESSAGE);
         Ok(CallToolResult::error(vec![ContentBlock::text(message)]).into())
     }

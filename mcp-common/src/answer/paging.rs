@@ -5,8 +5,8 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Cursor, fit};
-use crate::call::Call;
+use super::{Answer, fit};
+use crate::call::{Call, Cursor};
 use crate::{Error, Result};
 
 /// The size of a usual answer.

@@ -1,11 +1,9 @@
 //! Takes out of an answer what costs tokens and says nothing, and what must not be shown.
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 
 use super::CALENDAR_FIELD;
-use crate::{Data, mask_secrets, text};
+use crate::data::{Data, tidy_text};
 
 /// Beyond this a float no longer holds every whole number.
 const LARGEST_EXACT: f64 = 9e15;
@@ -31,17 +29,6 @@ pub(super) fn tidy(value: &mut Value, data: Data) {
             !is_empty(field)
         }),
         _ => {}
-    }
-}
-
-pub(crate) fn tidy_text(text: &mut String, data: Data) {
-    if let Cow::Owned(visible) = text::strip_controls(text) {
-        *text = visible;
-    }
-    if data == Data::Private
-        && let Cow::Owned(masked) = mask_secrets(text)
-    {
-        *text = masked;
     }
 }
 

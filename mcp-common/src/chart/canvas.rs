@@ -3,7 +3,7 @@
 use super::colour::{FAINT_INK, GRID, GROUND, INK, MARK};
 use super::scale::{Scale, Span};
 use super::{Across, Colour, Mark, Stroke};
-use crate::answer::tidy_text;
+use crate::data::tidy_text;
 use crate::{Data, text};
 
 pub(super) const WIDTH: f64 = 1000.0;

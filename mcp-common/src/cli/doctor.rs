@@ -7,8 +7,7 @@ use futures_util::future::join_all;
 
 use super::style::{BAD, FAINT, GOOD, paint};
 use super::{FAILED, print, render};
-use crate::answer::Cursor;
-use crate::call::Call;
+use crate::call::{Call, Cursor};
 use crate::config::Config;
 use crate::server::Registry;
 use crate::{Check, Error, Result, text};

@@ -7,7 +7,6 @@ mod log;
 mod progress;
 mod render;
 mod setup;
-mod signals;
 mod style;
 mod tools;
 
@@ -18,11 +17,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing::level_filters::LevelFilter;
 
-pub(crate) use signals::StopSignals;
-
 use crate::config::Config;
-use crate::http::{Address, HttpServer};
-use crate::server::{Handler, Registry, serve_stdio};
+use crate::server::{Handler, Registry};
+use crate::transport::http::{Address, HttpServer};
+use crate::transport::serve_stdio;
 use crate::{Error, Result, Server};
 
 /// A tool gave an error, or `doctor` found a fault.

@@ -1,10 +1,12 @@
 //! What every HTTP client shares: whom it trusts, whether it goes through a proxy, and why it failed.
 
 mod cause;
+mod loopback;
 mod proxy;
 mod trust;
 
 pub use cause::{Cause, CertificateFault};
+pub(crate) use loopback::is_loopback;
 pub use proxy::proxy_for;
 use reqwest::{Client, ClientBuilder};
 pub use trust::Trust;

@@ -15,9 +15,8 @@ use tracing::Instrument;
 use super::Registry;
 use super::idle::Idle;
 use super::registry::Route;
-use crate::answer::Cursor;
-use crate::call::Call;
-use crate::http::metrics;
+use crate::call::{Call, Cursor};
+use crate::metrics;
 use crate::{Error, Result, schema};
 
 const MOST_CALLS_AT_WORK: usize = 64;

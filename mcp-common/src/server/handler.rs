@@ -24,8 +24,7 @@ use super::guard::Guard;
 use super::resource::MIME_TYPE;
 use super::subscriptions::{Pollers, Subscriptions, polled};
 use super::{Arguments, Prompt, Registry, Resource};
-use crate::answer::Cursor;
-use crate::call::Call;
+use crate::call::{Call, Cursor};
 use crate::{Data, Error, Result, mask_secrets};
 
 /// The lists never change while a process lives. rmcp leaves this out for the handshake era.
@@ -40,7 +39,7 @@ pub(crate) struct Handler {
     pollers: Arc<Pollers>,
     subscriptions: Arc<Subscriptions>,
     /// Cancelled when stdin closes, so that an open `subscriptions/listen` does not delay the exit.
-    pub(super) client_left: CancellationToken,
+    pub(crate) client_left: CancellationToken,
 }
 
 impl Handler {
@@ -53,7 +52,7 @@ impl Handler {
         }
     }
 
-    pub(super) fn call_timeout(&self) -> Duration {
+    pub(crate) fn call_timeout(&self) -> Duration {
         Duration::from_secs(self.guard.registry.settings.call_timeout_seconds)
     }
 

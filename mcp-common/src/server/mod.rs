@@ -3,7 +3,6 @@
 mod arguments;
 mod catalogue;
 mod completion;
-mod envelope;
 mod guard;
 mod handler;
 mod idle;
@@ -11,23 +10,20 @@ mod prompt;
 mod registry;
 mod resource;
 mod setup;
-mod stdio;
 mod subscriptions;
 mod toolset;
 mod uri;
 
 pub use arguments::Arguments;
 pub use completion::{Completer, Suggestion};
-pub(crate) use envelope::{Envelope, MAX_BYTES as MAX_MESSAGE_BYTES};
 pub(crate) use handler::Handler;
 pub use prompt::Prompt;
 pub(crate) use registry::Registry;
 pub use resource::Resource;
 pub use setup::Setup;
-pub(crate) use stdio::serve_stdio;
 pub use toolset::{Check, Toolset};
 
-use crate::Result;
+use crate::{Data, Result};
 
 /// Everything that [`run`](crate::run) needs to know about a server.
 #[derive(Clone, Copy, Debug)]
@@ -51,15 +47,6 @@ impl Server {
     pub(crate) fn short_name(&self) -> &'static str {
         self.name.trim_start_matches("mcp-")
     }
-}
-
-/// Whose data a server reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Data {
-    /// Published for all: cached on disk, and served stale when its service fails.
-    Public,
-    /// The operator's own: never on disk, never stale, and with secrets masked.
-    Private,
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use url::Url;
 use super::disk::{Disk, Stored};
 use super::{Endpoint, Reply, Request, send};
 use crate::call::{self, Call};
-use crate::http::metrics::count_cache_hit;
+use crate::metrics::count_cache_hit;
 use crate::{Data, Error, Result};
 
 /// A larger body is parsed on another thread, so that it holds up no other call.

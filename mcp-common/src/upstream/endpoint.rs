@@ -15,7 +15,7 @@ use super::limiter::Limiter;
 use super::login::Login;
 use super::{Clients, Service};
 use crate::config::{Config, ServiceSettings};
-use crate::http::is_loopback;
+use crate::net::is_loopback;
 use crate::net::{Trust, proxy_for};
 use crate::{Error, Result};
 

@@ -15,7 +15,7 @@ use super::ledger::LONGEST_PAUSE;
 use super::login::Token;
 use super::{Endpoint, Reply, Request};
 use crate::call::{self, Call};
-use crate::http::metrics::UpstreamRequest;
+use crate::metrics::UpstreamRequest;
 use crate::{Error, Result};
 
 const MOST_TRIES: u32 = 3;

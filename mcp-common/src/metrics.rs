@@ -50,7 +50,7 @@ impl Metrics {
 }
 
 /// Each tool's series start at zero, so that `increase` sees its first call.
-pub(super) fn start<'a>(tools: impl Iterator<Item = &'a str>) {
+pub(crate) fn start<'a>(tools: impl Iterator<Item = &'a str>) {
     let metrics = METRICS.get_or_init(Metrics::new);
     for tool in tools {
         let labels = [("tool", tool.to_owned())];
@@ -91,7 +91,7 @@ pub(crate) fn count_cache_hit(service: &'static str, cache: &'static str) {
     metrics.cache_hits.get_or_create(&[("service", service.to_owned()), ("cache", cache.to_owned())]).inc();
 }
 
-pub(super) fn page() -> Response {
+pub(crate) fn page() -> Response {
     let mut text = String::new();
     match METRICS.get().map(|metrics| prometheus_text::encode(&mut text, &metrics.registry)) {
         Some(Ok(())) => ([(CONTENT_TYPE, prometheus_text::CONTENT_TYPE)], text).into_response(),

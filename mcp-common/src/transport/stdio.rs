@@ -17,8 +17,9 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::{Envelope, Handler};
-use crate::cli::StopSignals;
+use super::Envelope;
+use crate::server::Handler;
+use crate::signals::StopSignals;
 use crate::{Error, Result};
 
 /// What a pipe holds.

@@ -8,6 +8,7 @@ use subtle::ConstantTimeEq;
 use url::{Host, Url};
 
 use crate::config::HttpSettings;
+use crate::net::is_loopback;
 use crate::{Error, Result, text};
 
 const SHORTEST_SAFE_TOKEN: usize = 16;
@@ -151,10 +152,6 @@ fn ip_of(host: &Host) -> Option<IpAddr> {
         Host::Ipv4(address) => Some((*address).into()),
         Host::Ipv6(address) => Some(address.to_canonical()),
     }
-}
-
-pub(crate) fn is_loopback(host: &Host) -> bool {
-    matches!(host, Host::Domain(name) if name == "localhost") || ip_of(host).is_some_and(|ip| ip.is_loopback())
 }
 
 #[cfg(test)]

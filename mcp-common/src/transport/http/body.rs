@@ -10,7 +10,7 @@ use hyper::StatusCode;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::routes::last_reply;
-use crate::server::{Envelope, MAX_MESSAGE_BYTES};
+use crate::transport::{Envelope, MAX_MESSAGE_BYTES};
 
 const LARGE_BYTES: usize = 1 << 20;
 const MOST_LARGE_AT_ONCE: usize = 4;

@@ -12,7 +12,8 @@ use hyper::header::{self, HeaderValue};
 use hyper::{Method, StatusCode};
 
 use super::places::Place;
-use super::{Access, Mcp, metrics};
+use super::{Access, Mcp};
+use crate::metrics;
 
 /// The address of this machine on which a request came in.
 #[derive(Clone, Copy)]

@@ -17,7 +17,8 @@ use tokio_util::task::TaskTracker;
 use super::body;
 use super::routes::last_reply;
 use crate::config::HttpSettings;
-use crate::server::{Handler, MAX_MESSAGE_BYTES};
+use crate::server::Handler;
+use crate::transport::MAX_MESSAGE_BYTES;
 
 pub(super) struct Mcp {
     service: StreamableHttpService<Handler, LocalSessionManager>,

@@ -5,7 +5,6 @@ mod address;
 mod body;
 mod connections;
 mod mcp;
-pub(crate) mod metrics;
 mod places;
 mod routes;
 
@@ -17,15 +16,14 @@ use tokio::net::TcpListener;
 use tokio::time::timeout;
 
 use access::Access;
-pub(crate) use access::is_loopback;
 pub(crate) use address::Address;
 use connections::Connections;
 use mcp::Mcp;
 
-use crate::cli::StopSignals;
 use crate::config::{Config, HttpSettings};
 use crate::server::{Handler, Registry};
-use crate::{Error, Result};
+use crate::signals::StopSignals;
+use crate::{Error, Result, metrics};
 
 /// For the last answers to leave, once no call is at work.
 const TIME_TO_FLUSH: Duration = Duration::from_secs(1);

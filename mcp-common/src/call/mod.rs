@@ -3,6 +3,9 @@
 //! Its state is task-local, so clients need not pass it along. Futures that are joined keep it;
 //! a task that is spawned does not.
 
+mod cursor;
+mod source;
+
 use std::cell::Cell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -15,7 +18,9 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use crate::answer::{Cursor, Source};
+pub(crate) use cursor::Cursor;
+pub use source::Source;
+
 use crate::config::ServerSettings;
 use crate::{Data, Error, Result};
 
