@@ -14,6 +14,8 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
+use crate::error::ErrorKind;
+
 const BUCKET_SECONDS: [f64; 12] = [0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 20.0, 45.0];
 
 static METRICS: OnceLock<Metrics> = OnceLock::new();
@@ -56,18 +58,18 @@ pub(crate) fn start<'a>(tools: impl Iterator<Item = &'a str>) {
         let labels = [("tool", tool.to_owned())];
         drop(metrics.calls.get_or_create(&labels));
         drop(metrics.durations.get_or_create(&labels));
-        for kind in ["caller_error", "operator_error", "service_error", "internal_error"] {
+        for kind in ErrorKind::ALL.map(ErrorKind::label) {
             drop(metrics.errors.get_or_create(&[("tool", tool.to_owned()), ("kind", kind.to_owned())]));
         }
     }
 }
 
-pub(crate) fn count_call(tool: &str, error: Option<&'static str>, duration: Duration) {
+pub(crate) fn count_call(tool: &str, error: Option<ErrorKind>, duration: Duration) {
     let Some(metrics) = METRICS.get() else { return };
     let labels = [("tool", tool.to_owned())];
     metrics.calls.get_or_create(&labels).inc();
     metrics.durations.get_or_create(&labels).observe(duration.as_secs_f64());
-    if let Some(kind) = error {
+    if let Some(kind) = error.map(ErrorKind::label) {
         metrics.errors.get_or_create(&[("tool", tool.to_owned()), ("kind", kind.to_owned())]).inc();
     }
 }

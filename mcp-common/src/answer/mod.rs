@@ -22,9 +22,6 @@ use crate::chart::Chart;
 use crate::data::tidy_text;
 use crate::{Error, Result, Source};
 
-/// The field that holds an iCalendar file, and the argument that asks for one.
-pub(crate) const CALENDAR_FIELD: &str = "ics";
-
 /// The name for [`Answer`] in a tool's signature: rmcp's `#[tool]` infers an output schema only
 /// from a return type spelt `Result<Json<T>>`.
 pub type Json<T> = Answer<T>;
@@ -40,6 +37,7 @@ pub struct Answer<T> {
     next_cursor: Option<String>,
     as_of: Option<Timestamp>,
     png: Option<Vec<u8>>,
+    attachment: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -63,6 +61,7 @@ impl<T: Serialize> Answer<T> {
             next_cursor: None,
             as_of: None,
             png: None,
+            attachment: None,
         }
     }
 
@@ -86,6 +85,11 @@ impl<T: Serialize> Answer<T> {
     /// Makes `now` the moment that later pages see, for a tool that did not use the call's own.
     pub fn as_of(self, now: Timestamp) -> Self {
         Self { as_of: Some(now), ..self }
+    }
+
+    /// Declares that this field, if it is set, holds a file whose lines end in CRLF. Other text loses its carriage returns.
+    pub fn with_attachment(self, field: &'static str) -> Self {
+        Self { attachment: Some(field), ..self }
     }
 
     /// Draws the chart, if there is one, on another thread. One that cannot be drawn becomes a note.
@@ -119,6 +123,9 @@ impl<T: Serialize> Answer<T> {
         };
         let mut json = serde_json::to_value(envelope).map_err(Error::internal)?;
         tidy::tidy(&mut json, call.data);
+        if let Some(Value::String(file)) = self.attachment.and_then(|field| json.get_mut(field)) {
+            *file = file.replace('\n', "\r\n");
+        }
         Ok(json)
     }
 }
@@ -144,7 +151,7 @@ impl IntoCallToolResult for Error {
     fn into_call_tool_result(self) -> Result<CallToolResponse, ErrorData> {
         const LONGEST_MESSAGE: usize = 2500;
         let call = Call::current();
-        call.record().outcome = Some(self.outcome());
+        call.record().error = Some(self.kind());
         let mut message = self.to_string();
         tidy_text(&mut message, call.data);
         let message = crate::text::truncate(&message, LONGEST_MESSAGE);

@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use super::CALENDAR_FIELD;
 use crate::data::{Data, tidy_text};
 
 /// Beyond this a float no longer holds every whole number.
@@ -20,12 +19,8 @@ pub(super) fn tidy(value: &mut Value, data: Data) {
             }
         }
         Value::Array(items) => items.iter_mut().for_each(|item| tidy(item, data)),
-        Value::Object(fields) => fields.retain(|name, field| {
+        Value::Object(fields) => fields.retain(|_, field| {
             tidy(field, data);
-            if let (CALENDAR_FIELD, Value::String(calendar)) = (name.as_str(), &mut *field) {
-                // The format requires the carriage returns that cleaning took out.
-                *calendar = calendar.replace('\n', "\r\n");
-            }
             !is_empty(field)
         }),
         _ => {}

@@ -7,6 +7,7 @@ mod cursor;
 mod source;
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
@@ -22,6 +23,7 @@ pub(crate) use cursor::Cursor;
 pub use source::Source;
 
 use crate::config::ServerSettings;
+use crate::error::ErrorKind;
 use crate::{Data, Error, Result};
 
 tokio::task_local! {
@@ -50,14 +52,16 @@ pub(crate) struct Call {
 pub(crate) struct Record {
     pub(crate) sources: Vec<Source>,
     pub(crate) notes: Vec<String>,
-    pub(crate) outcome: Option<&'static str>,
+    /// The services whose stale data has its note.
+    pub(crate) stale_services: HashSet<String>,
+    pub(crate) error: Option<ErrorKind>,
     fingerprint: Option<u64>,
 }
 
 /// What a call's reply does not show: the kind of its failure, and its [`fingerprint`].
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Ending {
-    pub(crate) outcome: Option<&'static str>,
+    pub(crate) error: Option<ErrorKind>,
     fingerprint: Option<u64>,
 }
 
@@ -85,7 +89,7 @@ impl Call {
     pub(crate) async fn scope<F: Future>(self: Arc<Self>, work: F) -> F::Output {
         let output = CURRENT.scope(Arc::clone(&self), work).await;
         let record = self.record();
-        let ending = Ending { outcome: record.outcome, fingerprint: record.fingerprint };
+        let ending = Ending { error: record.error, fingerprint: record.fingerprint };
         OBSERVED.try_with(|observed| observed.set(ending)).ok();
         output
     }

@@ -12,10 +12,11 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 use super::progress::Progress;
 use super::{FAILED, complain, print, render};
-use crate::answer::CALENDAR_FIELD;
 use crate::server::{Handler, Registry};
 use crate::{Error, Result, text};
 
+/// The attachment that `--ics` saves, and the argument that asks for it.
+const CALENDAR_FIELD: &str = "ics";
 /// Room for the largest text argument. A longer file is refused without being read to its end.
 const MAX_FILE_BYTES: u64 = 8 << 20;
 /// A saved calendar goes to no model, so the limit on an answer need not cut it into pages.

@@ -10,7 +10,7 @@ use super::{FAILED, print, render};
 use crate::call::{Call, Cursor};
 use crate::config::Config;
 use crate::server::Registry;
-use crate::{Check, Error, Result, text};
+use crate::{Check, Error, FailureCause, Result, ServiceFailure, text};
 
 pub(super) fn describe_config(config: &Config) -> String {
     let file = config.file();
@@ -22,7 +22,8 @@ pub(super) async fn run(registry: &Registry, config_line: String) -> Result<Exit
         let mut call = Call::new(&registry.settings, registry.server.data, Cursor::first_page(0));
         call.skips_caches = true;
         let outcome = tokio::time::timeout_at(call.deadline, Arc::new(call).scope(probe())).await;
-        (*service, outcome.unwrap_or_else(|_| Err(Error::service(service, "timed out."))))
+        let timed_out = |_| Err(ServiceFailure::new(service.as_str(), FailureCause::Timeout, "timed out.").into());
+        (service.as_str(), outcome.unwrap_or_else(timed_out))
     });
     let mut outcomes: Vec<_> =
         registry.ignored_settings.iter().map(|ignored| ("Configuration", Err(Error::operator(ignored)))).collect();

@@ -1,11 +1,11 @@
 //! What every HTTP client shares: whom it trusts, whether it goes through a proxy, and why it failed.
 
-mod cause;
+mod fault;
 mod loopback;
 mod proxy;
 mod trust;
 
-pub use cause::{Cause, CertificateFault};
+pub use fault::{CertificateFault, ConnectionFault};
 pub(crate) use loopback::is_loopback;
 pub use proxy::proxy_for;
 use reqwest::{Client, ClientBuilder};

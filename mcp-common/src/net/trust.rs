@@ -5,25 +5,41 @@ use std::sync::Arc;
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
 use rustls_platform_verifier::Verifier;
 use x509_cert::der::Decode;
 use x509_cert::ext::pkix::SubjectAltName;
 
-/// The certificates that are trusted beside the system's.
+/// The certificates that are trusted beside the system's, and ours for a server that asks for one.
 #[derive(Clone, Debug, Default)]
-pub struct Trust(Vec<CertificateDer<'static>>);
+pub struct Trust {
+    certificates: Vec<CertificateDer<'static>>,
+    own: Option<Arc<(Vec<CertificateDer<'static>>, PrivateKeyDer<'static>)>>,
+}
 
 impl Trust {
     /// A failure continues "`ca_file` ...".
     pub fn from_file(path: &Path) -> Result<Self, String> {
         let pem = std::fs::read(path).map_err(|error| format!("cannot be read at {}: {error}.", path.display()))?;
-        let certificates: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(&pem).collect();
-        let certificates = certificates.ok().filter(|certificates| !certificates.is_empty());
-        certificates.map(Self).ok_or_else(|| format!("holds no PEM certificate at {}.", path.display()))
+        Self::from_pem(&pem).ok_or_else(|| format!("holds no PEM certificate at {}.", path.display()))
     }
+
+    pub fn from_pem(pem: &[u8]) -> Option<Self> {
+        Some(Self { certificates: certificates_in(pem)?, own: None })
+    }
+
+    /// `None` unless both are PEM.
+    pub fn with_client_certificate(self, chain: &[u8], key: &[u8]) -> Option<Self> {
+        let own = (certificates_in(chain)?, PrivateKeyDer::from_pem_slice(key).ok()?);
+        Some(Self { own: Some(Arc::new(own)), ..self })
+    }
+}
+
+fn certificates_in(pem: &[u8]) -> Option<Vec<CertificateDer<'static>>> {
+    let certificates: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(pem).collect();
+    certificates.ok().filter(|certificates| !certificates.is_empty())
 }
 
 pub(super) fn tls_config(trust: Option<&Trust>) -> Result<ClientConfig, Error> {
@@ -32,13 +48,16 @@ pub(super) fn tls_config(trust: Option<&Trust>) -> Result<ClientConfig, Error> {
     let builder = match trust {
         None => builder.with_root_certificates(RootCertStore::empty()),
         Some(trust) => {
-            let chains = Verifier::new_with_extra_roots(trust.0.clone(), provider)?;
+            let chains = Verifier::new_with_extra_roots(trust.certificates.clone(), provider)?;
             builder
                 .dangerous()
                 .with_custom_certificate_verifier(Arc::new(ListedOrIssued { listed: trust.clone(), chains }))
         }
     };
-    Ok(builder.with_no_client_auth())
+    match trust.and_then(|trust| trust.own.as_deref()) {
+        Some((chain, key)) => builder.with_client_auth_cert(chain.clone(), key.clone_key()),
+        None => Ok(builder.with_no_client_auth()),
+    }
 }
 
 /// Also trusts a server whose own certificate is in the file, as curl does. `openssl req -x509` marks a self-signed
@@ -79,7 +98,7 @@ impl ServerCertVerifier for ListedOrIssued {
         ocsp_response: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        if self.listed.0.iter().any(|listed| listed.as_ref() == own.as_ref()) {
+        if self.listed.certificates.iter().any(|listed| listed.as_ref() == own.as_ref()) {
             return check_listed(own, name, now).map(|()| ServerCertVerified::assertion());
         }
         self.chains.verify_server_cert(own, issuers, name, ocsp_response, now)

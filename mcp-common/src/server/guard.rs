@@ -16,6 +16,7 @@ use super::Registry;
 use super::idle::Idle;
 use super::registry::Route;
 use crate::call::{Call, Cursor};
+use crate::error::ErrorKind;
 use crate::metrics;
 use crate::{Error, Result, schema};
 
@@ -53,9 +54,9 @@ impl Guard {
                 Err(refusal) => Err(refusal),
             };
             let response = response.into_call_tool_result();
-            let error = call.record().outcome;
+            let error = call.record().error;
             metrics::count_call(&route.tool.name, error, started.elapsed());
-            let outcome = error.unwrap_or("ok");
+            let outcome = error.map_or("ok", ErrorKind::label);
             tracing::info!(duration_ms = started.elapsed().as_millis(), outcome, "finished");
             self.idle.restart_countdown();
             response

@@ -208,7 +208,7 @@ impl ServerHandler for Handler {
             completer.complete(&typed, filled).await
         };
         let found = self.run(COMPLETION_PATIENCE, &context, work.boxed()).await;
-        let found = found.inspect_err(|error| tracing::debug!(outcome = error.outcome(), name, "no completion"));
+        let found = found.inspect_err(|error| tracing::debug!(outcome = error.kind().label(), name, "no completion"));
         Ok(CompleteResult::new(found.unwrap_or_default()))
     }
 

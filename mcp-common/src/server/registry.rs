@@ -14,7 +14,7 @@ use crate::{Data, Error, Result, Server, Setup, Toolset, schema, text};
 pub(crate) struct Registry {
     pub(crate) server: Server,
     pub(crate) settings: ServerSettings,
-    pub(crate) checks: Vec<(&'static str, Probe)>,
+    pub(crate) checks: Vec<(String, Probe)>,
     pub(crate) caches: Arc<Caches>,
     /// What is set and has no effect, each with its fix.
     pub(crate) ignored_settings: Vec<String>,

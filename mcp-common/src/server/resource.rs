@@ -11,7 +11,8 @@ use super::guard::Guard;
 use super::uri::{self, Template};
 use super::{Arguments, Completer};
 use crate::call::{Call, Ending};
-use crate::{Error, text};
+use crate::error::ErrorKind;
+use crate::text;
 
 pub(super) const MIME_TYPE: &str = "application/json";
 
@@ -89,7 +90,7 @@ impl Resource {
         };
         let Some(mut answer) = result.structured_content else {
             let message = result.content.first().and_then(|block| block.as_text()).map_or("", |block| &block.text);
-            return Err(if ending.outcome == Some(Error::caller("").outcome()) {
+            return Err(if ending.error == Some(ErrorKind::Caller) {
                 not_found(uri, message)
             } else {
                 ErrorData::internal_error(message.to_owned(), Some(json!({"uri": uri})))

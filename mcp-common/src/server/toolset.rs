@@ -19,10 +19,10 @@ pub(crate) type Probe = Box<dyn Fn() -> BoxFuture<'static, Result<Check>> + Send
 /// The tools of one subject, which the operator can switch off together.
 #[must_use]
 pub struct Toolset {
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     pub(super) tools: Vec<Tool>,
     pub(super) invoke: Invoke,
-    pub(super) checks: Vec<(&'static str, Probe)>,
+    pub(super) checks: Vec<(String, Probe)>,
     pub(super) prompts: Vec<Prompt>,
     pub(super) resources: Vec<Resource>,
 }
@@ -61,12 +61,12 @@ impl Toolset {
     }
 
     /// Gives `doctor` a line for `service`: one real request through `client`, parsed, past the caches.
-    pub fn with_check<C, F>(mut self, service: &'static str, client: C, check: fn(C) -> F) -> Self
+    pub fn with_check<C, F>(mut self, service: impl Into<String>, client: C, check: fn(C) -> F) -> Self
     where
         C: Clone + Send + Sync + 'static,
         F: Future<Output = Result<Check>> + Send + 'static,
     {
-        self.checks.push((service, Box::new(move || check(client.clone()).boxed())));
+        self.checks.push((service.into(), Box::new(move || check(client.clone()).boxed())));
         self
     }
 }

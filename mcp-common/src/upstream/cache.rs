@@ -151,7 +151,7 @@ impl Caches {
             return download(endpoint, request, &url, parser).await.map(|(entry, _)| entry);
         }
         let form = request.form.as_deref().unwrap_or_default();
-        let key = (parser.identity, format!("{} {url} {} {form}", endpoint.service.section, request.accept));
+        let key = (parser.identity, format!("{} {url} {} {form}", endpoint.cache_scope, request.accept));
         let remembered = match self.memory().get(&key).await {
             Some(Ok(entry)) if entry.is_fresh() => {
                 count_cache_hit(endpoint.service.section, "memory");
@@ -193,7 +193,7 @@ impl Caches {
                 }
                 Ok(entry)
             }
-            (Err(failure @ Error::Service { .. }), Some(expired)) if self.data == Data::Public => {
+            (Err(failure @ Error::Service(_)), Some(expired)) if self.data == Data::Public => {
                 count_cache_hit(endpoint.service.section, "stale");
                 Ok(Entry { stale_because: Some(failure), ..expired })
             }

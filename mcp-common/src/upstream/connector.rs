@@ -1,18 +1,72 @@
-//! Makes an `Upstream` for an address that is found while the server runs.
+//! Makes an `Upstream` for one instance of a service, found while the server runs.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use reqwest::header::{HeaderMap, HeaderName};
 use tokio::sync::Semaphore;
 use url::Url;
 
+use super::credentials::Credentials;
+use super::endpoint::{DEFAULT_TIMEOUT, sensitive};
+use super::limiter::Limiter;
+use super::token_file::TokenFile;
 use super::{Caches, Clients, Endpoint, Service, Upstream};
+use crate::net::Trust;
 use crate::{Error, Result};
 
 /// A daemon may take seconds over each request, and a process may have as few as 256 open files.
 const MOST_IN_FLIGHT: usize = 200;
 
-/// Reaches a service that takes no credentials and has no rate limit, such as a local daemon.
+/// One of several servers of a kind, such as a Docker engine or a cluster, and how to be let in. It has no rate limit.
+///
+/// Its name is what errors and sources call it, and keeps its cached replies apart from those of the others.
+#[must_use]
+pub struct Instance {
+    name: String,
+    address: Address,
+    headers: Vec<(String, String)>,
+    token_file: Option<PathBuf>,
+    trust: Option<Trust>,
+}
+
+enum Address {
+    Url(Url),
+    Socket(PathBuf),
+}
+
+impl Instance {
+    pub fn at_url(name: impl Into<String>, url: Url) -> Self {
+        Self::at(name.into(), Address::Url(url))
+    }
+
+    /// HTTP over a Unix socket, or on Windows a named pipe.
+    pub fn at_socket(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
+        Self::at(name.into(), Address::Socket(path.into()))
+    }
+
+    fn at(name: String, address: Address) -> Self {
+        Self { name, address, headers: Vec::new(), token_file: None, trust: None }
+    }
+
+    /// Such as `Authorization`, or a tenant's.
+    pub fn with_header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.headers.push((name.into(), value.into()));
+        self
+    }
+
+    /// A file with a bearer token, which may be replaced at any time.
+    pub fn with_token_file(self, path: impl Into<PathBuf>) -> Self {
+        Self { token_file: Some(path.into()), ..self }
+    }
+
+    /// Its CA, and the client certificate if it wants one.
+    pub fn with_trust(self, trust: Trust) -> Self {
+        Self { trust: Some(trust), ..self }
+    }
+}
+
+/// Reaches [`Instance`]s, with the caches and clients of the server's other upstreams.
 #[derive(Clone)]
 pub struct Connector {
     caches: Arc<Caches>,
@@ -25,23 +79,43 @@ impl Connector {
         Self { caches, clients, turns: Arc::new(Semaphore::new(MOST_IN_FLIGHT)) }
     }
 
-    /// HTTP over a Unix socket, or on Windows a named pipe.
-    pub fn socket(&self, service: &'static Service, path: &Path) -> Result<Upstream> {
-        let mut url = Url::parse("http://localhost").map_err(Error::internal)?;
-        // A fragment is never sent, and keeps the cached replies of two sockets apart.
-        url.set_fragment(path.to_str());
-        let clients = Arc::new(self.clients.through(path.to_owned()));
-        Ok(self.upstream(Endpoint::open(service, url, path.display().to_string(), clients, Arc::clone(&self.turns))))
-    }
-
-    pub fn url(&self, service: &'static Service, url: &str) -> Result<Upstream> {
-        let url = Url::parse(url)
-            .map_err(|error| Error::operator(format!("{}'s address is not valid: {error}.", service.name)))?;
-        let shown_url = url.origin().ascii_serialization();
-        Ok(self.upstream(Endpoint::open(service, url, shown_url, Arc::clone(&self.clients), Arc::clone(&self.turns))))
-    }
-
-    fn upstream(&self, endpoint: Endpoint) -> Upstream {
-        Upstream { service: endpoint.service, endpoint: Ok(Arc::new(endpoint)), caches: Arc::clone(&self.caches) }
+    /// Nothing is sent until the first request.
+    pub fn connect(&self, service: &'static Service, instance: Instance) -> Result<Upstream> {
+        let Instance { name, address, headers: given, token_file, trust } = instance;
+        let (mut headers, mut credentials) = (HeaderMap::new(), Credentials::default());
+        for (header, value) in &given {
+            let unusable = || Error::operator(format!("{name} has a header with a character that it cannot hold."));
+            let (key, sent) = HeaderName::try_from(header).ok().zip(sensitive(value)).ok_or_else(unusable)?;
+            headers.insert(key, sent);
+            credentials.add_setting(header, value);
+        }
+        let (url, shown_url, clients) = match address {
+            Address::Url(url) => {
+                let clients =
+                    trust.map_or_else(|| Arc::clone(&self.clients), |trust| self.clients.trusting(trust).into());
+                let shown_url = url.origin().ascii_serialization();
+                (url, shown_url, clients)
+            }
+            Address::Socket(path) => {
+                let url = Url::parse("http://localhost").map_err(Error::internal)?;
+                (url, path.display().to_string(), self.clients.through(path).into())
+            }
+        };
+        let endpoint = Endpoint {
+            service,
+            cache_scope: format!("{} {name:?} {shown_url}", service.section),
+            name,
+            url,
+            shown_url,
+            headers,
+            login: None,
+            token_file: token_file.map(TokenFile::new),
+            timeout: DEFAULT_TIMEOUT,
+            limiter: Limiter::new(Vec::new(), None),
+            clients,
+            turns: Arc::clone(&self.turns),
+            credentials: Arc::new(credentials),
+        };
+        Ok(Upstream { service, endpoint: Ok(Arc::new(endpoint)), caches: Arc::clone(&self.caches) })
     }
 }

@@ -13,28 +13,34 @@ use super::credentials::Credentials;
 use super::ledger::Window;
 use super::limiter::Limiter;
 use super::login::Login;
+use super::token_file::TokenFile;
 use super::{Clients, Service};
 use crate::config::{Config, ServiceSettings};
 use crate::net::is_loopback;
 use crate::net::{Trust, proxy_for};
-use crate::{Error, Result};
+use crate::{Error, FailureCause, Result, ServiceFailure};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+pub(super) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// Prometheus runs 20 queries at once, and has other clients.
 const MOST_IN_FLIGHT: usize = 16;
 
 pub(super) struct Endpoint {
     pub(super) service: &'static Service,
+    /// What errors and sources call it.
+    pub(super) name: String,
+    /// Starts its cache keys, so that two tenants of one address share no reply.
+    pub(super) cache_scope: String,
     pub(super) url: Url,
     pub(super) shown_url: String,
     pub(super) headers: HeaderMap,
     pub(super) login: Option<Login>,
+    pub(super) token_file: Option<TokenFile>,
     pub(super) timeout: Duration,
     pub(super) limiter: Limiter,
     pub(super) clients: Arc<Clients>,
     /// One for each request in flight.
     pub(super) turns: Arc<Semaphore>,
-    credentials: Arc<Credentials>,
+    pub(super) credentials: Arc<Credentials>,
 }
 
 impl Endpoint {
@@ -111,6 +117,9 @@ impl Endpoint {
         let shared_file = limits_folder.map(|folder| folder.join(format!("{}-{origin:08x}.json", service.section)));
         Ok(Self {
             service,
+            name: service.name.to_owned(),
+            cache_scope: service.section.to_owned(),
+            token_file: None,
             shown_url: url[..url::Position::AfterPath].trim_end_matches('/').to_owned(),
             url,
             headers,
@@ -123,35 +132,18 @@ impl Endpoint {
         })
     }
 
-    /// A service with no credentials and no rate limit.
-    pub(super) fn open(
-        service: &'static Service,
-        url: Url,
-        shown_url: String,
-        clients: Arc<Clients>,
-        turns: Arc<Semaphore>,
-    ) -> Self {
-        let limiter = Limiter::new(Vec::new(), None);
-        Self {
-            service,
-            url,
-            shown_url,
-            headers: HeaderMap::new(),
-            login: None,
-            timeout: DEFAULT_TIMEOUT,
-            limiter,
-            clients,
-            turns,
-            credentials: Arc::default(),
-        }
+    pub(super) fn failure(&self, cause: FailureCause, problem: impl Into<String>) -> ServiceFailure {
+        ServiceFailure::new(&self.name, cause, problem)
     }
 
     /// A service may echo the credentials that it was sent.
     pub(super) fn credentials(&self) -> Arc<Credentials> {
-        let Some(login) = &self.login else { return Arc::clone(&self.credentials) };
-        let mut all = Credentials::clone(&self.credentials);
-        login.recent_tokens().iter().for_each(|token| all.add(token));
-        Arc::new(all)
+        let issued = self.login.iter().flat_map(Login::recent_tokens);
+        let renewed = issued.chain(self.token_file.iter().flat_map(TokenFile::recent_tokens));
+        renewed.fold(Arc::clone(&self.credentials), |mut all, token| {
+            Arc::make_mut(&mut all).add(&token);
+            all
+        })
     }
 
     /// Whether the service is open to all, and was sent no credentials.
@@ -163,16 +155,21 @@ impl Endpoint {
 
     /// An error as it leaves: without credentials, and naming the proxy that may be its cause.
     pub(super) fn finished(&self, mut error: Error) -> Error {
-        if let Error::Caller(message) | Error::Operator(message) | Error::Service { problem: message, .. } = &mut error
-        {
-            *message = self.credentials().removed_from_message(message).into_owned();
-        }
-        // Through a tunnel, a status is the service's own.
-        if let (Error::Service { status, problem, .. }, Some(proxy)) = (&mut error, proxy_for(&self.url))
-            && (status.is_none() || self.url.scheme() == "http")
-        {
-            let host = self.url.host_str().unwrap_or_default();
-            *problem = format!("(through the proxy {proxy}) {problem} To go direct, add {host} to NO_PROXY.");
+        let clean = |message: &mut String| *message = self.credentials().removed_from_message(message).into_owned();
+        match &mut error {
+            Error::Caller(message) | Error::Operator(message) => clean(message),
+            Error::Internal(_) => {}
+            Error::Service(failure) => {
+                [&mut failure.problem, &mut failure.said].into_iter().chain(&mut failure.advice).for_each(clean);
+                // Through a tunnel, a status is the service's own.
+                if let Some(proxy) =
+                    proxy_for(&self.url).filter(|_| failure.status.is_none() || self.url.scheme() == "http")
+                {
+                    failure.problem = format!("(through the proxy {proxy}) {}", failure.problem);
+                    let host = self.url.host_str().unwrap_or_default();
+                    failure.context.push(format!("To go direct, add {host} to NO_PROXY."));
+                }
+            }
         }
         error
     }

@@ -7,25 +7,22 @@ use reqwest::{Response, StatusCode};
 
 use super::Endpoint;
 use super::send::MAX_BODY_BYTES;
-use crate::net::{Cause, CertificateFault};
-use crate::{Error, duration, mask_secrets, text};
+use crate::net::{CertificateFault, ConnectionFault};
+use crate::{Error, FailureCause, ServiceFailure, duration, mask_secrets, text};
 
 /// How long to hold back after a 429 that does not say.
 const UNSTATED_PAUSE: Duration = Duration::from_secs(1);
 
-pub(super) struct Failure {
+/// One try that failed.
+pub(super) struct FailedTry {
     pub(super) error: Error,
     pub(super) is_transient: bool,
     pub(super) retry_after: Option<Duration>,
 }
 
-impl Failure {
-    fn lasting(endpoint: &Endpoint, problem: String) -> Self {
-        Self { error: Error::service(endpoint.service.name, problem), is_transient: false, retry_after: None }
-    }
-
-    fn transient(endpoint: &Endpoint, problem: String) -> Self {
-        Self { is_transient: true, ..Self::lasting(endpoint, problem) }
+impl FailedTry {
+    fn new(failure: ServiceFailure, is_transient: bool) -> Self {
+        Self { error: failure.into(), is_transient, retry_after: None }
     }
 }
 
@@ -38,51 +35,75 @@ fn whole_seconds(wait: Duration) -> String {
 }
 
 pub(super) fn over_limit(endpoint: &Endpoint, wait: Duration) -> Error {
-    Error::service(endpoint.service.name, format!("is at its rate limit. Try again in {}.", whole_seconds(wait)))
+    let advice = format!("Try again in {}.", whole_seconds(wait));
+    endpoint.failure(FailureCause::Timeout, "is at its rate limit.").with_advice(advice).into()
 }
 
-pub(super) fn timed_out(endpoint: &Endpoint, waited: Duration) -> Failure {
-    let problem =
-        format!("timed out: no whole reply within {}. Try again, or ask for less.", duration::describe(waited));
-    Failure::lasting(endpoint, problem)
+pub(super) fn timed_out(endpoint: &Endpoint, waited: Duration) -> FailedTry {
+    let problem = format!("timed out: no whole reply within {}.", duration::describe(waited));
+    FailedTry::new(endpoint.failure(FailureCause::Timeout, problem).with_advice("Try again, or ask for less."), false)
 }
 
-pub(super) fn too_large(endpoint: &Endpoint) -> Failure {
-    Failure::lasting(endpoint, format!("sent more than the limit of {} MB. Ask for less.", MAX_BODY_BYTES >> 20))
+pub(super) fn too_large(endpoint: &Endpoint) -> FailedTry {
+    let problem = format!("sent more than the limit of {} MB.", MAX_BODY_BYTES >> 20);
+    FailedTry::new(endpoint.failure(FailureCause::Shape, problem).with_advice("Ask for less."), false)
 }
 
-pub(super) fn cut_off(endpoint: &Endpoint, error: reqwest::Error) -> Failure {
-    Failure::transient(
-        endpoint,
-        format!("sent a reply that was cut off or damaged: {}.", root_cause(&error.without_url())),
-    )
+pub(super) fn cut_off(endpoint: &Endpoint, error: reqwest::Error) -> FailedTry {
+    let problem = format!("sent a reply that was cut off or damaged: {}.", root_cause(&error.without_url()));
+    FailedTry::new(endpoint.failure(FailureCause::Shape, problem), true)
 }
 
-pub(super) fn unreachable(endpoint: &Endpoint, error: reqwest::Error) -> Failure {
+pub(super) fn unreachable(endpoint: &Endpoint, error: reqwest::Error) -> FailedTry {
     let (address, section, is_timeout) = (&endpoint.shown_url, endpoint.service.section, error.is_timeout());
-    let cause = Cause::of(error);
-    let advice = match (&cause, endpoint.service.when_dropped) {
-        (Cause::Certificate(fault), _) => certificate_advice(fault, endpoint),
-        (Cause::Tls(_), _) => format!("Check `url` in [{section}]."),
-        (Cause::Dropped, Some(advice)) => advice.to_owned(),
-        _ => format!("Check the network, and `url` in [{section}]."),
+    let fault = ConnectionFault::of(error);
+    let check_network = || format!("Check the network, and `url` in [{section}].");
+    let (cause, advice) = match (&fault, endpoint.service.when_dropped) {
+        (ConnectionFault::Certificate(fault), _) => (FailureCause::Tls, certificate_advice(fault, endpoint)),
+        (ConnectionFault::Tls(_), _) => (FailureCause::Tls, format!("Check `url` in [{section}].")),
+        (ConnectionFault::Forbidden(_), _) => (FailureCause::Denied, check_network()),
+        (ConnectionFault::Dropped, Some(advice)) => (FailureCause::Unreachable, advice.to_owned()),
+        _ => (FailureCause::Unreachable, check_network()),
     };
-    let is_transient = !is_timeout && !matches!(cause, Cause::Certificate(_) | Cause::Tls(_));
-    Failure {
-        is_transient,
-        ..Failure::lasting(endpoint, format!("could not be reached at {address}: {cause}. {advice}"))
-    }
+    let failure = endpoint.failure(cause, format!("could not be reached at {address}: {fault}.")).with_advice(advice);
+    FailedTry::new(failure, cause == FailureCause::Unreachable && !is_timeout)
 }
 
 /// A reply whose status the client did not expect. `body` is its start.
-pub(super) fn refused(endpoint: &Endpoint, response: &Response, body: &[u8], retry_after: Option<Duration>) -> Failure {
+pub(super) fn refused(
+    endpoint: &Endpoint,
+    response: &Response,
+    body: &[u8],
+    retry_after: Option<Duration>,
+) -> FailedTry {
+    let status = response.status();
+    let said = mask_secrets(&endpoint.credentials().removed_from_message(&String::from_utf8_lossy(body))).into_owned();
+    let hint = endpoint.service.hints.iter().find(|(words, _)| said.contains(words));
+    let hint = hint.map(|(_, advice)| advice.replace("{section}", endpoint.service.section));
+    let quote = text::one_line(&said);
+    let quote = if quote.is_empty() || quote.starts_with('<') {
+        String::new()
+    } else {
+        format!(": {}", text::truncate(&quote, 200))
+    };
+    let problem = format!("answered HTTP {status}{}.", quote.trim_end_matches('.'));
+    let failure = ServiceFailure {
+        status: Some(status.as_u16()),
+        advice: hint.or_else(|| status_advice(endpoint, response, retry_after)),
+        said,
+        ..endpoint.failure(FailureCause::of_status(status.as_u16()), problem)
+    };
+    let is_limited = status == StatusCode::TOO_MANY_REQUESTS;
+    let is_transient = is_limited || matches!(status.as_u16(), 408 | 500 | 502..=504);
+    FailedTry {
+        retry_after: retry_after.filter(|_| is_transient).or(is_limited.then_some(UNSTATED_PAUSE)),
+        ..FailedTry::new(failure, is_transient)
+    }
+}
+
+fn status_advice(endpoint: &Endpoint, response: &Response, retry_after: Option<Duration>) -> Option<String> {
     let (status, section) = (response.status(), endpoint.service.section);
-    let body = mask_secrets(&endpoint.credentials().removed_from_message(&String::from_utf8_lossy(body))).into_owned();
-    let advice = match status.as_u16() {
-        // Loki's and Mimir's words. They come with a 401, which is then no wrong password.
-        _ if body.contains("no org id") => {
-            format!("The tenant header is missing: add `headers = {{ X-Scope-OrgID = \"<tenant>\" }}` to [{section}].")
-        }
+    Some(match status.as_u16() {
         300..=399 => redirect_advice(response, section),
         401 | 403 if endpoint.has_no_login() => {
             "It has no login, so it refuses this address, as services do with those of data centres and VPNs. \
@@ -97,22 +118,8 @@ pub(super) fn refused(endpoint: &Endpoint, response: &Response, body: &[u8], ret
         }
         429 => "It is at its rate limit. Try again in a minute.".to_owned(),
         500 | 502..=599 => "Try again later.".to_owned(),
-        _ => String::new(),
-    };
-    let said = text::one_line(&body);
-    let said = if said.is_empty() || said.starts_with('<') {
-        String::new()
-    } else {
-        format!(": {}", text::truncate(&said, 200))
-    };
-    let problem = format!("answered HTTP {status}{}. {advice}", said.trim_end_matches('.')).trim_end().to_owned();
-    let is_limited = status == StatusCode::TOO_MANY_REQUESTS;
-    let is_transient = is_limited || matches!(status.as_u16(), 408 | 500 | 502..=504);
-    Failure {
-        error: Error::Service { service: endpoint.service.name, status: Some(status.as_u16()), problem },
-        is_transient,
-        retry_after: retry_after.filter(|_| is_transient).or(is_limited.then_some(UNSTATED_PAUSE)),
-    }
+        _ => return None,
+    })
 }
 
 fn certificate_advice(fault: &CertificateFault, endpoint: &Endpoint) -> String {
@@ -133,9 +140,9 @@ fn certificate_advice(fault: &CertificateFault, endpoint: &Endpoint) -> String {
 fn login_advice(endpoint: &Endpoint, status: StatusCode) -> String {
     let cause = match (endpoint.headers.contains_key(AUTHORIZATION), status) {
         _ if endpoint.login.is_some() => "The login worked, but its token was refused: has the subscription ended?",
-        (false, _) => "No token or password was sent.",
-        (true, StatusCode::UNAUTHORIZED) => "The token or password is wrong, or has expired.",
-        (true, _) => "The token or user is not allowed to read this.",
+        (false, _) if endpoint.token_file.is_none() => "No token or password was sent.",
+        (_, StatusCode::UNAUTHORIZED) => "The token or password is wrong, or has expired.",
+        _ => "The token or user is not allowed to read this.",
     };
     let section = endpoint.service.section;
     format!("{cause} Check `token`, or `username` and `password`, and any tenant `headers`, in [{section}].")

@@ -16,7 +16,7 @@ use crate::{Error, Result};
 const UNSTATED_LIFETIME: Duration = Duration::from_hours(1);
 const WRONG_LOGIN: &[u16] = &[400, 401, 403, 422];
 /// A request may still be under way with a token that has been replaced.
-const TOKENS_MASKED: usize = 4;
+pub(super) const TOKENS_MASKED: usize = 4;
 
 #[derive(Clone)]
 pub(super) struct Token {
@@ -99,8 +99,12 @@ impl Login {
 
 /// The body may echo the password, in an encoding that masking would miss.
 fn without_body(mut error: Error) -> Error {
-    if let Error::Service { status: Some(status), problem, .. } = &mut error {
-        *problem = format!("answered the login with HTTP {status}. Try again later, or check its `url`.");
+    if let Error::Service(failure) = &mut error
+        && let Some(status) = failure.status
+    {
+        failure.problem = format!("answered the login with HTTP {status}.");
+        failure.advice = Some("Try again later, or check its `url`.".to_owned());
+        failure.said.clear();
     }
     error
 }

@@ -15,6 +15,7 @@ mod request;
 mod send;
 mod shape;
 mod stream;
+mod token_file;
 
 use std::sync::Arc;
 
@@ -22,7 +23,7 @@ use jiff::Timestamp;
 
 pub(crate) use cache::Caches;
 pub(crate) use clients::Clients;
-pub use connector::Connector;
+pub use connector::{Connector, Instance};
 pub(crate) use disk::clear as clear_disk;
 #[cfg(feature = "test-support")]
 pub(crate) use disk::expire_disk_cache;
@@ -55,6 +56,8 @@ pub struct Service {
     pub token_path: Option<&'static str>,
     /// The advice when it closes a connection without a reply, if it is known to do so on purpose.
     pub when_dropped: Option<&'static str>,
+    /// Words of its refusals, each with the advice that replaces the usual one. `{section}` stands for its section.
+    pub hints: &'static [(&'static str, &'static str)],
 }
 
 impl Service {
@@ -68,6 +71,7 @@ impl Service {
             link: None,
             token_path: None,
             when_dropped: None,
+            hints: &[],
         }
     }
 }
@@ -101,6 +105,11 @@ impl Upstream {
         Ok(Self { service, endpoint, caches })
     }
 
+    /// The service's name, or that of its [`Instance`].
+    pub fn name(&self) -> &str {
+        self.endpoint.as_ref().map_or(self.service.name, |endpoint| &endpoint.name)
+    }
+
     pub fn is_configured(&self) -> bool {
         self.endpoint.is_ok()
     }
@@ -129,10 +138,10 @@ impl Upstream {
         if let Some(failure) = &entry.stale_because {
             let call = Call::current();
             let mut record = call.record();
-            let opening = format!("Stale data from {}", self.service.name);
-            if !record.notes.iter().any(|note| note.starts_with(&opening)) {
+            if record.stale_services.insert(self.name().to_owned()) {
                 record.notes.push(format!(
-                    "{opening}, fetched at {}, because it cannot be refreshed: {failure}",
+                    "Stale data from {}, fetched at {}, because it cannot be refreshed: {failure}",
+                    self.name(),
                     entry.fetched_at
                 ));
             }
@@ -149,7 +158,7 @@ impl Upstream {
 
     fn cite(&self, fetched_at: Timestamp) {
         let source = Source {
-            name: self.service.name.to_owned(),
+            name: self.name().to_owned(),
             fetched_at: Some(whole_second(fetched_at)),
             link: self.service.link.map(str::to_owned),
         };
@@ -157,5 +166,7 @@ impl Upstream {
     }
 }
 
+#[cfg(test)]
+mod instance_tests;
 #[cfg(test)]
 mod tests;

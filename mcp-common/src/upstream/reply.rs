@@ -8,11 +8,11 @@ use serde::Deserialize;
 
 use super::Endpoint;
 use super::credentials::Credentials;
-use crate::{Error, Result, mask_secrets, text};
+use crate::{Error, FailureCause, Result, ServiceFailure, mask_secrets, text};
 
 /// A whole reply, decompressed.
 pub struct Reply {
-    pub(super) service: &'static str,
+    pub(super) service: String,
     pub(super) status: u16,
     pub(super) body: Bytes,
     pub(super) lifetime: OnceLock<Duration>,
@@ -22,7 +22,7 @@ pub struct Reply {
 impl Reply {
     pub(super) fn new(endpoint: &Endpoint, status: u16, body: Bytes) -> Self {
         Self {
-            service: endpoint.service.name,
+            service: endpoint.name.clone(),
             status,
             body,
             lifetime: OnceLock::new(),
@@ -67,7 +67,13 @@ impl Reply {
 
     /// A failure of the service. `problem` continues a sentence that starts with its name.
     pub fn error(&self, problem: impl Into<String>) -> Error {
-        Error::Service { service: self.service, status: Some(self.status), problem: problem.into() }
+        self.failure(problem).into()
+    }
+
+    /// The same, for a parser that adds advice, or knows the cause better than the status tells it.
+    pub fn failure(&self, problem: impl Into<String>) -> ServiceFailure {
+        let cause = FailureCause::of_status(self.status);
+        ServiceFailure { status: Some(self.status), ..ServiceFailure::new(&self.service, cause, problem) }
     }
 
     /// Replaces the lifetime of a cached request, as for a "not there yet". Only the first call counts.

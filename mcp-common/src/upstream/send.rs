@@ -4,19 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
+use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, Response, StatusCode};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
-use super::failure::{self, Failure};
+use super::failure::{self, FailedTry};
 use super::ledger::LONGEST_PAUSE;
-use super::login::Token;
 use super::{Endpoint, Reply, Request};
 use crate::call::{self, Call};
 use crate::metrics::UpstreamRequest;
-use crate::{Error, Result};
+use crate::{Error, FailureCause, Result};
 
 const MOST_TRIES: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(200);
@@ -47,16 +46,20 @@ pub(super) async fn with_retries<T, F>(
     finish: impl Fn(Response, Turn) -> F,
 ) -> Result<T>
 where
-    F: Future<Output = Result<T, Failure>>,
+    F: Future<Output = Result<T, FailedTry>>,
 {
     let Some(login) = &endpoint.login else {
-        return keep_trying(endpoint, request, url, None, finish).await;
+        let token = match &endpoint.token_file {
+            Some(file) => Some(file.header().await?),
+            None => None,
+        };
+        return keep_trying(endpoint, request, url, token.as_ref(), finish).await;
     };
     let token = login.token(endpoint, None).await?;
-    match keep_trying(endpoint, request, url, Some(&token), &finish).await {
-        Err(Error::Service { status: Some(401), .. }) => {
+    match keep_trying(endpoint, request, url, Some(&token.header), &finish).await {
+        Err(refusal) if refusal.status() == Some(401) => {
             let renewed = login.token(endpoint, Some(&token)).await?;
-            keep_trying(endpoint, request, url, Some(&renewed), &finish).await
+            keep_trying(endpoint, request, url, Some(&renewed.header), &finish).await
         }
         outcome => outcome,
     }
@@ -66,11 +69,11 @@ async fn keep_trying<T, F>(
     endpoint: &Endpoint,
     request: &Request,
     url: &Url,
-    token: Option<&Token>,
+    token: Option<&HeaderValue>,
     finish: impl Fn(Response, Turn) -> F,
 ) -> Result<T>
 where
-    F: Future<Output = Result<T, Failure>>,
+    F: Future<Output = Result<T, FailedTry>>,
 {
     let client = endpoint.clients.for_url(url)?;
     let deadline = Call::current().deadline - TIME_TO_ANSWER;
@@ -85,7 +88,7 @@ where
             Ok(reply) => return Ok(reply),
             Err(failure) => failure,
         };
-        tracing::debug!(service = endpoint.service.name, tries, error = %failure.error, "request failed");
+        tracing::debug!(service = endpoint.name, tries, error = %failure.error, "request failed");
         let backoff = (FIRST_BACKOFF * 2_u32.pow(tries - 1)).mul_f64(1.0 + fastrand::f64() / 2.0);
         if let Some(pause) = failure.retry_after {
             endpoint.limiter.pause(pause);
@@ -106,8 +109,8 @@ async fn take_turn(endpoint: &Endpoint, deadline: Instant) -> Result<Turn> {
         return Ok(turn);
     }
     let turn = timeout_at(deadline, Arc::clone(&endpoint.turns).acquire_owned()).await;
-    let turn =
-        turn.map_err(|_| Error::service(endpoint.service.name, "timed out: it is still busy with earlier requests."))?;
+    let turn = turn
+        .map_err(|_| endpoint.failure(FailureCause::Timeout, "timed out: it is still busy with earlier requests."))?;
     // That token was for an earlier moment. Without a new one, all who waited could go at once.
     token().await?;
     turn.map_err(Error::internal)
@@ -123,8 +126,8 @@ async fn exchange(
     endpoint: &Endpoint,
     request: &Request,
     url: &Url,
-    token: Option<&Token>,
-) -> Result<Response, Failure> {
+    token: Option<&HeaderValue>,
+) -> Result<Response, FailedTry> {
     let builder = match &request.form {
         Some(form) => {
             client.post(url.clone()).header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form.clone())
@@ -132,13 +135,13 @@ async fn exchange(
         None => client.get(url.clone()),
     };
     let mut headers = endpoint.headers.clone();
-    headers.extend(token.map(|token| (AUTHORIZATION, token.header.clone())));
+    headers.extend(token.map(|token| (AUTHORIZATION, token.clone())));
     let builder = builder.header(ACCEPT, request.accept).headers(headers);
     let mut counted = UpstreamRequest { service: endpoint.service.section, status: None };
     let mut response = builder.send().await.map_err(|error| failure::unreachable(endpoint, error))?;
     let status = response.status();
     counted.status = Some(status);
-    tracing::debug!(service = endpoint.service.name, path = url.path(), status = status.as_u16(), "reply");
+    tracing::debug!(service = endpoint.name, path = url.path(), status = status.as_u16(), "reply");
     let is_token_refused = token.is_some() && status == StatusCode::UNAUTHORIZED;
     if status.is_success() || (request.expected.contains(&status.as_u16()) && !is_token_refused) {
         return Ok(response);
@@ -152,7 +155,7 @@ async fn exchange(
     Err(failure::refused(endpoint, &response, &explanation, retry_after(&response)))
 }
 
-async fn read_whole(endpoint: &Endpoint, mut response: Response, _turn: Turn) -> Result<Reply, Failure> {
+async fn read_whole(endpoint: &Endpoint, mut response: Response, _turn: Turn) -> Result<Reply, FailedTry> {
     let announced = response.content_length().map_or(0, |length| usize::try_from(length).unwrap_or(usize::MAX));
     if announced > MAX_BODY_BYTES {
         return Err(failure::too_large(endpoint));

@@ -201,7 +201,11 @@ async fn a_socket_is_reached_and_its_reply_streamed() {
         assert!(connection.read(&mut [0; 1024]).await.unwrap() > 0);
         connection.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nfirst").await.unwrap();
     });
-    let shop = setup(rig.home.path(), Data::Private, "").unwrap().connector().socket(&SHOP, &socket).unwrap();
+    let shop = setup(rig.home.path(), Data::Private, "")
+        .unwrap()
+        .connector()
+        .connect(&SHOP, Instance::at_socket("Shop", &socket))
+        .unwrap();
     let mut stream = shop.stream(Request::get(["log"])).await.unwrap();
     assert_eq!(stream.chunk().await.unwrap().unwrap(), "first");
     assert!(stream.chunk().await.unwrap_err().to_string().contains("cut off"));

@@ -12,13 +12,15 @@ use crate::text;
 const MOST_NAMES: usize = 5;
 
 #[derive(Debug, PartialEq)]
-pub enum Cause {
+pub enum ConnectionFault {
     Certificate(CertificateFault),
     /// The handshake failed for another reason.
     Tls(String),
     /// The name does not resolve, with the resolver's words.
     Name(String),
     Refused,
+    /// This user may not open the socket, with the system's words.
+    Forbidden(String),
     /// The connection was made, and closed before a reply.
     Dropped,
     Other(String),
@@ -44,7 +46,7 @@ fn next_cause<'a>(error: &&'a (dyn StdError + 'static)) -> Option<&'a (dyn StdEr
     }
 }
 
-impl Cause {
+impl ConnectionFault {
     /// Its words never hold the request's URL.
     pub fn of(error: reqwest::Error) -> Self {
         let error: &(dyn StdError + 'static) = &error.without_url();
@@ -56,6 +58,7 @@ impl Cause {
             (Some(other), _) => Self::Tls(handshake_failure(other)),
             _ if causes().any(|cause| cause.to_string() == "dns error") => Self::Name(root.to_string()),
             (_, Some(ErrorKind::ConnectionRefused)) => Self::Refused,
+            (_, Some(ErrorKind::PermissionDenied)) => Self::Forbidden(root.to_string()),
             (_, Some(ErrorKind::ConnectionReset | ErrorKind::ConnectionAborted | ErrorKind::UnexpectedEof)) => {
                 Self::Dropped
             }
@@ -113,7 +116,7 @@ impl CertificateFault {
 }
 
 /// A clause about the server: "its certificate has expired".
-impl fmt::Display for Cause {
+impl fmt::Display for ConnectionFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Certificate(fault) => write!(f, "its certificate {fault}"),
@@ -121,7 +124,7 @@ impl fmt::Display for Cause {
             Self::Name(why) => write!(f, "its name does not resolve: {why}"),
             Self::Refused => f.write_str("connection refused"),
             Self::Dropped => f.write_str("it closed the connection without a reply"),
-            Self::Other(why) => f.write_str(why),
+            Self::Forbidden(why) | Self::Other(why) => f.write_str(why),
         }
     }
 }
