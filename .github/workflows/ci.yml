@@ -27,3 +27,5 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       # The recordings are not ours to publish.
       - run: bash .ci/run --without-recordings
+        env:
+          CHECK_ADVISORIES: "1"

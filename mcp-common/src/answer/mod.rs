@@ -27,6 +27,10 @@ use crate::{Error, Result, Source};
 pub type Json<T> = Answer<T>;
 
 /// What a tool returns. `T` is a struct whose fields sit beside `summary`.
+///
+/// None may be called `summary`, `notes`, `sources` or `next_cursor`, or be an `f32`. Null fields, empty lists and empty
+/// tables are left out, NaN becomes null, and control characters are stripped. Add the chart, and then page: both come
+/// last. An answer that is still over `max_answer_chars` loses the end of its longest lists, and says so.
 #[derive(Debug)]
 #[must_use]
 pub struct Answer<T> {

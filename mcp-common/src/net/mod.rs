@@ -1,4 +1,6 @@
 //! What every HTTP client shares: whom it trusts, whether it goes through a proxy, and why it failed.
+//!
+//! TLS is rustls with aws-lc-rs, which needs only a C compiler to build.
 
 mod fault;
 mod loopback;

@@ -13,6 +13,8 @@ use crate::{Result, text};
 type Source = dyn Fn(String, Arguments) -> BoxFuture<'static, Result<Vec<Suggestion>>> + Send + Sync;
 
 /// The values that an argument can take. Clone it to share it between prompts and resources.
+///
+/// Candidates are matched without case or accents, ranked, and cut to 100. A failure or a wait of 3 s gives none.
 #[derive(Clone)]
 #[must_use]
 pub struct Completer(Arc<Source>);

@@ -8,7 +8,10 @@ use serde_json::Value;
 use super::{Arguments, Completer};
 use crate::{Error, Result, text};
 
-/// A prompt, for [`Toolset::with_prompt`](crate::Toolset::with_prompt).
+/// A prompt, for [`Toolset::with_prompt`](crate::Toolset::with_prompt). Two of one name fail at start.
+///
+/// Its arguments are text of at most 1,000 characters. Put them in the prompt with [`Arguments::quoted`] or
+/// [`Arguments::pairs`], so that they stay data. A missing or unknown one, or a caller's error, is -32602.
 #[must_use]
 pub struct Prompt {
     pub(super) name: &'static str,

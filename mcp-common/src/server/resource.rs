@@ -17,6 +17,10 @@ use crate::text;
 pub(super) const MIME_TYPE: &str = "application/json";
 
 /// A resource or a resource template, for [`Toolset::with_resource`](crate::Toolset::with_resource).
+///
+/// A read is a call of one of the toolset's tools, and holds that answer's JSON. An answer that has `next_cursor` also
+/// gets `next_uri`. A caller's error is "resource not found", and any other is -32603. Two resources that one URI
+/// could fit fail at start.
 #[must_use]
 pub struct Resource {
     pub(super) uri: Template,

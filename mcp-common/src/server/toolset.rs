@@ -16,7 +16,18 @@ type Reply = BoxFuture<'static, Result<CallToolResponse, ErrorData>>;
 pub(super) type Invoke = Arc<dyn Fn(CallToolRequestParams, RequestContext<RoleServer>) -> Reply + Send + Sync>;
 pub(crate) type Probe = Box<dyn Fn() -> BoxFuture<'static, Result<Check>> + Send + Sync>;
 
-/// The tools of one subject, which the operator can switch off together.
+/// The tools of one subject, which the operator can switch off together, with their prompts and resources.
+///
+/// A tool is a function of a `#[tool_router]` block. Its doc comment and those of its arguments are what the model
+/// reads; schemas carry no `default`, so say it there. Arguments are `String`, integers, `f64`, `bool`, plain enums, and
+/// `Vec`s and `Option`s of those. Dates and names are `String`s that the tool parses. Shared ones are a struct with
+/// `#[serde(flatten)]`.
+///
+/// Before a tool runs, its arguments are coerced to its schema: `"3"` and `3.0` become 3, 44 becomes `"44"`, JSON text
+/// or a lone value becomes a list, `""` is unset, and an enum's value may have any case or separator. Unknown
+/// arguments are refused, and `#[schemars(range(..))]` is enforced. Text is limited to 64 kB and a list to 1,000 items,
+/// unless `#[schemars(length(max))]` says otherwise. The call then has a deadline, is dropped when it is cancelled, and
+/// gives an error if it panics.
 #[must_use]
 pub struct Toolset {
     pub(crate) name: &'static str,

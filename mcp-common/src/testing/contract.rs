@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Era, Sandbox, Session, assert_mentions, chars};
 
-const MOST_TOOLS: usize = 20;
+const MOST_TOOLS: usize = 22;
 /// For the names, descriptions and input schemas of one server.
 const MOST_LIST_CHARS: usize = 20_000;
 /// Claude Code cuts descriptions and instructions here.

@@ -1,6 +1,13 @@
 //! Drives a server's real binary from its tests, and checks every result that comes back.
 //!
-//! These helpers fail a test by panicking.
+//! Start from a [`Sandbox`]. These helpers fail a test by panicking.
+//!
+//! - Bound a server's [`Usage`], and not elapsed time, which depends on the machine's load.
+//! - Start a mock with `MockServer::builder().start()`: a pooled one may see an earlier test's late request.
+//! - A new endpoint gets a [`Probe`] in its server's `tests/stdio/service_faults.rs`.
+//! - [`check_any_input`] gets further with a new tool if the server's `any_input.rs` lists arguments that mocks answer.
+//! - `tests/questions.toml` holds users' questions, which the `recordings` and `real_servers` suites ask.
+//! - A sandbox sends every address outside loopback to a proxy that refuses. `.env("NO_PROXY", "*")` lifts that.
 #![expect(clippy::expect_used, clippy::panic, clippy::missing_panics_doc, reason = "this is test code")]
 
 mod any_input;

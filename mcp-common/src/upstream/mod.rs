@@ -53,6 +53,7 @@ pub struct Service {
     /// A page for a person, given in an answer's sources.
     pub link: Option<&'static str>,
     /// Where, from the root, `username` and `password` are traded for a bearer token. Without it they are Basic auth.
+    /// The token is held in memory, and renewed after nine tenths of its life and once after a 401.
     pub token_path: Option<&'static str>,
     /// The advice when it closes a connection without a reply, if it is known to do so on purpose.
     pub when_dropped: Option<&'static str>,
@@ -123,7 +124,12 @@ impl Upstream {
     ///
     /// `parse` sees a 2xx reply, and those that the request is [`expecting`](Request::expecting).
     /// Only what it accepts is cached. Its value is shared with later calls, so it must depend on
-    /// nothing but the request and the reply.
+    /// nothing but the request and the reply. A missing field must not read as "nothing there": see
+    /// [`Reply::require_keys`] and [`Reply::require_content`].
+    ///
+    /// Concurrent misses share one request. Each try spends a token of the rate limit, and a wait that would pass the
+    /// call's deadline fails at once. A refused connection, a cut-off body, 408, 429, 500 and 502 to 504 get three
+    /// tries in all, with jitter and `Retry-After`; a timeout gets one. Redirects are followed only within the origin.
     pub async fn fetch<T, P>(&self, request: Request, parse: P) -> Result<Arc<T>>
     where
         T: Send + Sync + 'static,
