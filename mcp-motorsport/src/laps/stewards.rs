@@ -49,6 +49,8 @@ pub(crate) struct Case {
     pub at: Timestamp,
     pub lap: Option<u32>,
     pub cars: Vec<u32>,
+    /// The other cars in the incident that a verdict is about.
+    pub others: Vec<u32>,
     /// Such as "turn 6 incident".
     pub incident: Option<String>,
     pub reason: Option<String>,
@@ -94,6 +96,7 @@ fn read(row: &ControlRow) -> Option<Case> {
         at: row.date?,
         lap: row.lap_number,
         cars: CAR.as_ref()?.captures_iter(head).filter_map(|car| car[1].parse().ok()).collect(),
+        others: Vec::new(),
         incident: incident(head),
         reason: reason.map(str::to_lowercase),
         verdict,
@@ -152,6 +155,7 @@ pub(crate) fn cases(control: &[ControlRow]) -> Vec<Case> {
         if let Some(open) = open {
             let earlier = cases.remove(open);
             case.incident = case.incident.or(earlier.incident);
+            case.others = earlier.cars.into_iter().filter(|car| !case.cars.contains(car)).collect();
         }
         cases.push(case);
     }

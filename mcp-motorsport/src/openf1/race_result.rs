@@ -1,6 +1,6 @@
-//! Repairs the result of a race from which cars were disqualified.
+//! Repairs the result of a race: disqualifications and late retirements that are not marked, and points that are missing.
 //!
-//! Until 2025 such a car's row only loses its position. If it was first over the line, the gaps stay measured to it, and the
+//! Until 2025 a disqualified car's row only loses its position. If it was first over the line, the gaps stay measured to it, and the
 //! new winner's gap is taken for the winning time.
 
 use serde_json::Value;
@@ -10,6 +10,11 @@ use crate::millis::Millis;
 
 /// No lap of any circuit is this quick.
 const SHORTEST_LAP: Millis = Millis(30_000);
+
+/// From 2022 to 2025, every classified car this far behind had retired.
+const LAPS_SHORT_OF_A_RETIRED_CAR: u64 = 5;
+/// The last places that score in a sprint and in a race.
+const SCORING_PLACES: (u32, u32) = (8, 10);
 
 /// In order of position, the unclassified last, with every gap and time to the classified winner.
 pub(crate) fn repaired(rows: &[ResultRow]) -> Vec<ResultRow> {
@@ -25,6 +30,18 @@ pub(crate) fn repaired(rows: &[ResultRow]) -> Vec<ResultRow> {
         let went_far_enough = row.number_of_laps.is_some_and(|laps| laps > 0 && u64::from(laps) >= distance * 9 / 10);
         if row.position.is_none() && was_running && went_far_enough {
             (row.dsq, row.is_dsq_inferred) = (Some(true), true);
+        }
+        let stopped_early =
+            row.number_of_laps.is_some_and(|laps| u64::from(laps) + LAPS_SHORT_OF_A_RETIRED_CAR <= distance);
+        if row.position.is_some() && was_running && stopped_early {
+            (row.dnf, row.is_dnf_inferred) = (Some(true), true);
+        }
+    }
+    let has_none_within = |row: &ResultRow, last| row.points == Some(0.0) && row.position.is_some_and(|at| at <= last);
+    if winner.points.is_some_and(|points| points > 0.0) && rows.iter().any(|row| has_none_within(row, SCORING_PLACES.0))
+    {
+        for row in rows.iter_mut().filter(|row| has_none_within(row, SCORING_PLACES.1)) {
+            (row.points, row.are_points_lost) = (None, true);
         }
     }
     if rows.iter().any(|row| row.dsq == Some(true)) {
@@ -54,13 +71,20 @@ fn measure_from(winner: &ResultRow, rows: &mut [ResultRow]) {
     }
 }
 
-/// Says that `name`s were disqualified by inference, if any were.
+/// Says what was repaired by inference, if anything was.
 pub(crate) fn inference_note(rows: &[ResultRow], name: impl Fn(u32) -> String) -> Option<String> {
-    let names =
-        mcp_common::text::list(rows.iter().filter(|row| row.is_dsq_inferred).map(|row| name(row.driver_number)));
-    (!names.is_empty()).then(|| {
-        format!(
-            "OpenF1 does not mark {names} as disqualified; it is inferred from a finish with no place in the result."
-        )
-    })
+    let say = |is_meant: fn(&ResultRow) -> bool, before: &str, after: &str| {
+        let names = mcp_common::text::list(rows.iter().filter(|row| is_meant(row)).map(|row| name(row.driver_number)));
+        (!names.is_empty()).then(|| format!("{before} {names} {after}"))
+    };
+    let sentences = [
+        say(
+            |row| row.is_dsq_inferred,
+            "OpenF1 does not mark",
+            "as disqualified; it is inferred from a finish with no place in the result.",
+        ),
+        say(|row| row.is_dnf_inferred, "OpenF1 does not mark", "as retired; it is inferred from the laps completed."),
+        say(|row| row.are_points_lost, "OpenF1 gives", "0 points in a scoring place, so those points are left out."),
+    ];
+    sentences.into_iter().flatten().reduce(|note, sentence| format!("{note} {sentence}"))
 }

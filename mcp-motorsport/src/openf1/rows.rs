@@ -134,6 +134,12 @@ pub(crate) struct ResultRow {
     /// `dsq` was set by [`super::race_result::repaired`], not by OpenF1.
     #[serde(skip)]
     pub is_dsq_inferred: bool,
+    /// The same for `dnf`.
+    #[serde(skip)]
+    pub is_dnf_inferred: bool,
+    /// Its 0 points could not be true, and were taken out.
+    #[serde(skip)]
+    pub are_points_lost: bool,
 }
 
 impl ResultRow {

@@ -8,6 +8,10 @@ use super::race;
 use crate::laps::demotions::Demotion;
 use crate::laps::visits::{Purpose, Visit};
 use crate::laps::{lap_list, other_visits};
+use crate::millis::Millis;
+
+/// Longer than any change of tyres or wing: the car was in the garage.
+const LONG_STAY: Millis = Millis(180_000);
 
 pub(super) fn start(facts: &Facts, number: u32) -> Option<Event> {
     let grid = facts.grid.get(&number).map(|&grid| format!(" {}", place(grid)));
@@ -21,7 +25,7 @@ pub(super) fn start(facts: &Facts, number: u32) -> Option<Event> {
 
 pub(super) fn pit_visits(facts: &Facts, number: u32) -> Vec<Event> {
     let car = facts.timing.car(number);
-    let event = |&Visit { lap, purpose, .. }: &Visit| {
+    let event = |&Visit { lap, purpose, lane, .. }: &Visit| {
         let next = lap + 1;
         let compound = car.compound_on(next);
         let tyres = compound.map(|compound| format!(" for {compound} tyres"));
@@ -29,7 +33,12 @@ pub(super) fn pit_visits(facts: &Facts, number: u32) -> Vec<Event> {
             Purpose::RedFlagChange => {
                 (What::Notice, format!("Changed{} under the red flag", tyres.as_deref().unwrap_or(" tyres")))
             }
-            Purpose::Stop => (What::PitStop, format!("Pitted{}", tyres.unwrap_or_default())),
+            Purpose::Stop => {
+                let stay = lane
+                    .filter(|lane| *lane > LONG_STAY)
+                    .map(|lane| format!(", and stayed {:.0} minutes", lane.seconds() / 60.0));
+                (What::PitStop, format!("Pitted{}{}", tyres.unwrap_or_default(), stay.unwrap_or_default()))
+            }
             _ => (What::Notice, text::capitalised(purpose.deed())),
         };
         let places = facts.position(number, lap - 1).zip(facts.position(number, next));

@@ -30,5 +30,7 @@ pub(super) fn event(case: &Case, facts: &Facts) -> Event {
         Verdict::Open { .. } => (What::Investigation, format!("{}: no verdict on record", subject(case, facts))),
         Verdict::NoFurtherAction => (What::Investigation, format!("{}: no further action", subject(case, facts))),
     };
-    facts.event(what, case.at, case.lap, capitalised(&text)).about(case.cars.iter().copied())
+    let others = text::list(case.others.iter().map(|&car| facts.name(car)));
+    let text = if others.is_empty() { text } else { format!("{text}, after an incident with {others}") };
+    facts.event(what, case.at, case.lap, capitalised(&text)).about(case.cars.iter().chain(&case.others).copied())
 }

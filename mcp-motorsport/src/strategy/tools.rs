@@ -21,7 +21,7 @@ struct Tools {
 
 #[derive(Deserialize, JsonSchema)]
 struct StrategyArgs {
-    /// One or more, by name, three-letter code or car number. Default: the whole field.
+    /// One or more, by name, three-letter code or car number: "norris, piastri". Default: the whole field.
     driver: Option<Vec<String>>,
     #[serde(flatten)]
     session: SessionArgs,
@@ -40,7 +40,9 @@ impl Tools {
         let mut found = args.session.held(&self.openf1).await?;
         let field = sessions::field(&self.openf1, &mut found).await?;
         let mut drivers = Vec::new();
-        for asked in args.driver.iter().flatten() {
+        for asked in
+            args.driver.iter().flatten().flat_map(|names| names.split(',')).filter(|name| !name.trim().is_empty())
+        {
             let driver = field.find(asked, &found.title(), &mut found.notes)?;
             if !drivers.contains(&driver) {
                 drivers.push(driver);

@@ -114,6 +114,23 @@ async fn disqualified_cars_are_named_and_a_suspended_start_is_no_red_flag() {
         austin["summary"].clone(),
         &["by 10.730 s from Norris", "Hamilton was disqualified", "Leclerc was disqualified"],
     );
+    let points = session.answer("get_results", json!({"year": 2023, "grand_prix": "Austin"})).await;
+    assert!(
+        rows(&points["race"])[1]["points"].is_null() && points["notes"].to_string().contains("0 points"),
+        "{points}"
+    );
+    let norris =
+        session.answer("get_race_story", json!({"year": 2024, "grand_prix": "Austria", "driver": "norris"})).await;
+    assert_mentions(
+        norris,
+        &["retired after 64 laps (classified P20)", "(causing a collision), after an incident with Norris"],
+    );
+    let perez = session.answer("get_race_story", json!({"year": 2023, "grand_prix": "Japan", "driver": "perez"})).await;
+    assert_mentions(perez, &["and stayed 41 minutes"]);
+    let both = session
+        .answer("get_tyre_strategy", json!({"year": 2025, "grand_prix": "Belgium", "driver": "norris, piastri"}))
+        .await;
+    assert_mentions(both["summary"].clone(), &["Norris", "Piastri"]);
     let spa = session.answer("get_race_story", json!({"year": 2025, "grand_prix": "Belgium"})).await;
     assert_mentions(spa["summary"].clone(), &["The start was suspended"]);
     assert_eq!((laps_of(&spa, "red_flag"), laps_of(&spa, "safety_car")), (vec![], vec![1]));

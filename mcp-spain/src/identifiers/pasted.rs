@@ -200,10 +200,17 @@ fn is_name(word: &str) -> bool {
     !has_digit(word) && compact(word).chars().count() > 2 && !is_label(word)
 }
 
-/// A pasted list is several values. Commas between a number's thousands leave pieces too short to be one.
+/// A pasted list is several values.
 fn split(value: &str) -> Vec<&str> {
-    let pieces: Vec<&str> = value.split([',', ';', '\n']).map(str::trim).filter(|piece| !piece.is_empty()).collect();
-    if pieces.iter().all(|piece| piece.len() >= FEWEST_CHARS) { pieces } else { vec![value.trim()] }
+    let values = divided(value, &['\n', '\r', ';'], |_| true);
+    // Commas between a number's thousands, or before its decimals, leave a piece too short to be one.
+    values.into_iter().flat_map(|value| divided(value, &[','], |piece| piece.len() >= FEWEST_CHARS)).collect()
+}
+
+/// The pieces between `marks`, or the whole if one of them could not stand alone.
+fn divided<'a>(value: &'a str, marks: &[char], stands_alone: fn(&str) -> bool) -> Vec<&'a str> {
+    let pieces: Vec<&str> = value.split(marks).map(str::trim).filter(|piece| !piece.is_empty()).collect();
+    if pieces.iter().all(|piece| stands_alone(piece)) { pieces } else { vec![value.trim()] }
 }
 
 /// Spaces also group the characters of one value, so they divide only where that makes better sense of it.

@@ -13,6 +13,11 @@ pub(super) fn is_label(text: &str) -> bool {
 }
 
 pub(super) fn identify(typed: &str) -> Outcome {
+    if regex::regex!(r"^\s*\d([.,]\d+)?[Ee]\+\d+\s*$").is_match(typed) {
+        let problem =
+            "a spreadsheet turned it into a rounded number, and its digits are lost: format that column as text";
+        return Outcome::invalid(Kind::Unknown, typed.trim(), problem);
+    }
     let compact = compact(typed);
     let value = LABELS.iter().fold(compact.as_str(), |value, label| value.strip_prefix(label).unwrap_or(value));
     let length = value.chars().count();

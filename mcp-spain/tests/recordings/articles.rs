@@ -248,3 +248,12 @@ async fn the_delay_of_another_letter_is_not_put_on_hospital_leave() {
     assert_eq!(kinds, ["amendment"]);
     assert_eq!(rows(&answer["versions"]).len(), 3);
 }
+
+#[tokio::test]
+#[ignore = "needs MCP_RECORDINGS"]
+async fn what_the_repealing_act_itself_keeps_is_in_force() {
+    // The provision that keeps 23 and 24 also cites article 13, of a directive.
+    let answers = ask("LO 15/1999", ["23", "24.1", "13", "25"].map(|article| (article, "2024-01-01"))).await;
+    assert_eq!(answers.each_ref().map(|answer| answer["in_force"].clone()), [true, true, false, false]);
+    assert_mentions(answers[0]["summary"].clone(), &["in force as an exception", "decimocuarta of that act"]);
+}

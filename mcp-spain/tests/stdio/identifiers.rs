@@ -88,3 +88,12 @@ async fn a_faulty_first_row_is_never_dropped_in_silence() {
         assert_mentions(session.answer("validate_identifier", json!({"values": values})).await, &[said]);
     }
 }
+
+#[tokio::test]
+async fn a_line_that_a_spreadsheet_rounded_spoils_no_other() {
+    let column = json!({"values": "ES91 2100 0418 4502 0005 1332\n2,10004E+19\n1234\nB12345674"});
+    let answer = sandbox().start(Era::Stateless).await.answer("validate_identifier", column).await;
+    let valid: Vec<_> = rows(&answer["identifiers"]).iter().map(|row| row["valid"].clone()).collect();
+    assert_eq!(valid, [true, false, false, true]);
+    assert_mentions(answer["summary"].clone(), &["2,10004E+19 is not", "format that column as text"]);
+}

@@ -16,7 +16,7 @@ pub(super) struct Force {
 impl Force {
     pub(super) fn of(reading: &Reading, cautions: &[Caution]) -> Self {
         let law = Status::on(reading.norm, reading.date);
-        let reach = law.reach(&reading.located, reading.date);
+        let reach = if reading.saved_by.is_some() { Reach::Spared } else { law.reach(&reading.located, reading.date) };
         let has_text = reading.state == State::Worded && !reading.located.block.ended_undated;
         let may_apply = has_text && reach != Reach::Ended;
         let own_end = may_apply.then(|| Status::of_article(reading.norm, reading.version, reading.date)).flatten();

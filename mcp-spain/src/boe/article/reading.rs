@@ -20,6 +20,8 @@ pub(super) struct Reading<'a> {
     /// The section asked for is one of two with that name, so `section` is the one that holds both.
     pub is_widened: bool,
     pub history: Vec<Step<'a>>,
+    /// The provision of the repealing act that keeps it in force.
+    pub saved_by: Option<String>,
     /// The place of `version` in `history`.
     at: usize,
 }
@@ -77,7 +79,7 @@ impl<'a> Reading<'a> {
         if state == State::Worded && version.is_repealed_in(&section) {
             state = State::Repealed;
         }
-        Ok(Self { norm, located, date, today, state, version, section, is_widened, history, at })
+        Ok(Self { norm, located, date, today, state, version, section, is_widened, history, saved_by: None, at })
     }
 
     /// "Artículo 48.4".

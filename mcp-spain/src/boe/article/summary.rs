@@ -43,6 +43,10 @@ fn standing(reading: &Reading, law: &str, force: &Force) -> Option<String> {
     let has_text = reading.state == State::Worded;
     let quote = status.quote().unwrap_or_default();
     match force.reach {
+        Reach::Spared if has_text && reading.saved_by.is_some() => Some(format!(
+            "On {date}, {name} is in force as an exception: {law} {status}, and {} of that act keeps it.",
+            reading.saved_by.as_deref()?
+        )),
         Reach::Spared if has_text => {
             Some(format!("On {date}, {name} is in force as an exception to the end of {law}: {quote}."))
         }

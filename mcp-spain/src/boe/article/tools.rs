@@ -11,6 +11,7 @@ use super::reading::Reading;
 use super::report::{Article, answer};
 use crate::boe::client::Boe;
 use crate::boe::norm::Place;
+use crate::boe::status::{Status, saving_provision};
 use crate::dates::{parse_optional_date, today_in_madrid};
 
 #[derive(Deserialize, JsonSchema)]
@@ -39,11 +40,22 @@ impl Boe {
         let is_first_page = args.paging.offset() == 0;
         let answer = match self.norm_around(&law.id, &place, date).await? {
             Some(norm) => {
-                let read = move || {
-                    let reading = Reading::new(&norm, norm.locate(&place, date)?, date, today);
-                    reading.map(|reading| answer(&reading, law.name.as_deref(), succession, is_first_page))
+                let (act, unread) = match Status::on(&norm, date).act_with_savings() {
+                    Some(id) => match self.norm(id).await {
+                        Ok(Some(act)) => (Some(act), None),
+                        _ => (
+                            None,
+                            Some(format!("The repealing act, {id}, could not be read, and may keep this in force.")),
+                        ),
+                    },
+                    None => (None, None),
                 };
-                call::blocking(read).await??
+                let read = move || {
+                    let mut reading = Reading::new(&norm, norm.locate(&place, date)?, date, today)?;
+                    reading.saved_by = act.and_then(|act| saving_provision(&act, &norm, &reading.located, date));
+                    Ok(answer(&reading, law.name.as_deref(), succession, is_first_page))
+                };
+                call::blocking::<Result<_>>(read).await??.notes(unread)
             }
             None => as_published(&*self.norm_as_published(&law.id).await?, &place, &args.paging).notes(succession),
         };

@@ -7,6 +7,7 @@ mod notice;
 mod reach;
 mod record;
 mod report;
+mod savings;
 mod sentences;
 mod survivors;
 mod tools;
@@ -15,4 +16,5 @@ mod wording;
 
 pub(super) use limits::{limits, limits_caution};
 pub(super) use reach::Reach;
+pub(super) use savings::saving_provision;
 pub(super) use verdict::Status;
