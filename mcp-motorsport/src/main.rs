@@ -1,30 +1,13 @@
 //! An MCP server for Formula 1 timing.
 
-mod careers;
-mod derived;
-mod jolpica;
-mod laps;
-mod livery;
-mod millis;
-mod names;
-mod openf1;
-mod prompts;
-mod ranking;
-mod records;
-mod results;
-mod schedule;
-mod sessions;
-mod standings;
-mod story;
-mod strategy;
-mod telemetry;
+mod analysis;
+mod model;
+mod sources;
+mod tools;
 
 use std::process::ExitCode;
 
-use mcp_common::{Data, Result, Server, Setup, Toolset};
-
-use crate::jolpica::Jolpica;
-use crate::openf1::OpenF1;
+use mcp_common::{Data, Server};
 
 const INSTRUCTIONS: &str = "\
 Formula 1: results and standings from 1950, and laps, tyres and telemetry from 2023. Ask in one call, with names as people say them.
@@ -44,21 +27,6 @@ Session tools take year, grand_prix and session; the default is the latest finis
 Quote the summary and its basis, since a gap's sign can depend on the method, and pass on the notes.
 It cannot answer about live timing, news, regulations, betting odds or other series.";
 
-fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
-    let openf1 = OpenF1::new(setup)?;
-    let jolpica = Jolpica::new(setup)?;
-    Ok(vec![
-        ranking::toolset(openf1.clone()),
-        results::toolset(openf1.clone(), jolpica.clone()),
-        standings::toolset(jolpica.clone()),
-        laps::toolset(openf1.clone(), jolpica),
-        strategy::toolset(openf1.clone()),
-        telemetry::toolset(openf1.clone()),
-        story::toolset(openf1.clone()),
-        sessions::toolset(openf1),
-    ])
-}
-
 const SERVER: Server = Server {
     name: env!("CARGO_PKG_NAME"),
     version: env!("CARGO_PKG_VERSION"),
@@ -70,7 +38,7 @@ const SERVER: Server = Server {
     ],
     instructions: INSTRUCTIONS,
     data: Data::Public,
-    toolsets,
+    toolsets: tools::toolsets,
 };
 
 fn main() -> ExitCode {

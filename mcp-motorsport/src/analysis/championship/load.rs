@@ -1,0 +1,115 @@
+//! Fetches a table, and works out how far its season had got.
+
+use mcp_common::{Result, call};
+
+use super::scoring::{self, Weekend};
+use super::title::Score;
+use crate::analysis::sessions;
+use crate::model::standings::{Kind, Standing, StandingsList};
+use crate::sources::jolpica::{Jolpica, Race};
+
+pub(crate) struct Season {
+    pub(crate) year: u16,
+    pub(crate) kind: Kind,
+    pub rows: Vec<Standing>,
+    /// Races that the table holds.
+    pub(crate) counted: usize,
+    /// The rounds still to come, or `None` when the calendar could not be had.
+    pub(crate) left: Option<Vec<Race>>,
+    /// The table already holds the sprint of the first round left.
+    pub(crate) sprint_counted: bool,
+    pub(crate) notes: Vec<String>,
+}
+
+pub(crate) fn this_year() -> u16 {
+    sessions::year_of(call::now())
+}
+
+async fn table(jolpica: &Jolpica, year: u16, kind: Kind, round: Option<usize>) -> Result<Option<StandingsList>> {
+    let round = round.map(|round| format!("/{round}")).unwrap_or_default();
+    let endpoint = if kind == Kind::Drivers { "driverstandings" } else { "constructorstandings" };
+    let lists = jolpica.list::<StandingsList>(&format!("{year}{round}/{endpoint}")).await?;
+    Ok(lists.into_iter().find(|list| !list.rows.is_empty()))
+}
+
+/// The table after `round`, or the latest. `None` if Jolpica has none.
+pub(crate) async fn season(jolpica: &Jolpica, year: u16, kind: Kind, round: Option<usize>) -> Result<Option<Season>> {
+    let Some(list) = table(jolpica, year, kind, round).await? else { return Ok(None) };
+    let is_past = year < this_year();
+    let is_modelled = year >= scoring::all_results_count_from(kind);
+    let counted = if is_modelled { list.races_counted(is_past) } else { list.round };
+    let mut notes = Vec::new();
+    let left = if is_past && round.is_none() && counted == list.round {
+        Some(Vec::new())
+    } else {
+        match jolpica.calendar(year).await {
+            Ok(races) if races.len() >= list.round => Some(races.into_iter().skip(counted).collect()),
+            Ok(_) => {
+                notes.push("Jolpica's calendar is shorter than its table, so the title is not judged.".to_owned());
+                None
+            }
+            Err(error) => {
+                notes.push(format!("The calendar could not be fetched, so the title is not judged. {error}"));
+                None
+            }
+        }
+    };
+    let mut sprint_counted = false;
+    if counted < list.round {
+        notes.push(format!(
+            "Jolpica labels this table round {}, but its wins add up to {counted}, so that race is not in it yet.",
+            list.round
+        ));
+        if left.iter().flatten().next().is_some_and(|next: &Race| next.sprint.is_some()) {
+            let before = match counted {
+                0 => Some(0.0),
+                _ => table(jolpica, year, kind, Some(counted)).await.ok().flatten().map(|list| list.total_points()),
+            };
+            sprint_counted = before.is_some_and(|before| list.total_points() > before);
+            if before.is_none() {
+                notes.push("Whether it holds that round's sprint is unknown; the sprint counts as to come.".to_owned());
+            }
+        }
+    }
+    Ok(Some(Season { year, kind, rows: list.rows, counted, left, sprint_counted, notes }))
+}
+
+impl Standing {
+    pub(crate) fn tally(&self) -> Score {
+        Score { points: self.points, wins: self.wins }
+    }
+}
+
+impl Season {
+    pub(crate) fn has_calendar(&self) -> bool {
+        self.left.is_some()
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.left.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    /// Those who are not disqualified or excluded, the leader first.
+    pub(crate) fn contenders(&self) -> impl Iterator<Item = &Standing> {
+        self.rows.iter().filter(|row| row.sanction().is_none())
+    }
+
+    /// What each round left offers. `None` if that is unknown, or if scores could be dropped.
+    pub(crate) fn weekends(&self) -> Option<Vec<Weekend>> {
+        let left = self.left.as_ref().filter(|_| self.year >= scoring::all_results_count_from(self.kind))?;
+        let weekend = |(index, race): (usize, &Race)| {
+            let has_sprint = race.sprint.is_some() && !(index == 0 && self.sprint_counted);
+            Weekend::new(self.year, self.kind, has_sprint, index + 1 == left.len())
+        };
+        Some(left.iter().enumerate().map(weekend).collect())
+    }
+
+    /// The winner of a finished season, or a leader who can no longer be caught.
+    pub(crate) fn champion(&self) -> Option<&Standing> {
+        let leader = self.contenders().next()?;
+        let is_safe = |left: Vec<Weekend>| {
+            self.contenders().skip(1).all(|rival| leader.tally().is_safe_from(rival.tally(), &left))
+        };
+        (self.is_over() || self.weekends().is_some_and(is_safe)).then_some(leader)
+    }
+}

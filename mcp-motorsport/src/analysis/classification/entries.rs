@@ -1,0 +1,81 @@
+//! Each source's rows as entries of a classification.
+
+use super::model::{BestLap, Entry};
+use crate::analysis::sessions::Driver;
+use crate::model::millis::Millis;
+use crate::model::outcome::Outcome;
+use crate::sources::jolpica::{self, Finish, Qualifier};
+use crate::sources::openf1::ResultRow;
+
+fn entrant(driver: &jolpica::Driver, team: &jolpica::Constructor, number: Option<u32>) -> Entry {
+    Entry {
+        name: driver.full_name(),
+        surname: driver.family_name.clone(),
+        code: driver.code.clone(),
+        number,
+        team: Some(team.name.clone()),
+        ..Entry::default()
+    }
+}
+
+pub(crate) fn race_entry(finish: &Finish) -> Entry {
+    let best_lap = finish.fastest_lap.as_ref().and_then(|best| {
+        Some(BestLap { time: best.time.as_ref()?.time?, lap: best.lap, is_fastest: best.rank == Some(1) })
+    });
+    Entry {
+        position: finish.position(),
+        grid: finish.grid.filter(|&grid| grid > 0 || finish.laps.is_some_and(|laps| laps > 0)),
+        laps: finish.laps,
+        outcome: finish.outcome(),
+        cause: finish.cause(),
+        points: finish.points,
+        times: vec![finish.time.as_ref().and_then(|time| time.millis).map(Millis)],
+        best_lap,
+        ..entrant(&finish.driver, &finish.constructor, finish.number)
+    }
+}
+
+/// `race` is the result that followed, for the grid.
+pub(crate) fn qualifying_entry(row: &Qualifier, race: &[Finish]) -> Entry {
+    Entry {
+        position: row.position,
+        times: row.times().into(),
+        grid: race.iter().find(|finish| finish.driver.id == row.driver.id).and_then(|finish| race_entry(finish).grid),
+        ..entrant(&row.driver, &row.constructor, row.number)
+    }
+}
+
+/// The starting order, for a year whose qualifying is not on record.
+pub(crate) fn grid_entries(race: &[Finish]) -> Vec<Entry> {
+    let started = race.iter().filter(|finish| finish.grid.is_some_and(|grid| grid > 0));
+    let mut entries: Vec<_> = started
+        .map(|finish| Entry { grid: finish.grid, ..entrant(&finish.driver, &finish.constructor, finish.number) })
+        .collect();
+    entries.sort_by_key(|entry| entry.grid);
+    entries
+}
+
+pub(crate) fn timed_entry(row: &ResultRow, driver: Option<Driver>, is_race: bool) -> Entry {
+    let outcome = match (row.dsq, row.dns, row.dnf) {
+        (Some(true), ..) => Outcome::Disqualified,
+        (_, Some(true), _) => Outcome::DidNotStart,
+        (.., Some(true)) if is_race => Outcome::Retired,
+        _ if row.position.is_none() => Outcome::NotClassified,
+        _ => Outcome::Finished,
+    };
+    let surname = driver.as_ref().map_or_else(|| format!("Car {}", row.driver_number), |driver| driver.surname.clone());
+    let (name, code, team) = driver.map(|driver| (driver.full_name, driver.code, driver.team)).unwrap_or_default();
+    Entry {
+        position: row.position.filter(|_| outcome != Outcome::Disqualified),
+        name: name.unwrap_or_else(|| surname.clone()),
+        surname,
+        code,
+        number: Some(row.driver_number),
+        team,
+        laps: row.number_of_laps,
+        outcome,
+        points: row.points,
+        times: row.times(),
+        ..Entry::default()
+    }
+}

@@ -1,0 +1,13 @@
+//! Which session, and which driver: what every session tool starts from.
+
+mod calendar;
+mod drivers;
+mod load;
+mod meetings;
+mod resolve;
+
+pub(crate) use calendar::{Meeting, year_of};
+pub(crate) use drivers::{Driver, Field, means_teammate, nicknames};
+pub(crate) use load::{Grid, calendar, field, grid, slots};
+pub(crate) use meetings::{Event, read_event};
+pub(crate) use resolve::{Asked, FIRST_TIMED_YEAR, Query, Resolved, resolve, unknown_session};

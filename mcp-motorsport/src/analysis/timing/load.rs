@@ -1,0 +1,85 @@
+//! Fetches the tables of the lap model. Only the laps are essential; any other that fails costs a note.
+
+use std::sync::Arc;
+
+use futures_util::future::join5;
+use mcp_common::{Error, Result, text};
+
+use super::tables::Tables;
+use super::{Timing, build};
+use crate::analysis::derived::{Derived, Input, input};
+use crate::analysis::sessions::Resolved;
+use crate::sources::openf1::{self, ControlRow, LapRow, OpenF1, PitRow, ResultRow, StintRow};
+
+/// Succeeds without laps where the result of qualifying or practice still gives the times that count.
+pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Arc<Timing>> {
+    static LAST: Derived<Timing> = Derived::new();
+    let (scope, kind) = (found.scope(), found.session.kind);
+    // Outside a race the pit table only repeats the laps' own out-lap marks.
+    let pits = async { if kind.is_race() { openf1.table(scope).await } else { Ok(Arc::default()) } };
+    let (laps, results, control, stints, pits) =
+        join5(openf1.table(scope), openf1.table(scope), openf1.table(scope), openf1.table(scope), pits).await;
+
+    let tables = tables(&laps, &stints, &pits, &results, &control);
+    let inputs = [filled(&laps), filled(&stints), filled(&pits), filled(&results), filled(&control)];
+    // The tables are one session's, so they also settle its kind.
+    let timing = LAST.get(inputs.into_iter().flatten().collect(), || build::timing(kind, tables));
+    if !timing.has_laps() {
+        if !timing.has_official_times() {
+            return Err(laps.map_or_else(|error| found.failed(error), |_| openf1::has_no("laps", &found.title())));
+        }
+        found.notes.extend(shortfall(&laps, "laps", "there are only the result's lap times, without sectors"));
+        return Ok(timing);
+    }
+
+    let without_result = if kind.is_qualifying() {
+        "phases are unknown and best laps stand in"
+    } else {
+        "the laps are not checked against it"
+    };
+    let without_control = "neutralised laps are not marked, and deleted laps may not be";
+    found
+        .notes
+        .extend(shortfall(&results, "result", without_result).filter(|_| results.is_err() || kind.is_qualifying()));
+    found.notes.extend(shortfall(&control, "race control messages", without_control));
+    found.notes.extend(shortfall(&stints, "stints", "tyres are unknown"));
+    found.notes.extend(shortfall(&pits, "pit stops", "in-laps are inferred from out-laps").filter(|_| pits.is_err()));
+    Ok(timing)
+}
+
+type Fetched<R> = Result<Arc<Vec<R>>>;
+
+/// An empty table adds no more to the model than one that could not be fetched.
+fn filled<R: Send + Sync + 'static>(table: &Fetched<R>) -> Option<Input> {
+    table.as_ref().ok().filter(|rows| !rows.is_empty()).map(input)
+}
+
+pub(crate) fn tables<'a>(
+    laps: &'a Fetched<LapRow>,
+    stints: &'a Fetched<StintRow>,
+    pits: &'a Fetched<PitRow>,
+    results: &'a Fetched<ResultRow>,
+    control: &'a Fetched<ControlRow>,
+) -> Tables<'a> {
+    Tables { laps: rows(laps), stints: rows(stints), pits: rows(pits), results: rows(results), control: rows(control) }
+}
+
+pub(crate) fn rows<R>(table: &Fetched<R>) -> &[R] {
+    table.as_ref().map_or(&[], |rows| rows)
+}
+
+/// "Could not look" and "found nothing" are told apart.
+pub(crate) fn shortfall<R>(table: &Fetched<R>, what: &str, consequence: &str) -> Option<String> {
+    match table {
+        Ok(rows) if rows.is_empty() => Some(format!("OpenF1 has no {what} for this session, so {consequence}.")),
+        Ok(_) => None,
+        Err(error) => Some(format!("The session's {what} could not be fetched ({}), so {consequence}.", cause(error))),
+    }
+}
+
+/// The first sentence says what happened; the rest is advice for a call that failed outright.
+pub(crate) fn cause(error: &Error) -> String {
+    let message = error.to_string();
+    let first = message.split(". ").next().unwrap_or_default();
+    text::truncate(first.trim_end_matches('.'), 120).into_owned()
+}

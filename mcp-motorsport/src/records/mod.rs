@@ -1,5 +1,0 @@
-//! Records among the winners and pole-sitters of a circuit or a span of years.
-
-mod answer;
-mod feats;
-mod tools;

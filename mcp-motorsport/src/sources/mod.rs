@@ -1,0 +1,4 @@
+//! Typed questions to the outside services. No URL path leaves this layer.
+
+pub(crate) mod jolpica;
+pub(crate) mod openf1;

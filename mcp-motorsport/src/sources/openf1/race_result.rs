@@ -1,0 +1,66 @@
+//! Repairs the result of a race from which cars were disqualified.
+//!
+//! Until 2025 such a car's row only loses its position. If it was first over the line, the gaps stay measured to it, and the
+//! new winner's gap is taken for the winning time.
+
+use serde_json::Value;
+
+use super::ResultRow;
+use crate::model::millis::Millis;
+
+/// No lap of any circuit is this quick.
+const SHORTEST_LAP: Millis = Millis(30_000);
+
+/// In order of position, the unclassified last, with every gap and time to the classified winner.
+pub(crate) fn repaired(rows: &[ResultRow]) -> Vec<ResultRow> {
+    let mut rows = rows.to_vec();
+    rows.sort_by_key(|row| (row.position.is_none(), row.position));
+    let Some(winner) = rows.iter().find(|row| row.position == Some(1) && row.dsq != Some(true)).cloned() else {
+        return rows;
+    };
+    let distance = u64::from(winner.number_of_laps.unwrap_or_default());
+    for row in &mut rows {
+        let was_running = row.dnf == Some(false) && row.dns != Some(true) && row.dsq != Some(true);
+        // Nine tenths of the distance are enough to be classified.
+        let went_far_enough = row.number_of_laps.is_some_and(|laps| laps > 0 && u64::from(laps) >= distance * 9 / 10);
+        if row.position.is_none() && was_running && went_far_enough {
+            (row.dsq, row.is_dsq_inferred) = (Some(true), true);
+        }
+    }
+    if rows.iter().any(|row| row.dsq == Some(true)) {
+        measure_from(&winner, &mut rows);
+    }
+    rows
+}
+
+fn measure_from(winner: &ResultRow, rows: &mut [ResultRow]) {
+    let least_time = Millis(SHORTEST_LAP.0 * i64::from(winner.number_of_laps.unwrap_or(1)));
+    let stated = winner.times().first().copied().flatten();
+    let Some(behind) = winner.gap().or(stated.filter(|&time| time < least_time)) else { return };
+    // The car that was first over the line has its whole time for a gap.
+    let first_home = rows.iter().filter_map(ResultRow::gap).find(|&gap| gap >= least_time);
+    let winning_time = stated.filter(|&time| time >= least_time).or(first_home.map(|time| time + behind));
+    let seconds = |time: Option<Millis>| time.map_or(Value::Null, |time| time.seconds().into());
+    for row in rows {
+        let gap = if row.driver_number == winner.driver_number {
+            Some(Millis(0))
+        } else if row.gap_to_leader.is_number() {
+            row.gap().filter(|&gap| gap < least_time).map(|gap| gap - behind)
+        } else {
+            continue;
+        };
+        row.gap_to_leader = seconds(gap);
+        row.duration = seconds(winning_time.zip(gap).map(|(time, gap)| time + gap));
+    }
+}
+
+/// Says that `name`s were disqualified by inference, if any were.
+pub(crate) fn inference_note(rows: &[ResultRow], name: impl Fn(u32) -> String) -> Option<String> {
+    let names =
+        mcp_common::text::list(rows.iter().filter(|row| row.is_dsq_inferred).map(|row| name(row.driver_number)));
+    (!names.is_empty()).then(|| {
+        format!(
+            "OpenF1 does not mark {names} as disqualified; it is inferred from a finish with no place in the result."
+        )
+    })
+}

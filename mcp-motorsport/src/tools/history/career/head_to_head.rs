@@ -1,0 +1,164 @@
+//! One season's head-to-head, round by round.
+
+use std::cmp::{Ordering, Reverse};
+
+use super::resolve::Subject;
+use super::tally::is_pole;
+use crate::model::millis::Millis;
+use crate::sources::jolpica::{Driver, Finish, Qualifier, Race};
+
+/// What one side did at one round. A constructor is represented by its best car.
+pub(super) struct Showing<'a> {
+    pub finish: &'a Finish,
+    qualifier: Option<&'a Qualifier>,
+    pub qualified: Option<u32>,
+    /// After penalties. `None` from the pit lane.
+    pub grid: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Round<'a> {
+    pub race: &'a Race,
+    qualifying: &'a [Qualifier],
+}
+
+pub(super) fn rounds<'a>(results: &'a [Race], qualifying: &'a [Race]) -> Vec<Round<'a>> {
+    let round = |race: &'a Race| {
+        let session = qualifying.iter().find(|session| session.round == race.round);
+        Round { race, qualifying: session.map_or(&[], |session| &session.qualifying_results) }
+    };
+    results.iter().map(round).collect()
+}
+
+impl<'a> Round<'a> {
+    pub(super) fn lacks_qualifying(&self) -> bool {
+        self.qualifying.is_empty()
+    }
+
+    pub(super) fn showing(&self, subject: &Subject) -> Option<Showing<'a>> {
+        let own = || self.race.results.iter().filter(|finish| subject.ran(finish));
+        let finish = own().min_by_key(|finish| (finish.position().unwrap_or(u32::MAX), !finish.started()))?;
+        let qualifiers = self.qualifying.iter().filter(|qualifier| subject.qualified(qualifier));
+        let qualifier = qualifiers.min_by_key(|qualifier| qualifier.position.unwrap_or(u32::MAX));
+        // Which of a shared car's drivers started it is not on record, but for the pole-sitter.
+        let is_shared = |own: &Finish| {
+            own.number.is_some() && self.race.results.iter().filter(|any| any.number == own.number).count() > 1
+        };
+        let slot = |own: &Finish| match own.grid? {
+            1 => is_pole(self.race, own).then_some(1),
+            grid => (grid > 1 && !is_shared(own)).then_some(grid),
+        };
+        let place = qualifier.and_then(|qualifier| qualifier.position);
+        Some(Showing { finish, qualifier, qualified: place, grid: own().filter_map(slot).min() })
+    }
+
+    /// The other drivers of a driver's constructor at this round.
+    fn teammates(&self, subject: &Subject) -> impl Iterator<Item = &'a Finish> {
+        let team = self.showing(subject).map(|own| &own.finish.constructor.id);
+        self.race.results.iter().filter(move |any| Some(&any.constructor.id) == team && !subject.ran(any))
+    }
+
+    /// Times by phase. Early in 2005 the grid was set by the sum of two laps.
+    fn times(&self, qualifier: &Qualifier) -> [Option<Millis>; 3] {
+        let [first, second, _] = qualifier.times();
+        if self.race.year == 2005 && self.qualifying.iter().any(|any| any.times()[1].is_some()) {
+            [None, first.zip(second).map(|(first, second)| first + second), None]
+        } else {
+            qualifier.times()
+        }
+    }
+
+    /// In the last phase in which both set a time, and that phase from 1.
+    pub(super) fn gap(&self, own: &Showing, other: &Showing) -> Option<(Millis, usize)> {
+        let (own, other) = (self.times(own.qualifier?), self.times(other.qualifier?));
+        (0..3).rev().find_map(|phase| Some((own[phase]? - other[phase]?, phase + 1)))
+    }
+
+    /// From their time in the last phase in which they set one, to the time that won qualifying.
+    pub(super) fn gap_to_pole(&self, own: &Showing) -> Option<Millis> {
+        let last = |qualifier| self.times(qualifier).into_iter().flatten().next_back();
+        Some(last(own.qualifier?)? - last(self.qualifying.iter().find(|first| first.position == Some(1))?)?)
+    }
+}
+
+/// Rounds won by the subject, and by the other.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Count(pub usize, pub usize);
+
+impl Count {
+    pub(super) fn total(self) -> usize {
+        self.0 + self.1
+    }
+
+    fn add(&mut self, order: Ordering) {
+        self.0 += usize::from(order.is_lt());
+        self.1 += usize::from(order.is_gt());
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Duel {
+    pub rounds: usize,
+    /// `None` if no round has a qualifying result.
+    pub qualifying: Option<Count>,
+    /// Over all rounds, and only if one of them has no qualifying result.
+    pub grid: Option<Count>,
+    /// Races that both started and at least one finished classified.
+    pub races: Count,
+    pub both_classified: Count,
+    pub gaps: Vec<Millis>,
+}
+
+pub(super) fn duel(rounds: &[Round], subject: &Subject, other: &Subject) -> Duel {
+    let mut duel = Duel::default();
+    let (mut grid, mut needs_grid) = (Count::default(), false);
+    for round in rounds {
+        let (Some(own), Some(other)) = (round.showing(subject), round.showing(other)) else { continue };
+        duel.rounds += 1;
+        if let (Some(own), Some(other)) = (own.qualified, other.qualified) {
+            duel.qualifying.get_or_insert_default().add(own.cmp(&other));
+        }
+        if let (Some(own), Some(other)) = (own.grid, other.grid) {
+            grid.add(own.cmp(&other));
+        }
+        needs_grid |= round.lacks_qualifying();
+        duel.gaps.extend(round.gap(&own, &other).map(|(gap, _)| gap));
+        if own.finish.started() && other.finish.started() {
+            let (own, other) = (own.finish.position(), other.finish.position());
+            let order = own.unwrap_or(u32::MAX).cmp(&other.unwrap_or(u32::MAX));
+            duel.races.add(order);
+            if own.and(other).is_some() {
+                duel.both_classified.add(order);
+            }
+        }
+    }
+    Duel { grid: needs_grid.then_some(grid), ..duel }
+}
+
+/// The drivers of these results, the most frequent first.
+pub(super) fn regulars<'a>(finishes: impl Iterator<Item = &'a Finish>) -> Vec<Subject> {
+    let mut seen: Vec<(&Driver, usize)> = Vec::new();
+    for finish in finishes {
+        match seen.iter_mut().find(|(driver, _)| driver.id == finish.driver.id) {
+            Some((_, times)) => *times += 1,
+            None => seen.push((&finish.driver, 1)),
+        }
+    }
+    seen.sort_by_key(|&(_, times)| Reverse(times));
+    seen.into_iter().map(|(driver, _)| driver.into()).collect()
+}
+
+/// An opponent, and the rounds at which the two are compared.
+pub(super) struct Pairing<'a> {
+    pub other: Subject,
+    pub rounds: Vec<Round<'a>>,
+}
+
+/// Teammates, the most frequent first, each for only the rounds at which they drove for the same constructor.
+pub(super) fn teammates<'a>(rounds: &[Round<'a>], subject: &Subject) -> Vec<Pairing<'a>> {
+    let pair = |other: Subject| {
+        let together = rounds.iter().filter(|round| round.teammates(subject).any(|mate| other.ran(mate)));
+        Pairing { rounds: together.copied().collect(), other }
+    };
+    regulars(rounds.iter().flat_map(|round| round.teammates(subject))).into_iter().map(pair).collect()
+}

@@ -1,0 +1,4 @@
+//! Championship tables, and the fight for the title.
+
+mod answer;
+mod tools;

@@ -1,0 +1,75 @@
+//! `get_standings`.
+
+use jiff::tz::TimeZone;
+use mcp_common::{Error, Json, Paging, Result, call};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::answer::{self, Championship};
+use crate::analysis::championship;
+use crate::model::standings::Kind;
+use crate::sources::jolpica::{self};
+use crate::tools::history::HistoryTools;
+
+#[derive(Deserialize, JsonSchema)]
+struct GetStandings {
+    /// Default: the latest season.
+    #[schemars(range(min = 1950, max = 2100))]
+    year: Option<u16>,
+    /// Default: drivers.
+    kind: Option<Kind>,
+    /// The table after this round: its number or Grand Prix. Default: the latest.
+    round: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[tool_router(router = standings, vis = "pub(crate)")]
+impl HistoryTools {
+    /// An F1 championship table since 1950, with gaps. During a season, also who can still win the title and what the
+    /// leader needs to clinch it at the next round. Example: year=2025 kind=drivers round=23.
+    #[tool]
+    async fn get_standings(&self, Parameters(args): Parameters<GetStandings>) -> Result<Json<Championship>> {
+        let (kind, year) = (args.kind.unwrap_or_default(), args.year.unwrap_or_else(championship::this_year));
+        if year < kind.first_year() {
+            let (whose, first) = (kind.possessive(), kind.first_year());
+            return Err(Error::caller(format!("The {whose} championship began in {first}. Give a later `year`.")));
+        }
+        let mut notes = Vec::new();
+        let round = self.round(year, args.round.as_deref(), &mut notes).await?;
+        let mut season = championship::season(&self.jolpica, year, kind, round).await?;
+        if season.is_none() && args.year.is_none() && round.is_none() {
+            notes.push(format!("{year} has no standings yet."));
+            season = championship::season(&self.jolpica, year - 1, kind, None).await?;
+        }
+        let season = season.ok_or_else(|| {
+            Error::caller(match round {
+                Some(round) => format!(
+                    "There are no standings after round {round} of {year}: it has not been run, or there is no such \
+                     round. Leave out `round` for the latest."
+                ),
+                None => format!("There are no standings for {year} yet. Give an earlier `year`."),
+            })
+        })?;
+        let today = round.is_none().then(|| TimeZone::UTC.to_datetime(call::now()).date());
+        answer::answer(&season, today).notes(notes).paged_whole(&args.paging, |data| &mut data.standings)
+    }
+
+    async fn round(&self, year: u16, asked: Option<&str>, notes: &mut Vec<String>) -> Result<Option<usize>> {
+        let Some(asked) = asked else { return Ok(None) };
+        let folded = asked.trim().to_lowercase();
+        if matches!(folded.as_str(), "last" | "latest" | "final" | "current") {
+            return Ok(None);
+        }
+        match folded.trim_start_matches("round").trim_start_matches('r').trim().parse::<i64>() {
+            Ok(round @ 1..=99) => Ok(usize::try_from(round).ok()),
+            Ok(_) => Err(Error::caller("`round` is a number from 1 to 99, or a Grand Prix.")),
+            Err(_) => {
+                let calendar = self.jolpica.calendar(year).await?;
+                Ok(usize::try_from(jolpica::race_named(&calendar, asked, notes)?.round).ok())
+            }
+        }
+    }
+}

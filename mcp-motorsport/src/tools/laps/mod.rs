@@ -1,0 +1,22 @@
+//! The `laps` toolset: one driver's lap times, two drivers compared, and the whole field ranked.
+
+mod compare;
+mod ranking;
+mod time_panel;
+mod times;
+
+use mcp_common::Toolset;
+
+use crate::sources::jolpica::Jolpica;
+use crate::sources::openf1::OpenF1;
+
+const NAME: &str = "laps";
+
+struct LapTools {
+    openf1: OpenF1,
+    jolpica: Jolpica,
+}
+
+pub(super) fn toolset(openf1: OpenF1, jolpica: Jolpica) -> Toolset {
+    Toolset::new(NAME, LapTools { openf1, jolpica }, LapTools::times() + LapTools::compare() + LapTools::ranking())
+}

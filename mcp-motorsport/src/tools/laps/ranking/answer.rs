@@ -1,0 +1,181 @@
+//! What every ranking's answer has in common: who led, who came next, and where one driver stood.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use mcp_common::{Answer, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::measures::{self, Ranked};
+use super::notes;
+use super::rows::Rows;
+use crate::analysis::sessions::{Field, Resolved};
+use crate::analysis::timing::{Car, Timing};
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct RankedField {
+    session_key: u32,
+    basis: String,
+    ranking: Option<Rows>,
+}
+
+/// The session being ranked.
+pub(super) struct Sheet<'a> {
+    pub found: &'a Resolved,
+    pub timing: &'a Timing,
+    /// Cut down to one phase of qualifying, if one was asked for.
+    pub cars: BTreeMap<u32, Cow<'a, Car>>,
+    /// The car that the question is about.
+    pub asked: Option<u32>,
+    field: &'a Field,
+}
+
+type Margin<'a, T> = &'a dyn Fn(&T, &T) -> String;
+
+/// How one measure is put into words.
+pub(super) struct Wording<'a, T> {
+    /// Follows "had the": "fastest lap".
+    pub superlative: &'a str,
+    pub basis: &'a str,
+    /// What a car with no rank lacks.
+    pub lacking: &'a str,
+    /// "1:15.650 (lap 33, hard)".
+    pub value: &'a dyn Fn(&Ranked<T>) -> String,
+    /// How far apart a better and a worse value are, as "0.072 s", where that says more than the two values.
+    pub margin: Option<Margin<'a, T>>,
+    /// Sentences for the end of the summary.
+    pub more: Vec<String>,
+}
+
+/// More drivers than this on one rank are counted rather than named.
+const MOST_NAMED: usize = 6;
+
+impl<'a> Sheet<'a> {
+    pub(super) fn new(found: &'a Resolved, field: &'a Field, timing: &'a Timing, asked: Option<u32>) -> Self {
+        let cars = timing.cars().filter_map(|(number, car)| {
+            let Some(phase) = found.phase else { return Some((number, Cow::Borrowed(car))) };
+            let car = measures::in_phase(car, phase);
+            (!car.laps.is_empty() || car.best_lap().is_some()).then_some((number, Cow::Owned(car)))
+        });
+        Self { found, timing, cars: cars.collect(), asked, field }
+    }
+
+    pub(super) fn name(&self, car: u32) -> String {
+        self.field.surname(car)
+    }
+
+    pub(super) fn names(&self, cars: impl IntoIterator<Item = u32>) -> String {
+        text::list(cars.into_iter().map(|car| self.name(car)))
+    }
+
+    pub(super) fn car(&self, number: u32) -> &Car {
+        self.cars.get(&number).map_or_else(|| self.timing.car(number), Cow::as_ref)
+    }
+
+    pub(super) fn phase_name(&self, phase: Option<usize>) -> Option<String> {
+        self.found.session.kind.phase_name(phase?)
+    }
+
+    /// The cars that have a value, lowest key first.
+    pub(super) fn rank<'s, T, K: Ord>(
+        &'s self,
+        value: impl Fn(u32, &'s Car) -> Option<T>,
+        key: impl Fn(&T) -> K,
+    ) -> Vec<Ranked<T>> {
+        measures::rank(self.cars.iter().filter_map(|(&number, car)| Some((number, value(number, car)?))), key)
+    }
+
+    /// "Q2 of the 2023 Singapore Grand Prix qualifying".
+    fn session(&self) -> String {
+        let phase = self.phase_name(self.found.phase).map(|phase| format!("{phase} of ")).unwrap_or_default();
+        format!("{phase}the {}", self.found.title())
+    }
+
+    pub(super) fn no_ranking(&self, superlative: &str, basis: &str, why: &str) -> Answer<RankedField> {
+        let data = RankedField { session_key: self.found.session.key, basis: basis.into(), ranking: None };
+        let summary = format!("There is no ranking for the {superlative} in {}: {why}.", self.session());
+        Answer::new(summary, data).notes(self.found.notes.clone()).notes(notes::missing_laps(self))
+    }
+
+    pub(super) fn answer<T>(&self, ranked: &[Ranked<T>], wording: Wording<T>, ranking: Rows) -> Answer<RankedField> {
+        let Wording { superlative, lacking, .. } = wording;
+        let Some(best) = ranked.first() else {
+            let why = if self.timing.has_laps() {
+                format!("OpenF1 shows every car with {lacking}")
+            } else {
+                "its laps are unavailable".into()
+            };
+            return self.no_ranking(superlative, wording.basis, &why);
+        };
+        let data =
+            RankedField { session_key: self.found.session.key, basis: wording.basis.into(), ranking: Some(ranking) };
+        let (session, missing) = (self.session(), notes::missing_laps(self));
+        let mut sentences = self.leaders(ranked, &wording, &session);
+        sentences.extend(self.standing(ranked, best, &wording));
+        sentences.extend(wording.more);
+        sentences.extend(missing.as_ref().map(|_| "Some laps are missing from the data.".into()));
+        let unranked = self.cars.keys().copied().filter(|&car| ranked.iter().all(|each| each.car != car));
+        let unranked = Some(self.names(unranked)).filter(|names| !names.is_empty());
+        Answer::new(sentences.join(" "), data)
+            .notes(self.found.notes.clone())
+            .notes(unranked.map(|names| format!("Not ranked, with {lacking}: {names}.")))
+            .notes(missing)
+            .notes(notes::disqualified(self))
+    }
+
+    /// The first two ranks.
+    fn leaders<T>(&self, ranked: &[Ranked<T>], wording: &Wording<T>, session: &str) -> Vec<String> {
+        let mut groups = ranked.chunk_by(|one, next| one.rank == next.rank);
+        let Some(best @ [first, ..]) = groups.next() else { return Vec::new() };
+        let Wording { superlative, value, .. } = wording;
+        let each = |group: &[Ranked<T>]| match group {
+            [one, ..] if group.len() > MOST_NAMED => {
+                format!("{} drivers, such as {} with {}", group.len(), self.name(one.car), value(one))
+            }
+            _ => text::list(group.iter().map(|one| format!("{} with {}", self.name(one.car), value(one)))),
+        };
+        let lead = match best {
+            [_] => format!("{} had the {superlative} in {session}: {}", self.name(first.car), value(first)),
+            _ => format!("Level for the {superlative} in {session} were {}", each(best)),
+        };
+        match (groups.next(), wording.margin) {
+            (Some(next @ [second, ..]), Some(margin)) => {
+                vec![format!("{lead}, {} ahead of {}.", margin(&first.value, &second.value), each(next))]
+            }
+            (Some(next), None) if best.len() + next.len() <= MOST_NAMED => {
+                vec![format!("{lead}."), format!("Next: {}.", each(next))]
+            }
+            _ => vec![format!("{lead}.")],
+        }
+    }
+
+    fn standing<T>(&self, ranked: &[Ranked<T>], best: &Ranked<T>, wording: &Wording<T>) -> Option<String> {
+        let asked = self.asked?;
+        let name = self.name(asked);
+        let Some(own) = ranked.iter().find(|each| each.car == asked) else {
+            return Some(format!("{name} is not ranked, with {}.", wording.lacking));
+        };
+        let joint = if ranked.iter().any(|each| each.rank == own.rank && each.car != asked) { "joint " } else { "" };
+        let place = format!("{name} ranks {joint}{} of {}", ordinal(own.rank), ranked.len());
+        if own.rank == 1 && joint.is_empty() {
+            return None;
+        }
+        let value = (wording.value)(own);
+        Some(match wording.margin.filter(|_| own.rank > 1) {
+            Some(margin) => format!("{place} with {value}, {} off the best.", margin(&best.value, &own.value)),
+            None => format!("{place} with {value}."),
+        })
+    }
+}
+
+fn ordinal(number: usize) -> String {
+    let suffix = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{suffix}")
+}

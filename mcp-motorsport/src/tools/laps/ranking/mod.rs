@@ -1,0 +1,12 @@
+//! The whole field of one session, ranked by one measure.
+
+mod answer;
+mod by_best;
+mod by_pace;
+mod by_places;
+mod measures;
+mod notes;
+mod places;
+mod rows;
+mod tools;
+mod tyres;

@@ -1,0 +1,6 @@
+//! One driver's laps in a session.
+
+mod answer;
+mod chart;
+mod historical;
+mod tools;

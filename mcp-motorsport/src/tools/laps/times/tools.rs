@@ -1,0 +1,50 @@
+//! `get_lap_times`.
+
+use mcp_common::{Json, Paging, Result};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::answer::{self, LapTimes};
+use super::{chart, historical};
+use crate::analysis::sessions;
+use crate::analysis::timing::load;
+use crate::tools::laps::LapTools;
+use crate::tools::sessions::{ChartArg, SessionArgs};
+
+#[derive(Deserialize, JsonSchema)]
+struct GetLapTimes {
+    /// Name, three-letter code or car number.
+    driver: String,
+    #[serde(flatten)]
+    session: SessionArgs,
+    #[serde(flatten)]
+    chart: ChartArg,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[tool_router(router = times, vis = "pub(crate)")]
+impl LapTools {
+    /// One F1 driver's laps in a session, with sectors and tyre, marked as in-lap, out-lap, neutralised or deleted, and their
+    /// best lap, best sectors, pit stops and stints. From 1996 to 2022, race lap times only.
+    /// Example: driver=albon year=2023 grand_prix=Singapore session=qualifying.
+    #[tool]
+    async fn get_lap_times(&self, Parameters(args): Parameters<GetLapTimes>) -> Result<Json<LapTimes>> {
+        let asked = args.session.asked()?;
+        if asked.is_before_timing() {
+            let answer = historical::lap_times(&self.jolpica, &asked, &args.driver, &args.chart).await?;
+            return answer.paged_whole(&args.paging, |data| &mut data.laps);
+        }
+        let mut found = args.session.held(&self.openf1).await?;
+        let field = sessions::field(&self.openf1, &mut found).await?;
+        let driver = field.find(&args.driver, &found.title(), &mut found.notes)?;
+        let timing = load::timing(&self.openf1, &mut found).await?;
+        let chart = args.chart.is_wanted().then(|| chart::lap_times(&found, &timing, &driver));
+        answer::answer(&found, &timing, &driver)
+            .with_chart(chart)
+            .await
+            .paged_whole(&args.paging, |data| &mut data.laps)
+    }
+}

@@ -1,0 +1,38 @@
+//! The `results` toolset: a season's calendar, and any session's classification.
+
+mod classification;
+mod schedule;
+
+use std::time::Duration;
+
+use mcp_common::{Resource, Toolset};
+use serde_json::json;
+
+use crate::sources::jolpica::{self, Jolpica};
+use crate::sources::openf1::OpenF1;
+use crate::tools::sessions::{completion, prompts};
+
+const NAME: &str = "results";
+
+struct ResultTools {
+    openf1: OpenF1,
+    jolpica: Jolpica,
+}
+
+pub(super) fn toolset(openf1: OpenF1, jolpica: Jolpica) -> Toolset {
+    let tools = ResultTools { openf1, jolpica: jolpica.clone() };
+    Toolset::new(NAME, tools, ResultTools::schedule() + ResultTools::classification())
+        .with_prompt(prompts::race_debrief(&jolpica))
+        .with_resource(race_result(&jolpica))
+        .with_check(jolpica::NAME, jolpica, Jolpica::check)
+}
+
+fn race_result(jolpica: &Jolpica) -> Resource {
+    let description = "The classification of a Grand Prix, from 1950. The round is a number or a name.";
+    Resource::new("f1://{year}/{round}/results", "race_results", description, "get_results")
+        .arguments(|variables| json!({"year": variables.get("year"), "grand_prix": variables.get("round")}))
+        .completing("year", completion::years())
+        .completing("round", completion::rounds(jolpica))
+        // The stewards can change a result for hours after the flag.
+        .fresh_for(Duration::from_mins(10))
+}

@@ -1,0 +1,7 @@
+//! A season's calendar, in the caller's time zone.
+
+mod answer;
+mod load;
+mod season;
+mod time_zone;
+mod tools;

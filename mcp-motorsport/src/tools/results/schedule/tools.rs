@@ -1,0 +1,38 @@
+//! `get_schedule`.
+
+use mcp_common::{Json, Result, call};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::answer::{Schedule, answer};
+use super::load::load;
+use super::time_zone::time_zone;
+use crate::analysis::sessions;
+use crate::tools::results::ResultTools;
+
+#[derive(Deserialize, JsonSchema)]
+struct GetSchedule {
+    /// Season. Default: this year.
+    #[schemars(range(min = 1950, max = 2100))]
+    year: Option<u16>,
+    /// IANA name, such as Europe/Madrid. Default: UTC.
+    timezone: Option<String>,
+    /// One weekend, by name or round, with all its sessions. Default: every round, and the next one's sessions.
+    grand_prix: Option<String>,
+}
+
+#[tool_router(router = schedule, vis = "pub(crate)")]
+impl ResultTools {
+    /// An F1 season's calendar, from 1950: rounds, circuits, sprint weekends, session times, cancelled events, and what is
+    /// next. Example: year=2026 timezone=America/New_York.
+    #[tool]
+    async fn get_schedule(&self, Parameters(args): Parameters<GetSchedule>) -> Result<Json<Schedule>> {
+        let zone = time_zone(args.timezone.as_deref())?;
+        let named = args.grand_prix.as_deref().filter(|name| !name.trim().eq_ignore_ascii_case("next"));
+        let (year, event) = sessions::read_event(named, args.year)?;
+        let season = load(&self.openf1, &self.jolpica, year, &event).await?;
+        Ok(answer(&season, &zone, call::now()))
+    }
+}

@@ -1,0 +1,101 @@
+//! Every car's strategy in one session, as plain values.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::pace::{self, Conditions, Fuel};
+use super::places::{self, Around};
+use super::plan::{self, Plan, Run};
+use super::undercuts::{self, Undercut};
+use crate::analysis::timing::Timing;
+use crate::analysis::timing::order::Order;
+use crate::analysis::timing::visits::Visit;
+use crate::model::millis::Millis;
+use crate::model::session_kind::Kind;
+
+pub(super) struct Analysis {
+    /// In the order of the result.
+    pub plans: Vec<Plan>,
+    pub undercuts: Vec<Undercut>,
+    /// By car and in-lap.
+    pub places: BTreeMap<(u32, u32), Around>,
+    pub conditions: Conditions,
+    pub timing: Arc<Timing>,
+    /// `None` where nobody runs long enough for pace to mean anything.
+    pub fuel: Option<Fuel>,
+}
+
+/// One compound, over the whole field.
+pub(super) struct Compound<'a> {
+    pub name: &'a str,
+    pub stints: usize,
+    pub longest: u32,
+    pub pace: Option<Millis>,
+    pub degradation: Option<f64>,
+    pub stints_with_degradation: usize,
+}
+
+impl Analysis {
+    pub(super) fn new(kind: Kind, year: u16, shared: Arc<Timing>) -> Self {
+        let timing = &*shared;
+        let mut plans = plan::plans(timing);
+        let distance = plans.iter().flat_map(|plan| &plan.runs).map(|run| *run.stint.laps.end()).max();
+        let fuel = Fuel::assumed(kind, year, distance.unwrap_or_default());
+        let conditions = fuel.filter(|_| kind.is_race()).map(|fuel| Conditions::new(timing, fuel)).unwrap_or_default();
+        for plan in &mut plans {
+            for run in &mut plan.runs {
+                run.pace = pace::of_stint(timing.car(plan.car), &run.stint, fuel, &conditions);
+            }
+        }
+        let order = if kind.is_race() { Order::new(timing) } else { Order::default() };
+        let undercuts = undercuts::find(&plans, &order, timing, &conditions);
+        let places = places::around_stops(&plans, &order, timing);
+        Self { plans, undercuts, places, conditions, timing: shared, fuel }
+    }
+
+    pub(super) fn stops(&self) -> impl Iterator<Item = (u32, &Visit)> {
+        self.plans.iter().flat_map(|plan| plan.stops().map(|stop| (plan.car, stop)))
+    }
+
+    /// Whether the stints or the laps follow most cars through nine tenths of their race, so that few stops can be missing.
+    pub(super) fn is_whole(&self) -> bool {
+        let is_followed = |plan: &&Plan| {
+            let driven: u32 = plan.runs.iter().map(Run::length).sum();
+            let on_known_tyres: u32 =
+                plan.runs.iter().filter(|run| run.stint.compound.is_some()).map(Run::length).sum();
+            let timed = self.timing.car(plan.car).laps.len();
+            timed.max(on_known_tyres as usize) * 10 >= driven as usize * 9
+        };
+        self.plans.iter().filter(is_followed).count() * 2 >= self.plans.len()
+    }
+
+    /// The stops that share the least of a time.
+    pub(super) fn quickest(&self, time: impl Fn(&Visit) -> Option<Millis>) -> Option<(Millis, Vec<(u32, &Visit)>)> {
+        let least = self.stops().filter_map(|(_, stop)| time(stop)).min()?;
+        Some((least, self.stops().filter(|(_, stop)| time(stop) == Some(least)).collect()))
+    }
+
+    /// Medians over stints, so that one car's trouble does not colour a compound. The most used comes first.
+    pub(super) fn compounds(&self) -> Vec<Compound<'_>> {
+        let mut by_name: BTreeMap<&str, Vec<&Run>> = BTreeMap::new();
+        for run in self.plans.iter().flat_map(|plan| &plan.runs) {
+            if let Some(name) = &run.stint.compound {
+                by_name.entry(name).or_default().push(run);
+            }
+        }
+        let compound = |(name, runs): (_, Vec<&Run>)| {
+            let slopes: Vec<_> = runs.iter().filter_map(|run| run.pace.degradation.ok()).collect();
+            Compound {
+                name,
+                stints: runs.len(),
+                longest: runs.iter().map(|run| run.length()).max().unwrap_or_default(),
+                pace: Millis::median(runs.iter().filter_map(|run| run.pace.median)),
+                stints_with_degradation: slopes.len(),
+                degradation: pace::median(slopes),
+            }
+        };
+        let mut compounds: Vec<_> = by_name.into_iter().map(compound).collect();
+        compounds.sort_by_key(|compound| std::cmp::Reverse(compound.stints));
+        compounds
+    }
+}

@@ -1,0 +1,27 @@
+//! Tyre strategy: stints, pit stops, degradation and undercuts.
+
+mod analysis;
+mod answer;
+mod chart;
+mod load;
+mod notes;
+mod pace;
+mod places;
+mod plan;
+mod summary;
+mod tools;
+mod undercuts;
+
+use mcp_common::Toolset;
+
+use crate::sources::openf1::OpenF1;
+
+const NAME: &str = "strategy";
+
+struct StrategyTools {
+    openf1: OpenF1,
+}
+
+pub(super) fn toolset(openf1: OpenF1) -> Toolset {
+    Toolset::new(NAME, StrategyTools { openf1 }, StrategyTools::tool_router())
+}

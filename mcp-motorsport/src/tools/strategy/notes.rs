@@ -1,0 +1,115 @@
+//! What a strategy's figures assume, and why some are missing.
+
+use mcp_common::text;
+
+use super::answer::View;
+use super::pace::{FEWEST_FOR_DEGRADATION, SECONDS_PER_KG, Withheld};
+use super::plan::{Plan, Run};
+use super::undercuts::{LATEST_REPLY, RANGE};
+use crate::analysis::timing::{doubts, lap_list};
+
+pub(super) fn notes(view: &View) -> impl Iterator<Item = String> {
+    let has_ages = runs(view).any(|run| run.stint.age_at_start.is_some_and(|age| age > 0));
+    let ages = has_ages.then(|| "tyre_age_laps is the set's age when fitted.".to_owned());
+    let undercuts = view.undercuts().next().map(|_| {
+        format!(
+            "An undercut is a stop from within {} s behind a rival who stops 1 to {LATEST_REPLY} laps later, in dry racing. Gaps \
+             (positive is behind) are before the in-lap and after the rival's out-lap. places_won is net, among cars that also \
+             stopped meanwhile.",
+            RANGE.seconds()
+        )
+    });
+    let unknown = |plan: &Plan| plan.runs.iter().any(|run| run.stint.compound.is_none());
+    let unknown =
+        who(view, unknown).map(|who| format!("OpenF1 lacks a stint or its compound for {who}; it is not guessed."));
+    let missing = who(view, |plan| !plan.missing_laps.is_empty())
+        .map(|who| format!("OpenF1 lacks some laps of {who}; figures rest on the others."));
+    let cars: Vec<_> = view.plans().map(|plan| (view.name(plan.car), view.analysis.timing.car(plan.car))).collect();
+    let others = [
+        method(view),
+        withheld(view),
+        weather(view),
+        undercuts,
+        places(view),
+        stop_times(view),
+        unknown,
+        missing,
+        ages,
+    ];
+    doubts::notes(&cars).into_iter().chain(others.into_iter().flatten())
+}
+
+fn runs<'a>(view: &'a View) -> impl Iterator<Item = &'a Run> {
+    view.plans().flat_map(|plan| &plan.runs)
+}
+
+fn who(view: &View, test: impl Fn(&Plan) -> bool) -> Option<String> {
+    let names: Vec<_> = view.plans().filter(|plan| test(plan)).map(|plan| view.name(plan.car)).collect();
+    match names.len() {
+        0 => None,
+        1..=5 => Some(text::list(names)),
+        cars => Some(text::count(cars, "car")),
+    }
+}
+
+fn method(view: &View) -> Option<String> {
+    let Some(fuel) = view.analysis.fuel else {
+        return Some("Qualifying runs are too short for pace or degradation, and it has no pit stops.".into());
+    };
+    view.analysis.plans.iter().flat_map(|plan| &plan.runs).find_map(|run| run.pace.median)?;
+    let load = if fuel.empty_on.is_some() { "an empty tank" } else { "the run's unknown starting load" };
+    Some(format!(
+        "pace_s is the median clean lap, corrected to {load} by an assumed {:.3} s a lap ({:.2} kg at {SECONDS_PER_KG} s/kg). \
+         Degradation is those laps' trend, traffic and track grip included; negative is getting quicker. Compounds are medians \
+         over the whole field's stints, so they mix cars.",
+        fuel.seconds_per_lap(),
+        fuel.kg_per_lap
+    ))
+}
+
+fn withheld(view: &View) -> Option<String> {
+    view.analysis.fuel?;
+    runs(view).find_map(|run| run.pace.best)?;
+    let few = format!("under {FEWEST_FOR_DEGRADATION} clean laps");
+    let reasons = [
+        (Withheld::FewLaps, few.as_str()),
+        (Withheld::Weather, "a wet or changing track"),
+        (Withheld::Scatter, "lap times too scattered"),
+    ];
+    let counted = reasons.into_iter().filter_map(|(reason, words)| {
+        let stints = runs(view).filter(|run| run.pace.degradation == Err(reason)).count();
+        (stints > 0).then(|| format!("{} with {words}", text::count(stints, "stint")))
+    });
+    let counted: Vec<_> = counted.collect();
+    (!counted.is_empty()).then(|| format!("No degradation is given for {}.", text::list(counted)))
+}
+
+fn weather(view: &View) -> Option<String> {
+    let is_driven = |&lap: &u32| view.plans().any(|plan| plan.run_on(lap).is_some());
+    let conditions = &view.analysis.conditions;
+    let laps = lap_list(conditions.damp.union(&conditions.slow).copied().filter(is_driven))?;
+    Some(format!(
+        "Dry-tyre figures and undercuts leave out {laps}: wet-weather tyres were about, or the whole field was slow."
+    ))
+}
+
+fn places(view: &View) -> Option<String> {
+    view.stops().find(|&(car, stop)| view.around(car, stop).iter().any(Option::is_some))?;
+    let twice = |plan: &Plan| plan.stops().zip(plan.stops().skip(1)).any(|(stop, next)| stop.lap + 1 == next.lap);
+    let overlap = who(view, twice).map(|who| format!(" They overlap for {who}, who stopped on consecutive laps."));
+    Some(format!("A stop's places are from before the in-lap and after the out-lap.{}", overlap.unwrap_or_default()))
+}
+
+fn stop_times(view: &View) -> Option<String> {
+    let stops = || view.analysis.stops().map(|(_, stop)| stop);
+    let (all, timed) = (stops().count(), stops().filter(|stop| stop.lane.is_some()).count());
+    match stops().filter(|stop| stop.stationary.is_some()).count() {
+        standing if standing == all => None,
+        0 if timed == 0 => Some("No stop has a time on record, so the quickest is unknown.".into()),
+        0 if timed == all => Some("OpenF1 has no stationary times for this session; they begin in late 2024.".into()),
+        0 => Some(format!("Only {timed} of the race's {all} stops have a lane time, and none a stationary time.")),
+        standing => {
+            Some(format!("The quickest is of the {standing} stops, out of {all}, that have a stationary time."))
+        }
+    }
+}
