@@ -1,98 +1,64 @@
-//! What people call countries and circuits, beyond the names that OpenF1 gives.
+//! What people call countries and circuits, beyond the names that the sources give.
 
-/// By OpenF1's country code. The Grand Prix that bears one of these names is the country's own.
-pub(crate) fn country_names(code: &str) -> &'static [&'static str] {
-    match code {
-        "AUS" => &["Australian", "Aussie"],
-        "AUT" => &["Austrian", "Österreich"],
-        "BEL" => &["Belgian"],
-        "BRA" => &["Brazilian", "Brasil"],
-        "CAN" => &["Canadian"],
-        "CHN" => &["Chinese"],
-        "ESP" => &["Spanish", "España"],
-        "GBR" => &["British", "Britain", "Great Britain", "United Kingdom", "UK", "England"],
-        "HUN" => &["Hungarian"],
-        "ITA" => &["Italian", "Italia"],
-        "JPN" => &["Japanese"],
-        "KSA" => &["Saudi", "Saudi Arabian"],
-        "MEX" => &["Mexican"],
-        "NED" => &["Dutch", "Holland"],
-        "UAE" => &["Emirates"],
-        "USA" => &["United States", "United States of America", "US", "USGP", "America", "American"],
-        _ => &[],
-    }
+/// Each starts with the three-letter code that OpenF1 uses, and holds the name that Jolpica does. The Grand Prix that
+/// bears one of these names is the country's own.
+const COUNTRIES: &[&[&str]] = &[
+    &["ARG", "Argentina", "Argentine", "Argentinian"],
+    &["AUS", "Australia", "Australian", "Aussie"],
+    &["AUT", "Austria", "Austrian", "Österreich"],
+    &["BEL", "Belgium", "Belgian"],
+    &["BRA", "Brazil", "Brazilian", "Brasil"],
+    &["CAN", "Canada", "Canadian"],
+    &["CHN", "China", "Chinese"],
+    &["ESP", "Spain", "Spanish", "España"],
+    &["FRA", "France", "French"],
+    &["GBR", "UK", "British", "Britain", "Great Britain", "United Kingdom", "England"],
+    &["GER", "Germany", "German", "Deutschland"],
+    &["HUN", "Hungary", "Hungarian"],
+    &["ITA", "Italy", "Italian", "Italia"],
+    &["JPN", "Japan", "Japanese"],
+    &["KOR", "Korea", "Korean", "South Korea"],
+    &["KSA", "Saudi Arabia", "Saudi", "Saudi Arabian"],
+    &["MEX", "Mexico", "Mexican"],
+    &["NED", "Netherlands", "Dutch", "Holland"],
+    &["POR", "Portugal", "Portuguese"],
+    &["TUR", "Turkey", "Turkish", "Türkiye"],
+    &["UAE", "United Arab Emirates", "Emirates"],
+    &["USA", "United States", "United States of America", "US", "USGP", "America", "American"],
+];
+
+/// Jolpica's id, and the names. The first is OpenF1's short name, which holds steady where its `location` does not.
+const CIRCUITS: &[(&str, &[&str])] = &[
+    ("albert_park", &["Melbourne", "Albert Park"]),
+    ("americas", &["Austin", "COTA", "Circuit of the Americas", "Texas"]),
+    ("baku", &["Baku", "Baku City"]),
+    ("catalunya", &["Catalunya", "Barcelona", "Barcelona-Catalunya", "Catalonia", "Catalan", "Montmeló"]),
+    ("hockenheimring", &["Hockenheim"]),
+    ("hungaroring", &["Hungaroring", "Budapest", "Mogyoród"]),
+    ("imola", &["Imola", "Enzo e Dino Ferrari"]),
+    ("interlagos", &["Interlagos", "José Carlos Pace"]),
+    ("jeddah", &["Jeddah", "Jeddah Corniche", "Jiddah"]),
+    ("losail", &["Lusail", "Losail", "Doha"]),
+    ("miami", &["Miami", "Miami Gardens", "Miami Autodrome", "Florida"]),
+    ("monza", &["Monza", "Nazionale Monza", "Temple of Speed"]),
+    ("nurburgring", &["Nordschleife"]),
+    ("red_bull_ring", &["Spielberg", "Red Bull Ring"]),
+    ("rodriguez", &["Mexico City", "Hermanos Rodríguez", "CDMX"]),
+    ("spa", &["Spa-Francorchamps", "Spa", "Stavelot"]),
+    ("vegas", &["Las Vegas", "Vegas", "Las Vegas Strip", "Nevada"]),
+    ("villeneuve", &["Montreal", "Gilles Villeneuve"]),
+    ("yas_marina", &["Yas Marina Circuit", "Yas Island"]),
+];
+
+/// Every name of the country with this code or name.
+pub(crate) fn country_names(country: &str) -> &'static [&'static str] {
+    COUNTRIES.iter().find(|names| names.contains(&country)).copied().unwrap_or_default()
 }
 
-/// By OpenF1's short name for the circuit, which holds steady where `location` does not.
-pub(crate) fn circuit_names(short_name: &str) -> &'static [&'static str] {
-    match short_name {
-        "Austin" => &["COTA", "Circuit of the Americas", "Texas"],
-        "Baku" => &["Baku City"],
-        "Catalunya" => &["Barcelona", "Barcelona-Catalunya", "Catalonia", "Catalan", "Montmeló"],
-        "Hungaroring" => &["Budapest", "Mogyoród"],
-        "Imola" => &["Enzo e Dino Ferrari"],
-        "Interlagos" => &["José Carlos Pace"],
-        "Jeddah" => &["Jeddah Corniche", "Jiddah"],
-        "Las Vegas" => &["Vegas", "Las Vegas Strip", "Nevada"],
-        "Lusail" => &["Losail", "Doha"],
-        "Melbourne" => &["Albert Park"],
-        "Mexico City" => &["Hermanos Rodríguez", "CDMX"],
-        "Miami" => &["Miami Gardens", "Miami Autodrome", "Florida"],
-        "Montreal" => &["Gilles Villeneuve"],
-        "Monza" => &["Nazionale Monza", "Temple of Speed"],
-        "Spa-Francorchamps" => &["Spa", "Stavelot"],
-        "Spielberg" => &["Red Bull Ring"],
-        "Yas Marina Circuit" => &["Yas Island"],
-        _ => &[],
-    }
-}
-
-/// By Jolpica's name for the country.
-pub(crate) fn country_names_by_name(country: &str) -> Vec<&'static str> {
-    let (code, more): (_, &[_]) = match country {
-        "Argentina" => ("ARG", &["Argentine", "Argentinian"]),
-        "Australia" => ("AUS", &[]),
-        "Austria" => ("AUT", &[]),
-        "Belgium" => ("BEL", &[]),
-        "Brazil" => ("BRA", &[]),
-        "Canada" => ("CAN", &[]),
-        "China" => ("CHN", &[]),
-        "France" => ("FRA", &["French"]),
-        "Germany" => ("GER", &["German", "Deutschland"]),
-        "Hungary" => ("HUN", &[]),
-        "Italy" => ("ITA", &[]),
-        "Japan" => ("JPN", &[]),
-        "Korea" => ("KOR", &["Korean", "South Korea"]),
-        "Mexico" => ("MEX", &[]),
-        "Netherlands" => ("NED", &[]),
-        "Portugal" => ("POR", &["Portuguese"]),
-        "Saudi Arabia" => ("KSA", &[]),
-        "Spain" => ("ESP", &[]),
-        "Turkey" => ("TUR", &["Turkish", "Türkiye"]),
-        "UAE" => ("UAE", &["United Arab Emirates"]),
-        "UK" => ("GBR", &[]),
-        "USA" | "United States" => ("USA", &[]),
-        _ => return Vec::new(),
-    };
-    [&[code], more, country_names(code)].concat()
-}
-
-/// By Jolpica's id for the circuit.
-pub(crate) fn circuit_names_by_id(id: &str) -> Vec<&'static str> {
-    let short_name = match id {
-        "americas" => "Austin",
-        "catalunya" => "Catalunya",
-        "hockenheimring" => "Hockenheim",
-        "hungaroring" => "Hungaroring",
-        "jeddah" => "Jeddah",
-        "losail" => "Lusail",
-        "miami" => "Miami",
-        "nurburgring" => "Nordschleife",
-        "rodriguez" => "Mexico City",
-        "spa" => "Spa-Francorchamps",
-        "vegas" => "Las Vegas",
-        "yas_marina" => "Yas Marina Circuit",
-        _ => return Vec::new(),
-    };
-    [&[short_name], circuit_names(short_name)].concat()
+/// Every name of the circuit with this id or short name.
+pub(crate) fn circuit_names(circuit: &str) -> &'static [&'static str] {
+    CIRCUITS
+        .iter()
+        .find(|(id, names)| *id == circuit || names.first() == Some(&circuit))
+        .map_or(&[], |(_, names)| names)
 }

@@ -1,10 +1,10 @@
-//! A championship table as Jolpica lists it.
+//! A championship table.
 
 use mcp_common::text;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::sources::jolpica::{Constructor, Driver, Listed, number, optional_number};
+use super::race::{Constructor, Driver};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -32,24 +32,14 @@ impl Kind {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-pub(crate) struct StandingsList {
-    #[serde(deserialize_with = "number")]
+#[derive(Clone, Debug)]
+pub(crate) struct Standings {
+    /// The round after which the source says that it stands. See [`Self::races_counted`].
     pub round: usize,
-    #[serde(rename = "DriverStandings", alias = "ConstructorStandings", default)]
     pub rows: Vec<Standing>,
 }
 
-impl Listed for StandingsList {
-    const PLACE: [&'static str; 2] = ["StandingsTable", "StandingsLists"];
-
-    fn absorb(&mut self, next: Self) -> Option<Self> {
-        self.rows.extend(next.rows);
-        None
-    }
-}
-
-impl StandingsList {
+impl Standings {
     pub(crate) fn total_points(&self) -> f64 {
         self.rows.iter().map(|row| row.points).sum()
     }
@@ -62,32 +52,35 @@ impl StandingsList {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Standing {
-    #[serde(default, deserialize_with = "optional_number")]
     pub position: Option<u32>,
-    /// Digits, or D disqualified, E excluded, - not classified.
-    #[serde(rename = "positionText")]
-    position_text: Option<String>,
-    #[serde(deserialize_with = "number")]
+    pub sanction: Option<Sanction>,
     pub points: f64,
-    #[serde(deserialize_with = "number")]
     pub wins: usize,
-    #[serde(flatten)]
-    entrant: Entrant,
+    pub entrant: Entrant,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(untagged, rename_all_fields = "PascalCase")]
-enum Entrant {
-    Driver {
-        driver: Driver,
-        #[serde(default)]
-        constructors: Vec<Constructor>,
-    },
-    Constructor {
-        constructor: Constructor,
-    },
+#[derive(Clone, Debug)]
+pub(crate) enum Entrant {
+    Driver { driver: Driver, constructors: Vec<Constructor> },
+    Constructor(Constructor),
+}
+
+/// How an entrant was put out of the championship.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Sanction {
+    Disqualified,
+    Excluded,
+}
+
+impl Sanction {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Disqualified => "disqualified",
+            Self::Excluded => "excluded",
+        }
+    }
 }
 
 impl Standing {
@@ -98,14 +91,14 @@ impl Standing {
     pub(crate) fn id(&self) -> &str {
         match &self.entrant {
             Entrant::Driver { driver, .. } => &driver.id,
-            Entrant::Constructor { constructor } => &constructor.id,
+            Entrant::Constructor(constructor) => &constructor.id,
         }
     }
 
     pub(crate) fn name(&self) -> String {
         match &self.entrant {
             Entrant::Driver { driver, .. } => driver.full_name(),
-            Entrant::Constructor { constructor } => constructor.name.clone(),
+            Entrant::Constructor(constructor) => constructor.name.clone(),
         }
     }
 
@@ -118,15 +111,6 @@ impl Standing {
         }
     }
 
-    /// How they were put out of the championship, if they were.
-    pub(crate) fn sanction(&self) -> Option<&'static str> {
-        match self.position_text.as_deref() {
-            Some("D") => Some("disqualified"),
-            Some("E") => Some("excluded"),
-            _ => None,
-        }
-    }
-
     /// "1 point", "12.5 points".
     pub(crate) fn score(&self) -> String {
         in_points(self.points)
@@ -134,8 +118,6 @@ impl Standing {
 }
 
 pub(crate) fn in_points(points: f64) -> String {
-    match points.to_string().as_str() {
-        "1" => "1 point".to_owned(),
-        other => format!("{other} points"),
-    }
+    let plural = if points.total_cmp(&1.0).is_eq() { "" } else { "s" };
+    format!("{points} point{plural}")
 }

@@ -1,4 +1,5 @@
 //! Typed questions to the outside services. No URL path leaves this layer.
 
-pub(crate) mod jolpica;
+pub(crate) mod history;
+mod jolpica;
 pub(crate) mod openf1;

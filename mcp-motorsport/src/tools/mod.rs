@@ -10,16 +10,16 @@ mod telemetry;
 
 use mcp_common::{Result, Setup, Toolset};
 
-use crate::sources::jolpica::Jolpica;
+use crate::sources::history::History;
 use crate::sources::openf1::OpenF1;
 
 pub(crate) fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
     let openf1 = OpenF1::new(setup)?;
-    let jolpica = Jolpica::new(setup)?;
+    let history = History::new(setup)?;
     Ok(vec![
-        results::toolset(openf1.clone(), jolpica.clone()),
-        history::toolset(jolpica.clone()),
-        laps::toolset(openf1.clone(), jolpica),
+        results::toolset(openf1.clone(), history.clone()),
+        history::toolset(history.clone()),
+        laps::toolset(openf1.clone(), history),
         strategy::toolset(openf1.clone()),
         telemetry::toolset(openf1.clone()),
         story::toolset(openf1.clone()),

@@ -4,9 +4,9 @@ use mcp_common::{Result, call};
 
 use super::scoring::{self, Weekend};
 use super::title::Score;
-use crate::analysis::sessions;
-use crate::model::standings::{Kind, Standing, StandingsList};
-use crate::sources::jolpica::{Jolpica, Race};
+use crate::model::race::{Race, year_of};
+use crate::model::standings::{Kind, Standing};
+use crate::sources::history::History;
 
 pub(crate) struct Season {
     pub(crate) year: u16,
@@ -22,19 +22,12 @@ pub(crate) struct Season {
 }
 
 pub(crate) fn this_year() -> u16 {
-    sessions::year_of(call::now())
-}
-
-async fn table(jolpica: &Jolpica, year: u16, kind: Kind, round: Option<usize>) -> Result<Option<StandingsList>> {
-    let round = round.map(|round| format!("/{round}")).unwrap_or_default();
-    let endpoint = if kind == Kind::Drivers { "driverstandings" } else { "constructorstandings" };
-    let lists = jolpica.list::<StandingsList>(&format!("{year}{round}/{endpoint}")).await?;
-    Ok(lists.into_iter().find(|list| !list.rows.is_empty()))
+    year_of(call::now())
 }
 
 /// The table after `round`, or the latest. `None` if Jolpica has none.
-pub(crate) async fn season(jolpica: &Jolpica, year: u16, kind: Kind, round: Option<usize>) -> Result<Option<Season>> {
-    let Some(list) = table(jolpica, year, kind, round).await? else { return Ok(None) };
+pub(crate) async fn season(history: &History, year: u16, kind: Kind, round: Option<usize>) -> Result<Option<Season>> {
+    let Some(list) = history.standings(year, kind, round).await? else { return Ok(None) };
     let is_past = year < this_year();
     let is_modelled = year >= scoring::all_results_count_from(kind);
     let counted = if is_modelled { list.races_counted(is_past) } else { list.round };
@@ -42,7 +35,7 @@ pub(crate) async fn season(jolpica: &Jolpica, year: u16, kind: Kind, round: Opti
     let left = if is_past && round.is_none() && counted == list.round {
         Some(Vec::new())
     } else {
-        match jolpica.calendar(year).await {
+        match history.calendar(year).await {
             Ok(races) if races.len() >= list.round => Some(races.into_iter().skip(counted).collect()),
             Ok(_) => {
                 notes.push("Jolpica's calendar is shorter than its table, so the title is not judged.".to_owned());
@@ -60,10 +53,10 @@ pub(crate) async fn season(jolpica: &Jolpica, year: u16, kind: Kind, round: Opti
             "Jolpica labels this table round {}, but its wins add up to {counted}, so that race is not in it yet.",
             list.round
         ));
-        if left.iter().flatten().next().is_some_and(|next: &Race| next.sprint.is_some()) {
+        if left.iter().flatten().next().is_some_and(|next: &Race| next.has_sprint()) {
             let before = match counted {
                 0 => Some(0.0),
-                _ => table(jolpica, year, kind, Some(counted)).await.ok().flatten().map(|list| list.total_points()),
+                _ => history.standings(year, kind, Some(counted)).await.ok().flatten().map(|list| list.total_points()),
             };
             sprint_counted = before.is_some_and(|before| list.total_points() > before);
             if before.is_none() {
@@ -91,14 +84,14 @@ impl Season {
 
     /// Those who are not disqualified or excluded, the leader first.
     pub(crate) fn contenders(&self) -> impl Iterator<Item = &Standing> {
-        self.rows.iter().filter(|row| row.sanction().is_none())
+        self.rows.iter().filter(|row| row.sanction.is_none())
     }
 
     /// What each round left offers. `None` if that is unknown, or if scores could be dropped.
     pub(crate) fn weekends(&self) -> Option<Vec<Weekend>> {
         let left = self.left.as_ref().filter(|_| self.year >= scoring::all_results_count_from(self.kind))?;
         let weekend = |(index, race): (usize, &Race)| {
-            let has_sprint = race.sprint.is_some() && !(index == 0 && self.sprint_counted);
+            let has_sprint = race.has_sprint() && !(index == 0 && self.sprint_counted);
             Weekend::new(self.year, self.kind, has_sprint, index + 1 == left.len())
         };
         Some(left.iter().enumerate().map(weekend).collect())

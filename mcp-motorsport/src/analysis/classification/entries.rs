@@ -1,13 +1,12 @@
 //! Each source's rows as entries of a classification.
 
-use super::model::{BestLap, Entry};
+use super::model::Entry;
 use crate::analysis::sessions::Driver;
-use crate::model::millis::Millis;
 use crate::model::outcome::Outcome;
-use crate::sources::jolpica::{self, Finish, Qualifier};
+use crate::model::race::{self, Finish, Qualifier};
 use crate::sources::openf1::ResultRow;
 
-fn entrant(driver: &jolpica::Driver, team: &jolpica::Constructor, number: Option<u32>) -> Entry {
+fn entrant(driver: &race::Driver, team: &race::Constructor, number: Option<u32>) -> Entry {
     Entry {
         name: driver.full_name(),
         surname: driver.family_name.clone(),
@@ -19,18 +18,15 @@ fn entrant(driver: &jolpica::Driver, team: &jolpica::Constructor, number: Option
 }
 
 pub(crate) fn race_entry(finish: &Finish) -> Entry {
-    let best_lap = finish.fastest_lap.as_ref().and_then(|best| {
-        Some(BestLap { time: best.time.as_ref()?.time?, lap: best.lap, is_fastest: best.rank == Some(1) })
-    });
     Entry {
-        position: finish.position(),
+        position: finish.position,
         grid: finish.grid.filter(|&grid| grid > 0 || finish.laps.is_some_and(|laps| laps > 0)),
         laps: finish.laps,
-        outcome: finish.outcome(),
-        cause: finish.cause(),
+        outcome: finish.outcome,
+        cause: finish.cause.clone(),
         points: finish.points,
-        times: vec![finish.time.as_ref().and_then(|time| time.millis).map(Millis)],
-        best_lap,
+        times: vec![finish.time],
+        best_lap: finish.best_lap,
         ..entrant(&finish.driver, &finish.constructor, finish.number)
     }
 }
@@ -39,7 +35,7 @@ pub(crate) fn race_entry(finish: &Finish) -> Entry {
 pub(crate) fn qualifying_entry(row: &Qualifier, race: &[Finish]) -> Entry {
     Entry {
         position: row.position,
-        times: row.times().into(),
+        times: row.times.into(),
         grid: race.iter().find(|finish| finish.driver.id == row.driver.id).and_then(|finish| race_entry(finish).grid),
         ..entrant(&row.driver, &row.constructor, row.number)
     }

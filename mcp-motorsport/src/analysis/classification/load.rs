@@ -1,35 +1,24 @@
-//! Finds a session's round in Jolpica, fetches its result, and explains an empty one.
+//! Finds a session's round in the history, fetches its result, and explains an empty one.
 
 use mcp_common::{Error, Result, call};
 
-use crate::analysis::sessions::{self, Asked, Event};
+use crate::analysis::sessions::Asked;
+use crate::model::grand_prix::{self, Event};
+use crate::model::race::{Race, year_of};
 use crate::model::session_kind::Kind;
-use crate::sources::jolpica::{self, Jolpica, Race};
-
-/// The round with its result for `kind`, which must be a race, a sprint or qualifying. `None` if there is no result.
-pub(crate) async fn fetch(jolpica: &Jolpica, year: u16, round: u32, kind: Kind) -> Result<Option<Race>> {
-    let endpoint = match kind {
-        Kind::Sprint => "sprint",
-        Kind::Qualifying => "qualifying",
-        _ => "results",
-    };
-    let races = jolpica.list::<Race>(&format!("{year}/{round}/{endpoint}")).await?;
-    Ok(races
-        .into_iter()
-        .find(|race| race.results.len() + race.sprint_results.len() + race.qualifying_results.len() > 0))
-}
+use crate::sources::history::{self, History};
 
 /// The result of the race that was asked for.
-pub(crate) async fn race(jolpica: &Jolpica, asked: &Asked, notes: &mut Vec<String>) -> Result<Race> {
-    let (year, round) = find(jolpica, asked, Kind::Race, notes).await?;
-    match fetch(jolpica, year, round, Kind::Race).await? {
+pub(crate) async fn race(history: &History, asked: &Asked, notes: &mut Vec<String>) -> Result<Race> {
+    let (year, round) = find(history, asked, Kind::Race, notes).await?;
+    match history.round(year, round, Kind::Race).await? {
         Some(race) => Ok(race),
-        None => Err(why_empty(jolpica, year, round, Kind::Race).await),
+        None => Err(why_empty(history, year, round, Kind::Race).await),
     }
 }
 
 /// The year and round. With both given, it needs no calendar.
-pub(crate) async fn find(jolpica: &Jolpica, asked: &Asked, kind: Kind, notes: &mut Vec<String>) -> Result<(u16, u32)> {
+pub(crate) async fn find(history: &History, asked: &Asked, kind: Kind, notes: &mut Vec<String>) -> Result<(u16, u32)> {
     let now = call::now();
     let is_held = |race: &&Race| {
         race.start_of(kind)
@@ -43,21 +32,23 @@ pub(crate) async fn find(jolpica: &Jolpica, asked: &Asked, kind: Kind, notes: &m
             Event::Round(_) => {
                 Err(Error::caller("`grand_prix`: rounds are counted from 1, and have two digits at most."))
             }
-            Event::Named(name) => Ok((year, jolpica::race_named(&jolpica.calendar(year).await?, name, notes)?.round)),
+            Event::Named(name) => {
+                Ok((year, grand_prix::race_named(&history.calendar(year).await?, name, notes)?.round))
+            }
             Event::Latest => {
-                let round = jolpica.calendar(year).await?.iter().rfind(is_held).map(|race| race.round);
+                let round = history.calendar(year).await?.iter().rfind(is_held).map(|race| race.round);
                 notes.push(format!("No Grand Prix was named, so this is the last {kind} held in {year}."));
                 Ok((year, round.ok_or_else(|| Error::caller(format!("No {kind} has been held in {year}.")))?))
             }
         };
     }
-    let this_year = sessions::year_of(now);
+    let this_year = year_of(now);
     for year in [this_year, this_year - 1] {
-        let season = jolpica.calendar(year).await?;
+        let season = history.calendar(year).await?;
         let race = match &asked.event {
             Event::Latest => season.iter().rfind(is_held),
             Event::Round(round) => season.iter().find(|race| race.round == *round).filter(is_held),
-            Event::Named(name) => jolpica::race_named(&season, name, &mut Vec::new()).ok().filter(is_held),
+            Event::Named(name) => grand_prix::race_named(&season, name, &mut Vec::new()).ok().filter(is_held),
         };
         if let Some(race) = race {
             notes.push(format!("No year was given, so this is the latest one held: the {}.", race.title()));
@@ -67,9 +58,9 @@ pub(crate) async fn find(jolpica: &Jolpica, asked: &Asked, kind: Kind, notes: &m
     Err(Error::caller(format!("No such {kind} was held this year or last. Give `year`.")))
 }
 
-pub(crate) async fn why_empty(jolpica: &Jolpica, year: u16, round: u32, kind: Kind) -> Error {
-    let has_none = |what| Error::service(jolpica::NAME, format!("has no {kind} result for {what}."));
-    let Ok(season) = jolpica.calendar(year).await else { return has_none(format!("round {round} of {year}")) };
+pub(crate) async fn why_empty(history: &History, year: u16, round: u32, kind: Kind) -> Error {
+    let has_none = |what| Error::service(history::SOURCE, format!("has no {kind} result for {what}."));
+    let Ok(season) = history.calendar(year).await else { return has_none(format!("round {round} of {year}")) };
     let Some(race) = season.iter().find(|race| race.round == round) else {
         return Error::caller(match season.len() {
             0 => format!("Jolpica has no calendar for {year}."),
@@ -79,14 +70,14 @@ pub(crate) async fn why_empty(jolpica: &Jolpica, year: u16, round: u32, kind: Ki
     let title = race.title();
     match race.start_of(kind) {
         None if kind == Kind::Sprint => {
-            let sprints = season.iter().filter(|race| race.sprint.is_some()).map(|race| race.name.as_str());
+            let sprints = season.iter().filter(|race| race.has_sprint()).map(|race| race.name.as_str());
             let sprints = sprints.collect::<Vec<_>>().join(", ");
             let others = if sprints.is_empty() { format!("{year} has none") } else { format!("These do: {sprints}") };
             Error::caller(format!("The {title} has no sprint. {others}."))
         }
         Some(start) if start.earliest() > call::now() => {
             let when =
-                start.instant().map_or(start.date.to_string(), |at| at.strftime("%Y-%m-%d at %H:%M UTC").to_string());
+                start.instant.map_or(start.date.to_string(), |at| at.strftime("%Y-%m-%d at %H:%M UTC").to_string());
             Error::caller(format!("The {title} {kind} has not been run yet: it starts on {when}."))
         }
         _ => has_none(format!("the {title}")),

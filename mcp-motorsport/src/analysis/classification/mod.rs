@@ -7,4 +7,4 @@ mod model;
 
 pub(crate) use elimination::Exit;
 pub(crate) use entries::race_entry;
-pub(crate) use model::{BestLap, Classification, Entry, Gap, entries_of, shared_places};
+pub(crate) use model::{Classification, Entry, Gap, entries_of, shared_places};

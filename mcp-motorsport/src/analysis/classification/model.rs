@@ -9,15 +9,8 @@ use crate::analysis::sessions;
 use crate::model::millis::Millis;
 use crate::model::names::{self, Fit};
 use crate::model::outcome::Outcome;
+use crate::model::race::BestLap;
 use crate::model::session_kind::Kind;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct BestLap {
-    pub time: Millis,
-    pub lap: Option<u32>,
-    /// As the source ranks it.
-    pub is_fastest: bool,
-}
 
 /// One driver in one car. A driver who changed cars has two, and a shared car has one for each driver.
 #[derive(Clone, Debug, Default)]

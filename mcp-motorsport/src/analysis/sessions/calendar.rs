@@ -1,9 +1,11 @@
 //! Every meeting and session that OpenF1 lists, with the round numbers that it lacks.
 
 use jiff::{SignedDuration, Timestamp};
+use mcp_common::text;
 
+use crate::model::grand_prix::GrandPrix;
+use crate::model::places;
 use crate::model::session_kind::{Kind, Wanted};
-use crate::model::{names, places};
 use crate::sources::openf1::{MeetingRow, SessionRow};
 
 #[derive(Clone, Debug)]
@@ -36,32 +38,10 @@ pub(crate) struct Session {
 }
 
 impl Meeting {
-    pub(crate) fn is_test(&self) -> bool {
-        self.name.contains("Test")
-    }
-
     /// "2023 Singapore Grand Prix".
     pub(crate) fn title(&self) -> String {
         format!("{} {}", self.year, self.name)
     }
-
-    pub(super) fn country_names(&self) -> Vec<&str> {
-        [&[self.country.as_str(), self.country_code.as_str()], places::country_names(&self.country_code)].concat()
-    }
-
-    pub(super) fn names(&self) -> Vec<&str> {
-        let own = [self.name.as_str(), self.location.as_str(), self.circuit.as_str()];
-        [&own, places::circuit_names(&self.circuit), &self.country_names()].concat()
-    }
-
-    /// The Italian Grand Prix is, and Emilia Romagna's is not.
-    pub(super) fn is_named_for_its_country(&self) -> bool {
-        self.country_names().iter().any(|country| names::same(country, &self.name))
-    }
-}
-
-pub(crate) fn year_of(now: Timestamp) -> u16 {
-    jiff::tz::TimeZone::UTC.to_datetime(now).year().unsigned_abs()
 }
 
 /// Meetings in date order.
@@ -125,4 +105,49 @@ fn session(row: &SessionRow) -> Option<Session> {
     let start = row.date_start?;
     let end = row.date_end.or_else(|| start.checked_add(SignedDuration::from_hours(2)).ok())?;
     Some(Session { key: row.session_key, kind, name, start, end, cancelled: row.is_cancelled == Some(true) })
+}
+
+impl GrandPrix for Meeting {
+    const OF_YEAR: &'static str = "of";
+    const ALSO: &'static str = "The same country also has";
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn country(&self) -> Option<&str> {
+        Some(&self.country_code)
+    }
+
+    fn country_names(&self) -> Vec<&str> {
+        [&[self.country.as_str(), self.country_code.as_str()], places::country_names(&self.country_code)].concat()
+    }
+
+    fn names(&self) -> Vec<&str> {
+        let own = [self.name.as_str(), self.location.as_str(), self.circuit.as_str()];
+        [&own, places::circuit_names(&self.circuit), &self.country_names()].concat()
+    }
+
+    fn is_test(&self) -> bool {
+        self.name.contains("Test")
+    }
+
+    fn describe(&self) -> String {
+        match self.round {
+            Some(round) => format!("the {} ({}, round {round})", self.name, self.location),
+            None if self.cancelled => format!("the {} (cancelled)", self.name),
+            None => {
+                let keys = text::list(self.sessions.iter().map(|session| session.key));
+                format!("{} from {} (session_key {keys})", self.name, self.start.strftime("%Y-%m-%d"))
+            }
+        }
+    }
+
+    fn round(&self) -> Option<u32> {
+        self.round
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancelled
+    }
 }

@@ -3,11 +3,11 @@
 mod calendar;
 mod drivers;
 mod load;
-mod meetings;
+
 mod resolve;
 
-pub(crate) use calendar::{Meeting, year_of};
+pub(crate) use calendar::Meeting;
 pub(crate) use drivers::{Driver, Field, means_teammate, nicknames};
 pub(crate) use load::{Grid, calendar, field, grid, slots};
-pub(crate) use meetings::{Event, read_event};
+
 pub(crate) use resolve::{Asked, FIRST_TIMED_YEAR, Query, Resolved, resolve, unknown_session};

@@ -4,7 +4,8 @@ use jiff::Timestamp;
 use mcp_common::{Error, Result};
 
 use super::calendar::{Calendar, Meeting, Session};
-use super::meetings::{Event, candidates, meant, meeting_in, read_event};
+use crate::model::grand_prix::{self, Event, read_event};
+use crate::model::names::Fit;
 use crate::model::session_kind::{Kind, Wanted};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -133,7 +134,8 @@ fn latest_season_with<'a>(
     let has_session = |meeting: &&Meeting| meeting.sessions.iter().any(|session| wanted.accepts(session.kind));
     let ranked = calendar.seasons().filter_map(|season| {
         let (fit, found) = candidates(season, event)?;
-        let found = meant(&found, event).map_or(found, |meeting| vec![meeting]);
+        let meant = if let Event::Named(name) = event { grand_prix::meant(&found, name) } else { None };
+        let found = meant.map_or(found, |meeting| vec![meeting]);
         let held: Vec<_> = found.into_iter().filter(is_held).collect();
         Some(((std::cmp::Reverse(fit), held.iter().any(has_session), !held.is_empty()), season))
     });
@@ -189,6 +191,24 @@ impl Asked {
     pub(crate) fn is_before_timing(&self) -> bool {
         !self.has_key && self.year.is_some_and(|year| year < FIRST_TIMED_YEAR)
     }
+}
+
+fn candidates<'a>(season: &'a [Meeting], event: &Event) -> Option<(Fit, Vec<&'a Meeting>)> {
+    match event {
+        Event::Latest => None,
+        Event::Round(round) => Some((Fit::WholeName, vec![season.iter().find(|each| each.round == Some(*round))?])),
+        Event::Named(name) => grand_prix::candidates(season, name),
+    }
+}
+
+fn meeting_in<'a>(season: &'a [Meeting], event: &Event, notes: &mut Vec<String>) -> Result<&'a Meeting> {
+    let year = season[0].year;
+    if let Event::Named(name) = event {
+        return grand_prix::named(season, year, name, notes);
+    }
+    let rounds = season.iter().filter(|meeting| meeting.round.is_some()).count();
+    let found = candidates(season, event).and_then(|(_, found)| found.first().copied());
+    found.ok_or_else(|| Error::caller(format!("`grand_prix`: {year} has rounds 1 to {rounds}.")))
 }
 
 #[cfg(test)]

@@ -1,16 +1,12 @@
-//! The client of Jolpica: calendars, results and standings from 1950.
+//! Typed requests to Jolpica.
 
-use std::sync::Arc;
-use std::time::Duration;
+use mcp_common::{Check, Result, Service, Setup, Upstream, text};
 
-use futures_util::future::try_join_all;
-use jiff::tz::TimeZone;
-use jiff::{Timestamp, civil};
-use mcp_common::{Check, Error, Reply, Request, Result, Service, Setup, Upstream, call, text};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-
-use super::wire::{Race, number};
+use super::paging::{self, PAGE_ROWS};
+use super::{convert, wire};
+use crate::model::race::{Circuit, Constructor, Driver, Race, RaceLap};
+use crate::model::session_kind;
+use crate::model::standings::{Kind, Standings};
 
 static SERVICE: Service = Service {
     default_url: Some("https://api.jolpi.ca/ergast/f1"),
@@ -21,156 +17,117 @@ static SERVICE: Service = Service {
 
 pub(crate) const NAME: &str = "Jolpica";
 
-/// Jolpica's largest page.
-pub(crate) const PAGE_ROWS: usize = 100;
-/// More would take a large share of the hourly limit.
-const MOST_PAGES: usize = 30;
-
-/// An item of one of Jolpica's lists.
-pub(crate) trait Listed: DeserializeOwned + Clone + Send + Sync + 'static {
-    /// Where the list is in `MRData`, such as `["RaceTable", "Races"]`.
-    const PLACE: [&'static str; 2];
-
-    /// Takes in `next` if it is the rest of this item, cut off by the end of a page. Otherwise gives it back.
-    fn absorb(&mut self, next: Self) -> Option<Self> {
-        Some(next)
-    }
-}
-
-struct Page<T> {
-    /// Of innermost rows, on all pages.
-    total: usize,
-    items: Vec<T>,
-    /// How many items could not be read.
-    skipped: usize,
-}
-
 #[derive(Clone)]
 pub(crate) struct Jolpica(Upstream);
+
+/// The races that a list of results is drawn from.
+#[derive(Clone, Copy)]
+pub(crate) enum Races<'a> {
+    All,
+    Season(u16),
+    At(&'a Circuit),
+}
+
+/// The cars that it holds of each.
+#[derive(Clone, Copy)]
+pub(crate) enum First {
+    AtTheFinish,
+    OnTheGrid,
+}
 
 impl Jolpica {
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
         setup.upstream(&SERVICE).map(Self)
     }
 
-    /// Every page of a path such as `2024/3/results` or `drivers/alonso/results`, merged. It may be empty.
-    /// Each `/` starts a segment, so an id that is guessed from a caller's text must hold only letters and `_`.
-    pub(crate) async fn list<T: Listed>(&self, path: &str) -> Result<Vec<T>> {
-        let first = self.page::<T>(path, 0).await?;
-        if first.total > PAGE_ROWS * MOST_PAGES {
-            return Err(Error::service(NAME, format!("has {} rows for {path}, too many to fetch.", first.total)));
-        }
-        let offsets = (PAGE_ROWS..first.total).step_by(PAGE_ROWS);
-        let rest = try_join_all(offsets.map(|offset| self.page::<T>(path, offset))).await?;
-        let skipped = first.skipped + rest.iter().map(|page| page.skipped).sum::<usize>();
-        if skipped > 0 {
-            let rows = text::count(skipped, "row");
-            call::note(format!(
-                "{rows} of Jolpica's {} could not be read, so lists and counts may be short.",
-                T::PLACE[1]
-            ));
-        }
-        let mut merged: Vec<T> = Vec::new();
-        for item in std::iter::once(&first).chain(&rest).flat_map(|page| page.items.iter().cloned()) {
-            let apart = match merged.last_mut() {
-                Some(last) => last.absorb(item),
-                None => Some(item),
-            };
-            merged.extend(apart);
-        }
-        Ok(merged)
+    async fn list<T: wire::Listed, U: From<T>>(&self, path: &str) -> Result<Vec<U>> {
+        paging::list::<T>(&self.0, path).await.map(convert::all)
     }
 
-    /// A season's rounds, in order. Cancelled events are not among them.
+    async fn races(&self, path: &str) -> Result<Vec<Race>> {
+        self.list::<wire::Race, _>(path).await
+    }
+
     pub(crate) async fn calendar(&self, year: u16) -> Result<Vec<Race>> {
-        self.list(&year.to_string()).await
+        self.races(&year.to_string()).await
     }
 
-    async fn page<T: Listed>(&self, path: &str, offset: usize) -> Result<Arc<Page<T>>> {
-        let lifetime = lifetime(path, call::now());
-        let request = Request::get(format!("{path}.json").split('/'))
-            .query("limit", PAGE_ROWS)
-            .query("offset", offset)
-            .cache_for(lifetime);
-        let inner_list = inner_list(path);
-        let parse = move |reply: &Reply| {
-            let page = read_page::<T>(reply)?;
-            if !page.items.is_empty() {
-                reply.require_keys(inner_list.as_slice())?;
-            } else if page.total > offset {
-                return Err(reply.error(format!("counts {} rows, but sent a page with no rows.", page.total)));
-            } else {
-                reply.cache_for(lifetime.min(EMPTY_LIFETIME));
-            }
-            Ok(page)
+    /// The results of one round, or of every round of the season. Any kind but a sprint or qualifying is the race.
+    pub(crate) async fn results(&self, year: u16, round: Option<u32>, kind: session_kind::Kind) -> Result<Vec<Race>> {
+        let round = round.map(|round| format!("/{round}")).unwrap_or_default();
+        let endpoint = match kind {
+            session_kind::Kind::Sprint => "sprint",
+            session_kind::Kind::Qualifying => "qualifying",
+            _ => "results",
         };
-        self.0.fetch(request, parse).await
+        self.races(&format!("{year}{round}/{endpoint}")).await
+    }
+
+    /// Every race result of the driver or constructor with this id.
+    pub(crate) async fn results_of(&self, kind: Kind, id: &str) -> Result<Vec<Race>> {
+        let list = if kind == Kind::Drivers { "drivers" } else { "constructors" };
+        self.races(&format!("{list}/{id}/results")).await
+    }
+
+    pub(crate) async fn firsts(&self, first: First, races: Races<'_>) -> Result<Vec<Race>> {
+        let list = match first {
+            First::AtTheFinish => "results/1",
+            First::OnTheGrid => "grid/1/results",
+        };
+        let path = match races {
+            Races::All => list.to_owned(),
+            Races::Season(year) => format!("{year}/{list}"),
+            Races::At(circuit) => format!("circuits/{}/{list}", circuit.id),
+        };
+        self.races(&path).await
+    }
+
+    pub(crate) async fn standings(&self, year: u16, kind: Kind, round: Option<usize>) -> Result<Option<Standings>> {
+        let round = round.map(|round| format!("/{round}")).unwrap_or_default();
+        let endpoint = if kind == Kind::Drivers { "driverstandings" } else { "constructorstandings" };
+        let tables = self.list::<wire::StandingsList, Standings>(&format!("{year}{round}/{endpoint}")).await?;
+        Ok(tables.into_iter().find(|table| !table.rows.is_empty()))
+    }
+
+    pub(crate) async fn drivers(&self) -> Result<Vec<Driver>> {
+        self.list::<wire::Driver, _>("drivers").await
+    }
+
+    /// `id` goes into the path, so one that is guessed from a caller's text must hold only letters and `_`.
+    pub(crate) async fn drivers_with_id(&self, id: &str) -> Result<Vec<Driver>> {
+        self.list::<wire::Driver, _>(&format!("drivers/{id}")).await
+    }
+
+    pub(crate) async fn constructors(&self) -> Result<Vec<Constructor>> {
+        self.list::<wire::Constructor, _>("constructors").await
+    }
+
+    pub(crate) async fn circuits(&self) -> Result<Vec<Circuit>> {
+        self.list::<wire::Circuit, _>("circuits").await
+    }
+
+    pub(crate) async fn laps(&self, race: &Race, driver_id: &str) -> Result<Vec<RaceLap>> {
+        // The whole field's laps serve every driver, but are worth asking for only if they fit one page.
+        let all_laps: usize =
+            race.results.iter().map(|finish| finish.laps.map_or(PAGE_ROWS, |laps| laps as usize)).sum();
+        let whose = if all_laps <= PAGE_ROWS { String::new() } else { format!("/drivers/{driver_id}") };
+        let races = paging::list::<wire::Race>(&self.0, &format!("{}/{}{whose}/laps", race.year, race.round)).await?;
+        let own = |lap: &wire::RaceLap| {
+            let timing = lap.timings.iter().find(|timing| timing.driver_id == driver_id)?;
+            Some(RaceLap { number: lap.number, time: timing.time, position: timing.position })
+        };
+        Ok(races.iter().flat_map(|race| &race.laps).filter_map(own).collect())
+    }
+
+    /// `None` if Jolpica has no pit stops for the race.
+    pub(crate) async fn in_laps(&self, race: &Race, driver_id: &str) -> Result<Option<Vec<u32>>> {
+        let races = paging::list::<wire::Race>(&self.0, &format!("{}/{}/pitstops", race.year, race.round)).await?;
+        let own = |stop: &wire::PitStop| stop.lap.filter(|_| stop.driver_id == driver_id);
+        Ok(races.first().map(|race| race.pit_stops.iter().filter_map(own).collect()))
     }
 
     pub(crate) async fn check(self) -> Result<Check> {
         let rounds = self.calendar(2024).await?.len();
         Ok(Check::Working(format!("{} lists {} in 2024", self.0.base_url()?, text::count(rounds, "round"))))
-    }
-}
-
-/// An empty reply is often a race whose result is about to come.
-const EMPTY_LIFETIME: Duration = Duration::from_mins(10);
-
-/// A past season is settled. A list that spans seasons grows by one race at a time, and costs many pages.
-fn lifetime(path: &str, now: Timestamp) -> Duration {
-    let season = path.split('/').next().unwrap_or_default();
-    let today = TimeZone::UTC.to_datetime(now).date();
-    match season.parse::<i16>() {
-        Ok(year) if year < today.year() => Duration::from_hours(30 * 24),
-        Ok(_) => Duration::from_mins(30),
-        // Results come in after Sunday's race.
-        Err(_) if matches!(today.weekday(), civil::Weekday::Sunday | civil::Weekday::Monday) => Duration::from_hours(3),
-        Err(_) => Duration::from_hours(24),
-    }
-}
-
-/// The list that each round must have. Without it, a race that was run would pass for one with no result yet.
-fn inner_list(path: &str) -> Option<&'static str> {
-    match path.rsplit('/').find(|segment| segment.parse::<u32>().is_err())? {
-        "results" => Some("Results"),
-        "sprint" => Some("SprintResults"),
-        "qualifying" => Some("QualifyingResults"),
-        "laps" => Some("Laps"),
-        "pitstops" => Some("PitStops"),
-        _ => None,
-    }
-}
-
-fn read_page<T: Listed>(reply: &Reply) -> Result<Page<T>> {
-    #[derive(Deserialize)]
-    struct Envelope {
-        #[serde(rename = "MRData")]
-        data: serde_json::Value,
-    }
-    let Envelope { data } = reply.json()?;
-    let [table, list] = T::PLACE;
-    let unreadable = |error| reply.error(format!("sent {list} that cannot be read: {error}."));
-    let total = number(&data["total"]).map_err(unreadable)?;
-    let sent = &data[table][list];
-    let each = sent.as_array().map_or(&[][..], Vec::as_slice);
-    let items: Vec<T> = each.iter().filter_map(|item| T::deserialize(item).ok()).collect();
-    // An item that cannot be read costs only itself. When most cannot be, the strict parser says why.
-    if items.len() * 2 > each.len() {
-        return Ok(Page { total, skipped: each.len() - items.len(), items });
-    }
-    Ok(Page { total, items: Vec::deserialize(sent).map_err(unreadable)?, skipped: 0 })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_past_season_is_kept_for_weeks() {
-        let minutes = |path, now: &str| lifetime(path, now.parse().unwrap()).as_secs() / 60;
-        let (wednesday, sunday) = ("2031-06-04T12:00:00Z", "2031-06-08T12:00:00Z");
-        assert_eq!(minutes("2030/3/results", wednesday), 30 * 24 * 60);
-        assert_eq!(minutes("2031", wednesday), 30);
-        assert_eq!([wednesday, sunday].map(|day| minutes("results/1", day)), [24 * 60, 3 * 60]);
     }
 }

@@ -1,9 +1,8 @@
-//! Jolpica: calendars, results and standings from 1950.
+//! Jolpica: calendars, results and standings from 1950. Other layers reach it through [`super::history::History`].
 
 mod client;
-mod find;
+mod convert;
+mod paging;
 mod wire;
 
-pub(crate) use client::{Jolpica, Listed, NAME, PAGE_ROWS};
-pub(crate) use find::{circuit_named, race_named};
-pub(crate) use wire::{Circuit, Constructor, Driver, Finish, Qualifier, Race, number, optional_number};
+pub(super) use client::{First, Jolpica, NAME, Races};

@@ -1,23 +1,21 @@
 //! Jolpica's objects. Every number is sent as text, and what is unknown is absent or null.
 
+use serde::de::DeserializeOwned;
 use std::fmt::Display;
 use std::str::FromStr;
 
-use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Deserializer, de};
 
-use super::Listed;
 use crate::model::millis::Millis;
-use crate::model::session_kind::Kind;
 
 /// For `#[serde(deserialize_with)]`.
-pub(crate) fn number<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(from: D) -> Result<T, D::Error> {
+pub(super) fn number<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(from: D) -> Result<T, D::Error> {
     String::deserialize(from)?.parse().map_err(de::Error::custom)
 }
 
 /// For `#[serde(default, deserialize_with)]`.
-pub(crate) fn optional_number<'de, D: Deserializer<'de>, T: FromStr>(from: D) -> Result<Option<T>, D::Error> {
+fn optional_number<'de, D: Deserializer<'de>, T: FromStr>(from: D) -> Result<Option<T>, D::Error> {
     Ok(Option::<String>::deserialize(from)?.and_then(|text| text.parse().ok()))
 }
 
@@ -29,10 +27,21 @@ fn lap_time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Millis>, D::Err
     Ok(Option::<String>::deserialize(from)?.as_deref().and_then(Millis::parse))
 }
 
+/// An item of one of Jolpica's lists.
+pub(super) trait Listed: DeserializeOwned + Clone + Send + Sync + 'static {
+    /// Where the list is in `MRData`, such as `["RaceTable", "Races"]`.
+    const PLACE: [&'static str; 2];
+
+    /// Takes in `next` if it is the rest of this item, cut off by the end of a page. Otherwise gives it back.
+    fn absorb(&mut self, next: Self) -> Option<Self> {
+        Some(next)
+    }
+}
+
 /// A round, with whichever of its lists the path asked for.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub(crate) struct Race {
+pub(super) struct Race {
     #[serde(rename = "season", deserialize_with = "number")]
     pub year: u16,
     #[serde(rename = "round", deserialize_with = "number")]
@@ -61,27 +70,6 @@ pub(crate) struct Race {
     pub pit_stops: Vec<PitStop>,
 }
 
-impl Race {
-    /// Only a calendar has the sessions other than the race.
-    pub(crate) fn start_of(&self, kind: Kind) -> Option<&Start> {
-        match kind {
-            Kind::Practice(1) => self.first_practice.as_ref(),
-            Kind::Practice(2) => self.second_practice.as_ref(),
-            Kind::Practice(3) => self.third_practice.as_ref(),
-            Kind::Practice(_) => None,
-            Kind::SprintQualifying => self.sprint_qualifying.as_ref(),
-            Kind::Sprint => self.sprint.as_ref(),
-            Kind::Qualifying => self.qualifying.as_ref(),
-            Kind::Race => Some(&self.start),
-        }
-    }
-
-    /// "2023 Singapore Grand Prix".
-    pub(crate) fn title(&self) -> String {
-        format!("{} {}", self.year, self.name)
-    }
-}
-
 impl Listed for Race {
     const PLACE: [&'static str; 2] = ["RaceTable", "Races"];
 
@@ -104,25 +92,14 @@ impl Listed for Race {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub(crate) struct Start {
+pub(super) struct Start {
     pub date: Date,
     /// `15:00:00Z`.
-    time: Option<String>,
-}
-
-impl Start {
-    /// The start of the day, where the hour is not on record.
-    pub(crate) fn earliest(&self) -> Timestamp {
-        self.instant().or_else(|| format!("{}T00:00Z", self.date).parse().ok()).unwrap_or_default()
-    }
-
-    pub(crate) fn instant(&self) -> Option<Timestamp> {
-        format!("{}T{}", self.date, self.time.as_ref()?).parse().ok()
-    }
+    pub time: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub(crate) struct Circuit {
+pub(super) struct Circuit {
     #[serde(rename = "circuitId")]
     pub id: String,
     #[serde(rename = "circuitName")]
@@ -136,14 +113,14 @@ impl Listed for Circuit {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
-pub(crate) struct Location {
+pub(super) struct Location {
     pub locality: Option<String>,
     pub country: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Driver {
+pub(super) struct Driver {
     #[serde(rename = "driverId")]
     pub id: String,
     pub given_name: String,
@@ -153,18 +130,12 @@ pub(crate) struct Driver {
     pub date_of_birth: Option<Date>,
 }
 
-impl Driver {
-    pub(crate) fn full_name(&self) -> String {
-        format!("{} {}", self.given_name, self.family_name)
-    }
-}
-
 impl Listed for Driver {
     const PLACE: [&'static str; 2] = ["DriverTable", "Drivers"];
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub(crate) struct Constructor {
+pub(super) struct Constructor {
     #[serde(rename = "constructorId")]
     pub id: String,
     pub name: String,
@@ -177,7 +148,7 @@ impl Listed for Constructor {
 /// One driver's result in a race or a sprint. Drivers who shared a car share a position.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Finish {
+pub(super) struct Finish {
     /// The car's number on the day.
     #[serde(default, deserialize_with = "optional_number")]
     pub number: Option<u32>,
@@ -203,14 +174,14 @@ pub(crate) struct Finish {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub(crate) struct RaceTime {
+pub(super) struct RaceTime {
     /// For the laps that this car did, so not comparable with the winner's if it was lapped.
     #[serde(default, deserialize_with = "optional_number")]
     pub millis: Option<i64>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub(crate) struct FastestLap {
+pub(super) struct FastestLap {
     #[serde(default, deserialize_with = "optional_number")]
     pub rank: Option<u32>,
     #[serde(default, deserialize_with = "optional_number")]
@@ -220,14 +191,14 @@ pub(crate) struct FastestLap {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub(crate) struct LapTime {
+pub(super) struct LapTime {
     #[serde(default, deserialize_with = "lap_time")]
     pub time: Option<Millis>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub(crate) struct Qualifier {
+pub(super) struct Qualifier {
     #[serde(rename = "number", default, deserialize_with = "optional_number")]
     pub number: Option<u32>,
     #[serde(rename = "position", default, deserialize_with = "optional_number")]
@@ -235,21 +206,15 @@ pub(crate) struct Qualifier {
     pub driver: Driver,
     pub constructor: Constructor,
     #[serde(default, deserialize_with = "lap_time")]
-    q1: Option<Millis>,
+    pub q1: Option<Millis>,
     #[serde(default, deserialize_with = "lap_time")]
-    q2: Option<Millis>,
+    pub q2: Option<Millis>,
     #[serde(default, deserialize_with = "lap_time")]
-    q3: Option<Millis>,
-}
-
-impl Qualifier {
-    pub(crate) fn times(&self) -> [Option<Millis>; 3] {
-        [self.q1, self.q2, self.q3]
-    }
+    pub q3: Option<Millis>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub(crate) struct RaceLap {
+pub(super) struct RaceLap {
     #[serde(deserialize_with = "number")]
     pub number: u32,
     #[serde(rename = "Timings")]
@@ -258,7 +223,7 @@ pub(crate) struct RaceLap {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct LapTiming {
+pub(super) struct LapTiming {
     pub driver_id: String,
     #[serde(default, deserialize_with = "lap_time")]
     pub time: Option<Millis>,
@@ -268,8 +233,53 @@ pub(crate) struct LapTiming {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct PitStop {
+pub(super) struct PitStop {
     pub driver_id: String,
     #[serde(default, deserialize_with = "optional_number")]
     pub lap: Option<u32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct StandingsList {
+    #[serde(deserialize_with = "number")]
+    pub round: usize,
+    #[serde(rename = "DriverStandings", alias = "ConstructorStandings", default)]
+    pub rows: Vec<Standing>,
+}
+
+impl Listed for StandingsList {
+    const PLACE: [&'static str; 2] = ["StandingsTable", "StandingsLists"];
+
+    fn absorb(&mut self, next: Self) -> Option<Self> {
+        self.rows.extend(next.rows);
+        None
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Standing {
+    #[serde(default, deserialize_with = "optional_number")]
+    pub position: Option<u32>,
+    /// Digits, or D disqualified, E excluded, - not classified.
+    #[serde(rename = "positionText")]
+    pub position_text: Option<String>,
+    #[serde(deserialize_with = "number")]
+    pub points: f64,
+    #[serde(deserialize_with = "number")]
+    pub wins: usize,
+    #[serde(flatten)]
+    pub entrant: Entrant,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, rename_all_fields = "PascalCase")]
+pub(super) enum Entrant {
+    Driver {
+        driver: Driver,
+        #[serde(default)]
+        constructors: Vec<Constructor>,
+    },
+    Constructor {
+        constructor: Constructor,
+    },
 }

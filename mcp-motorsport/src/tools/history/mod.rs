@@ -6,20 +6,20 @@ mod standings;
 
 use mcp_common::Toolset;
 
-use crate::sources::jolpica::Jolpica;
+use crate::sources::history::History;
 use crate::tools::sessions::prompts;
 
 const NAME: &str = "history";
 
 struct HistoryTools {
-    jolpica: Jolpica,
+    history: History,
 }
 
-pub(super) fn toolset(jolpica: Jolpica) -> Toolset {
-    let battle = prompts::teammate_battle(&jolpica);
+pub(super) fn toolset(history: History) -> Toolset {
+    let battle = prompts::teammate_battle(&history);
     Toolset::new(
         NAME,
-        HistoryTools { jolpica },
+        HistoryTools { history },
         HistoryTools::standings() + HistoryTools::careers() + HistoryTools::records(),
     )
     .with_prompt(battle)

@@ -7,16 +7,16 @@ mod times;
 
 use mcp_common::Toolset;
 
-use crate::sources::jolpica::Jolpica;
+use crate::sources::history::History;
 use crate::sources::openf1::OpenF1;
 
 const NAME: &str = "laps";
 
 struct LapTools {
     openf1: OpenF1,
-    jolpica: Jolpica,
+    history: History,
 }
 
-pub(super) fn toolset(openf1: OpenF1, jolpica: Jolpica) -> Toolset {
-    Toolset::new(NAME, LapTools { openf1, jolpica }, LapTools::times() + LapTools::compare() + LapTools::ranking())
+pub(super) fn toolset(openf1: OpenF1, history: History) -> Toolset {
+    Toolset::new(NAME, LapTools { openf1, history }, LapTools::times() + LapTools::compare() + LapTools::ranking())
 }

@@ -4,9 +4,8 @@ use mcp_common::{Error, Result, call};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::sessions::{
-    Asked, Driver, FIRST_TIMED_YEAR, Query, Resolved, calendar, read_event, resolve, unknown_session,
-};
+use crate::analysis::sessions::{Asked, Driver, FIRST_TIMED_YEAR, Query, Resolved, calendar, resolve, unknown_session};
+use crate::model::grand_prix::read_event;
 use crate::model::session_kind::Wanted;
 use crate::sources::openf1::{LONGEST_OVERRUN, OpenF1};
 

@@ -4,8 +4,9 @@ use mcp_common::{Arguments, Completer, Error, Result, Suggestion, call};
 
 use crate::analysis::championship::{self, this_year};
 use crate::analysis::sessions::nicknames;
+use crate::model::race::{Driver, Race};
 use crate::model::standings::{Kind, Standing};
-use crate::sources::jolpica::{Driver, Jolpica, Race};
+use crate::sources::history::History;
 
 const FIRST_YEAR: u16 = 1950;
 
@@ -25,26 +26,26 @@ pub(crate) fn years() -> Completer {
 }
 
 /// By name, the latest first.
-pub(super) fn grands_prix(jolpica: &Jolpica) -> Completer {
-    Completer::new(jolpica.clone(), |jolpica, _, filled| async move {
-        let races = races_held(&jolpica, &filled).await?;
+pub(super) fn grands_prix(history: &History) -> Completer {
+    Completer::new(history.clone(), |history, _, filled| async move {
+        let races = races_held(&history, &filled).await?;
         Ok(races.iter().rev().map(|race| known_by(race, Suggestion::new(&race.name))).collect::<Vec<_>>())
     })
 }
 
 /// By number, though a name finds one too.
-pub(crate) fn rounds(jolpica: &Jolpica) -> Completer {
-    Completer::new(jolpica.clone(), |jolpica, _, filled| async move {
-        let races = races_held(&jolpica, &filled).await?;
+pub(crate) fn rounds(history: &History) -> Completer {
+    Completer::new(history.clone(), |history, _, filled| async move {
+        let races = races_held(&history, &filled).await?;
         Ok(races.iter().map(|race| known_by(race, Suggestion::new(race.round.to_string()))).collect::<Vec<_>>())
     })
 }
 
 /// In the order of the championship.
-pub(super) fn drivers(jolpica: &Jolpica) -> Completer {
-    Completer::new(jolpica.clone(), |jolpica, _, filled| async move {
+pub(super) fn drivers(history: &History) -> Completer {
+    Completer::new(history.clone(), |history, _, filled| async move {
         for year in seasons(&filled)? {
-            if let Some(season) = championship::season(&jolpica, year, Kind::Drivers, None).await? {
+            if let Some(season) = championship::season(&history, year, Kind::Drivers, None).await? {
                 return Ok(season.rows.iter().filter_map(Standing::driver).map(driver).collect());
             }
         }
@@ -66,9 +67,9 @@ fn seasons(filled: &Arguments) -> Result<Vec<u16>> {
     Ok(year(filled)?.map_or_else(|| vec![this_year(), this_year() - 1], |year| vec![year]))
 }
 
-async fn races_held(jolpica: &Jolpica, filled: &Arguments) -> Result<Vec<Race>> {
+async fn races_held(history: &History, filled: &Arguments) -> Result<Vec<Race>> {
     for year in seasons(filled)? {
-        let mut races = jolpica.calendar(year).await?;
+        let mut races = history.calendar(year).await?;
         races.retain(|race| race.start.earliest() <= call::now());
         if !races.is_empty() {
             return Ok(races);

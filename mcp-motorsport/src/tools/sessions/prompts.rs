@@ -3,34 +3,35 @@
 use mcp_common::{Arguments, Prompt, Result};
 
 use super::completion;
-use crate::analysis::sessions::{FIRST_TIMED_YEAR, read_event};
-use crate::sources::jolpica::Jolpica;
+use crate::analysis::sessions::FIRST_TIMED_YEAR;
+use crate::model::grand_prix::read_event;
+use crate::sources::history::History;
 
 /// The arguments that every tool about one session shares with the prompts.
 const SESSION: &[&str] = &["year", "grand_prix", "driver"];
 const RULES: &str = "Skip a tool that you do not have. Take every figure from the answers, say what each gap rests on, and \
                      pass on their notes. The data gives no causes, so do not guess at any.";
 
-pub(crate) fn race_debrief(jolpica: &Jolpica) -> Prompt {
+pub(crate) fn race_debrief(history: &History) -> Prompt {
     let description = "How a Grand Prix was won: result, turning points, strategy and pace.";
     Prompt::new("race_debrief", "Race debrief", description, |args| async move { debrief(&args) })
         .optional("year", "Season. Default: the latest.")
         .optional("grand_prix", "Name, country, circuit or round. Default: the latest finished.")
         .optional("driver", "A driver to follow. Default: the whole field.")
         .completing("year", completion::years())
-        .completing("grand_prix", completion::grands_prix(jolpica))
-        .completing("driver", completion::drivers(jolpica))
+        .completing("grand_prix", completion::grands_prix(history))
+        .completing("driver", completion::drivers(history))
 }
 
-pub(crate) fn teammate_battle(jolpica: &Jolpica) -> Prompt {
+pub(crate) fn teammate_battle(history: &History) -> Prompt {
     let description = "A driver against their teammate, over a season or one weekend.";
     Prompt::new("teammate_battle", "Teammate battle", description, |args| async move { battle(&args) })
         .required("year", "Season, such as 2024.")
         .required("driver", "Name or three-letter code.")
         .optional("grand_prix", "A weekend to look at closely. Default: only the season.")
         .completing("year", completion::years())
-        .completing("driver", completion::drivers(jolpica))
-        .completing("grand_prix", completion::grands_prix(jolpica))
+        .completing("driver", completion::drivers(history))
+        .completing("grand_prix", completion::grands_prix(history))
 }
 
 fn debrief(args: &Arguments) -> Result<String> {

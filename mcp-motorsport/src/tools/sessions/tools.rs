@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::SessionTools;
 use super::arguments::{Entrant, SessionArgs};
 use crate::analysis::sessions::field;
-use crate::sources::openf1::{self};
+use crate::sources::openf1;
 
 #[derive(Serialize, JsonSchema)]
 struct SessionAnswer {

@@ -14,7 +14,7 @@ use super::trace::Trace;
 use super::{TelemetryTools, chart, load};
 use crate::analysis::sessions::{self, Resolved};
 use crate::analysis::timing::{self, Timing};
-use crate::sources::openf1::{self};
+use crate::sources::openf1;
 use crate::tools::sessions::{ChartArg, SessionArgs};
 
 #[derive(Deserialize, JsonSchema)]

@@ -7,13 +7,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::head_to_head::{self, Count, Duel, Pairing, Round};
-use super::resolve::Subject;
 use super::tally::{POLE_BASIS, Tally};
 use crate::analysis::championship::Season;
+use crate::model::competitor::Competitor;
 use crate::model::millis::Millis;
 use crate::model::outcome::Outcome;
-use crate::model::standings::{Kind, Standing, in_points};
-use crate::sources::jolpica::{Finish, Race};
+use crate::model::race::{Finish, Race};
+use crate::model::standings::{Kind, Sanction, Standing, in_points};
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Career {
@@ -82,7 +82,7 @@ const MOST_NAMED: usize = 3;
 pub(super) type Tables = BTreeMap<u16, Option<Season>>;
 
 /// Whether they won a season's title, if that is known.
-fn is_champion(subject: &Subject, year: u16, tables: &Tables) -> Option<bool> {
+fn is_champion(subject: &Competitor, year: u16, tables: &Tables) -> Option<bool> {
     let Some(table) = tables.get(&year) else { return Some(false) };
     table.as_ref()?.champion().map(|champion| subject.ids.iter().any(|id| id == champion.id()))
 }
@@ -93,7 +93,7 @@ fn totals(tally: &Tally) -> String {
 }
 
 /// The figures, and the notes that go with them.
-fn figures(subject: &Subject, races: &[Race], tables: &Tables) -> (Career, Vec<String>) {
+fn figures(subject: &Competitor, races: &[Race], tables: &Tables) -> (Career, Vec<String>) {
     let total = Tally::of(subject, races);
     let row = |(year, tally): (u16, Tally)| SeasonRow {
         year,
@@ -143,7 +143,7 @@ fn figures(subject: &Subject, races: &[Race], tables: &Tables) -> (Career, Vec<S
     (career, notes)
 }
 
-pub(super) fn career(subject: &Subject, races: &[Race], tables: &Tables) -> Answer<Career> {
+pub(super) fn career(subject: &Competitor, races: &[Race], tables: &Tables) -> Answer<Career> {
     let (career, notes) = figures(subject, races, tables);
     let won: Vec<_> = career.seasons.iter().filter(|row| row.champion == Some(true)).map(|row| row.year).collect();
     let title = format!("{} title", subject.kind.possessive());
@@ -166,10 +166,9 @@ pub(super) fn career(subject: &Subject, races: &[Race], tables: &Tables) -> Answ
 }
 
 /// `None` for someone with many wins, whose count says it.
-fn best_finish(subject: &Subject, races: &[Race], total: &Tally) -> Option<String> {
+fn best_finish(subject: &Competitor, races: &[Race], total: &Tally) -> Option<String> {
     let best = total.best_finish.filter(|_| total.wins <= MOST_NAMED)?;
-    let has_it =
-        |race: &&Race| race.results.iter().any(|finish| subject.ran(finish) && finish.position() == Some(best));
+    let has_it = |race: &&Race| race.results.iter().any(|finish| subject.ran(finish) && finish.position == Some(best));
     let titles: Vec<_> = races.iter().filter(has_it).map(|race| format!("the {}", race.title())).collect();
     let when = if titles.len() > MOST_NAMED { text::count(titles.len(), "race") } else { text::list(titles) };
     Some(format!(" Best finish: P{best} in {when}."))
@@ -180,13 +179,13 @@ const MOST_PAIRINGS: usize = 4;
 
 /// `side` is the subject, or for a constructor without an opponent, its most regular driver.
 pub(super) struct Contest<'a> {
-    pub side: Subject,
+    pub side: Competitor,
     pub rounds: &'a [Round<'a>],
     pub pairings: Vec<Pairing<'a>>,
 }
 
 pub(super) fn season(
-    subject: &Subject,
+    subject: &Competitor,
     year: u16,
     races: &[Race],
     tables: &Tables,
@@ -238,10 +237,10 @@ pub(super) fn season(
     Answer::new(summary.join(" "), career).notes(notes)
 }
 
-fn standing(subject: &Subject, season: &Season) -> Option<String> {
+fn standing(subject: &Competitor, season: &Season) -> Option<String> {
     let is_own = |row: &&Standing| subject.ids.iter().any(|id| id == row.id());
     let row = season.rows.iter().find(is_own)?;
-    let place = match (row.sanction(), row.position) {
+    let place = match (row.sanction.map(Sanction::name), row.position) {
         (Some(sanction), _) => format!("{sanction} from the championship"),
         _ if season.champion().as_ref().is_some_and(is_own) => "champion".to_owned(),
         (None, Some(position)) if season.is_over() => format!("P{position} in the championship"),
@@ -251,7 +250,7 @@ fn standing(subject: &Subject, season: &Season) -> Option<String> {
     Some(format!("; {place} with {}", row.score()))
 }
 
-fn verdict(side: &Subject, other: &Subject, duel: &Duel) -> String {
+fn verdict(side: &Competitor, other: &Competitor, duel: &Duel) -> String {
     if duel.rounds == 0 {
         return format!("{} and {} never entered the same race that year.", side.name, other.name);
     }
@@ -271,17 +270,17 @@ fn verdict(side: &Subject, other: &Subject, duel: &Duel) -> String {
 }
 
 fn outcome(finish: &Finish) -> String {
-    let unplaced = match finish.outcome() {
+    let unplaced = match finish.outcome {
         Outcome::DidNotQualify => "DNQ",
         Outcome::DidNotStart => "DNS",
         Outcome::Disqualified => "DSQ",
         Outcome::Retired => "DNF",
         Outcome::NotClassified | Outcome::Finished => "NC",
     };
-    finish.position().map_or_else(|| unplaced.to_owned(), |position| position.to_string())
+    finish.position.map_or_else(|| unplaced.to_owned(), |position| position.to_string())
 }
 
-fn round_row(round: &Round, side: &Subject, pairings: &[Pairing]) -> Option<RoundRow> {
+fn round_row(round: &Round, side: &Competitor, pairings: &[Pairing]) -> Option<RoundRow> {
     let own = round.showing(side)?;
     let pairing = pairings.iter().find(|pairing| pairing.rounds.iter().any(|met| met.race.round == round.race.round));
     let other = pairing.and_then(|pairing| round.showing(&pairing.other));

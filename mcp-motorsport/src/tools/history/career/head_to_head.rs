@@ -2,10 +2,9 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::resolve::Subject;
-use super::tally::is_pole;
+use crate::model::competitor::Competitor;
 use crate::model::millis::Millis;
-use crate::sources::jolpica::{Driver, Finish, Qualifier, Race};
+use crate::model::race::{Driver, Finish, Qualifier, Race};
 
 /// What one side did at one round. A constructor is represented by its best car.
 pub(super) struct Showing<'a> {
@@ -35,9 +34,9 @@ impl<'a> Round<'a> {
         self.qualifying.is_empty()
     }
 
-    pub(super) fn showing(&self, subject: &Subject) -> Option<Showing<'a>> {
+    pub(super) fn showing(&self, subject: &Competitor) -> Option<Showing<'a>> {
         let own = || self.race.results.iter().filter(|finish| subject.ran(finish));
-        let finish = own().min_by_key(|finish| (finish.position().unwrap_or(u32::MAX), !finish.started()))?;
+        let finish = own().min_by_key(|finish| (finish.position.unwrap_or(u32::MAX), !finish.started()))?;
         let qualifiers = self.qualifying.iter().filter(|qualifier| subject.qualified(qualifier));
         let qualifier = qualifiers.min_by_key(|qualifier| qualifier.position.unwrap_or(u32::MAX));
         // Which of a shared car's drivers started it is not on record, but for the pole-sitter.
@@ -45,7 +44,7 @@ impl<'a> Round<'a> {
             own.number.is_some() && self.race.results.iter().filter(|any| any.number == own.number).count() > 1
         };
         let slot = |own: &Finish| match own.grid? {
-            1 => is_pole(self.race, own).then_some(1),
+            1 => own.took_pole.then_some(1),
             grid => (grid > 1 && !is_shared(own)).then_some(grid),
         };
         let place = qualifier.and_then(|qualifier| qualifier.position);
@@ -53,18 +52,18 @@ impl<'a> Round<'a> {
     }
 
     /// The other drivers of a driver's constructor at this round.
-    fn teammates(&self, subject: &Subject) -> impl Iterator<Item = &'a Finish> {
+    fn teammates(&self, subject: &Competitor) -> impl Iterator<Item = &'a Finish> {
         let team = self.showing(subject).map(|own| &own.finish.constructor.id);
         self.race.results.iter().filter(move |any| Some(&any.constructor.id) == team && !subject.ran(any))
     }
 
     /// Times by phase. Early in 2005 the grid was set by the sum of two laps.
     fn times(&self, qualifier: &Qualifier) -> [Option<Millis>; 3] {
-        let [first, second, _] = qualifier.times();
-        if self.race.year == 2005 && self.qualifying.iter().any(|any| any.times()[1].is_some()) {
+        let [first, second, _] = qualifier.times;
+        if self.race.year == 2005 && self.qualifying.iter().any(|any| any.times[1].is_some()) {
             [None, first.zip(second).map(|(first, second)| first + second), None]
         } else {
-            qualifier.times()
+            qualifier.times
         }
     }
 
@@ -109,7 +108,7 @@ pub(super) struct Duel {
     pub gaps: Vec<Millis>,
 }
 
-pub(super) fn duel(rounds: &[Round], subject: &Subject, other: &Subject) -> Duel {
+pub(super) fn duel(rounds: &[Round], subject: &Competitor, other: &Competitor) -> Duel {
     let mut duel = Duel::default();
     let (mut grid, mut needs_grid) = (Count::default(), false);
     for round in rounds {
@@ -124,7 +123,7 @@ pub(super) fn duel(rounds: &[Round], subject: &Subject, other: &Subject) -> Duel
         needs_grid |= round.lacks_qualifying();
         duel.gaps.extend(round.gap(&own, &other).map(|(gap, _)| gap));
         if own.finish.started() && other.finish.started() {
-            let (own, other) = (own.finish.position(), other.finish.position());
+            let (own, other) = (own.finish.position, other.finish.position);
             let order = own.unwrap_or(u32::MAX).cmp(&other.unwrap_or(u32::MAX));
             duel.races.add(order);
             if own.and(other).is_some() {
@@ -136,7 +135,7 @@ pub(super) fn duel(rounds: &[Round], subject: &Subject, other: &Subject) -> Duel
 }
 
 /// The drivers of these results, the most frequent first.
-pub(super) fn regulars<'a>(finishes: impl Iterator<Item = &'a Finish>) -> Vec<Subject> {
+pub(super) fn regulars<'a>(finishes: impl Iterator<Item = &'a Finish>) -> Vec<Competitor> {
     let mut seen: Vec<(&Driver, usize)> = Vec::new();
     for finish in finishes {
         match seen.iter_mut().find(|(driver, _)| driver.id == finish.driver.id) {
@@ -150,13 +149,13 @@ pub(super) fn regulars<'a>(finishes: impl Iterator<Item = &'a Finish>) -> Vec<Su
 
 /// An opponent, and the rounds at which the two are compared.
 pub(super) struct Pairing<'a> {
-    pub other: Subject,
+    pub other: Competitor,
     pub rounds: Vec<Round<'a>>,
 }
 
 /// Teammates, the most frequent first, each for only the rounds at which they drove for the same constructor.
-pub(super) fn teammates<'a>(rounds: &[Round<'a>], subject: &Subject) -> Vec<Pairing<'a>> {
-    let pair = |other: Subject| {
+pub(super) fn teammates<'a>(rounds: &[Round<'a>], subject: &Competitor) -> Vec<Pairing<'a>> {
+    let pair = |other: Competitor| {
         let together = rounds.iter().filter(|round| round.teammates(subject).any(|mate| other.ran(mate)));
         Pairing { rounds: together.copied().collect(), other }
     };

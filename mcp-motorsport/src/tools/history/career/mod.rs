@@ -6,5 +6,4 @@ mod resolve;
 mod tally;
 mod tools;
 
-pub(crate) use resolve::marque;
-pub(crate) use tally::{POLE_BASIS, is_pole};
+pub(crate) use tally::POLE_BASIS;

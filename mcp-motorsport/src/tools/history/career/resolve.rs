@@ -2,37 +2,10 @@
 
 use mcp_common::{Error, Result, text};
 
+use crate::model::competitor::Competitor;
 use crate::model::names::{self, Fit};
+use crate::model::race::{Constructor, Driver, marque};
 use crate::model::standings::Kind;
-use crate::sources::jolpica::{Constructor, Driver, Finish, Qualifier};
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Subject {
-    pub kind: Kind,
-    pub name: String,
-    /// Jolpica's. A constructor may have several.
-    pub ids: Vec<String>,
-}
-
-impl From<&Driver> for Subject {
-    fn from(driver: &Driver) -> Self {
-        Self { kind: Kind::Drivers, name: driver.full_name(), ids: vec![driver.id.clone()] }
-    }
-}
-
-impl Subject {
-    fn is(&self, driver: &Driver, constructor: &Constructor) -> bool {
-        self.ids.contains(if self.kind == Kind::Drivers { &driver.id } else { &constructor.id })
-    }
-
-    pub(super) fn ran(&self, finish: &Finish) -> bool {
-        self.is(&finish.driver, &finish.constructor)
-    }
-
-    pub(super) fn qualified(&self, qualifier: &Qualifier) -> bool {
-        self.is(&qualifier.driver, &qualifier.constructor)
-    }
-}
 
 const MOST_LISTED: usize = 20;
 
@@ -48,19 +21,8 @@ fn nobody(asked: &str, scope: &str, near: &[&str]) -> Error {
     Error::caller(format!("None of the {scope} is called {asked:?}. {hint}"))
 }
 
-/// Longer than any word of a driver's name.
-const LONGEST_WORD: usize = 20;
-
-/// Most of Jolpica's ids are the surname, or the full name where that was taken. These guesses go into a path, so they
-/// hold only letters and `_`.
-pub(super) fn likely_ids(words: &[String]) -> Vec<String> {
-    let is_plain =
-        words.iter().all(|word| word.len() <= LONGEST_WORD && word.bytes().all(|byte| byte.is_ascii_lowercase()));
-    if is_plain && (2..=4).contains(&words.len()) { vec![words[1..].join("_"), words.join("_")] } else { Vec::new() }
-}
-
 /// `scope` names the list, as in "drivers of 1997".
-pub(super) fn driver(drivers: &[Driver], asked: &str, scope: &str, notes: &mut Vec<String>) -> Result<Subject> {
+pub(super) fn driver(drivers: &[Driver], asked: &str, scope: &str, notes: &mut Vec<String>) -> Result<Competitor> {
     let named: Vec<_> = drivers.iter().map(|driver| (driver, driver.full_name())).collect();
     // The father's full name is also the son's, and "Jr" is no part of a match.
     let typed = text::words(asked);
@@ -90,7 +52,7 @@ pub(super) fn driver(drivers: &[Driver], asked: &str, scope: &str, notes: &mut V
     }
     if let [(driver, name)] = found[..] {
         notes.extend((fit >= Fit::Prefixes).then(|| format!("{asked:?} was read as {name}.")));
-        return Ok(Subject::from(*driver));
+        return Ok(Competitor::from(*driver));
     }
     found.sort_by_key(|(driver, _)| std::cmp::Reverse(driver.date_of_birth));
     let describe = |(driver, name): &(&Driver, String)| match driver.date_of_birth {
@@ -100,26 +62,16 @@ pub(super) fn driver(drivers: &[Driver], asked: &str, scope: &str, notes: &mut V
     Err(several(asked, scope, found.into_iter().map(describe).collect()))
 }
 
-/// In these names the hyphen does not bring in an engine.
-const DOUBLE_NAMES: [&str; 4] = ["Arzani-Volpini", "Behra-Porsche", "Talbot-Lago", "Tec-Mec"];
-
-/// Early cars are listed by engine, as Cooper-Climax and Cooper-Maserati. This is the part before the engine.
-pub(crate) fn marque(constructor: &Constructor) -> &str {
-    match constructor.name.split_once('-') {
-        Some(_) if DOUBLE_NAMES.contains(&constructor.name.as_str()) => &constructor.name,
-        Some(("Lotus", _)) => "Team Lotus",
-        Some((chassis, _)) => chassis,
-        // The team of 2010 and 2011, which Jolpica calls plain "Lotus".
-        None if constructor.id == "lotus_racing" => "Lotus Racing",
-        None => &constructor.name,
-    }
-}
-
-pub(super) fn constructor(all: &[Constructor], asked: &str, scope: &str, notes: &mut Vec<String>) -> Result<Subject> {
+pub(super) fn constructor(
+    all: &[Constructor],
+    asked: &str,
+    scope: &str,
+    notes: &mut Vec<String>,
+) -> Result<Competitor> {
     let typed = text::words(asked);
     let with_engine = |one: &&Constructor| one.name.contains('-') && text::words(&one.name) == typed;
     if let Some(one) = all.iter().find(with_engine) {
-        return Ok(Subject { kind: Kind::Constructors, name: one.name.clone(), ids: vec![one.id.clone()] });
+        return Ok(Competitor { kind: Kind::Constructors, name: one.name.clone(), ids: vec![one.id.clone()] });
     }
     let mut marques: Vec<_> = all.iter().map(marque).collect();
     marques.sort_unstable();
@@ -145,7 +97,7 @@ pub(super) fn constructor(all: &[Constructor], asked: &str, scope: &str, notes: 
     if parts.len() > 1 {
         notes.push(format!("Counted together: {}.", text::list(parts.iter().map(|one| &one.name))));
     }
-    Ok(Subject {
+    Ok(Competitor {
         kind: Kind::Constructors,
         name: name.to_owned(),
         ids: parts.iter().map(|one| one.id.clone()).collect(),
@@ -156,26 +108,18 @@ pub(super) fn constructor(all: &[Constructor], asked: &str, scope: &str, notes: 
 mod tests {
     use super::*;
 
-    fn ids(found: Result<Subject>) -> String {
+    fn named(id: &str, given: &str, family: &str) -> Driver {
+        Driver { id: id.into(), given_name: given.into(), family_name: family.into(), code: None, date_of_birth: None }
+    }
+
+    fn ids(found: Result<Competitor>) -> String {
         found.map_or_else(|error| error.to_string(), |subject| subject.ids.join(" "))
     }
 
     #[test]
-    fn a_guessed_id_is_short_and_has_nothing_that_a_path_could_misread() {
-        let guesses = |name: &str| likely_ids(&text::words(name));
-        assert_eq!(guesses("Nyck de Vries"), ["de_vries", "nyck_de_vries"]);
-        assert_eq!(guesses("../Pérez?x=/y#"), ["x_y", "perez_x_y"]);
-        for name in ["Senna", "car 44", "a b c d e", &format!("a {}", "b".repeat(21))] {
-            assert_eq!(guesses(name), [""; 0], "{name}");
-        }
-    }
-
-    #[test]
     fn a_father_and_his_son_are_told_apart() {
-        let drivers = [("piquet", "Piquet"), ("piquet_jr", "Piquet Jr.")].map(|(id, family)| {
-            let row = serde_json::json!({"driverId": id, "givenName": "Nelson", "familyName": family});
-            serde_json::from_value(row).unwrap()
-        });
+        let drivers =
+            [("piquet", "Piquet"), ("piquet_jr", "Piquet Jr.")].map(|(id, family)| named(id, "Nelson", family));
         let find = |asked| ids(driver(&drivers, asked, "drivers", &mut Vec::new()));
         assert_eq!(
             ["nelson PIQUET", "Piquet jr", "Nelson Piquet, Jr."].map(find),
@@ -186,10 +130,8 @@ mod tests {
 
     #[test]
     fn a_middle_name_is_passed_over_and_another_first_name_is_not() {
-        let drivers = [("fangio", "Juan", "Fangio"), ("farina", "Nino", "Farina")].map(|(id, given, family)| {
-            let row = serde_json::json!({"driverId": id, "givenName": given, "familyName": family});
-            serde_json::from_value(row).unwrap()
-        });
+        let drivers = [("fangio", "Juan", "Fangio"), ("farina", "Nino", "Farina")]
+            .map(|(id, given, family)| named(id, given, family));
         let find = |asked| ids(driver(&drivers, asked, "drivers", &mut Vec::new()));
         assert_eq!(find("Juan Manuel Fangio"), "fangio");
         assert!(find("Giuseppe Farina").ends_with("Nearest: Nino Farina."));

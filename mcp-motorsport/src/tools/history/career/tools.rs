@@ -1,7 +1,7 @@
 //! `get_career`.
 
-use futures_util::future::{join, join_all, try_join_all};
-use mcp_common::{Error, Json, Result, text};
+use futures_util::future::{join, join_all};
+use mcp_common::{Error, Json, Result};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -9,15 +9,12 @@ use serde::Deserialize;
 
 use super::answer::{self, Career, Contest, Tables};
 use super::head_to_head::{self, Pairing};
-use super::resolve::{self, Subject};
-use super::tally::{self, Tally};
+use super::resolve;
 use crate::analysis::{championship, sessions};
+use crate::model::competitor::Competitor;
+use crate::model::race::Race;
 use crate::model::standings::Kind;
-use crate::sources::jolpica::{Driver, Race};
 use crate::tools::history::HistoryTools;
-
-/// Jolpica has no qualifying results before this.
-const FIRST_QUALIFYING_YEAR: u16 = 1994;
 
 #[derive(Deserialize, JsonSchema)]
 struct GetCareer {
@@ -55,36 +52,21 @@ impl HistoryTools {
 
     async fn whole_career(&self, kind: Kind, name: &str) -> Result<Json<Career>> {
         let mut notes = Vec::new();
-        let (list, subject) = match kind {
-            Kind::Drivers => ("drivers", self.driver(name, &mut notes).await?),
+        let subject = match kind {
+            Kind::Drivers => {
+                resolve::driver(&self.history.candidate_drivers(name).await?, name, "F1 drivers", &mut notes)?
+            }
             Kind::Constructors => {
-                let all = self.jolpica.list("constructors").await?;
-                ("constructors", resolve::constructor(&all, name, "F1 constructors", &mut notes)?)
+                resolve::constructor(&self.history.constructors().await?, name, "F1 constructors", &mut notes)?
             }
         };
-        let paths: Vec<_> = subject.ids.iter().map(|id| format!("{list}/{id}/results")).collect();
-        let races = tally::merged(try_join_all(paths.iter().map(|path| self.jolpica.list(path))).await?);
-        let seasons = Tally::by_season(&subject, &races).into_iter();
-        let years = seasons.filter(|(year, tally)| tally.may_be_champion(kind, *year)).map(|(year, _)| year);
-        let tables = self.tables(kind, years.collect()).await;
-        Ok(answer::career(&subject, &races, &tables).notes(notes))
-    }
-
-    /// The list of all drivers takes nine requests, so a full name is first tried as an id. A guess counts only if
-    /// that driver bears the whole name, which no two of them share.
-    async fn driver(&self, name: &str, notes: &mut Vec<String>) -> Result<Subject> {
-        let typed = text::words(name);
-        for id in resolve::likely_ids(&typed) {
-            let Ok(found) = self.jolpica.list::<Driver>(&format!("drivers/{id}")).await else { break };
-            if let Some(driver) = found.iter().find(|driver| text::words(&driver.full_name()) == typed) {
-                return Ok(driver.into());
-            }
-        }
-        resolve::driver(&self.jolpica.list("drivers").await?, name, "F1 drivers", notes)
+        let career = self.history.career(&subject).await?;
+        let tables = self.tables(kind, career.possible_title_years).await;
+        Ok(answer::career(&subject, &career.races, &tables).notes(notes))
     }
 
     async fn one_season(&self, kind: Kind, name: &str, year: u16, other: Option<&str>) -> Result<Json<Career>> {
-        let races = tally::merged(vec![self.jolpica.list(&format!("{year}/results")).await?]);
+        let races = self.history.season_results(year).await?;
         if races.is_empty() {
             return Err(Error::caller(format!("No race of {year} has a result yet. Give an earlier `year`.")));
         }
@@ -95,7 +77,7 @@ impl HistoryTools {
             return Err(Error::caller(format!("`other` is {} too. Name someone else, or leave it out.", subject.name)));
         }
         let years = (year >= kind.first_year()).then_some(year).into_iter().collect();
-        let (qualifying, tables) = join(self.qualifying(year), self.tables(kind, years)).await;
+        let (qualifying, tables) = join(self.history.season_qualifying(year), self.tables(kind, years)).await;
         let qualifying = qualifying.unwrap_or_else(|error| {
             notes.push(format!("Qualifying could not be fetched. {error}"));
             Vec::new()
@@ -113,17 +95,9 @@ impl HistoryTools {
         Ok(answer::season(&subject, year, &races, &tables, &contest).notes(notes))
     }
 
-    async fn qualifying(&self, year: u16) -> Result<Vec<Race>> {
-        if year < FIRST_QUALIFYING_YEAR {
-            Ok(Vec::new())
-        } else {
-            self.jolpica.list(&format!("{year}/qualifying")).await
-        }
-    }
-
     async fn tables(&self, kind: Kind, years: Vec<u16>) -> Tables {
         let table = async |year| {
-            let season = championship::season(&self.jolpica, year, kind, None).await.ok().flatten();
+            let season = championship::season(&self.history, year, kind, None).await.ok().flatten();
             (year, season.filter(championship::Season::has_calendar))
         };
         join_all(years.into_iter().map(table)).await.into_iter().collect()
@@ -131,7 +105,7 @@ impl HistoryTools {
 }
 
 /// The driver or constructor of this name, or the driver of this car number, among those who entered a season's races.
-fn entrant(races: &[Race], kind: Kind, name: &str, year: u16, notes: &mut Vec<String>) -> Result<Subject> {
+fn entrant(races: &[Race], kind: Kind, name: &str, year: u16, notes: &mut Vec<String>) -> Result<Competitor> {
     let finishes = races.iter().flat_map(|race| &race.results);
     if kind == Kind::Constructors {
         let mut all: Vec<_> = finishes.map(|finish| finish.constructor.clone()).collect();

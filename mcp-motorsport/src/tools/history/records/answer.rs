@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::tally::{self, Age, Feat, Holder};
-use crate::sources::jolpica::{Finish, Race};
-use crate::tools::history::career::{POLE_BASIS, is_pole, marque};
+use crate::model::race::{Finish, Race, marque};
+use crate::tools::history::career::POLE_BASIS;
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Records {
@@ -95,16 +95,15 @@ pub(super) fn answer(
     pole_sitters: &[Race],
     limit: Option<usize>,
 ) -> Option<Answer<Records>> {
-    let wins = tally::matching(winners, |_, finish| finish.position() == Some(1));
-    let poles = tally::matching(pole_sitters, is_pole);
+    let wins = tally::matching(winners, |finish| finish.position == Some(1));
+    let poles = tally::matching(pole_sitters, |finish| finish.took_pole);
     let known = if wins.is_empty() { &poles } else { &wins };
     let (first, last) = (known.first()?.0, known.last()?.0);
     // One season has few enough winners and pole-sitters to list them all.
     let most_holders = limit.unwrap_or(if first.year == last.year { usize::MAX } else { DEFAULT_ROWS });
     let limit = limit.unwrap_or(DEFAULT_ROWS);
     let races = Some(tally::races(&wins)).filter(|&races| races > 0);
-    let won_from_pole =
-        tally::races(&tally::matching(winners, |_, win| win.position() == Some(1) && win.grid == Some(1)));
+    let won_from_pole = tally::races(&tally::matching(winners, |win| win.position == Some(1) && win.grid == Some(1)));
     let percent = races.map(|races| number::decimals(100.0 * won_from_pole as f64 / races as f64, 1));
     let [most_wins, most_poles] = [&wins, &poles].map(|feats| [driver, constructor].map(|by| tally::most(feats, by)));
     let comebacks = tally::comebacks(&wins);

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 
-use crate::sources::jolpica::{Finish, Race};
+use crate::model::race::{Finish, Race};
 
 /// One driver's result in one race.
 pub(super) type Feat<'a> = (&'a Race, &'a Finish);
 
-pub(super) fn matching(races: &[Race], counts: impl Fn(&Race, &Finish) -> bool) -> Vec<Feat<'_>> {
+pub(super) fn matching(races: &[Race], counts: impl Fn(&Finish) -> bool) -> Vec<Feat<'_>> {
     let all = races.iter().flat_map(|race| race.results.iter().map(move |finish| (race, finish)));
-    let mut feats: Vec<_> = all.filter(|(race, finish)| counts(race, finish)).collect();
+    let mut feats: Vec<_> = all.filter(|(_, finish)| counts(finish)).collect();
     feats.sort_by_key(|(race, _)| race.start.date);
     feats
 }

@@ -1,8 +1,5 @@
 //! `get_records`.
 
-use std::ops::RangeInclusive;
-
-use futures_util::future::try_join_all;
 use mcp_common::{Error, Json, Result};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -11,11 +8,8 @@ use serde::Deserialize;
 
 use super::answer::{self, Records};
 use crate::analysis::championship::this_year;
-use crate::sources::jolpica::{self, Circuit, Race};
+use crate::model::grand_prix;
 use crate::tools::history::HistoryTools;
-
-/// Up to this many seasons are fetched one by one, which is cheaper than the dozen pages of all time.
-const FEW_SEASONS: usize = 4;
 
 #[derive(Deserialize, JsonSchema)]
 struct GetRecords {
@@ -47,13 +41,13 @@ impl HistoryTools {
         let mut notes = Vec::new();
         let circuit = match &args.circuit {
             Some(name) => {
-                let circuits = self.jolpica.list::<Circuit>("circuits").await?;
-                Some(jolpica::circuit_named(&circuits, name, &mut notes)?.clone())
+                let circuits = self.history.circuits().await?;
+                Some(grand_prix::circuit_named(&circuits, name, &mut notes)?.clone())
             }
             None => None,
         };
-        let winners = self.races(circuit.as_ref(), &years, "results/1").await;
-        let poles = self.races(circuit.as_ref(), &years, "grid/1/results").await;
+        let winners = self.history.winners(circuit.as_ref(), &years).await;
+        let poles = self.history.pole_sitters(circuit.as_ref(), &years).await;
         let winners = match winners {
             Err(error) if poles.as_ref().map_or(true, Vec::is_empty) => return Err(error),
             winners => winners,
@@ -69,15 +63,5 @@ impl HistoryTools {
             Error::caller(format!("No race has been held{place} from {from} to {}. Widen the years.", years.end()))
         })?;
         Ok(answer.notes(notes))
-    }
-
-    async fn races(&self, circuit: Option<&Circuit>, years: &RangeInclusive<u16>, list: &str) -> Result<Vec<Race>> {
-        let paths = match circuit {
-            Some(circuit) => vec![format!("circuits/{}/{list}", circuit.id)],
-            None if years.len() <= FEW_SEASONS => years.clone().map(|year| format!("{year}/{list}")).collect(),
-            None => vec![list.to_owned()],
-        };
-        let lists = try_join_all(paths.iter().map(|path| self.jolpica.list::<Race>(path))).await?;
-        Ok(lists.into_iter().flatten().filter(|race| years.contains(&race.year)).collect())
     }
 }

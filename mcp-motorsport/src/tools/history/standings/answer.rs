@@ -8,8 +8,8 @@ use serde::Serialize;
 use crate::analysis::championship::Season;
 use crate::analysis::championship::scoring::{self, Weekend};
 use crate::analysis::championship::title::{self, Margin};
-use crate::model::standings::{Kind, Standing, in_points};
-use crate::sources::jolpica::Race;
+use crate::model::race::Race;
+use crate::model::standings::{Kind, Sanction, Standing, in_points};
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Championship {
@@ -49,7 +49,7 @@ pub(super) fn answer(season: &Season, today: Option<Date>) -> Answer<Championshi
         let (name, score, wins) = (row.name(), row.score(), text::count(row.wins, "win"));
         Some(format!(
             "{name} was {} from the championship ({score}, {wins}); the source gives no reason.",
-            row.sanction()?
+            row.sanction?.name()
         ))
     }));
     let data = Championship {
@@ -70,7 +70,7 @@ fn rows(season: &Season, left: Option<&[Weekend]>) -> Table<Row> {
     let leader = season.contenders().next();
     let mut ahead = None;
     let rows = season.rows.iter().map(|row| {
-        let is_in = row.sanction().is_none();
+        let is_in = row.sanction.is_none();
         let can_win = |(left, leader): (_, &Standing)| is_in && !leader.tally().is_safe_from(row.tally(), left);
         Row {
             position: row.position.filter(|_| is_in),
@@ -81,7 +81,7 @@ fn rows(season: &Season, left: Option<&[Weekend]>) -> Table<Row> {
             gap_to_leader_points: leader.filter(|_| is_in).map(|leader| gap(leader, row)),
             gap_to_ahead_points: if is_in { ahead.replace(row).map(|ahead| gap(ahead, row)) } else { None },
             can_win_title: left.zip(leader).map(can_win),
-            status: row.sanction().or(row.position.is_none().then_some("not classified")),
+            status: row.sanction.map(Sanction::name).or(row.position.is_none().then_some("not classified")),
         }
     });
     rows.collect()

@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use super::answer::{self, Championship};
 use crate::analysis::championship;
+use crate::model::grand_prix;
 use crate::model::standings::Kind;
-use crate::sources::jolpica::{self};
 use crate::tools::history::HistoryTools;
 
 #[derive(Deserialize, JsonSchema)]
@@ -39,10 +39,10 @@ impl HistoryTools {
         }
         let mut notes = Vec::new();
         let round = self.round(year, args.round.as_deref(), &mut notes).await?;
-        let mut season = championship::season(&self.jolpica, year, kind, round).await?;
+        let mut season = championship::season(&self.history, year, kind, round).await?;
         if season.is_none() && args.year.is_none() && round.is_none() {
             notes.push(format!("{year} has no standings yet."));
-            season = championship::season(&self.jolpica, year - 1, kind, None).await?;
+            season = championship::season(&self.history, year - 1, kind, None).await?;
         }
         let season = season.ok_or_else(|| {
             Error::caller(match round {
@@ -67,8 +67,8 @@ impl HistoryTools {
             Ok(round @ 1..=99) => Ok(usize::try_from(round).ok()),
             Ok(_) => Err(Error::caller("`round` is a number from 1 to 99, or a Grand Prix.")),
             Err(_) => {
-                let calendar = self.jolpica.calendar(year).await?;
-                Ok(usize::try_from(jolpica::race_named(&calendar, asked, notes)?.round).ok())
+                let calendar = self.history.calendar(year).await?;
+                Ok(usize::try_from(grand_prix::race_named(&calendar, asked, notes)?.round).ok())
             }
         }
     }

@@ -10,7 +10,7 @@ use super::answer::{RankedField, Sheet};
 use super::{by_best, by_pace, by_places};
 use crate::analysis::sessions::{self, Resolved};
 use crate::analysis::timing::load;
-use crate::sources::openf1::{self};
+use crate::sources::openf1;
 use crate::tools::laps::LapTools;
 use crate::tools::sessions::SessionArgs;
 

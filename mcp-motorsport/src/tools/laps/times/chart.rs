@@ -56,7 +56,7 @@ pub(super) fn lap_times(found: &Resolved, timing: &Timing, driver: &Driver) -> C
 }
 
 /// Before OpenF1 there are no team colours, tyres or safety cars on record.
-pub(super) fn historical_lap_times(title: &str, name: &str, data: &LapTimes) -> Chart {
+pub(super) fn historical_lap_times(title: &str, name: &str, data: &LapTimes, in_laps: &[u32]) -> Chart {
     let times = || data.laps.iter().filter_map(|row| Some((row.lap, row.time_s?)));
     let median = Millis::median(times().filter_map(|(_, time)| Millis::from_seconds(time)));
     let slowest = median.map_or(0.0, Millis::seconds) * UNMARKED_SAFETY_CAR;
@@ -65,6 +65,6 @@ pub(super) fn historical_lap_times(title: &str, name: &str, data: &LapTimes) -> 
     let panel = time_panel(Part::Lap, vec![Line::new(name, by_lap(times()))], pace);
     let chart = Chart::lines(format!("{name}'s lap times, {title}"), laps(), vec![panel])
         .subtitle(format!("{OFF_SCALE} Safety cars are not on record."));
-    let in_laps = data.laps.iter().filter(|row| row.marks.as_ref().is_some_and(|marks| marks.contains("in-lap")));
+    let in_laps = data.laps.iter().filter(|row| in_laps.contains(&row.lap));
     in_laps.fold(chart, |chart, row| chart.mark(row.lap.into(), row.lap.into(), "Pit"))
 }

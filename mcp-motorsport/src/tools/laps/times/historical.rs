@@ -9,16 +9,15 @@ use crate::analysis::classification;
 use crate::analysis::sessions::{Asked, FIRST_TIMED_YEAR};
 use crate::model::millis::Millis;
 use crate::model::session_kind::Kind;
-use crate::sources::jolpica::{self, Jolpica, Race};
+use crate::sources::history::{self, History};
 use crate::tools::sessions::{ChartArg, Entrant};
 
 const FIRST_LAPS_YEAR: u16 = 1996;
-const FIRST_STOPS_YEAR: u16 = 2011;
 /// A lap this many times the driver's best includes a stoppage.
 const STOPPED_FACTOR: i64 = 3;
 
 pub(super) async fn lap_times(
-    jolpica: &Jolpica,
+    history: &History,
     asked: &Asked,
     driver: &str,
     chart: &ChartArg,
@@ -30,7 +29,7 @@ pub(super) async fn lap_times(
         )));
     }
     let mut notes = Vec::new();
-    let race = classification::load::race(jolpica, asked, &mut notes).await?;
+    let race = classification::load::race(history, asked, &mut notes).await?;
     let title = race.title();
     let entries: Vec<_> = race.results.iter().map(classification::race_entry).collect();
     let found = classification::entries_of(&entries, driver, &title, &mut notes)?;
@@ -41,34 +40,21 @@ pub(super) async fn lap_times(
     let finish = race.results.iter().find(|finish| finish.driver.full_name() == entry.name);
     let id = finish.map(|finish| finish.driver.id.as_str()).unwrap_or_default();
 
-    // The whole field's laps serve every driver, but are worth asking for only if they fit one page.
-    let round = format!("{}/{}", race.year, race.round);
-    let all_laps: usize = entries.iter().map(|entry| entry.laps.map_or(jolpica::PAGE_ROWS, |laps| laps as usize)).sum();
-    let path =
-        if all_laps <= jolpica::PAGE_ROWS { format!("{round}/laps") } else { format!("{round}/drivers/{id}/laps") };
-    let stops = async {
-        if race.year < FIRST_STOPS_YEAR { None } else { jolpica.list::<Race>(&format!("{round}/pitstops")).await.ok() }
-    };
-    let (timed, stops) = join(jolpica.list::<Race>(&path), stops).await;
-    let timed = timed?;
-    let laps = timed.iter().flat_map(|race| &race.laps);
-    let laps: Vec<_> =
-        laps.filter_map(|lap| Some((lap.number, lap.timings.iter().find(|timing| timing.driver_id == id)?))).collect();
+    let (laps, stops) = join(history.laps(&race, id), history.in_laps(&race, id)).await;
+    let (laps, stops) = (laps?, stops.ok().flatten());
     if laps.is_empty() && entry.laps != Some(0) {
-        return Err(Error::service(jolpica::NAME, format!("has no lap times for {} in the {title}.", entry.name)));
+        return Err(Error::service(history::SOURCE, format!("has no lap times for {} in the {title}.", entry.name)));
     }
-    let stops = stops.and_then(|races| races.into_iter().next()).map(|race| race.pit_stops);
-    let in_laps: Vec<_> =
-        stops.iter().flatten().filter(|stop| stop.driver_id == id).filter_map(|stop| stop.lap).collect();
+    let in_laps = stops.as_deref().unwrap_or_default();
 
     // The result's best lap is official, and the lap list has known errors.
-    let quickest = laps.iter().filter_map(|(number, timing)| Some((timing.time?, Some(*number)))).min();
+    let quickest = laps.iter().filter_map(|lap| Some((lap.time?, Some(lap.number)))).min();
     let best = entry.best_lap.map(|best| (best.time, best.lap)).or(quickest);
-    let rows = laps.iter().map(|&(lap, timing)| LapTimeRow {
-        lap,
-        time_s: timing.time.map(Millis::seconds),
-        marks: marks(lap, timing.time.zip(best).map(|(time, (best, _))| (time, best)), &in_laps),
-        position: timing.position.map(|position| position as usize),
+    let rows = laps.iter().map(|lap| LapTimeRow {
+        lap: lap.number,
+        time_s: lap.time.map(Millis::seconds),
+        marks: marks(lap.number, lap.time.zip(best).map(|(time, (best, _))| (time, best)), in_laps),
+        position: lap.position.map(|position| position as usize),
         ..LapTimeRow::default()
     });
     let data = LapTimes {
@@ -83,8 +69,8 @@ pub(super) async fn lap_times(
         laps: rows.collect(),
     };
     let missing = entry.laps.map(|done| (done as usize).saturating_sub(laps.len())).filter(|missing| *missing > 0);
-    let chart = chart.is_wanted().then(|| historical_lap_times(&title, &entry.surname, &data));
-    Ok(Answer::new(summary(&entry.surname, &title, best, laps.len(), &in_laps), data)
+    let chart = chart.is_wanted().then(|| historical_lap_times(&title, &entry.surname, &data, in_laps));
+    Ok(Answer::new(summary(&entry.surname, &title, best, laps.len(), in_laps), data)
         .notes(notes)
         .notes(missing.map(|missing| format!("Jolpica lacks {} of those completed.", text::count(missing, "lap"))))
         .notes(

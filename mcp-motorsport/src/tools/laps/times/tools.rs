@@ -34,7 +34,7 @@ impl LapTools {
     async fn get_lap_times(&self, Parameters(args): Parameters<GetLapTimes>) -> Result<Json<LapTimes>> {
         let asked = args.session.asked()?;
         if asked.is_before_timing() {
-            let answer = historical::lap_times(&self.jolpica, &asked, &args.driver, &args.chart).await?;
+            let answer = historical::lap_times(&self.history, &asked, &args.driver, &args.chart).await?;
             return answer.paged_whole(&args.paging, |data| &mut data.laps);
         }
         let mut found = args.session.held(&self.openf1).await?;

@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use jiff::SignedDuration;
 use mcp_common::{Error, Result, call};
 
-use crate::analysis::classification::{BestLap, Classification, entries, load};
-use crate::analysis::sessions::{self, Asked, Event, FIRST_TIMED_YEAR, Field, Resolved};
+use crate::analysis::classification::{Classification, entries, load};
+use crate::analysis::sessions::{self, Asked, FIRST_TIMED_YEAR, Field, Resolved};
 use crate::analysis::timing::{self, Part};
+use crate::model::grand_prix::Event;
+use crate::model::race::{BestLap, Race, year_of};
 use crate::model::session_kind::Kind;
-use crate::sources::jolpica::{self, Jolpica, Race};
+use crate::sources::history::{self, History};
 use crate::sources::openf1::{self, OpenF1, ResultRow, race_result};
 use crate::tools::sessions::SessionArgs;
 
@@ -18,7 +20,7 @@ const FIRST_FULL_QUALIFYING_YEAR: u16 = 2003;
 
 pub(super) struct Loader<'a> {
     pub openf1: &'a OpenF1,
-    pub jolpica: &'a Jolpica,
+    pub history: &'a History,
     pub notes: Vec<String>,
 }
 
@@ -35,8 +37,7 @@ impl Loader<'_> {
             return self.by_name(asked, kind).await;
         }
         // Only OpenF1 knows when a session ends, and so which is the latest.
-        if asked.year.is_none_or(|year| matches!(asked.event, Event::Latest) && year >= sessions::year_of(call::now()))
-        {
+        if asked.year.is_none_or(|year| matches!(asked.event, Event::Latest) && year >= year_of(call::now())) {
             return match args.held(self.openf1).await {
                 Ok(found) => self.of_session(found).await,
                 Err(Error::Caller(problem)) if asked.year.is_none() => {
@@ -71,7 +72,7 @@ impl Loader<'_> {
     }
 
     async fn by_name(&mut self, asked: &Asked, kind: Kind) -> Result<Classification> {
-        let (year, round) = load::find(self.jolpica, asked, kind, &mut self.notes).await?;
+        let (year, round) = load::find(self.history, asked, kind, &mut self.notes).await?;
         self.by_round(year, round, kind).await
     }
 
@@ -85,21 +86,21 @@ impl Loader<'_> {
             absent: Vec::new(),
             deleted: Vec::new(),
         };
-        let Some(race) = load::fetch(self.jolpica, year, round, kind).await? else {
+        let Some(race) = self.history.round(year, round, kind).await? else {
             if kind == Kind::Qualifying
                 && year < FIRST_FULL_QUALIFYING_YEAR
-                && let Some(race) = load::fetch(self.jolpica, year, round, Kind::Race).await?
+                && let Some(race) = self.history.round(year, round, Kind::Race).await?
             {
                 self.notes.push("Jolpica has no qualifying times for this race, so this is the starting grid.".into());
                 return Ok(of(&race, entries::grid_entries(&race.results)));
             }
-            return Err(load::why_empty(self.jolpica, year, round, kind).await);
+            return Err(load::why_empty(self.history, year, round, kind).await);
         };
         if kind.is_race() {
             let finishes = if kind == Kind::Sprint { &race.sprint_results } else { &race.results };
             return Ok(of(&race, finishes.iter().map(entries::race_entry).collect()));
         }
-        let followed = load::fetch(self.jolpica, year, round, Kind::Race).await.ok().flatten();
+        let followed = self.history.round(year, round, Kind::Race).await.ok().flatten();
         let finishes = followed.map(|race| race.results).unwrap_or_default();
         let listed = &race.qualifying_results;
         let absent = finishes.iter().filter(|finish| listed.iter().all(|row| row.driver.id != finish.driver.id));
@@ -115,8 +116,8 @@ impl Loader<'_> {
         let same_weekend = |race: &&Race| {
             race.start.earliest().duration_since(found.session.start).abs() < SignedDuration::from_hours(84)
         };
-        let round = self.jolpica.calendar(year).await?.iter().find(same_weekend).map(|race| race.round);
-        let unlisted = || Error::service(jolpica::NAME, format!("does not list the {}.", found.meeting.title()));
+        let round = self.history.calendar(year).await?.iter().find(same_weekend).map(|race| race.round);
+        let unlisted = || Error::service(history::SOURCE, format!("does not list the {}.", found.meeting.title()));
         self.by_round(year, round.ok_or_else(unlisted)?, kind).await
     }
 

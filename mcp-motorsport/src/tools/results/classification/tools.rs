@@ -28,7 +28,7 @@ impl ResultTools {
     #[tool]
     async fn get_results(&self, Parameters(args): Parameters<GetResults>) -> Result<Json<Results>> {
         let asked = args.session.asked()?;
-        let mut loader = Loader { openf1: &self.openf1, jolpica: &self.jolpica, notes: Vec::new() };
+        let mut loader = Loader { openf1: &self.openf1, history: &self.history, notes: Vec::new() };
         let result = loader.classification(&args.session, &asked).await?;
         let drivers = args.driver.map(|name| entries_of(&result.entries, &name, &result.title(), &mut loader.notes));
         let drivers = drivers.transpose().map_err(|error| match (error, result.absence()) {

@@ -78,9 +78,10 @@ fn describe(weekend: &Weekend, now: Timestamp, at: impl Fn(&Slot) -> String) -> 
     let times = first
         .into_iter()
         .chain(weekend.slot(Kind::Race))
-        .map(|slot| format!("; {} {} {}", slot.kind, if slot.is_ahead(now) { "is on" } else { "was on" }, at(slot)));
-    let times = times.collect::<Vec<_>>().concat().replacen(';', ":", 1);
-    format!("{} {} ({round}{}){times}", weekend.year, weekend.name, weekend.circuit)
+        .map(|slot| format!("{} {} {}", slot.kind, if slot.is_ahead(now) { "is on" } else { "was on" }, at(slot)));
+    let times = times.collect::<Vec<_>>().join("; ");
+    let colon = if times.is_empty() { "" } else { ": " };
+    format!("{} {} ({round}{}){colon}{times}", weekend.year, weekend.name, weekend.circuit)
 }
 
 fn overview(season: &Season, next: Option<&Weekend>, now: Timestamp, at: impl Fn(&Slot) -> String) -> String {

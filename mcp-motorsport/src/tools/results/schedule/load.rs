@@ -4,16 +4,18 @@ use futures_util::future::join;
 use mcp_common::{Error, Result, call};
 
 use super::season::{Season, Weekend};
-use crate::analysis::sessions::{self, Event, FIRST_TIMED_YEAR};
-use crate::sources::jolpica::{self, Jolpica, Race};
+use crate::analysis::sessions::{self, FIRST_TIMED_YEAR};
+use crate::model::grand_prix::{self, Event};
+use crate::model::race::{Race, year_of};
+use crate::sources::history::History;
 use crate::sources::openf1::OpenF1;
 
-pub(super) async fn load(openf1: &OpenF1, jolpica: &Jolpica, year: Option<u16>, event: &Event) -> Result<Season> {
+pub(super) async fn load(openf1: &OpenF1, history: &History, year: Option<u16>, event: &Event) -> Result<Season> {
     let now = call::now();
-    let this_year = sessions::year_of(now);
+    let this_year = year_of(now);
     let year = year.unwrap_or(this_year);
     let timed = async { if year < FIRST_TIMED_YEAR { None } else { sessions::calendar(openf1).await.ok() } };
-    let (races, timed) = join(jolpica.calendar(year), timed).await;
+    let (races, timed) = join(history.calendar(year), timed).await;
     let meetings = timed.iter().flat_map(|calendar| calendar.meetings()).filter(|meeting| meeting.year == year);
     let cancelled = meetings.clone().filter(|meeting| meeting.cancelled).map(Weekend::from).collect();
     let mut season = Season { year, cancelled, ..Season::default() };
@@ -39,7 +41,7 @@ pub(super) async fn load(openf1: &OpenF1, jolpica: &Jolpica, year: Option<u16>, 
             let missing = || Error::caller(format!("`grand_prix`: {year} has rounds 1 to {}.", season.rounds.len()));
             Some(season.rounds.iter().find(|each| each.round == Some(*round)).ok_or_else(missing)?.clone())
         }
-        Event::Named(name) => Some(match jolpica::race_named(listed, name, &mut season.notes) {
+        Event::Named(name) => Some(match grand_prix::race_named(listed, name, &mut season.notes) {
             Ok(race) => weekend(race),
             Err(error) => match in_openf1(&mut season.notes) {
                 Some(Ok(meeting)) if meeting.cancelled => {
@@ -62,7 +64,7 @@ pub(super) async fn load(openf1: &OpenF1, jolpica: &Jolpica, year: Option<u16>, 
         season.notes.push(format!("Cancelled events are on record only from {FIRST_TIMED_YEAR}."));
     }
     if year == this_year && season.rounds.iter().all(|weekend| weekend.next_slot(now).is_none()) {
-        match jolpica.calendar(year + 1).await.as_deref() {
+        match history.calendar(year + 1).await.as_deref() {
             Ok([first, ..]) => season.following = Some(first.into()),
             Ok([]) => season.notes.push(format!("Jolpica has no calendar for {} yet.", year + 1)),
             Err(_) => season.notes.push(format!("The calendar for {} could not be fetched.", year + 1)),

@@ -5,8 +5,8 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 use crate::analysis::sessions::Meeting;
+use crate::model::race::Race;
 use crate::model::session_kind::Kind;
-use crate::sources::jolpica::Race;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Slot {
@@ -64,7 +64,7 @@ impl From<&Race> for Weekend {
     fn from(race: &Race) -> Self {
         let kinds =
             (1..=3).map(Kind::Practice).chain([Kind::SprintQualifying, Kind::Sprint, Kind::Qualifying, Kind::Race]);
-        let slot = |kind| race.start_of(kind).map(|start| Slot { kind, date: start.date, start: start.instant() });
+        let slot = |kind| race.start_of(kind).map(|start| Slot { kind, date: start.date, start: start.instant });
         let mut slots: Vec<_> = kinds.filter_map(slot).collect();
         slots.sort_by_key(|slot| (slot.date, slot.start));
         Self {
@@ -72,7 +72,7 @@ impl From<&Race> for Weekend {
             round: Some(race.round),
             name: race.name.clone(),
             circuit: race.circuit.name.clone(),
-            country: race.circuit.location.country.clone().unwrap_or_default(),
+            country: race.circuit.country.clone().unwrap_or_default(),
             slots,
         }
     }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::answer::{Schedule, answer};
 use super::load::load;
 use super::time_zone::time_zone;
-use crate::analysis::sessions;
+use crate::model::grand_prix;
 use crate::tools::results::ResultTools;
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,8 +31,8 @@ impl ResultTools {
     async fn get_schedule(&self, Parameters(args): Parameters<GetSchedule>) -> Result<Json<Schedule>> {
         let zone = time_zone(args.timezone.as_deref())?;
         let named = args.grand_prix.as_deref().filter(|name| !name.trim().eq_ignore_ascii_case("next"));
-        let (year, event) = sessions::read_event(named, args.year)?;
-        let season = load(&self.openf1, &self.jolpica, year, &event).await?;
+        let (year, event) = grand_prix::read_event(named, args.year)?;
+        let season = load(&self.openf1, &self.history, year, &event).await?;
         Ok(answer(&season, &zone, call::now()))
     }
 }
