@@ -8,7 +8,6 @@ use mcp_common::{Error, Result, call};
 
 use super::calendar::Calendar;
 use super::{Field, Resolved};
-use crate::analysis::derived::{Derived, input};
 use crate::model::session_kind::Kind;
 use crate::sources::openf1::{GridRow, OpenF1, PositionRow, Scope};
 
@@ -46,10 +45,9 @@ pub(crate) async fn grid(openf1: &OpenF1, found: &Resolved) -> Result<Arc<Vec<Gr
     Ok(Arc::new(opening.map(slot).collect()))
 }
 
-pub(crate) async fn calendar(openf1: &OpenF1) -> Result<Arc<Calendar>> {
-    static LAST: Derived<Calendar> = Derived::new();
+pub(crate) async fn calendar(openf1: &OpenF1) -> Result<Calendar> {
     let (meetings, sessions) = try_join(openf1.calendar(), openf1.calendar()).await?;
-    Ok(LAST.get(vec![input(&meetings), input(&sessions)], || Calendar::new(&meetings, &sessions)))
+    Ok(Calendar::new(&meetings, &sessions))
 }
 
 impl Resolved {

@@ -7,23 +7,18 @@ use mcp_common::{Error, Result, text};
 
 use super::tables::Tables;
 use super::{Timing, build};
-use crate::analysis::derived::{Derived, Input, input};
 use crate::analysis::sessions::Resolved;
 use crate::sources::openf1::{self, ControlRow, LapRow, OpenF1, PitRow, ResultRow, StintRow};
 
 /// Succeeds without laps where the result of qualifying or practice still gives the times that count.
-pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Arc<Timing>> {
-    static LAST: Derived<Timing> = Derived::new();
+pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Timing> {
     let (scope, kind) = (found.scope(), found.session.kind);
     // Outside a race the pit table only repeats the laps' own out-lap marks.
     let pits = async { if kind.is_race() { openf1.table(scope).await } else { Ok(Arc::default()) } };
     let (laps, results, control, stints, pits) =
         join5(openf1.table(scope), openf1.table(scope), openf1.table(scope), openf1.table(scope), pits).await;
 
-    let tables = tables(&laps, &stints, &pits, &results, &control);
-    let inputs = [filled(&laps), filled(&stints), filled(&pits), filled(&results), filled(&control)];
-    // The tables are one session's, so they also settle its kind.
-    let timing = LAST.get(inputs.into_iter().flatten().collect(), || build::timing(kind, tables));
+    let timing = build::timing(kind, tables(&laps, &stints, &pits, &results, &control));
     if !timing.has_laps() {
         if !timing.has_official_times() {
             return Err(laps.map_or_else(|error| found.failed(error), |_| openf1::has_no("laps", &found.title())));
@@ -48,11 +43,6 @@ pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Arc<
 }
 
 type Fetched<R> = Result<Arc<Vec<R>>>;
-
-/// An empty table adds no more to the model than one that could not be fetched.
-fn filled<R: Send + Sync + 'static>(table: &Fetched<R>) -> Option<Input> {
-    table.as_ref().ok().filter(|rows| !rows.is_empty()).map(input)
-}
 
 pub(crate) fn tables<'a>(
     laps: &'a Fetched<LapRow>,

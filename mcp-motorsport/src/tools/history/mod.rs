@@ -1,13 +1,13 @@
 //! The `history` toolset: championships, careers and records since 1950.
 
 mod career;
+mod prompt;
 mod records;
 mod standings;
 
 use mcp_common::Toolset;
 
 use crate::sources::history::History;
-use crate::tools::sessions::prompts;
 
 const NAME: &str = "history";
 
@@ -16,7 +16,7 @@ struct HistoryTools {
 }
 
 pub(super) fn toolset(history: History) -> Toolset {
-    let battle = prompts::teammate_battle(&history);
+    let battle = prompt::teammate_battle(&history);
     Toolset::new(
         NAME,
         HistoryTools { history },

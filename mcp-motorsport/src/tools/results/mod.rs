@@ -1,6 +1,7 @@
 //! The `results` toolset: a season's calendar, and any session's classification.
 
 mod classification;
+mod prompt;
 mod schedule;
 
 use std::time::Duration;
@@ -10,7 +11,7 @@ use serde_json::json;
 
 use crate::sources::history::{self, History};
 use crate::sources::openf1::OpenF1;
-use crate::tools::sessions::{completion, prompts};
+use crate::tools::sessions::completion;
 
 const NAME: &str = "results";
 
@@ -22,7 +23,7 @@ struct ResultTools {
 pub(super) fn toolset(openf1: OpenF1, history: History) -> Toolset {
     let tools = ResultTools { openf1, history: history.clone() };
     Toolset::new(NAME, tools, ResultTools::schedule() + ResultTools::classification())
-        .with_prompt(prompts::race_debrief(&history))
+        .with_prompt(prompt::race_debrief(&history))
         .with_resource(race_result(&history))
         .with_check(history::SOURCE, history, History::check)
 }

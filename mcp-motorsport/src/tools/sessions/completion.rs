@@ -26,7 +26,7 @@ pub(crate) fn years() -> Completer {
 }
 
 /// By name, the latest first.
-pub(super) fn grands_prix(history: &History) -> Completer {
+pub(crate) fn grands_prix(history: &History) -> Completer {
     Completer::new(history.clone(), |history, _, filled| async move {
         let races = races_held(&history, &filled).await?;
         Ok(races.iter().rev().map(|race| known_by(race, Suggestion::new(&race.name))).collect::<Vec<_>>())
@@ -42,7 +42,7 @@ pub(crate) fn rounds(history: &History) -> Completer {
 }
 
 /// In the order of the championship.
-pub(super) fn drivers(history: &History) -> Completer {
+pub(crate) fn drivers(history: &History) -> Completer {
     Completer::new(history.clone(), |history, _, filled| async move {
         for year in seasons(&filled)? {
             if let Some(season) = championship::season(&history, year, Kind::Drivers, None).await? {

@@ -1,7 +1,6 @@
 //! Every car's strategy in one session, as plain values.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::pace::{self, Conditions, Fuel};
 use super::places::{self, Around};
@@ -20,7 +19,7 @@ pub(super) struct Analysis {
     /// By car and in-lap.
     pub places: BTreeMap<(u32, u32), Around>,
     pub conditions: Conditions,
-    pub timing: Arc<Timing>,
+    pub timing: Timing,
     /// `None` where nobody runs long enough for pace to mean anything.
     pub fuel: Option<Fuel>,
 }
@@ -36,21 +35,20 @@ pub(super) struct Compound<'a> {
 }
 
 impl Analysis {
-    pub(super) fn new(kind: Kind, year: u16, shared: Arc<Timing>) -> Self {
-        let timing = &*shared;
-        let mut plans = plan::plans(timing);
+    pub(super) fn new(kind: Kind, year: u16, timing: Timing) -> Self {
+        let mut plans = plan::plans(&timing);
         let distance = plans.iter().flat_map(|plan| &plan.runs).map(|run| *run.stint.laps.end()).max();
         let fuel = Fuel::assumed(kind, year, distance.unwrap_or_default());
-        let conditions = fuel.filter(|_| kind.is_race()).map(|fuel| Conditions::new(timing, fuel)).unwrap_or_default();
+        let conditions = fuel.filter(|_| kind.is_race()).map(|fuel| Conditions::new(&timing, fuel)).unwrap_or_default();
         for plan in &mut plans {
             for run in &mut plan.runs {
                 run.pace = pace::of_stint(timing.car(plan.car), &run.stint, fuel, &conditions);
             }
         }
-        let order = if kind.is_race() { Order::new(timing) } else { Order::default() };
-        let undercuts = undercuts::find(&plans, &order, timing, &conditions);
-        let places = places::around_stops(&plans, &order, timing);
-        Self { plans, undercuts, places, conditions, timing: shared, fuel }
+        let order = if kind.is_race() { Order::new(&timing) } else { Order::default() };
+        let undercuts = undercuts::find(&plans, &order, &timing, &conditions);
+        let places = places::around_stops(&plans, &order, &timing);
+        Self { plans, undercuts, places, conditions, timing, fuel }
     }
 
     pub(super) fn stops(&self) -> impl Iterator<Item = (u32, &Visit)> {

@@ -32,7 +32,7 @@ pub(super) async fn analysis(openf1: &OpenF1, found: &mut Resolved) -> Result<An
             found.notes.push(format!("{cause}, so there is no pace, degradation or undercut."));
             found.notes.extend(shortfall(&control, "race control messages", "safety cars are unknown"));
             found.notes.extend(shortfall(&pits, "pit stops", "stops have no times").filter(|_| pits.is_err()));
-            Arc::new(timing)
+            timing
         }
     };
     if !(timing.has_stints() || kind.is_race()) {

@@ -1,16 +1,35 @@
-//! The lap model from three of its five tables, for a question that the other two cannot change.
+//! Fetches the lap model, and the car data of a chosen lap.
 
 use futures_util::future::join3;
-use mcp_common::Result;
+use mcp_common::{Error, Result};
 
+use super::analysis::Run;
+use super::choice::Chosen;
+use super::trace::Trace;
 use crate::analysis::sessions::Resolved;
-use crate::analysis::timing::load::{rows, shortfall};
+use crate::analysis::timing::load::{self, rows, shortfall};
 use crate::analysis::timing::{Car, Tables, Timing, build};
-use crate::sources::openf1::OpenF1;
+use crate::sources::openf1::{self, OpenF1};
 
-/// Outside a race, the lap that the result gives as each car's best. No message of race control can unseat that.
+/// Each lap's car data takes a request, so pit stops and race control are not fetched where they cannot change the laps.
+pub(super) async fn timing(
+    openf1: &OpenF1,
+    found: &mut Resolved,
+    cars: &[u32],
+    only_best_laps: bool,
+) -> Result<Timing> {
+    if only_best_laps
+        && !found.session.kind.is_race()
+        && let Some(timing) = official_laps(openf1, found, cars).await?
+    {
+        return Ok(timing);
+    }
+    load::timing(openf1, found).await
+}
+
+/// The lap model without race control's messages, which cannot change the best lap that the result gives a car.
 /// `None` unless the result singles out such a lap for all of `cars`.
-pub(super) async fn official_laps(openf1: &OpenF1, found: &mut Resolved, cars: &[u32]) -> Result<Option<Timing>> {
+async fn official_laps(openf1: &OpenF1, found: &mut Resolved, cars: &[u32]) -> Result<Option<Timing>> {
     let scope = found.scope();
     let (laps, results, stints) = join3(openf1.table(scope), openf1.table(scope), openf1.table(scope)).await;
     let laps = laps.map_err(|error| found.failed(error))?;
@@ -25,4 +44,20 @@ pub(super) async fn official_laps(openf1: &OpenF1, found: &mut Resolved, cars: &
     }
     found.notes.extend(shortfall(&stints, "stints", "tyres are unknown"));
     Ok(Some(timing))
+}
+
+pub(super) async fn run<'a>(openf1: &OpenF1, found: &Resolved, chosen: Chosen<'a>) -> Result<Run<'a>> {
+    let samples = openf1.car_data(found.scope(), chosen.driver.number, chosen.start, chosen.time).await;
+    let samples = samples.map_err(|error| found.failed(error))?;
+    if samples.is_empty() {
+        return Err(openf1::has_no(&format!("car data of {}", chosen.label()), &found.title()));
+    }
+    let trace = Trace::new(samples, chosen.time.seconds()).ok_or_else(|| {
+        let problem = format!(
+            "has car data that is missing or frozen for over a quarter of {}. Ask for another lap.",
+            chosen.label()
+        );
+        found.failed(Error::service(openf1::NAME, problem))
+    })?;
+    Ok(Run::new(chosen, trace))
 }

@@ -7,14 +7,10 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::analysis::Run;
 use super::answer::{self, Telemetry};
-use super::choice::{Chosen, choose};
-use super::trace::Trace;
+use super::choice::choose;
 use super::{TelemetryTools, chart, load};
-use crate::analysis::sessions::{self, Resolved};
-use crate::analysis::timing::{self, Timing};
-use crate::sources::openf1;
+use crate::analysis::sessions::{self};
 use crate::tools::sessions::{ChartArg, SessionArgs};
 
 #[derive(Deserialize, JsonSchema)]
@@ -53,15 +49,8 @@ impl TelemetryTools {
             None => args.other_lap.map(|_| driver.clone()),
         };
         let cars: Vec<_> = [&driver].into_iter().chain(&other).map(|driver| driver.number).collect();
-        let lean = self.lean_timing(&mut found, &cars, args.lap.or(args.other_lap).is_none()).await?;
-        let whole;
-        let timing: &Timing = if let Some(lean) = &lean {
-            lean
-        } else {
-            whole = timing::load::timing(&self.openf1, &mut found).await?;
-            &whole
-        };
-
+        let only_best_laps = args.lap.or(args.other_lap).is_none();
+        let timing = load::timing(&self.openf1, &mut found, &cars, only_best_laps).await?;
         let chosen = choose(&mut found, &driver, timing.car(driver.number), args.lap)?;
         // Outside a race, two cars' laps of one number have nothing in common.
         let other_lap = args.other_lap.or(args.lap.filter(|_| found.session.kind.is_race()));
@@ -73,37 +62,10 @@ impl TelemetryTools {
                 chosen.label()
             )));
         }
-        let rival = OptionFuture::from(rival.map(|rival| self.run(&found, rival)));
-        let (run, rival) = join(self.run(&found, chosen), rival).await;
+        let rival = OptionFuture::from(rival.map(|rival| load::run(&self.openf1, &found, rival)));
+        let (run, rival) = join(load::run(&self.openf1, &found, chosen), rival).await;
         let (run, rival) = (run?, rival.transpose()?);
         let chart = args.chart.is_wanted().then(|| chart::traces(&found, &run, rival.as_ref()));
         Ok(answer::answer(&found, &run, rival.as_ref(), args.trace.unwrap_or_default()).with_chart(chart).await)
-    }
-}
-
-impl TelemetryTools {
-    /// Each lap's car data takes a request, so a table is saved where it cannot change which laps they are.
-    async fn lean_timing(&self, found: &mut Resolved, cars: &[u32], only_best_laps: bool) -> Result<Option<Timing>> {
-        if only_best_laps && !found.session.kind.is_race() {
-            load::official_laps(&self.openf1, found, cars).await
-        } else {
-            Ok(None)
-        }
-    }
-
-    async fn run<'a>(&self, found: &Resolved, chosen: Chosen<'a>) -> Result<Run<'a>> {
-        let samples = self.openf1.car_data(found.scope(), chosen.driver.number, chosen.start, chosen.time).await;
-        let samples = samples.map_err(|error| found.failed(error))?;
-        if samples.is_empty() {
-            return Err(openf1::has_no(&format!("car data of {}", chosen.label()), &found.title()));
-        }
-        let trace = Trace::new(samples, chosen.time.seconds()).ok_or_else(|| {
-            let problem = format!(
-                "has car data that is missing or frozen for over a quarter of {}. Ask for another lap.",
-                chosen.label()
-            );
-            found.failed(Error::service(openf1::NAME, problem))
-        })?;
-        Ok(Run::new(chosen, trace))
     }
 }

@@ -1,50 +1,19 @@
 //! `get_lap_times` before OpenF1 began: Jolpica's race laps, which have no sectors or tyres.
 
-use futures_util::future::join;
-use mcp_common::{Answer, Error, Result, text};
+use mcp_common::{Answer, text};
 
 use super::answer::{BestRow, LapTimeRow, LapTimes};
 use super::chart::historical_lap_times;
-use crate::analysis::classification;
-use crate::analysis::sessions::{Asked, FIRST_TIMED_YEAR};
+use super::load::HistoricalLaps;
+use crate::analysis::sessions::FIRST_TIMED_YEAR;
 use crate::model::millis::Millis;
-use crate::model::session_kind::Kind;
-use crate::sources::history::{self, History};
 use crate::tools::sessions::{ChartArg, Entrant};
 
-const FIRST_LAPS_YEAR: u16 = 1996;
 /// A lap this many times the driver's best includes a stoppage.
 const STOPPED_FACTOR: i64 = 3;
 
-pub(super) async fn lap_times(
-    history: &History,
-    asked: &Asked,
-    driver: &str,
-    chart: &ChartArg,
-) -> Result<Answer<LapTimes>> {
-    if asked.kind != Some(Kind::Race) || asked.year < Some(FIRST_LAPS_YEAR) {
-        return Err(Error::caller(format!(
-            "Lap times are on record for races from {FIRST_LAPS_YEAR}, and for other sessions from {FIRST_TIMED_YEAR}. \
-             get_results has races from 1950, and qualifying times."
-        )));
-    }
-    let mut notes = Vec::new();
-    let race = classification::load::race(history, asked, &mut notes).await?;
-    let title = race.title();
-    let entries: Vec<_> = race.results.iter().map(classification::race_entry).collect();
-    let found = classification::entries_of(&entries, driver, &title, &mut notes)?;
-    let [entry] = found[..] else {
-        let names = text::list(found.iter().map(|entry| &entry.name));
-        return Err(Error::caller(format!("{driver:?} fits {names}. Name one.")));
-    };
-    let finish = race.results.iter().find(|finish| finish.driver.full_name() == entry.name);
-    let id = finish.map(|finish| finish.driver.id.as_str()).unwrap_or_default();
-
-    let (laps, stops) = join(history.laps(&race, id), history.in_laps(&race, id)).await;
-    let (laps, stops) = (laps?, stops.ok().flatten());
-    if laps.is_empty() && entry.laps != Some(0) {
-        return Err(Error::service(history::SOURCE, format!("has no lap times for {} in the {title}.", entry.name)));
-    }
+pub(super) async fn answer(loaded: HistoricalLaps, chart: &ChartArg) -> Answer<LapTimes> {
+    let HistoricalLaps { title, entry, laps, in_laps: stops, notes } = loaded;
     let in_laps = stops.as_deref().unwrap_or_default();
 
     // The result's best lap is official, and the lap list has known errors.
@@ -70,7 +39,7 @@ pub(super) async fn lap_times(
     };
     let missing = entry.laps.map(|done| (done as usize).saturating_sub(laps.len())).filter(|missing| *missing > 0);
     let chart = chart.is_wanted().then(|| historical_lap_times(&title, &entry.surname, &data, in_laps));
-    Ok(Answer::new(summary(&entry.surname, &title, best, laps.len(), in_laps), data)
+    Answer::new(summary(&entry.surname, &title, best, laps.len(), in_laps), data)
         .notes(notes)
         .notes(missing.map(|missing| format!("Jolpica lacks {} of those completed.", text::count(missing, "lap"))))
         .notes(
@@ -78,7 +47,7 @@ pub(super) async fn lap_times(
         )
         .note("Laps behind a safety car are not marked.")
         .with_chart(chart)
-        .await)
+        .await
 }
 
 fn marks(lap: u32, time_and_best: Option<(Millis, Millis)>, in_laps: &[u32]) -> Option<String> {

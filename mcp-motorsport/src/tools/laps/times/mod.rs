@@ -3,4 +3,5 @@
 mod answer;
 mod chart;
 mod historical;
+mod load;
 mod tools;

@@ -7,9 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{self, LapTimes};
-use super::{chart, historical};
-use crate::analysis::sessions;
-use crate::analysis::timing::load;
+use super::{chart, historical, load};
+use crate::analysis::{sessions, timing};
 use crate::tools::laps::LapTools;
 use crate::tools::sessions::{ChartArg, SessionArgs};
 
@@ -34,13 +33,14 @@ impl LapTools {
     async fn get_lap_times(&self, Parameters(args): Parameters<GetLapTimes>) -> Result<Json<LapTimes>> {
         let asked = args.session.asked()?;
         if asked.is_before_timing() {
-            let answer = historical::lap_times(&self.history, &asked, &args.driver, &args.chart).await?;
+            let laps = load::historical_laps(&self.history, &asked, &args.driver).await?;
+            let answer = historical::answer(laps, &args.chart).await;
             return answer.paged_whole(&args.paging, |data| &mut data.laps);
         }
         let mut found = args.session.held(&self.openf1).await?;
         let field = sessions::field(&self.openf1, &mut found).await?;
         let driver = field.find(&args.driver, &found.title(), &mut found.notes)?;
-        let timing = load::timing(&self.openf1, &mut found).await?;
+        let timing = timing::load::timing(&self.openf1, &mut found).await?;
         let chart = args.chart.is_wanted().then(|| chart::lap_times(&found, &timing, &driver));
         answer::answer(&found, &timing, &driver)
             .with_chart(chart)
