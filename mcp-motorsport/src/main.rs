@@ -51,4 +51,10 @@ mod tests {
     fn the_examples_are_true() {
         mcp_common::testing::check_examples(&super::SERVER, env!("CARGO_MANIFEST_DIR"));
     }
+
+    #[test]
+    fn imports_point_down_the_layers() {
+        let layers = ["model", "sources", "analysis", "tools"];
+        mcp_common::testing::check_layout(&super::SERVER, env!("CARGO_MANIFEST_DIR"), &layers);
+    }
 }

@@ -10,6 +10,7 @@ mod live_cases;
 mod promise;
 mod protocol;
 mod ranking;
+mod released;
 mod results;
 mod sessions;
 mod stops;

@@ -56,11 +56,8 @@ impl Resolved {
     }
 
     /// Adds which session a failed fetch was for, since the caller may not have named it.
-    pub(crate) fn failed(&self, mut error: Error) -> Error {
-        if let Error::Service { problem, .. } = &mut error {
-            *problem = format!("{problem} The session asked for was the {}.", self.title());
-        }
-        error
+    pub(crate) fn failed(&self, error: Error) -> Error {
+        error.with_context(format!("The session asked for was the {}.", self.title()))
     }
 }
 

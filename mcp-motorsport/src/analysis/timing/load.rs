@@ -67,9 +67,9 @@ pub(crate) fn shortfall<R>(table: &Fetched<R>, what: &str, consequence: &str) ->
     }
 }
 
-/// The first sentence says what happened; the rest is advice for a call that failed outright.
+/// What went wrong, as a clause: without the advice, which is for a call that failed outright.
 pub(crate) fn cause(error: &Error) -> String {
-    let message = error.to_string();
-    let first = message.split(". ").next().unwrap_or_default();
-    text::truncate(first.trim_end_matches('.'), 120).into_owned()
+    let problem =
+        error.service_failure().map_or_else(|| error.to_string(), |it| format!("{} {}", it.service, it.problem));
+    text::truncate(problem.trim_end_matches('.'), 120).into_owned()
 }

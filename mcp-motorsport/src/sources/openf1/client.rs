@@ -8,7 +8,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use mcp_common::{Check, Error, Reply, Request, Result, Service, Setup, Upstream, call, text};
+use mcp_common::{
+    Check, Error, FailureCause, Reply, Request, Result, Service, ServiceFailure, Setup, Upstream, call, text,
+};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -69,7 +71,9 @@ impl OpenF1 {
     pub(crate) async fn calendar<R: Row>(&self) -> Result<Arc<Vec<R>>> {
         let request = request::<R>().cache_for(CALENDAR_LIFETIME);
         let listed = |reply: &Reply| match parse(reply)? {
-            rows if rows.is_empty() => Err(reply.error(format!("lists no {}. Try again later.", R::ENDPOINT))),
+            rows if rows.is_empty() => {
+                Err(reply.failure(format!("lists no {}.", R::ENDPOINT)).with_advice("Try again later.").into())
+            }
             rows => Ok(rows),
         };
         self.0.fetch(request, listed).await
@@ -123,19 +127,21 @@ struct Refusal {
 
 fn parse<R: Row>(reply: &Reply) -> Result<Vec<R>> {
     let says = |words| reply.json::<Refusal>().is_ok_and(|refusal| refusal.detail.to_lowercase().contains(words));
-    match reply.status() {
-        404 if says("no results") => Ok(Vec::new()),
-        404 => Err(reply.error("answered HTTP 404. Check `url` in [openf1].")),
-        401 if says("session in progress") => Err(reply.error(
-            "is closed to free users while a live F1 session is in progress, past sessions included. It reopens about \
-             30 minutes after the session ends; until then only what is already cached can be answered. \
+    let (problem, advice) = match reply.status() {
+        404 if says("no results") => return Ok(Vec::new()),
+        404 => ("answered HTTP 404.", "Check `url` in [openf1]."),
+        401 if says("session in progress") => (
+            "is closed to free users while a live F1 session is in progress, past sessions included.",
+            "It reopens about 30 minutes after the session ends; until then only what is already cached can be answered. \
              Subscribers can set `username` and `password` in [openf1].",
-        )),
-        401 => Err(reply.error(
-            "answered HTTP 401. Check `token` in [openf1]: one lasts an hour, while `username` and `password` renew it.",
-        )),
-        _ => readable_rows(reply),
-    }
+        ),
+        401 => (
+            "answered HTTP 401.",
+            "Check `token` in [openf1]: one lasts an hour, while `username` and `password` renew it.",
+        ),
+        _ => return readable_rows(reply),
+    };
+    Err(reply.failure(problem).with_advice(advice).into())
 }
 
 /// A row that cannot be read, such as one with no car, costs only itself.
@@ -152,10 +158,9 @@ fn readable_rows<R: Row>(reply: &Reply) -> Result<Vec<R>> {
 
 /// The failure for a session that OpenF1 lists but has no `what` for.
 pub(crate) fn has_no(what: &str, session: &str) -> Error {
-    Error::service(
-        NAME,
-        format!("has no {what} for the {session}. It can take hours to publish a session, and a few it never does."),
-    )
+    ServiceFailure::new(NAME, FailureCause::Shape, format!("has no {what} for the {session}."))
+        .with_advice("It can take hours to publish a session, and a few it never does.")
+        .into()
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Fetches the lap model, and the car data of a chosen lap.
 
 use futures_util::future::join3;
-use mcp_common::{Error, Result};
+use mcp_common::{Error, FailureCause, Result, ServiceFailure};
 
 use super::analysis::Run;
 use super::choice::Chosen;
@@ -53,11 +53,9 @@ pub(super) async fn run<'a>(openf1: &OpenF1, found: &Resolved, chosen: Chosen<'a
         return Err(openf1::has_no(&format!("car data of {}", chosen.label()), &found.title()));
     }
     let trace = Trace::new(samples, chosen.time.seconds()).ok_or_else(|| {
-        let problem = format!(
-            "has car data that is missing or frozen for over a quarter of {}. Ask for another lap.",
-            chosen.label()
-        );
-        found.failed(Error::service(openf1::NAME, problem))
+        let problem = format!("has car data that is missing or frozen for over a quarter of {}.", chosen.label());
+        let failure = ServiceFailure::new(openf1::NAME, FailureCause::Shape, problem);
+        found.failed(failure.with_advice("Ask for another lap.").into())
     })?;
     Ok(Run::new(chosen, trace))
 }

@@ -219,10 +219,7 @@ impl Loader<'_> {
 
 const NO_DELETIONS: &str = "Race control's messages could not be had from OpenF1, so deleted laps are not listed.";
 
-/// A fault in the question outranks a failure of a source.
-fn both(first: &Error, mut second: Error) -> Error {
-    if let Error::Service { problem, .. } = &mut second {
-        *problem = format!("{problem} Also, {first}");
-    }
-    second
+/// The failure of both sources. A fault in the question is told alone.
+fn both(first: &Error, second: Error) -> Error {
+    second.with_context(format!("Also, {first}"))
 }
