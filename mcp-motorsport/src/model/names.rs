@@ -51,7 +51,7 @@ pub(crate) enum Fit {
     Words,
     /// Every word starts one: "M Verst".
     Prefixes,
-    /// A slip of the keyboard in a long word.
+    /// One typo in a long word.
     Misspelt,
 }
 
@@ -71,12 +71,12 @@ fn fit(asked: &[String], names: &[&str]) -> Option<Fit> {
     } else if asked.iter().any(|word| word.len() >= 3) && all(|word, known| known.starts_with(word)) {
         Some(Fit::Prefixes)
     } else {
-        all(|word, known| word == known || is_slip(word, known)).then_some(Fit::Misspelt)
+        all(|word, known| word == known || is_typo(word, known)).then_some(Fit::Misspelt)
     }
 }
 
 /// One edit at most, since a match is acted on: two would turn Australia into Austria.
-fn is_slip(word: &str, known: &str) -> bool {
+fn is_typo(word: &str, known: &str) -> bool {
     word.len().max(known.len()) >= SHORTEST_MISSPELT
         && word.len().abs_diff(known.len()) <= 1
         && strsim::osa_distance(word, known) == 1

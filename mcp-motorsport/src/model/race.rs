@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use super::millis::Millis;
 use super::outcome::Outcome;
 use super::places;
-use super::session_kind::Kind;
+use super::session_kind::SessionKind;
 
 pub(crate) fn year_of(now: Timestamp) -> u16 {
     TimeZone::UTC.to_datetime(now).year().unsigned_abs()
@@ -22,22 +22,22 @@ pub(crate) struct Race {
     pub start: Start,
     pub circuit: Circuit,
     /// Only a calendar has them.
-    pub other_sessions: Vec<(Kind, Start)>,
+    pub other_sessions: Vec<(SessionKind, Start)>,
     pub results: Vec<Finish>,
     pub sprint_results: Vec<Finish>,
     pub qualifying_results: Vec<Qualifier>,
 }
 
 impl Race {
-    pub(crate) fn start_of(&self, kind: Kind) -> Option<&Start> {
-        if kind == Kind::Race {
+    pub(crate) fn start_of(&self, kind: SessionKind) -> Option<&Start> {
+        if kind == SessionKind::Race {
             return Some(&self.start);
         }
         self.other_sessions.iter().find(|(each, _)| *each == kind).map(|(_, start)| start)
     }
 
     pub(crate) fn has_sprint(&self) -> bool {
-        self.start_of(Kind::Sprint).is_some()
+        self.start_of(SessionKind::Sprint).is_some()
     }
 
     /// "2023 Singapore Grand Prix".

@@ -5,7 +5,7 @@ use std::fmt;
 use super::names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum SessionKind {
     /// Also a day of testing, which OpenF1 names both ways.
     Practice(u8),
     SprintQualifying,
@@ -14,7 +14,7 @@ pub(crate) enum Kind {
     Race,
 }
 
-impl Kind {
+impl SessionKind {
     /// A race or a sprint.
     pub(crate) fn is_race(self) -> bool {
         matches!(self, Self::Race | Self::Sprint)
@@ -31,7 +31,7 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for SessionKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Practice(number) => write!(f, "practice {number}"),
@@ -45,20 +45,20 @@ impl fmt::Display for Kind {
 
 /// What a session's name asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Wanted {
-    One(Kind),
+pub(crate) enum WantedSession {
+    One(SessionKind),
     /// One phase of qualifying, counted from 0.
-    Phase(Kind, usize),
+    Phase(SessionKind, usize),
     /// "Practice" with no number.
     AnyPractice,
 }
 
-impl Wanted {
+impl WantedSession {
     pub(crate) fn parse(name: &str) -> Option<Self> {
         let mut words = names::words(name);
         if words.is_empty() {
             let name = name.to_lowercase();
-            return (name.contains("gp") || name.contains("prix")).then_some(Self::One(Kind::Race));
+            return (name.contains("gp") || name.contains("prix")).then_some(Self::One(SessionKind::Race));
         }
         words.retain(|word| word != "session");
         let ordinal = words.iter().enumerate().find_map(|(at, word)| Some((at, number_word(word)?)));
@@ -76,13 +76,13 @@ impl Wanted {
             |word: &str| matches!(word, "q" | "qual" | "quali" | "qualy" | "quals" | "qualifying" | "qualification");
         let kind = match stem {
             "fp" | "p" | "practice" | "practise" | "freepractice" | "day" | "testday" => {
-                return Some(number.map_or(Self::AnyPractice, |number| Self::One(Kind::Practice(number))));
+                return Some(number.map_or(Self::AnyPractice, |number| Self::One(SessionKind::Practice(number))));
             }
-            "r" | "race" | "mainrace" => Kind::Race,
-            "s" | "sr" | "sprint" | "sprintrace" => Kind::Sprint,
-            "sq" | "ss" | "shootout" | "sprintshootout" => Kind::SprintQualifying,
-            _ if stem.strip_prefix("sprint").is_some_and(is_qualifying) => Kind::SprintQualifying,
-            _ if is_qualifying(stem) => Kind::Qualifying,
+            "r" | "race" | "mainrace" => SessionKind::Race,
+            "s" | "sr" | "sprint" | "sprintrace" => SessionKind::Sprint,
+            "sq" | "ss" | "shootout" | "sprintshootout" => SessionKind::SprintQualifying,
+            _ if stem.strip_prefix("sprint").is_some_and(is_qualifying) => SessionKind::SprintQualifying,
+            _ if is_qualifying(stem) => SessionKind::Qualifying,
             _ => return None,
         };
         match number {
@@ -92,10 +92,10 @@ impl Wanted {
         }
     }
 
-    pub(crate) fn accepts(self, kind: Kind) -> bool {
+    pub(crate) fn accepts(self, kind: SessionKind) -> bool {
         match self {
             Self::One(wanted) | Self::Phase(wanted, _) => wanted == kind,
-            Self::AnyPractice => matches!(kind, Kind::Practice(_)),
+            Self::AnyPractice => matches!(kind, SessionKind::Practice(_)),
         }
     }
 
@@ -104,7 +104,7 @@ impl Wanted {
     }
 }
 
-impl fmt::Display for Wanted {
+impl fmt::Display for WantedSession {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::One(kind) | Self::Phase(kind, _) => kind.fmt(f),
@@ -128,19 +128,25 @@ mod tests {
 
     #[test]
     fn sessions_are_read_as_people_spell_them() {
-        let spellings: [(Wanted, &[&str]); 8] = [
-            (Wanted::One(Kind::Race), &["Race", "R", "grand prix", "GP", "the race"]),
-            (Wanted::One(Kind::Sprint), &["Sprint", "sprint race"]),
-            (Wanted::One(Kind::Qualifying), &["quali", "QUALIFYING", "Q", "qualifying session"]),
-            (Wanted::One(Kind::SprintQualifying), &["sprint shootout", "sprint_qualifying", "Sprint-Quali", "SQ"]),
-            (Wanted::One(Kind::Practice(2)), &["FP2", "fp 2", "Practice 2", "second free practice", "P2", "Day 2"]),
-            (Wanted::Phase(Kind::Qualifying, 0), &["Q1", "qualifying 1"]),
-            (Wanted::Phase(Kind::SprintQualifying, 2), &["SQ3"]),
-            (Wanted::AnyPractice, &["practice", "FP"]),
+        let spellings: [(WantedSession, &[&str]); 8] = [
+            (WantedSession::One(SessionKind::Race), &["Race", "R", "grand prix", "GP", "the race"]),
+            (WantedSession::One(SessionKind::Sprint), &["Sprint", "sprint race"]),
+            (WantedSession::One(SessionKind::Qualifying), &["quali", "QUALIFYING", "Q", "qualifying session"]),
+            (
+                WantedSession::One(SessionKind::SprintQualifying),
+                &["sprint shootout", "sprint_qualifying", "Sprint-Quali", "SQ"],
+            ),
+            (
+                WantedSession::One(SessionKind::Practice(2)),
+                &["FP2", "fp 2", "Practice 2", "second free practice", "P2", "Day 2"],
+            ),
+            (WantedSession::Phase(SessionKind::Qualifying, 0), &["Q1", "qualifying 1"]),
+            (WantedSession::Phase(SessionKind::SprintQualifying, 2), &["SQ3"]),
+            (WantedSession::AnyPractice, &["practice", "FP"]),
         ];
         for (wanted, names) in spellings {
             for name in names {
-                assert_eq!(Wanted::parse(name), Some(wanted), "{name}");
+                assert_eq!(WantedSession::parse(name), Some(wanted), "{name}");
             }
         }
     }
@@ -148,7 +154,7 @@ mod tests {
     #[test]
     fn other_names_are_not_guessed_at() {
         for name in ["warm-up", "race 2", "Q4", "FP999", "?", "2"] {
-            assert_eq!(Wanted::parse(name), None, "{name}");
+            assert_eq!(WantedSession::parse(name), None, "{name}");
         }
     }
 }

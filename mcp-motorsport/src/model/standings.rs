@@ -8,7 +8,7 @@ use super::race::{Constructor, Driver};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Kind {
+pub(crate) enum Championship {
     #[default]
     #[serde(alias = "driver")]
     Drivers,
@@ -16,7 +16,7 @@ pub(crate) enum Kind {
     Constructors,
 }
 
-impl Kind {
+impl Championship {
     pub(crate) fn first_year(self) -> u16 {
         match self {
             Self::Drivers => 1950,

@@ -1,5 +1,5 @@
-//! Typed questions about the championship since 1950. Jolpica answers them, within an hourly limit that is why
-//! several of them go out of their way to save a request.
+//! Typed questions about the championship since 1950. Jolpica answers them. It has an hourly limit, so
+//! several are asked in the way that takes the fewest requests.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -10,15 +10,15 @@ use mcp_common::{Check, Result, Setup, text};
 use super::jolpica::{self, First, Jolpica, Races};
 use crate::model::competitor::Competitor;
 use crate::model::race::{Circuit, Constructor, Driver, Race, RaceLap};
-use crate::model::session_kind;
-use crate::model::standings::{Kind, Standings};
+use crate::model::session_kind::SessionKind;
+use crate::model::standings::{Championship, Standings};
 
 /// The service that a failure or a gap in the record is put down to.
 pub(crate) const SOURCE: &str = jolpica::NAME;
 
 /// Jolpica has no qualifying results before this.
 const FIRST_QUALIFYING_YEAR: u16 = 1994;
-/// Nor pit stops before this.
+/// Jolpica has no pit stops before this.
 const FIRST_STOPS_YEAR: u16 = 2011;
 /// Up to this many seasons are fetched one by one, which is cheaper than the dozen pages of all time.
 const FEW_SEASONS: usize = 4;
@@ -45,7 +45,7 @@ impl History {
     }
 
     /// The round with its result for `kind`, which must be a race, a sprint or qualifying. `None` if there is no result.
-    pub(crate) async fn round(&self, year: u16, round: u32, kind: session_kind::Kind) -> Result<Option<Race>> {
+    pub(crate) async fn round(&self, year: u16, round: u32, kind: SessionKind) -> Result<Option<Race>> {
         let has_result =
             |race: &Race| race.results.len() + race.sprint_results.len() + race.qualifying_results.len() > 0;
         Ok(self.0.results(year, Some(round), kind).await?.into_iter().find(has_result))
@@ -53,7 +53,7 @@ impl History {
 
     /// Every race of a season that has a result, in order.
     pub(crate) async fn season_results(&self, year: u16) -> Result<Vec<Race>> {
-        Ok(merged(vec![self.0.results(year, None, session_kind::Kind::Race).await?]))
+        Ok(merged(vec![self.0.results(year, None, SessionKind::Race).await?]))
     }
 
     /// The rounds of a season whose qualifying is on record.
@@ -61,11 +61,16 @@ impl History {
         if year < FIRST_QUALIFYING_YEAR {
             return Ok(Vec::new());
         }
-        self.0.results(year, None, session_kind::Kind::Qualifying).await
+        self.0.results(year, None, SessionKind::Qualifying).await
     }
 
     /// The table after `round`, or the season's latest.
-    pub(crate) async fn standings(&self, year: u16, kind: Kind, round: Option<usize>) -> Result<Option<Standings>> {
+    pub(crate) async fn standings(
+        &self,
+        year: u16,
+        kind: Championship,
+        round: Option<usize>,
+    ) -> Result<Option<Standings>> {
         self.0.standings(year, kind, round).await
     }
 
@@ -144,8 +149,8 @@ impl History {
 }
 
 /// Every champion driver has won a race, and up to 2025 every champion constructor won three.
-fn may_be_champion(kind: Kind, year: u16, wins: usize) -> bool {
-    let fewest_wins = if kind == Kind::Constructors && year <= 2025 { 3 } else { 1 };
+fn may_be_champion(kind: Championship, year: u16, wins: usize) -> bool {
+    let fewest_wins = if kind == Championship::Constructors && year <= 2025 { 3 } else { 1 };
     year >= kind.first_year() && wins >= fewest_wins
 }
 

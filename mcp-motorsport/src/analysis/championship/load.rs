@@ -5,12 +5,12 @@ use mcp_common::{Result, call};
 use super::scoring::{self, Weekend};
 use super::title::Score;
 use crate::model::race::{Race, year_of};
-use crate::model::standings::{Kind, Standing};
+use crate::model::standings::{Championship, Standing};
 use crate::sources::history::History;
 
 pub(crate) struct Season {
     pub(crate) year: u16,
-    pub(crate) kind: Kind,
+    pub(crate) kind: Championship,
     pub rows: Vec<Standing>,
     /// Races that the table holds.
     pub(crate) counted: usize,
@@ -26,7 +26,12 @@ pub(crate) fn this_year() -> u16 {
 }
 
 /// The table after `round`, or the latest. `None` if Jolpica has none.
-pub(crate) async fn season(history: &History, year: u16, kind: Kind, round: Option<usize>) -> Result<Option<Season>> {
+pub(crate) async fn season(
+    history: &History,
+    year: u16,
+    kind: Championship,
+    round: Option<usize>,
+) -> Result<Option<Season>> {
     let Some(list) = history.standings(year, kind, round).await? else { return Ok(None) };
     let is_past = year < this_year();
     let is_modelled = year >= scoring::all_results_count_from(kind);

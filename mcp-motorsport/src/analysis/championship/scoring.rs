@@ -1,15 +1,15 @@
 //! The points on offer, in the seasons in which every result counted.
 
-use crate::model::standings::Kind;
+use crate::model::standings::Championship;
 
 /// The last season whose rules are known.
 pub(crate) const KNOWN_UNTIL: u16 = 2026;
 
 /// Before this year only the best results counted, so a new score could push out an old one.
-pub(crate) fn all_results_count_from(kind: Kind) -> u16 {
+pub(crate) fn all_results_count_from(kind: Championship) -> u16 {
     match kind {
-        Kind::Drivers => 1991,
-        Kind::Constructors => 1979,
+        Championship::Drivers => 1991,
+        Championship::Constructors => 1979,
     }
 }
 
@@ -24,7 +24,7 @@ pub(crate) struct Weekend {
 }
 
 impl Weekend {
-    pub(crate) fn new(year: u16, kind: Kind, has_sprint: bool, is_finale: bool) -> Self {
+    pub(crate) fn new(year: u16, kind: Championship, has_sprint: bool, is_finale: bool) -> Self {
         Self {
             race: match year {
                 ..=1990 => &[9, 6, 4, 3, 2, 1],
@@ -39,7 +39,7 @@ impl Weekend {
             },
             fastest_lap: u32::from((2019..=2024).contains(&year)),
             multiplier: if year == 2014 && is_finale { 2 } else { 1 },
-            cars: if kind == Kind::Drivers { 1 } else { 2 },
+            cars: if kind == Championship::Drivers { 1 } else { 2 },
         }
     }
 
@@ -73,7 +73,8 @@ mod tests {
     #[test]
     fn each_season_has_its_own_maximum() {
         let most = |year, sprint, finale| {
-            [Kind::Drivers, Kind::Constructors].map(|kind| Weekend::new(year, kind, sprint, finale).most().to_string())
+            [Championship::Drivers, Championship::Constructors]
+                .map(|kind| Weekend::new(year, kind, sprint, finale).most().to_string())
         };
         assert_eq!(most(1988, false, false)[1], "15");
         assert_eq!(most(1997, false, true), ["10", "16"]);

@@ -76,14 +76,14 @@ pub(crate) fn sure_place(leader: Score, rivals: &[Score], next: &Weekend, rest: 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::standings::Kind;
+    use crate::model::standings::Championship;
 
     fn score(points: f64, wins: usize) -> Score {
         Score { points, wins }
     }
 
     fn weekends(year: u16, sprints: &[bool]) -> Vec<Weekend> {
-        sprints.iter().map(|&sprint| Weekend::new(year, Kind::Drivers, sprint, false)).collect()
+        sprints.iter().map(|&sprint| Weekend::new(year, Championship::Drivers, sprint, false)).collect()
     }
 
     #[test]

@@ -2,27 +2,32 @@
 
 use mcp_common::{Error, Result, call};
 
-use crate::analysis::sessions::Asked;
+use crate::analysis::sessions::SessionQuestion;
 use crate::model::grand_prix::{self, Event};
 use crate::model::race::{Race, year_of};
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 use crate::sources::history::{self, History};
 
 /// The result of the race that was asked for.
-pub(crate) async fn race(history: &History, asked: &Asked, notes: &mut Vec<String>) -> Result<Race> {
-    let (year, round) = find(history, asked, Kind::Race, notes).await?;
-    match history.round(year, round, Kind::Race).await? {
+pub(crate) async fn race(history: &History, asked: &SessionQuestion, notes: &mut Vec<String>) -> Result<Race> {
+    let (year, round) = find(history, asked, SessionKind::Race, notes).await?;
+    match history.round(year, round, SessionKind::Race).await? {
         Some(race) => Ok(race),
-        None => Err(why_empty(history, year, round, Kind::Race).await),
+        None => Err(why_empty(history, year, round, SessionKind::Race).await),
     }
 }
 
 /// The year and round. With both given, it needs no calendar.
-pub(crate) async fn find(history: &History, asked: &Asked, kind: Kind, notes: &mut Vec<String>) -> Result<(u16, u32)> {
+pub(crate) async fn find(
+    history: &History,
+    asked: &SessionQuestion,
+    kind: SessionKind,
+    notes: &mut Vec<String>,
+) -> Result<(u16, u32)> {
     let now = call::now();
     let is_held = |race: &&Race| {
         race.start_of(kind)
-            .or(Some(&race.start).filter(|_| kind != Kind::Sprint))
+            .or(Some(&race.start).filter(|_| kind != SessionKind::Sprint))
             .is_some_and(|start| start.earliest() <= now)
     };
     if let Some(year) = asked.year {
@@ -58,7 +63,7 @@ pub(crate) async fn find(history: &History, asked: &Asked, kind: Kind, notes: &m
     Err(Error::caller(format!("No such {kind} was held this year or last. Give `year`.")))
 }
 
-pub(crate) async fn why_empty(history: &History, year: u16, round: u32, kind: Kind) -> Error {
+pub(crate) async fn why_empty(history: &History, year: u16, round: u32, kind: SessionKind) -> Error {
     let has_none = |what| Error::service(history::SOURCE, format!("has no {kind} result for {what}."));
     let Ok(season) = history.calendar(year).await else { return has_none(format!("round {round} of {year}")) };
     let Some(race) = season.iter().find(|race| race.round == round) else {
@@ -69,7 +74,7 @@ pub(crate) async fn why_empty(history: &History, year: u16, round: u32, kind: Ki
     };
     let title = race.title();
     match race.start_of(kind) {
-        None if kind == Kind::Sprint => {
+        None if kind == SessionKind::Sprint => {
             let sprints = season.iter().filter(|race| race.has_sprint()).map(|race| race.name.as_str());
             let sprints = sprints.collect::<Vec<_>>().join(", ");
             let others = if sprints.is_empty() { format!("{year} has none") } else { format!("These do: {sprints}") };

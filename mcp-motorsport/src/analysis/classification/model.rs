@@ -10,7 +10,7 @@ use crate::model::millis::Millis;
 use crate::model::names::{self, Fit};
 use crate::model::outcome::Outcome;
 use crate::model::race::BestLap;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 
 /// One driver in one car. A driver who changed cars has two, and a shared car has one for each driver.
 #[derive(Clone, Debug, Default)]
@@ -67,7 +67,7 @@ pub(crate) struct Classification {
     pub event: String,
     pub year: u16,
     pub round: Option<u32>,
-    pub kind: Kind,
+    pub kind: SessionKind,
     /// In order, the classified first.
     pub entries: Vec<Entry>,
     /// Those who were entered but have no row.
@@ -78,7 +78,7 @@ pub(crate) struct Classification {
 
 impl Classification {
     pub(crate) fn title(&self) -> String {
-        if self.kind == Kind::Race { self.event.clone() } else { format!("{} {}", self.event, self.kind) }
+        if self.kind == SessionKind::Race { self.event.clone() } else { format!("{} {}", self.event, self.kind) }
     }
 
     pub(crate) fn absence(&self) -> Option<String> {
@@ -106,7 +106,7 @@ impl Classification {
 
     /// The first six rounds of 2005 added two laps together.
     pub(crate) fn is_aggregate(&self) -> bool {
-        self.year == 2005 && self.kind == Kind::Qualifying && self.round.is_some_and(|round| round <= 6)
+        self.year == 2005 && self.kind == SessionKind::Qualifying && self.round.is_some_and(|round| round <= 6)
     }
 
     /// The time that placed a driver in qualifying or practice, with its phase.

@@ -5,7 +5,7 @@ use mcp_common::text;
 
 use crate::model::grand_prix::GrandPrix;
 use crate::model::places;
-use crate::model::session_kind::{Kind, Wanted};
+use crate::model::session_kind::{SessionKind, WantedSession};
 use crate::sources::openf1::{MeetingRow, SessionRow};
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub(crate) struct Meeting {
 #[derive(Clone, Debug)]
 pub(crate) struct Session {
     pub key: u32,
-    pub kind: Kind,
+    pub kind: SessionKind,
     /// OpenF1's own, such as "Sprint Shootout".
     pub name: String,
     pub start: Timestamp,
@@ -82,7 +82,7 @@ fn meeting(row: &MeetingRow, sessions: &[SessionRow]) -> Option<Meeting> {
         sessions.iter().filter(|each| each.meeting_key == row.meeting_key).filter_map(session).collect();
     sessions.sort_by_key(|session| (session.start, session.key));
     sessions.dedup_by_key(|session| session.key);
-    let race_cancelled = sessions.iter().any(|session| session.kind == Kind::Race && session.cancelled);
+    let race_cancelled = sessions.iter().any(|session| session.kind == SessionKind::Race && session.cancelled);
     Some(Meeting {
         key: row.meeting_key,
         year: row.year?,
@@ -101,7 +101,7 @@ fn meeting(row: &MeetingRow, sessions: &[SessionRow]) -> Option<Meeting> {
 /// The kind comes from the name, since `session_type` calls a sprint a race.
 fn session(row: &SessionRow) -> Option<Session> {
     let name = row.session_name.clone()?;
-    let Wanted::One(kind) = Wanted::parse(&name)? else { return None };
+    let WantedSession::One(kind) = WantedSession::parse(&name)? else { return None };
     let start = row.date_start?;
     let end = row.date_end.or_else(|| start.checked_add(SignedDuration::from_hours(2)).ok())?;
     Some(Session { key: row.session_key, kind, name, start, end, cancelled: row.is_cancelled == Some(true) })

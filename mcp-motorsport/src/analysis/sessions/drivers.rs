@@ -1,4 +1,4 @@
-//! Who drove in a session. Numbers and teammates change, so nothing here outlives one.
+//! Who drove in a session. Numbers and teammates change, so each session has its own list.
 
 use mcp_common::chart::Colour;
 use mcp_common::{Error, Result};

@@ -7,8 +7,8 @@ use futures_util::future::try_join;
 use mcp_common::{Error, Result, call};
 
 use super::calendar::Calendar;
-use super::{Field, Resolved};
-use crate::model::session_kind::Kind;
+use super::{Field, ResolvedSession};
+use crate::model::session_kind::SessionKind;
 use crate::sources::openf1::{GridRow, OpenF1, PositionRow, Scope};
 
 /// Each car's place at the start.
@@ -21,11 +21,11 @@ pub(crate) fn slots(rows: &[GridRow]) -> Grid {
 /// The grid that a race or sprint started from, or that a qualifying session set. It may be empty.
 ///
 /// OpenF1 files it under the qualifying session. Without it, each car's first position in the race is its slot.
-pub(crate) async fn grid(openf1: &OpenF1, found: &Resolved) -> Result<Arc<Vec<GridRow>>> {
+pub(crate) async fn grid(openf1: &OpenF1, found: &ResolvedSession) -> Result<Arc<Vec<GridRow>>> {
     let kinds = match found.session.kind {
-        Kind::Race | Kind::Qualifying => [Kind::Qualifying, Kind::Race],
-        Kind::Sprint | Kind::SprintQualifying => [Kind::SprintQualifying, Kind::Sprint],
-        Kind::Practice(_) => return Ok(Arc::default()),
+        SessionKind::Race | SessionKind::Qualifying => [SessionKind::Qualifying, SessionKind::Race],
+        SessionKind::Sprint | SessionKind::SprintQualifying => [SessionKind::SprintQualifying, SessionKind::Sprint],
+        SessionKind::Practice(_) => return Ok(Arc::default()),
     };
     let [qualifying, race] =
         kinds.map(|kind| found.meeting.sessions.iter().find(|session| session.kind == kind && !session.cancelled));
@@ -50,7 +50,7 @@ pub(crate) async fn calendar(openf1: &OpenF1) -> Result<Calendar> {
     Ok(Calendar::new(&meetings, &sessions))
 }
 
-impl Resolved {
+impl ResolvedSession {
     pub(crate) fn scope(&self) -> Scope {
         Scope::session(self.session.key, self.session.end)
     }
@@ -62,7 +62,7 @@ impl Resolved {
 }
 
 /// The session's drivers. Where its own list has holes, the rest of the weekend fills them.
-pub(crate) async fn field(openf1: &OpenF1, found: &mut Resolved) -> Result<Field> {
+pub(crate) async fn field(openf1: &OpenF1, found: &mut ResolvedSession) -> Result<Field> {
     let rows = openf1.table(found.scope()).await.map_err(|error| found.failed(error))?;
     let mut field = Field::new(&rows);
     if field.has_gaps() {

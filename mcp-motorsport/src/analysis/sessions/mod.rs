@@ -10,4 +10,4 @@ pub(crate) use calendar::{Calendar, Meeting};
 pub(crate) use drivers::{Driver, Field, means_teammate, nicknames};
 pub(crate) use load::{Grid, calendar, field, grid, slots};
 
-pub(crate) use resolve::{Asked, FIRST_TIMED_YEAR, Query, Resolved, resolve, unknown_session};
+pub(crate) use resolve::{FIRST_TIMED_YEAR, Query, ResolvedSession, SessionQuestion, resolve, unknown_session};

@@ -6,7 +6,7 @@ use mcp_common::{Error, Result};
 use super::calendar::{Calendar, Meeting, Session};
 use crate::model::grand_prix::{self, Event, read_event};
 use crate::model::names::Fit;
-use crate::model::session_kind::{Kind, Wanted};
+use crate::model::session_kind::{SessionKind, WantedSession};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Query<'a> {
@@ -17,7 +17,7 @@ pub(crate) struct Query<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Resolved {
+pub(crate) struct ResolvedSession {
     pub meeting: Meeting,
     pub session: Session,
     /// The phase of qualifying, when the session was named as "Q1".
@@ -26,7 +26,7 @@ pub(crate) struct Resolved {
     pub notes: Vec<String>,
 }
 
-impl Resolved {
+impl ResolvedSession {
     /// "2023 Singapore Grand Prix qualifying".
     pub(crate) fn title(&self) -> String {
         format!("{} {}", self.meeting.title(), self.session.name.to_lowercase())
@@ -38,9 +38,10 @@ impl Resolved {
     }
 }
 
-pub(crate) fn resolve(calendar: &Calendar, query: Query, now: Timestamp) -> Result<Resolved> {
-    let asked = query.session.map(|name| Wanted::parse(name).ok_or_else(|| unknown_session(name))).transpose()?;
-    let wanted = asked.unwrap_or(Wanted::One(Kind::Race));
+pub(crate) fn resolve(calendar: &Calendar, query: Query, now: Timestamp) -> Result<ResolvedSession> {
+    let asked =
+        query.session.map(|name| WantedSession::parse(name).ok_or_else(|| unknown_session(name))).transpose()?;
+    let wanted = asked.unwrap_or(WantedSession::One(SessionKind::Race));
     let (year, event) = read_event(query.grand_prix, query.year)?;
     let mut notes = Vec::new();
 
@@ -75,7 +76,7 @@ pub(crate) fn resolve(calendar: &Calendar, query: Query, now: Timestamp) -> Resu
     if meeting.cancelled || session.cancelled {
         return Err(Error::caller(format!("{} of the {} was cancelled.", session.name, meeting.title())));
     }
-    Ok(Resolved { meeting: meeting.clone(), session: session.clone(), phase: wanted.phase(), notes })
+    Ok(ResolvedSession { meeting: meeting.clone(), session: session.clone(), phase: wanted.phase(), notes })
 }
 
 pub(crate) fn unknown_session(name: &str) -> Error {
@@ -105,7 +106,7 @@ fn season(calendar: &Calendar, year: u16) -> Result<&[Meeting]> {
 fn latest<'a>(
     calendar: &'a Calendar,
     year: Option<u16>,
-    wanted: Wanted,
+    wanted: WantedSession,
     now: Timestamp,
     notes: &mut Vec<String>,
 ) -> Result<&'a Meeting> {
@@ -123,7 +124,7 @@ fn latest<'a>(
 fn latest_season_with<'a>(
     calendar: &'a Calendar,
     event: &Event,
-    wanted: Wanted,
+    wanted: WantedSession,
     now: Timestamp,
     notes: &mut Vec<String>,
 ) -> Result<&'a [Meeting]> {
@@ -146,7 +147,7 @@ fn latest_season_with<'a>(
     Ok(season)
 }
 
-fn session_of(meeting: &Meeting, wanted: Wanted) -> Result<&Session> {
+fn session_of(meeting: &Meeting, wanted: WantedSession) -> Result<&Session> {
     let title = meeting.title();
     if meeting.cancelled {
         return Err(Error::caller(format!("The {title} was cancelled.")));
@@ -178,16 +179,16 @@ fn session_of(meeting: &Meeting, wanted: Wanted) -> Result<&Session> {
 pub(crate) const FIRST_TIMED_YEAR: u16 = 2023;
 
 /// The arguments, read but not yet looked up in any calendar.
-pub(crate) struct Asked {
+pub(crate) struct SessionQuestion {
     pub year: Option<u16>,
     pub event: Event,
     /// `None` for "practice" with no number.
-    pub kind: Option<Kind>,
+    pub kind: Option<SessionKind>,
     pub phase: Option<usize>,
     pub has_key: bool,
 }
 
-impl Asked {
+impl SessionQuestion {
     pub(crate) fn is_before_timing(&self) -> bool {
         !self.has_key && self.year.is_some_and(|year| year < FIRST_TIMED_YEAR)
     }
@@ -254,11 +255,11 @@ mod tests {
     }
 
     /// Asked between qualifying and the race of Miami 2032.
-    fn ask(query: Query) -> Result<Resolved, String> {
+    fn ask(query: Query) -> Result<ResolvedSession, String> {
         resolve(&calendar(), query, "2032-03-01T20:00:00Z".parse().unwrap()).map_err(|error| error.to_string())
     }
 
-    fn named(year: Option<u16>, name: &str) -> Result<Resolved, String> {
+    fn named(year: Option<u16>, name: &str) -> Result<ResolvedSession, String> {
         ask(Query { year, grand_prix: Some(name), ..Query::default() })
     }
 
@@ -306,7 +307,7 @@ mod tests {
         let keyed = Query { session_key: Some(41), ..Query::default() };
         assert_eq!(
             ask(Query { year: Some(2031), grand_prix: Some("UK"), ..keyed }).unwrap().session.kind,
-            Kind::Qualifying
+            SessionKind::Qualifying
         );
         assert!(ask(Query { session: Some("race"), ..keyed }).is_err());
         assert!(ask(Query { grand_prix: Some("Miami"), ..keyed }).is_err());

@@ -11,7 +11,7 @@ use super::stints::{self, Stint};
 use super::tables::Tables;
 use super::{deletions, phases, pit_lane};
 use crate::model::millis::Millis;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 use crate::sources::openf1::{LapRow, ResultRow, StintRow, race_result};
 
 /// Sectors that miss the lap time by more than this are a fault, not rounding.
@@ -26,7 +26,7 @@ const IN_LAP_PERCENT: i64 = 112;
 /// In km/h. Any other reading is a sensor's fault.
 const REAL_SPEEDS: RangeInclusive<u32> = 1..=400;
 
-pub(crate) fn timing(kind: Kind, tables: Tables) -> Timing {
+pub(crate) fn timing(kind: SessionKind, tables: Tables) -> Timing {
     let is_race = kind.is_race();
     let rulings = deletions::rulings(tables.control);
     let quick_lap = quick_lap(tables.laps);
@@ -69,7 +69,7 @@ pub(crate) fn timing(kind: Kind, tables: Tables) -> Timing {
         cars.insert(number, car);
     }
     if is_race {
-        pit_lane::settle(&mut cars, tables, periods);
+        pit_lane::reconcile(&mut cars, tables, periods);
         for car in cars.values_mut() {
             mark_pit_laps(&mut car.laps, &car.visits.iter().map(|visit| visit.lap).collect());
         }
@@ -138,7 +138,7 @@ fn next_start(laps: &[Lap], index: usize) -> Option<Timestamp> {
     laps.get(index + 1).filter(|next| next.number - 1 == laps[index].number)?.start
 }
 
-/// The lap time is believed, unless the clock sides with the sectors.
+/// Keeps the lap time and drops the sectors, unless the time between the laps' starts matches only the sectors' sum.
 fn drop_what_does_not_add_up(laps: &mut [Lap]) {
     for index in 0..laps.len() {
         let by_clock = laps[index].start.zip(next_start(laps, index)).map(|(start, end)| Millis::between(start, end));
@@ -229,7 +229,7 @@ mod tests {
     use crate::sources::openf1::PitRow;
 
     fn clean(feed: &Feed) -> Vec<u32> {
-        feed.timing(Kind::Race).car(7).laps.iter().filter(|lap| lap.is_clean()).map(|lap| lap.number).collect()
+        feed.timing(SessionKind::Race).car(7).laps.iter().filter(|lap| lap.is_clean()).map(|lap| lap.number).collect()
     }
 
     fn six_laps() -> Feed {
@@ -247,7 +247,7 @@ mod tests {
         let mut feed = six_laps().stints(7, &[(1, 3, "SOFT"), (3, 6, "HARD")]);
         feed.laps.remove(3);
         assert_eq!(clean(&feed), [2, 5, 6]);
-        assert_eq!(feed.timing(Kind::Race).car(7).missing_laps(), [4]);
+        assert_eq!(feed.timing(SessionKind::Race).car(7).missing_laps(), [4]);
     }
 
     #[test]
@@ -256,7 +256,7 @@ mod tests {
             let mut feed = six_laps();
             let last = &mut feed.laps[5];
             (last.lap_duration, last.duration_sector_2, last.duration_sector_3) = (None, Some(sector_2), None);
-            let timing = feed.timing(Kind::Qualifying);
+            let timing = feed.timing(SessionKind::Qualifying);
             assert_eq!((timing.car(7).laps[5].in_lap, timing.car(7).laps[5].unfinished), marks);
         }
     }
@@ -286,7 +286,7 @@ mod tests {
     fn sectors_that_do_not_add_up_are_never_a_best() {
         let mut feed = six_laps();
         feed.laps[2].duration_sector_2 = Some(3.0);
-        let timing = feed.timing(Kind::Race);
+        let timing = feed.timing(SessionKind::Race);
         assert_eq!(timing.car(7).laps[2].dropped, Some(Dropped::Sectors));
         assert_eq!(timing.car(7).best(Part::Sector(1)).unwrap().time, Millis(30_000));
     }
@@ -295,7 +295,7 @@ mod tests {
     fn a_lap_time_that_neither_sectors_nor_clock_support_is_never_a_best() {
         let mut feed = six_laps();
         feed.laps[2].lap_duration = Some(60.0);
-        let timing = feed.timing(Kind::Race);
+        let timing = feed.timing(SessionKind::Race);
         assert_eq!(timing.car(7).laps[2].dropped, Some(Dropped::Time));
         assert_eq!(timing.car(7).best_lap().unwrap().time, Millis(90_000));
     }
@@ -306,6 +306,6 @@ mod tests {
         let last = &mut feed.laps[5];
         (last.lap_duration, last.duration_sector_2, last.duration_sector_3) = (None, Some(29.0), None);
         assert_eq!(clean(&feed), [2, 3, 4, 5]);
-        assert_eq!(feed.timing(Kind::Race).car(7).best(Part::Sector(1)).unwrap().time, Millis(29_000));
+        assert_eq!(feed.timing(SessionKind::Race).car(7).best(Part::Sector(1)).unwrap().time, Millis(29_000));
     }
 }

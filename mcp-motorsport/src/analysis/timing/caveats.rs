@@ -2,7 +2,7 @@
 
 use mcp_common::text;
 
-use super::doubts;
+use super::discrepancies;
 use super::model::{Car, Dropped, Lap, Part, Timed, Timing};
 
 /// "lap 4", "laps 1–3 and 9". `None` if there are none.
@@ -21,7 +21,7 @@ pub(crate) fn laps_where(car: &Car, test: impl Fn(&Lap) -> bool) -> Option<Strin
 }
 
 pub(crate) fn caveats(timing: &Timing, car: &Car, name: &str, is_race: bool) -> Vec<String> {
-    let mut notes = doubts::notes(&[(name.to_owned(), car)]);
+    let mut notes = discrepancies::notes(&[(name.to_owned(), car)]);
     if let Some(laps) = lap_list(car.missing_laps()).filter(|_| timing.has_laps()) {
         notes.push(format!("OpenF1 has no record of {name}'s {laps}."));
     }

@@ -97,9 +97,9 @@ impl Ruling {
 #[cfg(test)]
 mod tests {
     use crate::analysis::timing::fixtures::{Feed, message};
-    use crate::model::session_kind::Kind;
+    use crate::model::session_kind::SessionKind;
 
-    fn deleted(kind: Kind, messages: &[&str]) -> Vec<u32> {
+    fn deleted(kind: SessionKind, messages: &[&str]) -> Vec<u32> {
         let mut feed = Feed::default().car(7, &[90.0, 91.5, 92.0, 91.5]);
         feed.control = (400..).zip(messages).map(|(at, text)| message(at, text)).collect();
         feed.timing(kind).car(7).laps.iter().filter(|lap| lap.deleted).map(|lap| lap.number).collect()
@@ -108,32 +108,32 @@ mod tests {
     #[test]
     fn the_time_outranks_the_named_lap() {
         let text = "CAR 7 (AAA) TIME 1:32.000 DELETED - TRACK LIMITS AT TURN 2 LAP 4 15:04:00";
-        assert_eq!(deleted(Kind::Qualifying, &[text]), [3]);
+        assert_eq!(deleted(SessionKind::Qualifying, &[text]), [3]);
     }
 
     #[test]
     fn of_two_equal_times_only_the_named_one_goes() {
         let text = "CAR 7 (AAA) TIME 1:31.500 DELETED - TRACK LIMITS AT TURN 2 LAP 4 15:05:00";
-        assert_eq!(deleted(Kind::Race, &[text]), [4]);
+        assert_eq!(deleted(SessionKind::Race, &[text]), [4]);
     }
 
     #[test]
     fn a_lap_with_no_time_is_found_by_number_in_a_race_and_by_the_clock_otherwise() {
         let text = "CAR 7 (AAA) LAP DELETED - TRACK LIMITS AT TURN 2 LAP 3 15:02:00 (PIT)";
-        assert_eq!(deleted(Kind::Race, &[text]), [3]);
-        assert_eq!(deleted(Kind::Practice(1), &[text]), [2]);
+        assert_eq!(deleted(SessionKind::Race, &[text]), [3]);
+        assert_eq!(deleted(SessionKind::Practice(1), &[text]), [2]);
     }
 
     #[test]
     fn a_reinstated_lap_counts_again() {
         let texts = ["CAR 7 (AAA) TIME 1:30.000 DELETED - TRACK LIMITS", "CAR 7 (AAA) LAP TIME 1:30.000 REINSTATED"];
-        assert_eq!(deleted(Kind::Qualifying, &texts[..1]), [1]);
-        assert_eq!(deleted(Kind::Qualifying, &texts), [0; 0]);
+        assert_eq!(deleted(SessionKind::Qualifying, &texts[..1]), [1]);
+        assert_eq!(deleted(SessionKind::Qualifying, &texts), [0; 0]);
     }
 
     #[test]
     fn another_car_or_another_time_deletes_nothing() {
         let texts = ["CAR 77 (BBB) TIME 1:30.000 DELETED", "CAR 7 (AAA) TIME 1:45.000 DELETED - TURN 1 LAP 2"];
-        assert_eq!(deleted(Kind::Race, &texts), [0; 0]);
+        assert_eq!(deleted(SessionKind::Race, &texts), [0; 0]);
     }
 }

@@ -7,7 +7,7 @@ use super::Timing;
 use super::build::timing;
 use super::tables::Tables;
 use crate::model::millis::Millis;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 use crate::sources::openf1::{ControlRow, LapRow, PitRow, ResultRow, StintRow};
 
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl Feed {
         self
     }
 
-    pub(crate) fn timing(&self, kind: Kind) -> Timing {
+    pub(crate) fn timing(&self, kind: SessionKind) -> Timing {
         let Self { laps, stints, pits, results, control } = self;
         timing(kind, Tables { laps, stints, pits, results, control })
     }

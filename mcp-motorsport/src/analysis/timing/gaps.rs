@@ -2,7 +2,7 @@
 
 use super::model::{Car, Lap, Part, Timed, Timing};
 use crate::model::millis::Millis;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 
 /// With fewer, one lap in traffic moves the median.
 pub(crate) const FEWEST_CLEAN_LAPS: usize = 5;
@@ -35,7 +35,7 @@ pub(crate) enum Basis {
 }
 
 /// `phase` picks a phase of qualifying instead of the last in which both set a time.
-pub(crate) fn compare(timing: &Timing, kind: Kind, cars: [&Car; 2], phase: Option<usize>) -> (Basis, Gaps) {
+pub(crate) fn compare(timing: &Timing, kind: SessionKind, cars: [&Car; 2], phase: Option<usize>) -> (Basis, Gaps) {
     if kind.is_race() {
         let gaps = Part::ALL.map(|part| median_gap(cars, part));
         return match gaps[3] {
@@ -90,7 +90,7 @@ mod tests {
     use super::*;
     use crate::analysis::timing::fixtures::{Feed, message};
 
-    fn compared(feed: &Feed, kind: Kind, phase: Option<usize>) -> (Basis, Gaps) {
+    fn compared(feed: &Feed, kind: SessionKind, phase: Option<usize>) -> (Basis, Gaps) {
         let timing = feed.timing(kind);
         compare(&timing, kind, [timing.car(7), timing.car(8)], phase)
     }
@@ -103,7 +103,7 @@ mod tests {
     #[test]
     fn qualifying_uses_the_last_common_phase_unless_asked_for_another() {
         let lap_gap = |phase| {
-            let (basis, gaps) = compared(&qualifying(), Kind::Qualifying, phase);
+            let (basis, gaps) = compared(&qualifying(), SessionKind::Qualifying, phase);
             (basis, gaps[3].gap)
         };
         assert_eq!(lap_gap(None), (Basis::Phase(1), Some(Millis(-100))));
@@ -115,7 +115,7 @@ mod tests {
     fn a_missing_sector_is_not_derived() {
         let mut feed = qualifying();
         feed.laps[1].duration_sector_1 = None;
-        let (_, gaps) = compared(&feed, Kind::Qualifying, None);
+        let (_, gaps) = compared(&feed, SessionKind::Qualifying, None);
         assert_eq!(gaps.map(|gap| gap.gap), [None, Some(Millis(0)), Some(Millis(-100)), Some(Millis(-100))]);
     }
 
@@ -123,15 +123,15 @@ mod tests {
     fn a_deleted_lap_counts_for_pace_but_not_as_a_best() {
         let mut feed = Feed::default().car(7, &[99.0, 88.0, 90.2, 90.2, 90.3, 95.0]).car(8, &[90.0; 6]);
         feed.control.push(message(300, "CAR 7 (AAA) TIME 1:28.000 DELETED"));
-        let (basis, gaps) = compared(&feed, Kind::Sprint, None);
+        let (basis, gaps) = compared(&feed, SessionKind::Sprint, None);
         assert_eq!((basis, gaps[3].gap, gaps[3].laps), (Basis::CleanLaps, Some(Millis(200)), Some(5)));
-        let (basis, gaps) = compared(&feed, Kind::Practice(1), None);
+        let (basis, gaps) = compared(&feed, SessionKind::Practice(1), None);
         assert_eq!((basis, gaps[3].gap), (Basis::BestLaps, Some(Millis(200))));
     }
 
     #[test]
     fn four_clean_laps_are_too_few() {
         let feed = Feed::default().car(7, &[90.0; 5]).car(8, &[91.0; 9]);
-        assert_eq!(compared(&feed, Kind::Race, None).0, Basis::TooFewCleanLaps(4));
+        assert_eq!(compared(&feed, SessionKind::Race, None).0, Basis::TooFewCleanLaps(4));
     }
 }

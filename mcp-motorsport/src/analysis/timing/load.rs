@@ -1,4 +1,4 @@
-//! Fetches the tables of the lap model. Only the laps are essential; any other that fails costs a note.
+//! Fetches the tables of the lap model. Only the laps are essential; any other table that fails adds a note.
 
 use std::sync::Arc;
 
@@ -7,11 +7,11 @@ use mcp_common::{Error, Result, text};
 
 use super::tables::Tables;
 use super::{Timing, build};
-use crate::analysis::sessions::Resolved;
+use crate::analysis::sessions::ResolvedSession;
 use crate::sources::openf1::{self, ControlRow, LapRow, OpenF1, PitRow, ResultRow, StintRow};
 
 /// Succeeds without laps where the result of qualifying or practice still gives the times that count.
-pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Timing> {
+pub(crate) async fn timing(openf1: &OpenF1, found: &mut ResolvedSession) -> Result<Timing> {
     let (scope, kind) = (found.scope(), found.session.kind);
     // Outside a race the pit table only repeats the laps' own out-lap marks.
     let pits = async { if kind.is_race() { openf1.table(scope).await } else { Ok(Arc::default()) } };
@@ -23,7 +23,7 @@ pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Timi
         if !timing.has_official_times() {
             return Err(laps.map_or_else(|error| found.failed(error), |_| openf1::has_no("laps", &found.title())));
         }
-        found.notes.extend(shortfall(&laps, "laps", "there are only the result's lap times, without sectors"));
+        found.notes.extend(missing_table_note(&laps, "laps", "there are only the result's lap times, without sectors"));
         return Ok(timing);
     }
 
@@ -33,12 +33,14 @@ pub(crate) async fn timing(openf1: &OpenF1, found: &mut Resolved) -> Result<Timi
         "the laps are not checked against it"
     };
     let without_control = "neutralised laps are not marked, and deleted laps may not be";
+    found.notes.extend(
+        missing_table_note(&results, "result", without_result).filter(|_| results.is_err() || kind.is_qualifying()),
+    );
+    found.notes.extend(missing_table_note(&control, "race control messages", without_control));
+    found.notes.extend(missing_table_note(&stints, "stints", "tyres are unknown"));
     found
         .notes
-        .extend(shortfall(&results, "result", without_result).filter(|_| results.is_err() || kind.is_qualifying()));
-    found.notes.extend(shortfall(&control, "race control messages", without_control));
-    found.notes.extend(shortfall(&stints, "stints", "tyres are unknown"));
-    found.notes.extend(shortfall(&pits, "pit stops", "in-laps are inferred from out-laps").filter(|_| pits.is_err()));
+        .extend(missing_table_note(&pits, "pit stops", "in-laps are inferred from out-laps").filter(|_| pits.is_err()));
     Ok(timing)
 }
 
@@ -58,8 +60,8 @@ pub(crate) fn rows<R>(table: &Fetched<R>) -> &[R] {
     table.as_ref().map_or(&[], |rows| rows)
 }
 
-/// "Could not look" and "found nothing" are told apart.
-pub(crate) fn shortfall<R>(table: &Fetched<R>, what: &str, consequence: &str) -> Option<String> {
+/// A note on a table that is empty or could not be fetched, which says which of the two.
+pub(crate) fn missing_table_note<R>(table: &Fetched<R>, what: &str, consequence: &str) -> Option<String> {
     match table {
         Ok(rows) if rows.is_empty() => Some(format!("OpenF1 has no {what} for this session, so {consequence}.")),
         Ok(_) => None,

@@ -4,7 +4,7 @@ pub(crate) mod build;
 mod caveats;
 pub(crate) mod deletions;
 pub(crate) mod demotions;
-pub(crate) mod doubts;
+pub(crate) mod discrepancies;
 #[cfg(test)]
 pub(crate) mod fixtures;
 pub(crate) mod gaps;

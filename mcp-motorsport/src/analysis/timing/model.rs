@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::neutralisations::{Interruptions, Neutralised, Period};
 use super::order::Order;
 use super::stints::Stint;
-use super::visits::{Doubts, Purpose, Visit};
+use super::visits::{Discrepancies, Purpose, Visit};
 use crate::model::millis::Millis;
 use crate::sources::openf1::ResultRow;
 
@@ -118,7 +118,7 @@ pub(crate) struct Car {
     pub stints: Vec<Stint>,
     /// Races only.
     pub visits: Vec<Visit>,
-    pub doubts: Doubts,
+    pub discrepancies: Discrepancies,
     /// The result's time for each phase of qualifying, or its one time for practice. Empty in a race.
     pub official_times: Vec<Option<Millis>>,
     /// As the result counts them.

@@ -153,20 +153,20 @@ impl Clock<'_> {
 mod tests {
     use super::*;
     use crate::analysis::timing::fixtures::Feed;
-    use crate::model::session_kind::Kind;
+    use crate::model::session_kind::SessionKind;
 
     fn feed() -> Feed {
         Feed::default().car(7, &[90.0; 6]).car(8, &[91.0, 90.0, 88.0, 90.0, 90.0, 90.0])
     }
 
     fn gaps(feed: &Feed) -> Vec<Option<i64>> {
-        let order = Order::new(&feed.timing(Kind::Race));
+        let order = Order::new(&feed.timing(SessionKind::Race));
         (1..=order.last_lap()).map(|lap| order.gap(8, 7, lap).map(|gap| gap.0)).collect()
     }
 
     #[test]
     fn the_order_follows_the_crossings() {
-        let order = Order::new(&feed().timing(Kind::Race));
+        let order = Order::new(&feed().timing(SessionKind::Race));
         let places = |lap| order.after(lap).iter().map(|car| (car.car, car.position)).collect::<Vec<_>>();
         assert_eq!(places(2), [(7, 1), (8, 2)]);
         assert_eq!(places(3), [(8, 1), (7, 2)]);
@@ -191,7 +191,7 @@ mod tests {
     fn a_car_that_cannot_be_placed_is_owned_up_to() {
         let mut feed = feed();
         feed.laps.drain(2..4);
-        let order = Order::new(&feed.timing(Kind::Race));
+        let order = Order::new(&feed.timing(SessionKind::Race));
         assert_eq!([2, 3, 4].map(|lap| order.is_complete(lap)), [true, false, true]);
     }
 }

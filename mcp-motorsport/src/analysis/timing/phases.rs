@@ -82,7 +82,7 @@ fn phase_of(run: &[Lap], windows: &BTreeMap<usize, Window>, flags: &[Timestamp],
 mod tests {
     use crate::analysis::timing::Timing;
     use crate::analysis::timing::fixtures::{Feed, flag};
-    use crate::model::session_kind::Kind;
+    use crate::model::session_kind::SessionKind;
 
     /// Three runs of two laps. The second sets no official time.
     fn three_runs() -> Feed {
@@ -99,18 +99,18 @@ mod tests {
     #[test]
     fn a_run_between_phases_has_none_unless_a_flag_places_it() {
         let (q1, q2) = (Some(0), Some(1));
-        assert_eq!(phases(&three_runs().timing(Kind::Qualifying)), [q1, q1, None, None, q2, q2, q2]);
+        assert_eq!(phases(&three_runs().timing(SessionKind::Qualifying)), [q1, q1, None, None, q2, q2, q2]);
         for (flag_at, phase) in [(280, q2), (570, q1)] {
             let mut feed = three_runs();
             feed.control.push(flag(flag_at, "CHEQUERED"));
-            assert_eq!(phases(&feed.timing(Kind::Qualifying)), [q1, q1, phase, phase, q2, q2, q2]);
+            assert_eq!(phases(&feed.timing(SessionKind::Qualifying)), [q1, q1, phase, phase, q2, q2, q2]);
         }
     }
 
     #[test]
     fn a_lap_quicker_than_the_official_time_did_not_count() {
         let feed = Feed::default().car(7, &[200.0, 89.0, 90.0, 120.0]).out_laps(7, &[1]);
-        let timing = feed.result(7, serde_json::json!(90.0)).timing(Kind::Practice(2));
+        let timing = feed.result(7, serde_json::json!(90.0)).timing(SessionKind::Practice(2));
         assert!(timing.car(7).laps[1].deleted);
         assert_eq!(timing.car(7).best_lap().unwrap().lap.unwrap().number, 3);
     }

@@ -75,9 +75,9 @@ fn last_lap(first: u32, stated: Option<u32>, laps: &[Lap]) -> u32 {
 #[cfg(test)]
 mod tests {
     use crate::analysis::timing::fixtures::Feed;
-    use crate::model::session_kind::Kind;
+    use crate::model::session_kind::SessionKind;
 
-    fn tyres(kind: Kind, out_laps: &[u32], stints: &[(u32, u32, &str)]) -> String {
+    fn tyres(kind: SessionKind, out_laps: &[u32], stints: &[(u32, u32, &str)]) -> String {
         let timing = Feed::default().car(7, &[90.0; 6]).out_laps(7, out_laps).stints(7, stints).timing(kind);
         let initial = |lap| timing.car(7).stint_on(lap)?.compound.as_ref()?.chars().next();
         (1..=6).map(|lap| initial(lap).unwrap_or('?')).collect()
@@ -85,22 +85,22 @@ mod tests {
 
     #[test]
     fn a_boundary_lap_goes_to_the_tyres_it_was_driven_on() {
-        assert_eq!(tyres(Kind::Race, &[4], &[(1, 3, "SOFT"), (3, 6, "HARD")]), "ssshhh");
-        assert_eq!(tyres(Kind::Race, &[4], &[(1, 3, "SOFT"), (4, 6, "HARD")]), "ssshhh");
-        assert_eq!(tyres(Kind::Race, &[4], &[(1, 2, "SOFT"), (3, 6, "HARD")]), "ssshhh");
-        assert_eq!(tyres(Kind::Qualifying, &[1, 4], &[(1, 4, "SOFT"), (4, 6, "HARD")]), "ssshhh");
+        assert_eq!(tyres(SessionKind::Race, &[4], &[(1, 3, "SOFT"), (3, 6, "HARD")]), "ssshhh");
+        assert_eq!(tyres(SessionKind::Race, &[4], &[(1, 3, "SOFT"), (4, 6, "HARD")]), "ssshhh");
+        assert_eq!(tyres(SessionKind::Race, &[4], &[(1, 2, "SOFT"), (3, 6, "HARD")]), "ssshhh");
+        assert_eq!(tyres(SessionKind::Qualifying, &[1, 4], &[(1, 4, "SOFT"), (4, 6, "HARD")]), "ssshhh");
     }
 
     #[test]
     fn one_lap_stints_survive() {
-        assert_eq!(tyres(Kind::Race, &[1, 2], &[(1, 1, "SOFT"), (1, 6, "HARD")]), "shhhhh");
-        assert_eq!(tyres(Kind::Race, &[3, 4], &[(1, 2, "HARD"), (2, 3, "MEDIUM"), (3, 6, "WET")]), "hhmwww");
+        assert_eq!(tyres(SessionKind::Race, &[1, 2], &[(1, 1, "SOFT"), (1, 6, "HARD")]), "shhhhh");
+        assert_eq!(tyres(SessionKind::Race, &[3, 4], &[(1, 2, "HARD"), (2, 3, "MEDIUM"), (3, 6, "WET")]), "hhmwww");
     }
 
     #[test]
     fn a_missing_stint_or_compound_is_not_guessed() {
-        assert_eq!(tyres(Kind::Race, &[3, 5], &[(1, 2, "SOFT"), (5, 6, "HARD")]), "ss??hh");
-        assert_eq!(tyres(Kind::Qualifying, &[1, 4], &[(1, 4, "SOFT")]), "sss???");
-        assert_eq!(tyres(Kind::Race, &[4], &[(1, 3, "TEST_UNKNOWN"), (4, 6, "HARD")]), "???hhh");
+        assert_eq!(tyres(SessionKind::Race, &[3, 5], &[(1, 2, "SOFT"), (5, 6, "HARD")]), "ss??hh");
+        assert_eq!(tyres(SessionKind::Qualifying, &[1, 4], &[(1, 4, "SOFT")]), "sss???");
+        assert_eq!(tyres(SessionKind::Race, &[4], &[(1, 3, "TEST_UNKNOWN"), (4, 6, "HARD")]), "???hhh");
     }
 }

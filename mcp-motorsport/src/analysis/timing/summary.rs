@@ -29,7 +29,7 @@ fn stops(car: &Car) -> Vec<String> {
 
 /// "Served a drive-through penalty on lap 4.", for each kind of visit that is no stop.
 pub(crate) fn other_visits(car: &Car) -> impl Iterator<Item = String> {
-    let told = |why: Purpose| Some(format!("{} on {}.", text::capitalised(why.deed()), lap_list(car.in_laps(why))?));
+    let told = |why: Purpose| Some(format!("{} on {}.", text::capitalised(why.action()), lap_list(car.in_laps(why))?));
     Purpose::NOT_STOPS.into_iter().filter_map(told)
 }
 
@@ -70,13 +70,13 @@ pub(crate) fn describe(timed: Timed, car: &Car, phase: Option<String>) -> String
 mod tests {
     use super::*;
     use crate::analysis::timing::fixtures::{Feed, flag};
-    use crate::model::session_kind::Kind;
+    use crate::model::session_kind::SessionKind;
 
     fn feed(out_laps: &[u32], stints: &[(u32, u32, &str)]) -> Feed {
         Feed::default().car(7, &[90.0; 8]).out_laps(7, out_laps).stints(7, stints)
     }
 
-    fn told(feed: &Feed, kind: Kind) -> String {
+    fn told(feed: &Feed, kind: SessionKind) -> String {
         stops_and_stints(feed.timing(kind).car(7), kind.is_race()).join(" ")
     }
 
@@ -84,20 +84,20 @@ mod tests {
     fn only_a_change_of_tyres_while_racing_is_a_stop() {
         let mut feed = feed(&[3, 6], &[(1, 2, "SOFT"), (3, 8, "HARD")]);
         assert_eq!(
-            told(&feed, Kind::Race),
+            told(&feed, SessionKind::Race),
             "1 pit stop, at the end of lap 2. Went through the pit lane with no tyre change on record on lap 5. \
              Stints: laps 1–2 on new soft; laps 3–8 on new hard."
         );
-        assert_eq!(told(&feed, Kind::Practice(1)), "2 stints, on soft and hard tyres.");
+        assert_eq!(told(&feed, SessionKind::Practice(1)), "2 stints, on soft and hard tyres.");
         feed.control.extend([flag(120, "RED"), flag(200, "GREEN")]);
-        assert!(told(&feed, Kind::Race).contains("Changed tyres under a red flag on lap 2."));
+        assert!(told(&feed, SessionKind::Race).contains("Changed tyres under a red flag on lap 2."));
     }
 
     #[test]
     fn a_stop_survives_the_loss_of_its_lap_and_none_is_invented() {
         let mut holed = feed(&[3], &[(1, 2, "SOFT"), (3, 8, "HARD")]);
         holed.laps.remove(1);
-        assert!(told(&holed, Kind::Race).starts_with("1 pit stop, at the end of lap 2."));
-        assert_eq!(told(&feed(&[], &[]), Kind::Sprint), "No pit stop on record.");
+        assert!(told(&holed, SessionKind::Race).starts_with("1 pit stop, at the end of lap 2."));
+        assert_eq!(told(&feed(&[], &[]), SessionKind::Sprint), "No pit stop on record.");
     }
 }

@@ -1,4 +1,4 @@
-//! A car's visits to the pit lane in a race, as [`super::pit_lane`] settles them.
+//! A car's visits to the pit lane in a race, as [`super::pit_lane`] works them out.
 
 use super::neutralisations::Neutralised;
 use super::stewards::LanePenalty;
@@ -26,7 +26,7 @@ impl Purpose {
     ];
 
     /// What the car did: "served a drive-through penalty".
-    pub(crate) fn deed(self) -> &'static str {
+    pub(crate) fn action(self) -> &'static str {
         match self {
             Self::Stop => "pitted",
             Self::RedFlagChange => "changed tyres under a red flag",
@@ -50,7 +50,7 @@ pub(crate) struct Visit {
 
 /// Where the tables disagree about one car. Every number is an in-lap.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Doubts {
+pub(crate) struct Discrepancies {
     /// When the stints feed changes the tyres, if that is not when they were changed.
     pub stints_say: Option<Vec<u32>>,
     pub only_in_stints: Vec<u32>,

@@ -5,8 +5,8 @@ use mcp_common::{Check, Result, Service, Setup, Upstream, text};
 use super::paging::{self, PAGE_ROWS};
 use super::{convert, wire};
 use crate::model::race::{Circuit, Constructor, Driver, Race, RaceLap};
-use crate::model::session_kind;
-use crate::model::standings::{Kind, Standings};
+use crate::model::session_kind::SessionKind;
+use crate::model::standings::{Championship, Standings};
 
 static SERVICE: Service = Service {
     default_url: Some("https://api.jolpi.ca/ergast/f1"),
@@ -53,19 +53,19 @@ impl Jolpica {
     }
 
     /// The results of one round, or of every round of the season. Any kind but a sprint or qualifying is the race.
-    pub(crate) async fn results(&self, year: u16, round: Option<u32>, kind: session_kind::Kind) -> Result<Vec<Race>> {
+    pub(crate) async fn results(&self, year: u16, round: Option<u32>, kind: SessionKind) -> Result<Vec<Race>> {
         let round = round.map(|round| format!("/{round}")).unwrap_or_default();
         let endpoint = match kind {
-            session_kind::Kind::Sprint => "sprint",
-            session_kind::Kind::Qualifying => "qualifying",
+            SessionKind::Sprint => "sprint",
+            SessionKind::Qualifying => "qualifying",
             _ => "results",
         };
         self.races(&format!("{year}{round}/{endpoint}")).await
     }
 
     /// Every race result of the driver or constructor with this id.
-    pub(crate) async fn results_of(&self, kind: Kind, id: &str) -> Result<Vec<Race>> {
-        let list = if kind == Kind::Drivers { "drivers" } else { "constructors" };
+    pub(crate) async fn results_of(&self, kind: Championship, id: &str) -> Result<Vec<Race>> {
+        let list = if kind == Championship::Drivers { "drivers" } else { "constructors" };
         self.races(&format!("{list}/{id}/results")).await
     }
 
@@ -82,9 +82,14 @@ impl Jolpica {
         self.races(&path).await
     }
 
-    pub(crate) async fn standings(&self, year: u16, kind: Kind, round: Option<usize>) -> Result<Option<Standings>> {
+    pub(crate) async fn standings(
+        &self,
+        year: u16,
+        kind: Championship,
+        round: Option<usize>,
+    ) -> Result<Option<Standings>> {
         let round = round.map(|round| format!("/{round}")).unwrap_or_default();
-        let endpoint = if kind == Kind::Drivers { "driverstandings" } else { "constructorstandings" };
+        let endpoint = if kind == Championship::Drivers { "driverstandings" } else { "constructorstandings" };
         let tables = self.list::<wire::StandingsList, Standings>(&format!("{year}{round}/{endpoint}")).await?;
         Ok(tables.into_iter().find(|table| !table.rows.is_empty()))
     }

@@ -4,7 +4,7 @@ use super::wire;
 use crate::model::millis::Millis;
 use crate::model::outcome::Outcome;
 use crate::model::race::{BestLap, Circuit, Constructor, Driver, Finish, Qualifier, Race, Start};
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 use crate::model::standings::{Entrant, Sanction, Standing, Standings};
 
 /// Who took pole where Jolpica has several drivers first on the grid, as F1DB gives it. Everyone who drove a car is
@@ -24,12 +24,12 @@ const POLES_LISTED_TWICE: &[(u16, u32, &str)] = &[
 impl From<wire::Race> for Race {
     fn from(race: wire::Race) -> Self {
         let other_sessions = [
-            (Kind::Practice(1), race.first_practice),
-            (Kind::Practice(2), race.second_practice),
-            (Kind::Practice(3), race.third_practice),
-            (Kind::SprintQualifying, race.sprint_qualifying),
-            (Kind::Sprint, race.sprint),
-            (Kind::Qualifying, race.qualifying),
+            (SessionKind::Practice(1), race.first_practice),
+            (SessionKind::Practice(2), race.second_practice),
+            (SessionKind::Practice(3), race.third_practice),
+            (SessionKind::SprintQualifying, race.sprint_qualifying),
+            (SessionKind::Sprint, race.sprint),
+            (SessionKind::Qualifying, race.qualifying),
         ];
         let mut results: Vec<Finish> = all(race.results);
         let known_pole = POLES_LISTED_TWICE.iter().find(|(year, round, _)| (*year, *round) == (race.year, race.round));

@@ -112,7 +112,7 @@ fn read_page<T: Listed>(reply: &Reply) -> Result<Page<T>> {
     let sent = &data[table][list];
     let each = sent.as_array().map_or(&[][..], Vec::as_slice);
     let items: Vec<T> = each.iter().filter_map(|item| T::deserialize(item).ok()).collect();
-    // An item that cannot be read costs only itself. When most cannot be, the strict parser says why.
+    // An item that cannot be read is skipped. When most cannot be, the strict parser says why.
     if items.len() * 2 > each.len() {
         return Ok(Page { total, skipped: each.len() - items.len(), items });
     }

@@ -144,7 +144,7 @@ fn parse<R: Row>(reply: &Reply) -> Result<Vec<R>> {
     Err(reply.failure(problem).with_advice(advice).into())
 }
 
-/// A row that cannot be read, such as one with no car, costs only itself.
+/// A row that cannot be read, such as one with no car, is skipped.
 fn readable_rows<R: Row>(reply: &Reply) -> Result<Vec<R>> {
     let sent: Vec<&RawValue> = reply.json()?;
     let rows: Vec<R> = sent.iter().filter_map(|row| serde_json::from_str(row.get()).ok()).collect();

@@ -4,7 +4,7 @@ use mcp_common::chart::{Across, Format, Line, Panel};
 
 use crate::analysis::timing::{Car, Lap, Part};
 use crate::model::millis::Millis;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 
 pub(super) const OFF_SCALE: &str = "Arrowheads are laps off the scale, such as pit laps.";
 /// Outside a race, a lap this many times the best was not a flying one.
@@ -29,14 +29,14 @@ pub(super) fn times(car: &Car, part: Part) -> impl Iterator<Item = (u32, f64)> {
 }
 
 /// The laps that were driven at speed.
-pub(super) fn at_pace(car: &Car, kind: Kind, part: Part) -> Vec<&Lap> {
+pub(super) fn at_pace(car: &Car, kind: SessionKind, part: Part) -> Vec<&Lap> {
     let slowest = car.best(part).filter(|_| !kind.is_race()).map(|best| best.time.seconds() * COOLING_DOWN);
     let is_quick = |lap: &Lap| lap.part(part).is_some_and(|time| slowest.is_none_or(|most| time.seconds() <= most));
     car.laps.iter().filter(|lap| (lap.is_clean() || lap.official) && is_quick(lap)).collect()
 }
 
 /// The times that the scale has to hold.
-pub(super) fn pace(cars: &[&Car], kind: Kind, part: Part) -> Vec<f64> {
+pub(super) fn pace(cars: &[&Car], kind: SessionKind, part: Part) -> Vec<f64> {
     let laps = cars.iter().flat_map(|car| at_pace(car, kind, part));
     let bests = cars.iter().filter_map(|car| Some(car.best(part)?.time));
     laps.filter_map(|lap| lap.part(part)).chain(bests).map(Millis::seconds).collect()
@@ -66,7 +66,7 @@ mod tests {
 
     use crate::analysis::timing::fixtures::Feed;
 
-    fn scale_of(feed: &Feed, kind: Kind) -> Option<(f64, f64)> {
+    fn scale_of(feed: &Feed, kind: SessionKind) -> Option<(f64, f64)> {
         scale(pace(&[feed.timing(kind).car(7)], kind, Part::Lap))
     }
 
@@ -74,14 +74,14 @@ mod tests {
     fn the_start_a_stop_and_a_spin_do_not_set_the_scale_but_rain_does() {
         let mut times = [90.0; 30];
         (times[0], times[4], times[5], times[9], times[12]) = (97.0, 95.0, 112.0, 110.0, 92.0);
-        assert_eq!(scale_of(&Feed::default().car(7, &times).out_laps(7, &[6]), Kind::Race), Some((90.0, 92.0)));
+        assert_eq!(scale_of(&Feed::default().car(7, &times).out_laps(7, &[6]), SessionKind::Race), Some((90.0, 92.0)));
         times[24..].fill(108.0);
-        assert_eq!(scale_of(&Feed::default().car(7, &times).out_laps(7, &[6]), Kind::Race), Some((90.0, 110.0)));
+        assert_eq!(scale_of(&Feed::default().car(7, &times).out_laps(7, &[6]), SessionKind::Race), Some((90.0, 110.0)));
     }
 
     #[test]
     fn cooling_down_does_not_set_the_scale_of_practice() {
         let feed = Feed::default().car(7, &[92.0, 130.0, 91.0, 125.0, 90.0]);
-        assert_eq!(scale_of(&feed, Kind::Practice(1)), Some((90.0, 92.0)));
+        assert_eq!(scale_of(&feed, SessionKind::Practice(1)), Some((90.0, 92.0)));
     }
 }

@@ -4,9 +4,11 @@ use mcp_common::{Error, Result, call};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::sessions::{Asked, Driver, FIRST_TIMED_YEAR, Query, Resolved, calendar, resolve, unknown_session};
+use crate::analysis::sessions::{
+    Driver, FIRST_TIMED_YEAR, Query, ResolvedSession, SessionQuestion, calendar, resolve, unknown_session,
+};
 use crate::model::grand_prix::read_event;
-use crate::model::session_kind::Wanted;
+use crate::model::session_kind::WantedSession;
 use crate::sources::openf1::{LONGEST_OVERRUN, OpenF1};
 
 /// Add to a tool's own arguments with `#[serde(flatten)]`.
@@ -25,16 +27,17 @@ pub(crate) struct SessionArgs {
 }
 
 impl SessionArgs {
-    pub(crate) fn asked(&self) -> Result<Asked> {
+    pub(crate) fn asked(&self) -> Result<SessionQuestion> {
         let (year, event) = read_event(self.grand_prix.as_deref(), self.year)?;
         let name = self.session.as_deref().unwrap_or("race");
-        let wanted = Wanted::parse(name).ok_or_else(|| unknown_session(name))?;
-        let kind = if let Wanted::One(kind) | Wanted::Phase(kind, _) = wanted { Some(kind) } else { None };
-        Ok(Asked { year, event, kind, phase: wanted.phase(), has_key: self.session_key.is_some() })
+        let wanted = WantedSession::parse(name).ok_or_else(|| unknown_session(name))?;
+        let kind =
+            if let WantedSession::One(kind) | WantedSession::Phase(kind, _) = wanted { Some(kind) } else { None };
+        Ok(SessionQuestion { year, event, kind, phase: wanted.phase(), has_key: self.session_key.is_some() })
     }
 
     /// The session named, which may be in the future.
-    pub(super) async fn scheduled(&self, openf1: &OpenF1) -> Result<Resolved> {
+    pub(super) async fn scheduled(&self, openf1: &OpenF1) -> Result<ResolvedSession> {
         if self.asked()?.is_before_timing() {
             return Err(Error::caller(format!(
                 "This needs OpenF1's timing, which starts in {FIRST_TIMED_YEAR}. For earlier years, get_results has races, \
@@ -51,7 +54,7 @@ impl SessionArgs {
     }
 
     /// The session named, which must have begun.
-    pub(crate) async fn held(&self, openf1: &OpenF1) -> Result<Resolved> {
+    pub(crate) async fn held(&self, openf1: &OpenF1) -> Result<ResolvedSession> {
         let mut found = self.scheduled(openf1).await?;
         let now = call::now();
         if now < found.session.start {

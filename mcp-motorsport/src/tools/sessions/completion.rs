@@ -5,7 +5,7 @@ use mcp_common::{Arguments, Completer, Error, Result, Suggestion, call};
 use crate::analysis::championship::{self, this_year};
 use crate::analysis::sessions::nicknames;
 use crate::model::race::{Driver, Race};
-use crate::model::standings::{Kind, Standing};
+use crate::model::standings::{Championship, Standing};
 use crate::sources::history::History;
 
 const FIRST_YEAR: u16 = 1950;
@@ -45,7 +45,7 @@ pub(crate) fn rounds(history: &History) -> Completer {
 pub(crate) fn drivers(history: &History) -> Completer {
     Completer::new(history.clone(), |history, _, filled| async move {
         for year in seasons(&filled)? {
-            if let Some(season) = championship::season(&history, year, Kind::Drivers, None).await? {
+            if let Some(season) = championship::season(&history, year, Championship::Drivers, None).await? {
                 return Ok(season.rows.iter().filter_map(Standing::driver).map(driver).collect());
             }
         }

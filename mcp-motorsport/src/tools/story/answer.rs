@@ -14,9 +14,9 @@ use super::event::{Event, What, Within};
 use super::facts::Facts;
 use super::{driver, flags, race, stewards, timed_session, weather};
 use crate::analysis::classification;
-use crate::analysis::sessions::{Driver, Resolved};
+use crate::analysis::sessions::{Driver, ResolvedSession};
 use crate::analysis::timing::stewards::{Case, Verdict, cases};
-use crate::analysis::timing::{doubts, lap_list};
+use crate::analysis::timing::{discrepancies, lap_list};
 use crate::sources::openf1::{RadioRow, race_result};
 use crate::tools::sessions::Entrant;
 
@@ -83,7 +83,7 @@ struct ClipRow {
 }
 
 pub(super) async fn answer(
-    found: &Resolved,
+    found: &ResolvedSession,
     facts: &Facts,
     driver: Option<&Driver>,
     radio: &[RadioRow],
@@ -171,7 +171,7 @@ fn events(facts: &Facts, car: Option<u32>, cases: &[Case], deletions: &[Deletion
     events
 }
 
-fn opening(found: &Resolved, facts: &Facts, car: Option<u32>, events: &[Event]) -> Vec<String> {
+fn opening(found: &ResolvedSession, facts: &Facts, car: Option<u32>, events: &[Event]) -> Vec<String> {
     let title = found.title();
     let no_result = || format!("OpenF1 has no result for the {title}.");
     match (facts.kind.is_race(), car) {
@@ -263,9 +263,9 @@ fn notes(facts: &Facts, car: Option<u32>, cases: &[Case]) -> Vec<String> {
     let cut_short = cut_short.then(|| "No chequered flag is on record, so later events may be missing.".into());
     let inferred = race_result::inference_note(facts.results(), |car| facts.name(car))
         .filter(|_| car.is_none_or(|car| facts.timing.car(car).disqualified));
-    let doubts = doubts::notes(&Vec::from_iter(car.map(|car| (facts.name(car), facts.timing.car(car)))));
+    let discrepancies = discrepancies::notes(&Vec::from_iter(car.map(|car| (facts.name(car), facts.timing.car(car)))));
     let notes = [cut_short, inferred, shared_places(facts), open, later.map(String::from), holes, absent];
-    doubts.into_iter().chain(notes.into_iter().flatten()).collect()
+    discrepancies.into_iter().chain(notes.into_iter().flatten()).collect()
 }
 
 fn shared_places(facts: &Facts) -> Option<String> {

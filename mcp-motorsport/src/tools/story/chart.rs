@@ -5,13 +5,17 @@ use mcp_common::chart::{Across, Chart, Colour, Format, Panel};
 use super::facts::Facts;
 use crate::analysis::chart::livery::Livery;
 use crate::analysis::chart::{by_lap, shading};
-use crate::analysis::sessions::{Driver, Resolved};
+use crate::analysis::sessions::{Driver, ResolvedSession};
 
 /// The rest of the field, behind the driver asked about.
 const BACKGROUND: Colour = Colour(0x5E_64_70);
 
 /// Or why there is none.
-pub(super) fn positions(found: &Resolved, facts: &Facts, driver: Option<&Driver>) -> Result<Chart, &'static str> {
+pub(super) fn positions(
+    found: &ResolvedSession,
+    facts: &Facts,
+    driver: Option<&Driver>,
+) -> Result<Chart, &'static str> {
     if !facts.kind.is_race() {
         return Err("only a race or sprint has positions by lap. get_lap_times and compare_drivers chart any session.");
     }

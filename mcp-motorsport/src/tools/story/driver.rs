@@ -30,7 +30,7 @@ pub(super) fn pit_visits(facts: &Facts, number: u32) -> Vec<Event> {
                 (What::Notice, format!("Changed{} under the red flag", tyres.as_deref().unwrap_or(" tyres")))
             }
             Purpose::Stop => (What::PitStop, format!("Pitted{}", tyres.unwrap_or_default())),
-            _ => (What::Notice, text::capitalised(purpose.deed())),
+            _ => (What::Notice, text::capitalised(purpose.action())),
         };
         let places = facts.position(number, lap - 1).zip(facts.position(number, next));
         let places = places.map(|(from, to)| format!("; {} before, {} after", place(from), place(to)));

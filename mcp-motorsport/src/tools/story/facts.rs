@@ -9,15 +9,15 @@ use super::event::{Event, What, Within};
 use crate::analysis::sessions::{Field, Grid};
 use crate::analysis::timing::Timing;
 use crate::analysis::timing::demotions::Demotion;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 use crate::sources::openf1::{ControlRow, ResultRow, WeatherRow};
 
-/// More than any race has, so that a false lap number costs no time.
+/// More than any race has, so that a false lap number cannot make a loop long.
 pub(super) const MOST_LAPS: u32 = 200;
 
 /// A table that could not be fetched is empty.
 pub(super) struct Facts {
-    pub kind: Kind,
+    pub kind: SessionKind,
     pub field: Field,
     pub timing: Timing,
     pub clock: Clock,

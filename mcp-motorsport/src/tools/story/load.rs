@@ -8,9 +8,9 @@ use mcp_common::Result;
 
 use super::clock::Clock;
 use super::facts::{Facts, MOST_LAPS};
-use crate::analysis::sessions::{self, Field, Resolved};
+use crate::analysis::sessions::{self, Field, ResolvedSession};
 use crate::analysis::timing::demotions::demotions;
-use crate::analysis::timing::load::{rows, shortfall, tables};
+use crate::analysis::timing::load::{missing_table_note, rows, tables};
 use crate::analysis::timing::{Timing, build};
 use crate::sources::openf1::{self, OpenF1, RadioRow, Row, Scope, WeatherRow};
 
@@ -22,7 +22,12 @@ async fn table_in<R: Row>(openf1: &OpenF1, scope: Option<Scope>) -> Result<Arc<V
 }
 
 /// One driver's race goes without the weather if every car ran dry-weather tyres, which saves a request.
-pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, car: Option<u32>) -> Result<Facts> {
+pub(super) async fn facts(
+    openf1: &OpenF1,
+    found: &mut ResolvedSession,
+    field: Field,
+    car: Option<u32>,
+) -> Result<Facts> {
     let (scope, kind) = (found.scope(), found.session.kind);
     let is_race = kind.is_race();
     let race = is_race.then_some(scope);
@@ -43,13 +48,17 @@ pub(super) async fn facts(openf1: &OpenF1, found: &mut Resolved, field: Field, c
     let without_laps = if is_race { "lead changes and positions are unknown" } else { "events have no lap or phase" };
     found.notes.extend(
         [
-            shortfall(&results, "result", "who finished where is unknown"),
-            shortfall(&control, "race control messages", "flags, safety cars, penalties and deleted laps are unknown"),
-            shortfall(&laps, "laps", without_laps),
-            shortfall(&weather, "weather", "rain is unknown").filter(|_| !on_slicks),
-            shortfall(&grid, "starting grid", "places gained are unknown").filter(|_| is_race),
-            shortfall(&stints, "stints", "tyres are unknown").filter(|_| is_race && car.is_some()),
-            shortfall(&pits, "pit stops", "in-laps are inferred from out-laps").filter(|_| pits.is_err()),
+            missing_table_note(&results, "result", "who finished where is unknown"),
+            missing_table_note(
+                &control,
+                "race control messages",
+                "flags, safety cars, penalties and deleted laps are unknown",
+            ),
+            missing_table_note(&laps, "laps", without_laps),
+            missing_table_note(&weather, "weather", "rain is unknown").filter(|_| !on_slicks),
+            missing_table_note(&grid, "starting grid", "places gained are unknown").filter(|_| is_race),
+            missing_table_note(&stints, "stints", "tyres are unknown").filter(|_| is_race && car.is_some()),
+            missing_table_note(&pits, "pit stops", "in-laps are inferred from out-laps").filter(|_| pits.is_err()),
         ]
         .into_iter()
         .flatten(),
@@ -90,8 +99,8 @@ fn positions(timing: &Timing) -> BTreeMap<u32, BTreeMap<u32, u32>> {
     positions
 }
 
-pub(super) async fn radio(openf1: &OpenF1, found: &mut Resolved) -> Vec<RadioRow> {
+pub(super) async fn radio(openf1: &OpenF1, found: &mut ResolvedSession) -> Vec<RadioRow> {
     let radio = openf1.table(found.scope()).await;
-    found.notes.extend(shortfall(&radio, "team radio", "there are no clips"));
+    found.notes.extend(missing_table_note(&radio, "team radio", "there are no clips"));
     rows(&radio).to_vec()
 }

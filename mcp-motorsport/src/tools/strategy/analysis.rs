@@ -10,7 +10,7 @@ use crate::analysis::timing::Timing;
 use crate::analysis::timing::order::Order;
 use crate::analysis::timing::visits::Visit;
 use crate::model::millis::Millis;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 
 pub(super) struct Analysis {
     /// In the order of the result.
@@ -35,7 +35,7 @@ pub(super) struct Compound<'a> {
 }
 
 impl Analysis {
-    pub(super) fn new(kind: Kind, year: u16, timing: Timing) -> Self {
+    pub(super) fn new(kind: SessionKind, year: u16, timing: Timing) -> Self {
         let mut plans = plan::plans(&timing);
         let distance = plans.iter().flat_map(|plan| &plan.runs).map(|run| *run.stint.laps.end()).max();
         let fuel = Fuel::assumed(kind, year, distance.unwrap_or_default());

@@ -10,7 +10,7 @@ use super::places::Around;
 use super::plan::{Plan, Run};
 use super::undercuts::Undercut;
 use super::{notes, summary};
-use crate::analysis::sessions::{Driver, Field, Resolved};
+use crate::analysis::sessions::{Driver, Field, ResolvedSession};
 use crate::analysis::timing::neutralisations::Neutralised;
 use crate::analysis::timing::visits::Visit;
 use crate::model::millis::Millis;
@@ -79,7 +79,7 @@ struct UndercutRow {
 
 /// The analysis, narrowed to the drivers asked about, if any.
 pub(super) struct View<'a> {
-    pub found: &'a Resolved,
+    pub found: &'a ResolvedSession,
     pub field: &'a Field,
     pub analysis: &'a Analysis,
     pub drivers: &'a [Driver],

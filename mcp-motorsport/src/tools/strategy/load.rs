@@ -6,12 +6,12 @@ use futures_util::future::join4;
 use mcp_common::Result;
 
 use super::analysis::Analysis;
-use crate::analysis::sessions::Resolved;
+use crate::analysis::sessions::ResolvedSession;
 use crate::analysis::timing::build;
-use crate::analysis::timing::load::{self, shortfall};
+use crate::analysis::timing::load::{self, missing_table_note};
 use crate::sources::openf1::{self, OpenF1};
 
-pub(super) async fn analysis(openf1: &OpenF1, found: &mut Resolved) -> Result<Analysis> {
+pub(super) async fn analysis(openf1: &OpenF1, found: &mut ResolvedSession) -> Result<Analysis> {
     let (scope, kind) = (found.scope(), found.session.kind);
     let with_laps = load::timing(openf1, found).await;
     // These are in the cache by now.
@@ -30,8 +30,8 @@ pub(super) async fn analysis(openf1: &OpenF1, found: &mut Resolved) -> Result<An
             }
             let cause = load::cause(&error);
             found.notes.push(format!("{cause}, so there is no pace, degradation or undercut."));
-            found.notes.extend(shortfall(&control, "race control messages", "safety cars are unknown"));
-            found.notes.extend(shortfall(&pits, "pit stops", "stops have no times").filter(|_| pits.is_err()));
+            found.notes.extend(missing_table_note(&control, "race control messages", "safety cars are unknown"));
+            found.notes.extend(missing_table_note(&pits, "pit stops", "stops have no times").filter(|_| pits.is_err()));
             timing
         }
     };

@@ -6,7 +6,7 @@ use super::answer::View;
 use super::pace::{FEWEST_FOR_DEGRADATION, SECONDS_PER_KG, Withheld};
 use super::plan::{Plan, Run};
 use super::undercuts::{LATEST_REPLY, RANGE};
-use crate::analysis::timing::{doubts, lap_list};
+use crate::analysis::timing::{discrepancies, lap_list};
 
 pub(super) fn notes(view: &View) -> impl Iterator<Item = String> {
     let has_ages = runs(view).any(|run| run.stint.age_at_start.is_some_and(|age| age > 0));
@@ -36,7 +36,7 @@ pub(super) fn notes(view: &View) -> impl Iterator<Item = String> {
         missing,
         ages,
     ];
-    doubts::notes(&cars).into_iter().chain(others.into_iter().flatten())
+    discrepancies::notes(&cars).into_iter().chain(others.into_iter().flatten())
 }
 
 fn runs<'a>(view: &'a View) -> impl Iterator<Item = &'a Run> {

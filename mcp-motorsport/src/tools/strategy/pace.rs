@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::analysis::timing::stints::Stint;
 use crate::analysis::timing::{Car, Part, Timing};
 use crate::model::millis::Millis;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 
 pub(super) const SECONDS_PER_KG: f64 = 0.03;
 const FEWEST_FOR_PACE: usize = 3;
@@ -29,12 +29,12 @@ pub(super) struct Fuel {
 }
 
 impl Fuel {
-    pub(super) fn assumed(kind: Kind, year: u16, distance: u32) -> Option<Self> {
+    pub(super) fn assumed(kind: SessionKind, year: u16, distance: u32) -> Option<Self> {
         let race_kg = if year < 2026 { 100.0 } else { 70.0 };
         // Fewer laps than at Spa, the longest circuit, mean a race cut short, whose laps burnt no more for it.
         let laps_to_a_tank = match kind {
-            Kind::Race => distance.max(44),
-            Kind::Sprint => distance.max(15).saturating_mul(3),
+            SessionKind::Race => distance.max(44),
+            SessionKind::Sprint => distance.max(15).saturating_mul(3),
             _ if kind.is_qualifying() => return None,
             _ => 60,
         };

@@ -174,7 +174,7 @@ fn neutralised(view: &View, cause: Neutralised) -> Option<String> {
 fn not_stops(view: &View) -> Option<String> {
     let told = Purpose::NOT_STOPS.into_iter().filter_map(|purpose| {
         let who = by_lap(view, view.visits().filter(|(_, visit)| visit.purpose == purpose))?;
-        Some(format!("{}, which is no pit stop: {who}.", text::capitalised(purpose.deed())))
+        Some(format!("{}, which is no pit stop: {who}.", text::capitalised(purpose.action())))
     });
     Some(told.collect::<Vec<_>>().join(" ")).filter(|told| !told.is_empty())
 }

@@ -1,19 +1,19 @@
 //! What is worked out about a lap, or about two, as plain values.
 
 use super::braking::{self, Zone};
-use super::choice::Chosen;
+use super::choice::ChosenLap;
 use super::delta::{Alignment, Stretch, Unaligned};
 use super::trace::Trace;
 use crate::model::millis::Millis;
 
-pub(super) struct Run<'a> {
-    pub chosen: Chosen<'a>,
+pub(super) struct TracedLap<'a> {
+    pub chosen: ChosenLap<'a>,
     pub trace: Trace,
     pub zones: Vec<Zone>,
 }
 
-impl<'a> Run<'a> {
-    pub(super) fn new(chosen: Chosen<'a>, trace: Trace) -> Self {
+impl<'a> TracedLap<'a> {
+    pub(super) fn new(chosen: ChosenLap<'a>, trace: Trace) -> Self {
         Self { chosen, zones: braking::zones(&trace), trace }
     }
 
@@ -32,8 +32,8 @@ pub(super) struct Line {
     pub unanchored_gap: Option<f64>,
 }
 
-pub(super) struct Duel<'a> {
-    pub other: &'a Run<'a>,
+pub(super) struct LapComparison<'a> {
+    pub other: &'a TracedLap<'a>,
     pub gap: Millis,
     pub lines: Vec<Line>,
     pub alignment: Result<Alignment<'a>, Unaligned>,
@@ -41,8 +41,8 @@ pub(super) struct Duel<'a> {
     pub stretches: Vec<Stretch>,
 }
 
-impl<'a> Duel<'a> {
-    pub(super) fn new(run: &'a Run<'a>, other: &'a Run<'a>) -> Self {
+impl<'a> LapComparison<'a> {
+    pub(super) fn new(run: &'a TracedLap<'a>, other: &'a TracedLap<'a>) -> Self {
         let splits = run.chosen.splits().into_iter().zip(other.chosen.splits());
         let timed: Vec<_> = (1..).zip(splits).filter_map(|(sector, (own, its))| Some((sector, [own?, its?]))).collect();
         let align = |lines: &[[f64; 2]]| {

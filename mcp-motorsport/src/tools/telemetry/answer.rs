@@ -5,10 +5,10 @@ use mcp_common::{Answer, Table};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::analysis::{Duel, Run};
+use super::analysis::{LapComparison, TracedLap};
 use super::delta::{Alignment, Stretch};
 use super::summary;
-use crate::analysis::sessions::Resolved;
+use crate::analysis::sessions::ResolvedSession;
 
 const LAST_YEAR_OF_DRS: u16 = 2025;
 const TRACE_STEPS: u32 = 80;
@@ -77,10 +77,15 @@ struct TraceRow {
     running_gap_s: Option<f64>,
 }
 
-pub(super) fn answer(found: &Resolved, run: &Run, other: Option<&Run>, with_trace: bool) -> Answer<Telemetry> {
-    let duel = other.map(|other| Duel::new(run, other));
-    let duel = duel.as_ref();
-    let alignment = duel.and_then(|duel| duel.alignment.as_ref().ok());
+pub(super) fn answer(
+    found: &ResolvedSession,
+    run: &TracedLap,
+    other: Option<&TracedLap>,
+    with_trace: bool,
+) -> Answer<Telemetry> {
+    let comparison = other.map(|other| LapComparison::new(run, other));
+    let comparison = comparison.as_ref();
+    let alignment = comparison.and_then(|comparison| comparison.alignment.as_ref().ok());
     let has_drs = found.meeting.year <= LAST_YEAR_OF_DRS;
     let runs = || [run].into_iter().chain(other);
 
@@ -93,17 +98,18 @@ pub(super) fn answer(found: &Resolved, run: &Run, other: Option<&Run>, with_trac
     let distances = steps.map(|step| f64::from(step) / f64::from(TRACE_STEPS) * run.trace.length());
     let data = Telemetry {
         laps: runs().map(|run| lap_row(run, has_drs)).collect(),
-        timed_gaps: duel.into_iter().flat_map(|duel| line_rows(run, duel)).collect(),
-        stretches: duel.into_iter().flat_map(|duel| &duel.stretches).map(stretch_row).collect(),
+        timed_gaps: comparison.into_iter().flat_map(|comparison| line_rows(run, comparison)).collect(),
+        stretches: comparison.into_iter().flat_map(|comparison| &comparison.stretches).map(stretch_row).collect(),
         braking: zone_rows(run, |seconds| run.trace.metres_at(seconds)).collect(),
         other_braking: others_zones.collect(),
         trace: distances.map(|metres| trace_row(run, other.zip(alignment), metres)).collect(),
     };
-    let summary = duel.map_or_else(|| summary::of_one(found, run), |duel| summary::of_two(found, run, duel));
+    let summary =
+        comparison.map_or_else(|| summary::of_one(found, run), |comparison| summary::of_two(found, run, comparison));
     Answer::new(summary, data)
         .notes(found.notes.clone())
         .notes(runs().flat_map(summary::lap_notes))
-        .notes(duel.map(|duel| summary::alignment_note(run, duel)))
+        .notes(comparison.map(|comparison| summary::alignment_note(run, comparison)))
         .note("Distance is worked out from speed, sampled about 4 times a second, so a braking point can be 20 m or more out. OpenF1 names no corners.")
         .notes((!has_drs).then(|| "There is no DRS from 2026, and OpenF1 has no data on active aero or the battery.".into()))
 }
@@ -113,8 +119,8 @@ fn whole(value: f64) -> i64 {
     value.round() as i64
 }
 
-fn lap_row(run: &Run, has_drs: bool) -> LapRow {
-    let Run { chosen, trace, .. } = run;
+fn lap_row(run: &TracedLap, has_drs: bool) -> LapRow {
+    let TracedLap { chosen, trace, .. } = run;
     let rounded = |percent: Option<f64>| percent.map(|percent| decimals(percent, 1));
     LapRow {
         driver: chosen.driver.surname.clone(),
@@ -128,8 +134,8 @@ fn lap_row(run: &Run, has_drs: bool) -> LapRow {
     }
 }
 
-fn line_rows(run: &Run, duel: &Duel) -> Vec<LineRow> {
-    let lines = duel.lines.iter().map(|line| LineRow {
+fn line_rows(run: &TracedLap, comparison: &LapComparison) -> Vec<LineRow> {
+    let lines = comparison.lines.iter().map(|line| LineRow {
         after_sector: line.sector,
         distance_m: whole(line.metres),
         running_gap_s: line.timed_gap.seconds(),
@@ -137,7 +143,12 @@ fn line_rows(run: &Run, duel: &Duel) -> Vec<LineRow> {
     });
     let distance_m = whole(run.trace.length());
     lines
-        .chain([LineRow { after_sector: 3, distance_m, running_gap_s: duel.gap.seconds(), unanchored_gap_s: None }])
+        .chain([LineRow {
+            after_sector: 3,
+            distance_m,
+            running_gap_s: comparison.gap.seconds(),
+            unanchored_gap_s: None,
+        }])
         .collect()
 }
 
@@ -153,7 +164,7 @@ fn stretch_row(stretch: &Stretch) -> StretchRow {
     }
 }
 
-fn zone_rows(run: &Run, metres_at: impl Fn(f64) -> f64) -> impl Iterator<Item = ZoneRow> {
+fn zone_rows(run: &TracedLap, metres_at: impl Fn(f64) -> f64) -> impl Iterator<Item = ZoneRow> {
     run.zones.iter().map(move |zone| ZoneRow {
         entry_m: whole(metres_at(zone.entry.seconds)),
         entry_kmh: zone.entry.speed,
@@ -164,7 +175,7 @@ fn zone_rows(run: &Run, metres_at: impl Fn(f64) -> f64) -> impl Iterator<Item = 
     })
 }
 
-fn trace_row(run: &Run, aligned: Option<(&Run, &Alignment)>, metres: f64) -> TraceRow {
+fn trace_row(run: &TracedLap, aligned: Option<(&TracedLap, &Alignment)>, metres: f64) -> TraceRow {
     let (own, speed) = run.trace.reading_at(run.trace.seconds_at(metres)).unzip();
     let (others, others_speed) =
         aligned.and_then(|(other, alignment)| other.trace.reading_at(alignment.others_seconds(metres))).unzip();

@@ -2,22 +2,22 @@
 
 use mcp_common::chart::{Across, Chart, Panel};
 
-use super::analysis::{Duel, Run};
+use super::analysis::{LapComparison, TracedLap};
 use super::delta::Alignment;
 use super::trace::Trace;
 use crate::analysis::chart::gap_panel;
 use crate::analysis::chart::livery::Livery;
-use crate::analysis::sessions::Resolved;
+use crate::analysis::sessions::ResolvedSession;
 use crate::model::car_data::Sample;
 
 const GAP_STEPS: u32 = 240;
 
-pub(super) fn traces(found: &Resolved, run: &Run, other: Option<&Run>) -> Chart {
-    let duel = other.map(|other| Duel::new(run, other));
-    let alignment = duel.as_ref().and_then(|duel| duel.alignment.as_ref().ok());
+pub(super) fn traces(found: &ResolvedSession, run: &TracedLap, other: Option<&TracedLap>) -> Chart {
+    let comparison = other.map(|other| LapComparison::new(run, other));
+    let alignment = comparison.as_ref().and_then(|comparison| comparison.alignment.as_ref().ok());
     let (driver, rival) = (run.chosen.driver, other.unwrap_or(run).chosen.driver);
     let [own_livery, others_livery] = Livery::pair([driver, rival]);
-    let name = |run: &Run| format!("{} ({})", run.chosen.label(), run.chosen.time);
+    let name = |run: &TracedLap| format!("{} ({})", run.chosen.label(), run.chosen.time);
     let panel = |label: &str, reading: fn(&Sample) -> Option<u16>| {
         let own = own_livery.line(name(run), points(&run.trace, None, reading));
         let others = other.map(|other| others_livery.line(name(other), points(&other.trace, alignment, reading)));
@@ -28,7 +28,7 @@ pub(super) fn traces(found: &Resolved, run: &Run, other: Option<&Run>) -> Chart 
         panel("Throttle (%)", |sample| sample.throttle).range(0.0, 100.0),
     ];
     if let Some((other, alignment)) = other.zip(alignment) {
-        let short = |run: &Run| {
+        let short = |run: &TracedLap| {
             if driver == rival { format!("lap {}", run.chosen.lap.number) } else { run.chosen.driver.surname.clone() }
         };
         let distances = (0..=GAP_STEPS).map(|step| f64::from(step) / f64::from(GAP_STEPS) * run.trace.length());

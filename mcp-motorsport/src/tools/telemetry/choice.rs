@@ -3,14 +3,14 @@
 use jiff::Timestamp;
 use mcp_common::{Error, Result};
 
-use crate::analysis::sessions::{Driver, Resolved};
+use crate::analysis::sessions::{Driver, ResolvedSession};
 use crate::analysis::timing::{Car, Lap, Part, lap_list};
 use crate::model::millis::Millis;
 
 /// A longer lap was spent mostly standing, in the garage or under a red flag.
 const LONGEST_LAP: Millis = Millis(300_000);
 
-pub(super) struct Chosen<'a> {
+pub(super) struct ChosenLap<'a> {
     pub driver: &'a Driver,
     pub car: &'a Car,
     pub lap: &'a Lap,
@@ -20,7 +20,7 @@ pub(super) struct Chosen<'a> {
     pub is_best: bool,
 }
 
-impl Chosen<'_> {
+impl ChosenLap<'_> {
     /// "Verstappen's lap 23".
     pub(super) fn label(&self) -> String {
         format!("{}'s lap {}", self.driver.surname, self.lap.number)
@@ -37,11 +37,11 @@ impl Chosen<'_> {
 
 /// Lap `number`, or without one the best lap.
 pub(super) fn choose<'a>(
-    found: &mut Resolved,
+    found: &mut ResolvedSession,
     driver: &'a Driver,
     car: &'a Car,
     number: Option<u32>,
-) -> Result<Chosen<'a>> {
+) -> Result<ChosenLap<'a>> {
     let (name, title) = (&driver.surname, found.title());
     let lap = match number {
         Some(number) => car.lap(number).ok_or_else(|| {
@@ -65,10 +65,10 @@ pub(super) fn choose<'a>(
     let start = lap.start.or_else(by_next_lap);
     let start = start.ok_or_else(|| unusable("has no start time in OpenF1, so its car data cannot be found"))?;
     let is_best = car.best_of(found.phase).is_some_and(|best| best.time == time);
-    Ok(Chosen { driver, car, lap, start, time, is_best: number.is_none() && is_best })
+    Ok(ChosenLap { driver, car, lap, start, time, is_best: number.is_none() && is_best })
 }
 
-fn best<'a>(found: &mut Resolved, name: &str, car: &'a Car) -> Result<&'a Lap> {
+fn best<'a>(found: &mut ResolvedSession, name: &str, car: &'a Car) -> Result<&'a Lap> {
     let title = found.title();
     if let Some(phase) = found.phase {
         let phase_name = found.session.kind.phase_name(phase).unwrap_or_default();

@@ -1,20 +1,20 @@
 //! Fetches the lap model, and the car data of a chosen lap.
 
 use futures_util::future::join3;
-use mcp_common::{Error, FailureCause, Result, ServiceFailure};
+use mcp_common::{FailureCause, Result, ServiceFailure};
 
-use super::analysis::Run;
-use super::choice::Chosen;
+use super::analysis::TracedLap;
+use super::choice::ChosenLap;
 use super::trace::Trace;
-use crate::analysis::sessions::Resolved;
-use crate::analysis::timing::load::{self, rows, shortfall};
+use crate::analysis::sessions::ResolvedSession;
+use crate::analysis::timing::load::{self, missing_table_note, rows};
 use crate::analysis::timing::{Car, Tables, Timing, build};
 use crate::sources::openf1::{self, OpenF1};
 
 /// Each lap's car data takes a request, so pit stops and race control are not fetched where they cannot change the laps.
 pub(super) async fn timing(
     openf1: &OpenF1,
-    found: &mut Resolved,
+    found: &mut ResolvedSession,
     cars: &[u32],
     only_best_laps: bool,
 ) -> Result<Timing> {
@@ -29,7 +29,7 @@ pub(super) async fn timing(
 
 /// The lap model without race control's messages, which cannot change the best lap that the result gives a car.
 /// `None` unless the result singles out such a lap for all of `cars`.
-async fn official_laps(openf1: &OpenF1, found: &mut Resolved, cars: &[u32]) -> Result<Option<Timing>> {
+async fn official_laps(openf1: &OpenF1, found: &mut ResolvedSession, cars: &[u32]) -> Result<Option<Timing>> {
     let scope = found.scope();
     let (laps, results, stints) = join3(openf1.table(scope), openf1.table(scope), openf1.table(scope)).await;
     let laps = laps.map_err(|error| found.failed(error))?;
@@ -42,11 +42,11 @@ async fn official_laps(openf1: &OpenF1, found: &mut Resolved, cars: &[u32]) -> R
     if !cars.iter().all(|&car| is_singled_out(timing.car(car))) {
         return Ok(None);
     }
-    found.notes.extend(shortfall(&stints, "stints", "tyres are unknown"));
+    found.notes.extend(missing_table_note(&stints, "stints", "tyres are unknown"));
     Ok(Some(timing))
 }
 
-pub(super) async fn run<'a>(openf1: &OpenF1, found: &Resolved, chosen: Chosen<'a>) -> Result<Run<'a>> {
+pub(super) async fn run<'a>(openf1: &OpenF1, found: &ResolvedSession, chosen: ChosenLap<'a>) -> Result<TracedLap<'a>> {
     let samples = openf1.car_data(found.scope(), chosen.driver.number, chosen.start, chosen.time).await;
     let samples = samples.map_err(|error| found.failed(error))?;
     if samples.is_empty() {
@@ -57,5 +57,5 @@ pub(super) async fn run<'a>(openf1: &OpenF1, found: &Resolved, chosen: Chosen<'a
         let failure = ServiceFailure::new(openf1::NAME, FailureCause::Shape, problem);
         found.failed(failure.with_advice("Ask for another lap.").into())
     })?;
-    Ok(Run::new(chosen, trace))
+    Ok(TracedLap::new(chosen, trace))
 }

@@ -2,10 +2,10 @@
 
 use mcp_common::text;
 
-use super::analysis::{Duel, Run};
-use super::choice::Chosen;
+use super::analysis::{LapComparison, TracedLap};
+use super::choice::ChosenLap;
 use super::delta::{Stretch, Unaligned};
-use crate::analysis::sessions::Resolved;
+use crate::analysis::sessions::ResolvedSession;
 use crate::model::millis::Millis;
 
 /// A smaller gain or loss is within the error of the method.
@@ -15,7 +15,7 @@ const USUAL_ERROR_S: f64 = 0.1;
 const HOLES_LISTED: usize = 3;
 
 /// "best lap, lap 23, 1:16.604, medium tyres".
-fn described(found: &Resolved, chosen: &Chosen) -> String {
+fn described(found: &ResolvedSession, chosen: &ChosenLap) -> String {
     let phase = chosen.lap.phase.and_then(|phase| found.session.kind.phase_name(phase));
     let best = if found.phase.is_some() { "best of the phase" } else { "best lap" };
     let parts = [
@@ -27,7 +27,7 @@ fn described(found: &Resolved, chosen: &Chosen) -> String {
     format!("{} ({})", chosen.label(), parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }
 
-pub(super) fn of_one(found: &Resolved, run: &Run) -> String {
+pub(super) fn of_one(found: &ResolvedSession, run: &TracedLap) -> String {
     let heaviest = run.zones.iter().max_by_key(|zone| zone.entry.speed - zone.apex.speed).map(|zone| {
         let (zones, metres) = (text::count(run.zones.len(), "braking zone"), run.trace.metres_at(zone.entry.seconds));
         format!(" It had {zones}, the heaviest from {} to {} km/h at {metres:.0} m.", zone.entry.speed, zone.apex.speed)
@@ -44,32 +44,32 @@ pub(super) fn of_one(found: &Resolved, run: &Run) -> String {
     )
 }
 
-pub(super) fn of_two(found: &Resolved, run: &Run, duel: &Duel) -> String {
-    let [name, others] = [run, duel.other].map(|each| {
-        let is_one_driver = run.chosen.driver == duel.other.chosen.driver;
+pub(super) fn of_two(found: &ResolvedSession, run: &TracedLap, comparison: &LapComparison) -> String {
+    let [name, others] = [run, comparison.other].map(|each| {
+        let is_one_driver = run.chosen.driver == comparison.other.chosen.driver;
         if is_one_driver { each.chosen.label() } else { each.chosen.driver.surname.clone() }
     });
     let mut sentences = vec![format!(
         "{} was {} {} in the {}.",
         described(found, &run.chosen),
-        gap_words(duel.gap, ["faster than", "level with", "slower than"]),
-        described(found, &duel.other.chosen),
+        gap_words(comparison.gap, ["faster than", "level with", "slower than"]),
+        described(found, &comparison.other.chosen),
         found.title()
     )];
-    if !duel.lines.is_empty() {
-        let lines = duel.lines.iter().map(|line| {
+    if !comparison.lines.is_empty() {
+        let lines = comparison.lines.iter().map(|line| {
             format!("{} after sector {}", gap_words(line.timed_gap, ["ahead", "level", "behind"]), line.sector)
         });
         sentences.push(format!("{name} was {}.", text::list(lines)));
     }
     let swings = [("lost", 1.0), ("gained", -1.0)]
-        .map(|(verb, sign)| Some(format!("{name} {verb} most {}.", biggest(&duel.stretches, sign)?)));
-    if swings == [None, None] && duel.alignment.is_ok() {
+        .map(|(verb, sign)| Some(format!("{name} {verb} most {}.", biggest(&comparison.stretches, sign)?)));
+    if swings == [None, None] && comparison.alignment.is_ok() {
         sentences.push(format!("No stretch of the lap made {LEAST_NAMED_S} s of difference."));
     }
     sentences.extend(swings.into_iter().flatten());
-    let [top, others_top] = [run, duel.other].map(|each| each.trace.top_speed());
-    let [low, others_low] = [run, duel.other].map(Run::lowest_speed);
+    let [top, others_top] = [run, comparison.other].map(|each| each.trace.top_speed());
+    let [low, others_low] = [run, comparison.other].map(TracedLap::lowest_speed);
     sentences.push(format!(
         "{name} reached {top} km/h and {others} {others_top} km/h; their minimums were {low} and {others_low} km/h."
     ));
@@ -95,7 +95,7 @@ fn gap_words(gap: Millis, [less, same, more]: [&str; 3]) -> String {
 }
 
 /// What makes a lap, or its data, unlike a clean one.
-pub(super) fn lap_notes(Run { chosen, trace, .. }: &Run) -> Vec<String> {
+pub(super) fn lap_notes(TracedLap { chosen, trace, .. }: &TracedLap) -> Vec<String> {
     let (label, lap) = (chosen.label(), chosen.lap);
     let marks = [
         (lap.from_the_grid, "began on the grid"),
@@ -125,21 +125,22 @@ pub(super) fn lap_notes(Run { chosen, trace, .. }: &Run) -> Vec<String> {
     notes
 }
 
-pub(super) fn alignment_note(run: &Run, duel: &Duel) -> String {
+pub(super) fn alignment_note(run: &TracedLap, comparison: &LapComparison) -> String {
     let withheld =
         |why: String| format!("The laps cannot be aligned by distance, so only timed gaps are given: {why}.");
-    match (&duel.alignment, duel.unanchored_error()) {
+    match (&comparison.alignment, comparison.unanchored_error()) {
         (Err(Unaligned::Grid), _) => withheld("lap 1 begins at each car's own grid slot".into()),
         (Err(Unaligned::Hole), _) => withheld("a hole in the car data is too long".into()),
         (Err(Unaligned::Lengths), _) => {
-            withheld(format!("they measure {:.0} m and {:.0} m", run.trace.length(), duel.other.trace.length()))
+            withheld(format!("they measure {:.0} m and {:.0} m", run.trace.length(), comparison.other.trace.length()))
         }
         (Ok(_), error) => {
             let anchoring = error.map_or_else(
                 || "only at the finish, for want of sector times".to_owned(),
                 |error| format!("to the timed gaps at the sector lines and the finish; unanchored, it misses a sector line by up to {error:.3} s"),
             );
-            let uses_pits = [run, duel.other].iter().any(|each| each.chosen.lap.in_lap || each.chosen.lap.out_lap);
+            let uses_pits =
+                [run, comparison.other].iter().any(|each| each.chosen.lap.in_lap || each.chosen.lap.out_lap);
             format!(
                 "A gap is driver minus other, so positive is slower. The running gap is anchored {anchoring}. Between \
                  anchors it is an estimate, often 0.1 s out and more in slow corners{}.",

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::reported_stints::{Boundary, Claims, is_credible};
+use super::reported_stints::{Boundary, ReportedStints, is_credible};
 use crate::analysis::timing::model::Car;
 use crate::model::millis::Millis;
 use crate::sources::openf1::PitRow;
@@ -16,7 +16,7 @@ const SEARCHED_LAPS: u32 = 2;
 
 /// The best evidence that there is for an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Witness {
+pub(super) enum Evidence {
     PitTable,
     Laps,
     Stints,
@@ -27,7 +27,7 @@ pub(super) enum Witness {
 pub(super) struct Entry {
     /// The in-lap.
     pub lap: u32,
-    pub witness: Witness,
+    pub evidence: Evidence,
     pub lane: Option<Millis>,
     pub stationary: Option<Millis>,
     pub entered: Option<Timestamp>,
@@ -35,14 +35,14 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub(super) fn untimed(car: &Car, lap: u32, witness: Witness) -> Self {
+    pub(super) fn untimed(car: &Car, lap: u32, evidence: Evidence) -> Self {
         let entered = car.lap(lap.saturating_add(1)).and_then(|next| next.start);
-        Self { lap, witness, lane: None, stationary: None, entered, boundary: None }
+        Self { lap, evidence, lane: None, stationary: None, entered, boundary: None }
     }
 
     /// A pit row is dated when the car leaves the lane.
     fn listed(car: &Car, row: &PitRow) -> Option<Self> {
-        let untimed = Self::untimed(car, row.lap_number?, Witness::PitTable);
+        let untimed = Self::untimed(car, row.lap_number?, Evidence::PitTable);
         let lane = row.lane_duration.or(row.pit_duration).and_then(Millis::from_seconds);
         let entered = lane.zip(row.date).and_then(|(lane, left)| Millis(-lane.0).after(left)).or(untimed.entered);
         Some(Self { lane, stationary: row.stop_duration.and_then(Millis::from_seconds), entered, ..untimed })
@@ -59,7 +59,7 @@ pub(super) struct Rows<'a> {
 }
 
 /// By in-lap. The stints count only where neither the pit table nor the laps could have shown the visit.
-pub(super) fn entries(car: &Car, rows: &Rows, claims: &mut Claims) -> BTreeMap<u32, Entry> {
+pub(super) fn entries(car: &Car, rows: &Rows, reported: &mut ReportedStints) -> BTreeMap<u32, Entry> {
     let mut listed: Vec<_> = rows.pits.iter().filter_map(|row| Entry::listed(car, row)).collect();
     // Of two rows for one lap, the longer is kept.
     listed.sort_by_key(|entry| entry.lane);
@@ -69,28 +69,28 @@ pub(super) fn entries(car: &Car, rows: &Rows, claims: &mut Claims) -> BTreeMap<u
     for &lap in &rows.before_out_laps {
         // The two tables can be a lap apart on one visit.
         if !unmarked.iter().any(|listed| listed.abs_diff(lap) == 1) {
-            entries.entry(lap).or_insert(Entry::untimed(car, lap, Witness::Laps));
+            entries.entry(lap).or_insert(Entry::untimed(car, lap, Evidence::Laps));
         }
     }
-    claims.align(&entries.keys().copied().collect());
+    reported.align(&entries.keys().copied().collect());
 
-    for (old, new) in claims.pairs() {
+    for (old, new) in reported.pairs() {
         let boundary = new.after;
         if entries.contains_key(&boundary) {
             continue;
         }
         // With a visit for every boundary, this one is only on the wrong lap.
-        let lacks_a_visit = entries.len() < claims.boundaries().count();
+        let lacks_a_visit = entries.len() < reported.boundaries().count();
         if let Some(lap) = slow_pair_near(car, boundary).filter(|_| lacks_a_visit) {
             if entries.keys().all(|known| known.abs_diff(lap) > 1) {
-                entries.insert(lap, Entry::untimed(car, lap, Witness::Laps));
+                entries.insert(lap, Entry::untimed(car, lap, Evidence::Laps));
             }
             continue;
         }
         let is_unwatched = car.lap(boundary.saturating_add(1)).is_none()
             || lacks_a_visit && is_credible(old, new) && time_lost(car, boundary).is_none();
         if is_unwatched && !rows.has_pit_table {
-            entries.insert(boundary, Entry::untimed(car, boundary, Witness::Stints));
+            entries.insert(boundary, Entry::untimed(car, boundary, Evidence::Stints));
         }
     }
     entries

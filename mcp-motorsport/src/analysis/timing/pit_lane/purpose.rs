@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::entries::{Entry, LEAST_PIT_LOSS, Witness, time_lost};
+use super::entries::{Entry, Evidence, LEAST_PIT_LOSS, time_lost};
 use super::reported_stints::Boundary;
 use crate::analysis::timing::model::{Car, Lap};
 use crate::analysis::timing::neutralisations::{Neutralised, Period};
@@ -117,7 +117,7 @@ impl<'a> Lane<'a> {
         {
             return Reading::Nothing;
         } else {
-            let is_borne_out = entry.witness == Witness::PitTable
+            let is_borne_out = entry.evidence == Evidence::PitTable
                 || time_lost(car, entry.lap).is_none_or(|lost| lost >= LEAST_PIT_LOSS);
             entry.boundary.is_none() && is_borne_out
         };

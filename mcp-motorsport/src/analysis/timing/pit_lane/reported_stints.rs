@@ -12,7 +12,7 @@ const SHORTEST_CREDIBLE: u32 = 3;
 
 /// A stint as the feed has it, or a run of laps that it leaves out.
 #[derive(Clone, Debug)]
-pub(super) struct Claim {
+pub(super) struct ReportedStint {
     /// The lap at whose end the tyres were fitted, or 0 for the start.
     pub after: u32,
     pub last: u32,
@@ -21,7 +21,7 @@ pub(super) struct Claim {
 }
 
 /// Whether the boundary between two stints looks like a real stop.
-pub(super) fn is_credible(old: &Claim, new: &Claim) -> bool {
+pub(super) fn is_credible(old: &ReportedStint, new: &ReportedStint) -> bool {
     new.after.saturating_sub(old.after).min(new.last.saturating_sub(new.after)) >= SHORTEST_CREDIBLE
 }
 
@@ -36,28 +36,28 @@ pub(super) enum Boundary {
 
 /// In order, from the start of the race.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Claims(pub Vec<Claim>);
+pub(super) struct ReportedStints(pub Vec<ReportedStint>);
 
-impl Claims {
+impl ReportedStints {
     pub(super) fn new<'a>(rows: impl Iterator<Item = &'a StintRow>) -> Self {
         let mut rows: Vec<_> = rows.filter_map(|row| Some((row.lap_start?, row))).collect();
         rows.sort_by_key(|(start, row)| (*start, row.stint_number));
-        let mut claims: Vec<Claim> = Vec::new();
+        let mut reported: Vec<ReportedStint> = Vec::new();
         for (start, row) in rows {
-            let covered = claims.last().map_or(0, |claim| claim.last);
-            let after = match claims.last() {
+            let covered = reported.last().map_or(0, |stint| stint.last);
+            let after = match reported.last() {
                 None if start <= 2 && row.stint_number.is_none_or(|number| number <= 1) => 0,
                 // In some races two stints share the in-lap.
                 Some(_) if start == covered => start,
                 _ => start.saturating_sub(1),
             };
-            if after > covered.saturating_add(u32::from(!claims.is_empty())) {
-                claims.push(Claim { after: covered, last: after, compound: None, age: None });
+            if after > covered.saturating_add(u32::from(!reported.is_empty())) {
+                reported.push(ReportedStint { after: covered, last: after, compound: None, age: None });
             }
             let last = row.lap_end.unwrap_or(u32::MAX);
-            claims.push(Claim { after, last, compound: row.known_compound(), age: row.tyre_age_at_start });
+            reported.push(ReportedStint { after, last, compound: row.known_compound(), age: row.tyre_age_at_start });
         }
-        Self(claims)
+        Self(reported)
     }
 
     /// In some races a stint starts on the in-lap, a lap before its tyres were fitted.
@@ -65,33 +65,33 @@ impl Claims {
         let hits = |shift| self.boundaries().filter(|lap| visits.contains(&lap.saturating_add(shift))).count();
         let all_early = hits(1) > hits(0);
         let mut taken = None;
-        for claim in self.0.iter_mut().skip(1).rev() {
-            let next = claim.after.saturating_add(1);
-            if visits.contains(&next) && taken != Some(next) && (all_early || !visits.contains(&claim.after)) {
-                claim.after = next;
+        for stint in self.0.iter_mut().skip(1).rev() {
+            let next = stint.after.saturating_add(1);
+            if visits.contains(&next) && taken != Some(next) && (all_early || !visits.contains(&stint.after)) {
+                stint.after = next;
             }
-            taken = Some(claim.after);
+            taken = Some(stint.after);
         }
     }
 
     /// Drops the stints that hold no lap of a race that ended on `last_lap`.
     pub(super) fn drop_empty(&mut self, last_lap: u32) {
-        self.0.retain(|claim| claim.after < last_lap);
+        self.0.retain(|stint| stint.after < last_lap);
         self.0.reverse();
-        self.0.dedup_by_key(|claim| claim.after);
+        self.0.dedup_by_key(|stint| stint.after);
         self.0.reverse();
     }
 
     pub(super) fn boundaries(&self) -> impl Iterator<Item = u32> {
-        self.0.iter().skip(1).map(|claim| claim.after)
+        self.0.iter().skip(1).map(|stint| stint.after)
     }
 
     /// Each stint with the one after it.
-    pub(super) fn pairs(&self) -> impl Iterator<Item = (&Claim, &Claim)> {
+    pub(super) fn pairs(&self) -> impl Iterator<Item = (&ReportedStint, &ReportedStint)> {
         self.0.iter().zip(self.0.iter().skip(1))
     }
 
-    pub(super) fn compound_changes(&self) -> impl Iterator<Item = (&Claim, &Claim)> {
+    pub(super) fn compound_changes(&self) -> impl Iterator<Item = (&ReportedStint, &ReportedStint)> {
         self.pairs().filter(|(old, new)| old.compound != new.compound)
     }
 
@@ -108,11 +108,11 @@ impl Claims {
 
     /// Makes one stint of two on the same compound, wherever the lap between them passes `test`.
     pub(super) fn joined(&self, test: impl Fn(u32) -> bool) -> Self {
-        let mut joined: Vec<Claim> = Vec::new();
-        for claim in &self.0 {
-            match joined.last_mut().filter(|last| last.compound == claim.compound && test(claim.after)) {
-                Some(last) => last.last = claim.last,
-                None => joined.push(claim.clone()),
+        let mut joined: Vec<ReportedStint> = Vec::new();
+        for stint in &self.0 {
+            match joined.last_mut().filter(|last| last.compound == stint.compound && test(stint.after)) {
+                Some(last) => last.last = stint.last,
+                None => joined.push(stint.clone()),
             }
         }
         Self(joined)

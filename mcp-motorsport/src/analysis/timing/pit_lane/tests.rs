@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use crate::analysis::timing::fixtures::{Feed, flag, message};
 use crate::analysis::timing::visits::Purpose;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 use crate::sources::openf1::{PitRow, ResultRow};
 
 const LAPS: u32 = 30;
@@ -29,7 +29,7 @@ fn race(stints: &[(u32, u32, &str)], visits: &[(u32, u32)]) -> Feed {
 
 /// "m10 h30, stops [10]": each set's initial and last lap.
 fn told(feed: &Feed) -> String {
-    let timing = feed.timing(Kind::Race);
+    let timing = feed.timing(SessionKind::Race);
     let car = timing.car(7);
     let sets =
         car.stints.iter().map(|set| format!("{}{}", &set.compound.as_deref().unwrap_or("?")[..1], set.laps.end()));
@@ -56,7 +56,7 @@ fn a_stint_may_start_on_its_in_lap_even_for_stops_on_consecutive_laps() {
     let stints = [(1, 9, "MEDIUM"), (10, 10, "HARD"), (11, LAPS, "SOFT")];
     let feed = race(&stints, &[(10, 22), (11, 22)]);
     assert_eq!(told(&feed), "m10 h11 s30, stops [10, 11]");
-    assert_eq!(feed.timing(Kind::Race).car(7).doubts.stints_say, None);
+    assert_eq!(feed.timing(SessionKind::Race).car(7).discrepancies.stints_say, None);
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_real_stop_is_told_from_a_pass_or_a_queue_behind_the_safety_car() {
             feed.stints.last_mut().unwrap().tyre_age_at_start = Some(3);
             feed.pits.push(pit(car, 3, others));
         }
-        (told(&feed), feed.timing(Kind::Race).car(7).doubts.queued.clone())
+        (told(&feed), feed.timing(SessionKind::Race).car(7).discrepancies.queued.clone())
     };
     assert_eq!(with_field(22, 16), ("w3 w30, stops [3]".into(), vec![]));
     assert_eq!(with_field(16, 16), ("w30, stops []".into(), vec![]));
@@ -121,5 +121,5 @@ fn the_lap_times_find_a_stop_that_only_the_stints_hint_at() {
     let stints = [(1, 12, "MEDIUM"), (13, LAPS, "HARD")];
     assert_eq!(told(&race(&stints, &[]).car(7, &times)), "m10 h30, stops [10]");
     assert_eq!(told(&race(&stints, &[]).car(7, &[90.0; 30])), "?30, stops []");
-    assert_eq!(race(&stints, &[]).timing(Kind::Race).car(7).doubts.only_in_stints, [12]);
+    assert_eq!(race(&stints, &[]).timing(SessionKind::Race).car(7).discrepancies.only_in_stints, [12]);
 }

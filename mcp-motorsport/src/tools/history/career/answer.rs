@@ -6,14 +6,14 @@ use mcp_common::{Answer, Table, number, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::head_to_head::{self, Count, Duel, Pairing, Round};
+use super::head_to_head::{self, HeadToHead, Pairing, Round, Score};
 use super::tally::{POLE_BASIS, Tally};
 use crate::analysis::championship::Season;
 use crate::model::competitor::Competitor;
 use crate::model::millis::Millis;
 use crate::model::outcome::Outcome;
 use crate::model::race::{Finish, Race};
-use crate::model::standings::{Kind, Sanction, Standing, in_points};
+use crate::model::standings::{Championship, Sanction, Standing, in_points};
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Career {
@@ -25,7 +25,7 @@ pub(super) struct Career {
     /// Left out when a season's table could not be fetched.
     titles: Option<usize>,
     seasons: Table<SeasonRow>,
-    head_to_head: Table<DuelRow>,
+    head_to_head: Table<HeadToHeadRow>,
     rounds: Table<RoundRow>,
 }
 
@@ -44,7 +44,7 @@ struct SeasonRow {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct DuelRow {
+struct HeadToHeadRow {
     other: String,
     rounds: usize,
     qualifying_ahead: Option<usize>,
@@ -102,14 +102,14 @@ fn figures(subject: &Competitor, races: &[Race], tables: &Tables) -> (Career, Ve
         wins: tally.wins,
         podiums: tally.podiums,
         poles: tally.poles,
-        race_points: (subject.kind == Kind::Drivers).then(|| number::decimals(tally.points, 2)),
+        race_points: (subject.kind == Championship::Drivers).then(|| number::decimals(tally.points, 2)),
         best_finish: tally.best_finish,
         champion: is_champion(subject, year, tables),
     };
     let seasons: Table<_> = Tally::by_season(subject, races).into_iter().map(row).collect();
     let unknown: Vec<_> = tables.iter().filter(|(_, table)| table.is_none()).map(|(year, _)| year).collect();
     let mut notes = vec![POLE_BASIS.to_owned()];
-    notes.extend((subject.kind == Kind::Drivers).then(|| POINTS_BASIS.to_owned()));
+    notes.extend((subject.kind == Championship::Drivers).then(|| POINTS_BASIS.to_owned()));
     if !unknown.is_empty() {
         notes
             .push(format!("The standings of {} could not be fetched, so titles may be missing.", text::list(&unknown)));
@@ -122,7 +122,7 @@ fn figures(subject: &Competitor, races: &[Race], tables: &Tables) -> (Career, Ve
     }
     let finishes = races.iter().flat_map(|race| &race.results);
     let unscored = finishes.filter(|finish| subject.ran(finish) && finish.points.is_none()).count();
-    if unscored > 0 && subject.kind == Kind::Drivers {
+    if unscored > 0 && subject.kind == Championship::Drivers {
         notes
             .push(format!("Jolpica has no points for {}, so race_points may be low.", text::count(unscored, "result")));
     }
@@ -158,8 +158,8 @@ pub(super) fn career(subject: &Competitor, races: &[Race], tables: &Tables) -> A
     let total = Tally::of(subject, races);
     let best = best_finish(subject, races, &total).unwrap_or_default();
     let points = match subject.kind {
-        Kind::Drivers => format!(" Scored in Grands Prix: {}.", in_points(number::decimals(total.points, 2))),
-        Kind::Constructors => String::new(),
+        Championship::Drivers => format!(" Scored in Grands Prix: {}.", in_points(number::decimals(total.points, 2))),
+        Championship::Constructors => String::new(),
     };
     let summary = format!("{}: {}; {titles}.{best}{points}{span}", subject.name, totals(&total));
     Answer::new(summary, career).notes(notes)
@@ -178,7 +178,7 @@ fn best_finish(subject: &Competitor, races: &[Race], total: &Tally) -> Option<St
 const MOST_PAIRINGS: usize = 4;
 
 /// `side` is the subject, or for a constructor without an opponent, its most regular driver.
-pub(super) struct Contest<'a> {
+pub(super) struct Matchups<'a> {
     pub side: Competitor,
     pub rounds: &'a [Round<'a>],
     pub pairings: Vec<Pairing<'a>>,
@@ -189,25 +189,25 @@ pub(super) fn season(
     year: u16,
     races: &[Race],
     tables: &Tables,
-    contest: &Contest,
+    matchups: &Matchups,
 ) -> Answer<Career> {
     let (mut career, mut notes) = figures(subject, races, tables);
     let standing = tables.get(&year).and_then(|table| standing(subject, table.as_ref()?)).unwrap_or_default();
     let mut summary = vec![format!("{} in {year}: {}{standing}.", subject.name, totals(&Tally::of(subject, races)))];
-    let Contest { side, rounds, pairings } = contest;
+    let Matchups { side, rounds, pairings } = matchups;
     for (index, Pairing { other, rounds }) in pairings.iter().take(MOST_PAIRINGS).enumerate() {
-        let duel = head_to_head::duel(rounds, side, other);
-        summary.extend((index < 2).then(|| verdict(side, other, &duel)));
-        career.head_to_head.push(DuelRow {
+        let record = head_to_head::compare(rounds, side, other);
+        summary.extend((index < 2).then(|| verdict(side, other, &record)));
+        career.head_to_head.push(HeadToHeadRow {
             other: other.name.clone(),
-            rounds: duel.rounds,
-            qualifying_ahead: duel.qualifying.map(|count| count.0),
-            qualifying_behind: duel.qualifying.map(|count| count.1),
-            grid_ahead: duel.grid.map(|count| count.0),
-            grid_behind: duel.grid.map(|count| count.1),
-            median_qualifying_gap_s: Millis::median(duel.gaps).map(Millis::seconds),
-            races_ahead: duel.races.0,
-            races_behind: duel.races.1,
+            rounds: record.rounds,
+            qualifying_ahead: record.qualifying.map(|count| count.0),
+            qualifying_behind: record.qualifying.map(|count| count.1),
+            grid_ahead: record.grid.map(|count| count.0),
+            grid_behind: record.grid.map(|count| count.1),
+            median_qualifying_gap_s: Millis::median(record.gaps).map(Millis::seconds),
+            races_ahead: record.races.0,
+            races_behind: record.races.1,
         });
     }
     if pairings.is_empty() {
@@ -216,7 +216,7 @@ pub(super) fn season(
         notes.push(format!("Of {} teammates, the {MOST_PAIRINGS} most frequent are shown.", pairings.len()));
     }
     career.rounds = rounds.iter().filter_map(|round| round_row(round, side, pairings)).collect();
-    let to_pole = rounds.iter().filter_map(|round| round.gap_to_pole(&round.showing(side)?));
+    let to_pole = rounds.iter().filter_map(|round| round.gap_to_pole(&round.result_of(side)?));
     if let Some(median) = Millis::median(to_pole) {
         summary.push(format!("{}'s median gap to pole was {median} s.", side.name));
         notes.push(
@@ -225,7 +225,7 @@ pub(super) fn season(
                 .to_owned(),
         );
     }
-    let lacking = rounds.iter().filter(|round| round.lacks_qualifying() && round.showing(side).is_some()).count();
+    let lacking = rounds.iter().filter(|round| round.lacks_qualifying() && round.result_of(side).is_some()).count();
     if lacking > 0 {
         notes.push(format!(
             "No qualifying result could be had for {}, so the starting grid is compared. It comes after penalties, \
@@ -250,21 +250,22 @@ fn standing(subject: &Competitor, season: &Season) -> Option<String> {
     Some(format!("; {place} with {}", row.score()))
 }
 
-fn verdict(side: &Competitor, other: &Competitor, duel: &Duel) -> String {
-    if duel.rounds == 0 {
+fn verdict(side: &Competitor, other: &Competitor, record: &HeadToHead) -> String {
+    if record.rounds == 0 {
         return format!("{} and {} never entered the same race that year.", side.name, other.name);
     }
-    let score = |Count(ahead, behind)| format!("{ahead}–{behind}");
-    let pace = Millis::median(duel.gaps.iter().copied()).map(|gap| {
+    let score = |Score(ahead, behind)| format!("{ahead}–{behind}");
+    let pace = Millis::median(record.gaps.iter().copied()).map(|gap| {
         let way = if gap.0 > 0 { "slower" } else { "faster" };
-        format!(" (a median {} s {way} over {})", gap.abs(), text::count(duel.gaps.len(), "session"))
+        format!(" (a median {} s {way} over {})", gap.abs(), text::count(record.gaps.len(), "session"))
     });
-    let qualifying = duel.qualifying.map(|count| {
-        let part = duel.grid.map(|_| format!(" at the {} with a result", text::count(count.total(), "round")));
+    let qualifying = record.qualifying.map(|count| {
+        let part = record.grid.map(|_| format!(" at the {} with a result", text::count(count.total(), "round")));
         format!("{} in qualifying{}{}", score(count), part.unwrap_or_default(), pace.unwrap_or_default())
     });
-    let grid = duel.grid.map(|count| format!("{} on the starting grid", score(count)));
-    let races = format!("{} in races ({} when both were classified)", score(duel.races), score(duel.both_classified));
+    let grid = record.grid.map(|count| format!("{} on the starting grid", score(count)));
+    let races =
+        format!("{} in races ({} when both were classified)", score(record.races), score(record.both_classified));
     let scores: Vec<_> = [qualifying, grid, Some(races)].into_iter().flatten().collect();
     format!("{} against {}: {}.", side.name, other.name, scores.join(", "))
 }
@@ -281,9 +282,9 @@ fn outcome(finish: &Finish) -> String {
 }
 
 fn round_row(round: &Round, side: &Competitor, pairings: &[Pairing]) -> Option<RoundRow> {
-    let own = round.showing(side)?;
+    let own = round.result_of(side)?;
     let pairing = pairings.iter().find(|pairing| pairing.rounds.iter().any(|met| met.race.round == round.race.round));
-    let other = pairing.and_then(|pairing| round.showing(&pairing.other));
+    let other = pairing.and_then(|pairing| round.result_of(&pairing.other));
     let gap = other.as_ref().and_then(|other| round.gap(&own, other));
     Some(RoundRow {
         round: round.race.round,

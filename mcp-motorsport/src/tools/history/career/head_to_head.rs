@@ -6,8 +6,8 @@ use crate::model::competitor::Competitor;
 use crate::model::millis::Millis;
 use crate::model::race::{Driver, Finish, Qualifier, Race};
 
-/// What one side did at one round. A constructor is represented by its best car.
-pub(super) struct Showing<'a> {
+/// One side's qualifying and race result at one round. A constructor is represented by its best car.
+pub(super) struct RoundResult<'a> {
     pub finish: &'a Finish,
     qualifier: Option<&'a Qualifier>,
     pub qualified: Option<u32>,
@@ -34,7 +34,7 @@ impl<'a> Round<'a> {
         self.qualifying.is_empty()
     }
 
-    pub(super) fn showing(&self, subject: &Competitor) -> Option<Showing<'a>> {
+    pub(super) fn result_of(&self, subject: &Competitor) -> Option<RoundResult<'a>> {
         let own = || self.race.results.iter().filter(|finish| subject.ran(finish));
         let finish = own().min_by_key(|finish| (finish.position.unwrap_or(u32::MAX), !finish.started()))?;
         let qualifiers = self.qualifying.iter().filter(|qualifier| subject.qualified(qualifier));
@@ -48,12 +48,12 @@ impl<'a> Round<'a> {
             grid => (grid > 1 && !is_shared(own)).then_some(grid),
         };
         let place = qualifier.and_then(|qualifier| qualifier.position);
-        Some(Showing { finish, qualifier, qualified: place, grid: own().filter_map(slot).min() })
+        Some(RoundResult { finish, qualifier, qualified: place, grid: own().filter_map(slot).min() })
     }
 
     /// The other drivers of a driver's constructor at this round.
     fn teammates(&self, subject: &Competitor) -> impl Iterator<Item = &'a Finish> {
-        let team = self.showing(subject).map(|own| &own.finish.constructor.id);
+        let team = self.result_of(subject).map(|own| &own.finish.constructor.id);
         self.race.results.iter().filter(move |any| Some(&any.constructor.id) == team && !subject.ran(any))
     }
 
@@ -68,13 +68,13 @@ impl<'a> Round<'a> {
     }
 
     /// In the last phase in which both set a time, and that phase from 1.
-    pub(super) fn gap(&self, own: &Showing, other: &Showing) -> Option<(Millis, usize)> {
+    pub(super) fn gap(&self, own: &RoundResult, other: &RoundResult) -> Option<(Millis, usize)> {
         let (own, other) = (self.times(own.qualifier?), self.times(other.qualifier?));
         (0..3).rev().find_map(|phase| Some((own[phase]? - other[phase]?, phase + 1)))
     }
 
     /// From their time in the last phase in which they set one, to the time that won qualifying.
-    pub(super) fn gap_to_pole(&self, own: &Showing) -> Option<Millis> {
+    pub(super) fn gap_to_pole(&self, own: &RoundResult) -> Option<Millis> {
         let last = |qualifier| self.times(qualifier).into_iter().flatten().next_back();
         Some(last(own.qualifier?)? - last(self.qualifying.iter().find(|first| first.position == Some(1))?)?)
     }
@@ -82,9 +82,9 @@ impl<'a> Round<'a> {
 
 /// Rounds won by the subject, and by the other.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Count(pub usize, pub usize);
+pub(super) struct Score(pub usize, pub usize);
 
-impl Count {
+impl Score {
     pub(super) fn total(self) -> usize {
         self.0 + self.1
     }
@@ -96,46 +96,46 @@ impl Count {
 }
 
 #[derive(Default)]
-pub(super) struct Duel {
+pub(super) struct HeadToHead {
     pub rounds: usize,
     /// `None` if no round has a qualifying result.
-    pub qualifying: Option<Count>,
+    pub qualifying: Option<Score>,
     /// Over all rounds, and only if one of them has no qualifying result.
-    pub grid: Option<Count>,
+    pub grid: Option<Score>,
     /// Races that both started and at least one finished classified.
-    pub races: Count,
-    pub both_classified: Count,
+    pub races: Score,
+    pub both_classified: Score,
     pub gaps: Vec<Millis>,
 }
 
-pub(super) fn duel(rounds: &[Round], subject: &Competitor, other: &Competitor) -> Duel {
-    let mut duel = Duel::default();
-    let (mut grid, mut needs_grid) = (Count::default(), false);
+pub(super) fn compare(rounds: &[Round], subject: &Competitor, other: &Competitor) -> HeadToHead {
+    let mut record = HeadToHead::default();
+    let (mut grid, mut needs_grid) = (Score::default(), false);
     for round in rounds {
-        let (Some(own), Some(other)) = (round.showing(subject), round.showing(other)) else { continue };
-        duel.rounds += 1;
+        let (Some(own), Some(other)) = (round.result_of(subject), round.result_of(other)) else { continue };
+        record.rounds += 1;
         if let (Some(own), Some(other)) = (own.qualified, other.qualified) {
-            duel.qualifying.get_or_insert_default().add(own.cmp(&other));
+            record.qualifying.get_or_insert_default().add(own.cmp(&other));
         }
         if let (Some(own), Some(other)) = (own.grid, other.grid) {
             grid.add(own.cmp(&other));
         }
         needs_grid |= round.lacks_qualifying();
-        duel.gaps.extend(round.gap(&own, &other).map(|(gap, _)| gap));
+        record.gaps.extend(round.gap(&own, &other).map(|(gap, _)| gap));
         if own.finish.started() && other.finish.started() {
             let (own, other) = (own.finish.position, other.finish.position);
             let order = own.unwrap_or(u32::MAX).cmp(&other.unwrap_or(u32::MAX));
-            duel.races.add(order);
+            record.races.add(order);
             if own.and(other).is_some() {
-                duel.both_classified.add(order);
+                record.both_classified.add(order);
             }
         }
     }
-    Duel { grid: needs_grid.then_some(grid), ..duel }
+    HeadToHead { grid: needs_grid.then_some(grid), ..record }
 }
 
 /// The drivers of these results, the most frequent first.
-pub(super) fn regulars<'a>(finishes: impl Iterator<Item = &'a Finish>) -> Vec<Competitor> {
+pub(super) fn most_frequent_drivers<'a>(finishes: impl Iterator<Item = &'a Finish>) -> Vec<Competitor> {
     let mut seen: Vec<(&Driver, usize)> = Vec::new();
     for finish in finishes {
         match seen.iter_mut().find(|(driver, _)| driver.id == finish.driver.id) {
@@ -159,5 +159,5 @@ pub(super) fn teammates<'a>(rounds: &[Round<'a>], subject: &Competitor) -> Vec<P
         let together = rounds.iter().filter(|round| round.teammates(subject).any(|mate| other.ran(mate)));
         Pairing { rounds: together.copied().collect(), other }
     };
-    regulars(rounds.iter().flat_map(|round| round.teammates(subject))).into_iter().map(pair).collect()
+    most_frequent_drivers(rounds.iter().flat_map(|round| round.teammates(subject))).into_iter().map(pair).collect()
 }

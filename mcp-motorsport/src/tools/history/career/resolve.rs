@@ -5,7 +5,7 @@ use mcp_common::{Error, Result, text};
 use crate::model::competitor::Competitor;
 use crate::model::names::{self, Fit};
 use crate::model::race::{Constructor, Driver, marque};
-use crate::model::standings::Kind;
+use crate::model::standings::Championship;
 
 const MOST_LISTED: usize = 20;
 
@@ -71,7 +71,7 @@ pub(super) fn constructor(
     let typed = text::words(asked);
     let with_engine = |one: &&Constructor| one.name.contains('-') && text::words(&one.name) == typed;
     if let Some(one) = all.iter().find(with_engine) {
-        return Ok(Competitor { kind: Kind::Constructors, name: one.name.clone(), ids: vec![one.id.clone()] });
+        return Ok(Competitor { kind: Championship::Constructors, name: one.name.clone(), ids: vec![one.id.clone()] });
     }
     let mut marques: Vec<_> = all.iter().map(marque).collect();
     marques.sort_unstable();
@@ -98,7 +98,7 @@ pub(super) fn constructor(
         notes.push(format!("Counted together: {}.", text::list(parts.iter().map(|one| &one.name))));
     }
     Ok(Competitor {
-        kind: Kind::Constructors,
+        kind: Championship::Constructors,
         name: name.to_owned(),
         ids: parts.iter().map(|one| one.id.clone()).collect(),
     })

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::competitor::Competitor;
 use crate::model::race::Race;
-use crate::model::standings::Kind;
+use crate::model::standings::Championship;
 
 pub(crate) const POLE_BASIS: &str = "A pole is first place on the race's grid. Official counts can differ where a \
     penalty or a sprint moved the fastest qualifier, or the pole-sitter did not start. Sprints are not counted.";
@@ -35,11 +35,11 @@ impl Tally {
             tally.entries += usize::from(!own.is_empty());
             tally.starts += usize::from(own.iter().any(|finish| finish.started()));
             tally.wins += usize::from(places.contains(&1));
-            tally.podiums += if subject.kind == Kind::Drivers { podiums.min(1) } else { podiums };
+            tally.podiums += if subject.kind == Championship::Drivers { podiums.min(1) } else { podiums };
             tally.poles += usize::from(own.iter().any(|finish| finish.took_pole));
             tally.points += own.iter().filter_map(|finish| finish.points).sum::<f64>();
             tally.best_finish = tally.best_finish.into_iter().chain(places).min();
-            for finish in own.iter().filter(|_| subject.kind == Kind::Drivers) {
+            for finish in own.iter().filter(|_| subject.kind == Championship::Drivers) {
                 if !tally.teams.contains(&finish.constructor.name) {
                     tally.teams.push(finish.constructor.name.clone());
                 }

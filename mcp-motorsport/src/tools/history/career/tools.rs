@@ -7,13 +7,13 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{self, Career, Contest, Tables};
+use super::answer::{self, Career, Matchups, Tables};
 use super::head_to_head::{self, Pairing};
 use super::resolve;
 use crate::analysis::{championship, sessions};
 use crate::model::competitor::Competitor;
 use crate::model::race::Race;
-use crate::model::standings::Kind;
+use crate::model::standings::Championship;
 use crate::tools::history::HistoryTools;
 
 #[derive(Deserialize, JsonSchema)]
@@ -37,8 +37,8 @@ impl HistoryTools {
     #[tool]
     async fn get_career(&self, Parameters(args): Parameters<GetCareer>) -> Result<Json<Career>> {
         let (kind, name) = match (&args.driver, &args.constructor) {
-            (Some(driver), None) => (Kind::Drivers, driver),
-            (None, Some(constructor)) => (Kind::Constructors, constructor),
+            (Some(driver), None) => (Championship::Drivers, driver),
+            (None, Some(constructor)) => (Championship::Constructors, constructor),
             _ => return Err(Error::caller("Give either `driver` or `constructor`.")),
         };
         match (args.year, args.other.as_deref()) {
@@ -50,13 +50,13 @@ impl HistoryTools {
         }
     }
 
-    async fn whole_career(&self, kind: Kind, name: &str) -> Result<Json<Career>> {
+    async fn whole_career(&self, kind: Championship, name: &str) -> Result<Json<Career>> {
         let mut notes = Vec::new();
         let subject = match kind {
-            Kind::Drivers => {
+            Championship::Drivers => {
                 resolve::driver(&self.history.candidate_drivers(name).await?, name, "F1 drivers", &mut notes)?
             }
-            Kind::Constructors => {
+            Championship::Constructors => {
                 resolve::constructor(&self.history.constructors().await?, name, "F1 constructors", &mut notes)?
             }
         };
@@ -65,7 +65,7 @@ impl HistoryTools {
         Ok(answer::career(&subject, &career.races, &tables).notes(notes))
     }
 
-    async fn one_season(&self, kind: Kind, name: &str, year: u16, other: Option<&str>) -> Result<Json<Career>> {
+    async fn one_season(&self, kind: Championship, name: &str, year: u16, other: Option<&str>) -> Result<Json<Career>> {
         let races = self.history.season_results(year).await?;
         if races.is_empty() {
             return Err(Error::caller(format!("No race of {year} has a result yet. Give an earlier `year`.")));
@@ -87,15 +87,15 @@ impl HistoryTools {
             (subject.clone(), vec![Pairing { other, rounds: rounds.clone() }])
         } else {
             let own = races.iter().flat_map(|race| &race.results).filter(|finish| subject.ran(finish));
-            let side = head_to_head::regulars(own).into_iter().next().unwrap_or_else(|| subject.clone());
+            let side = head_to_head::most_frequent_drivers(own).into_iter().next().unwrap_or_else(|| subject.clone());
             let pairings = head_to_head::teammates(&rounds, &side);
             (side, pairings)
         };
-        let contest = Contest { side, rounds: &rounds, pairings };
-        Ok(answer::season(&subject, year, &races, &tables, &contest).notes(notes))
+        let matchups = Matchups { side, rounds: &rounds, pairings };
+        Ok(answer::season(&subject, year, &races, &tables, &matchups).notes(notes))
     }
 
-    async fn tables(&self, kind: Kind, years: Vec<u16>) -> Tables {
+    async fn tables(&self, kind: Championship, years: Vec<u16>) -> Tables {
         let table = async |year| {
             let season = championship::season(&self.history, year, kind, None).await.ok().flatten();
             (year, season.filter(championship::Season::has_calendar))
@@ -105,16 +105,17 @@ impl HistoryTools {
 }
 
 /// The driver or constructor of this name, or the driver of this car number, among those who entered a season's races.
-fn entrant(races: &[Race], kind: Kind, name: &str, year: u16, notes: &mut Vec<String>) -> Result<Competitor> {
+fn entrant(races: &[Race], kind: Championship, name: &str, year: u16, notes: &mut Vec<String>) -> Result<Competitor> {
     let finishes = races.iter().flat_map(|race| &race.results);
-    if kind == Kind::Constructors {
+    if kind == Championship::Constructors {
         let mut all: Vec<_> = finishes.map(|finish| finish.constructor.clone()).collect();
         all.sort_by(|one, other| one.id.cmp(&other.id));
         all.dedup_by(|one, other| one.id == other.id);
         return resolve::constructor(&all, name, &format!("constructors of {year}"), notes);
     }
     if let Ok(number) = name.trim().trim_start_matches('#').parse() {
-        let drivers = head_to_head::regulars(finishes.clone().filter(|finish| finish.number == Some(number)));
+        let drivers =
+            head_to_head::most_frequent_drivers(finishes.clone().filter(|finish| finish.number == Some(number)));
         if let [driver] = &drivers[..] {
             return Ok(driver.clone());
         }

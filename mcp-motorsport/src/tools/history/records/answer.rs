@@ -4,7 +4,7 @@ use mcp_common::{Answer, Table, number, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::tally::{self, Age, Feat, Holder};
+use super::tally::{self, Age, DriverResult, Holder};
 use crate::model::race::{Finish, Race, marque};
 use crate::tools::history::career::POLE_BASIS;
 
@@ -76,14 +76,14 @@ fn most(what: &str, [drivers, constructors]: &[Vec<Holder>; 2]) -> Option<String
     Some(format!("Most {what}: {}; of constructors, {}.", leaders(drivers)?, leaders(constructors)?))
 }
 
-fn furthest_back(comebacks: &[(u32, Feat)]) -> Option<String> {
+fn furthest_back(comebacks: &[(u32, DriverResult)]) -> Option<String> {
     let (furthest, _) = comebacks.first()?;
     let wins = comebacks.iter().filter(|(grid, _)| grid == furthest);
     let names: Vec<_> = wins.map(|(_, (race, win))| format!("{} ({})", win.driver.full_name(), race.title())).collect();
     Some(format!("Won from furthest back, P{furthest}: {}.", tied(&names)))
 }
 
-fn aged(which: &str, winners: &[(Age, Feat)]) -> Option<String> {
+fn aged(which: &str, winners: &[(Age, DriverResult)]) -> Option<String> {
     let (Age { years, days }, (race, win)) = winners.first()?;
     Some(format!("{which} winner: {}, {years} years and {days} days ({}).", win.driver.full_name(), race.year))
 }
@@ -105,7 +105,8 @@ pub(super) fn answer(
     let races = Some(tally::races(&wins)).filter(|&races| races > 0);
     let won_from_pole = tally::races(&tally::matching(winners, |win| win.position == Some(1) && win.grid == Some(1)));
     let percent = races.map(|races| number::decimals(100.0 * won_from_pole as f64 / races as f64, 1));
-    let [most_wins, most_poles] = [&wins, &poles].map(|feats| [driver, constructor].map(|by| tally::most(feats, by)));
+    let [most_wins, most_poles] =
+        [&wins, &poles].map(|results| [driver, constructor].map(|by| tally::most(results, by)));
     let comebacks = tally::comebacks(&wins);
     let [youngest, oldest] = [false, true].map(|oldest| tally::by_age(&wins, oldest));
 
@@ -134,8 +135,8 @@ pub(super) fn answer(
         let row = |Holder { name, count, first_year, last_year }| CountRow { name, count, first_year, last_year };
         holders.into_iter().take(most_holders).map(row).collect()
     };
-    let ages = |winners: Vec<(Age, Feat)>| {
-        let row = |(age, (race, win)): (Age, Feat)| AgeRow {
+    let ages = |winners: Vec<(Age, DriverResult)>| {
+        let row = |(age, (race, win)): (Age, DriverResult)| AgeRow {
             driver: win.driver.full_name(),
             age_years: age.years,
             and_days: age.days,
@@ -143,8 +144,11 @@ pub(super) fn answer(
         };
         winners.into_iter().take(limit).map(row).collect()
     };
-    let comeback =
-        |(grid, (race, win)): (u32, Feat)| ComebackRow { driver: win.driver.full_name(), grid, race: race.title() };
+    let comeback = |(grid, (race, win)): (u32, DriverResult)| ComebackRow {
+        driver: win.driver.full_name(),
+        grid,
+        race: race.title(),
+    };
     let ([driver_wins, constructor_wins], [driver_poles, constructor_poles]) =
         (most_wins.map(counts), most_poles.map(counts));
     let data = Records {
@@ -166,7 +170,7 @@ pub(super) fn answer(
     Some(answer.notes(tie).notes(caveats(&wins)))
 }
 
-fn caveats(wins: &[Feat]) -> Vec<String> {
+fn caveats(wins: &[DriverResult]) -> Vec<String> {
     let mut notes = Vec::new();
     if wins.len() > tally::races(wins) {
         notes

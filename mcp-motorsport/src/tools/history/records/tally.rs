@@ -8,17 +8,17 @@ use jiff::civil::Date;
 use crate::model::race::{Finish, Race};
 
 /// One driver's result in one race.
-pub(super) type Feat<'a> = (&'a Race, &'a Finish);
+pub(super) type DriverResult<'a> = (&'a Race, &'a Finish);
 
-pub(super) fn matching(races: &[Race], counts: impl Fn(&Finish) -> bool) -> Vec<Feat<'_>> {
+pub(super) fn matching(races: &[Race], counts: impl Fn(&Finish) -> bool) -> Vec<DriverResult<'_>> {
     let all = races.iter().flat_map(|race| race.results.iter().map(move |finish| (race, finish)));
-    let mut feats: Vec<_> = all.filter(|(_, finish)| counts(finish)).collect();
-    feats.sort_by_key(|(race, _)| race.start.date);
-    feats
+    let mut results: Vec<_> = all.filter(|(_, finish)| counts(finish)).collect();
+    results.sort_by_key(|(race, _)| race.start.date);
+    results
 }
 
-pub(super) fn races(feats: &[Feat]) -> usize {
-    feats.iter().map(|(race, _)| (race.year, race.round)).collect::<BTreeSet<_>>().len()
+pub(super) fn races(results: &[DriverResult]) -> usize {
+    results.iter().map(|(race, _)| (race.year, race.round)).collect::<BTreeSet<_>>().len()
 }
 
 pub(super) struct Holder {
@@ -29,9 +29,9 @@ pub(super) struct Holder {
 }
 
 /// Who has most, by the id and name that `holder` gives. A shared car counts once for its constructor.
-pub(super) fn most(feats: &[Feat], holder: impl Fn(&Finish) -> (String, String)) -> Vec<Holder> {
+pub(super) fn most(results: &[DriverResult], holder: impl Fn(&Finish) -> (String, String)) -> Vec<Holder> {
     let mut held = BTreeMap::<_, BTreeSet<_>>::new();
-    for (race, finish) in feats {
+    for (race, finish) in results {
         held.entry(holder(finish)).or_default().insert((race.year, race.round));
     }
     let holders = held.into_iter().filter_map(|((_, name), races)| {
@@ -43,7 +43,7 @@ pub(super) fn most(feats: &[Feat], holder: impl Fn(&Finish) -> (String, String))
 }
 
 /// Wins from a known grid place behind pole, the furthest back first.
-pub(super) fn comebacks<'a>(wins: &[Feat<'a>]) -> Vec<(u32, Feat<'a>)> {
+pub(super) fn comebacks<'a>(wins: &[DriverResult<'a>]) -> Vec<(u32, DriverResult<'a>)> {
     let mut wins: Vec<_> = wins.iter().filter_map(|&win| Some((win.1.grid.filter(|&grid| grid > 1)?, win))).collect();
     wins.sort_by_key(|&(grid, _)| Reverse(grid));
     wins
@@ -63,7 +63,7 @@ fn age(born: Date, on: Date) -> Option<Age> {
 }
 
 /// Each winner once, at their youngest or oldest win, the record first.
-pub(super) fn by_age<'a>(wins: &[Feat<'a>], oldest: bool) -> Vec<(Age, Feat<'a>)> {
+pub(super) fn by_age<'a>(wins: &[DriverResult<'a>], oldest: bool) -> Vec<(Age, DriverResult<'a>)> {
     let aged = wins.iter().filter_map(|&win| Some((age(win.1.driver.date_of_birth?, win.0.start.date)?, win)));
     let mut aged: Vec<_> = aged.collect();
     aged.sort_by_key(|&(age, _)| age);

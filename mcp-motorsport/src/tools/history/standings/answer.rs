@@ -9,10 +9,10 @@ use crate::analysis::championship::Season;
 use crate::analysis::championship::scoring::{self, Weekend};
 use crate::analysis::championship::title::{self, Margin};
 use crate::model::race::Race;
-use crate::model::standings::{Kind, Sanction, Standing, in_points};
+use crate::model::standings::{Championship, Sanction, Standing, in_points};
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Championship {
+pub(super) struct ChampionshipTable {
     year: u16,
     after_round: usize,
     rounds_left: Option<usize>,
@@ -38,7 +38,7 @@ pub(super) struct Row {
 const MOST_NAMED: usize = 5;
 
 /// `today` is given when the latest table was asked for, to tell whether it is behind the calendar.
-pub(super) fn answer(season: &Season, today: Option<Date>) -> Answer<Championship> {
+pub(super) fn answer(season: &Season, today: Option<Date>) -> Answer<ChampionshipTable> {
     let weekends = season.weekends().filter(|left| !left.is_empty());
     let mut summary = vec![top_of_the_table(season)];
     if let (Some(weekends), Some(races)) = (&weekends, &season.left) {
@@ -52,7 +52,7 @@ pub(super) fn answer(season: &Season, today: Option<Date>) -> Answer<Championshi
             row.sanction?.name()
         ))
     }));
-    let data = Championship {
+    let data = ChampionshipTable {
         year: season.year,
         after_round: season.counted,
         rounds_left: season.left.as_ref().map(Vec::len),
@@ -142,7 +142,8 @@ fn fight(season: &Season, left: &[Weekend], races: &[Race]) -> Option<String> {
         format!("{name} cannot clinch it at the next round; the earliest is {}.", round(races.get(run - 1)?))
     } else {
         let needs = rivals.iter().map(|rival| need(&title::margin(leader.tally(), rival.tally(), next, rest), rival));
-        let place = title::sure_place(leader.tally(), &scores, next, rest).filter(|_| season.kind == Kind::Drivers);
+        let place =
+            title::sure_place(leader.tally(), &scores, next, rest).filter(|_| season.kind == Championship::Drivers);
         let sure = match place {
             Some(1) => " Winning the race is enough whatever the others do.".to_owned(),
             Some(place) => format!(" A top-{place} finish is enough whatever the others do."),

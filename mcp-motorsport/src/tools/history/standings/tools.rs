@@ -7,10 +7,10 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{self, Championship};
+use super::answer::{self, ChampionshipTable};
 use crate::analysis::championship;
 use crate::model::grand_prix;
-use crate::model::standings::Kind;
+use crate::model::standings::Championship;
 use crate::tools::history::HistoryTools;
 
 #[derive(Deserialize, JsonSchema)]
@@ -19,7 +19,7 @@ struct GetStandings {
     #[schemars(range(min = 1950, max = 2100))]
     year: Option<u16>,
     /// Default: drivers.
-    kind: Option<Kind>,
+    kind: Option<Championship>,
     /// The table after this round: its number or Grand Prix. Default: the latest.
     round: Option<String>,
     #[serde(flatten)]
@@ -31,7 +31,7 @@ impl HistoryTools {
     /// An F1 championship table since 1950, with gaps. During a season, also who can still win the title and what the
     /// leader needs to clinch it at the next round. Example: year=2025 kind=drivers round=23.
     #[tool]
-    async fn get_standings(&self, Parameters(args): Parameters<GetStandings>) -> Result<Json<Championship>> {
+    async fn get_standings(&self, Parameters(args): Parameters<GetStandings>) -> Result<Json<ChampionshipTable>> {
         let (kind, year) = (args.kind.unwrap_or_default(), args.year.unwrap_or_else(championship::this_year));
         if year < kind.first_year() {
             let (whose, first) = (kind.possessive(), kind.first_year());

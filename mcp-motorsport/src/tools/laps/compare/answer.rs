@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::track_gap::{GapsRow, TrackGap};
-use crate::analysis::sessions::{Driver, Field, Resolved};
+use crate::analysis::sessions::{Driver, Field, ResolvedSession};
 use crate::analysis::timing::demotions::demotions;
 use crate::analysis::timing::gaps::{self, Gap};
 use crate::analysis::timing::{Car, Part, Timed, Timing, caveats};
@@ -59,7 +59,7 @@ impl From<Gap> for GapRow {
 
 /// The driver and the other, in that order, in one session.
 pub(super) struct Pair<'a> {
-    pub found: &'a Resolved,
+    pub found: &'a ResolvedSession,
     pub names: [&'a str; 2],
     pub cars: [&'a Car; 2],
     /// What the question was about.
@@ -67,7 +67,7 @@ pub(super) struct Pair<'a> {
 }
 
 pub(super) fn answer(
-    found: &Resolved,
+    found: &ResolvedSession,
     field: &Field,
     timing: &Timing,
     drivers: [&Driver; 2],

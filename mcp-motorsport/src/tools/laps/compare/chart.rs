@@ -5,13 +5,13 @@ use mcp_common::chart::{Across, Bar, BarRow, Chart};
 use super::track_gap::TrackGap;
 use crate::analysis::chart::livery::Livery;
 use crate::analysis::chart::{by_lap, gap_panel, shading};
-use crate::analysis::sessions::{Driver, Resolved};
+use crate::analysis::sessions::{Driver, ResolvedSession};
 use crate::analysis::timing::gaps::{Basis, Gap, compare};
 use crate::analysis::timing::{Part, Timing};
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 use crate::tools::laps::time_panel::{OFF_SCALE, laps, pace, part_name, time_panel, times};
 
-pub(super) fn comparison(found: &Resolved, timing: &Timing, drivers: [&Driver; 2], part: Part) -> Chart {
+pub(super) fn comparison(found: &ResolvedSession, timing: &Timing, drivers: [&Driver; 2], part: Part) -> Chart {
     let title = format!("{} and {}, {}", drivers[0].surname, drivers[1].surname, found.title());
     if found.session.kind.is_race() {
         race(title, found.session.kind, timing, drivers, part)
@@ -20,7 +20,7 @@ pub(super) fn comparison(found: &Resolved, timing: &Timing, drivers: [&Driver; 2
     }
 }
 
-fn race(title: String, kind: Kind, timing: &Timing, drivers: [&Driver; 2], part: Part) -> Chart {
+fn race(title: String, kind: SessionKind, timing: &Timing, drivers: [&Driver; 2], part: Part) -> Chart {
     let (cars, liveries) = (drivers.map(|driver| timing.car(driver.number)), Livery::pair(drivers));
     let lines = [0, 1].map(|side| liveries[side].line(&drivers[side].surname, by_lap(times(cars[side], part))));
     let gaps = TrackGap::new(timing, drivers.map(|driver| driver.number)).by_lap;
@@ -33,7 +33,7 @@ fn race(title: String, kind: Kind, timing: &Timing, drivers: [&Driver; 2], part:
 }
 
 /// The answer's `gaps`, as bars in the colour of whoever was faster.
-fn one_lap_each(title: String, found: &Resolved, timing: &Timing, drivers: [&Driver; 2]) -> Chart {
+fn one_lap_each(title: String, found: &ResolvedSession, timing: &Timing, drivers: [&Driver; 2]) -> Chart {
     let (kind, liveries) = (found.session.kind, Livery::pair(drivers));
     let (basis, gaps) = compare(timing, kind, drivers.map(|driver| timing.car(driver.number)), found.phase);
     let row = |Gap { part, gap, .. }: &Gap| {

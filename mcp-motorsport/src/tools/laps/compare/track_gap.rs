@@ -97,12 +97,12 @@ impl TrackGap {
 mod tests {
     use super::*;
     use crate::analysis::timing::fixtures::Feed;
-    use crate::model::session_kind::Kind;
+    use crate::model::session_kind::SessionKind;
 
     #[test]
     fn a_stoppage_that_splits_two_cars_is_not_a_gap() {
         let feed = Feed::default().car(7, &[90.0, 90.0, 2400.0, 90.0]).car(8, &[95.0, 2395.0, 91.0, 92.0]);
-        let gap = TrackGap::new(&feed.timing(Kind::Race), [8, 7]);
+        let gap = TrackGap::new(&feed.timing(SessionKind::Race), [8, 7]);
         assert_eq!(gap.by_lap, [(1, Millis(5000)), (4, Millis(3000))]);
         assert_eq!(
             gap.notes().collect::<Vec<_>>(),

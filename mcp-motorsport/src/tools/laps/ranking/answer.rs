@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::measures::{self, Ranked};
 use super::notes;
 use super::rows::Rows;
-use crate::analysis::sessions::{Field, Resolved};
+use crate::analysis::sessions::{Field, ResolvedSession};
 use crate::analysis::timing::{Car, Timing};
 
 #[derive(Serialize, JsonSchema)]
@@ -21,8 +21,8 @@ pub(super) struct RankedField {
 }
 
 /// The session being ranked.
-pub(super) struct Sheet<'a> {
-    pub found: &'a Resolved,
+pub(super) struct TimingSheet<'a> {
+    pub found: &'a ResolvedSession,
     pub timing: &'a Timing,
     /// Cut down to one phase of qualifying, if one was asked for.
     pub cars: BTreeMap<u32, Cow<'a, Car>>,
@@ -51,8 +51,8 @@ pub(super) struct Wording<'a, T> {
 /// More drivers than this on one rank are counted rather than named.
 const MOST_NAMED: usize = 6;
 
-impl<'a> Sheet<'a> {
-    pub(super) fn new(found: &'a Resolved, field: &'a Field, timing: &'a Timing, asked: Option<u32>) -> Self {
+impl<'a> TimingSheet<'a> {
+    pub(super) fn new(found: &'a ResolvedSession, field: &'a Field, timing: &'a Timing, asked: Option<u32>) -> Self {
         let cars = timing.cars().filter_map(|(number, car)| {
             let Some(phase) = found.phase else { return Some((number, Cow::Borrowed(car))) };
             let car = measures::in_phase(car, phase);

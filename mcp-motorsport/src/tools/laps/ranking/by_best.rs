@@ -6,7 +6,7 @@ use mcp_common::{Answer, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::answer::{RankedField, Sheet, Wording};
+use super::answer::{RankedField, TimingSheet, Wording};
 use super::measures::{self, Ranked, Speed};
 use super::notes;
 use super::rows::{Rows, rows};
@@ -14,7 +14,7 @@ use crate::analysis::timing::{Part, Timed, describe};
 use crate::model::millis::Millis;
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct SetOn {
+pub(super) struct BestTime {
     time_s: f64,
     gap_s: f64,
     lap: Option<u32>,
@@ -25,7 +25,7 @@ pub(super) struct SetOn {
 #[derive(Serialize, JsonSchema)]
 pub(super) struct BestLap {
     #[serde(flatten)]
-    lap: SetOn,
+    lap: BestTime,
     best_sector_1_s: Option<f64>,
     best_sector_2_s: Option<f64>,
     best_sector_3_s: Option<f64>,
@@ -35,7 +35,7 @@ pub(super) struct BestLap {
 
 #[derive(Serialize, JsonSchema)]
 #[expect(clippy::struct_field_names, reason = "units are in names")]
-pub(super) struct Potential {
+pub(super) struct IdealLap {
     ideal_lap_s: f64,
     gap_s: f64,
     best_lap_s: Option<f64>,
@@ -43,7 +43,7 @@ pub(super) struct Potential {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Fastest {
+pub(super) struct SpeedFigures {
     top_speed_kmh: u32,
     lap: u32,
     measured_at: &'static str,
@@ -51,9 +51,9 @@ pub(super) struct Fastest {
     speed_trap_lap: Option<u32>,
 }
 
-fn set_on(sheet: &Sheet, it: &Ranked<Timed>, best: &Timed) -> SetOn {
+fn set_on(sheet: &TimingSheet, it: &Ranked<Timed>, best: &Timed) -> BestTime {
     let lap = it.value.lap.map(|lap| lap.number);
-    SetOn {
+    BestTime {
         time_s: it.value.time.seconds(),
         gap_s: (it.value.time - best.time).seconds(),
         lap,
@@ -63,7 +63,7 @@ fn set_on(sheet: &Sheet, it: &Ranked<Timed>, best: &Timed) -> SetOn {
 }
 
 fn timed(
-    sheet: &Sheet,
+    sheet: &TimingSheet,
     ranked: &[Ranked<Timed>],
     [superlative, basis]: [&str; 2],
     more: Vec<String>,
@@ -80,7 +80,7 @@ fn timed(
     sheet.answer(ranked, wording, rows).notes(notes::faulty_times(sheet)).notes(notes::unknown_sectors(sheet))
 }
 
-pub(super) fn best_laps(sheet: &Sheet) -> Answer<RankedField> {
+pub(super) fn best_laps(sheet: &TimingSheet) -> Answer<RankedField> {
     let ranked = sheet.rank(|_, car| car.best_lap(), |best| best.time);
     let table = rows(sheet, &ranked, |it, best| {
         let car = sheet.car(it.car);
@@ -110,17 +110,17 @@ pub(super) fn best_laps(sheet: &Sheet) -> Answer<RankedField> {
         .notes(notes::deletions(sheet))
 }
 
-pub(super) fn sector(sheet: &Sheet, index: usize) -> Answer<RankedField> {
+pub(super) fn sector(sheet: &TimingSheet, index: usize) -> Answer<RankedField> {
     let ranked = sheet.rank(|_, car| car.best(Part::Sector(index)), |best| best.time);
     let table = rows(sheet, &ranked, |it, best| set_on(sheet, it, best));
     let basis = "Each driver's best time for the sector, from any lap that was not deleted.";
     timed(sheet, &ranked, [&format!("fastest sector {}", index + 1), basis], Vec::new(), Rows::Sector(table))
 }
 
-pub(super) fn ideal_laps(sheet: &Sheet) -> Answer<RankedField> {
+pub(super) fn ideal_laps(sheet: &TimingSheet) -> Answer<RankedField> {
     let ranked = sheet.rank(|_, car| measures::ideal_lap(car), |&ideal| ideal);
     let best_lap = |car| Some(sheet.car(car).best_lap()?.time);
-    let table = rows(sheet, &ranked, |it, &best| Potential {
+    let table = rows(sheet, &ranked, |it, &best| IdealLap {
         ideal_lap_s: it.value.seconds(),
         gap_s: (it.value - best).seconds(),
         best_lap_s: best_lap(it.car).map(Millis::seconds),
@@ -145,12 +145,12 @@ pub(super) fn ideal_laps(sheet: &Sheet) -> Answer<RankedField> {
         .notes(notes::unknown_sectors(sheet))
 }
 
-pub(super) fn top_speeds(sheet: &Sheet) -> Answer<RankedField> {
+pub(super) fn top_speeds(sheet: &TimingSheet) -> Answer<RankedField> {
     let ranked = sheet.rank(|_, car| measures::top_speed(car), |speed| Reverse(speed.kmh));
     let table = rows(sheet, &ranked, |it, _| {
         let (Speed { kmh, lap, point }, trap) = (it.value, measures::trap_speed(sheet.car(it.car)));
         let (speed_trap_kmh, speed_trap_lap) = trap.map(|trap| (trap.kmh, trap.lap)).unzip();
-        Fastest { top_speed_kmh: kmh, lap, measured_at: point, speed_trap_kmh, speed_trap_lap }
+        SpeedFigures { top_speed_kmh: kmh, lap, measured_at: point, speed_trap_kmh, speed_trap_lap }
     });
     let traps = sheet.rank(|_, car| measures::trap_speed(car), |speed| Reverse(speed.kmh));
     let slower_trap = traps.first().filter(|trap| ranked.first().is_some_and(|top| top.value.kmh > trap.value.kmh));

@@ -4,14 +4,14 @@ use mcp_common::Answer;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::answer::{RankedField, Sheet, Wording};
+use super::answer::{RankedField, TimingSheet, Wording};
 use super::measures::{self, Pace, Ranked};
 use super::rows::{Rows, rows};
 use super::{notes, tyres};
 use crate::analysis::timing::{Car, FEWEST_CLEAN_LAPS};
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Typical {
+pub(super) struct PaceFigures {
     median_lap_s: f64,
     gap_s: f64,
     laps: usize,
@@ -21,8 +21,8 @@ pub(super) struct Typical {
     stops: Option<usize>,
 }
 
-/// A few laps late in a race, on little fuel, can top the table.
-fn thin_lead(sheet: &Sheet, ranked: &[Ranked<Pace>]) -> Option<String> {
+/// Said when the leader has few laps: late in a race, on little fuel, those are enough to top the table.
+fn small_sample_warning(sheet: &TimingSheet, ranked: &[Ranked<Pace>]) -> Option<String> {
     let most = ranked.iter().map(|it| it.value.laps.len()).max().filter(|_| sheet.found.session.kind.is_race())?;
     let enough = most.div_ceil(2);
     let leader = ranked.first().filter(|it| it.value.laps.len() < enough)?;
@@ -37,13 +37,13 @@ fn thin_lead(sheet: &Sheet, ranked: &[Ranked<Pace>]) -> Option<String> {
 
 /// `laps` names the laps that count, as "clean laps".
 fn pace(
-    sheet: &Sheet,
+    sheet: &TimingSheet,
     ranked: &[Ranked<Pace>],
     [superlative, laps, basis]: [&str; 3],
     tyres: fn(&Car, &Pace) -> Option<String>,
 ) -> Answer<RankedField> {
     let compounds = |it: &Ranked<Pace>| tyres(sheet.car(it.car), &it.value);
-    let table = rows(sheet, ranked, |it, best| Typical {
+    let table = rows(sheet, ranked, |it, best| PaceFigures {
         median_lap_s: it.value.median.seconds(),
         gap_s: (it.value.median - best.median).seconds(),
         laps: it.value.laps.len(),
@@ -63,16 +63,16 @@ fn pace(
             format!("{} (median of {} {laps}{tyres}{retired})", it.value.median, it.value.laps.len())
         },
         margin: Some(&|best, other| format!("{} a lap", (other.median - best.median).in_words())),
-        more: thin_lead(sheet, ranked).into_iter().chain(tyres::caveats(sheet, ranked)).collect(),
+        more: small_sample_warning(sheet, ranked).into_iter().chain(tyres::caveats(sheet, ranked)).collect(),
     };
     sheet
         .answer(ranked, wording, Rows::Pace(table))
         .notes(notes::faulty_times(sheet))
         .notes(notes::retired(sheet))
-        .notes(notes::doubts(sheet))
+        .notes(notes::discrepancies(sheet))
 }
 
-pub(super) fn race_pace(sheet: &Sheet) -> Answer<RankedField> {
+pub(super) fn race_pace(sheet: &TimingSheet) -> Answer<RankedField> {
     if sheet.found.session.kind.is_race() {
         let ranked = sheet.rank(|_, car| measures::race_pace(car), |pace| pace.median);
         let basis = "The median lap, without lap 1, in-laps, out-laps and neutralised laps.";
@@ -83,7 +83,7 @@ pub(super) fn race_pace(sheet: &Sheet) -> Answer<RankedField> {
     pace(sheet, &ranked, ["best long-run pace", "steady laps in one run", basis], tyres::sets_counted)
 }
 
-pub(super) fn clean_air_pace(sheet: &Sheet) -> Answer<RankedField> {
+pub(super) fn clean_air_pace(sheet: &TimingSheet) -> Answer<RankedField> {
     let order = sheet.timing.order();
     let ranked = sheet.rank(|number, car| measures::clean_air_pace(number, car, order), |pace| pace.median);
     let basis = "The median of clean laps begun and ended over 2 s behind the car ahead on the road, lapped or not. \

@@ -6,7 +6,7 @@ use mcp_common::{Answer, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::answer::{RankedField, Sheet, Wording};
+use super::answer::{RankedField, TimingSheet, Wording};
 use super::measures::{self, Ranked};
 use super::notes;
 use super::places::{self, Pass, Start};
@@ -28,7 +28,7 @@ pub(super) struct FirstLap {
     pitted: bool,
 }
 
-pub(super) fn overtakes(sheet: &Sheet) -> Answer<RankedField> {
+pub(super) fn overtakes(sheet: &TimingSheet) -> Answer<RankedField> {
     let order = sheet.timing.order();
     let passes = places::passes(sheet.timing, order);
     let made = |car| passes.iter().filter(move |pass| pass.by == car);
@@ -63,7 +63,7 @@ pub(super) fn overtakes(sheet: &Sheet) -> Answer<RankedField> {
 const START_BASIS: &str =
     "Grid slot minus position at the end of lap 1. Places left by cars that pitted, retired or did not start count.";
 
-pub(super) fn starts(sheet: &Sheet, grid: &Grid) -> Answer<RankedField> {
+pub(super) fn starts(sheet: &TimingSheet, grid: &Grid) -> Answer<RankedField> {
     let order = sheet.timing.order();
     if !order.is_complete(1) {
         return sheet.no_ranking("best start", START_BASIS, "OpenF1 cannot place every car at the end of lap 1");

@@ -120,7 +120,7 @@ pub(super) fn long_run(car: &Car) -> Option<Pace> {
 mod tests {
     use super::*;
     use crate::analysis::timing::fixtures::Feed;
-    use crate::model::session_kind::Kind;
+    use crate::model::session_kind::SessionKind;
 
     #[test]
     fn equal_values_share_a_rank() {
@@ -133,7 +133,7 @@ mod tests {
         let rehearsal = [120.0, 88.0, 130.0, 88.0, 130.0, 88.0, 130.0, 88.0, 130.0, 88.0, 125.0];
         let long = [120.0, 95.0, 95.1, 112.0, 95.2, 95.3, 95.4, 120.0];
         let feed = Feed::default().car(7, &[&rehearsal[..], &long].concat()).out_laps(7, &[1, 12]);
-        let timing = feed.car(8, &rehearsal).out_laps(8, &[1]).timing(Kind::Practice(2));
+        let timing = feed.car(8, &rehearsal).out_laps(8, &[1]).timing(SessionKind::Practice(2));
         assert_eq!(long_run(timing.car(7)), Some(Pace { median: Millis(95_200), laps: vec![13, 14, 16, 17, 18] }));
         assert_eq!(long_run(timing.car(8)), None);
     }
@@ -142,7 +142,7 @@ mod tests {
     fn a_lapped_car_makes_dirty_air_too() {
         let lapped = [181.0, 90.0, 90.0, 90.0, 90.0, 90.0, 90.0];
         let timing =
-            Feed::default().car(7, &[[92.0].as_slice(), &[90.0; 7]].concat()).car(8, &lapped).timing(Kind::Race);
+            Feed::default().car(7, &[[92.0].as_slice(), &[90.0; 7]].concat()).car(8, &lapped).timing(SessionKind::Race);
         let order = Order::new(&timing);
         assert_eq!(clean_air_pace(7, timing.car(7), &order), None);
         assert_eq!(clean_air_pace(8, timing.car(8), &order).unwrap().laps.len(), 6);
@@ -151,8 +151,8 @@ mod tests {
     #[test]
     fn an_ideal_lap_is_never_slower_than_a_real_one() {
         let mut feed = Feed::default().car(7, &[91.0, 90.0, 92.0]);
-        assert_eq!(ideal_lap(feed.timing(Kind::Race).car(7)), Some(Millis(90_000)));
+        assert_eq!(ideal_lap(feed.timing(SessionKind::Race).car(7)), Some(Millis(90_000)));
         feed.laps[1].duration_sector_3 = None;
-        assert_eq!(ideal_lap(feed.timing(Kind::Race).car(7)), None);
+        assert_eq!(ideal_lap(feed.timing(SessionKind::Race).car(7)), None);
     }
 }

@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use mcp_common::text;
 
-use super::answer::Sheet;
+use super::answer::TimingSheet;
 use crate::analysis::timing::order::Order;
-use crate::analysis::timing::{Car, Lap, Part, doubts, lap_list, laps_where};
+use crate::analysis::timing::{Car, Lap, Part, discrepancies, lap_list, laps_where};
 
 /// More cases than this are counted rather than listed.
 const MOST_LISTED: usize = 3;
 
-pub(super) fn missing_laps(sheet: &Sheet) -> Option<String> {
+pub(super) fn missing_laps(sheet: &TimingSheet) -> Option<String> {
     let laps = cases(sheet, |car| lap_list(car.missing_laps())).filter(|_| sheet.timing.has_laps())?;
     Some(format!("OpenF1 has no record of {laps}, which could change the ranking."))
 }
 
-pub(super) fn faulty_times(sheet: &Sheet) -> Vec<String> {
+pub(super) fn faulty_times(sheet: &TimingSheet) -> Vec<String> {
     let is_race = sheet.found.session.kind.is_race();
     let untimed = |lap: &Lap| is_race && lap.is_clean() && lap.dropped.is_none() && lap.time.is_none();
     let faulty = cases(sheet, |car| laps_where(car, |lap| lap.dropped.is_some()))
@@ -28,7 +28,7 @@ pub(super) fn faulty_times(sheet: &Sheet) -> Vec<String> {
 }
 
 /// "lap 4 for 19 cars and laps 4–5 for Ocon".
-fn cases(sheet: &Sheet, laps: impl Fn(&Car) -> Option<String>) -> Option<String> {
+fn cases(sheet: &TimingSheet, laps: impl Fn(&Car) -> Option<String>) -> Option<String> {
     let mut cases: BTreeMap<String, Vec<u32>> = BTreeMap::new();
     for (number, laps) in sheet.timing.cars().filter_map(|(number, car)| Some((number, laps(car)?))) {
         cases.entry(laps).or_default().push(number);
@@ -41,17 +41,17 @@ fn cases(sheet: &Sheet, laps: impl Fn(&Car) -> Option<String>) -> Option<String>
     (!cases.is_empty()).then(|| text::list(cases.into_iter().map(|(laps, cars)| format!("{laps} for {}", whose(cars)))))
 }
 
-fn cars_where(sheet: &Sheet, test: impl Fn(&Car) -> bool) -> Option<String> {
+fn cars_where(sheet: &TimingSheet, test: impl Fn(&Car) -> bool) -> Option<String> {
     let cars = sheet.cars.iter().filter(|(_, car)| test(car)).map(|(&number, _)| number);
     Some(sheet.names(cars)).filter(|names| !names.is_empty())
 }
 
-pub(super) fn disqualified(sheet: &Sheet) -> Option<String> {
+pub(super) fn disqualified(sheet: &TimingSheet) -> Option<String> {
     cars_where(sheet, |car| car.disqualified).map(|names| format!("Disqualified from this session: {names}."))
 }
 
 /// Deleted laps that would have been a driver's best.
-pub(super) fn deletions(sheet: &Sheet) -> Option<String> {
+pub(super) fn deletions(sheet: &TimingSheet) -> Option<String> {
     let quicker = sheet.cars.iter().filter_map(|(&number, car)| {
         let time = car.laps.iter().filter(|lap| lap.deleted && !lap.out_lap).filter_map(|lap| lap.time).min()?;
         car.best_lap().is_none_or(|best| time < best.time).then(|| format!("{}'s {time}", sheet.name(number)))
@@ -60,18 +60,18 @@ pub(super) fn deletions(sheet: &Sheet) -> Option<String> {
 }
 
 /// A best lap usually holds a best sector or two.
-pub(super) fn unknown_sectors(sheet: &Sheet) -> Option<String> {
-    let is_holed =
+pub(super) fn unknown_sectors(sheet: &TimingSheet) -> Option<String> {
+    let lacks_a_sector =
         |car: &Car| car.best_lap().is_some_and(|best| Part::ALL.iter().any(|&part| best.part(part).is_none()));
-    let names = cars_where(sheet, is_holed).filter(|_| sheet.timing.has_laps())?;
+    let names = cars_where(sheet, lacks_a_sector).filter(|_| sheet.timing.has_laps())?;
     Some(format!("Sectors are missing from the best lap of {names}, whose best sectors may be quicker than shown."))
 }
 
-pub(super) fn doubts(sheet: &Sheet) -> Vec<String> {
-    doubts::notes(&sheet.timing.cars().map(|(number, car)| (sheet.name(number), car)).collect::<Vec<_>>())
+pub(super) fn discrepancies(sheet: &TimingSheet) -> Vec<String> {
+    discrepancies::notes(&sheet.timing.cars().map(|(number, car)| (sheet.name(number), car)).collect::<Vec<_>>())
 }
 
-pub(super) fn retired(sheet: &Sheet) -> Option<String> {
+pub(super) fn retired(sheet: &TimingSheet) -> Option<String> {
     let names = cars_where(sheet, |car| car.retired)?;
     Some(format!("Retired, so any median lacks the later laps, with their lighter fuel or other weather: {names}."))
 }

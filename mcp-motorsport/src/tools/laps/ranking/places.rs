@@ -56,7 +56,7 @@ pub(super) fn starts(grid: &Grid, order: &Order) -> Vec<(u32, Start)> {
 mod tests {
     use super::*;
     use crate::analysis::timing::fixtures::{Feed, flag, message};
-    use crate::model::session_kind::Kind;
+    use crate::model::session_kind::SessionKind;
 
     /// Car 8 gets ahead on lap 3.
     fn feed() -> Feed {
@@ -64,7 +64,7 @@ mod tests {
     }
 
     fn found(feed: &Feed) -> Vec<Pass> {
-        let timing = feed.timing(Kind::Race);
+        let timing = feed.timing(SessionKind::Race);
         passes(&timing, &Order::new(&timing))
     }
 

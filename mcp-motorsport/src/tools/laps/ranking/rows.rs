@@ -4,9 +4,9 @@ use mcp_common::Table;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::answer::Sheet;
-use super::by_best::{BestLap, Fastest, Potential, SetOn};
-use super::by_pace::Typical;
+use super::answer::TimingSheet;
+use super::by_best::{BestLap, BestTime, IdealLap, SpeedFigures};
+use super::by_pace::PaceFigures;
 use super::by_places::{FirstLap, PassCount};
 use super::measures::Ranked;
 
@@ -14,10 +14,10 @@ use super::measures::Ranked;
 #[serde(untagged)]
 pub(super) enum Rows {
     BestLaps(Table<Row<BestLap>>),
-    Sector(Table<Row<SetOn>>),
-    IdealLaps(Table<Row<Potential>>),
-    TopSpeeds(Table<Row<Fastest>>),
-    Pace(Table<Row<Typical>>),
+    Sector(Table<Row<BestTime>>),
+    IdealLaps(Table<Row<IdealLap>>),
+    TopSpeeds(Table<Row<SpeedFigures>>),
+    Pace(Table<Row<PaceFigures>>),
     Overtakes(Table<Row<PassCount>>),
     Starts(Table<Row<FirstLap>>),
 }
@@ -31,7 +31,11 @@ pub(super) struct Row<T> {
 }
 
 /// `figures` is given each entry and the best one.
-pub(super) fn rows<T, F>(sheet: &Sheet, ranked: &[Ranked<T>], figures: impl Fn(&Ranked<T>, &T) -> F) -> Table<Row<F>> {
+pub(super) fn rows<T, F>(
+    sheet: &TimingSheet,
+    ranked: &[Ranked<T>],
+    figures: impl Fn(&Ranked<T>, &T) -> F,
+) -> Table<Row<F>> {
     let row =
         |it: &Ranked<T>| Row { rank: it.rank, driver: sheet.name(it.car), figures: figures(it, &ranked[0].value) };
     ranked.iter().map(row).collect()

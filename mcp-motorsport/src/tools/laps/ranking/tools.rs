@@ -6,9 +6,9 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{RankedField, Sheet};
+use super::answer::{RankedField, TimingSheet};
 use super::{by_best, by_pace, by_places};
-use crate::analysis::sessions::{self, Resolved};
+use crate::analysis::sessions::{self, ResolvedSession};
 use crate::analysis::timing::load;
 use crate::sources::openf1;
 use crate::tools::laps::LapTools;
@@ -35,7 +35,7 @@ enum By {
 
 impl By {
     /// Refuses a measure that the session does not have.
-    fn check(self, found: &Resolved) -> Result<()> {
+    fn check(self, found: &ResolvedSession) -> Result<()> {
         let kind = found.session.kind;
         let needs = match self {
             Self::RacePace if kind.is_qualifying() => "a race, a sprint or practice",
@@ -72,7 +72,7 @@ impl LapTools {
         let field = sessions::field(&self.openf1, &mut found).await?;
         let asked = args.driver.map(|driver| field.find(&driver, &found.title(), &mut found.notes)).transpose()?;
         let timing = load::timing(&self.openf1, &mut found).await?;
-        let sheet = Sheet::new(&found, &field, &timing, asked.map(|driver| driver.number));
+        let sheet = TimingSheet::new(&found, &field, &timing, asked.map(|driver| driver.number));
         Ok(match by {
             By::BestLap => by_best::best_laps(&sheet),
             By::Sector1 => by_best::sector(&sheet, 0),

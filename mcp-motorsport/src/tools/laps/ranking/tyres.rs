@@ -2,7 +2,7 @@
 
 use mcp_common::text;
 
-use super::answer::Sheet;
+use super::answer::TimingSheet;
 use super::measures::{Pace, Ranked};
 use crate::analysis::timing::stints::Stint;
 use crate::analysis::timing::visits::Purpose;
@@ -33,7 +33,7 @@ pub(super) fn stops(car: &Car) -> usize {
 }
 
 /// Sets the leader against the runner-up, the driver asked about, and whoever beat the leader by most on the same laps.
-pub(super) fn caveats(sheet: &Sheet, ranked: &[Ranked<Pace>]) -> Vec<String> {
+pub(super) fn caveats(sheet: &TimingSheet, ranked: &[Ranked<Pace>]) -> Vec<String> {
     let Some((leader, rest)) = ranked.split_first().filter(|_| sheet.found.session.kind.is_race()) else {
         return Vec::new();
     };

@@ -4,10 +4,10 @@ use mcp_common::{Answer, Table, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::analysis::sessions::{Driver, Resolved};
+use crate::analysis::sessions::{Driver, ResolvedSession};
 use crate::analysis::timing::{Car, Dropped, Lap, Part, Timing, caveats, describe, laps_where, stops_and_stints};
 use crate::model::millis::Millis;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 use crate::tools::sessions::Entrant;
 
 #[derive(Serialize, JsonSchema)]
@@ -40,7 +40,7 @@ pub(super) struct LapTimeRow {
     pub position: Option<usize>,
 }
 
-pub(super) fn answer(found: &Resolved, timing: &Timing, driver: &Driver) -> Answer<LapTimes> {
+pub(super) fn answer(found: &ResolvedSession, timing: &Timing, driver: &Driver) -> Answer<LapTimes> {
     let (kind, car) = (found.session.kind, timing.car(driver.number));
     let best = |part| if part == Part::Lap { car.best_lap() } else { car.best(part) };
     let bests = Part::ALL.into_iter().filter_map(|part| {
@@ -71,7 +71,7 @@ pub(super) fn answer(found: &Resolved, timing: &Timing, driver: &Driver) -> Answ
         )
 }
 
-fn row(lap: &Lap, car: &Car, kind: Kind, position: Option<usize>) -> LapTimeRow {
+fn row(lap: &Lap, car: &Car, kind: SessionKind, position: Option<usize>) -> LapTimeRow {
     let neutralised = lap.neutralised.map(|cause| format!("neutralised ({})", cause.name()));
     let marks = [
         lap.out_lap.then_some("out-lap"),
@@ -98,7 +98,7 @@ fn row(lap: &Lap, car: &Car, kind: Kind, position: Option<usize>) -> LapTimeRow 
     }
 }
 
-fn summary(found: &Resolved, timing: &Timing, car: &Car, name: &str) -> String {
+fn summary(found: &ResolvedSession, timing: &Timing, car: &Car, name: &str) -> String {
     let (title, kind) = (found.title(), found.session.kind);
     let Some(best) = car.best_lap() else {
         return match car.laps.len() {

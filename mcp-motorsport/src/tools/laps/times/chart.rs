@@ -5,7 +5,7 @@ use mcp_common::chart::{Chart, Colour, Line, Stroke};
 use super::answer::LapTimes;
 use crate::analysis::chart::livery::{self, Livery};
 use crate::analysis::chart::{by_lap, shading};
-use crate::analysis::sessions::{Driver, Resolved};
+use crate::analysis::sessions::{Driver, ResolvedSession};
 use crate::analysis::timing::{Lap, Part, Timing, describe};
 use crate::model::millis::Millis;
 use crate::tools::laps::time_panel::{OFF_SCALE, at_pace, laps, pace, time_panel, times};
@@ -15,7 +15,7 @@ const DELETED: Colour = Colour(0xFF_8F_D0);
 /// Where safety cars are not on record, a lap this many times the median is taken to be behind one.
 const UNMARKED_SAFETY_CAR: f64 = 1.15;
 
-pub(super) fn lap_times(found: &Resolved, timing: &Timing, driver: &Driver) -> Chart {
+pub(super) fn lap_times(found: &ResolvedSession, timing: &Timing, driver: &Driver) -> Chart {
     let (kind, car) = (found.session.kind, timing.car(driver.number));
     let point = |lap: &Lap| Some((f64::from(lap.number), lap.time?.seconds()));
     let mut kinds: Vec<((&str, Colour), Vec<_>)> = Vec::new();

@@ -4,9 +4,9 @@ use futures_util::future::join;
 use mcp_common::{Error, Result, text};
 
 use crate::analysis::classification::{self, Entry};
-use crate::analysis::sessions::{Asked, FIRST_TIMED_YEAR};
+use crate::analysis::sessions::{FIRST_TIMED_YEAR, SessionQuestion};
 use crate::model::race::RaceLap;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 use crate::sources::history::{self, History};
 
 const FIRST_LAPS_YEAR: u16 = 1996;
@@ -21,8 +21,12 @@ pub(super) struct HistoricalLaps {
     pub notes: Vec<String>,
 }
 
-pub(super) async fn historical_laps(history: &History, asked: &Asked, driver: &str) -> Result<HistoricalLaps> {
-    if asked.kind != Some(Kind::Race) || asked.year < Some(FIRST_LAPS_YEAR) {
+pub(super) async fn historical_laps(
+    history: &History,
+    asked: &SessionQuestion,
+    driver: &str,
+) -> Result<HistoricalLaps> {
+    if asked.kind != Some(SessionKind::Race) || asked.year < Some(FIRST_LAPS_YEAR) {
         return Err(Error::caller(format!(
             "Lap times are on record for races from {FIRST_LAPS_YEAR}, and for other sessions from {FIRST_TIMED_YEAR}. \
              get_results has races from 1950, and qualifying times."

@@ -6,11 +6,11 @@ use jiff::SignedDuration;
 use mcp_common::{Error, Result, call};
 
 use crate::analysis::classification::{Classification, entries, load};
-use crate::analysis::sessions::{self, Asked, FIRST_TIMED_YEAR, Field, Resolved};
+use crate::analysis::sessions::{self, FIRST_TIMED_YEAR, Field, ResolvedSession, SessionQuestion};
 use crate::analysis::timing::{self, Part};
 use crate::model::grand_prix::Event;
 use crate::model::race::{BestLap, Race, year_of};
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 use crate::sources::history::{self, History};
 use crate::sources::openf1::{self, OpenF1, ResultRow, race_result};
 use crate::tools::sessions::SessionArgs;
@@ -24,12 +24,16 @@ pub(super) struct Loader<'a> {
     pub notes: Vec<String>,
 }
 
-fn in_jolpica(kind: Kind) -> bool {
-    matches!(kind, Kind::Race | Kind::Sprint | Kind::Qualifying)
+fn in_jolpica(kind: SessionKind) -> bool {
+    matches!(kind, SessionKind::Race | SessionKind::Sprint | SessionKind::Qualifying)
 }
 
 impl Loader<'_> {
-    pub(super) async fn classification(&mut self, args: &SessionArgs, asked: &Asked) -> Result<Classification> {
+    pub(super) async fn classification(
+        &mut self,
+        args: &SessionArgs,
+        asked: &SessionQuestion,
+    ) -> Result<Classification> {
         let Some(kind) = asked.kind.filter(|kind| in_jolpica(*kind) && !asked.has_key) else {
             return self.of_session(args.held(self.openf1).await?).await;
         };
@@ -65,18 +69,18 @@ impl Loader<'_> {
     }
 
     /// Jolpica does not list cancelled events.
-    async fn cancellation(&self, asked: &Asked) -> Option<Error> {
+    async fn cancellation(&self, asked: &SessionQuestion) -> Option<Error> {
         let calendar = sessions::calendar(self.openf1).await.ok()?;
         let meeting = calendar.meeting(asked.year?, &asked.event, &mut Vec::new()).ok()?;
         meeting.cancelled.then(|| Error::caller(format!("The {} was cancelled.", meeting.title())))
     }
 
-    async fn by_name(&mut self, asked: &Asked, kind: Kind) -> Result<Classification> {
+    async fn by_name(&mut self, asked: &SessionQuestion, kind: SessionKind) -> Result<Classification> {
         let (year, round) = load::find(self.history, asked, kind, &mut self.notes).await?;
         self.by_round(year, round, kind).await
     }
 
-    async fn by_round(&mut self, year: u16, round: u32, kind: Kind) -> Result<Classification> {
+    async fn by_round(&mut self, year: u16, round: u32, kind: SessionKind) -> Result<Classification> {
         let of = |race: &Race, entries| Classification {
             event: race.title(),
             year,
@@ -87,9 +91,9 @@ impl Loader<'_> {
             deleted: Vec::new(),
         };
         let Some(race) = self.history.round(year, round, kind).await? else {
-            if kind == Kind::Qualifying
+            if kind == SessionKind::Qualifying
                 && year < FIRST_FULL_QUALIFYING_YEAR
-                && let Some(race) = self.history.round(year, round, Kind::Race).await?
+                && let Some(race) = self.history.round(year, round, SessionKind::Race).await?
             {
                 self.notes.push("Jolpica has no qualifying times for this race, so this is the starting grid.".into());
                 return Ok(of(&race, entries::grid_entries(&race.results)));
@@ -97,10 +101,10 @@ impl Loader<'_> {
             return Err(load::why_empty(self.history, year, round, kind).await);
         };
         if kind.is_race() {
-            let finishes = if kind == Kind::Sprint { &race.sprint_results } else { &race.results };
+            let finishes = if kind == SessionKind::Sprint { &race.sprint_results } else { &race.results };
             return Ok(of(&race, finishes.iter().map(entries::race_entry).collect()));
         }
-        let followed = self.history.round(year, round, Kind::Race).await.ok().flatten();
+        let followed = self.history.round(year, round, SessionKind::Race).await.ok().flatten();
         let finishes = followed.map(|race| race.results).unwrap_or_default();
         let listed = &race.qualifying_results;
         let absent = finishes.iter().filter(|finish| listed.iter().all(|row| row.driver.id != finish.driver.id));
@@ -111,7 +115,7 @@ impl Loader<'_> {
     }
 
     /// The sources number rounds differently, so they are joined by date.
-    async fn by_date(&mut self, found: &Resolved) -> Result<Classification> {
+    async fn by_date(&mut self, found: &ResolvedSession) -> Result<Classification> {
         let (year, kind) = (found.meeting.year, found.session.kind);
         let same_weekend = |race: &&Race| {
             race.start.earliest().duration_since(found.session.start).abs() < SignedDuration::from_hours(84)
@@ -121,7 +125,7 @@ impl Loader<'_> {
         self.by_round(year, round.ok_or_else(unlisted)?, kind).await
     }
 
-    async fn of_session(&mut self, mut found: Resolved) -> Result<Classification> {
+    async fn of_session(&mut self, mut found: ResolvedSession) -> Result<Classification> {
         if !in_jolpica(found.session.kind) {
             return self.timed(found).await;
         }
@@ -135,12 +139,12 @@ impl Loader<'_> {
         }
     }
 
-    async fn instead_of_jolpica(&mut self, found: Resolved, first: &Error) -> Result<Classification> {
+    async fn instead_of_jolpica(&mut self, found: ResolvedSession, first: &Error) -> Result<Classification> {
         self.notes.push(format!("This is from OpenF1, which may lack later rulings, because {first}"));
         self.timed(found).await.map_err(|second| both(first, second))
     }
 
-    async fn timed(&mut self, mut found: Resolved) -> Result<Classification> {
+    async fn timed(&mut self, mut found: ResolvedSession) -> Result<Classification> {
         let (kind, title) = (found.session.kind, found.title());
         let rows = self.openf1.table::<ResultRow>(found.scope()).await.map_err(|error| found.failed(error))?;
         if rows.is_empty() {
@@ -206,7 +210,7 @@ impl Loader<'_> {
         }
     }
 
-    async fn add_deletions(&mut self, found: &Resolved, result: &mut Classification) {
+    async fn add_deletions(&mut self, found: &ResolvedSession, result: &mut Classification) {
         if result.kind.is_race() {
             return;
         }

@@ -5,7 +5,7 @@ use mcp_common::text;
 use crate::analysis::classification::{Classification, Entry, Exit, Gap};
 use crate::model::millis::Millis;
 use crate::model::outcome::Outcome;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 
 /// More deleted laps than this are counted, not named.
 const MOST_NAMED: usize = 3;
@@ -191,7 +191,7 @@ fn timed_session(result: &Classification) -> Vec<String> {
         }];
     };
     let what = match result.kind {
-        Kind::Qualifying if first.grid == Some(1) => format!("took pole for the {}", result.event),
+        SessionKind::Qualifying if first.grid == Some(1) => format!("took pole for the {}", result.event),
         _ => format!("was first in the {}", result.title()),
     };
     let margin = result.placed(2).first().and_then(|second| {
@@ -245,7 +245,7 @@ mod tests {
             event: "Grand Prix".into(),
             year: 2026,
             round: Some(5),
-            kind: Kind::Qualifying,
+            kind: SessionKind::Qualifying,
             entries: (1..=cars).map(entry).collect(),
             absent: vec!["Absent".into(); absent],
             deleted: Vec::new(),

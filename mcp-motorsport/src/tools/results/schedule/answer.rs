@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::season::{Season, Slot, Weekend};
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Schedule {
@@ -53,8 +53,8 @@ pub(super) fn answer(season: &Season, zone: &TimeZone, now: Timestamp) -> Answer
         None => (overview(season, next, now, at), &season.rounds[..], &season.cancelled[..]),
     };
     let row = |weekend: &Weekend| {
-        let [race, qualifying, sprint] =
-            [Kind::Race, Kind::Qualifying, Kind::Sprint].map(|kind| weekend.slot(kind).map(|slot| when(slot, zone)));
+        let [race, qualifying, sprint] = [SessionKind::Race, SessionKind::Qualifying, SessionKind::Sprint]
+            .map(|kind| weekend.slot(kind).map(|slot| when(slot, zone)));
         let Weekend { round, name, circuit, country, .. } = weekend.clone();
         RoundRow { round, grand_prix: name.replace("Grand Prix", "GP"), circuit, country, race, qualifying, sprint }
     };
@@ -74,10 +74,10 @@ pub(super) fn answer(season: &Season, zone: &TimeZone, now: Timestamp) -> Answer
 /// "2026 Monaco Grand Prix (round 6, Circuit de Monaco): qualifying is on ..., and the race is on ...".
 fn describe(weekend: &Weekend, now: Timestamp, at: impl Fn(&Slot) -> String) -> String {
     let round = weekend.round.map(|round| format!("round {round}, ")).unwrap_or_default();
-    let first = weekend.next_slot(now).filter(|slot| slot.kind != Kind::Race);
+    let first = weekend.next_slot(now).filter(|slot| slot.kind != SessionKind::Race);
     let times = first
         .into_iter()
-        .chain(weekend.slot(Kind::Race))
+        .chain(weekend.slot(SessionKind::Race))
         .map(|slot| format!("{} {} {}", slot.kind, if slot.is_ahead(now) { "is on" } else { "was on" }, at(slot)));
     let times = times.collect::<Vec<_>>().join("; ");
     let colon = if times.is_empty() { "" } else { ": " };
@@ -86,7 +86,7 @@ fn describe(weekend: &Weekend, now: Timestamp, at: impl Fn(&Slot) -> String) -> 
 
 fn overview(season: &Season, next: Option<&Weekend>, now: Timestamp, at: impl Fn(&Slot) -> String) -> String {
     let mut sentences = Vec::from_iter(next.map(|weekend| format!("Next is the {}.", describe(weekend, now, &at))));
-    let sprints = season.rounds.iter().filter(|weekend| weekend.slot(Kind::Sprint).is_some());
+    let sprints = season.rounds.iter().filter(|weekend| weekend.slot(SessionKind::Sprint).is_some());
     let sprints: Vec<_> = sprints.map(|weekend| weekend.name.trim_end_matches(" Grand Prix")).collect();
     let sprints = match sprints.len() {
         0 => String::new(),

@@ -6,11 +6,11 @@ use jiff::tz::TimeZone;
 
 use crate::analysis::sessions::Meeting;
 use crate::model::race::Race;
-use crate::model::session_kind::Kind;
+use crate::model::session_kind::SessionKind;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Slot {
-    pub kind: Kind,
+    pub kind: SessionKind,
     pub date: Date,
     /// Older calendars have only the day.
     pub start: Option<Timestamp>,
@@ -35,13 +35,13 @@ pub(super) struct Weekend {
 }
 
 impl Weekend {
-    pub(super) fn slot(&self, kind: Kind) -> Option<&Slot> {
+    pub(super) fn slot(&self, kind: SessionKind) -> Option<&Slot> {
         self.slots.iter().find(|slot| slot.kind == kind)
     }
 
     /// Takes OpenF1's start for each session that it lists. Jolpica's misses delays, and has been a whole day out.
     pub(super) fn timed_by(mut self, timed: &[Self]) -> Self {
-        let race_day = |weekend: &Self| Some(weekend.slot(Kind::Race)?.date);
+        let race_day = |weekend: &Self| Some(weekend.slot(SessionKind::Race)?.date);
         let same_weekend = |other: &&Self| {
             race_day(&self)
                 .zip(race_day(other))
@@ -62,8 +62,12 @@ impl Weekend {
 
 impl From<&Race> for Weekend {
     fn from(race: &Race) -> Self {
-        let kinds =
-            (1..=3).map(Kind::Practice).chain([Kind::SprintQualifying, Kind::Sprint, Kind::Qualifying, Kind::Race]);
+        let kinds = (1..=3).map(SessionKind::Practice).chain([
+            SessionKind::SprintQualifying,
+            SessionKind::Sprint,
+            SessionKind::Qualifying,
+            SessionKind::Race,
+        ]);
         let slot = |kind| race.start_of(kind).map(|start| Slot { kind, date: start.date, start: start.instant });
         let mut slots: Vec<_> = kinds.filter_map(slot).collect();
         slots.sort_by_key(|slot| (slot.date, slot.start));

@@ -4,15 +4,15 @@ use mcp_common::text;
 
 use super::caveats::lap_list;
 use super::model::Car;
-use super::visits::Doubts;
+use super::visits::Discrepancies;
 
 /// More cars than this are named without their laps.
 const MOST_DETAILED: usize = 3;
 
 /// `cars` are those that the answer is about, with their drivers' names.
 pub(crate) fn notes(cars: &[(String, &Car)]) -> Vec<String> {
-    let whose = |laps: fn(&Doubts) -> Option<String>| {
-        let found: Vec<_> = cars.iter().filter_map(|(name, car)| Some((name, laps(&car.doubts)?))).collect();
+    let whose = |laps: fn(&Discrepancies) -> Option<String>| {
+        let found: Vec<_> = cars.iter().filter_map(|(name, car)| Some((name, laps(&car.discrepancies)?))).collect();
         match found.len() {
             0 => None,
             1..=MOST_DETAILED => Some(text::list(found.iter().map(|(name, laps)| format!("{name} ({laps})")))),
@@ -20,8 +20,8 @@ pub(crate) fn notes(cars: &[(String, &Car)]) -> Vec<String> {
             _ => Some(text::list(found.iter().map(|(name, _)| name))),
         }
     };
-    let claimed = |doubts: &Doubts| {
-        let laps = lap_list(doubts.stints_say.clone()?);
+    let claimed = |discrepancies: &Discrepancies| {
+        let laps = lap_list(discrepancies.stints_say.clone()?);
         Some(laps.map_or("they have no change".into(), |laps| format!("they change tyres after {laps}")))
     };
     let notes = [
@@ -31,12 +31,12 @@ pub(crate) fn notes(cars: &[(String, &Car)]) -> Vec<String> {
                  or tyre age that cannot be placed is unknown."
             )
         }),
-        whose(|doubts| lap_list(doubts.only_in_stints.clone())).map(|who| {
+        whose(|discrepancies| lap_list(discrepancies.only_in_stints.clone())).map(|who| {
             format!("Only OpenF1's stints show a stop for {who}: neither the pit table nor the laps confirm it or its lap.")
         }),
-        whose(|doubts| lap_list(doubts.not_in_pit_table.clone()))
+        whose(|discrepancies| lap_list(discrepancies.not_in_pit_table.clone()))
             .map(|who| format!("The laps show a stop that OpenF1's pit table lacks for {who}.")),
-        whose(|doubts| lap_list(doubts.queued.clone())).map(|who| {
+        whose(|discrepancies| lap_list(discrepancies.queued.clone())).map(|who| {
             format!(
                 "The field queued in the pit lane behind the safety car, which could hide a change to the same compound for \
                  {who}. None is counted."
