@@ -5,7 +5,6 @@ pub(crate) mod competitor;
 pub(crate) mod grand_prix;
 pub(crate) mod millis;
 pub(crate) mod names;
-pub(crate) mod outcome;
 pub(crate) mod places;
 pub(crate) mod race;
 pub(crate) mod session_kind;

@@ -5,7 +5,6 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 use super::millis::Millis;
-use super::outcome::Outcome;
 use super::places;
 use super::session_kind::SessionKind;
 
@@ -177,4 +176,30 @@ pub(crate) struct RaceLap {
     pub time: Option<Millis>,
     /// At the end of the lap.
     pub position: Option<u32>,
+}
+
+/// How a car's session ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    #[default]
+    Finished,
+    /// A car that retires late is still classified.
+    Retired,
+    NotClassified,
+    Disqualified,
+    DidNotStart,
+    DidNotQualify,
+}
+
+impl Outcome {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Finished => "finished",
+            Self::Retired => "retired",
+            Self::NotClassified => "not classified",
+            Self::Disqualified => "disqualified",
+            Self::DidNotStart => "did not start",
+            Self::DidNotQualify => "did not qualify",
+        }
+    }
 }

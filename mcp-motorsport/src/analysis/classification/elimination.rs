@@ -2,7 +2,7 @@
 
 use super::model::{Classification, Entry};
 use crate::model::millis::Millis;
-use crate::model::outcome::Outcome;
+use crate::model::race::Outcome;
 
 /// Why a driver has no time in the `next` phase, counted from 0.
 pub(crate) enum Exit<'a> {

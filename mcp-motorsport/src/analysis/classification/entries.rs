@@ -2,8 +2,7 @@
 
 use super::model::Entry;
 use crate::analysis::sessions::Driver;
-use crate::model::outcome::Outcome;
-use crate::model::race::{self, Finish, Qualifier};
+use crate::model::race::{self, Finish, Outcome, Qualifier};
 use crate::sources::openf1::ResultRow;
 
 fn entrant(driver: &race::Driver, team: &race::Constructor, number: Option<u32>) -> Entry {

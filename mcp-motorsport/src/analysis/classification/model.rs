@@ -8,8 +8,7 @@ use super::elimination::Exit;
 use crate::analysis::sessions;
 use crate::model::millis::Millis;
 use crate::model::names::{self, Fit};
-use crate::model::outcome::Outcome;
-use crate::model::race::BestLap;
+use crate::model::race::{BestLap, Outcome};
 use crate::model::session_kind::SessionKind;
 
 /// One driver in one car. A driver who changed cars has two, and a shared car has one for each driver.

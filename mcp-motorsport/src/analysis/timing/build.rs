@@ -5,10 +5,9 @@ use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 
-use super::model::{Car, Dropped, Lap, Timing};
+use super::model::{Car, Dropped, Lap, Tables, Timing};
 use super::neutralisations::{Interruptions, Neutralised, Period};
 use super::stints::{self, Stint};
-use super::tables::Tables;
 use super::{deletions, phases, pit_lane};
 use crate::model::millis::Millis;
 use crate::model::session_kind::SessionKind;

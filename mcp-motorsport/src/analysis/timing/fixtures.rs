@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::Timing;
 use super::build::timing;
-use super::tables::Tables;
+use super::model::Tables;
 use crate::model::millis::Millis;
 use crate::model::session_kind::SessionKind;
 use crate::sources::openf1::{ControlRow, LapRow, PitRow, ResultRow, StintRow};

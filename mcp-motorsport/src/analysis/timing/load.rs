@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures_util::future::join5;
 use mcp_common::{Error, Result, text};
 
-use super::tables::Tables;
+use super::model::Tables;
 use super::{Timing, build};
 use crate::analysis::sessions::ResolvedSession;
 use crate::sources::openf1::{self, ControlRow, LapRow, OpenF1, PitRow, ResultRow, StintRow};

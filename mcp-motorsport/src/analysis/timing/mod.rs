@@ -17,12 +17,10 @@ mod pit_lane;
 pub(crate) mod stewards;
 pub(crate) mod stints;
 mod summary;
-mod tables;
 pub(crate) mod visits;
 
 pub(crate) use caveats::{caveats, lap_list, laps_where};
 pub(crate) use deletions::deleted_times;
 pub(crate) use gaps::{FEWEST_CLEAN_LAPS, median_gap};
-pub(crate) use model::{Car, Dropped, Lap, MOST_LAPS, Part, Timed, Timing};
+pub(crate) use model::{Car, Dropped, Lap, MOST_LAPS, Part, Tables, Timed, Timing};
 pub(crate) use summary::{describe, other_visits, stops_and_stints};
-pub(crate) use tables::Tables;

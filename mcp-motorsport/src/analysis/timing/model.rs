@@ -10,7 +10,7 @@ use super::order::Order;
 use super::stints::Stint;
 use super::visits::{Discrepancies, Purpose, Visit};
 use crate::model::millis::Millis;
-use crate::sources::openf1::ResultRow;
+use crate::sources::openf1::{ControlRow, LapRow, PitRow, ResultRow, StintRow};
 
 /// A sector, counted from 0, or the whole lap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -245,4 +245,14 @@ impl Timing {
     pub(crate) fn has_official_times(&self) -> bool {
         self.cars.values().any(|car| car.official_times.iter().any(Option::is_some))
     }
+}
+
+/// OpenF1's tables of one session. One that could not be fetched is empty.
+#[derive(Clone, Copy)]
+pub(crate) struct Tables<'a> {
+    pub laps: &'a [LapRow],
+    pub stints: &'a [StintRow],
+    pub pits: &'a [PitRow],
+    pub results: &'a [ResultRow],
+    pub control: &'a [ControlRow],
 }

@@ -2,8 +2,7 @@
 
 use super::wire;
 use crate::model::millis::Millis;
-use crate::model::outcome::Outcome;
-use crate::model::race::{BestLap, Circuit, Constructor, Driver, Finish, Qualifier, Race, Start};
+use crate::model::race::{BestLap, Circuit, Constructor, Driver, Finish, Outcome, Qualifier, Race, Start};
 use crate::model::session_kind::SessionKind;
 use crate::model::standings::{Entrant, Sanction, Standing, Standings};
 

@@ -1,6 +1,5 @@
 //! Fetches one of Jolpica's lists page by page, and sets how long each page is cached.
 
-use super::client::NAME;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,6 +9,7 @@ use jiff::{Timestamp, civil};
 use mcp_common::{Error, Reply, Request, Result, Upstream, call, text};
 use serde::Deserialize;
 
+use super::client::NAME;
 use super::wire::{Listed, number};
 
 /// Jolpica's largest page.

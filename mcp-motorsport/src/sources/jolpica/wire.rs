@@ -1,11 +1,11 @@
 //! Jolpica's objects. Every number is sent as text, and what is unknown is absent or null.
 
-use serde::de::DeserializeOwned;
 use std::fmt::Display;
 use std::str::FromStr;
 
 use jiff::civil::Date;
-use serde::{Deserialize, Deserializer, de};
+use serde::de::{self, DeserializeOwned};
+use serde::{Deserialize, Deserializer};
 
 use crate::model::millis::Millis;
 

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::pace::{self, Conditions, Fuel};
-use super::places::{self, Around};
 use super::plan::{self, Plan, Run};
 use super::undercuts::{self, Undercut};
-use crate::analysis::timing::Timing;
 use crate::analysis::timing::order::Order;
 use crate::analysis::timing::visits::Visit;
+use crate::analysis::timing::{Lap, Timing};
 use crate::model::millis::Millis;
 use crate::model::session_kind::SessionKind;
 
@@ -47,7 +46,7 @@ impl Analysis {
         }
         let order = if kind.is_race() { Order::new(&timing) } else { Order::default() };
         let undercuts = undercuts::find(&plans, &order, &timing, &conditions);
-        let places = places::around_stops(&plans, &order, &timing);
+        let places = around_stops(&plans, &order, &timing);
         Self { plans, undercuts, places, conditions, timing, fuel }
     }
 
@@ -96,4 +95,26 @@ impl Analysis {
         compounds.sort_by_key(|compound| std::cmp::Reverse(compound.stints));
         compounds
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub position: usize,
+    /// Behind whoever led that lap. A stoppage has no gaps.
+    pub gap: Option<Millis>,
+}
+
+/// At the start of the in-lap, and at the end of the out-lap.
+pub(super) type Around = [Option<Place>; 2];
+
+/// Where each car ran before and after each of its stops.
+fn around_stops(plans: &[Plan], order: &Order, timing: &Timing) -> BTreeMap<(u32, u32), Around> {
+    let place = |car, lap| {
+        let position = order.position(car, lap)?;
+        let leader = order.after(lap).first()?.car;
+        let stood = [car, leader].iter().any(|&car| timing.car(car).lap(lap).is_some_and(Lap::is_stoppage));
+        Some(Place { position, gap: order.gap(car, leader, lap).filter(|_| !stood) })
+    };
+    let stops = plans.iter().flat_map(|plan| plan.stops().map(|stop| (plan.car, stop.lap)));
+    stops.map(|(car, lap)| ((car, lap), [place(car, lap - 1), place(car, lap + 1)])).collect()
 }

@@ -5,8 +5,7 @@ use mcp_common::{Answer, Table};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::analysis::{Analysis, Compound};
-use super::places::Around;
+use super::analysis::{Analysis, Around, Compound};
 use super::plan::{Plan, Run};
 use super::undercuts::Undercut;
 use super::{notes, summary};

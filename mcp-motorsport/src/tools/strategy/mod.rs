@@ -6,7 +6,6 @@ mod chart;
 mod load;
 mod notes;
 mod pace;
-mod places;
 mod plan;
 mod summary;
 mod tools;

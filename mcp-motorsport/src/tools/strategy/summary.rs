@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use mcp_common::text;
 
-use super::analysis::Compound;
+use super::analysis::{Compound, Place};
 use super::answer::{View, gained, tenths};
-use super::places::Place;
 use super::plan::{Plan, Run};
 use super::undercuts::Undercut;
 use crate::analysis::sessions::Driver;

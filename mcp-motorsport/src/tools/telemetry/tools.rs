@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::answer::{self, Telemetry};
 use super::choice::choose;
 use super::{TelemetryTools, chart, load};
-use crate::analysis::sessions::{self};
+use crate::analysis::sessions;
 use crate::tools::sessions::{ChartArg, SessionArgs};
 
 #[derive(Deserialize, JsonSchema)]

@@ -16,11 +16,10 @@ use entries::{Entry, Evidence, Rows};
 use purpose::{Lane, Reading};
 use reported_stints::{ReportedStints, is_credible};
 
-use super::model::{Car, MOST_LAPS};
+use super::model::{Car, MOST_LAPS, Tables};
 use super::neutralisations::{Neutralised, Period};
 use super::stewards::{self, Case};
 use super::stints::Stint;
-use super::tables::Tables;
 use super::visits::{Discrepancies, Purpose, Visit};
 
 /// What the tables hold on one car.

@@ -11,8 +11,7 @@ use super::tally::{POLE_BASIS, Tally};
 use crate::analysis::championship::Season;
 use crate::model::competitor::Competitor;
 use crate::model::millis::Millis;
-use crate::model::outcome::Outcome;
-use crate::model::race::{Finish, Race};
+use crate::model::race::{Finish, Outcome, Race};
 use crate::model::standings::{Championship, Sanction, Standing, in_points};
 
 #[derive(Serialize, JsonSchema)]

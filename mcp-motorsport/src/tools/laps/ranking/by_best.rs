@@ -6,10 +6,9 @@ use mcp_common::{Answer, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::answer::{RankedField, TimingSheet, Wording};
+use super::answer::{RankedField, Rows, TimingSheet, Wording, rows};
 use super::measures::{self, Ranked, Speed};
 use super::notes;
-use super::rows::{Rows, rows};
 use crate::analysis::timing::{Part, Timed, describe};
 use crate::model::millis::Millis;
 

@@ -4,9 +4,8 @@ use mcp_common::Answer;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::answer::{RankedField, TimingSheet, Wording};
+use super::answer::{RankedField, Rows, TimingSheet, Wording, rows};
 use super::measures::{self, Pace, Ranked};
-use super::rows::{Rows, rows};
 use super::{notes, tyres};
 use crate::analysis::timing::{Car, FEWEST_CLEAN_LAPS};
 

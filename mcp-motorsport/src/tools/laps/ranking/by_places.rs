@@ -6,11 +6,10 @@ use mcp_common::{Answer, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::answer::{RankedField, TimingSheet, Wording};
+use super::answer::{RankedField, Rows, TimingSheet, Wording, rows};
 use super::measures::{self, Ranked};
 use super::notes;
 use super::places::{self, Pass, Start};
-use super::rows::{Rows, rows};
 use crate::analysis::sessions::Grid;
 use crate::analysis::timing::visits::Purpose;
 

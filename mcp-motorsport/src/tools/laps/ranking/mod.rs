@@ -7,6 +7,5 @@ mod by_places;
 mod measures;
 mod notes;
 mod places;
-mod rows;
 mod tools;
 mod tyres;

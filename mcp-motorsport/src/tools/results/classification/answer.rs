@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::summary::summary;
 use crate::analysis::classification::{Classification, Entry, Exit, Gap, shared_places};
 use crate::model::millis::Millis;
-use crate::model::outcome::Outcome;
+use crate::model::race::Outcome;
 
 /// Until then, fractions came from shared drives and shared fastest laps.
 const FIRST_YEAR_OF_WHOLE_POINTS: u16 = 1960;

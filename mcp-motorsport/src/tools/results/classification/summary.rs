@@ -4,7 +4,7 @@ use mcp_common::text;
 
 use crate::analysis::classification::{Classification, Entry, Exit, Gap};
 use crate::model::millis::Millis;
-use crate::model::outcome::Outcome;
+use crate::model::race::Outcome;
 use crate::model::session_kind::SessionKind;
 
 /// More deleted laps than this are counted, not named.
