@@ -7,13 +7,13 @@ use tokio::net::TcpSocket;
 const BINARY: &str = env!("CARGO_BIN_EXE_mcp-motorsport");
 
 #[tokio::test]
-#[ignore = "needs the recordings"]
+#[ignore = "needs MCP_RECORDINGS"]
 async fn nothing_released_is_gone() {
     check_released(Sandbox::new(BINARY), "mcp-motorsport").await;
 }
 
 #[tokio::test]
-#[ignore = "needs the recordings"]
+#[ignore = "needs MCP_RECORDINGS"]
 async fn the_released_cache_still_answers() {
     // The cache is keyed by this address. Bound and not listening, it refuses every request.
     let address = "127.0.0.1:47311";

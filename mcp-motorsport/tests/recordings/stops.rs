@@ -80,7 +80,7 @@ async fn strategy(session: &mut Session, key: u64, car: u64) -> (Value, BTreeSet
     for event in told {
         let fitted = compound_on(&strategy, number(&event, "lap") + 1);
         let opening = fitted.as_str().map_or("Pitted".into(), |compound| format!("Pitted for {compound} tyres"));
-        assert_eq!(event["event"].as_str().unwrap().split(';').next().unwrap(), opening, "car {car} in {key}");
+        assert_eq!(event["event"].as_str().unwrap().split([';', ',']).next().unwrap(), opening, "car {car} in {key}");
     }
     (strategy, stops)
 }
