@@ -1,29 +1,8 @@
 //! An MCP server for the people who run a few servers.
 
-mod alerts;
-mod anomalies;
-mod diagnose;
-mod docker;
-mod endpoints;
-mod exporters;
-mod fleet;
-mod grafana;
-mod host;
-mod logs;
-mod loki;
-mod machine;
-mod metrics;
-mod periods;
-mod processes;
-mod prometheus;
-mod shared;
-mod survey;
-mod systemd;
-mod targets;
-mod thresholds;
-mod time;
-mod units;
-mod wording;
+mod model;
+mod sources;
+mod tools;
 
 use std::process::ExitCode;
 
@@ -51,20 +30,20 @@ const SERVER: Server = Server {
     instructions: INSTRUCTIONS,
     data: Data::Private,
     toolsets: |setup| {
-        let shared = shared::Shared::new(setup)?;
+        let shared = sources::Shared::new(setup)?;
         Ok(vec![
-            diagnose::toolset(setup, &shared),
-            host::toolset(&shared),
-            processes::toolset(&shared),
-            alerts::toolset(&shared),
-            docker::toolset(&shared),
-            logs::toolset(&shared),
-            prometheus::toolset(&shared),
-            metrics::toolset(&shared),
-            anomalies::toolset(&shared),
-            endpoints::toolset(&shared),
-            targets::toolset(&shared),
-            grafana::toolset(&shared),
+            crate::tools::diagnose::tools::toolset(setup, &shared),
+            crate::tools::host::health::tools::toolset(&shared),
+            crate::tools::host::processes::tools::toolset(&shared),
+            crate::tools::alerts::tools::toolset(&shared),
+            crate::tools::docker::tools::toolset(&shared),
+            crate::tools::logs::tools::toolset(&shared),
+            crate::tools::prometheus::query::tools::toolset(&shared),
+            crate::tools::prometheus::explore::tools::toolset(&shared),
+            crate::tools::prometheus::anomalies::tools::toolset(&shared),
+            crate::tools::endpoints::tools::toolset(&shared),
+            crate::tools::prometheus::targets::tools::toolset(&shared),
+            crate::tools::grafana::tools::toolset(&shared),
         ])
     },
 };
@@ -78,6 +57,9 @@ mod tests {
     #[test]
     fn the_examples_are_true() {
         let setup = mcp_common::testing::check_examples(&super::SERVER, env!("CARGO_MANIFEST_DIR"));
-        assert_eq!(crate::thresholds::Thresholds::new(&setup).unwrap(), crate::thresholds::Thresholds::default());
+        assert_eq!(
+            crate::model::thresholds::Thresholds::new(&setup).unwrap(),
+            crate::model::thresholds::Thresholds::default()
+        );
     }
 }

@@ -1,0 +1,144 @@
+//! What an alert is about, so that it joins the finding that measures the same thing.
+
+use mcp_common::text;
+
+use super::alert::Alert;
+use crate::model::exporters::rule::topic_of_alert;
+use crate::model::metrics::promql;
+use crate::model::survey::Topic;
+
+const UNIT_SUFFIXES: [&str; 5] = [".service", ".timer", ".mount", ".socket", ".scope"];
+
+pub(crate) fn host(alert: &Alert) -> Option<&str> {
+    let mut names =
+        ["instance", "host", "hostname", "nodename", "node"].into_iter().filter_map(|l| alert.labels.get(l));
+    names.find(|name| !name.contains("://"))
+}
+
+pub(crate) fn topic(alert: &Alert) -> Topic {
+    if alert.is_blind {
+        return rule_topic(alert.name());
+    }
+    let clues = Clues::new(alert);
+    let labels = alert.evaluated_labels.as_ref().unwrap_or(&alert.labels);
+    let measured = || topic_of_alert(alert.expression.as_deref()?, labels);
+    measured()
+        .or_else(|| named_thing(alert, &clues))
+        .or_else(|| host(alert).and_then(|_| host_figure(&clues)))
+        .unwrap_or_else(|| Topic::Other(labels.to_string()))
+}
+
+pub(crate) fn rule_topic(name: &str) -> Topic {
+    Topic::Other(format!("rule {name}"))
+}
+
+/// The metrics of its expression or, where the expression names none, the alert's name.
+struct Clues<'a> {
+    metrics: Vec<&'a str>,
+    name: String,
+}
+
+impl<'a> Clues<'a> {
+    fn new(alert: &'a Alert) -> Self {
+        let selectors = promql::selectors(alert.expression.as_deref().unwrap_or_default());
+        // These are joined in only for their labels.
+        let metrics = selectors.into_iter().map(|selector| selector.metric).filter(|name| !name.ends_with("_info"));
+        Self { metrics: metrics.collect(), name: text::words(alert.name()).concat() }
+    }
+
+    fn point_to(&self, in_metric: &[&str], in_name: &[&str]) -> bool {
+        if self.metrics.is_empty() {
+            return in_name.iter().any(|part| self.name.contains(part));
+        }
+        self.metrics.iter().any(|metric| in_metric.iter().any(|part| metric.contains(part)))
+    }
+
+    fn point_to_a_down_target(&self) -> bool {
+        let names = ["instancedown", "targetdown", "targetmissing", "exporterdown", "nodedown", "hostdown"];
+        self.metrics.iter().all(|metric| *metric == "up") && self.point_to(&["up"], &names)
+    }
+}
+
+fn named_thing(alert: &Alert, clues: &Clues) -> Option<Topic> {
+    let label = |name| alert.labels.get(name).map(str::to_owned);
+    let label_if =
+        |name, in_metric: &[&str], in_name: &[&str]| label(name).filter(|_| clues.point_to(in_metric, in_name));
+    if let (true, Some(job), Some(instance)) = (clues.point_to_a_down_target(), label("job"), label("instance")) {
+        return Some(Topic::TargetDown { job, instance });
+    }
+    let is_unit = |name: &String| UNIT_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
+    // In Kubernetes every alert has a `container`, which is the exporter's and is not Docker's.
+    let container = (label("container").or_else(|| label("container_name")))
+        .or_else(|| label_if("name", &["container_"], &["container"]))
+        .filter(|_| label("pod").is_none());
+    let site = label_if("instance", &["probe_success", "probe_ssl", "probe_http_status"], &["probe", "cert", "down"]);
+    (label_if("mountpoint", &["filesystem"], &["disk", "filesystem", "inode", "space"]).map(Topic::Disk))
+        .or_else(|| Some(Topic::Raid(label_if("device", &["node_md_"], &["raid"])?.replace("/dev/", ""))))
+        .or_else(|| ["unit", "name"].into_iter().filter_map(label).find(is_unit).map(Topic::Unit))
+        .or_else(|| container.map(Topic::Container))
+        .or_else(|| site.filter(|site| site.contains("://")).as_deref().map(Topic::site))
+}
+
+fn host_figure(clues: &Clues) -> Option<Topic> {
+    // A name alone counts only if it speaks of the host: "RedisMemoryHigh" does not.
+    let prefixes = ["host", "node", "high", "low", "outof", "cpu", "memory", "oom", "reboot"];
+    if clues.metrics.is_empty() && !prefixes.iter().any(|prefix| clues.name.starts_with(prefix)) {
+        return None;
+    }
+    let is_about_io_wait = clues.name.contains("iowait");
+    [
+        (clues.point_to(&["node_vmstat_oom_kill"], &["oomkill"]), Topic::OomKill),
+        (clues.point_to(&["node_reboot_required"], &["rebootrequired", "requiresreboot"]), Topic::Reboot),
+        (
+            clues.point_to(&["node_memory_", "node_pressure_memory", "node_vmstat_pgmajfault"], &["memory"]),
+            Topic::Memory,
+        ),
+        (is_about_io_wait || clues.point_to(&["node_pressure_io", "node_disk_io_time"], &["diskio"]), Topic::Io),
+        (clues.point_to(&["node_cpu", "node_load", "node_pressure_cpu"], &["cpu"]), Topic::Cpu),
+    ]
+    .into_iter()
+    .find_map(|(fits, topic)| fits.then_some(topic))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn classified(labels: &str, expression: &str) -> Topic {
+        let alert = Alert::labelled(&format!("{labels} job=node instance=db:9100"));
+        topic(&Alert { expression: Some(expression.to_owned()).filter(|e| !e.is_empty()), ..alert })
+    }
+
+    #[test]
+    fn an_alert_takes_the_topic_of_what_it_measures() {
+        let down = Topic::TargetDown { job: "node".into(), instance: "db:9100".into() };
+        let cases = [
+            ("alertname=Gone", "up{job='node'} == 0", down.clone()),
+            ("alertname=InstanceDown", "", down),
+            ("alertname=A mountpoint=/var", "node_filesystem_avail_bytes < 1e9", Topic::Disk("/var".into())),
+            ("alertname=A device=/dev/md0", "node_md_disks{state='failed'} > 0", Topic::Raid("md0".into())),
+            ("alertname=A name=api", "time() - container_last_seen > 60", Topic::Container("api".into())),
+            ("alertname=A name=db.service", "node_systemd_unit_state == 1", Topic::Unit("db.service".into())),
+            ("alertname=A", "(node_memory_MemFree_bytes < 9) * on(instance) group_left node_uname_info", Topic::Memory),
+            ("alertname=A container=exporter pod=p", "instance:node_cpu_utilisation:rate5m > 0.9", Topic::Cpu),
+            ("alertname=HostCpuHighIowait", "rate(node_cpu_seconds_total{mode='iowait'}[5m]) > 0.1", Topic::Io),
+            ("alertname=HostOomKillDetected", "", Topic::OomKill),
+        ];
+        for (labels, expression, expected) in cases {
+            assert_eq!(classified(labels, expression), expected, "{labels}");
+        }
+    }
+
+    #[test]
+    fn a_likeness_in_name_joins_nothing() {
+        let cases = [
+            ("alertname=InstanceDown", "worker_alive == 0"),
+            ("alertname=Stuck", "queue_length > 9 and up == 1"),
+            ("alertname=RedisMemoryHigh", ""),
+            ("alertname=HighMemory", "jvm_memory_used_bytes > 1e9"),
+        ];
+        for (labels, expression) in cases {
+            assert!(matches!(classified(labels, expression), Topic::Other(_)), "{labels}");
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! What `diagnose` asks of each source, and what a source tells it.
+
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use jiff::Timestamp;
+use mcp_common::{Error, Result, duration};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::model::thresholds::Thresholds;
+use crate::model::time::Window;
+
+/// One kind of source. It reports on every host that it knows: `diagnose` filters and joins.
+pub(crate) trait Surveyor: Send + Sync {
+    /// A failure is part of the survey, as [`Survey::failed`], beside whatever else could be read.
+    fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey>;
+
+    /// Slow to measure, so it is waited for only when a host is short of CPU or memory.
+    fn consumers<'a>(&'a self, _scope: &'a Scope) -> BoxFuture<'a, Vec<Consumer>> {
+        Box::pin(async { Vec::new() })
+    }
+}
+
+pub(crate) struct Scope {
+    pub now: Timestamp,
+    /// How far back a restart or a kill still counts, and the period whose history is wanted.
+    pub window: Window,
+    /// Report what is wrong now. False when the window ends in the past.
+    pub wants_present: bool,
+    /// Report what began or ended within the window, even if it is over.
+    pub wants_history: bool,
+    pub thresholds: Thresholds,
+}
+
+impl Scope {
+    /// Gives one source its few seconds.
+    pub(crate) async fn ask<T>(&self, source: &'static str, question: impl Future<Output = Result<T>>) -> Result<T> {
+        let patience = Duration::from_secs_f64(self.thresholds.source_timeout_seconds);
+        let too_slow = |_| Error::service(source, format!("gave no answer in {}.", duration::describe(patience)));
+        tokio::time::timeout(patience, question).await.map_err(too_slow)?
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Severity {
+    /// Worth knowing in a timeline, but no fault: a container that was started, a metric that moved.
+    Info,
+    Warning,
+    Critical,
+}
+
+/// What a finding is about. Findings of one topic and host have one cause, and are joined.
+/// Among findings of equal severity, an earlier topic ranks first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Topic {
+    /// A listed or probed site, by its address.
+    Site(String),
+    /// By mount point.
+    Disk(String),
+    /// By device name, without "/dev/".
+    Raid(String),
+    /// Another part of a host, by its subject: "pool tank", "drive sda".
+    Part(String),
+    /// What is not a part of the host that reports it, by its subject: "pod shop/api", "Proxmox guest qemu/100".
+    Reported(String),
+    Container(String),
+    /// Kills that the kernel counted or logged for the whole host.
+    OomKill,
+    Memory,
+    Unit(String),
+    TargetDown {
+        job: String,
+        instance: String,
+    },
+    Io,
+    Cpu,
+    /// An alert or a rule that fits no other topic, by a name that tells it from the rest.
+    Other(String),
+    Reboot,
+}
+
+impl Topic {
+    pub(crate) fn site(address: &str) -> Self {
+        Self::Site(address.trim_end_matches('/').to_owned())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Origin {
+    Measured,
+    /// A container that was killed for memory, which explains its host's [`Topic::OomKill`].
+    ContainerOomKill,
+    /// A firing alert, by its name.
+    Alert(String),
+    /// An alert that is silenced or inhibited, by its name. It is counted, and is no finding.
+    MutedAlert(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Finding {
+    pub severity: Severity,
+    pub topic: Topic,
+    pub origin: Origin,
+    /// Any of the host's names, such as an `instance` label with its port.
+    pub host: Option<String>,
+    /// Without the host: "container api", "disk /var", "alert HighLatency".
+    pub subject: String,
+    /// A clause with the cause and the figures, in up to about 200 characters: "97% full, 1.2 GiB free".
+    pub evidence: String,
+    pub since: Option<Timestamp>,
+    /// Set for what is over.
+    pub ended: Option<Timestamp>,
+    /// The call that digs further, from [`call`].
+    pub next: String,
+}
+
+/// A tool call as a finding suggests it: `get_logs container=api errors_only=true`.
+pub(crate) fn call(tool: &str, arguments: &[(&str, &str)]) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_.:/@+".contains(c);
+    arguments.iter().fold(tool.to_owned(), |call, (name, value)| {
+        if value.chars().all(is_plain) {
+            format!("{call} {name}={value}")
+        } else {
+            format!("{call} {name}='{}'", value.replace('\'', r"'\''"))
+        }
+    })
+}
+
+/// One machine, under all the names that a source has for it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Host {
+    pub name: String,
+    /// Such as its `instance` label.
+    pub aliases: Vec<String>,
+}
+
+/// A container's share of its host, to name it when the host is short of CPU or memory.
+#[derive(Clone, Debug)]
+pub(crate) struct Consumer {
+    pub host: String,
+    pub container: String,
+    /// Of one core.
+    pub cpu_percent: f64,
+    pub memory_bytes: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Checked,
+    /// Neither configured nor present, or without history for a question about the past.
+    Absent,
+    /// It answered, but cannot tell, as a store that evaluates no alert rules. The summary says so.
+    Blind,
+    /// Scrape jobs that no rule covers, of which it is only known that they are up. The summary says so.
+    OnlyUp,
+    /// It should have answered, wholly, and did not. This rules out an all-clear.
+    Failed,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Coverage {
+    pub reach: Reach,
+    pub source: &'static str,
+    /// A few words on what was read ("12 containers"), or why it was not.
+    pub detail: String,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Survey {
+    /// Set by a source that speaks for one machine only, as Docker does.
+    pub only_host: Option<String>,
+    pub coverage: Vec<Coverage>,
+    pub findings: Vec<Finding>,
+    pub hosts: Vec<Host>,
+    pub consumers: Vec<Consumer>,
+    pub notes: Vec<String>,
+}
+
+impl Survey {
+    pub(crate) fn checked(&mut self, source: &'static str, what: impl Into<String>) {
+        self.coverage.push(Coverage { reach: Reach::Checked, source, detail: what.into() });
+    }
+
+    pub(crate) fn absent(&mut self, source: &'static str, why: impl Into<String>) {
+        self.coverage.push(Coverage { reach: Reach::Absent, source, detail: why.into() });
+    }
+
+    pub(crate) fn blind(&mut self, source: &'static str, why: impl Into<String>) {
+        self.coverage.push(Coverage { reach: Reach::Blind, source, detail: why.into() });
+    }
+
+    pub(crate) fn only_up(&mut self, jobs: String) {
+        self.coverage.push(Coverage { reach: Reach::OnlyUp, source: "no rules, so only known to be up", detail: jobs });
+    }
+
+    pub(crate) fn failed(&mut self, source: &'static str, error: &Error) {
+        self.coverage.push(Coverage { reach: Reach::Failed, source, detail: error.to_string() });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_suggested_call_can_be_pasted_into_a_shell() {
+        let call = super::call("query_prometheus", &[("query", "up{job='a b'}"), ("start", "1h")]);
+        assert_eq!(call, r"query_prometheus query='up{job='\''a b'\''}' start=1h");
+    }
+}

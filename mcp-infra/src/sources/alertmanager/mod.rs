@@ -1,0 +1,3 @@
+//! Alertmanager: the standalone one, or Grafana's.
+
+pub(crate) mod client;

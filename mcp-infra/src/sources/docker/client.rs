@@ -1,0 +1,255 @@
+//! The Docker Engine API. Its socket is as good as root, so only the paths in [`Question`] are ever asked.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::{StreamExt, TryStreamExt, future, stream};
+use jiff::{SignedDuration, Timestamp};
+use mcp_common::{Connector, Error, Reply, Request, Result, Service, Upstream};
+use serde::de::DeserializeOwned;
+
+use super::address::{Address, Route};
+use super::container::{self, Container};
+use super::details::Details;
+use super::disk::{DiskUsage, SystemDf};
+use super::events::Event;
+use super::failure::explain;
+use super::log::Log;
+use super::usage::{Stats, Usage};
+use super::version::Version;
+use super::{pipe, podman};
+use crate::model::time::Window;
+use crate::sources::machine;
+
+pub(crate) const NAME: &str = "Docker";
+pub(super) static DOCKER: Service = Service::new(NAME, "docker");
+const INSPECTIONS_AT_ONCE: usize = 16;
+/// Each takes up to three connections, and a process may have as few as 256 open files.
+const CONTAINERS_AT_ONCE: usize = 70;
+const BETWEEN_SAMPLES: Duration = Duration::from_secs(1);
+/// Asked for beyond the period, to learn whether Podman's long memory reaches its start.
+const EVENTS_MARGIN: SignedDuration = SignedDuration::from_hours(24);
+
+enum Question<'a> {
+    Containers,
+    Inspect(&'a str),
+    /// In Podman's own API.
+    InspectNatively(&'a str),
+    Logs(&'a str),
+    Stats(&'a str),
+    Events,
+    DiskUsage,
+}
+
+/// An engine that has answered, for the length of one call.
+pub(crate) struct Engine {
+    upstream: Upstream,
+    address: Address,
+    version: Version,
+    api: String,
+}
+
+impl Engine {
+    pub(super) async fn connect(connector: &Connector, address: Address) -> Result<Self> {
+        let upstream = match &address.route {
+            Route::Socket(path) => connector.socket(&DOCKER, path)?,
+            Route::Http(url) => connector.url(&DOCKER, url.as_str())?,
+        };
+        let mut engine = Self { upstream, address, version: Version::default(), api: String::new() };
+        engine.version = engine.json(Request::get(["version"]).never_retry()).await?;
+        engine.api =
+            engine.version.agreed_api().ok_or_else(|| Error::service(NAME, "did not say which API it speaks."))?;
+        Ok(engine)
+    }
+
+    /// "27.3.1 (API 1.47) at /run/docker.sock (from DOCKER_HOST)"
+    pub(crate) fn describe(&self) -> String {
+        let make = if self.is_podman() { "Podman " } else { "" };
+        format!("{make}{} (API {}) at {}", self.version.release, self.api, self.address)
+    }
+
+    pub(crate) fn is_podman(&self) -> bool {
+        self.version.is_podman()
+    }
+
+    /// How many containers may be asked about together.
+    pub(crate) fn most_at_once(&self) -> usize {
+        if self.address.is_named_pipe() { pipe::MOST_AT_ONCE } else { CONTAINERS_AT_ONCE }
+    }
+
+    /// The name of the machine that it runs on.
+    pub(crate) fn host(&self) -> String {
+        self.address.remote_host().unwrap_or_else(machine::name)
+    }
+
+    /// Every container, the stopped ones too, by name.
+    pub(crate) async fn containers(&self) -> Result<Vec<Container>> {
+        let mut containers: Vec<Container> = self.json(self.request(&Question::Containers).query("all", 1)).await?;
+        containers.sort_by(|a, b| a.name().cmp(b.name()));
+        Ok(containers)
+    }
+
+    /// Those that are running, paused, or between two restarts.
+    pub(crate) async fn running(&self) -> Result<Vec<Container>> {
+        Ok(self.containers().await?.into_iter().filter(|container| container.state.is_active()).collect())
+    }
+
+    /// Those that may have written a line within `window`: the running ones, and those that stopped after its start.
+    pub(crate) async fn active_in(&self, window: Window) -> Result<Vec<Container>> {
+        let keep = |container: Container| async move {
+            let stopped_since = |details: Details| {
+                details.created <= window.end && details.state.finished_at.is_some_and(|at| at >= window.start)
+            };
+            let is_active = container.state.is_active() || self.inspect(&container).await?.is_some_and(stopped_since);
+            Ok(is_active.then_some(container))
+        };
+        let kept = stream::iter(self.containers().await?).map(keep).buffered(INSPECTIONS_AT_ONCE);
+        kept.try_filter_map(future::ok).try_collect().await
+    }
+
+    /// The containers of a Compose project, the stopped ones too. An unknown project is an error with candidates.
+    pub(crate) async fn project(&self, name: &str) -> Result<Vec<Container>> {
+        container::of_project(&self.containers().await?, name)
+    }
+
+    /// `None` for a container that has been removed since it was listed.
+    pub(crate) async fn inspect(&self, container: &Container) -> Result<Option<Details>> {
+        if self.version.records_stops_by_user() {
+            let request = self.request(&Question::InspectNatively(container.name())).never_retry();
+            // A socket proxy may pass only Docker's paths.
+            if let Ok(mut details) = self.json::<Details>(request).await {
+                // Podman leaves it out when it is false.
+                details.state.stopped_by_user.get_or_insert(false);
+                return Ok(Some(podman::details_as_dockers(details, Timestamp::now())));
+            }
+        }
+        let details = self.json_if_present(self.request(&Question::Inspect(container.name()))).await?;
+        Ok(if self.is_podman() {
+            details.map(|own| podman::details_as_dockers(own, Timestamp::now()))
+        } else {
+            details
+        })
+    }
+
+    /// Takes one to two seconds. `None` for a container that is no longer running.
+    pub(crate) async fn usage(&self, container: &Container) -> Result<Option<Usage>> {
+        let request = self.request(&Question::Stats(container.name())).query("stream", false);
+        let sample = || self.json_if_present::<Stats>(request.clone());
+        let stats = match sample().await? {
+            Some(first) if first.is_lone_sample() => {
+                tokio::time::sleep(BETWEEN_SAMPLES).await;
+                sample().await?.map(|second| second.after(first))
+            }
+            stats => stats,
+        };
+        Ok(stats.and_then(|stats| stats.usage()))
+    }
+
+    /// Of every kind, oldest first, up to the window's end. They begin before its start if the engine remembers so far back.
+    pub(crate) async fn events(&self, window: Window) -> Result<Vec<Event>> {
+        let parse = |reply: &Reply| {
+            let events: Result<_, _> = serde_json::Deserializer::from_slice(reply.bytes()).into_iter().collect();
+            events.map_err(|error| reply.error(format!("sent events of an unexpected shape: {error}.")))
+        };
+        let request = self.request(&Question::Events);
+        if !self.is_podman() {
+            // Docker keeps so few that all are asked for.
+            let request =
+                request.query("since", unix_time(Timestamp::UNIX_EPOCH)).query("until", unix_time(window.end));
+            return self.fetch(request, parse).await;
+        }
+        // With `until`, Podman stops reading its file of events at that time of day, however much is unread.
+        let start = window.start.checked_sub(EVENTS_MARGIN).unwrap_or(window.start);
+        let events = self.fetch(request.query("since", unix_time(start)).query("stream", false), parse).await?;
+        Ok(podman::events_as_dockers(events, window.end))
+    }
+
+    pub(super) async fn disk_usage(&self) -> Result<DiskUsage> {
+        Ok(self.json::<SystemDf>(self.request(&Question::DiskUsage).never_retry()).await?.usage())
+    }
+
+    /// The log's lines, oldest first. They are not masked.
+    ///
+    /// The engine takes the `tail` of the whole log before it applies `window`, so a window that ends in the past needs `None`.
+    pub(crate) async fn log(&self, container: &Container, window: Option<Window>, tail: Option<usize>) -> Result<Log> {
+        let details = self.inspect(container).await?.ok_or_else(|| container::removed(container.name()))?;
+        self.log_of_inspected(container.name(), &details, window, tail).await
+    }
+
+    /// Only a container's details tell how its log is framed.
+    pub(super) async fn log_of_inspected(
+        &self,
+        name: &str,
+        details: &Details,
+        window: Option<Window>,
+        tail: Option<usize>,
+    ) -> Result<Log> {
+        let mut request =
+            self.request(&Question::Logs(name)).query("stdout", 1).query("stderr", 1).query("timestamps", 1);
+        if let Some(window) = window {
+            request = request.query("since", unix_time(window.start)).query("until", unix_time(window.end));
+        }
+        if let Some(tail) = tail {
+            request = request.query("tail", tail);
+        }
+        let request = request.accept("*/*").expecting(&[501]);
+        let stream = self.send(request, |request| self.upstream.stream(request)).await?;
+        if stream.status() == 501 {
+            let driver = &details.host_config.log_config.driver;
+            return Err(Error::service(
+                NAME,
+                format!("cannot read the logs of {name}, whose log driver is \"{driver}\"."),
+            ));
+        }
+        Ok(Log::new(stream, details.config.tty))
+    }
+
+    fn request(&self, question: &Question<'_>) -> Request {
+        let path: &[&str] = match question {
+            Question::Containers => &["containers", "json"],
+            Question::Inspect(name) => &["containers", name, "json"],
+            Question::InspectNatively(name) => {
+                return Request::get([podman::NATIVE_API, "libpod", "containers", name, "json"]);
+            }
+            Question::Logs(name) => &["containers", name, "logs"],
+            Question::Stats(name) => &["containers", name, "stats"],
+            Question::Events => &["events"],
+            Question::DiskUsage => &["system", "df"],
+        };
+        Request::get([format!("v{}", self.api).as_str()].iter().chain(path))
+    }
+
+    async fn json<T: DeserializeOwned + Clone + Send + Sync + 'static>(&self, request: Request) -> Result<T> {
+        self.fetch(request, |reply| reply.json()).await
+    }
+
+    async fn json_if_present<T>(&self, request: Request) -> Result<Option<T>>
+    where
+        T: DeserializeOwned + Clone + Send + Sync + 'static,
+    {
+        let parse = |reply: &Reply| if reply.status() == 404 { Ok(None) } else { reply.json().map(Some) };
+        self.fetch(request.expecting(&[404]), parse).await
+    }
+
+    async fn fetch<T: Clone + Send + Sync + 'static>(
+        &self,
+        request: Request,
+        parse: fn(&Reply) -> Result<T>,
+    ) -> Result<T> {
+        self.send(request, |request| self.upstream.fetch(request, parse)).await.map(Arc::unwrap_or_clone)
+    }
+
+    async fn send<T, F: Future<Output = Result<T>>>(&self, request: Request, send: impl Fn(Request) -> F) -> Result<T> {
+        let outcome = if self.address.is_named_pipe() {
+            pipe::when_free(|| send(request.clone().never_retry())).await
+        } else {
+            send(request).await
+        };
+        outcome.map_err(|error| explain(error, &self.address))
+    }
+}
+
+/// The engine takes 0 for "no limit", and nothing earlier.
+fn unix_time(time: Timestamp) -> String {
+    format!("{}.{:09}", time.as_second().max(1), time.subsec_nanosecond().max(0))
+}

@@ -1,0 +1,57 @@
+//! What the toolsets have in common. Each section is read once, and each service has one client and so one rate limit.
+
+pub(crate) mod alert_rules;
+pub(crate) mod alertmanager;
+pub(crate) mod docker;
+pub(crate) mod exporters;
+pub(crate) mod grafana;
+pub(crate) mod loki;
+pub(crate) mod machine;
+pub(crate) mod node_exporter;
+pub(crate) mod prometheus;
+pub(crate) mod sites;
+pub(crate) mod systemd;
+
+use mcp_common::{Result, Setup};
+
+use self::docker::finder::Docker;
+use self::grafana::client::Grafana;
+use self::loki::client::Loki;
+use self::machine::HostSettings;
+use self::machine::local::ThisMachine;
+use self::prometheus::client::Prometheus;
+use self::sites::client::Sites;
+use crate::model::thresholds::Thresholds;
+use crate::tools::alerts::load::Alerts;
+use crate::tools::logs::systemd::surveyor::Systemd;
+
+pub(crate) struct Shared {
+    pub thresholds: Thresholds,
+    pub machine: ThisMachine,
+    pub systemd: Systemd,
+    pub docker: Docker,
+    pub sites: Sites,
+    pub alerts: Alerts,
+    pub prometheus: Prometheus,
+    pub loki: Loki,
+    pub grafana: Grafana,
+}
+
+impl Shared {
+    pub(crate) fn new(setup: &Setup) -> Result<Self> {
+        let host: HostSettings = setup.section("host")?;
+        let grafana = Grafana::new(setup)?;
+        let prometheus = Prometheus::new(setup, &grafana)?;
+        Ok(Self {
+            thresholds: Thresholds::new(setup)?,
+            machine: ThisMachine::new(host, setup),
+            systemd: Systemd::new(host, setup),
+            docker: Docker::new(setup)?,
+            sites: Sites::new(setup)?,
+            alerts: Alerts::new(setup, &prometheus, &grafana)?,
+            prometheus,
+            loki: Loki::new(setup, &grafana)?,
+            grafana,
+        })
+    }
+}

@@ -1,0 +1,3 @@
+//! The sites listed under `[endpoints]`.
+
+pub(crate) mod client;

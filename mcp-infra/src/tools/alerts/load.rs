@@ -1,0 +1,250 @@
+//! Asks every source of alerts at once, and keeps track of which could be read.
+
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, join, join4, try_join};
+use jiff::Timestamp;
+use mcp_common::{Error, Result, Setup, text};
+use serde::Deserialize;
+
+use super::answer::{Episode, SilenceRow};
+use crate::model::alerts::alert::{Alert, BrokenRule};
+use crate::model::alerts::merge::merge;
+use crate::model::metrics::evaluation::{Evaluation, Range};
+use crate::model::survey::Scope;
+use crate::model::time::Window;
+use crate::sources::alert_rules::{self, Evaluated, RuleGroups};
+use crate::sources::alertmanager::client::{Alertmanager, Received};
+use crate::sources::grafana::client::Grafana;
+use crate::sources::prometheus::client::Prometheus;
+use crate::sources::prometheus::periods::{self, Condition, Found, Recorded};
+
+pub(super) const ALERTMANAGER: &str = "Alertmanager";
+pub(super) const PROMETHEUS: &str = "Prometheus alerts";
+const SOME_OF_PROMETHEUS: &str = "some of Prometheus's alerts";
+pub(super) const GRAFANA: &str = "Grafana alerts";
+pub(super) const NOT_CONFIGURED: &str = "not configured";
+/// How a store says that it has no such API.
+const NO_SUCH_PATH: [u16; 3] = [400, 404, 501];
+
+#[derive(Clone)]
+pub(crate) struct Alerts {
+    pub(crate) alertmanager: Alertmanager,
+    prometheus: Prometheus,
+    grafana: Grafana,
+}
+
+/// What came of asking a source that did not fail.
+pub(super) enum Sight<T> {
+    /// With a few words on what was read.
+    Seen(T, String),
+    /// With the reason why it cannot tell.
+    Blind(&'static str),
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    pub episodes: Vec<Episode>,
+    /// Why some may be missing.
+    pub gap: Option<Error>,
+    /// When, within the period, Prometheus has no samples.
+    pub missing: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Present {
+    /// Worst first.
+    pub alerts: Vec<Alert>,
+    pub broken: Vec<BrokenRule>,
+    pub silences: Vec<SilenceRow>,
+    /// The silences of some Alertmanager could not be read.
+    pub lacks_silences: bool,
+    pub sights: Vec<(&'static str, Result<Sight<()>>)>,
+    pub notes: Vec<String>,
+    prometheus_rules: Vec<(String, Option<String>)>,
+}
+
+impl Present {
+    pub(super) fn saw(&self, source: &str) -> bool {
+        self.sights.iter().any(|(own, sight)| *own == source && matches!(sight, Ok(Sight::Seen(..))))
+    }
+
+    fn failure_of(&self, source: &str) -> Option<&Error> {
+        self.sights.iter().find(|(own, _)| *own == source)?.1.as_ref().err()
+    }
+
+    fn take<T: Default>(&mut self, source: &'static str, sight: Result<Sight<T>>) -> T {
+        let (found, sight) = match sight {
+            Ok(Sight::Seen(found, what)) => (found, Ok(Sight::Seen((), what))),
+            Ok(Sight::Blind(why)) => (T::default(), Ok(Sight::Blind(why))),
+            Err(error) => (T::default(), Err(error)),
+        };
+        self.sights.push((source, sight));
+        found
+    }
+}
+
+/// Within a survey, a source has only a few seconds.
+async fn ask<T>(scope: Option<&Scope>, service: &'static str, question: BoxFuture<'_, Result<T>>) -> Result<T> {
+    match scope {
+        Some(scope) => scope.ask(service, question).await,
+        None => question.await,
+    }
+}
+
+fn lacks_the_path(error: &Error) -> bool {
+    error.status().is_some_and(|status| NO_SUCH_PATH.contains(&status))
+}
+
+impl Alerts {
+    pub(crate) fn new(setup: &Setup, prometheus: &Prometheus, grafana: &Grafana) -> Result<Self> {
+        Ok(Self { alertmanager: Alertmanager::new(setup)?, prometheus: prometheus.clone(), grafana: grafana.clone() })
+    }
+
+    pub(super) async fn present(&self, now: Timestamp, scope: Option<&Scope>) -> Present {
+        let (alertmanager, prometheus, grafana, in_grafana) = join4(
+            ask(scope, ALERTMANAGER, received_by(&self.alertmanager).boxed()),
+            ask(scope, "Prometheus", self.evaluated_by_prometheus(now).boxed()),
+            ask(scope, "Grafana", self.evaluated_by_grafana(now).boxed()),
+            ask(scope, "Grafana", received_by(&Alertmanager::InGrafana(self.grafana.clone())).boxed()),
+        )
+        .await;
+        let mut present = Present::default();
+        let alertmanager = present.take(ALERTMANAGER, alertmanager);
+        let prometheus = present.take(PROMETHEUS, prometheus);
+        present.sights.extend(prometheus.gap.map(|gap| (SOME_OF_PROMETHEUS, Err(gap))));
+        let grafana = present.take(GRAFANA, grafana);
+        present.lacks_silences = alertmanager.note.is_some()
+            || present.failure_of(ALERTMANAGER).is_some()
+            || present.saw(GRAFANA) && !matches!(in_grafana, Ok(Sight::Seen(Received { note: None, .. }, _)));
+        // Grafana's own Alertmanager only adds silences to what its rules have said.
+        let in_grafana = match in_grafana {
+            Ok(Sight::Seen(received, _)) => received,
+            Err(error) if !grafana.alerts.is_empty() => {
+                Received { note: Some(format!("Grafana's alerts may be silenced: {error}")), ..Received::default() }
+            }
+            _ => Received::default(),
+        };
+        present.alerts =
+            merge(&[prometheus.alerts, grafana.alerts].concat(), &[alertmanager.alerts, in_grafana.alerts].concat());
+        present.broken = [prometheus.broken, grafana.broken].concat();
+        present.silences = [alertmanager.silences, in_grafana.silences].concat();
+        present.notes = alertmanager.note.into_iter().chain(in_grafana.note).collect();
+        present.prometheus_rules = prometheus.rules;
+        present
+    }
+
+    async fn evaluated_by_prometheus(&self, now: Timestamp) -> Result<Sight<Evaluated>> {
+        if !self.prometheus.is_present().await? {
+            return Ok(Sight::Blind(NOT_CONFIGURED));
+        }
+        let mut evaluated = match self.prometheus.get::<RuleGroups>(&["rules"], &[]).await {
+            Ok(fetched) => Evaluated { gap: fetched.require_whole().err(), ..fetched.data.read(now) },
+            Err(error) if lacks_the_path(&error) => Evaluated::default(),
+            Err(error) => return Err(error),
+        };
+        if !evaluated.rules.is_empty() {
+            let what = text::count(evaluated.rules.len(), "rule");
+            return Ok(Sight::Seen(evaluated, what));
+        }
+        // VictoriaMetrics lists no rule whatever is firing, but vmalert may write `ALERTS` to it.
+        let last_day =
+            Range { window: Window::ending_at(now, Duration::from_hours(24)), step: Duration::from_hours(1) };
+        let (current, recent) = join(
+            self.prometheus.query("{__name__=~'ALERTS|ALERTS_FOR_STATE'}", Evaluation::At(now)),
+            self.prometheus.query("count(count_over_time(ALERTS[1h]))", Evaluation::Over(last_day)),
+        )
+        .await;
+        let current = current?;
+        evaluated.alerts = alert_rules::from_series(current.data.series());
+        evaluated.gap = evaluated.gap.or(current.require_whole().err());
+        let is_empty = evaluated.alerts.is_empty() && evaluated.broken.is_empty() && evaluated.gap.is_none();
+        if is_empty && recent?.data.series().is_empty() {
+            return Ok(Sight::Blind(
+                "it lists no alerting rules and has no ALERTS series, so alerts could not be seen",
+            ));
+        }
+        Ok(Sight::Seen(evaluated, "the ALERTS series".to_owned()))
+    }
+
+    async fn evaluated_by_grafana(&self, now: Timestamp) -> Result<Sight<Evaluated>> {
+        #[derive(Deserialize)]
+        struct Envelope {
+            data: RuleGroups,
+        }
+        if !self.grafana.is_configured() {
+            return Ok(Sight::Blind(NOT_CONFIGURED));
+        }
+        let path = ["api", "prometheus", "grafana", "api", "v1", "rules"];
+        let evaluated = match self.grafana.get::<Envelope>(&path, &[]).await {
+            Ok(envelope) => envelope.data.read(now),
+            Err(error) if error.status() == Some(404) => return Ok(Sight::Blind("it has no unified alerting")),
+            Err(error) => return Err(error),
+        };
+        if evaluated.rules.is_empty() && evaluated.broken.is_empty() {
+            return Ok(Sight::Blind("it shows no alert rules"));
+        }
+        let what = text::count(evaluated.rules.len(), "rule");
+        Ok(Sight::Seen(evaluated, what))
+    }
+
+    /// What is so now, and the episodes that overlap the window. Only the `ALERTS` series has those.
+    pub(super) async fn with_history(
+        &self,
+        condition: Condition,
+        window: Window,
+        now: Timestamp,
+        scope: Option<&Scope>,
+    ) -> (Present, Result<Sight<History>>) {
+        let found = ask(
+            scope,
+            "Prometheus",
+            async {
+                if !self.prometheus.is_present().await? {
+                    return Ok(None);
+                }
+                let found = periods::find(&self.prometheus, condition, window);
+                try_join(found, Recorded::read(&self.prometheus, window)).await.map(Some)
+            }
+            .boxed(),
+        );
+        let (present, found) = join(self.present(now, scope), found).await;
+        // Without the rules, an empty history could as well mean that none is kept.
+        let found = match (found, present.failure_of(PROMETHEUS)) {
+            (Ok(Some((found, _))), Some(error)) if found.periods.is_empty() => Err(error.clone()),
+            (found, _) => found,
+        };
+        let history = found.map(|found| match found {
+            None => Sight::Blind("only Prometheus keeps it, and none is configured"),
+            Some((found, None)) if found.periods.is_empty() => {
+                Sight::Blind("Prometheus has no samples from that period")
+            }
+            Some((found, _)) if found.periods.is_empty() && !present.saw(PROMETHEUS) => {
+                Sight::Blind("Prometheus shows no alerting rules and no ALERTS series")
+            }
+            Some((Found { periods, gap }, recorded)) => {
+                let missing = recorded.and_then(|recorded| recorded.missing(periods.iter()));
+                let episodes = periods.into_iter().map(|period| {
+                    let mut alert = Alert { labels: period.labels.clone(), ..Alert::default() };
+                    let rule = present.prometheus_rules.iter().find(|(name, _)| name == alert.name());
+                    alert.expression = rule.and_then(|(_, expression)| expression.clone());
+                    Episode { alert, period }
+                });
+                let episodes: Vec<_> = episodes.collect();
+                let counted = episodes.iter().filter(|episode| !episode.alert.is_heartbeat()).count();
+                Sight::Seen(History { episodes, gap, missing }, text::count(counted, "episode"))
+            }
+        });
+        (present, history)
+    }
+}
+
+async fn received_by(alertmanager: &Alertmanager) -> Result<Sight<Received>> {
+    if !alertmanager.is_configured() {
+        return Ok(Sight::Blind(NOT_CONFIGURED));
+    }
+    let received = alertmanager.read().await?;
+    let what = text::count(received.alerts.len(), "alert");
+    Ok(Sight::Seen(received, what))
+}

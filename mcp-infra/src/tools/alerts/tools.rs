@@ -1,0 +1,267 @@
+//! The `alerts` toolset.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use mcp_common::duration::whole_second;
+use mcp_common::{Answer, Check, Error, Json, Paging, Result, Table, Toolset, call, text};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::answer::{
+    AlertRow, EpisodeRow, SilenceRow, heartbeats_note, summarise_episodes, summarise_present, timeline,
+};
+use super::load::{ALERTMANAGER, Alerts, History, NOT_CONFIGURED, PROMETHEUS, Present, Sight};
+use crate::model::alerts::alert::{Alert, BrokenRule, State, brief, severity_named};
+use crate::model::time::Window;
+use crate::sources::Shared;
+use crate::sources::alertmanager::client::Alertmanager;
+use crate::sources::prometheus::periods::{Condition, precision_note};
+
+const USUAL_PERIOD: Duration = Duration::from_hours(24);
+const MOST_BROKEN_RULES: usize = 5;
+const MOST_SILENCES: usize = 10;
+
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    let alertmanager = shared.alerts.alertmanager.clone();
+    Toolset::new("alerts", shared.alerts.clone(), Alerts::tool_router()).with_check(ALERTMANAGER, alertmanager, check)
+}
+
+async fn check(alertmanager: Alertmanager) -> Result<Check> {
+    if !alertmanager.is_configured() {
+        return Ok(Check::Skipped("not configured: set `url` in [alertmanager], or ALERTMANAGER_URL".to_owned()));
+    }
+    Ok(Check::Working(format!("holds {}", text::count(alertmanager.read().await?.alerts.len(), "alert"))))
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum WantedState {
+    All,
+    Firing,
+    Pending,
+    Silenced,
+    Inhibited,
+    Resolved,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ListAlerts {
+    /// Default all. silenced also lists the silences in force.
+    state: Option<WantedState>,
+    /// critical, warning, info, or another value of the label.
+    severity: Option<String>,
+    /// For past episodes: 12h (ago) or RFC 3339.
+    since: Option<String>,
+    /// Default now.
+    until: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+impl ListAlerts {
+    fn state(&self) -> Option<State> {
+        match self.state? {
+            WantedState::All => None,
+            WantedState::Firing => Some(State::Firing),
+            WantedState::Pending => Some(State::Pending),
+            WantedState::Silenced => Some(State::Silenced),
+            WantedState::Inhibited => Some(State::Inhibited),
+            WantedState::Resolved => Some(State::Resolved),
+        }
+    }
+
+    fn severity(&self) -> Option<&str> {
+        self.severity.as_deref().map(str::trim).filter(|typed| !typed.eq_ignore_ascii_case("all"))
+    }
+
+    fn wants_severity_of(&self, alert: &Alert) -> bool {
+        self.severity().is_none_or(|typed| {
+            severity_named(typed) == Some(alert.severity())
+                || alert.severity_label().is_some_and(|label| label.eq_ignore_ascii_case(typed))
+        })
+    }
+
+    /// Says what the filters hid, so that an empty list is not taken for an all-clear.
+    fn left_out<'a>(&self, all: impl Iterator<Item = &'a Alert> + Clone, shown: usize) -> Option<String> {
+        let hidden = all.clone().count().checked_sub(shown).filter(|hidden| *hidden > 0)?;
+        let severities: BTreeSet<_> = all.filter_map(Alert::severity_label).map(brief).collect();
+        let in_use = (self.severity().is_some() && shown == 0 && !severities.is_empty())
+            .then(|| format!(" Severities in use: {}.", text::list(severities.iter().take(8))));
+        Some(format!("The filter leaves out {hidden} more.{}", in_use.unwrap_or_default()))
+    }
+
+    fn heading(&self, summary: &str) -> String {
+        self.severity().map_or(summary.to_owned(), |severity| format!("Severity {}: {summary}", brief(severity)))
+    }
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+struct Listed {
+    alerts: Table<AlertRow>,
+    episodes: Table<EpisodeRow>,
+    silences: Table<SilenceRow>,
+    broken_rules: Table<BrokenRule>,
+}
+
+#[tool_router]
+impl Alerts {
+    /// Lists the alerts of Alertmanager, Prometheus and Grafana as one list, worst first, with who silenced
+    /// or what inhibits each, and broken rules. With `since`, past episodes with start and duration.
+    /// Example, for what fired last night: since="12h".
+    #[tool]
+    async fn list_alerts(&self, Parameters(arguments): Parameters<ListAlerts>) -> Result<Json<Listed>> {
+        let now = call::now();
+        let (since, until) = (arguments.since.as_deref(), arguments.until.as_deref());
+        if since.is_none() && until.is_none() && arguments.state() != Some(State::Resolved) {
+            return list_present(self.present(now, None).await, &arguments, now);
+        }
+        let now = whole_second(now);
+        let window = Window::parse(("since", since), ("until", until), USUAL_PERIOD, now)?;
+        if window.start > now {
+            return Err(Error::caller(format!("That period is in the future: it is now {now}.")));
+        }
+        self.list_episodes(Window { end: window.end.min(now), ..window }, &arguments).await
+    }
+}
+
+impl Alerts {
+    async fn list_episodes(&self, window: Window, arguments: &ListAlerts) -> Result<Answer<Listed>> {
+        let (condition, looked_for) = match arguments.state() {
+            Some(State::Pending) => (Condition::AlertPending, State::Pending),
+            _ => (Condition::AlertFiring, State::Firing),
+        };
+        let (present, history) = self.with_history(condition, window, call::now(), None).await;
+        let (History { episodes, gap, missing }, unseen) = match history {
+            Ok(Sight::Seen(history, _)) => (history, None),
+            Ok(Sight::Blind(why)) => (History::default(), Some(format!("{why}."))),
+            Err(error) if present.alerts.is_empty() => return Err(error),
+            Err(error) => (History::default(), Some(error.to_string())),
+        };
+        let mut notes = if unseen.is_some() { unread(&present)? } else { unread(&present).unwrap_or_default() };
+        notes.extend(heartbeats_note(&episodes));
+        let all = timeline(episodes, &present.alerts, looked_for, window);
+        let (episodes, hidden): (Vec<_>, Vec<_>) = all.into_iter().partition(|episode| {
+            arguments.wants_severity_of(&episode.alert)
+                && arguments.state().is_none_or(|state| state == looked_for || state == episode.alert.state)
+        });
+        let left_out = arguments.left_out(episodes.iter().chain(&hidden).map(|episode| &episode.alert), episodes.len());
+        let found = summarise_episodes(&episodes, window);
+        let summary = if let Some(why) = unseen {
+            let ongoing = found.map_or(String::new(), |found| format!(" Of what has not ended: {found}"));
+            format!("The history of alerts could not be seen: {why}{ongoing}")
+        } else {
+            notes.extend(precision_note("episodes", episodes.iter().map(|episode| &episode.period)));
+            notes.push(
+                "Ended episodes come from Prometheus's ALERTS series, which has neither past silences nor alerts that \
+                 Grafana or others raised."
+                    .to_owned(),
+            );
+            let sentences = [
+                gap.map(|gap| format!("Incomplete: {}.", gap.to_string().trim_end_matches('.'))),
+                Some(arguments.heading(&found.unwrap_or_else(|| format!("No alert episode in {window}.")))),
+                missing.map(|when| format!("Prometheus has no samples {when}, so this says nothing of that time.")),
+            ];
+            sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        };
+        let summary = [Some(summary), left_out].into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let episodes = episodes.iter().map(|episode| EpisodeRow::new(episode, window)).collect();
+        Answer::new(summary, Listed { episodes, ..Listed::default() })
+            .notes(notes)
+            .paged(&arguments.paging, |listed| &mut listed.episodes)
+    }
+}
+
+/// A note on each configured source that told nothing. An error if there is none that could.
+fn unread(present: &Present) -> Result<Vec<String>> {
+    let (mut notes, mut failures) = (Vec::new(), Vec::new());
+    for (source, sight) in &present.sights {
+        match sight {
+            Ok(Sight::Seen(..) | Sight::Blind(NOT_CONFIGURED)) => {}
+            Ok(Sight::Blind(why)) => notes.push(format!("{source}: {why}.")),
+            Err(error) => {
+                notes.push(format!("{source} could not be read: {error}"));
+                failures.push(error);
+            }
+        }
+    }
+    match (present.sights.iter().any(|(source, _)| present.saw(source)), failures.first()) {
+        (false, Some(error)) if notes.len() == 1 => Err((*error).clone()),
+        (false, Some(_)) => Err(Error::operator(notes.join(" "))),
+        (false, None) if notes.is_empty() => Err(Error::operator(
+            "No source of alerts is configured. Set `url` in [alertmanager], [prometheus] or [grafana], or \
+             ALERTMANAGER_URL, PROMETHEUS_URL or GRAFANA_URL.",
+        )),
+        _ => Ok(notes),
+    }
+}
+
+fn list_present(present: Present, arguments: &ListAlerts, now: Timestamp) -> Result<Answer<Listed>> {
+    let mut notes = unread(&present)?;
+    let seen: Vec<_> = present.sights.iter().map(|(source, _)| *source).filter(|source| present.saw(source)).collect();
+    if seen.is_empty() {
+        let summary =
+            format!("Whether alerts are firing is not known. {} Set `url` in [alertmanager].", notes.join(" "));
+        return Ok(Answer::new(summary, Listed::default()));
+    }
+    let state = arguments.state();
+    let is_wanted =
+        |alert: &&Alert| arguments.wants_severity_of(alert) && state.is_none_or(|state| state == alert.state);
+    let alerts: Vec<_> = present.alerts.iter().filter(is_wanted).collect();
+
+    let failed: Vec<_> = present.sights.iter().filter(|(_, sight)| sight.is_err()).map(|(source, _)| source).collect();
+    let found = match state {
+        Some(state) if alerts.is_empty() => format!("No alert is {}.", state.word()),
+        _ => summarise_present(&alerts, state.is_none_or(|state| state == State::Firing)),
+    };
+    let knows_silences = seen.iter().any(|source| *source != PROMETHEUS);
+    let sentences = [
+        (!failed.is_empty()).then(|| format!("Incomplete: {} could not be read.", text::list(&failed))),
+        Some(match state {
+            Some(State::Silenced | State::Inhibited) if !knows_silences => {
+                "What is silenced or inhibited is not known: only Alertmanager can tell.".to_owned()
+            }
+            Some(State::Pending) if seen == [ALERTMANAGER] => {
+                "What is pending is not known: only Prometheus or Grafana can tell.".to_owned()
+            }
+            _ => arguments.heading(&found),
+        }),
+        arguments.left_out(present.alerts.iter(), alerts.len()),
+        (state == Some(State::Silenced) && knows_silences).then(|| {
+            if present.lacks_silences {
+                "Not all silences in force could be read.".to_owned()
+            } else {
+                format!("{} in force.", text::count(present.silences.len(), "silence"))
+            }
+        }),
+        (!present.broken.is_empty())
+            .then(|| format!("{} cannot be evaluated.", text::count(present.broken.len(), "rule"))),
+    ];
+    if !present.saw(ALERTMANAGER) && present.saw(PROMETHEUS) && !present.alerts.is_empty() {
+        notes.push("Without Alertmanager, a silenced or inhibited Prometheus alert shows as firing.".to_owned());
+    }
+    if !present.saw(PROMETHEUS) && present.saw(ALERTMANAGER) {
+        notes.push("Alertmanager does not know of pending alerts or broken rules.".to_owned());
+    }
+
+    let mut listed =
+        Listed { alerts: alerts.iter().map(|alert| AlertRow::new(alert, now)).collect(), ..Listed::default() };
+    if arguments.paging.offset() == 0 {
+        listed.broken_rules = first(present.broken, MOST_BROKEN_RULES, "broken rules", &mut notes);
+        if state == Some(State::Silenced) {
+            listed.silences = first(present.silences, MOST_SILENCES, "silences", &mut notes);
+        }
+    }
+    Answer::new(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "), listed)
+        .notes(notes)
+        .notes(present.notes)
+        .paged(&arguments.paging, |listed| &mut listed.alerts)
+}
+
+fn first<R>(rows: Vec<R>, most: usize, what: &str, notes: &mut Vec<String>) -> Table<R> {
+    notes.extend((rows.len() > most).then(|| format!("Only {most} of the {} {what} are shown.", rows.len())));
+    rows.into_iter().take(most).collect()
+}

@@ -1,0 +1,209 @@
+//! Puts the surveys together: whose findings count, in what order, and the verdict.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use mcp_common::{Error, Result, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::host_names::Directory;
+use super::join::{alert_name, blame_containers, is_muted, join, place_container_alerts};
+use crate::model::survey::{Coverage, Finding, Host, Reach, Scope, Severity, Survey};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Verdict {
+    Ok,
+    Warning,
+    Critical,
+    Unknown,
+}
+
+#[derive(Debug)]
+pub(super) struct Picture {
+    /// The one host that was asked about.
+    pub host: Option<String>,
+    pub is_past: bool,
+    pub findings: Vec<Finding>,
+    pub coverage: Vec<Coverage>,
+    pub notes: Vec<String>,
+}
+
+impl Picture {
+    /// `local_name` is the name of this machine, which "localhost" stands for.
+    pub(super) fn new(mut surveys: Vec<Survey>, scope: &Scope, host: Option<&str>, local_name: &str) -> Result<Self> {
+        let known = name_hosts_alike(&mut surveys);
+        let has_failure =
+            surveys.iter().flat_map(|survey| &survey.coverage).any(|source| source.reach == Reach::Failed);
+        let mut picture = Self {
+            host: None,
+            is_past: !scope.wants_present,
+            findings: Vec::new(),
+            coverage: Vec::new(),
+            notes: Vec::new(),
+        };
+        if let Some(typed) = host {
+            picture.host = Some(match known.find(typed.trim(), local_name) {
+                Ok(name) => name,
+                // The source that failed may be the one that knows it.
+                Err(_) if has_failure => return Ok(picture.blind_to(typed, surveys)),
+                Err(error) => return Err(error),
+            });
+        }
+
+        let mut consumers = Vec::new();
+        for survey in surveys {
+            if picture.host.is_none() || survey.only_host.is_none() || survey.only_host == picture.host {
+                picture.findings.extend(survey.findings);
+                picture.coverage.extend(survey.coverage);
+                picture.notes.extend(survey.notes);
+                consumers.extend(survey.consumers);
+            }
+        }
+        place_container_alerts(&mut picture.findings, &known.machines);
+        picture.findings = join(picture.findings);
+        picture.keep_own_host();
+        picture.set_muted_aside();
+        if !picture.is_past {
+            picture.findings.iter_mut().for_each(|finding| blame_containers(finding, &consumers));
+        }
+        picture.rank();
+        Ok(picture)
+    }
+
+    fn blind_to(self, host: &str, surveys: Vec<Survey>) -> Self {
+        let coverage =
+            surveys.into_iter().flat_map(|survey| survey.coverage).filter(|source| source.reach == Reach::Failed);
+        let host = text::truncate(host, 80).into_owned();
+        let notes = vec![format!("No source that answered knows a host \"{host}\".")];
+        Self { host: Some(host), coverage: coverage.collect(), notes, ..self }
+    }
+
+    fn keep_own_host(&mut self) {
+        let Some(host) = self.host.clone() else { return };
+        let elsewhere = self.findings.extract_if(.., |finding| finding.host.as_ref() != Some(&host));
+        let problems = elsewhere.filter(|finding| finding.severity > Severity::Info && !is_muted(finding)).count();
+        if problems > 0 {
+            self.notes.push(format!(
+                "Left out: {} not tied to {host}. Ask without `host` to see all.",
+                text::count(problems, "problem")
+            ));
+        }
+    }
+
+    fn set_muted_aside(&mut self) {
+        let muted: Vec<Finding> = self.findings.extract_if(.., |finding| is_muted(finding)).collect();
+        let names: BTreeSet<&str> = muted.iter().filter_map(alert_name).collect();
+        if !names.is_empty() {
+            let names = text::list(names);
+            self.notes.push(format!(
+                "Silenced or inhibited, so not counted: {}. list_alerts says by whom.",
+                text::truncate(&names, 200)
+            ));
+        }
+    }
+
+    /// The past reads in order of time. The present has the worst first, and what is over last.
+    fn rank(&mut self) {
+        let (mut over, mut ongoing): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.findings).into_iter().partition(|finding| !self.counts(finding));
+        if self.is_past {
+            ongoing.extend(over);
+            ongoing.sort_by_key(|finding| finding.since);
+        } else {
+            ongoing.sort_by_key(|finding| (Reverse(finding.severity), finding.topic.clone(), finding.since));
+            over.sort_by_key(|finding| finding.since);
+            ongoing.extend(over);
+        }
+        self.findings = ongoing;
+    }
+
+    /// Whether a finding bears on the verdict.
+    pub(super) fn counts(&self, finding: &Finding) -> bool {
+        finding.severity > Severity::Info && (self.is_past || finding.ended.is_none())
+    }
+
+    pub(super) fn sources(&self, reach: Reach) -> impl Iterator<Item = &Coverage> {
+        self.coverage.iter().filter(move |source| source.reach == reach)
+    }
+
+    /// A service that is down fails several sources in the same words, which are given once.
+    pub(super) fn failures(&self) -> Vec<String> {
+        let mut causes: Vec<(&str, Vec<&str>)> = Vec::new();
+        for Coverage { source, detail, .. } in self.sources(Reach::Failed) {
+            match causes.iter_mut().find(|(cause, _)| cause == detail) {
+                Some((_, sources)) => sources.push(source),
+                None => causes.push((detail, vec![source])),
+            }
+        }
+        causes.into_iter().map(|(cause, sources)| format!("{}: {cause}", text::list(sources))).collect()
+    }
+
+    /// The verdict and which findings there are, on every page, without their figures, times or order.
+    pub(super) fn essence(&self) -> (Verdict, BTreeSet<String>) {
+        let identity = |one: &Finding| format!("{:?}", (&one.topic, &one.host, one.severity, one.ended.is_some()));
+        (self.verdict(), self.findings.iter().map(identity).collect())
+    }
+
+    pub(super) fn verdict(&self) -> Verdict {
+        let saw_all = self.sources(Reach::Checked).next().is_some() && self.sources(Reach::Failed).next().is_none();
+        match self.findings.iter().filter(|finding| self.counts(finding)).map(|finding| finding.severity).max() {
+            Some(Severity::Critical) => Verdict::Critical,
+            Some(_) => Verdict::Warning,
+            None if saw_all => Verdict::Ok,
+            None => Verdict::Unknown,
+        }
+    }
+}
+
+struct KnownHosts {
+    directory: Directory,
+    /// Those that a source reads, as against those that only a label names.
+    machines: BTreeSet<String>,
+    names: BTreeSet<String>,
+}
+
+/// Rewrites every mention of a host to its one name.
+fn name_hosts_alike(surveys: &mut [Survey]) -> KnownHosts {
+    let lone = surveys.iter().filter_map(|survey| Some(Host { name: survey.only_host.clone()?, aliases: Vec::new() }));
+    let hosts: Vec<Host> = surveys.iter().flat_map(|survey| survey.hosts.iter().cloned()).chain(lone).collect();
+    let directory = Directory::new(&hosts);
+    let machines: BTreeSet<String> = hosts.iter().map(|host| directory.name_of(&host.name)).collect();
+    let mut names = machines.clone();
+    for survey in surveys {
+        let of_findings = survey.findings.iter_mut().filter_map(|finding| finding.host.as_mut());
+        let of_consumers = survey.consumers.iter_mut().map(|consumer| &mut consumer.host);
+        for host in of_findings.chain(of_consumers).chain(&mut survey.only_host) {
+            *host = directory.name_of(host);
+            names.insert(host.clone());
+        }
+    }
+    KnownHosts { directory, machines, names }
+}
+
+impl KnownHosts {
+    fn find(&self, typed: &str, local_name: &str) -> Result<String> {
+        let known = |spelling: &str| {
+            let name = self.directory.name_of(spelling);
+            self.names.iter().find(|known| known.eq_ignore_ascii_case(&name)).cloned()
+        };
+        let local =
+            ["localhost", "local"].contains(&typed.to_lowercase().as_str()).then(|| known(local_name)).flatten();
+        local.or_else(|| known(typed)).ok_or_else(|| {
+            let all = || self.names.iter().map(String::as_str);
+            let mut near = text::near_misses(typed, all());
+            near.extend(all().filter(|name| text::fold(name).contains(&text::fold(typed))));
+            let near: BTreeSet<&str> =
+                if near.is_empty() { all().take(10).collect() } else { near.into_iter().take(10).collect() };
+            let hint = match self.names.len() {
+                0 => "No source lists any host".to_owned(),
+                count => format!("Of {}, try: {}", text::count(count, "known host"), Vec::from_iter(near).join(", ")),
+            };
+            Error::caller(format!(
+                "`host` \"{}\" names no one host. {hint}. Leave it out to check everything.",
+                text::truncate(typed, 80)
+            ))
+        })
+    }
+}

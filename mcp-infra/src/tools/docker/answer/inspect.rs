@@ -1,0 +1,176 @@
+//! The answer of `inspect_docker_container`.
+
+use jiff::Timestamp;
+use mcp_common::duration::whole_second;
+use mcp_common::{Table, number};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::list::{memory_percent_of_limit, mib};
+use crate::model::wording::one_line;
+use crate::sources::docker::container::State;
+use crate::sources::docker::details::{Mount, Probe};
+use crate::sources::docker::events::Event;
+use crate::sources::docker::exit::Cause;
+use crate::tools::docker::status::Sighting;
+use crate::tools::docker::trouble::{Judge, Trouble, age};
+
+const MOST_EVENTS: usize = 10;
+const LONGEST_PROBE_OUTPUT: usize = 400;
+const SHORT_ID: usize = 12;
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Inspection {
+    name: String,
+    id: String,
+    image: String,
+    project: Option<String>,
+    state: State,
+    health: Option<String>,
+    created_at: String,
+    started_at: Option<String>,
+    last_stopped_at: Option<String>,
+    /// By its restart policy, since it was last started by hand.
+    restarts: u32,
+    restart_policy: String,
+    cpu_percent_of_core: Option<f64>,
+    cpu_limit_cores: Option<f64>,
+    cpu_throttled_percent: Option<f64>,
+    memory_mib: Option<f64>,
+    memory_limit_mib: Option<f64>,
+    memory_percent_of_limit: Option<f64>,
+    process_limit: Option<i64>,
+    ports: Vec<String>,
+    log_driver: String,
+    /// Newest first. Of a row of equal results, only the newest.
+    probes: Table<ProbeRow>,
+    mounts: Table<MountRow>,
+    /// Newest first.
+    events: Table<EventRow>,
+    environment_names: Vec<String>,
+    engine: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ProbeRow {
+    time: Option<String>,
+    exit_code: i64,
+    output: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct MountRow {
+    #[serde(rename = "type")]
+    kind: String,
+    source: String,
+    destination: String,
+    writable: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct EventRow {
+    time: String,
+    event: String,
+    exit_code: Option<i64>,
+}
+
+fn shown(time: Timestamp) -> String {
+    whole_second(time).to_string()
+}
+
+pub(crate) fn summary(seen: &Sighting, judge: &Judge<'_>) -> String {
+    let state = match (seen.state(), seen.up_since()) {
+        (State::Running, Some(start)) => format!("has been up for {}", age(start, judge.now)),
+        (State::Created, _) => "has never run".to_owned(),
+        (State::Exited, _) => "is stopped".to_owned(),
+        (state, _) => format!("is {}", state.word()),
+    };
+    let trouble = judge.trouble(seen).filter(Trouble::is_problem).map(|trouble| trouble.evidence);
+    let health = seen.health().filter(|_| trouble.is_none()).map(|health| format!(" and is {}", health.status));
+    let mut sentences = vec![format!("{} {state}{}.", seen.container.name(), health.unwrap_or_default())];
+    sentences.extend(trouble.as_ref().map(|evidence| format!("Problem: {evidence}.")));
+    match seen.last_exit() {
+        Some(exit) if trouble.as_ref().is_some_and(|evidence| evidence.contains(&exit.describe())) => {}
+        Some(exit) => {
+            sentences.push(format!("It last stopped {} ago: {}.", age(exit.at, judge.now), seen.explain(exit)));
+        }
+        None if seen.details.is_up() => sentences.push("It has never stopped.".to_owned()),
+        None => {}
+    }
+    if trouble.is_none() && !seen.details.state.error.is_empty() {
+        sentences
+            .push(format!("Its last start failed: {}.", one_line(&seen.details.state.error, LONGEST_PROBE_OUTPUT)));
+    }
+    sentences.join(" ")
+}
+
+/// Only where the engine's short memory leaves the last exit in doubt.
+pub(crate) fn memory_note(seen: &Sighting) -> Option<String> {
+    let exit = seen.last_exit().filter(|exit| exit.cause == Cause::Unknown || exit.code.is_none())?;
+    let from = seen.events_from.filter(|from| *from > exit.at)?;
+    Some(format!("Docker remembers events only from {}, which is after its last exit.", shown(from)))
+}
+
+impl Inspection {
+    pub(crate) fn of(seen: &Sighting, engine: String) -> Self {
+        let (details, limits) = (&seen.details, &seen.details.host_config);
+        let mut probes: Vec<&Probe> = details.state.health.iter().flat_map(|health| health.log.iter().rev()).collect();
+        probes.dedup_by(|a, b| (a.exit_code, &a.output) == (b.exit_code, &b.output));
+        let mut events: Vec<&Event> = seen.events.iter().rev().collect();
+        // One kill for memory can give several events.
+        events.dedup_by(|a, b| a.action == b.action);
+        let tenths = |percent| number::decimals(percent, 1);
+        Self {
+            name: seen.container.name().to_owned(),
+            id: seen.container.id.chars().take(SHORT_ID).collect(),
+            image: seen.container.image.clone(),
+            project: seen.container.project().map(str::to_owned),
+            state: seen.state(),
+            health: seen.health().map(|health| health.status.clone()),
+            created_at: shown(details.created),
+            started_at: details.state.started_at.map(shown),
+            last_stopped_at: details.state.finished_at.map(shown),
+            restarts: details.restart_count,
+            restart_policy: match (limits.restart_policy.name.as_str(), limits.restart_policy.maximum_retry_count) {
+                ("", _) => "no".to_owned(),
+                (name, 0) => name.to_owned(),
+                (name, most) => format!("{name}:{most}"),
+            },
+            cpu_percent_of_core: seen.usage.cpu_percent.map(tenths),
+            cpu_limit_cores: details.cpu_limit(),
+            cpu_throttled_percent: seen.usage.throttled_percent.map(tenths),
+            memory_mib: seen.usage.memory_bytes.map(mib),
+            memory_limit_mib: seen.memory_limit().map(mib),
+            memory_percent_of_limit: memory_percent_of_limit(seen),
+            process_limit: limits.pids_limit.filter(|limit| *limit > 0),
+            ports: seen.container.published_ports(),
+            log_driver: limits.log_config.driver.clone(),
+            probes: probes.into_iter().map(probe_row).collect(),
+            mounts: details.mounts.iter().map(mount_row).collect(),
+            events: events.into_iter().take(MOST_EVENTS).map(event_row).collect(),
+            environment_names: details.config.variable_names.clone(),
+            engine,
+        }
+    }
+}
+
+fn probe_row(probe: &Probe) -> ProbeRow {
+    ProbeRow {
+        time: probe.start.map(shown),
+        exit_code: probe.exit_code,
+        output: one_line(&probe.output, LONGEST_PROBE_OUTPUT),
+    }
+}
+
+fn mount_row(mount: &Mount) -> MountRow {
+    MountRow {
+        kind: mount.kind.clone(),
+        source: mount.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| mount.source.clone()),
+        destination: mount.destination.clone(),
+        writable: mount.writable,
+    }
+}
+
+fn event_row(event: &Event) -> EventRow {
+    EventRow { time: shown(event.time()), event: event.action.clone(), exit_code: event.exit_code() }
+}

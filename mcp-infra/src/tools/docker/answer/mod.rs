@@ -1,0 +1,4 @@
+//! The answers of the two Docker tools.
+
+pub(super) mod inspect;
+pub(super) mod list;

@@ -1,0 +1,31 @@
+//! The `endpoints` toolset, which has no tools: it is the switch for the listed sites, and their line in `doctor`.
+
+use mcp_common::{Check, Error, Result, Toolset, call, text};
+use rmcp::handler::server::tool::ToolRouter;
+
+use super::surveyor::{NONE_LISTED, SOURCE};
+use crate::model::survey::Severity;
+use crate::model::thresholds::Thresholds;
+use crate::sources::Shared;
+use crate::sources::sites::client::Sites;
+
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    Toolset::new("endpoints", (), ToolRouter::new()).with_check(
+        SOURCE,
+        (shared.sites.clone(), shared.thresholds),
+        check,
+    )
+}
+
+async fn check((sites, thresholds): (Sites, Thresholds)) -> Result<Check> {
+    if sites.urls.is_empty() {
+        return Ok(Check::Skipped(NONE_LISTED.to_owned()));
+    }
+    let findings = sites.findings(&thresholds, call::now()).await?;
+    let said = findings.iter().map(|finding| format!("{} is {}", finding.subject, finding.evidence));
+    if findings.iter().any(|finding| finding.severity == Severity::Critical) {
+        return Err(Error::operator(said.collect::<Vec<_>>().join("; ")));
+    }
+    let all_up = format!("{} up", text::count(sites.urls.len(), "site"));
+    Ok(Check::Working(std::iter::once(all_up).chain(said).collect::<Vec<_>>().join("; ")))
+}

@@ -1,0 +1,6 @@
+//! `get_server_health`: how one host is doing.
+
+pub(super) mod answer;
+mod hardware;
+mod summary;
+pub(crate) mod tools;

@@ -1,0 +1,46 @@
+//! Reads a unit's records from the journal.
+
+use jiff::Timestamp;
+use mcp_common::{Result, call, text};
+
+use super::{LAST_WORDS, Period, fill, only_the_newest};
+use crate::model::logs::digest::{Digest, Line};
+use crate::model::logs::level::Level;
+use crate::model::time::Window;
+use crate::sources::systemd::journal;
+use crate::tools::logs::answer::Reach;
+
+const MOST_JOURNAL_LINES: usize = 50_000;
+
+pub(in crate::tools::logs) async fn unit(name: &str, period: Period, digest: &mut Digest) -> Result<Reach> {
+    let (window, most) = match period {
+        Period::Recent(window) | Period::Past(window) => (window, MOST_JOURNAL_LINES),
+        Period::LastWords => (Window { start: Timestamp::UNIX_EPOCH, end: call::now() }, LAST_WORDS),
+    };
+    let excerpt = journal::of_unit(name, window, most).await?;
+    let mut reach = Reach::default();
+    if excerpt.records.is_empty() {
+        journal::require_unit(name).await?;
+        if !journal::reaches_back_to(window.end).await? {
+            reach.gaps.push("The journal does not reach back to that period.".to_owned());
+        }
+    }
+    if excerpt.has_older && !matches!(period, Period::LastWords) {
+        reach.gaps.push(only_the_newest(excerpt.records.len(), name));
+    }
+    if excerpt.unreadable > 0 {
+        reach.gaps.push(format!("Skipped {} over 1 MB.", text::count(excerpt.unreadable, "record")));
+    }
+    let is_glob = name.contains(['*', '?', '[']);
+    let name = name.to_owned();
+    fill(digest, move |digest| {
+        for record in mcp_common::call::while_wanted(&excerpt.records) {
+            let source = record.unit.as_deref().filter(|_| is_glob).unwrap_or(&name);
+            let stream = usize::from(record.is_from_manager);
+            let level = record.level.and_then(Level::if_chosen);
+            digest.push(&Line { source, stream, time: record.time, text: &record.message, level });
+        }
+    })
+    .await?;
+    Ok(reach)
+}

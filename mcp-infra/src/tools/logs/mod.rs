@@ -1,0 +1,7 @@
+//! Logs from Docker, the journal and Loki, folded into patterns.
+
+mod answer;
+mod load;
+mod summary;
+pub(crate) mod systemd;
+pub(crate) mod tools;

@@ -1,0 +1,172 @@
+//! The `logs` toolset.
+
+use std::time::Duration;
+
+use mcp_common::{Answer, Error, Json, Paging, Result, Source, Toolset, call, text};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::answer::{Logs, Reach, Report};
+use super::load::{self, Period};
+use super::systemd::surveyor::Systemd;
+use crate::model::logs::digest::{Digest, Wanted};
+use crate::model::time::Window;
+use crate::sources::Shared;
+use crate::sources::docker::client::Engine;
+use crate::sources::docker::container::Container;
+use crate::sources::docker::finder::Docker;
+use crate::sources::loki::client::Loki;
+
+const USUAL_PERIOD: Duration = Duration::from_hours(1);
+
+struct LogTools {
+    docker: Docker,
+    systemd: Systemd,
+    loki: Loki,
+}
+
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    let tools = LogTools { docker: shared.docker.clone(), systemd: shared.systemd.clone(), loki: shared.loki.clone() };
+    Toolset::new("logs", tools, LogTools::tool_router()).with_check(
+        "systemd",
+        shared.systemd.clone(),
+        super::systemd::surveyor::check,
+    )
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Question {
+    /// A Docker container's name or id; "a,b" for several.
+    container: Option<String>,
+    /// A Compose project.
+    project: Option<String>,
+    /// A systemd unit of this machine, such as nginx.
+    unit: Option<String>,
+    /// A Loki query, such as {app="api"}.
+    logql: Option<String>,
+    /// 15m, now-2d or RFC 3339. Default: an hour before `until`.
+    since: Option<String>,
+    /// Default: now.
+    until: Option<String>,
+    /// Only lines with this text, in any case.
+    contains: Option<String>,
+    /// Only errors, HTTP 5xx included.
+    errors_only: Option<bool>,
+    /// Lines and whole stack traces, newest first, in place of patterns.
+    raw: Option<bool>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+/// What keeps its own log, and so can be asked for its last lines.
+enum Writer<'a> {
+    Containers(Box<Engine>, Vec<Container>),
+    Unit(&'a str),
+}
+
+impl Writer<'_> {
+    async fn read(&self, period: Period, digest: &mut Digest) -> Result<Reach> {
+        match self {
+            Self::Containers(engine, containers) => load::containers(engine, containers, period, digest).await,
+            Self::Unit(name) => load::unit(name, period, digest).await,
+        }
+    }
+
+    fn sole_source(&self) -> &str {
+        match self {
+            Self::Containers(_, containers) if containers.len() == 1 => containers[0].name(),
+            Self::Containers(..) => "",
+            Self::Unit(name) => name,
+        }
+    }
+}
+
+#[tool_router]
+impl LogTools {
+    /// Reads logs of one of container, project, unit or logql; with none, of every container that ran then. Similar lines are
+    /// folded into patterns with a count, an example and their commonest values (hosts, addresses, users), errors and
+    /// rare ones first. Example: container=api since=15m.
+    #[tool]
+    async fn get_logs(&self, Parameters(question): Parameters<Question>) -> Result<Json<Logs>> {
+        let Report { summary, logs, notes } = self.report(&question).await?;
+        let is_metric = !logs.series.is_empty();
+        let mut answer = Answer::new(summary, logs).notes(notes);
+        if question.unit.is_some() {
+            answer = answer.source(Source::new(format!("The journal of {}", crate::sources::machine::name())));
+        }
+        if is_metric {
+            answer.paged(&question.paging, |logs| &mut logs.series)
+        } else if question.raw == Some(true) {
+            answer.paged(&question.paging, |logs| &mut logs.lines)
+        } else {
+            answer.paged(&question.paging, |logs| &mut logs.patterns)
+        }
+    }
+}
+
+impl LogTools {
+    async fn report(&self, question: &Question) -> Result<Report> {
+        let Question { container, project, unit, logql, since, until, .. } = question;
+        let sources = [("`container`", container), ("`project`", project), ("`unit`", unit), ("`logql`", logql)];
+        let given: Vec<_> = sources.iter().filter(|(_, value)| value.is_some()).map(|(name, _)| name).collect();
+        if given.len() > 1 {
+            return Err(Error::caller(format!("Give only one of {}.", text::list(given))));
+        }
+        let window =
+            Window::parse(("since", since.as_deref()), ("until", until.as_deref()), USUAL_PERIOD, call::now())?;
+        let shown = format!("the {} to {:.0}", mcp_common::duration::describe(window.length()), window.end);
+        let mut digest = Digest::new(Wanted {
+            contains: question.contains.clone(),
+            errors_only: question.errors_only.unwrap_or_default(),
+            raw: question.raw.unwrap_or_default(),
+        });
+
+        if let Some(query) = logql {
+            let subject = format!("Loki in {shown}");
+            return Ok(match load::logql(&self.loki, query, window, &mut digest).await? {
+                (reach, Some(series)) => Report::of_series(series, reach, &subject),
+                (reach, None) => Report::of_lines(digest.finish(), reach, &subject, "Loki"),
+            });
+        }
+        let (writer, name) = self.writer(question, window).await?;
+        let period = if window.end < call::now() { Period::Past(window) } else { Period::Recent(window) };
+        let mut reach = writer.read(period, &mut digest).await?;
+        let mut subject = format!("{name} in {shown}");
+        // What died two hours ago is asked about for its last words.
+        if digest.lines_read == 0 && reach.gaps.is_empty() && !given.is_empty() && since.is_none() && until.is_none() {
+            reach = writer.read(Period::LastWords, &mut digest).await?;
+            subject = match digest.lines_read {
+                0 => format!("{name} at any time"),
+                _ => format!("the end of the log of {name}, which was silent in {shown}"),
+            };
+        }
+        Ok(Report::of_lines(digest.finish(), reach, &subject, writer.sole_source()))
+    }
+
+    /// With the words for it in a summary.
+    async fn writer<'a>(&self, question: &'a Question, window: Window) -> Result<(Writer<'a>, String)> {
+        if let Some(unit) = question.unit.as_deref().map(str::trim) {
+            self.systemd.require_enabled()?;
+            return Ok((Writer::Unit(unit), format!("unit {unit}")));
+        }
+        let engine = self.docker.engine().await?;
+        let (name, containers) = if let Some(names) = &question.container {
+            let containers = crate::sources::docker::several::find_each(&engine.containers().await?, names)?;
+            let noun = if containers.len() == 1 { "container" } else { "containers" };
+            (format!("{noun} {}", text::list(containers.iter().map(Container::name))), containers)
+        } else {
+            let (kind, containers) = match &question.project {
+                Some(project) => (format!("project {project}"), engine.project(project).await?),
+                None => ("everything that ran".to_owned(), engine.active_in(window).await?),
+            };
+            let which = match containers.as_slice() {
+                [only] => format!("container {}", only.name()),
+                all => text::count(all.len(), "container"),
+            };
+            (format!("{kind} ({which})"), containers)
+        };
+        Ok((Writer::Containers(Box::new(engine), containers), name))
+    }
+}

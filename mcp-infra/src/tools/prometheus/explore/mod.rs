@@ -1,0 +1,5 @@
+//! `explore_metrics`: which metrics, labels and values exist.
+
+mod loki_labels;
+mod search;
+pub(crate) mod tools;

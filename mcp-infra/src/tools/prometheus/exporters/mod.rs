@@ -1,0 +1,3 @@
+//! The faults in exporters' series, for `diagnose`.
+
+mod surveyor;

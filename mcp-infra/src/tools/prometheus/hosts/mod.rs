@@ -1,0 +1,4 @@
+//! The node_exporter hosts, for `diagnose`.
+
+mod history;
+mod surveyor;

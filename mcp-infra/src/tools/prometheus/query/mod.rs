@@ -1,0 +1,3 @@
+//! `query_prometheus`: any PromQL, summarised.
+
+pub(crate) mod tools;

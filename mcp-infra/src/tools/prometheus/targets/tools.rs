@@ -1,0 +1,69 @@
+//! `list_scrape_targets`, of the `prometheus` toolset.
+
+use mcp_common::{Answer, Json, Paging, Result, Table, Toolset, call, text};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::answer::{Health, TargetRow, summarise};
+use crate::sources::Shared;
+use crate::sources::prometheus::targets::Targets;
+
+pub(crate) fn toolset(shared: &Shared) -> Toolset {
+    Toolset::new("prometheus", Targets::new(&shared.prometheus), Targets::tool_router())
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum WantedState {
+    All,
+    Down,
+    Up,
+    Unknown,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ListTargets {
+    /// Default all.
+    state: Option<WantedState>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Listed {
+    targets: Table<TargetRow>,
+}
+
+#[tool_router]
+impl Targets {
+    /// Lists what Prometheus scrapes, down targets first, each with its error and since when. Use it
+    /// when metrics are missing. Example: state="down".
+    #[tool]
+    async fn list_scrape_targets(&self, Parameters(arguments): Parameters<ListTargets>) -> Result<Json<Listed>> {
+        let now = call::now();
+        let mut scraped = self.read(now).await?;
+        let undated = self.date_outages(&mut scraped.targets, now).await.err();
+        let wanted = match arguments.state {
+            None | Some(WantedState::All) => None,
+            Some(WantedState::Down) => Some(Health::Down),
+            Some(WantedState::Up) => Some(Health::Up),
+            Some(WantedState::Unknown) => Some(Health::Unknown),
+        };
+        let shown = scraped.targets.iter().filter(|target| wanted.is_none_or(|health| health == target.health));
+        let unlisted = (scraped.unlisted > 0).then(|| {
+            let count = text::count(scraped.unlisted, "target");
+            format!("For {count} there is only the `up` series, which does not say why a scrape failed.")
+        });
+        let incomplete = if scraped.gap.is_some() { "Incomplete: see the notes. " } else { "" };
+        Answer::new(
+            incomplete.to_owned() + &summarise(&scraped.targets),
+            Listed { targets: shown.map(|target| target.row(now)).collect() },
+        )
+        .notes(unlisted)
+        .notes(scraped.gap.map(|error| format!("Targets may be missing: {error}")))
+        .notes(undated.map(|error| format!("Since when they are down is not known: {error}")))
+        .paged(&arguments.paging, |listed| &mut listed.targets)
+    }
+}
