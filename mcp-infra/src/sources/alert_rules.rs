@@ -9,12 +9,11 @@ use mcp_common::duration::whole_second;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::model::alerts::alert::{Alert, BrokenRule, NAME, State, brief, public_labels, summary_in};
+use crate::model::alerts::alert::{
+    Alert, BrokenRule, NAME, NO_DATA, QUERY_FAILED, State, brief, public_labels, summary_in,
+};
 use crate::model::metrics::period::from_unix_seconds;
 use crate::model::metrics::series::{Labels, NAME_LABEL, Series};
-
-pub(super) const NO_DATA: &str = "The rule's query found no data";
-pub(super) const QUERY_FAILED: &str = "The rule's query failed";
 
 /// Go writes an empty list as null, but a list that is left out is not an empty one.
 #[derive(Default, Deserialize)]

@@ -21,9 +21,9 @@ use self::machine::HostSettings;
 use self::machine::local::ThisMachine;
 use self::prometheus::client::Prometheus;
 use self::sites::client::Sites;
+use self::systemd::client::Systemd;
 use crate::model::thresholds::Thresholds;
 use crate::tools::alerts::load::Alerts;
-use crate::tools::logs::systemd::surveyor::Systemd;
 
 pub(crate) struct Shared {
     pub thresholds: Thresholds,

@@ -7,6 +7,7 @@ use mcp_common::text;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::model::metrics::period::Period;
 use crate::model::metrics::promql;
 use crate::model::metrics::series::Labels;
 use crate::model::survey::Severity;
@@ -16,6 +17,8 @@ pub(crate) const NAME: &str = "alertname";
 pub(super) const SEVERITY: &str = "severity";
 const ALWAYS_ON_SEVERITIES: [&str; 5] = ["none", "heartbeat", "watchdog", "deadman", "deadmansswitch"];
 const LONGEST_TEXT: usize = 160;
+pub(crate) const NO_DATA: &str = "The rule's query found no data";
+pub(crate) const QUERY_FAILED: &str = "The rule's query failed";
 
 /// In the order in which they are listed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -124,6 +127,21 @@ pub(crate) fn summary_in(annotations: Option<&Labels>) -> Option<String> {
 /// One short line.
 pub(crate) fn brief(text: &str) -> String {
     one_line(text, LONGEST_TEXT)
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub(crate) struct SilenceRow {
+    pub matchers: String,
+    pub by: String,
+    pub until: String,
+    pub comment: String,
+    /// How many it silences now.
+    pub alert_count: usize,
+}
+
+pub(crate) struct Episode {
+    pub alert: Alert,
+    pub period: Period,
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use mcp_common::text;
 
 use super::alert::Alert;
-use crate::model::exporters::rule::topic_of_alert;
+use crate::model::exporters::live_rule::topic_of_alert;
 use crate::model::metrics::promql;
 use crate::model::survey::Topic;
 

@@ -10,6 +10,14 @@ use super::forecast::Growth;
 use super::hardware::Hardware;
 use crate::model::time::Window;
 
+/// Kernel interfaces, images that are full by design, and `autofs`, which mounts when looked at.
+pub(crate) const NOT_DISKS: &str = "autofs binfmt_misc bpf cgroup cgroup2 cd9660 configfs cramfs debugfs devfs devpts \
+    devtmpfs efivarfs erofs fdescfs fuse.gvfsd-fuse fuse.lxcfs fuse.portal fuse.snapfuse fuse.squashfuse fusectl \
+    hugetlbfs iso9660 linprocfs linsysfs mqueue mqueuefs nfsd nsfs nullfs proc procfs pstore ramfs rootfs rpc_pipefs \
+    securityfs selinuxfs squashfs sysfs tracefs udf";
+/// A root of one of these is meant to be written. macOS's is sealed, and an appliance's is an image or an overlay.
+pub(crate) const WRITABLE_ROOTS: [&str; 8] = ["ext2", "ext3", "ext4", "xfs", "btrfs", "f2fs", "zfs", "ufs"];
+
 #[derive(Debug, Default)]
 pub(crate) struct Snapshot {
     pub name: String,

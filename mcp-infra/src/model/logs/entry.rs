@@ -19,7 +19,7 @@ pub(crate) struct Entry {
     /// The message of a structured line, or the method and path of a request.
     pub gist: Option<String>,
     pub head: String,
-    pub trace: Trace,
+    pub(super) trace: Trace,
 }
 
 impl Entry {

@@ -7,3 +7,4 @@ mod joiner;
 pub(crate) mod level;
 mod reading;
 mod trace;
+mod trace_syntax;

@@ -6,8 +6,7 @@ use mcp_common::number::{decimals, significant};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::histogram::Histogram;
-use super::series::Series;
+use super::series::{Histogram, Series};
 
 /// A float that is sent as a number, or as "NaN", "+Inf" or "-Inf", which JSON has no number for.
 #[derive(Debug, Clone, Copy, PartialEq, JsonSchema)]

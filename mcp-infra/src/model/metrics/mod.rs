@@ -3,7 +3,6 @@
 pub(crate) mod cell;
 pub(crate) mod chart;
 pub(crate) mod evaluation;
-pub(crate) mod histogram;
 pub(crate) mod names;
 pub(crate) mod period;
 pub(crate) mod promql;

@@ -14,6 +14,5 @@ mod log;
 pub(crate) mod log_lines;
 mod pipe;
 mod podman;
-pub(crate) mod several;
 pub(crate) mod usage;
 mod version;

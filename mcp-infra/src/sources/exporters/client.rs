@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use mcp_common::{Error, Result};
 
 use super::hit::Hit;
-use crate::model::exporters::rule::LiveRule;
+use crate::model::exporters::live_rule::LiveRule;
 use crate::model::host::concerns::Concern;
 use crate::model::metrics::evaluation::Evaluation;
 use crate::model::metrics::rewrite::narrowed;

@@ -9,7 +9,7 @@ use mcp_common::Result;
 
 use super::client::{Exporters, Partly, RULES_IN_ONE_QUERY, by_rule, grouped, matchers_for};
 use super::hit::{Hit, own_labels};
-use crate::model::exporters::rule::LiveRule;
+use crate::model::exporters::live_rule::LiveRule;
 use crate::model::metrics::evaluation::{Evaluation, Range};
 use crate::model::metrics::period::{Period, split, steps_over};
 use crate::model::metrics::rewrite::narrowed;

@@ -6,7 +6,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde_json::json;
 
-use crate::model::exporters::rule::{LiveRule, Subject};
+use crate::model::exporters::live_rule::LiveRule;
+use crate::model::exporters::rule::Subject;
 use crate::model::exporters::template;
 use crate::model::host::concerns::Concern;
 use crate::model::metrics::period::Period;

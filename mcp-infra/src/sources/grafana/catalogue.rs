@@ -6,8 +6,7 @@ use serde::{Deserialize, Deserializer, de};
 use serde_json::{Map, Value};
 
 use super::client::Grafana;
-use super::dashboard::{Dashboard, Panel, some_of};
-use super::datasource::only;
+use super::dashboard::{Dashboard, Panel, only, some_of};
 use super::search::Hit;
 use super::{classic, v2};
 

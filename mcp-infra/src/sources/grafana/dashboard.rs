@@ -6,7 +6,6 @@ use jiff::Timestamp;
 use mcp_common::{Error, Result, text};
 use serde_json::Value;
 
-use super::datasource::only;
 use crate::model::time::Window;
 
 /// For a dashboard whose own period cannot be read.
@@ -179,4 +178,8 @@ impl Panel {
 /// "a, b and 40 more", or "none".
 pub(crate) fn some_of(all: impl ExactSizeIterator<Item = String>) -> String {
     if all.len() == 0 { "none".to_owned() } else { mcp_common::text::some_of(all, MOST_NAMED) }
+}
+
+pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
 }

@@ -3,7 +3,7 @@
 use mcp_common::{Error, Result};
 use serde::Deserialize;
 
-use super::dashboard::some_of;
+use super::dashboard::{only, some_of};
 
 /// The types of data source that can be queried from here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,10 +79,6 @@ impl DataSource {
 pub(crate) fn find<'a>(all: &'a [DataSource], wanted: &str) -> Option<&'a DataSource> {
     let exact = all.iter().find(|source| source.uid == wanted || source.name == wanted);
     exact.or_else(|| only(all.iter().filter(|source| source.name.eq_ignore_ascii_case(wanted.trim()))))
-}
-
-pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }
 
 pub(crate) fn names(sources: &[DataSource]) -> String {

@@ -2,7 +2,7 @@
 
 mod disks;
 pub(crate) mod local;
-pub(crate) mod mounts;
+mod mounts;
 mod probe;
 mod procfs;
 pub(crate) mod sockets;

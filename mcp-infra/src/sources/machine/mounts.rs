@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::model::host::snapshot::{NOT_DISKS, WRITABLE_ROOTS};
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Mount {
     pub point: String,
@@ -14,14 +16,6 @@ pub(super) struct Mount {
     /// `major:minor`, which bind mounts and btrfs subvolumes share.
     device: String,
 }
-
-/// Kernel interfaces, images that are full by design, and `autofs`, which mounts when looked at.
-pub(crate) const NOT_DISKS: &str = "autofs binfmt_misc bpf cgroup cgroup2 cd9660 configfs cramfs debugfs devfs devpts \
-    devtmpfs efivarfs erofs fdescfs fuse.gvfsd-fuse fuse.lxcfs fuse.portal fuse.snapfuse fuse.squashfuse fusectl \
-    hugetlbfs iso9660 linprocfs linsysfs mqueue mqueuefs nfsd nsfs nullfs proc procfs pstore ramfs rootfs rpc_pipefs \
-    securityfs selinuxfs squashfs sysfs tracefs udf";
-/// A root of one of these is meant to be written. macOS's is sealed, and an appliance's is an image or an overlay.
-pub(crate) const WRITABLE_ROOTS: [&str; 8] = ["ext2", "ext3", "ext4", "xfs", "btrfs", "f2fs", "zfs", "ufs"];
 
 /// The mounts in `/proc/self/mountinfo` that can fill up, each device once under its shortest path.
 pub(super) fn parse_disk_mounts(mountinfo: &str, fstab: &str) -> Vec<Mount> {

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use crate::model::host::concerns::CPU_SLACK_PERCENT;
+use crate::model::host::snapshot::NOT_DISKS;
 use crate::model::metrics::series::one_of;
 use crate::model::thresholds::Thresholds;
-use crate::sources::machine::mounts::NOT_DISKS;
 
 /// Any one of these makes an instance a host.
 pub(crate) const SIGNS_OF_LIFE: [&str; 7] = [

@@ -6,17 +6,20 @@ use std::time::Duration;
 use futures_util::future::join;
 use jiff::Timestamp;
 use mcp_common::{Error, Result};
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::client::Prometheus;
 use super::periods::{self, Condition};
 use crate::model::metrics::evaluation::Evaluation;
+use crate::model::metrics::period::Period;
 use crate::model::metrics::series::Labels;
 use crate::model::time::Window;
-use crate::tools::prometheus::targets::answer::{Health, Target, identity};
+use crate::model::wording::shortened;
 
 /// The start of an outage is known to the scrape within this, and more roughly before.
 const RECENT: Duration = Duration::from_mins(10);
+const LONGEST_ERROR: usize = 180;
 
 pub(crate) struct Targets {
     pub(crate) prometheus: Prometheus,
@@ -122,5 +125,45 @@ impl Targets {
             target.outage = ongoing.get(&(target.job.as_str(), target.instance.as_str())).copied().cloned();
         }
         Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Health {
+    Down,
+    Unknown,
+    Up,
+}
+
+pub(crate) struct Target {
+    pub job: String,
+    pub instance: String,
+    pub health: Health,
+    pub error: Option<String>,
+    pub outage: Option<Period>,
+}
+
+/// Job and instance.
+fn identity(labels: &Labels) -> (&str, &str) {
+    (labels.get("job").unwrap_or_default(), labels.get("instance").unwrap_or_default())
+}
+
+/// Without the URL that a failed request's error opens with, which would crowd out the cause.
+fn cause(error: &str) -> String {
+    let is_request = ["Get \"", "error when scraping \""].iter().any(|opening| error.starts_with(opening));
+    let cause = error.split_once("\": ").filter(|_| is_request).map_or(error, |(_, cause)| cause);
+    shortened(cause, LONGEST_ERROR)
+}
+
+impl Target {
+    pub(crate) fn new(labels: &Labels, health: Health, error: Option<&str>) -> Self {
+        let (job, instance) = identity(labels);
+        let error = error.filter(|error| !error.is_empty()).map(cause);
+        Self { job: job.to_owned(), instance: instance.to_owned(), health, error, outage: None }
+    }
+
+    pub(crate) fn down_since(&self) -> Option<Timestamp> {
+        self.outage.as_ref().map(|outage| outage.start)
     }
 }

@@ -6,8 +6,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::model::metrics::histogram::{Bucket, Histogram};
-use crate::model::metrics::series::{Labels, Point, QueryResult, Series};
+use crate::model::metrics::series::{Bucket, Histogram, Labels, Point, QueryResult, Series};
 
 /// What every endpoint wraps its reply in.
 #[derive(Debug, Deserialize)]

@@ -21,7 +21,7 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 use url::Url;
 use x509_cert::der::Decode;
 
-use crate::tools::endpoints::findings::{Down, Expiry, Visit, shown};
+use super::visit::{Down, Expiry, Visit, shown};
 
 const SECTION: &str = "endpoints";
 const MOST_SITES: usize = 100;

@@ -1,5 +1,6 @@
 //! This machine's units and journal, through `systemctl` and `journalctl`.
 
+pub(crate) mod client;
 pub(crate) mod journal;
 pub(crate) mod kills;
 mod program;

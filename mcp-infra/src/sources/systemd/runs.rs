@@ -2,15 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use mcp_common::Result;
 
 use super::journal::{self, Order};
 use super::record::{Record, UNIT_FAILED, UNIT_STARTED, UNIT_SUCCEEDED};
 use crate::model::time::Window;
-use crate::tools::logs::systemd::trouble::STILL_LOOPING;
 
 const MOST_RECORDS: usize = 4000;
+/// A unit that has stayed up this long is no longer in a loop.
+pub(crate) const STILL_LOOPING: SignedDuration = SignedDuration::from_mins(10);
 
 #[derive(Clone, Copy)]
 enum Turn {

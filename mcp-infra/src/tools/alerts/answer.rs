@@ -5,22 +5,17 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mcp_common::{duration, text};
+use mcp_common::{Table, duration, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::alerts::alert::{Alert, State, brief};
+use crate::model::alerts::alert::{Alert, BrokenRule, Episode, SilenceRow, State, brief};
 use crate::model::alerts::merge::Index;
 use crate::model::metrics::period::Period;
 use crate::model::survey::Severity;
 use crate::model::time::Window;
 
 const MOST_NAMES: usize = 4;
-
-pub(super) struct Episode {
-    pub alert: Alert,
-    pub period: Period,
-}
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct AlertRow {
@@ -45,16 +40,6 @@ pub(super) struct EpisodeRow {
     since: String,
     ended: Option<String>,
     duration: String,
-}
-
-#[derive(Clone, Serialize, JsonSchema)]
-pub(crate) struct SilenceRow {
-    pub matchers: String,
-    pub by: String,
-    pub until: String,
-    pub comment: String,
-    /// How many it silences now.
-    pub alert_count: usize,
 }
 
 impl AlertRow {
@@ -181,4 +166,12 @@ pub(super) fn summarise_episodes(episodes: &[Episode], window: Window) -> Option
         longest.period.how_long(window.end),
         longest.period.start,
     ))
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub(super) struct Listed {
+    pub alerts: Table<AlertRow>,
+    pub episodes: Table<EpisodeRow>,
+    pub silences: Table<SilenceRow>,
+    pub broken_rules: Table<BrokenRule>,
 }

@@ -3,8 +3,7 @@
 use jiff::Timestamp;
 use mcp_common::duration::whole_second;
 
-use super::answer::Episode;
-use crate::model::alerts::alert::{Alert, BrokenRule, State, brief};
+use crate::model::alerts::alert::{Alert, BrokenRule, Episode, State, brief};
 use crate::model::alerts::topic::{host, rule_topic, topic};
 use crate::model::survey::{Finding, Origin, Severity, call};
 use crate::model::time::Window;

@@ -8,8 +8,7 @@ use jiff::Timestamp;
 use mcp_common::{Error, Result, Setup, text};
 use serde::Deserialize;
 
-use super::answer::{Episode, SilenceRow};
-use crate::model::alerts::alert::{Alert, BrokenRule};
+use crate::model::alerts::alert::{Alert, BrokenRule, Episode, SilenceRow};
 use crate::model::alerts::merge::merge;
 use crate::model::metrics::evaluation::{Evaluation, Range};
 use crate::model::survey::Scope;

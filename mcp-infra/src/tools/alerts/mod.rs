@@ -1,6 +1,6 @@
 //! Alerts from Alertmanager, Prometheus and Grafana, as one list.
 
-pub(crate) mod answer;
+mod answer;
 mod findings;
 pub(crate) mod load;
 mod surveyor;

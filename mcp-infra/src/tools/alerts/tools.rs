@@ -9,13 +9,11 @@ use mcp_common::{Answer, Check, Error, Json, Paging, Result, Table, Toolset, cal
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::answer::{
-    AlertRow, EpisodeRow, SilenceRow, heartbeats_note, summarise_episodes, summarise_present, timeline,
-};
+use super::answer::{AlertRow, EpisodeRow, Listed, heartbeats_note, summarise_episodes, summarise_present, timeline};
 use super::load::{ALERTMANAGER, Alerts, History, NOT_CONFIGURED, PROMETHEUS, Present, Sight};
-use crate::model::alerts::alert::{Alert, BrokenRule, State, brief, severity_named};
+use crate::model::alerts::alert::{Alert, State, brief, severity_named};
 use crate::model::time::Window;
 use crate::sources::Shared;
 use crate::sources::alertmanager::client::Alertmanager;
@@ -97,14 +95,6 @@ impl ListAlerts {
     fn heading(&self, summary: &str) -> String {
         self.severity().map_or(summary.to_owned(), |severity| format!("Severity {}: {summary}", brief(severity)))
     }
-}
-
-#[derive(Default, Serialize, JsonSchema)]
-struct Listed {
-    alerts: Table<AlertRow>,
-    episodes: Table<EpisodeRow>,
-    silences: Table<SilenceRow>,
-    broken_rules: Table<BrokenRule>,
 }
 
 #[tool_router]

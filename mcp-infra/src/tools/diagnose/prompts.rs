@@ -2,7 +2,7 @@
 
 use mcp_common::{Arguments, Completer, Prompt, Setup, call};
 
-use super::tools::scope;
+use super::period::scope;
 use crate::model::thresholds::Thresholds;
 
 /// The toolset that a step needs, and the step.

@@ -2,8 +2,8 @@ use jiff::{Timestamp, ToSpan};
 use mcp_common::{Error, Result};
 
 use super::diagnosis::{Picture, Verdict};
+use super::period::scope;
 use super::summary::summary;
-use super::tools::scope;
 use crate::model::survey::{Consumer, Finding, Host, Origin, Scope, Severity, Survey, Topic};
 use crate::model::thresholds::Thresholds;
 

@@ -1,33 +1,24 @@
 //! The `diagnose` toolset.
 
-use std::pin::pin;
 use std::time::Duration;
 
-use futures_util::future::{Either, join_all, select};
-use jiff::{SignedDuration, Timestamp};
-use mcp_common::duration::{self, whole_second};
-use mcp_common::{Answer, Error, Json, Paging, Resource, Result, Setup, Table, Toolset, call};
+use mcp_common::{Answer, Error, Json, Paging, Resource, Result, Setup, Toolset, call, duration};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::diagnosis::{Picture, Verdict};
+use super::answer::{Report, Row};
+use super::diagnosis::Picture;
+use super::load::survey_all;
+use super::period::{AFTERMATH, scope};
 use super::sources::surveyors;
 use super::summary::{SETTINGS, summary};
 use super::{completions, prompts};
-use crate::model::survey::{Finding, Reach, Scope, Severity, Survey, Surveyor, Topic};
+use crate::model::survey::{Reach, Survey, Surveyor};
 use crate::model::thresholds::Thresholds;
-use crate::model::time::Window;
 use crate::sources::{Shared, machine};
 
-/// The period that is looked at when `since` is not given.
-const USUAL_PERIOD: Duration = Duration::from_hours(1);
-/// An `until` nearer to now than this asks about the present.
-const PRESENT: SignedDuration = SignedDuration::from_secs(30);
-/// "At 03:12" also means the minutes after it, when its alerts fire.
-const AFTERMATH: SignedDuration = SignedDuration::from_mins(5);
-const LONGEST_PERIOD: Duration = Duration::from_hours(31 * 24);
 /// This many findings are always given together.
 const FEW_FINDINGS: usize = 20;
 
@@ -76,35 +67,6 @@ struct Question {
     paging: Paging,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct Report {
-    verdict: Verdict,
-    findings: Table<Row>,
-    checked: Vec<String>,
-    /// Sources that should have answered.
-    failed: Vec<String>,
-    not_checked: Vec<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Row {
-    severity: Severity,
-    host: Option<String>,
-    subject: String,
-    evidence: String,
-    since: Option<String>,
-    ended: Option<String>,
-    next_call: String,
-}
-
-impl From<&Finding> for Row {
-    fn from(finding: &Finding) -> Self {
-        let Finding { severity, host, subject, evidence, since, ended, next, .. } = finding.clone();
-        let [since, ended] = [since, ended].map(|time| time.map(|time| format!("{time:.0}")));
-        Self { severity, host, subject, evidence, since, ended, next_call: next }
-    }
-}
-
 #[tool_router]
 impl Diagnosis {
     /// Is anything wrong, and why? Checks this machine, Docker, systemd, alerts, listed sites, and what Prometheus
@@ -113,7 +75,7 @@ impl Diagnosis {
     #[tool]
     async fn diagnose(&self, Parameters(question): Parameters<Question>) -> Result<Json<Report>> {
         let scope = scope(question.since.as_deref(), question.until.as_deref(), call::now(), self.thresholds)?;
-        let mut surveys = self.survey(&scope).await;
+        let mut surveys = survey_all(&self.surveyors, &scope).await;
         let mut unasked = Survey::default();
         self.switched_off.iter().for_each(|toolset| unasked.absent(toolset, "in `disabled_toolsets`"));
         self.ignored_settings.iter().for_each(|ignored| unasked.failed(SETTINGS, &Error::operator(ignored)));
@@ -139,51 +101,4 @@ impl Diagnosis {
             answer.paged(&question.paging, |report| &mut report.findings)
         }
     }
-}
-
-impl Diagnosis {
-    async fn survey(&self, scope: &Scope) -> Vec<Survey> {
-        let surveys = pin!(join_all(self.surveyors.iter().map(|surveyor| in_time(surveyor.as_ref(), scope))));
-        let consumers = pin!(join_all(self.surveyors.iter().map(|surveyor| surveyor.consumers(scope))));
-        let (mut surveys, consumers) = match select(surveys, consumers).await {
-            Either::Left((surveys, consumers)) if surveys.iter().any(shows_shortage) => (surveys, consumers.await),
-            Either::Left((surveys, _)) => (surveys, Vec::new()),
-            Either::Right((consumers, surveys)) => (surveys.await, consumers),
-        };
-        surveys.push(Survey { consumers: consumers.concat(), ..Survey::default() });
-        surveys
-    }
-}
-
-fn shows_shortage(survey: &Survey) -> bool {
-    survey.findings.iter().any(|finding| matches!(finding.topic, Topic::Cpu | Topic::Memory) && finding.ended.is_none())
-}
-
-/// A surveyor limits each of its requests. This catches a chain of slow ones before the call's own deadline does.
-async fn in_time(surveyor: &dyn Surveyor, scope: &Scope) -> Survey {
-    let patience = Duration::from_secs_f64(2.0 * scope.thresholds.source_timeout_seconds + 1.0)
-        .min(call::time_left().mul_f64(0.9));
-    tokio::time::timeout(patience, surveyor.survey(scope)).await.unwrap_or_else(|_| {
-        let mut survey = Survey::default();
-        survey.failed("a slow source", &Error::operator("No answer in time. `mcp-infra doctor` says which it is."));
-        survey
-    })
-}
-
-pub(super) fn scope(since: Option<&str>, until: Option<&str>, now: Timestamp, thresholds: Thresholds) -> Result<Scope> {
-    let mut window = Window::parse(("since", since), ("until", until), USUAL_PERIOD, now)?;
-    if window.start > now {
-        return Err(Error::caller(format!(
-            "That period is in the future: it is now {now:.0}. Times without an offset are UTC."
-        )));
-    }
-    let is_past = window.end < now - PRESENT;
-    if is_past && since.is_none() {
-        window.end += AFTERMATH;
-    }
-    window = Window { start: whole_second(window.start), end: whole_second(window.end.min(now)) };
-    if window.length() > LONGEST_PERIOD {
-        return Err(Error::caller("The period from `since` to `until` can be at most 31 days."));
-    }
-    Ok(Scope { now, window, wants_present: !is_past, wants_history: is_past || since.is_some(), thresholds })
 }

@@ -16,9 +16,8 @@ use super::trouble::Judge;
 use crate::model::thresholds::Thresholds;
 use crate::sources::Shared;
 use crate::sources::docker::client::NAME;
-use crate::sources::docker::container::{self, Container};
+use crate::sources::docker::container::{self, Container, names_in};
 use crate::sources::docker::finder::Docker;
-use crate::sources::docker::several::names_in;
 
 /// How long a job's crash, or one that a restart has ended, counts as a problem.
 const RECENT: SignedDuration = SignedDuration::from_hours(1);

@@ -4,33 +4,10 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use mcp_common::duration;
-use url::{Position, Url};
+use url::Url;
 
 use crate::model::survey::{Finding, Origin, Severity, Topic, call};
-
-/// For a site that is up, the first certificate to expire on the way to it.
-pub(crate) type Visit = Result<Option<Expiry>, Down>;
-
-pub(crate) struct Expiry {
-    pub at: Timestamp,
-    pub host: String,
-}
-
-pub(crate) struct Down {
-    pub cause: String,
-    pub since: Option<Timestamp>,
-}
-
-impl Down {
-    pub(crate) fn because(cause: String) -> Self {
-        Self { cause, since: None }
-    }
-}
-
-/// Without its credentials, query and fragment.
-pub(crate) fn shown(url: &Url) -> String {
-    format!("{}://{}", url.scheme(), url[Position::BeforeHost..Position::AfterPath].trim_end_matches('/'))
-}
+use crate::sources::sites::visit::{Expiry, Visit, shown};
 
 pub(super) fn finding(url: &Url, visit: Visit, certificate_days: u32, now: Timestamp) -> Option<Finding> {
     let (severity, evidence, since) = match visit {

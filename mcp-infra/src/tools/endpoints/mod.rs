@@ -1,5 +1,5 @@
 //! The sites listed under `[endpoints]`: whether they are up, and how long their certificates last.
 
-pub(crate) mod findings;
+mod findings;
 mod surveyor;
 pub(crate) mod tools;

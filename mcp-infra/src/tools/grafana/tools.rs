@@ -7,13 +7,12 @@ use mcp_common::{Answer, Check, Error, Json, Paging, Result, Source, Table, Tool
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use url::form_urlencoded;
 
-use super::panel::answer::QueryReport;
+use super::answer::{DashboardRow, Dashboards, PanelRow, Reading, VariableRow, WrittenRow};
 use super::panel::summary;
 use super::variables::load::Clients;
-use super::variables::options::ALL;
 use crate::sources::Shared;
 use crate::sources::grafana::catalogue::{Found, MOST_HITS};
 use crate::sources::grafana::client::Grafana;
@@ -50,20 +49,6 @@ struct SearchArguments {
     paging: Paging,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct Dashboards {
-    dashboards: Table<DashboardRow>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct DashboardRow {
-    uid: String,
-    title: String,
-    folder: Option<String>,
-    tags: Option<String>,
-    link: String,
-}
-
 #[derive(Deserialize, JsonSchema)]
 struct ReadArguments {
     /// The dashboard's uid or title.
@@ -85,46 +70,6 @@ struct ReadArguments {
     chart: bool,
     #[serde(flatten)]
     paging: Paging,
-}
-
-#[derive(Default, Serialize, JsonSchema)]
-struct Reading {
-    uid: String,
-    panel_count: Option<usize>,
-    /// As saved with the dashboard, or as used for the panel.
-    variables: Table<VariableRow>,
-    panels: Table<PanelRow>,
-    data_sources: Vec<String>,
-    queries: Vec<QueryReport>,
-    written: Table<WrittenRow>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct WrittenRow {
-    name: String,
-    query: String,
-    hidden: bool,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct VariableRow {
-    name: String,
-    value: Option<String>,
-}
-
-impl VariableRow {
-    fn new(name: &str, values: &[String]) -> Self {
-        Self { name: name.to_owned(), value: (!values.is_empty()).then(|| values.join(",").replace(ALL, "All")) }
-    }
-}
-
-#[derive(Serialize, JsonSchema)]
-struct PanelRow {
-    id: Option<u64>,
-    title: String,
-    #[serde(rename = "type")]
-    kind: Option<String>,
-    row: Option<String>,
 }
 
 #[tool_router]

@@ -3,5 +3,5 @@
 mod answer;
 mod load;
 mod summary;
-pub(crate) mod systemd;
+mod systemd;
 pub(crate) mod tools;

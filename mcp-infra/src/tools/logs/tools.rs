@@ -10,14 +10,14 @@ use serde::Deserialize;
 
 use super::answer::{Logs, Reach, Report};
 use super::load::{self, Period};
-use super::systemd::surveyor::Systemd;
 use crate::model::logs::digest::{Digest, Wanted};
 use crate::model::time::Window;
 use crate::sources::Shared;
 use crate::sources::docker::client::Engine;
-use crate::sources::docker::container::Container;
+use crate::sources::docker::container::{Container, find_each};
 use crate::sources::docker::finder::Docker;
 use crate::sources::loki::client::Loki;
+use crate::sources::systemd::client::Systemd;
 
 const USUAL_PERIOD: Duration = Duration::from_hours(1);
 
@@ -153,7 +153,7 @@ impl LogTools {
         }
         let engine = self.docker.engine().await?;
         let (name, containers) = if let Some(names) = &question.container {
-            let containers = crate::sources::docker::several::find_each(&engine.containers().await?, names)?;
+            let containers = find_each(&engine.containers().await?, names)?;
             let noun = if containers.len() == 1 { "container" } else { "containers" };
             (format!("{noun} {}", text::list(containers.iter().map(Container::name))), containers)
         } else {

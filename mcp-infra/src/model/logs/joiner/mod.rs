@@ -9,7 +9,8 @@ use mcp_common::{KeyBlock, mask_secrets, text};
 use super::entry::{Entry, LONGEST_LINE};
 use super::level::Level;
 use super::reading::{self, Reading, prefix};
-use super::trace::{Awaited, Line, Part, Stage, Trace};
+use super::trace::{Awaited, Line, Stage, Trace};
+use super::trace_syntax::Part;
 
 /// A trace is written at once: a line that comes later starts a new entry.
 const LONGEST_PAUSE: SignedDuration = SignedDuration::from_secs(2);

@@ -5,7 +5,7 @@ use mcp_common::text;
 use super::fields::{self, Field};
 use super::{Level, Reading, failure, prefix, read_plain, request};
 use crate::model::logs::level::Scale;
-use crate::model::logs::trace;
+use crate::model::logs::trace_syntax;
 
 /// Each list is in order of preference. A key that has its own scale is read on it.
 const LEVEL_KEYS: [(&str, Option<Scale>); 22] = [
@@ -160,7 +160,7 @@ fn read_with(line: &str, read_message: fn(&str) -> Reading) -> Option<Reading> {
     let is_request = |code: &u16| path.is_some() || record.has(METHOD_KEYS) || *code >= 500 && stated.is_none();
     let http_status = code.filter(is_request).or(inner.http_status);
 
-    let cause = error.as_deref().map(trace::cause_in).filter(|cause| Some(*cause) != message.as_deref());
+    let cause = error.as_deref().map(trace_syntax::cause_in).filter(|cause| Some(*cause) != message.as_deref());
     let parts = [message.as_deref(), path.as_deref(), cause];
     let parts: Vec<_> = parts.into_iter().flatten().collect();
     let sounds_like_failure = stated.is_none()

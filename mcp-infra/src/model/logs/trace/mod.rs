@@ -6,7 +6,8 @@ use std::collections::VecDeque;
 
 use mcp_common::text;
 
-pub(super) use self::line::{Line, Part, cause_in};
+pub(super) use self::line::Line;
+use super::trace_syntax::Part;
 
 const LONGEST_LINE: usize = 250;
 /// Of a longer trace, the first and the last half of this many lines are kept.
@@ -33,7 +34,7 @@ pub(super) enum Awaited {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Trace {
+pub(super) struct Trace {
     pub stage: Stage,
     pub awaited: Awaited,
     lines: VecDeque<String>,

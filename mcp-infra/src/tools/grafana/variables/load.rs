@@ -9,7 +9,7 @@ use crate::model::metrics::evaluation::Evaluation;
 use crate::model::metrics::series::{NAME_LABEL, QueryResult, Series};
 use crate::model::time::Window;
 use crate::sources::grafana::client::Grafana;
-use crate::sources::grafana::dashboard::{SourceReference, Variable};
+use crate::sources::grafana::dashboard::{SourceReference, Variable, only};
 use crate::sources::grafana::datasource::{self, DataSource, Kind};
 use crate::sources::loki::client::Loki;
 use crate::sources::prometheus::client::Prometheus;
@@ -33,7 +33,7 @@ impl Clients {
                 self.grafana.usual_data_source(kind).await?
             }
             (None, None) if name == "default" => {
-                all.iter().find(|source| source.is_default).or_else(|| datasource::only(all.iter())).cloned()
+                all.iter().find(|source| source.is_default).or_else(|| only(all.iter())).cloned()
             }
             (None, _) => None,
         };
@@ -59,7 +59,7 @@ impl Clients {
             Some(given) => datasource::find(&offered, given),
             None => (variable.saved.iter().chain(usual.as_ref().map(|source| &source.uid)))
                 .find_map(|wanted| datasource::find(&offered, wanted))
-                .or_else(|| datasource::only(offered.iter())),
+                .or_else(|| only(offered.iter())),
         };
         chosen.cloned().ok_or_else(|| {
             let (name, plugin, names) = (&variable.name, &variable.query, datasource::names(&offered));

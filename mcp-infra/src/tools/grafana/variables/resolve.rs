@@ -10,8 +10,7 @@ use super::options::{self, ALL, Lookup};
 use super::template::{self, Binding, Bindings};
 use crate::model::metrics::evaluation::Range;
 use crate::model::time::Window;
-use crate::sources::grafana::dashboard::{Variable, some_of};
-use crate::sources::grafana::datasource;
+use crate::sources::grafana::dashboard::{Variable, only, some_of};
 
 /// Grafana's default.
 pub(crate) const USUAL_SCRAPE_INTERVAL: Duration = Duration::from_secs(15);
@@ -153,7 +152,7 @@ impl<'a> Resolver<'a> {
     fn spelt_as_offered(&mut self, variable: &Variable, offered: &[String]) -> Vec<String> {
         let mut values = self.given.get(&variable.name).cloned().unwrap_or_default();
         for value in values.iter_mut().filter(|value| *value != ALL && !offered.contains(value)) {
-            match datasource::only(offered.iter().filter(|option| option.eq_ignore_ascii_case(value))) {
+            match only(offered.iter().filter(|option| option.eq_ignore_ascii_case(value))) {
                 Some(option) => value.clone_from(option),
                 None => self.notes.push(format!(
                     "\"{}\" is not among the values of {}: {}.",

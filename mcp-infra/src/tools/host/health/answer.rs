@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::hardware::{HardwareTables, MOST_CHIPS, MOST_DRIVES};
 use crate::model::host::snapshot::{Capacity, Disk, Interface, Process, Snapshot};
 use crate::model::units::{GIB, KIB, MIB, bytes};
+use crate::sources::docker::disk::DiskUsage;
 
 const TOP_PROCESSES: usize = 5;
 const MOST_INTERFACES: usize = 5;
@@ -269,6 +270,13 @@ impl From<&Process> for ProcessRow {
             memory_mib: tenths(process.resident_bytes as f64 / MIB),
         }
     }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ServerHealth {
+    #[serde(flatten)]
+    pub health: Health,
+    pub docker: Option<DiskUsage>,
 }
 
 #[cfg(test)]

@@ -6,9 +6,9 @@ use mcp_common::{Answer, Check, Error, Json, Result, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::answer::{self, Health};
+use super::answer::{self, Health, ServerHealth};
 use super::summary::summary;
 use crate::model::host::snapshot::Snapshot;
 use crate::model::thresholds::Thresholds;
@@ -52,13 +52,6 @@ struct GetServerHealth {
     /// Adds what Docker's images, volumes and build cache take on this machine, and could give back.
     #[serde(default)]
     detail: bool,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct ServerHealth {
-    #[serde(flatten)]
-    health: Health,
-    docker: Option<DiskUsage>,
 }
 
 #[tool_router]

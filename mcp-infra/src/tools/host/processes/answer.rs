@@ -1,5 +1,6 @@
 //! Chooses and orders processes, and says what the choice shows.
 
+use mcp_common::Table;
 use mcp_common::number::decimals;
 use mcp_common::text::{self, some_of};
 use schemars::JsonSchema;
@@ -160,6 +161,11 @@ fn first_few(all: impl Iterator<Item = String>) -> Option<String> {
     let mut all: Vec<_> = all.collect();
     all.dedup();
     (!all.is_empty()).then(|| some_of(all, MOST_NAMED))
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Processes {
+    pub processes: Table<ProcessRow>,
 }
 
 #[cfg(test)]

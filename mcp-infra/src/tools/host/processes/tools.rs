@@ -1,12 +1,12 @@
 //! `list_processes`.
 
-use mcp_common::{Answer, Error, Json, Paging, Result, Table, Toolset, call};
+use mcp_common::{Answer, Error, Json, Paging, Result, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::answer::{Choice, ProcessRow};
+use super::answer::{Choice, Processes};
 use crate::sources::Shared;
 use crate::sources::machine::local::{self, ThisMachine};
 use crate::sources::machine::sockets;
@@ -26,11 +26,6 @@ struct ListProcesses {
     choice: Choice,
     #[serde(flatten)]
     paging: Paging,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Processes {
-    processes: Table<ProcessRow>,
 }
 
 #[tool_router]

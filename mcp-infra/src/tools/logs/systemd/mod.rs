@@ -1,5 +1,5 @@
 //! Failed units and OOM kills, for `diagnose`.
 
 mod findings;
-pub(crate) mod surveyor;
-pub(crate) mod trouble;
+pub(super) mod surveyor;
+mod trouble;

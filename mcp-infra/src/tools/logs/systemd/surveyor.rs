@@ -5,17 +5,19 @@ use std::fs;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join, join_all};
 use jiff::SignedDuration;
-use mcp_common::{Check, Error, Result, Setup, text};
+use mcp_common::{Check, Error, Result, text};
 
 use super::findings::findings;
-use super::trouble::{Failures, STILL_LOOPING, Trouble, troubles};
+use super::trouble::{Failures, Trouble, troubles};
 use crate::model::survey::{Host, Scope, Survey, Surveyor};
 use crate::model::time::Window;
-use crate::sources::machine::{self, HostSettings};
+use crate::sources::machine;
+use crate::sources::systemd::client::Systemd;
+use crate::sources::systemd::journal;
 use crate::sources::systemd::kills::kills;
 use crate::sources::systemd::record::Record;
+use crate::sources::systemd::runs::{self, STILL_LOOPING};
 use crate::sources::systemd::units::{self, Unit};
-use crate::sources::systemd::{journal, runs};
 
 const SYSTEMD: &str = "systemd";
 const JOURNAL: &str = "journal";
@@ -29,75 +31,54 @@ const MOST_EARLIER_FAILURES: usize = 2000;
 const MOST_UNITS_EXPLAINED: usize = 10;
 const LAST_LINES: usize = 300;
 
-#[derive(Clone)]
-pub(crate) struct Systemd {
-    is_enabled: bool,
-    config_file: String,
-}
-
-impl Systemd {
-    pub(crate) fn new(settings: HostSettings, setup: &Setup) -> Self {
-        Self { is_enabled: settings.enabled && settings.systemd, config_file: setup.config_file() }
+async fn look(systemd: &Systemd, scope: &Scope) -> Survey {
+    let host = machine::name();
+    let mut survey = Survey { only_host: Some(host.clone()), ..Survey::default() };
+    if !systemd.is_enabled {
+        survey.absent(SYSTEMD, SWITCHED_OFF);
+        return survey;
     }
-
-    pub(crate) fn require_enabled(&self) -> Result<()> {
-        self.is_enabled.then_some(()).ok_or_else(|| {
-            Error::operator(format!(
-                "Reading the journal is switched off. Set `enabled` and `systemd` to true in the [host] section of {}.",
-                self.config_file
-            ))
-        })
-    }
-
-    async fn look(&self, scope: &Scope) -> Survey {
-        let host = machine::name();
-        let mut survey = Survey { only_host: Some(host.clone()), ..Survey::default() };
-        if !self.is_enabled {
-            survey.absent(SYSTEMD, SWITCHED_OFF);
+    let units = match scope.ask(SYSTEMD, units::troubled()).await {
+        Ok(Some(units)) => {
+            if scope.wants_present {
+                survey.checked(SYSTEMD, "failed units and timers");
+            }
+            units
+        }
+        Ok(None) => {
+            survey.absent(SYSTEMD, NOT_RUNNING);
             return survey;
         }
-        let units = match scope.ask(SYSTEMD, units::troubled()).await {
-            Ok(Some(units)) => {
-                if scope.wants_present {
-                    survey.checked(SYSTEMD, "failed units and timers");
-                }
-                units
-            }
-            Ok(None) => {
-                survey.absent(SYSTEMD, NOT_RUNNING);
-                return survey;
-            }
-            Err(error) => {
-                survey.failed(SYSTEMD, &error);
-                Vec::new()
-            }
-        };
-        survey.hosts.push(Host { name: host.clone(), aliases: Vec::new() });
+        Err(error) => {
+            survey.failed(SYSTEMD, &error);
+            Vec::new()
+        }
+    };
+    survey.hosts.push(Host { name: host.clone(), aliases: Vec::new() });
 
-        let (incidents, failures, is_readable) = match scope.ask(JOURNAL, read_journal(scope, &mut survey)).await {
-            Ok((incidents, failures)) => (incidents, failures, true),
-            Err(error) => {
-                survey.failed(JOURNAL, &error);
-                (Vec::new(), Failures::default(), false)
-            }
-        };
-        let units = with_relapsing(units, &failures, scope).await;
-        let mut troubles = troubles(units, failures, scope);
-        let most_explained = if is_readable { MOST_UNITS_EXPLAINED } else { 0 };
-        let present = troubles.iter_mut().filter(|trouble| trouble.is_present());
-        join_all(present.take(most_explained).map(|trouble| find_beginning(trouble, scope))).await;
-        troubles.retain_mut(|trouble| trouble.narrow_to(scope));
-        troubles.sort_by_key(|trouble| trouble.rank(scope.window));
-        join_all(troubles.iter_mut().take(most_explained).map(|trouble| explain(trouble, scope))).await;
-        troubles.retain(|trouble| trouble.ended().is_none_or(|ended| ended >= scope.window.start));
-        survey.findings = findings(&troubles, kills(&incidents), scope, &host);
-        survey
-    }
+    let (incidents, failures, is_readable) = match scope.ask(JOURNAL, read_journal(scope, &mut survey)).await {
+        Ok((incidents, failures)) => (incidents, failures, true),
+        Err(error) => {
+            survey.failed(JOURNAL, &error);
+            (Vec::new(), Failures::default(), false)
+        }
+    };
+    let units = with_relapsing(units, &failures, scope).await;
+    let mut troubles = troubles(units, failures, scope);
+    let most_explained = if is_readable { MOST_UNITS_EXPLAINED } else { 0 };
+    let present = troubles.iter_mut().filter(|trouble| trouble.is_present());
+    join_all(present.take(most_explained).map(|trouble| find_beginning(trouble, scope))).await;
+    troubles.retain_mut(|trouble| trouble.narrow_to(scope));
+    troubles.sort_by_key(|trouble| trouble.rank(scope.window));
+    join_all(troubles.iter_mut().take(most_explained).map(|trouble| explain(trouble, scope))).await;
+    troubles.retain(|trouble| trouble.ended().is_none_or(|ended| ended >= scope.window.start));
+    survey.findings = findings(&troubles, kills(&incidents), scope, &host);
+    survey
 }
 
 impl Surveyor for Systemd {
     fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
-        self.look(scope).boxed()
+        look(self, scope).boxed()
     }
 }
 

@@ -10,8 +10,6 @@ use crate::model::time::Window;
 use crate::sources::systemd::record::Record;
 use crate::sources::systemd::units::Unit;
 
-/// A unit that has stayed up this long is no longer in a loop.
-pub(crate) const STILL_LOOPING: SignedDuration = SignedDuration::from_mins(10);
 /// How long before a failure its cause is looked for.
 pub(super) const LEAD_UP: SignedDuration = SignedDuration::from_mins(30);
 

@@ -13,11 +13,13 @@ use super::change::{Change, FEWEST_EVENTS, Kind, Outcome};
 use super::plan::{LeftOut, MOST_SERIES, Periods};
 use super::shift::LEAST_CHANGE_PERCENT;
 use crate::model::metrics::cell::Number;
-use crate::model::metrics::series::{Labels, NAME_LABEL};
+use crate::model::metrics::series::{Labels, NAME_LABEL, Series};
 
 /// More series than this that come or go together are one row.
 const MOST_UNFOLDED: usize = 5;
 const MOST_NAMED: usize = 3;
+/// A longer list tells a reader nothing.
+const MOST_FAMILIES: usize = 10;
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Anomalies {
@@ -184,4 +186,19 @@ fn row(change: &Change) -> Row {
         since: to_the_second(change.began),
         ended: change.ended.map(to_the_second),
     }
+}
+
+/// The families of metrics, such as `node_memory_*`, in which every series was steady while others changed.
+pub(super) fn unchanged_note(all: &[&Series], outcomes: &[Outcome]) -> Option<String> {
+    let mut families = BTreeMap::new();
+    for (series, outcome) in all.iter().zip(outcomes).filter(|(_, outcome)| !matches!(outcome, Outcome::Gone)) {
+        let Some(name) = series.labels.get(NAME_LABEL) else { continue };
+        let family = name.match_indices('_').nth(1).map_or(name, |(at, _)| &name[..=at]);
+        *families.entry(family).or_insert(true) &= matches!(outcome, Outcome::Steady);
+    }
+    families.retain(|_, is_steady| *is_steady);
+    let has_change = outcomes.iter().any(|outcome| matches!(outcome, Outcome::Changed(_)));
+    let names = families.keys().map(|family| format!("{family}{}", if family.ends_with('_') { "*" } else { "" }));
+    (has_change && (1..=MOST_FAMILIES).contains(&families.len()))
+        .then(|| format!("Unchanged in level or trend: {}.", text::list(names)))
 }

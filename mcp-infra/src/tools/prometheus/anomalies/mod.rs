@@ -8,5 +8,4 @@ mod failures;
 mod load;
 mod plan;
 mod shift;
-mod steady;
 pub(crate) mod tools;

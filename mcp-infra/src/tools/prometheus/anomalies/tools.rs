@@ -9,11 +9,11 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{Anomalies, Report, report};
+use super::answer::{Anomalies, Report, report, unchanged_note};
 use super::change::judge;
 use super::load::load;
 use super::plan::{Periods, Subject};
-use super::{chart, failures, steady};
+use super::{chart, failures};
 use crate::model::metrics::chart::NO_VALUES;
 use crate::model::metrics::series::NAME_LABEL;
 use crate::model::time::Window;
@@ -100,7 +100,7 @@ impl AnomalyTools {
                 judge(series, declared.map(|declared| declared.kind.as_str()), periods)
             });
             let (outcomes, periods): (Vec<_>, _) = (outcomes.collect(), cut.unwrap_or(periods));
-            let unchanged = steady::note(&all, &outcomes);
+            let unchanged = unchanged_note(&all, &outcomes);
             let mut report = report(outcomes, periods, loaded.left_out.as_ref());
             // Neither holds for metrics that were read only in part.
             if loaded.left_out.is_none() {

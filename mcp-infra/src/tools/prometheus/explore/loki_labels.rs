@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use mcp_common::{Error, Result, call, text};
 
+use super::answer::masked_values;
 use super::search;
-use super::tools::masked_values;
 use crate::model::time::Window;
 use crate::sources::loki::client::Loki;
 

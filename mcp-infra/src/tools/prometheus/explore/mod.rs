@@ -1,5 +1,6 @@
 //! `explore_metrics`: which metrics, labels and values exist.
 
+mod answer;
 mod loki_labels;
 mod search;
 pub(crate) mod tools;

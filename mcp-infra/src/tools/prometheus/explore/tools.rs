@@ -3,12 +3,13 @@
 use std::fmt::Write;
 
 use futures_util::future::try_join_all;
-use mcp_common::{Answer, Error, Json, Paging, Result, Table, Toolset, call, mask_secrets, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Table, Toolset, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+use super::answer::{Explored, LabelRow, MetricRow, masked_values};
 use super::{loki_labels, search};
 use crate::model::metrics::evaluation::Evaluation;
 use crate::model::metrics::names::similar_names;
@@ -51,28 +52,6 @@ struct Arguments {
     loki: bool,
     #[serde(flatten)]
     paging: Paging,
-}
-
-#[derive(Default, Serialize, JsonSchema)]
-struct Explored {
-    metrics: Table<MetricRow>,
-    labels: Table<LabelRow>,
-    values: Vec<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct MetricRow {
-    name: String,
-    #[serde(rename = "type")]
-    kind: Option<String>,
-    help: Option<String>,
-}
-
-#[derive(Default, Serialize, JsonSchema)]
-struct LabelRow {
-    label: String,
-    value_count: usize,
-    examples: String,
 }
 
 #[tool_router]
@@ -242,13 +221,6 @@ impl MetricTools {
         };
         Ok(Answer::new(format!("No series. {why}"), Explored::default()))
     }
-}
-
-/// Apart from its name, the value of a label such as `token` would not be recognised as a secret.
-pub(super) fn masked_values(label: &str, values: &[String]) -> Vec<String> {
-    let pair = format!("{label}=value");
-    let is_secret = mask_secrets(&pair) != pair;
-    values.iter().map(|value| if is_secret { "***".to_owned() } else { value.clone() }).collect()
 }
 
 /// What is no selector is a name, which may hold any character.

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use mcp_common::Result;
 use mcp_common::text::{self, some_of};
 
-use crate::model::exporters::rule::LiveRule;
+use crate::model::exporters::live_rule::LiveRule;
 use crate::model::metrics::evaluation::Evaluation;
 use crate::model::survey::{Scope, Severity, Survey, Surveyor};
 use crate::model::time::Window;

@@ -1,3 +1,4 @@
 //! `query_prometheus`: any PromQL, summarised.
 
+mod answer;
 pub(crate) mod tools;

@@ -7,17 +7,18 @@ use std::time::Duration;
 use jiff::Timestamp;
 use mcp_common::chart::Chart;
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Check, Error, Json, Paging, Result, Source, Toolset, call};
+use mcp_common::{Answer, Check, Error, Json, Paging, Result, Toolset, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::answer::paged;
 use crate::model::metrics::chart::{self, NO_VALUES, Plot};
 use crate::model::metrics::evaluation::{Evaluation, Range};
 use crate::model::metrics::promql;
 use crate::model::metrics::series::QueryResult;
-use crate::model::metrics::summary::{Figures, Style, Summary, summarise};
+use crate::model::metrics::summary::{Figures, Style, summarise};
 use crate::model::time::{Window, parse_instant};
 use crate::sources::Shared;
 use crate::sources::prometheus::client::{FRESH_FOR, Prometheus};
@@ -26,9 +27,6 @@ use crate::sources::prometheus::empty;
 const USUAL_PERIOD: Duration = Duration::from_hours(1);
 /// So few are summarised in about the time that it takes to hand them to another thread.
 const MOST_INLINE_POINTS: usize = 100;
-/// A range a little over the usual size is sent whole: a few more rows cost less than a second call.
-const MOST_UNPAGED_CHARS: usize = 3900;
-const MOST_UNPAGED_SERIES: usize = 24;
 /// Every call looks through them all.
 const MOST_RECENT_QUERIES: usize = 128;
 
@@ -160,32 +158,6 @@ impl PrometheusTools {
                 Ok((chart, notes))
             }
         }
-    }
-}
-
-async fn paged(
-    summary: Summary,
-    chart: Option<Chart>,
-    link: Option<String>,
-    now: Timestamp,
-    paging: &Paging,
-) -> Result<Answer<Figures>> {
-    let Summary { text, figures, notes } = summary;
-    let (has_points, has_series) = (!figures.points.is_empty(), !figures.series.is_empty());
-    let is_nearly_one_page = (1..=MOST_UNPAGED_SERIES).contains(&figures.series.len())
-        && serde_json::to_string(&(&text, &figures, &notes, &link)).is_ok_and(|json| json.len() <= MOST_UNPAGED_CHARS);
-    let mut answer = Answer::new(text, figures).notes(notes).as_of(now).with_chart(chart).await;
-    if let Some(link) = link {
-        answer = answer.source(Source::new("Prometheus").link(link));
-    }
-    if has_points {
-        answer.paged_whole(paging, |figures| &mut figures.points)
-    } else if is_nearly_one_page {
-        answer.paged_whole(paging, |figures| &mut figures.series)
-    } else if has_series {
-        answer.paged(paging, |figures| &mut figures.series)
-    } else {
-        answer.paged(paging, |figures| &mut figures.values)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What Prometheus scrapes, and what it fails to.
 
-pub(crate) mod answer;
+mod answer;
+mod findings;
 mod surveyor;
 pub(crate) mod tools;

@@ -3,10 +3,10 @@
 use futures_util::future::{BoxFuture, join};
 use mcp_common::{Error, Result, text};
 
-use super::answer::{Health, Target, past_finding};
+use super::findings::{past_finding, present_finding};
 use crate::model::survey::{Scope, Survey, Surveyor};
 use crate::sources::prometheus::periods::{self, Condition, Found, Recorded};
-use crate::sources::prometheus::targets::Targets;
+use crate::sources::prometheus::targets::{Health, Targets};
 
 const PRESENT: &str = "scrape targets";
 const HISTORY: &str = "target history";
@@ -49,7 +49,7 @@ impl Targets {
         // A target is down whether or not it can be said since when.
         scope.ask("Prometheus", self.date_outages(&mut scraped.targets, scope.now)).await.ok();
         let down = scraped.targets.iter().filter(|target| target.health == Health::Down);
-        survey.findings.extend(down.map(Target::finding));
+        survey.findings.extend(down.map(present_finding));
         match (scraped.gap, scraped.targets.iter().filter(|target| target.health != Health::Unknown).count()) {
             (Some(error), _) => survey.failed(PRESENT, &error),
             (None, 0) if scope.ask("Prometheus", self.has_samples_at(scope.now)).await? => {

@@ -1,14 +1,14 @@
 //! `list_scrape_targets`, of the `prometheus` toolset.
 
-use mcp_common::{Answer, Json, Paging, Result, Table, Toolset, call, text};
+use mcp_common::{Answer, Json, Paging, Result, Toolset, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::answer::{Health, TargetRow, summarise};
+use super::answer::{Listed, TargetRow, summarise};
 use crate::sources::Shared;
-use crate::sources::prometheus::targets::Targets;
+use crate::sources::prometheus::targets::{Health, Targets};
 
 pub(crate) fn toolset(shared: &Shared) -> Toolset {
     Toolset::new("prometheus", Targets::new(&shared.prometheus), Targets::tool_router())
@@ -29,11 +29,6 @@ struct ListTargets {
     state: Option<WantedState>,
     #[serde(flatten)]
     paging: Paging,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Listed {
-    targets: Table<TargetRow>,
 }
 
 #[tool_router]
@@ -59,7 +54,7 @@ impl Targets {
         let incomplete = if scraped.gap.is_some() { "Incomplete: see the notes. " } else { "" };
         Answer::new(
             incomplete.to_owned() + &summarise(&scraped.targets),
-            Listed { targets: shown.map(|target| target.row(now)).collect() },
+            Listed { targets: shown.map(|target| TargetRow::new(target, now)).collect() },
         )
         .notes(unlisted)
         .notes(scraped.gap.map(|error| format!("Targets may be missing: {error}")))

@@ -1,0 +1,36 @@
+//! Asks every source at once.
+
+use std::pin::pin;
+use std::time::Duration;
+
+use futures_util::future::{Either, join_all, select};
+use mcp_common::{Error, call};
+
+use crate::model::survey::{Scope, Survey, Surveyor, Topic};
+
+pub(super) async fn survey_all(surveyors: &[Box<dyn Surveyor>], scope: &Scope) -> Vec<Survey> {
+    let surveys = pin!(join_all(surveyors.iter().map(|surveyor| in_time(surveyor.as_ref(), scope))));
+    let consumers = pin!(join_all(surveyors.iter().map(|surveyor| surveyor.consumers(scope))));
+    let (mut surveys, consumers) = match select(surveys, consumers).await {
+        Either::Left((surveys, consumers)) if surveys.iter().any(shows_shortage) => (surveys, consumers.await),
+        Either::Left((surveys, _)) => (surveys, Vec::new()),
+        Either::Right((consumers, surveys)) => (surveys.await, consumers),
+    };
+    surveys.push(Survey { consumers: consumers.concat(), ..Survey::default() });
+    surveys
+}
+
+fn shows_shortage(survey: &Survey) -> bool {
+    survey.findings.iter().any(|finding| matches!(finding.topic, Topic::Cpu | Topic::Memory) && finding.ended.is_none())
+}
+
+/// A surveyor limits each of its requests. This catches a chain of slow ones before the call's own deadline does.
+async fn in_time(surveyor: &dyn Surveyor, scope: &Scope) -> Survey {
+    let patience = Duration::from_secs_f64(2.0 * scope.thresholds.source_timeout_seconds + 1.0)
+        .min(call::time_left().mul_f64(0.9));
+    tokio::time::timeout(patience, surveyor.survey(scope)).await.unwrap_or_else(|_| {
+        let mut survey = Survey::default();
+        survey.failed("a slow source", &Error::operator("No answer in time. `mcp-infra doctor` says which it is."));
+        survey
+    })
+}
