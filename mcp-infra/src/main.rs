@@ -30,20 +30,20 @@ const SERVER: Server = Server {
     instructions: INSTRUCTIONS,
     data: Data::Private,
     toolsets: |setup| {
-        let shared = sources::Shared::new(setup)?;
+        let sources = sources::Sources::new(setup)?;
         Ok(vec![
-            crate::tools::diagnose::tools::toolset(setup, &shared),
-            crate::tools::host::health::tools::toolset(&shared),
-            crate::tools::host::processes::tools::toolset(&shared),
-            crate::tools::alerts::tools::toolset(&shared),
-            crate::tools::docker::tools::toolset(&shared),
-            crate::tools::logs::tools::toolset(&shared),
-            crate::tools::prometheus::query::tools::toolset(&shared),
-            crate::tools::prometheus::explore::tools::toolset(&shared),
-            crate::tools::prometheus::anomalies::tools::toolset(&shared),
-            crate::tools::endpoints::tools::toolset(&shared),
-            crate::tools::prometheus::targets::tools::toolset(&shared),
-            crate::tools::grafana::tools::toolset(&shared),
+            crate::tools::diagnose::tools::toolset(setup, &sources),
+            crate::tools::host::health::tools::toolset(&sources),
+            crate::tools::host::processes::tools::toolset(&sources),
+            crate::tools::alerts::tools::toolset(&sources),
+            crate::tools::docker::tools::toolset(&sources),
+            crate::tools::logs::tools::toolset(&sources),
+            crate::tools::prometheus::query::tools::toolset(&sources),
+            crate::tools::prometheus::explore::tools::toolset(&sources),
+            crate::tools::prometheus::anomalies::tools::toolset(&sources),
+            crate::tools::endpoints::tools::toolset(&sources),
+            crate::tools::prometheus::targets::tools::toolset(&sources),
+            crate::tools::grafana::tools::toolset(&sources),
         ])
     },
 };

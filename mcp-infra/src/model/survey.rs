@@ -36,9 +36,9 @@ pub(crate) struct Scope {
 impl Scope {
     /// Gives one source its few seconds.
     pub(crate) async fn ask<T>(&self, source: &'static str, question: impl Future<Output = Result<T>>) -> Result<T> {
-        let patience = Duration::from_secs_f64(self.thresholds.source_timeout_seconds);
-        let too_slow = |_| Error::service(source, format!("gave no answer in {}.", duration::describe(patience)));
-        tokio::time::timeout(patience, question).await.map_err(too_slow)?
+        let time_limit = Duration::from_secs_f64(self.thresholds.source_timeout_seconds);
+        let too_slow = |_| Error::service(source, format!("gave no answer in {}.", duration::describe(time_limit)));
+        tokio::time::timeout(time_limit, question).await.map_err(too_slow)?
     }
 }
 
@@ -147,12 +147,12 @@ pub(crate) struct Consumer {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reach {
+pub(crate) enum SourceStatus {
     Checked,
     /// Neither configured nor present, or without history for a question about the past.
     Absent,
     /// It answered, but cannot tell, as a store that evaluates no alert rules. The summary says so.
-    Blind,
+    Inconclusive,
     /// Scrape jobs that no rule covers, of which it is only known that they are up. The summary says so.
     OnlyUp,
     /// It should have answered, wholly, and did not. This rules out an all-clear.
@@ -161,7 +161,7 @@ pub(crate) enum Reach {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Coverage {
-    pub reach: Reach,
+    pub status: SourceStatus,
     pub source: &'static str,
     /// A few words on what was read ("12 containers"), or why it was not.
     pub detail: String,
@@ -180,23 +180,27 @@ pub(crate) struct Survey {
 
 impl Survey {
     pub(crate) fn checked(&mut self, source: &'static str, what: impl Into<String>) {
-        self.coverage.push(Coverage { reach: Reach::Checked, source, detail: what.into() });
+        self.coverage.push(Coverage { status: SourceStatus::Checked, source, detail: what.into() });
     }
 
     pub(crate) fn absent(&mut self, source: &'static str, why: impl Into<String>) {
-        self.coverage.push(Coverage { reach: Reach::Absent, source, detail: why.into() });
+        self.coverage.push(Coverage { status: SourceStatus::Absent, source, detail: why.into() });
     }
 
-    pub(crate) fn blind(&mut self, source: &'static str, why: impl Into<String>) {
-        self.coverage.push(Coverage { reach: Reach::Blind, source, detail: why.into() });
+    pub(crate) fn inconclusive(&mut self, source: &'static str, why: impl Into<String>) {
+        self.coverage.push(Coverage { status: SourceStatus::Inconclusive, source, detail: why.into() });
     }
 
     pub(crate) fn only_up(&mut self, jobs: String) {
-        self.coverage.push(Coverage { reach: Reach::OnlyUp, source: "no rules, so only known to be up", detail: jobs });
+        self.coverage.push(Coverage {
+            status: SourceStatus::OnlyUp,
+            source: "no rules, so only known to be up",
+            detail: jobs,
+        });
     }
 
     pub(crate) fn failed(&mut self, source: &'static str, error: &Error) {
-        self.coverage.push(Coverage { reach: Reach::Failed, source, detail: error.to_string() });
+        self.coverage.push(Coverage { status: SourceStatus::Failed, source, detail: error.to_string() });
     }
 }
 

@@ -116,7 +116,7 @@ impl Rule {
             "pending" => State::Pending,
             _ => State::Firing,
         };
-        let blindness = [("NoData", NO_DATA), ("Error", QUERY_FAILED)]
+        let query_fault = [("NoData", NO_DATA), ("Error", QUERY_FAILED)]
             .into_iter()
             .find_map(|(reason, meaning)| instance.state.contains(reason).then_some(meaning));
         // Prometheus counts from when the alert became pending; Grafana from its last change of state.
@@ -133,8 +133,8 @@ impl Rule {
             waits_for: Duration::try_from_secs_f64(self.duration)
                 .ok()
                 .filter(|wait| state == State::Pending && !wait.is_zero()),
-            summary: blindness.map(str::to_owned).or_else(|| summary_in(instance.annotations.as_ref())),
-            is_blind: matches!(word.as_str(), "nodata" | "error"),
+            summary: query_fault.map(str::to_owned).or_else(|| summary_in(instance.annotations.as_ref())),
+            is_query_fault: matches!(word.as_str(), "nodata" | "error"),
             ..Alert::default()
         })
     }

@@ -25,7 +25,7 @@ use self::systemd::client::Systemd;
 use crate::model::thresholds::Thresholds;
 use crate::tools::alerts::load::Alerts;
 
-pub(crate) struct Shared {
+pub(crate) struct Sources {
     pub thresholds: Thresholds,
     pub machine: ThisMachine,
     pub systemd: Systemd,
@@ -37,7 +37,7 @@ pub(crate) struct Shared {
     pub grafana: Grafana,
 }
 
-impl Shared {
+impl Sources {
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
         let host: HostSettings = setup.section("host")?;
         let grafana = Grafana::new(setup)?;

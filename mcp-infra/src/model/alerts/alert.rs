@@ -59,7 +59,7 @@ pub(crate) struct Alert {
     /// Who silenced it and until when, or which alerts inhibit it.
     pub muted_by: Option<String>,
     /// Grafana raised it because its rule's query failed or found nothing, not because the condition holds.
-    pub is_blind: bool,
+    pub is_query_fault: bool,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -81,7 +81,7 @@ impl Alert {
     /// Somebody chose to be told, so a missing or unknown severity is a warning.
     pub(crate) fn severity(&self) -> Severity {
         let labelled = self.severity_label().and_then(severity_named).unwrap_or(Severity::Warning);
-        match (self.is_heartbeat(), self.is_blind) {
+        match (self.is_heartbeat(), self.is_query_fault) {
             (true, _) => Severity::Info,
             (_, true) => labelled.min(Severity::Warning),
             _ => labelled,

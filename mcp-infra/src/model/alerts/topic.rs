@@ -16,7 +16,7 @@ pub(crate) fn host(alert: &Alert) -> Option<&str> {
 }
 
 pub(crate) fn topic(alert: &Alert) -> Topic {
-    if alert.is_blind {
+    if alert.is_query_fault {
         return rule_topic(alert.name());
     }
     let clues = Clues::new(alert);

@@ -14,7 +14,7 @@ use crate::model::units::bytes;
 
 /// A CPU that has been saturated still counts while it is within this many points of the threshold.
 pub(crate) const CPU_SLACK_PERCENT: f64 = 10.0;
-const MOST_CULPRITS: usize = 3;
+const MOST_TOP_PROGRAMS: usize = 3;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Concern {
@@ -135,14 +135,15 @@ fn short_of_memory(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> 
         .iter()
         .chain(&host.memory_limit)
         .any(|memory| memory.used_percent() >= thresholds.memory_critical_percent);
-    let culprits = culprits(host, |process| process.resident_bytes as f64, |size| bytes(whole(size)));
-    Some(Concern::new(severity(is_critical), Topic::Memory, "memory", predicate + &culprits))
+    let top_programs = top_programs(host, |process| process.resident_bytes as f64, |size| bytes(whole(size)));
+    Some(Concern::new(severity(is_critical), Topic::Memory, "memory", predicate + &top_programs))
 }
 
 fn slow_io(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> {
     let predicate = stalls(host, Resource::Io, thresholds.io_pressure_percent)?;
-    let culprits = culprits(host, |process| process.io_bytes_per_second, |rate| format!("{}/s", bytes(whole(rate))));
-    Some(Concern::new(Severity::Warning, Topic::Io, "disk I/O", predicate + &culprits))
+    let top_programs =
+        top_programs(host, |process| process.io_bytes_per_second, |rate| format!("{}/s", bytes(whole(rate))));
+    Some(Concern::new(Severity::Warning, Topic::Io, "disk I/O", predicate + &top_programs))
 }
 
 /// Five minutes must reach half the threshold too, so that one busy moment does not count.
@@ -167,12 +168,12 @@ fn overload(host: &Snapshot, cpu: Cpu, is_io_slow: bool, thresholds: &Thresholds
             ("load", format!("has averaged {:.1} times its cores over 5 minutes", load.five / cores))
         }
     };
-    let culprits = culprits(host, |process| process.cpu_percent, |percent| format!("{percent:.0}% of a core"));
-    Some(Concern::new(Severity::Warning, Topic::Cpu, subject, predicate + &culprits))
+    let top_programs = top_programs(host, |process| process.cpu_percent, |percent| format!("{percent:.0}% of a core"));
+    Some(Concern::new(Severity::Warning, Topic::Cpu, subject, predicate + &top_programs))
 }
 
 /// The programs that use most of something, each with all its processes, leaving out those under a twentieth of the whole.
-fn culprits(host: &Snapshot, usage: fn(&Process) -> f64, spell: fn(f64) -> String) -> String {
+fn top_programs(host: &Snapshot, usage: fn(&Process) -> f64, spell: fn(f64) -> String) -> String {
     let mut by_name = BTreeMap::<&str, f64>::new();
     for process in &host.processes {
         *by_name.entry(&process.name).or_default() += usage(process);
@@ -180,7 +181,8 @@ fn culprits(host: &Snapshot, usage: fn(&Process) -> f64, spell: fn(f64) -> Strin
     let least = by_name.values().sum::<f64>() / 20.0;
     let mut users: Vec<_> = by_name.into_iter().filter(|(_, used)| *used > least).collect();
     users.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let named = text::list(users.iter().take(MOST_CULPRITS).map(|(name, used)| format!("{name} ({})", spell(*used))));
+    let named =
+        text::list(users.iter().take(MOST_TOP_PROGRAMS).map(|(name, used)| format!("{name} ({})", spell(*used))));
     if named.is_empty() { named } else { format!(", led by {named}") }
 }
 

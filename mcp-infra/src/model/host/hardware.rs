@@ -64,7 +64,7 @@ pub(crate) struct Sensor {
 
 impl Sensor {
     /// `None` for a reading that cannot be true. Limits that cannot be are left out.
-    pub(crate) fn believed(chip: &str, celsius: f64, high: Option<f64>, critical: Option<f64>) -> Option<Self> {
+    pub(crate) fn if_plausible(chip: &str, celsius: f64, high: Option<f64>, critical: Option<f64>) -> Option<Self> {
         let is_wired = !BOARD_CHIPS.iter().any(|name| chip.contains(name));
         let limit = |limit: Option<f64>| limit.filter(|limit| (LOWEST_LIMIT_CELSIUS..=ABSURD_CELSIUS).contains(limit));
         (is_wired && celsius > 0.0 && celsius < ABSURD_CELSIUS).then(|| Self {

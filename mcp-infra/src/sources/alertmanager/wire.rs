@@ -47,14 +47,14 @@ impl WireAlert {
             (false, _) => (State::Silenced, Some(credits.join("; "))),
         };
         // Grafana sends these under a name of its own, with the rule's name in another label.
-        let blindness = match (self.labels.get(NAME), self.labels.get("rulename")) {
+        let query_fault = match (self.labels.get(NAME), self.labels.get("rulename")) {
             (Some("DatasourceNoData"), Some(_)) => Some(NO_DATA),
             (Some("DatasourceError"), Some(_)) => Some(QUERY_FAILED),
             _ => None,
         };
         let labels = self.labels.iter().filter_map(|(name, value)| match name {
-            NAME if blindness.is_some() => None,
-            "rulename" if blindness.is_some() => Some((NAME, value)),
+            NAME if query_fault.is_some() => None,
+            "rulename" if query_fault.is_some() => Some((NAME, value)),
             _ => Some((name, value)),
         });
         Alert {
@@ -63,10 +63,10 @@ impl WireAlert {
             state,
             since: Some(whole_second(self.starts_at)),
             waits_for: None,
-            summary: blindness.map(str::to_owned).or_else(|| summary_in(self.annotations.as_ref())),
+            summary: query_fault.map(str::to_owned).or_else(|| summary_in(self.annotations.as_ref())),
             expression: self.expression(),
             muted_by,
-            is_blind: blindness.is_some(),
+            is_query_fault: query_fault.is_some(),
         }
     }
 

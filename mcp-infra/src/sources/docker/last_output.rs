@@ -19,12 +19,12 @@ const LONGEST_QUOTE: usize = 140;
 type Lines = VecDeque<(Timestamp, String)>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct LastWords {
+pub(crate) struct LastOutput {
     pub line: String,
     pub is_error: bool,
 }
 
-impl LastWords {
+impl LastOutput {
     /// Of the run that `ended`.
     pub(crate) async fn read(engine: &Engine, name: &str, details: &Details, ended: Timestamp) -> Result<Option<Self>> {
         // A line's time is when the engine read it, which can be just after the exit or just before the next start.
@@ -71,7 +71,7 @@ mod tests {
 
     fn chosen(log: &str) -> Option<(bool, String)> {
         let lines = log.lines().map(|line| (Timestamp::UNIX_EPOCH, line.to_owned())).collect();
-        LastWords::choose(&lines).map(|words| (words.is_error, words.line))
+        LastOutput::choose(&lines).map(|words| (words.is_error, words.line))
     }
 
     #[test]

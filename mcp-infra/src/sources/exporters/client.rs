@@ -62,7 +62,7 @@ impl Exporters {
     pub(crate) async fn live_rules(&self, window: Window, thresholds: &Thresholds) -> Result<Partly<Vec<LiveRule>>> {
         let window = Window::ending_at(window.end, window.length() + LOOK_BACK);
         let metrics = self.prometheus.label_values_within(NAME_LABEL, &[], Some(window)).await?;
-        Ok(Partly { found: LiveRule::all(&metrics.data, thresholds), gap: metrics.require_whole().err() })
+        Ok(Partly { found: LiveRule::all(&metrics.data, thresholds), gap: metrics.require_complete().err() })
     }
 
     pub(crate) async fn hits<'a>(
@@ -76,7 +76,7 @@ impl Exporters {
         let parts =
             Parts::ask(&self.prometheus, &queries.collect::<Vec<_>>(), RULES_IN_ONE_QUERY, Evaluation::At(at)).await?;
         let found = by_rule(&parts, rules).map(|(rule, live, series)| Hit::present(rule, live, series)).collect();
-        Ok(Partly { found, gap: parts.require_whole().err() })
+        Ok(Partly { found, gap: parts.require_complete().err() })
     }
 
     /// Adds their details, and drops those that their rule's confirmation does not find. Gives the gap, if any.
@@ -107,7 +107,7 @@ impl Exporters {
             }
             rule.confirmation.is_none() || find(hit, CONFIRMED).is_some()
         });
-        Ok(parts.require_whole().err())
+        Ok(parts.require_complete().err())
     }
 }
 

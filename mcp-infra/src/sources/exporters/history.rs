@@ -40,7 +40,7 @@ impl Exporters {
             let ended = split(series, range).filter(|period| period.end.is_some_and(|end| end >= window.start));
             ended.map(move |period| Hit::past(rule, live, period))
         });
-        Ok(Partly { found: periods.collect(), gap: parts.require_whole().err() })
+        Ok(Partly { found: periods.collect(), gap: parts.require_complete().err() })
     }
 
     /// Tells each fault that holds at `at` when it began.

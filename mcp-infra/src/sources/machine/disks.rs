@@ -10,7 +10,7 @@ use super::probe::Probes;
 use crate::model::host::forecast::Growth;
 use crate::model::host::snapshot::{Capacity, Disk, UnreadMount};
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// `Ok(None)` is a mount with no size, which is not a disk.
 type Reading = Result<Option<Disk>, UnreadMount>;
@@ -44,8 +44,8 @@ impl DiskReader {
     }
 
     async fn probe(&self, mount: String, read: impl FnOnce() -> Vec<Reading> + Send + 'static) -> Vec<Reading> {
-        self.probes.run(&mount, PATIENCE, read).await.unwrap_or_else(|| {
-            let reason = format!("no answer in {} s", PATIENCE.as_secs());
+        self.probes.run(&mount, TIMEOUT, read).await.unwrap_or_else(|| {
+            let reason = format!("no answer in {} s", TIMEOUT.as_secs());
             vec![Err(UnreadMount { mount, reason, is_broken: true })]
         })
     }

@@ -19,15 +19,15 @@ impl<T> Default for Probes<T> {
 }
 
 impl<T: Clone + Send + Sync + 'static> Probes<T> {
-    /// `None` if the call has not returned within `patience`.
+    /// `None` if the call has not returned within `time_limit`.
     pub(crate) async fn run(
         &self,
         key: &str,
-        patience: Duration,
+        time_limit: Duration,
         call: impl FnOnce() -> T + Send + 'static,
     ) -> Option<T> {
         let mut outcome = self.join_or_start(key, call);
-        let finished = tokio::time::timeout(patience, outcome.wait_for(Option::is_some)).await;
+        let finished = tokio::time::timeout(time_limit, outcome.wait_for(Option::is_some)).await;
         finished.ok()?.ok()?.clone()
     }
 

@@ -38,7 +38,7 @@ fn sensors(folder: &Path) -> Vec<Sensor> {
     let sensor = |input: &PathBuf| {
         let name = file_name(input)?.strip_suffix("_input").filter(|name| name.starts_with("temp"))?;
         let celsius = |kind| Some(line(&folder.join(format!("{name}_{kind}")))?.parse::<f64>().ok()? / 1000.0);
-        Sensor::believed(&chip, celsius("input")?, celsius("max"), celsius("crit"))
+        Sensor::if_plausible(&chip, celsius("input")?, celsius("max"), celsius("crit"))
     };
     entries(folder).iter().filter_map(sensor).collect()
 }

@@ -10,8 +10,8 @@ use mcp_common::{Error, Result};
 
 use super::assemble::{Readings, instant};
 use super::hardware;
-use super::hosts::{self, Member, Silence};
-use super::queries::{self, Hosts, SIGNS_OF_LIFE};
+use super::hosts::{self, Machine, Outage};
+use super::queries::{self, HOST_METRICS, Hosts};
 use crate::model::host::snapshot::Snapshot;
 use crate::model::metrics::evaluation::Evaluation;
 use crate::model::metrics::series::{QueryResult, Series};
@@ -46,11 +46,11 @@ impl Found {
 }
 
 #[derive(Clone)]
-pub(crate) struct Fleet {
+pub(crate) struct NodeExporters {
     prometheus: Prometheus,
 }
 
-impl Fleet {
+impl NodeExporters {
     pub(crate) fn new(prometheus: &Prometheus) -> Self {
         Self { prometheus: prometheus.clone() }
     }
@@ -64,12 +64,12 @@ impl Fleet {
     }
 
     pub(crate) async fn snapshot_of(&self, typed: &str, now: Timestamp, thresholds: &Thresholds) -> Result<Snapshot> {
-        let members = self.roster(now).await?;
-        let member = hosts::find(&members, typed)?;
-        member.check_is_one_machine()?;
-        if let Some(Silence { since, .. }) = member.silence {
+        let machines = self.machines(now).await?;
+        let machine = hosts::find(&machines, typed)?;
+        machine.check_is_one_machine()?;
+        if let Some(Outage { since, .. }) = machine.outage {
             let (host, ago) =
-                (member.described(), Duration::from_secs(now.duration_since(since).as_secs().unsigned_abs()));
+                (machine.described(), Duration::from_secs(now.duration_since(since).as_secs().unsigned_abs()));
             return Err(Error::service(
                 "Prometheus",
                 format!(
@@ -78,10 +78,10 @@ impl Fleet {
                 ),
             ));
         }
-        let mut host = self.in_detail(member, &members, now, thresholds).await?;
+        let mut host = self.in_detail(machine, &machines, now, thresholds).await?;
         host.caveats.push(format!(
             "From the exporter at {}, which reports no processes. Rates are between its last two scrapes.",
-            member.instance
+            machine.instance
         ));
         Ok(host)
     }
@@ -96,21 +96,21 @@ impl Fleet {
         if !self.is_present().await? {
             return Ok(None);
         }
-        let members = self.roster(now).await?;
-        let named = members.iter().filter(|member| member.silence.is_none() && member.nodenames.contains(nodename));
-        let [member] = named.collect::<Vec<_>>()[..] else { return Ok(None) };
-        self.in_detail(member, &members, now, thresholds).await.map(Some)
+        let machines = self.machines(now).await?;
+        let named = machines.iter().filter(|machine| machine.outage.is_none() && machine.nodenames.contains(nodename));
+        let [machine] = named.collect::<Vec<_>>()[..] else { return Ok(None) };
+        self.in_detail(machine, &machines, now, thresholds).await.map(Some)
     }
 
     /// With its hardware, and whatever else its exporters show to be broken.
     async fn in_detail(
         &self,
-        member: &Member,
-        members: &[Member],
+        machine: &Machine,
+        machines: &[Machine],
         now: Timestamp,
         thresholds: &Thresholds,
     ) -> Result<Snapshot> {
-        let (only, matcher) = ([member], member.matcher(members));
+        let (only, matcher) = ([machine], machine.matcher(machines));
         let (queries, exporters) = (hardware::queries(&matcher), Exporters::new(&self.prometheus));
         let (hosts, parts, judged) = tokio::join!(
             self.snapshots(&only, now, RECENT_KILLS),
@@ -131,17 +131,17 @@ impl Fleet {
     /// A partial answer is a failure: the missing hosts may be the ones in trouble.
     pub(crate) async fn ask(&self, query: String, when: Evaluation) -> Result<Found> {
         let fetched = self.prometheus.query(&query, when).await?;
-        fetched.require_whole()?;
+        fetched.require_complete()?;
         Ok(Found(fetched))
     }
 
     async fn ask_together(&self, queries: &[(&str, String)], most_in_one: usize, at: Timestamp) -> Result<Parts> {
         let parts = Parts::ask(&self.prometheus, queries, most_in_one, Evaluation::At(at)).await?;
-        parts.require_whole().map(|()| parts)
+        parts.require_complete().map(|()| parts)
     }
 
     /// Every host that reports at `at`, or did in the day before.
-    pub(crate) async fn roster(&self, at: Timestamp) -> Result<Vec<Member>> {
+    pub(crate) async fn machines(&self, at: Timestamp) -> Result<Vec<Machine>> {
         let all = Hosts::all();
         let having = |selector| format!("count by (instance) ({selector})");
         let queries = [
@@ -156,35 +156,35 @@ impl Fleet {
         let (found, known) =
             tokio::try_join!(self.ask_together(&queries, FLEET_QUERIES_IN_ONE, at), self.instances_in_index(at))?;
         let parts = ["CPU", "memory", "disk"].map(|part| (part, instances(&found, part).collect::<BTreeSet<_>>()));
-        let mut members = BTreeMap::new();
+        let mut machines = BTreeMap::new();
         for instance in parts.iter().flat_map(|(_, having)| having.iter().copied()).chain(instances(&found, "name")) {
-            members.entry(instance).or_insert_with(|| {
+            machines.entry(instance).or_insert_with(|| {
                 let lacks =
                     parts.iter().filter(|(_, having)| !having.contains(instance)).map(|(part, _)| *part).collect();
-                Member { instance: instance.to_owned(), lacks, ..Member::default() }
+                Machine { instance: instance.to_owned(), lacks, ..Machine::default() }
             });
         }
         for series in found.named("name") {
-            if let Some(member) = members.get_mut(series.label("instance")) {
-                member.nodenames.extend(nodename(series));
+            if let Some(machine) = machines.get_mut(series.label("instance")) {
+                machine.nodenames.extend(nodename(series));
             }
         }
         let missing: Vec<_> =
-            known.data.iter().map(String::as_str).filter(|instance| !members.contains_key(instance)).collect();
-        let mut silent = self.silent_among(&missing, at).await?;
+            known.data.iter().map(String::as_str).filter(|instance| !machines.contains_key(instance)).collect();
+        let mut stopped = self.stopped_among(&missing, at).await?;
         // A host that reports from a new address has not gone.
-        silent.retain(|gone| members.values().all(|member| member.nodenames.is_disjoint(&gone.nodenames)));
-        Ok(members.into_values().chain(silent).collect())
+        stopped.retain(|gone| machines.values().all(|machine| machine.nodenames.is_disjoint(&gone.nodenames)));
+        Ok(machines.into_values().chain(stopped).collect())
     }
 
     /// Cheap, as it reads no samples, but it may list instances from outside the period.
     async fn instances_in_index(&self, at: Timestamp) -> Result<Arc<Fetched<Vec<String>>>> {
         self.prometheus
-            .label_values_within("instance", &SIGNS_OF_LIFE, Some(Window::ending_at(at, REMEMBERED_FOR)))
+            .label_values_within("instance", &HOST_METRICS, Some(Window::ending_at(at, REMEMBERED_FOR)))
             .await
     }
 
-    async fn silent_among(&self, instances: &[&str], at: Timestamp) -> Result<Vec<Member>> {
+    async fn stopped_among(&self, instances: &[&str], at: Timestamp) -> Result<Vec<Machine>> {
         if instances.is_empty() {
             return Ok(Vec::new());
         }
@@ -193,24 +193,24 @@ impl Fleet {
             [("seen", hosts.last_seen(REMEMBERED_FOR)), ("name", name)]
         });
         let found = self.ask_together(&queries.concat(), FLEET_QUERIES_IN_ONE, at).await?;
-        let member = |instance: &&str| {
+        let machine = |instance: &&str| {
             let is_its = |series: &&Series| series.label("instance") == *instance;
             let last = found.named("seen").filter(is_its).max_by(|a, b| a.last().total_cmp(&b.last()))?;
-            Some(Member {
+            Some(Machine {
                 instance: (*instance).to_owned(),
                 nodenames: found.named("name").find(is_its).and_then(nodename).into_iter().collect(),
                 lacks: Vec::new(),
-                silence: Some(Silence { since: instant(last.last())?, job: last.label("job").to_owned() }),
+                outage: Some(Outage { since: instant(last.last())?, job: last.label("job").to_owned() }),
             })
         };
-        Ok(instances.iter().filter_map(member).collect())
+        Ok(instances.iter().filter_map(machine).collect())
     }
 
-    /// The names of hosts that reported within [`MISSED_FOR`] and are not among `members`.
-    pub(crate) async fn long_gone(&self, members: &[Member], at: Timestamp) -> Result<Vec<String>> {
+    /// The names of hosts that reported within [`MISSED_FOR`] and are not among `machines`.
+    pub(crate) async fn stopped_long_ago(&self, machines: &[Machine], at: Timestamp) -> Result<Vec<String>> {
         let window = Some(Window::ending_at(at, MISSED_FOR));
         let known = self.prometheus.label_values_within("nodename", &["node_uname_info"], window).await?;
-        let present: BTreeSet<_> = members.iter().flat_map(|member| &member.nodenames).collect();
+        let present: BTreeSet<_> = machines.iter().flat_map(|machine| &machine.nodenames).collect();
         Ok(known.data.iter().filter(|name| !present.contains(name)).cloned().collect())
     }
 
@@ -221,31 +221,31 @@ impl Fleet {
         Ok(instances(&found, "suspect").map(str::to_owned).collect())
     }
 
-    /// One for each member, in their order.
+    /// One for each machine, in their order.
     pub(crate) async fn snapshots(
         &self,
-        members: &[&Member],
+        machines: &[&Machine],
         at: Timestamp,
         kill_period: Duration,
     ) -> Result<Vec<Snapshot>> {
-        if members.is_empty() {
+        if machines.is_empty() {
             return Ok(Vec::new());
         }
-        let hosts = Hosts::among(members.iter().map(|member| member.instance.as_str()));
+        let hosts = Hosts::among(machines.iter().map(|machine| machine.instance.as_str()));
         let queries = hosts.readings(kill_period);
-        let most_in_one = if members.len() <= FEW_HOSTS { queries.len() } else { FLEET_QUERIES_IN_ONE };
+        let most_in_one = if machines.len() <= FEW_HOSTS { queries.len() } else { FLEET_QUERIES_IN_ONE };
         let found = self.ask_together(&queries, most_in_one, at).await?;
         let mut by_instance = HashMap::<_, Readings>::new();
         for (name, series) in found.all() {
             by_instance.entry(series.label("instance")).or_default().add(name, series);
         }
-        let snapshot = |member: &&Member| {
+        let snapshot = |machine: &&Machine| {
             by_instance
-                .remove(member.instance.as_str())
+                .remove(machine.instance.as_str())
                 .unwrap_or_default()
-                .snapshot(member.name(), Window::ending_at(whole_second(at), kill_period))
+                .snapshot(machine.name(), Window::ending_at(whole_second(at), kill_period))
         };
-        Ok(members.iter().map(snapshot).collect())
+        Ok(machines.iter().map(snapshot).collect())
     }
 }
 

@@ -38,7 +38,7 @@ pub(crate) fn assemble(readings: &Readings) -> Hardware {
     let pool = |state: &Series| Pool { name: state.label("zpool").to_owned(), state: state.label("state").to_owned() };
     let sensor = |reading: &Series| {
         let limit = |name| readings.labelled(name, &["chip", "sensor"].map(|label| (label, reading.label(label))));
-        Sensor::believed(reading.label("chip"), reading.last(), limit("high"), limit("critical"))
+        Sensor::if_plausible(reading.label("chip"), reading.last(), limit("high"), limit("critical"))
     };
     Hardware {
         pools: readings.all("pool").map(pool).collect(),

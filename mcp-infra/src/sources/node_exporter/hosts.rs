@@ -11,30 +11,30 @@ use crate::model::metrics::series::quote;
 pub(crate) const MOST_NAMED: usize = 10;
 
 #[derive(Debug, Default, Clone)]
-pub(crate) struct Member {
+pub(crate) struct Machine {
     pub instance: String,
     /// More than one when several machines report under this instance.
     pub nodenames: BTreeSet<String>,
     /// Of CPU, memory and disks, what it has no series for.
     pub lacks: Vec<&'static str>,
-    pub silence: Option<Silence>,
+    pub outage: Option<Outage>,
 }
 
 /// Of a host whose series have stopped.
 #[derive(Debug, Clone)]
-pub(crate) struct Silence {
+pub(crate) struct Outage {
     pub since: Timestamp,
     pub job: String,
 }
 
-impl Member {
+impl Machine {
     pub(crate) fn name(&self) -> &str {
         self.nodenames.first().unwrap_or(&self.instance)
     }
 
     /// Matches its series. Other exporters on its address are its own too, unless other hosts share that address.
-    pub(super) fn matcher(&self, members: &[Self]) -> String {
-        if members.iter().filter(|member| member.address() == self.address()).count() > 1 {
+    pub(super) fn matcher(&self, machines: &[Self]) -> String {
+        if machines.iter().filter(|machine| machine.address() == self.address()).count() > 1 {
             return format!("instance={}", quote(&self.instance));
         }
         let names: Vec<_> = self.names().map(regex::escape).collect();
@@ -69,38 +69,39 @@ impl Member {
 }
 
 /// By instance, else by nodename or address, else by either without its domain.
-pub(crate) fn find<'a>(members: &'a [Member], typed: &str) -> Result<&'a Member> {
+pub(crate) fn find<'a>(machines: &'a [Machine], typed: &str) -> Result<&'a Machine> {
     let is_typed = |name: &str| name.eq_ignore_ascii_case(typed.trim_matches(['[', ']']));
     let is_within = |long: &str, short: &str| {
         long.split_once('.').is_some_and(|(first, _)| first.eq_ignore_ascii_case(short) && first.parse::<u8>().is_err())
     };
-    let rules: [&dyn Fn(&Member) -> bool; 3] =
-        [&|member| member.instance.eq_ignore_ascii_case(typed), &|member| member.names().any(is_typed), &|member| {
-            member.names().any(|name| is_within(name, typed) || is_within(typed, name))
-        }];
+    let rules: [&dyn Fn(&Machine) -> bool; 3] = [
+        &|machine| machine.instance.eq_ignore_ascii_case(typed),
+        &|machine| machine.names().any(is_typed),
+        &|machine| machine.names().any(|name| is_within(name, typed) || is_within(typed, name)),
+    ];
     let shown = text::truncate(typed, 80);
     for rule in rules {
-        match members.iter().filter(|member| rule(member)).collect::<Vec<_>>()[..] {
+        match machines.iter().filter(|machine| rule(machine)).collect::<Vec<_>>()[..] {
             [] => {}
-            [member] => return Ok(member),
+            [machine] => return Ok(machine),
             ref several => {
-                let candidates = some_of(several.iter().map(|member| member.described()), MOST_NAMED);
+                let candidates = some_of(several.iter().map(|machine| machine.described()), MOST_NAMED);
                 return Err(Error::caller(format!("\"{shown}\" fits several hosts: {candidates}. Give the instance.")));
             }
         }
     }
-    if members.is_empty() {
+    if machines.is_empty() {
         return Err(Error::caller(format!(
             "No host is called \"{shown}\": Prometheus has no node_exporter series from the last day."
         )));
     }
-    let (near, lowered) = (text::near_misses(typed, members.iter().flat_map(Member::names)), typed.to_lowercase());
-    let mut ranked: Vec<_> = members.iter().collect();
-    ranked.sort_by_cached_key(|member| {
-        let nearness = near.iter().position(|near| member.names().any(|name| name == *near));
-        (!member.described().to_lowercase().contains(&lowered), nearness.unwrap_or(usize::MAX))
+    let (near, lowered) = (text::near_misses(typed, machines.iter().flat_map(Machine::names)), typed.to_lowercase());
+    let mut ranked: Vec<_> = machines.iter().collect();
+    ranked.sort_by_cached_key(|machine| {
+        let nearness = near.iter().position(|near| machine.names().any(|name| name == *near));
+        (!machine.described().to_lowercase().contains(&lowered), nearness.unwrap_or(usize::MAX))
     });
-    let candidates = some_of(ranked.into_iter().map(Member::described), MOST_NAMED);
+    let candidates = some_of(ranked.into_iter().map(Machine::described), MOST_NAMED);
     Err(Error::caller(format!("No host is called \"{shown}\". Prometheus has {candidates}.")))
 }
 
@@ -115,12 +116,12 @@ mod tests {
             ("[fd00::2]:9100", "pi"),
             ("nas.lan:9100", ""),
         ];
-        let members = hosts.map(|(instance, name)| Member {
+        let machines = hosts.map(|(instance, name)| Machine {
             instance: instance.into(),
             nodenames: name.split_whitespace().map(String::from).collect(),
-            ..Member::default()
+            ..Machine::default()
         });
-        find(&members, typed).map_or_else(|error| error.to_string(), |member| member.instance.clone())
+        find(&machines, typed).map_or_else(|error| error.to_string(), |machine| machine.instance.clone())
     }
 
     #[test]

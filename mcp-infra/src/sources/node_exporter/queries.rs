@@ -8,7 +8,7 @@ use crate::model::metrics::series::one_of;
 use crate::model::thresholds::Thresholds;
 
 /// Any one of these makes an instance a host.
-pub(crate) const SIGNS_OF_LIFE: [&str; 7] = [
+pub(crate) const HOST_METRICS: [&str; 7] = [
     "node_uname_info",
     "node_memory_MemAvailable_bytes",
     "node_cpu_seconds_total",

@@ -42,7 +42,7 @@ pub(crate) struct Fetched<T> {
 impl<T> Fetched<T> {
     /// A store that answers in part, as Thanos does when one of its own is down, says so in a warning.
     /// Those about the query itself begin with "PromQL".
-    pub(crate) fn require_whole(&self) -> Result<()> {
+    pub(crate) fn require_complete(&self) -> Result<()> {
         let mut warnings = self.notes.iter().filter_map(|note| note.strip_prefix(WARNS));
         let gap = warnings.find(|warning| !warning.starts_with("PromQL"));
         gap.map_or(Ok(()), |gap| Err(Error::service(SERVICE.name, format!("gave a partial answer: {gap}"))))
@@ -50,7 +50,7 @@ impl<T> Fetched<T> {
 
     /// What the summary of a partial answer opens with.
     pub(crate) fn incomplete(&self) -> &'static str {
-        if self.require_whole().is_ok() { "" } else { "Incomplete: the store answered only in part. " }
+        if self.require_complete().is_ok() { "" } else { "Incomplete: the store answered only in part. " }
     }
 }
 

@@ -69,7 +69,7 @@ impl Targets {
         {
             return Err(error.clone());
         }
-        let listing_gap = listed.as_ref().ok().and_then(|listed| listed.require_whole().err());
+        let listing_gap = listed.as_ref().ok().and_then(|listed| listed.require_complete().err());
         let listed: Vec<_> = listed.iter().flat_map(|listed| listed.data.active_targets.iter().flatten()).collect();
         let mut targets: Vec<_> = (listed.iter())
             .map(|target| {
@@ -93,7 +93,7 @@ impl Targets {
                     Target::new(&series.labels, if series.last() == 0.0 { Health::Down } else { Health::Up }, None)
                 }));
                 let unstored = || Error::service("Prometheus", "lists targets as up, but has no recent sample of any.");
-                listing_gap.or(up.require_whole().err()).or_else(|| (!is_stored).then(unstored))
+                listing_gap.or(up.require_complete().err()).or_else(|| (!is_stored).then(unstored))
             }
         };
         let unlisted = targets.len() - listed.len();

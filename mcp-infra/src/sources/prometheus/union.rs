@@ -48,7 +48,7 @@ impl Parts {
         self.all().filter(move |(part, _)| *part == name).map(|(_, series)| series)
     }
 
-    pub(crate) fn require_whole(&self) -> Result<()> {
-        self.0.iter().try_for_each(|reply| reply.require_whole())
+    pub(crate) fn require_complete(&self) -> Result<()> {
+        self.0.iter().try_for_each(|reply| reply.require_complete())
     }
 }

@@ -28,7 +28,7 @@ const MOST_SITES: usize = 100;
 const MOST_REDIRECTS: usize = 10;
 const PAUSE_BEFORE_RETRY: Duration = Duration::from_millis(500);
 /// The site works, and wants a login, another method or fewer requests.
-const TURNED_AWAY: [u16; 4] = [401, 403, 405, 429];
+const UP_BUT_REFUSING: [u16; 4] = [401, 403, 405, 429];
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -64,14 +64,14 @@ impl Sites {
     }
 
     /// One visit for each of `urls`, all at once.
-    pub(crate) async fn visit_all(&self, patience: Duration) -> Result<Vec<Visit>> {
+    pub(crate) async fn visit_all(&self, time_limit: Duration) -> Result<Vec<Visit>> {
         let trust = self.trust.clone();
         let client = &call::blocking(move || Clients::new(&trust)).await??;
-        let deadline = Instant::now() + patience;
+        let deadline = Instant::now() + time_limit;
         let visits = self.urls.iter().map(|url| async move {
             let silent =
-                |_| Err(naming_proxy(url, Down::because(format!("no answer in {}", duration::describe(patience)))));
-            timeout_at(deadline, visit_twice(client, url, patience / 2)).await.unwrap_or_else(silent)
+                |_| Err(naming_proxy(url, Down::because(format!("no answer in {}", duration::describe(time_limit)))));
+            timeout_at(deadline, visit_twice(client, url, time_limit / 2)).await.unwrap_or_else(silent)
         });
         Ok(join_all(visits).await)
     }
@@ -143,7 +143,7 @@ async fn visit(client: &Clients, listed: &Url) -> Visit {
         let response = client.get(&url).await.map_err(blame)?;
         soonest = soonest.into_iter().chain(expiry(&response)).min_by_key(|expiry| expiry.at);
         let status = response.status();
-        if status.is_success() || TURNED_AWAY.contains(&status.as_u16()) {
+        if status.is_success() || UP_BUT_REFUSING.contains(&status.as_u16()) {
             return Ok(soonest);
         }
         let location = response.headers().get(LOCATION).filter(|_| status.is_redirection());

@@ -34,8 +34,8 @@ pub(crate) struct Excerpt {
 ///
 /// With JSON output journalctl keeps quiet about files that it may not open, and about finding none.
 pub(crate) async fn require_access() -> Result<Vec<String>> {
-    let complaint = run(&["--lines=0".to_owned()], |_| ControlFlow::Continue(())).await?;
-    let skipped = complaint.lines().filter(|line| line.contains("ignoring file"));
+    let stderr = run(&["--lines=0".to_owned()], |_| ControlFlow::Continue(())).await?;
+    let skipped = stderr.lines().filter(|line| line.contains("ignoring file"));
     let paths = skipped.filter_map(|line| line.split(' ').find(|word| word.starts_with('/')));
     Ok(paths.map(|path| path.trim_end_matches([',', ':']).to_owned()).collect())
 }
@@ -155,7 +155,7 @@ pub(super) async fn walk(
 async fn run(arguments: &[String], each_line: impl FnMut(&[u8]) -> ControlFlow<()>) -> Result<String> {
     let ending = program::run(JOURNALCTL, arguments, each_line).await?;
     let ending = ending.ok_or_else(|| Error::operator("This machine has no journal: journalctl is not installed."))?;
-    let says = |words| ending.complaint.contains(words);
+    let says = |words| ending.stderr.contains(words);
     // With only the user's own files readable, journalctl succeeds and gives a hint.
     if says("not seeing messages from") || says("insufficient permissions") {
         Err(Error::operator(

@@ -9,12 +9,12 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::process::Command;
 
 const LONGEST_LINE: u64 = 1 << 20;
-const LONGEST_COMPLAINT: u64 = 16 << 10;
+const LONGEST_STDERR: u64 = 16 << 10;
 
 pub(super) struct Ending {
     pub succeeded: bool,
     /// Its standard error.
-    pub complaint: String,
+    pub stderr: String,
 }
 
 /// None when the program is not installed. A line over the limit arrives in pieces.
@@ -50,14 +50,14 @@ pub(crate) async fn run(
         }
         Ok(child.wait().await?.success())
     };
-    let (succeeded, complaint) = tokio::try_join!(read_output, read_start(errors)).map_err(broken)?;
-    Ok(Some(Ending { succeeded, complaint }))
+    let (succeeded, stderr) = tokio::try_join!(read_output, read_start(errors)).map_err(broken)?;
+    Ok(Some(Ending { succeeded, stderr }))
 }
 
 /// Drains the rest, so that the program never blocks on a full pipe.
 async fn read_start(mut pipe: impl AsyncRead + Unpin) -> io::Result<String> {
     let mut start = Vec::new();
-    (&mut pipe).take(LONGEST_COMPLAINT).read_to_end(&mut start).await?;
+    (&mut pipe).take(LONGEST_STDERR).read_to_end(&mut start).await?;
     tokio::io::copy(&mut pipe, &mut tokio::io::sink()).await?;
     Ok(String::from_utf8_lossy(&start).trim().to_owned())
 }
@@ -65,7 +65,7 @@ async fn read_start(mut pipe: impl AsyncRead + Unpin) -> io::Result<String> {
 impl Ending {
     /// What it complained of all the same, if it succeeded.
     pub(super) fn into_result(self, program: &'static str) -> Result<String> {
-        let reason = self.complaint.lines().last().unwrap_or("it gave no reason.");
-        if self.succeeded { Ok(self.complaint) } else { Err(Error::service(program, format!("failed: {reason}"))) }
+        let reason = self.stderr.lines().last().unwrap_or("it gave no reason.");
+        if self.succeeded { Ok(self.stderr) } else { Err(Error::service(program, format!("failed: {reason}"))) }
     }
 }

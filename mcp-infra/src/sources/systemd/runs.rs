@@ -14,7 +14,7 @@ const MOST_RECORDS: usize = 4000;
 pub(crate) const STILL_LOOPING: SignedDuration = SignedDuration::from_mins(10);
 
 #[derive(Clone, Copy)]
-enum Turn {
+enum RunEvent {
     Started,
     Succeeded,
     Failed,
@@ -24,11 +24,11 @@ enum Turn {
 pub(crate) async fn failing_since(unit: &str, restarts: usize, now: Timestamp) -> Result<Option<Timestamp>> {
     let ever = Window { start: Timestamp::UNIX_EPOCH, end: now };
     let (mut first, mut failures) = (None, 0_i32);
-    let is_whole = follow(unit, ever, Order::NewestFirst, |turn, time| {
-        match turn {
-            Turn::Failed => (first, failures) = (Some(time), failures + 1),
-            Turn::Started if first.is_none_or(|failed| failed.duration_since(time) < STILL_LOOPING) => {}
-            Turn::Started | Turn::Succeeded => return ControlFlow::Break(()),
+    let is_whole = follow(unit, ever, Order::NewestFirst, |event, time| {
+        match event {
+            RunEvent::Failed => (first, failures) = (Some(time), failures + 1),
+            RunEvent::Started if first.is_none_or(|failed| failed.duration_since(time) < STILL_LOOPING) => {}
+            RunEvent::Started | RunEvent::Succeeded => return ControlFlow::Break(()),
         }
         ControlFlow::Continue(())
     })
@@ -56,34 +56,36 @@ pub(crate) async fn failing_since(unit: &str, restarts: usize, now: Timestamp) -
 
 /// When the unit first succeeded within `window`, or began a run that stayed up. Otherwise its last failure in it.
 pub(crate) async fn recovery(unit: &str, window: Window) -> Result<Option<Timestamp>> {
-    let (mut started, mut last_turn): (Option<Timestamp>, _) = (None, None);
-    follow(unit, window, Order::OldestFirst, |turn, time| {
-        last_turn = Some(time);
-        match turn {
-            Turn::Started => started = started.or(Some(time)),
-            Turn::Failed if started.is_none_or(|start| time.duration_since(start) < STILL_LOOPING) => started = None,
-            Turn::Failed | Turn::Succeeded => return ControlFlow::Break(()),
+    let (mut started, mut last_event): (Option<Timestamp>, _) = (None, None);
+    follow(unit, window, Order::OldestFirst, |event, time| {
+        last_event = Some(time);
+        match event {
+            RunEvent::Started => started = started.or(Some(time)),
+            RunEvent::Failed if started.is_none_or(|start| time.duration_since(start) < STILL_LOOPING) => {
+                started = None;
+            }
+            RunEvent::Failed | RunEvent::Succeeded => return ControlFlow::Break(()),
         }
         ControlFlow::Continue(())
     })
     .await?;
-    Ok(started.or(last_turn))
+    Ok(started.or(last_event))
 }
 
-/// False if there were too many turns to visit.
+/// False if there were too many events to visit.
 async fn follow(
     unit: &str,
     window: Window,
     order: Order,
-    mut visit: impl FnMut(Turn, Timestamp) -> ControlFlow<()>,
+    mut visit: impl FnMut(RunEvent, Timestamp) -> ControlFlow<()>,
 ) -> Result<bool> {
     let [failed, started, succeeded] = [UNIT_FAILED, UNIT_STARTED, UNIT_SUCCEEDED].map(|id| format!("MESSAGE_ID={id}"));
     let mut count = 0;
     journal::walk(&["_PID=1", &format!("UNIT={unit}"), &failed, &started, &succeeded], window, order, |record| {
         count += 1;
-        match turn_of(&record) {
+        match event_of(&record) {
             _ if count > MOST_RECORDS => ControlFlow::Break(()),
-            Some(turn) => visit(turn, record.time),
+            Some(event) => visit(event, record.time),
             None => ControlFlow::Continue(()),
         }
     })
@@ -91,11 +93,11 @@ async fn follow(
     Ok(count <= MOST_RECORDS)
 }
 
-fn turn_of(record: &Record) -> Option<Turn> {
+fn event_of(record: &Record) -> Option<RunEvent> {
     match record.message_id.as_deref()? {
-        UNIT_FAILED => Some(Turn::Failed),
-        UNIT_STARTED => Some(Turn::Started),
-        UNIT_SUCCEEDED => Some(Turn::Succeeded),
+        UNIT_FAILED => Some(RunEvent::Failed),
+        UNIT_STARTED => Some(RunEvent::Started),
+        UNIT_SUCCEEDED => Some(RunEvent::Succeeded),
         _ => None,
     }
 }

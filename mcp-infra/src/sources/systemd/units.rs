@@ -54,9 +54,8 @@ async fn systemctl<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Result<O
         output.push_str(&String::from_utf8_lossy(line));
         ControlFlow::Continue(())
     });
-    let is_absent =
-        |complaint: &str| complaint.contains("not been booted with systemd") || complaint.contains("in chroot");
-    match ending.await?.filter(|ending| !is_absent(&ending.complaint)) {
+    let is_absent = |stderr: &str| stderr.contains("not been booted with systemd") || stderr.contains("in chroot");
+    match ending.await?.filter(|ending| !is_absent(&ending.stderr)) {
         Some(ending) => ending.into_result(SYSTEMCTL).map(|_| Some(output)),
         None => Ok(None),
     }

@@ -35,11 +35,11 @@ pub(crate) struct Alerts {
 }
 
 /// What came of asking a source that did not fail.
-pub(super) enum Sight<T> {
+pub(super) enum SourceResult<T> {
     /// With a few words on what was read.
-    Seen(T, String),
+    Read(T, String),
     /// With the reason why it cannot tell.
-    Blind(&'static str),
+    CannotTell(&'static str),
 }
 
 #[derive(Default)]
@@ -59,27 +59,27 @@ pub(super) struct Present {
     pub silences: Vec<SilenceRow>,
     /// The silences of some Alertmanager could not be read.
     pub lacks_silences: bool,
-    pub sights: Vec<(&'static str, Result<Sight<()>>)>,
+    pub results: Vec<(&'static str, Result<SourceResult<()>>)>,
     pub notes: Vec<String>,
     prometheus_rules: Vec<(String, Option<String>)>,
 }
 
 impl Present {
-    pub(super) fn saw(&self, source: &str) -> bool {
-        self.sights.iter().any(|(own, sight)| *own == source && matches!(sight, Ok(Sight::Seen(..))))
+    pub(super) fn has_read(&self, source: &str) -> bool {
+        self.results.iter().any(|(own, result)| *own == source && matches!(result, Ok(SourceResult::Read(..))))
     }
 
     fn failure_of(&self, source: &str) -> Option<&Error> {
-        self.sights.iter().find(|(own, _)| *own == source)?.1.as_ref().err()
+        self.results.iter().find(|(own, _)| *own == source)?.1.as_ref().err()
     }
 
-    fn take<T: Default>(&mut self, source: &'static str, sight: Result<Sight<T>>) -> T {
-        let (found, sight) = match sight {
-            Ok(Sight::Seen(found, what)) => (found, Ok(Sight::Seen((), what))),
-            Ok(Sight::Blind(why)) => (T::default(), Ok(Sight::Blind(why))),
+    fn take<T: Default>(&mut self, source: &'static str, result: Result<SourceResult<T>>) -> T {
+        let (found, result) = match result {
+            Ok(SourceResult::Read(found, what)) => (found, Ok(SourceResult::Read((), what))),
+            Ok(SourceResult::CannotTell(why)) => (T::default(), Ok(SourceResult::CannotTell(why))),
             Err(error) => (T::default(), Err(error)),
         };
-        self.sights.push((source, sight));
+        self.results.push((source, result));
         found
     }
 }
@@ -112,14 +112,15 @@ impl Alerts {
         let mut present = Present::default();
         let alertmanager = present.take(ALERTMANAGER, alertmanager);
         let prometheus = present.take(PROMETHEUS, prometheus);
-        present.sights.extend(prometheus.gap.map(|gap| (SOME_OF_PROMETHEUS, Err(gap))));
+        present.results.extend(prometheus.gap.map(|gap| (SOME_OF_PROMETHEUS, Err(gap))));
         let grafana = present.take(GRAFANA, grafana);
         present.lacks_silences = alertmanager.note.is_some()
             || present.failure_of(ALERTMANAGER).is_some()
-            || present.saw(GRAFANA) && !matches!(in_grafana, Ok(Sight::Seen(Received { note: None, .. }, _)));
+            || present.has_read(GRAFANA)
+                && !matches!(in_grafana, Ok(SourceResult::Read(Received { note: None, .. }, _)));
         // Grafana's own Alertmanager only adds silences to what its rules have said.
         let in_grafana = match in_grafana {
-            Ok(Sight::Seen(received, _)) => received,
+            Ok(SourceResult::Read(received, _)) => received,
             Err(error) if !grafana.alerts.is_empty() => {
                 Received { note: Some(format!("Grafana's alerts may be silenced: {error}")), ..Received::default() }
             }
@@ -134,18 +135,18 @@ impl Alerts {
         present
     }
 
-    async fn evaluated_by_prometheus(&self, now: Timestamp) -> Result<Sight<Evaluated>> {
+    async fn evaluated_by_prometheus(&self, now: Timestamp) -> Result<SourceResult<Evaluated>> {
         if !self.prometheus.is_present().await? {
-            return Ok(Sight::Blind(NOT_CONFIGURED));
+            return Ok(SourceResult::CannotTell(NOT_CONFIGURED));
         }
         let mut evaluated = match self.prometheus.get::<RuleGroups>(&["rules"], &[]).await {
-            Ok(fetched) => Evaluated { gap: fetched.require_whole().err(), ..fetched.data.read(now) },
+            Ok(fetched) => Evaluated { gap: fetched.require_complete().err(), ..fetched.data.read(now) },
             Err(error) if lacks_the_path(&error) => Evaluated::default(),
             Err(error) => return Err(error),
         };
         if !evaluated.rules.is_empty() {
             let what = text::count(evaluated.rules.len(), "rule");
-            return Ok(Sight::Seen(evaluated, what));
+            return Ok(SourceResult::Read(evaluated, what));
         }
         // VictoriaMetrics lists no rule whatever is firing, but vmalert may write `ALERTS` to it.
         let last_day =
@@ -157,35 +158,37 @@ impl Alerts {
         .await;
         let current = current?;
         evaluated.alerts = alert_rules::from_series(current.data.series());
-        evaluated.gap = evaluated.gap.or(current.require_whole().err());
+        evaluated.gap = evaluated.gap.or(current.require_complete().err());
         let is_empty = evaluated.alerts.is_empty() && evaluated.broken.is_empty() && evaluated.gap.is_none();
         if is_empty && recent?.data.series().is_empty() {
-            return Ok(Sight::Blind(
+            return Ok(SourceResult::CannotTell(
                 "it lists no alerting rules and has no ALERTS series, so alerts could not be seen",
             ));
         }
-        Ok(Sight::Seen(evaluated, "the ALERTS series".to_owned()))
+        Ok(SourceResult::Read(evaluated, "the ALERTS series".to_owned()))
     }
 
-    async fn evaluated_by_grafana(&self, now: Timestamp) -> Result<Sight<Evaluated>> {
+    async fn evaluated_by_grafana(&self, now: Timestamp) -> Result<SourceResult<Evaluated>> {
         #[derive(Deserialize)]
         struct Envelope {
             data: RuleGroups,
         }
         if !self.grafana.is_configured() {
-            return Ok(Sight::Blind(NOT_CONFIGURED));
+            return Ok(SourceResult::CannotTell(NOT_CONFIGURED));
         }
         let path = ["api", "prometheus", "grafana", "api", "v1", "rules"];
         let evaluated = match self.grafana.get::<Envelope>(&path, &[]).await {
             Ok(envelope) => envelope.data.read(now),
-            Err(error) if error.status() == Some(404) => return Ok(Sight::Blind("it has no unified alerting")),
+            Err(error) if error.status() == Some(404) => {
+                return Ok(SourceResult::CannotTell("it has no unified alerting"));
+            }
             Err(error) => return Err(error),
         };
         if evaluated.rules.is_empty() && evaluated.broken.is_empty() {
-            return Ok(Sight::Blind("it shows no alert rules"));
+            return Ok(SourceResult::CannotTell("it shows no alert rules"));
         }
         let what = text::count(evaluated.rules.len(), "rule");
-        Ok(Sight::Seen(evaluated, what))
+        Ok(SourceResult::Read(evaluated, what))
     }
 
     /// What is so now, and the episodes that overlap the window. Only the `ALERTS` series has those.
@@ -195,7 +198,7 @@ impl Alerts {
         window: Window,
         now: Timestamp,
         scope: Option<&Scope>,
-    ) -> (Present, Result<Sight<History>>) {
+    ) -> (Present, Result<SourceResult<History>>) {
         let found = ask(
             scope,
             "Prometheus",
@@ -215,12 +218,12 @@ impl Alerts {
             (found, _) => found,
         };
         let history = found.map(|found| match found {
-            None => Sight::Blind("only Prometheus keeps it, and none is configured"),
+            None => SourceResult::CannotTell("only Prometheus keeps it, and none is configured"),
             Some((found, None)) if found.periods.is_empty() => {
-                Sight::Blind("Prometheus has no samples from that period")
+                SourceResult::CannotTell("Prometheus has no samples from that period")
             }
-            Some((found, _)) if found.periods.is_empty() && !present.saw(PROMETHEUS) => {
-                Sight::Blind("Prometheus shows no alerting rules and no ALERTS series")
+            Some((found, _)) if found.periods.is_empty() && !present.has_read(PROMETHEUS) => {
+                SourceResult::CannotTell("Prometheus shows no alerting rules and no ALERTS series")
             }
             Some((Found { periods, gap }, recorded)) => {
                 let missing = recorded.and_then(|recorded| recorded.missing(periods.iter()));
@@ -232,18 +235,18 @@ impl Alerts {
                 });
                 let episodes: Vec<_> = episodes.collect();
                 let counted = episodes.iter().filter(|episode| !episode.alert.is_heartbeat()).count();
-                Sight::Seen(History { episodes, gap, missing }, text::count(counted, "episode"))
+                SourceResult::Read(History { episodes, gap, missing }, text::count(counted, "episode"))
             }
         });
         (present, history)
     }
 }
 
-async fn received_by(alertmanager: &Alertmanager) -> Result<Sight<Received>> {
+async fn received_by(alertmanager: &Alertmanager) -> Result<SourceResult<Received>> {
     if !alertmanager.is_configured() {
-        return Ok(Sight::Blind(NOT_CONFIGURED));
+        return Ok(SourceResult::CannotTell(NOT_CONFIGURED));
     }
     let received = alertmanager.read().await?;
     let what = text::count(received.alerts.len(), "alert");
-    Ok(Sight::Seen(received, what))
+    Ok(SourceResult::Read(received, what))
 }

@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 use mcp_common::Result;
 
 use super::findings::{of_alert, of_broken_rule, of_episode};
-use super::load::{Alerts, GRAFANA, History, NOT_CONFIGURED, Sight};
+use super::load::{Alerts, GRAFANA, History, NOT_CONFIGURED, SourceResult};
 use crate::model::survey::{Scope, Survey, Surveyor};
 use crate::sources::prometheus::periods::Condition;
 
@@ -21,8 +21,8 @@ impl Surveyor for Alerts {
                 if let Some(gap) = gap {
                     survey.failed(HISTORY, &gap);
                 }
-                if present.saw(GRAFANA) {
-                    survey.blind("Grafana's past alerts", "only those that have not ended can be read");
+                if present.has_read(GRAFANA) {
+                    survey.inconclusive("Grafana's past alerts", "only those that have not ended can be read");
                 }
                 (present, episodes)
             } else {
@@ -32,8 +32,8 @@ impl Surveyor for Alerts {
             let wanted = episodes.iter().filter(|episode| episode.period.end.is_some() || !scope.wants_present);
             survey.findings.extend(wanted.filter_map(|episode| of_episode(episode, scope.window)));
             if scope.wants_present {
-                for (source, sight) in present.sights {
-                    cover(&mut survey, source, sight);
+                for (source, result) in present.results {
+                    cover(&mut survey, source, result);
                 }
                 survey.findings.extend(present.alerts.iter().filter_map(of_alert));
                 survey.findings.extend(present.broken.iter().map(of_broken_rule));
@@ -44,14 +44,14 @@ impl Surveyor for Alerts {
     }
 }
 
-fn cover<T>(survey: &mut Survey, source: &'static str, sight: Result<Sight<T>>) -> Option<T> {
-    match sight {
-        Ok(Sight::Seen(found, what)) => {
+fn cover<T>(survey: &mut Survey, source: &'static str, result: Result<SourceResult<T>>) -> Option<T> {
+    match result {
+        Ok(SourceResult::Read(found, what)) => {
             survey.checked(source, what);
             return Some(found);
         }
-        Ok(Sight::Blind(NOT_CONFIGURED)) => survey.absent(source, NOT_CONFIGURED),
-        Ok(Sight::Blind(why)) => survey.blind(source, why),
+        Ok(SourceResult::CannotTell(NOT_CONFIGURED)) => survey.absent(source, NOT_CONFIGURED),
+        Ok(SourceResult::CannotTell(why)) => survey.inconclusive(source, why),
         Err(error) => survey.failed(source, &error),
     }
     None

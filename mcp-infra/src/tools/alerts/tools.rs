@@ -12,10 +12,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{AlertRow, EpisodeRow, Listed, heartbeats_note, summarise_episodes, summarise_present, timeline};
-use super::load::{ALERTMANAGER, Alerts, History, NOT_CONFIGURED, PROMETHEUS, Present, Sight};
+use super::load::{ALERTMANAGER, Alerts, History, NOT_CONFIGURED, PROMETHEUS, Present, SourceResult};
 use crate::model::alerts::alert::{Alert, State, brief, severity_named};
 use crate::model::time::Window;
-use crate::sources::Shared;
+use crate::sources::Sources;
 use crate::sources::alertmanager::client::Alertmanager;
 use crate::sources::prometheus::periods::{Condition, precision_note};
 
@@ -23,9 +23,9 @@ const USUAL_PERIOD: Duration = Duration::from_hours(24);
 const MOST_BROKEN_RULES: usize = 5;
 const MOST_SILENCES: usize = 10;
 
-pub(crate) fn toolset(shared: &Shared) -> Toolset {
-    let alertmanager = shared.alerts.alertmanager.clone();
-    Toolset::new("alerts", shared.alerts.clone(), Alerts::tool_router()).with_check(ALERTMANAGER, alertmanager, check)
+pub(crate) fn toolset(sources: &Sources) -> Toolset {
+    let alertmanager = sources.alerts.alertmanager.clone();
+    Toolset::new("alerts", sources.alerts.clone(), Alerts::tool_router()).with_check(ALERTMANAGER, alertmanager, check)
 }
 
 async fn check(alertmanager: Alertmanager) -> Result<Check> {
@@ -126,8 +126,8 @@ impl Alerts {
         };
         let (present, history) = self.with_history(condition, window, call::now(), None).await;
         let (History { episodes, gap, missing }, unseen) = match history {
-            Ok(Sight::Seen(history, _)) => (history, None),
-            Ok(Sight::Blind(why)) => (History::default(), Some(format!("{why}."))),
+            Ok(SourceResult::Read(history, _)) => (history, None),
+            Ok(SourceResult::CannotTell(why)) => (History::default(), Some(format!("{why}."))),
             Err(error) if present.alerts.is_empty() => return Err(error),
             Err(error) => (History::default(), Some(error.to_string())),
         };
@@ -168,17 +168,17 @@ impl Alerts {
 /// A note on each configured source that told nothing. An error if there is none that could.
 fn unread(present: &Present) -> Result<Vec<String>> {
     let (mut notes, mut failures) = (Vec::new(), Vec::new());
-    for (source, sight) in &present.sights {
-        match sight {
-            Ok(Sight::Seen(..) | Sight::Blind(NOT_CONFIGURED)) => {}
-            Ok(Sight::Blind(why)) => notes.push(format!("{source}: {why}.")),
+    for (source, result) in &present.results {
+        match result {
+            Ok(SourceResult::Read(..) | SourceResult::CannotTell(NOT_CONFIGURED)) => {}
+            Ok(SourceResult::CannotTell(why)) => notes.push(format!("{source}: {why}.")),
             Err(error) => {
                 notes.push(format!("{source} could not be read: {error}"));
                 failures.push(error);
             }
         }
     }
-    match (present.sights.iter().any(|(source, _)| present.saw(source)), failures.first()) {
+    match (present.results.iter().any(|(source, _)| present.has_read(source)), failures.first()) {
         (false, Some(error)) if notes.len() == 1 => Err((*error).clone()),
         (false, Some(_)) => Err(Error::operator(notes.join(" "))),
         (false, None) if notes.is_empty() => Err(Error::operator(
@@ -191,7 +191,8 @@ fn unread(present: &Present) -> Result<Vec<String>> {
 
 fn list_present(present: Present, arguments: &ListAlerts, now: Timestamp) -> Result<Answer<Listed>> {
     let mut notes = unread(&present)?;
-    let seen: Vec<_> = present.sights.iter().map(|(source, _)| *source).filter(|source| present.saw(source)).collect();
+    let seen: Vec<_> =
+        present.results.iter().map(|(source, _)| *source).filter(|source| present.has_read(source)).collect();
     if seen.is_empty() {
         let summary =
             format!("Whether alerts are firing is not known. {} Set `url` in [alertmanager].", notes.join(" "));
@@ -202,7 +203,8 @@ fn list_present(present: Present, arguments: &ListAlerts, now: Timestamp) -> Res
         |alert: &&Alert| arguments.wants_severity_of(alert) && state.is_none_or(|state| state == alert.state);
     let alerts: Vec<_> = present.alerts.iter().filter(is_wanted).collect();
 
-    let failed: Vec<_> = present.sights.iter().filter(|(_, sight)| sight.is_err()).map(|(source, _)| source).collect();
+    let failed: Vec<_> =
+        present.results.iter().filter(|(_, result)| result.is_err()).map(|(source, _)| source).collect();
     let found = match state {
         Some(state) if alerts.is_empty() => format!("No alert is {}.", state.word()),
         _ => summarise_present(&alerts, state.is_none_or(|state| state == State::Firing)),
@@ -230,10 +232,10 @@ fn list_present(present: Present, arguments: &ListAlerts, now: Timestamp) -> Res
         (!present.broken.is_empty())
             .then(|| format!("{} cannot be evaluated.", text::count(present.broken.len(), "rule"))),
     ];
-    if !present.saw(ALERTMANAGER) && present.saw(PROMETHEUS) && !present.alerts.is_empty() {
+    if !present.has_read(ALERTMANAGER) && present.has_read(PROMETHEUS) && !present.alerts.is_empty() {
         notes.push("Without Alertmanager, a silenced or inhibited Prometheus alert shows as firing.".to_owned());
     }
-    if !present.saw(PROMETHEUS) && present.saw(ALERTMANAGER) {
+    if !present.has_read(PROMETHEUS) && present.has_read(ALERTMANAGER) {
         notes.push("Alertmanager does not know of pending alerts or broken rules.".to_owned());
     }
 

@@ -7,9 +7,9 @@ use mcp_common::{Error, Result, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::host_names::Directory;
-use super::join::{alert_name, blame_containers, is_muted, join, place_container_alerts};
-use crate::model::survey::{Coverage, Finding, Host, Reach, Scope, Severity, Survey};
+use super::host_names::HostNames;
+use super::join::{alert_name, is_muted, join, name_top_containers, place_container_alerts};
+use crate::model::survey::{Coverage, Finding, Host, Scope, Severity, SourceStatus, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -21,7 +21,7 @@ pub(super) enum Verdict {
 }
 
 #[derive(Debug)]
-pub(super) struct Picture {
+pub(super) struct Diagnosis {
     /// The one host that was asked about.
     pub host: Option<String>,
     pub is_past: bool,
@@ -30,13 +30,13 @@ pub(super) struct Picture {
     pub notes: Vec<String>,
 }
 
-impl Picture {
+impl Diagnosis {
     /// `local_name` is the name of this machine, which "localhost" stands for.
     pub(super) fn new(mut surveys: Vec<Survey>, scope: &Scope, host: Option<&str>, local_name: &str) -> Result<Self> {
         let known = name_hosts_alike(&mut surveys);
         let has_failure =
-            surveys.iter().flat_map(|survey| &survey.coverage).any(|source| source.reach == Reach::Failed);
-        let mut picture = Self {
+            surveys.iter().flat_map(|survey| &survey.coverage).any(|source| source.status == SourceStatus::Failed);
+        let mut diagnosis = Self {
             host: None,
             is_past: !scope.wants_present,
             findings: Vec::new(),
@@ -44,37 +44,39 @@ impl Picture {
             notes: Vec::new(),
         };
         if let Some(typed) = host {
-            picture.host = Some(match known.find(typed.trim(), local_name) {
+            diagnosis.host = Some(match known.find(typed.trim(), local_name) {
                 Ok(name) => name,
                 // The source that failed may be the one that knows it.
-                Err(_) if has_failure => return Ok(picture.blind_to(typed, surveys)),
+                Err(_) if has_failure => return Ok(diagnosis.with_unknown_host(typed, surveys)),
                 Err(error) => return Err(error),
             });
         }
 
         let mut consumers = Vec::new();
         for survey in surveys {
-            if picture.host.is_none() || survey.only_host.is_none() || survey.only_host == picture.host {
-                picture.findings.extend(survey.findings);
-                picture.coverage.extend(survey.coverage);
-                picture.notes.extend(survey.notes);
+            if diagnosis.host.is_none() || survey.only_host.is_none() || survey.only_host == diagnosis.host {
+                diagnosis.findings.extend(survey.findings);
+                diagnosis.coverage.extend(survey.coverage);
+                diagnosis.notes.extend(survey.notes);
                 consumers.extend(survey.consumers);
             }
         }
-        place_container_alerts(&mut picture.findings, &known.machines);
-        picture.findings = join(picture.findings);
-        picture.keep_own_host();
-        picture.set_muted_aside();
-        if !picture.is_past {
-            picture.findings.iter_mut().for_each(|finding| blame_containers(finding, &consumers));
+        place_container_alerts(&mut diagnosis.findings, &known.machines);
+        diagnosis.findings = join(diagnosis.findings);
+        diagnosis.keep_own_host();
+        diagnosis.set_muted_aside();
+        if !diagnosis.is_past {
+            diagnosis.findings.iter_mut().for_each(|finding| name_top_containers(finding, &consumers));
         }
-        picture.rank();
-        Ok(picture)
+        diagnosis.rank();
+        Ok(diagnosis)
     }
 
-    fn blind_to(self, host: &str, surveys: Vec<Survey>) -> Self {
-        let coverage =
-            surveys.into_iter().flat_map(|survey| survey.coverage).filter(|source| source.reach == Reach::Failed);
+    fn with_unknown_host(self, host: &str, surveys: Vec<Survey>) -> Self {
+        let coverage = surveys
+            .into_iter()
+            .flat_map(|survey| survey.coverage)
+            .filter(|source| source.status == SourceStatus::Failed);
         let host = text::truncate(host, 80).into_owned();
         let notes = vec![format!("No source that answered knows a host \"{host}\".")];
         Self { host: Some(host), coverage: coverage.collect(), notes, ..self }
@@ -124,14 +126,14 @@ impl Picture {
         finding.severity > Severity::Info && (self.is_past || finding.ended.is_none())
     }
 
-    pub(super) fn sources(&self, reach: Reach) -> impl Iterator<Item = &Coverage> {
-        self.coverage.iter().filter(move |source| source.reach == reach)
+    pub(super) fn sources(&self, status: SourceStatus) -> impl Iterator<Item = &Coverage> {
+        self.coverage.iter().filter(move |source| source.status == status)
     }
 
     /// A service that is down fails several sources in the same words, which are given once.
     pub(super) fn failures(&self) -> Vec<String> {
         let mut causes: Vec<(&str, Vec<&str>)> = Vec::new();
-        for Coverage { source, detail, .. } in self.sources(Reach::Failed) {
+        for Coverage { source, detail, .. } in self.sources(SourceStatus::Failed) {
             match causes.iter_mut().find(|(cause, _)| cause == detail) {
                 Some((_, sources)) => sources.push(source),
                 None => causes.push((detail, vec![source])),
@@ -141,13 +143,14 @@ impl Picture {
     }
 
     /// The verdict and which findings there are, on every page, without their figures, times or order.
-    pub(super) fn essence(&self) -> (Verdict, BTreeSet<String>) {
+    pub(super) fn fingerprint(&self) -> (Verdict, BTreeSet<String>) {
         let identity = |one: &Finding| format!("{:?}", (&one.topic, &one.host, one.severity, one.ended.is_some()));
         (self.verdict(), self.findings.iter().map(identity).collect())
     }
 
     pub(super) fn verdict(&self) -> Verdict {
-        let saw_all = self.sources(Reach::Checked).next().is_some() && self.sources(Reach::Failed).next().is_none();
+        let saw_all =
+            self.sources(SourceStatus::Checked).next().is_some() && self.sources(SourceStatus::Failed).next().is_none();
         match self.findings.iter().filter(|finding| self.counts(finding)).map(|finding| finding.severity).max() {
             Some(Severity::Critical) => Verdict::Critical,
             Some(_) => Verdict::Warning,
@@ -158,7 +161,7 @@ impl Picture {
 }
 
 struct KnownHosts {
-    directory: Directory,
+    host_names: HostNames,
     /// Those that a source reads, as against those that only a label names.
     machines: BTreeSet<String>,
     names: BTreeSet<String>,
@@ -168,24 +171,24 @@ struct KnownHosts {
 fn name_hosts_alike(surveys: &mut [Survey]) -> KnownHosts {
     let lone = surveys.iter().filter_map(|survey| Some(Host { name: survey.only_host.clone()?, aliases: Vec::new() }));
     let hosts: Vec<Host> = surveys.iter().flat_map(|survey| survey.hosts.iter().cloned()).chain(lone).collect();
-    let directory = Directory::new(&hosts);
-    let machines: BTreeSet<String> = hosts.iter().map(|host| directory.name_of(&host.name)).collect();
+    let host_names = HostNames::new(&hosts);
+    let machines: BTreeSet<String> = hosts.iter().map(|host| host_names.name_of(&host.name)).collect();
     let mut names = machines.clone();
     for survey in surveys {
         let of_findings = survey.findings.iter_mut().filter_map(|finding| finding.host.as_mut());
         let of_consumers = survey.consumers.iter_mut().map(|consumer| &mut consumer.host);
         for host in of_findings.chain(of_consumers).chain(&mut survey.only_host) {
-            *host = directory.name_of(host);
+            *host = host_names.name_of(host);
             names.insert(host.clone());
         }
     }
-    KnownHosts { directory, machines, names }
+    KnownHosts { host_names, machines, names }
 }
 
 impl KnownHosts {
     fn find(&self, typed: &str, local_name: &str) -> Result<String> {
         let known = |spelling: &str| {
-            let name = self.directory.name_of(spelling);
+            let name = self.host_names.name_of(spelling);
             self.names.iter().find(|known| known.eq_ignore_ascii_case(&name)).cloned()
         };
         let local =

@@ -9,24 +9,24 @@ use crate::model::survey::Host;
 type Index = HashMap<String, Option<String>>;
 
 #[derive(Default)]
-pub(super) struct Directory {
+pub(super) struct HostNames {
     exact: Index,
     without_port: Index,
     without_domain: Index,
 }
 
-impl Directory {
+impl HostNames {
     pub(super) fn new<'a>(hosts: impl IntoIterator<Item = &'a Host>) -> Self {
-        let mut directory = Self::default();
+        let mut host_names = Self::default();
         for host in hosts {
             for spelling in host.aliases.iter().chain([&host.name]) {
                 let address = without_port(spelling);
-                insert(&mut directory.exact, spelling, &host.name);
-                insert(&mut directory.without_port, address, &host.name);
-                insert(&mut directory.without_domain, without_domain(address), &host.name);
+                insert(&mut host_names.exact, spelling, &host.name);
+                insert(&mut host_names.without_port, address, &host.name);
+                insert(&mut host_names.without_domain, without_domain(address), &host.name);
             }
         }
-        directory
+        host_names
     }
 
     /// A name that fits no host, or several, stands for itself.
@@ -68,13 +68,13 @@ mod tests {
         let host = |name: &str, alias: &str| Host { name: name.into(), aliases: vec![alias.into()] };
         let hosts =
             [host("web-1.lan", "10.0.0.5:9100"), host("db.eu", "10.0.0.6:9100"), host("db.us", "10.0.0.6:9101")];
-        let directory = Directory::new(&hosts);
+        let host_names = HostNames::new(&hosts);
         for spelling in ["WEB-1", "web-1.lan:8080", "10.0.0.5", "10.0.0.5:8080", "https://web-1.lan/health"] {
-            assert_eq!(directory.name_of(spelling), "web-1.lan", "{spelling}");
+            assert_eq!(host_names.name_of(spelling), "web-1.lan", "{spelling}");
         }
         let others = ["10.0.0.6:9101", "10.0.0.6:80", "db", "web-1.other", "10", "fe80::1"];
         assert_eq!(
-            others.map(|spelling| directory.name_of(spelling)),
+            others.map(|spelling| host_names.name_of(spelling)),
             ["db.us", "10.0.0.6", "db", "web-1.other", "10", "fe80::1"]
         );
     }

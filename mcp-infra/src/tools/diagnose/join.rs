@@ -73,21 +73,21 @@ fn overlap(a: &Finding, b: &Finding) -> bool {
 fn join_one_cause(mut findings: Vec<Finding>) -> Vec<Finding> {
     // What was measured leads, as it has the figures.
     findings.sort_by_key(|finding| (alert_name(finding).is_some(), std::cmp::Reverse(finding.severity)));
-    let (muted, heard): (Vec<_>, Vec<_>) = findings.into_iter().partition(is_muted);
-    let is_excused = !muted.is_empty()
-        && heard
+    let (muted, unmuted): (Vec<_>, Vec<_>) = findings.into_iter().partition(is_muted);
+    let is_down_on_purpose = !muted.is_empty()
+        && unmuted
             .iter()
             .all(|finding| matches!(finding.topic, Topic::TargetDown { .. }) && alert_name(finding).is_none());
-    if is_excused {
+    if is_down_on_purpose {
         // Silencing the alert is how an operator says that a target is down on purpose.
-        return muted.into_iter().chain(heard.into_iter().filter(|finding| finding.ended.is_some())).collect();
+        return muted.into_iter().chain(unmuted.into_iter().filter(|finding| finding.ended.is_some())).collect();
     }
     let mut episodes: Vec<Finding> = Vec::new();
-    for finding in heard {
+    for finding in unmuted {
         let is_same =
             |lead: &&mut Finding| overlap(lead, &finding) && lead.severity.min(finding.severity) > Severity::Info;
         match episodes.iter_mut().find(is_same) {
-            Some(lead) => absorb(lead, &finding),
+            Some(lead) => merge_into(lead, &finding),
             None => episodes.push(finding),
         }
     }
@@ -115,7 +115,7 @@ pub(super) fn alert_name(finding: &Finding) -> Option<&str> {
     }
 }
 
-fn absorb(lead: &mut Finding, other: &Finding) {
+fn merge_into(lead: &mut Finding, other: &Finding) {
     lead.severity = lead.severity.max(other.severity);
     lead.host = lead.host.take().or_else(|| other.host.clone().filter(|_| alert_name(other).is_none()));
     lead.since = lead.since.into_iter().chain(other.since).min();
@@ -124,7 +124,7 @@ fn absorb(lead: &mut Finding, other: &Finding) {
         Some(name) if alert_name(lead) == Some(name) => return,
         Some(name) => format!("alert {name} {}", if other.ended.is_some() { "fired" } else { "is firing" }),
         // This machine is often read twice: directly, and through its node_exporter.
-        None if is_mostly_said(&other.evidence, &lead.evidence) => return,
+        None if repeats(&other.evidence, &lead.evidence) => return,
         None => other.evidence.clone(),
     };
     if !lead.evidence.contains(&addition) {
@@ -133,14 +133,14 @@ fn absorb(lead: &mut Finding, other: &Finding) {
 }
 
 /// Whether `said` has all the words of `new`, figures and their units aside.
-fn is_mostly_said(new: &str, said: &str) -> bool {
+fn repeats(new: &str, said: &str) -> bool {
     let said = text::words(said);
     let is_figure = |word: &String| word.starts_with(|c: char| c.is_ascii_digit()) || word.ends_with("ib");
     text::words(new).iter().all(|word| is_figure(word) || said.contains(word))
 }
 
 /// Adds to a host's present shortage of CPU or memory the containers that take the most of it.
-pub(super) fn blame_containers(finding: &mut Finding, consumers: &[Consumer]) {
+pub(super) fn name_top_containers(finding: &mut Finding, consumers: &[Consumer]) {
     let (usage, least): (fn(&Consumer) -> f64, f64) = match finding.topic {
         Topic::Cpu => (|consumer| consumer.cpu_percent, NOTABLE_CPU_PERCENT),
         Topic::Memory => (|consumer| consumer.memory_bytes as f64, NOTABLE_MEMORY_BYTES),

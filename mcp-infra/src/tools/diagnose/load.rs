@@ -26,9 +26,9 @@ fn shows_shortage(survey: &Survey) -> bool {
 
 /// A surveyor limits each of its requests. This catches a chain of slow ones before the call's own deadline does.
 async fn in_time(surveyor: &dyn Surveyor, scope: &Scope) -> Survey {
-    let patience = Duration::from_secs_f64(2.0 * scope.thresholds.source_timeout_seconds + 1.0)
+    let time_limit = Duration::from_secs_f64(2.0 * scope.thresholds.source_timeout_seconds + 1.0)
         .min(call::time_left().mul_f64(0.9));
-    tokio::time::timeout(patience, surveyor.survey(scope)).await.unwrap_or_else(|_| {
+    tokio::time::timeout(time_limit, surveyor.survey(scope)).await.unwrap_or_else(|_| {
         let mut survey = Survey::default();
         survey.failed("a slow source", &Error::operator("No answer in time. `mcp-infra doctor` says which it is."));
         survey

@@ -1,21 +1,21 @@
 //! Every source that `diagnose` asks.
 
 use crate::model::survey::Surveyor;
-use crate::sources::Shared;
+use crate::sources::Sources;
 use crate::sources::exporters::client::Exporters;
-use crate::sources::node_exporter::client::Fleet;
+use crate::sources::node_exporter::client::NodeExporters;
 use crate::sources::prometheus::targets::Targets;
 
 /// Each with the toolset whose switch also turns it off.
-pub(super) fn surveyors(shared: &Shared) -> Vec<(&'static str, Box<dyn Surveyor>)> {
+pub(super) fn surveyors(sources: &Sources) -> Vec<(&'static str, Box<dyn Surveyor>)> {
     vec![
-        ("host", Box::new(shared.machine.clone())),
-        ("prometheus", Box::new(Fleet::new(&shared.prometheus))),
-        ("prometheus", Box::new(Exporters::new(&shared.prometheus))),
-        ("docker", Box::new(shared.docker.clone())),
-        ("endpoints", Box::new(shared.sites.clone())),
-        ("alerts", Box::new(shared.alerts.clone())),
-        ("prometheus", Box::new(Targets::new(&shared.prometheus))),
-        ("logs", Box::new(shared.systemd.clone())),
+        ("host", Box::new(sources.machine.clone())),
+        ("prometheus", Box::new(NodeExporters::new(&sources.prometheus))),
+        ("prometheus", Box::new(Exporters::new(&sources.prometheus))),
+        ("docker", Box::new(sources.docker.clone())),
+        ("endpoints", Box::new(sources.sites.clone())),
+        ("alerts", Box::new(sources.alerts.clone())),
+        ("prometheus", Box::new(Targets::new(&sources.prometheus))),
+        ("logs", Box::new(sources.systemd.clone())),
     ]
 }

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use mcp_common::text::{self, capitalised, some_of};
 
-use super::diagnosis::{Picture, Verdict};
-use crate::model::survey::{Finding, Reach, Scope, Severity};
+use super::diagnosis::{Diagnosis, Verdict};
+use crate::model::survey::{Finding, Scope, Severity, SourceStatus};
 
 /// The worst problems come with their causes.
 const EXPLAINED: usize = 3;
@@ -14,15 +14,15 @@ const ALSO_NAMED: usize = 5;
 /// The name, among the sources that failed, of settings that have no effect.
 pub(super) const SETTINGS: &str = "some settings";
 
-pub(super) fn summary(picture: &Picture, scope: &Scope) -> String {
-    let place = picture.host.as_ref().map(|host| format!(" on {host}")).unwrap_or_default();
+pub(super) fn summary(diagnosis: &Diagnosis, scope: &Scope) -> String {
+    let place = diagnosis.host.as_ref().map(|host| format!(" on {host}")).unwrap_or_default();
     let when =
-        if picture.is_past { format!(" from {} to {}", scope.window.start, scope.window.end) } else { String::new() };
-    let mut problems: Vec<&Finding> = picture.findings.iter().filter(|finding| picture.counts(finding)).collect();
+        if diagnosis.is_past { format!(" from {} to {}", scope.window.start, scope.window.end) } else { String::new() };
+    let mut problems: Vec<&Finding> = diagnosis.findings.iter().filter(|finding| diagnosis.counts(finding)).collect();
     problems.sort_by_key(|finding| Reverse(finding.severity));
-    let [checked, failed] = [Reach::Checked, Reach::Failed].map(|reach| source_names(picture, reach));
+    let [checked, failed] = [SourceStatus::Checked, SourceStatus::Failed].map(|status| source_names(diagnosis, status));
 
-    let mut sentences = vec![match picture.verdict() {
+    let mut sentences = vec![match diagnosis.verdict() {
         Verdict::Ok => format!("OK: no problem found{place}{when}. Checked: {checked}."),
         Verdict::Unknown if failed.is_empty() => {
             format!("Unknown: there was no source to ask{place}{when}; see `not_checked`.")
@@ -39,10 +39,10 @@ pub(super) fn summary(picture: &Picture, scope: &Scope) -> String {
         let (explained, rest) = problems.split_at(problems.len().min(EXPLAINED));
         sentences.extend(explained.iter().map(|finding| {
             let evidence = text::truncate(finding.evidence.trim_end_matches('.'), 240);
-            format!("{}: {evidence}.", capitalised(&name(finding, picture)))
+            format!("{}: {evidence}.", capitalised(&name(finding, diagnosis)))
         }));
         if !rest.is_empty() {
-            let names = rest.iter().map(|finding| name(finding, picture));
+            let names = rest.iter().map(|finding| name(finding, diagnosis));
             sentences.push(format!("Also: {}.", some_of(names, ALSO_NAMED)));
         }
         if !failed.is_empty() {
@@ -51,27 +51,27 @@ pub(super) fn summary(picture: &Picture, scope: &Scope) -> String {
     } else if !failed.is_empty() && !checked.is_empty() {
         sentences.push(format!("No problem found in the rest: {checked}."));
     }
-    if let Some(ignored) = picture.sources(Reach::Failed).find(|failed| failed.source == SETTINGS) {
+    if let Some(ignored) = diagnosis.sources(SourceStatus::Failed).find(|failed| failed.source == SETTINGS) {
         sentences.push(ignored.detail.clone());
     }
-    if let (Verdict::Ok, Some(jobs)) = (picture.verdict(), picture.sources(Reach::OnlyUp).next()) {
+    if let (Verdict::Ok, Some(jobs)) = (diagnosis.verdict(), diagnosis.sources(SourceStatus::OnlyUp).next()) {
         sentences.push(format!("For {}, only being up was checked.", text::truncate(&jobs.detail, 160)));
     }
-    let blind = source_names(picture, Reach::Blind);
-    if problems.is_empty() && !blind.is_empty() && !(checked.is_empty() && failed.is_empty()) {
-        sentences.push(format!("This says nothing of {blind}; see `not_checked`."));
+    let inconclusive = source_names(diagnosis, SourceStatus::Inconclusive);
+    if problems.is_empty() && !inconclusive.is_empty() && !(checked.is_empty() && failed.is_empty()) {
+        sentences.push(format!("This says nothing of {inconclusive}; see `not_checked`."));
     }
-    let others = picture.findings.len() - problems.len();
+    let others = diagnosis.findings.len() - problems.len();
     if others > 0 {
-        let kind = if picture.is_past { "other event" } else { "past or minor event" };
+        let kind = if diagnosis.is_past { "other event" } else { "past or minor event" };
         sentences.push(format!("`findings` also lists {}.", text::count(others, kind)));
     }
     sentences.join(" ")
 }
 
-fn source_names(picture: &Picture, reach: Reach) -> String {
+fn source_names(diagnosis: &Diagnosis, status: SourceStatus) -> String {
     let mut names: Vec<&str> = Vec::new();
-    for source in picture.sources(reach) {
+    for source in diagnosis.sources(status) {
         if !names.contains(&source.source) {
             names.push(source.source);
         }
@@ -79,9 +79,9 @@ fn source_names(picture: &Picture, reach: Reach) -> String {
     text::list(names)
 }
 
-fn name(finding: &Finding, picture: &Picture) -> String {
+fn name(finding: &Finding, diagnosis: &Diagnosis) -> String {
     match &finding.host {
-        Some(host) if picture.host.is_none() && !finding.subject.contains(host) => {
+        Some(host) if diagnosis.host.is_none() && !finding.subject.contains(host) => {
             format!("{} on {host}", finding.subject)
         }
         _ => finding.subject.clone(),

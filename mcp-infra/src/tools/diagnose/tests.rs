@@ -1,7 +1,7 @@
 use jiff::{Timestamp, ToSpan};
 use mcp_common::{Error, Result};
 
-use super::diagnosis::{Picture, Verdict};
+use super::diagnosis::{Diagnosis, Verdict};
 use super::period::scope;
 use super::summary::summary;
 use crate::model::survey::{Consumer, Finding, Host, Origin, Scope, Severity, Survey, Topic};
@@ -60,17 +60,17 @@ fn broken_docker() -> Survey {
     survey
 }
 
-fn now(surveys: Vec<Survey>, host: Option<&str>) -> Picture {
-    Picture::new(surveys, &period(None, None).unwrap(), host, "laptop").unwrap()
+fn now(surveys: Vec<Survey>, host: Option<&str>) -> Diagnosis {
+    Diagnosis::new(surveys, &period(None, None).unwrap(), host, "laptop").unwrap()
 }
 
 #[test]
 fn an_alert_joins_what_it_is_about() {
-    let picture =
+    let diagnosis =
         now(vec![fleet(vec![alert_about(target_down(), Origin::Alert("InstanceDown".into())), target_down()])], None);
-    assert_eq!(picture.findings[0].since, Some(minutes_ago(10)));
+    assert_eq!(diagnosis.findings[0].since, Some(minutes_ago(10)));
     assert_eq!(
-        summary(&picture, &period(None, None).unwrap()),
+        summary(&diagnosis, &period(None, None).unwrap()),
         "Critical: 1 problem. Target api on web-1: connection refused; alert InstanceDown is firing."
     );
 }
@@ -90,10 +90,10 @@ fn one_disk_read_twice_is_one_finding_and_another_hosts_is_not() {
 #[test]
 fn a_silence_excuses_a_down_target_but_not_a_full_disk() {
     for (finding, verdict) in [(target_down(), Verdict::Ok), (full_disk("web-1", "95% full"), Verdict::Warning)] {
-        let picture =
+        let diagnosis =
             now(vec![fleet(vec![alert_about(finding.clone(), Origin::MutedAlert("Known".into())), finding])], None);
-        assert_eq!(picture.verdict(), verdict);
-        assert!(picture.notes[0].contains("not counted: Known"));
+        assert_eq!(diagnosis.verdict(), verdict);
+        assert!(diagnosis.notes[0].contains("not counted: Known"));
     }
 }
 
@@ -102,9 +102,9 @@ fn a_killed_container_explains_the_kills_of_its_own_host_only() {
     let container = measured(Topic::Container("api".into()), "web-1", "container api", "killed for memory");
     let kills = ["web-1", "db-1"].map(|host| measured(Topic::OomKill, host, "kills", "3 kills"));
     let findings = [Finding { origin: Origin::ContainerOomKill, ..container }].into_iter().chain(kills).collect();
-    let picture = now(vec![fleet(findings)], None);
+    let diagnosis = now(vec![fleet(findings)], None);
     let left: Vec<_> =
-        picture.findings.iter().map(|finding| (finding.subject.as_str(), finding.host.as_deref().unwrap())).collect();
+        diagnosis.findings.iter().map(|finding| (finding.subject.as_str(), finding.host.as_deref().unwrap())).collect();
     assert_eq!(left, [("container api", "web-1"), ("kills", "db-1")]);
 }
 
@@ -136,17 +136,17 @@ fn an_all_clear_needs_every_source_that_matters() {
     ] {
         assert_eq!(now(vec![fleet(vec![]), broken_docker()], host).verdict(), verdict, "{host:?}");
     }
-    let picture = now(vec![fleet(vec![target_down()]), broken_docker()], None);
-    assert!(summary(&picture, &period(None, None).unwrap()).ends_with("There may be more: could not read Docker."));
+    let diagnosis = now(vec![fleet(vec![target_down()]), broken_docker()], None);
+    assert!(summary(&diagnosis, &period(None, None).unwrap()).ends_with("There may be more: could not read Docker."));
 }
 
 #[test]
 fn a_host_gets_its_own_findings_and_an_unknown_one_gets_candidates() {
     let surveys = || vec![fleet(vec![target_down(), full_disk("db-1", "95% full")])];
-    let picture = now(surveys(), Some("10.0.0.6"));
-    assert_eq!((picture.findings.len(), picture.findings[0].subject.as_str()), (1, "disk /"));
-    assert!(picture.notes[0].starts_with("Left out: 1 problem not tied to db-1"));
-    let error = Picture::new(surveys(), &period(None, None).unwrap(), Some("web"), "laptop").unwrap_err();
+    let diagnosis = now(surveys(), Some("10.0.0.6"));
+    assert_eq!((diagnosis.findings.len(), diagnosis.findings[0].subject.as_str()), (1, "disk /"));
+    assert!(diagnosis.notes[0].starts_with("Left out: 1 problem not tied to db-1"));
+    let error = Diagnosis::new(surveys(), &period(None, None).unwrap(), Some("web"), "laptop").unwrap_err();
     assert!(error.to_string().contains("try: web-1."), "{error}");
 }
 
@@ -155,11 +155,11 @@ fn what_is_over_counts_only_when_the_past_is_asked_about() {
     let episode =
         |since, ended| Finding { since: Some(minutes_ago(since)), ended: Some(minutes_ago(ended)), ..target_down() };
     let surveys = || vec![fleet(vec![episode(50, 48), episode(70, 65)])];
-    let present = Picture::new(surveys(), &period(Some("2h"), None).unwrap(), None, "laptop").unwrap();
+    let present = Diagnosis::new(surveys(), &period(Some("2h"), None).unwrap(), None, "laptop").unwrap();
     assert_eq!((present.verdict(), present.findings.len()), (Verdict::Ok, 2));
 
     let scope = period(None, Some("2026-01-31T03:12:00Z")).unwrap();
-    let past = Picture::new(surveys(), &scope, None, "laptop").unwrap();
+    let past = Diagnosis::new(surveys(), &scope, None, "laptop").unwrap();
     assert_eq!(past.findings[0].since, Some(minutes_ago(70)));
     assert!(
         summary(&past, &scope).starts_with("Warning: 2 problems from 2026-01-31T02:12:00Z to 2026-01-31T03:17:00Z.")

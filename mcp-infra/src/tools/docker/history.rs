@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::status::Sighting;
+use super::status::ContainerStatus;
 use super::trouble::{Kind, SETTLED, Trouble};
 use crate::model::survey::Severity;
 use crate::model::time::Window;
@@ -15,12 +15,12 @@ type Episode = (Trouble, Timestamp);
 /// Its trouble, or else its stops and starts. A removed container has only `events`.
 pub(super) fn episode(
     events: &[Event],
-    seen: Option<&Sighting>,
+    seen: Option<&ContainerStatus>,
     window: Window,
     loop_restarts: u32,
 ) -> Option<Episode> {
     let mut exits = events::exits(events);
-    if let Some(last) = seen.and_then(Sighting::last_exit) {
+    if let Some(last) = seen.and_then(ContainerStatus::last_exit) {
         exits.pop_if(|exit| exit.at.duration_since(last.at).abs() <= SAME_MOMENT);
         exits.push(last);
     }
@@ -34,7 +34,7 @@ pub(super) fn episode(
 
 struct History<'a> {
     events: &'a [Event],
-    seen: Option<&'a Sighting>,
+    seen: Option<&'a ContainerStatus>,
     /// Oldest first, also those outside the window.
     exits: Vec<Exit>,
     window: Window,
@@ -61,7 +61,7 @@ impl History<'_> {
 
     /// A service is down until its next start. A job's failure is over at once.
     fn outage_end(&self, crash: Exit) -> Timestamp {
-        let is_service = self.seen.is_some_and(Sighting::is_meant_to_run);
+        let is_service = self.seen.is_some_and(ContainerStatus::is_meant_to_run);
         // A run can be over before the engine has told of its start, which still comes before its `die`.
         let deaths = self.events.iter().filter(|event| event.action == "die").map(Event::time);
         let told = deaths.filter(|at| *at >= crash.at).min().filter(|at| at.duration_since(crash.at) <= SAME_MOMENT);

@@ -11,14 +11,14 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 
 use super::project;
-use super::status::{Sighting, is_meant_to_run};
+use super::status::{ContainerStatus, is_meant_to_run};
 use crate::model::survey::Consumer;
 use crate::model::time::Window;
 use crate::sources::docker::client::{Engine, NAME};
 use crate::sources::docker::container::{Container, State};
 use crate::sources::docker::details::Details;
 use crate::sources::docker::events::Event;
-use crate::sources::docker::last_output::LastWords;
+use crate::sources::docker::last_output::LastOutput;
 use crate::sources::docker::usage::Usage;
 
 /// In one sentence.
@@ -31,7 +31,7 @@ pub(super) struct Plan {
     /// Of a job that crashed before this, the log is not read.
     pub crashes_from: Timestamp,
     pub measure: Measure,
-    pub patience: Duration,
+    pub time_limit: Duration,
 }
 
 /// Whose CPU and memory are read, which takes the engine up to two seconds.
@@ -44,7 +44,7 @@ pub(super) enum Measure {
 }
 
 pub(super) struct Observation {
-    pub sightings: Vec<Sighting>,
+    pub statuses: Vec<ContainerStatus>,
     pub events: Result<Vec<Event>>,
     /// Containers of which nothing is known but their names.
     pub unread: Vec<(String, Error)>,
@@ -65,8 +65,9 @@ impl Observation {
     }
 
     pub(super) fn throttling_note(&self) -> Option<String> {
-        let is_limited = |seen: &&Sighting| seen.usage.cpu_percent.is_some() && seen.details.cpu_limit().is_some();
-        let limited: Vec<&str> = self.sightings.iter().filter(is_limited).map(|seen| seen.container.name()).collect();
+        let is_limited =
+            |seen: &&ContainerStatus| seen.usage.cpu_percent.is_some() && seen.details.cpu_limit().is_some();
+        let limited: Vec<&str> = self.statuses.iter().filter(is_limited).map(|seen| seen.container.name()).collect();
         (self.is_podman && !limited.is_empty()).then(|| {
             let names = some_of(limited, MOST_NAMED);
             format!("Podman does not report throttling. For {names}, CPU use was compared with the limit instead.")
@@ -88,14 +89,14 @@ pub(crate) async fn observe(
     is_wanted: impl Fn(&Container) -> bool,
     plan: &Plan,
 ) -> Observation {
-    let deadline = Instant::now() + plan.patience;
-    let (turns, slow_turns) = (Semaphore::new(engine.most_at_once()), Semaphore::new(engine.most_at_once()));
-    let observer = Observer { engine, plan, deadline, turns, slow_turns };
+    let deadline = Instant::now() + plan.time_limit;
+    let (permits, stats_permits) = (Semaphore::new(engine.most_at_once()), Semaphore::new(engine.most_at_once()));
+    let observer = Observer { engine, plan, deadline, permits, stats_permits };
     // How the rest of a stopped project ended bears on each of its services.
     let stopped_projects = project::wholly_stopped(&containers, &is_wanted);
     let is_needed = |container: &Container| is_wanted(container) || project::is_among(container, &stopped_projects);
     let containers: Vec<Container> = containers.into_iter().filter(is_needed).collect();
-    let each = join_all(containers.iter().map(|container| observer.look_at(container)));
+    let each = join_all(containers.iter().map(|container| observer.inspect(container)));
     let events = by(deadline, engine.events(Window { start: plan.events_from, end: plan.now }));
     let (events, replies) = join(events, each).await;
 
@@ -106,7 +107,7 @@ pub(crate) async fn observe(
         }
     }
     let mut seen = Observation {
-        sightings: Vec::new(),
+        statuses: Vec::new(),
         events,
         unread: Vec::new(),
         unmeasured: Vec::new(),
@@ -115,19 +116,19 @@ pub(crate) async fn observe(
     let events_from = seen.remembers_from();
     for (container, reply) in containers.into_iter().zip(replies) {
         match reply {
-            Ok(Some(Look { details, last_words, usage })) => {
+            Ok(Some(Inspected { details, last_output, usage })) => {
                 let usage = usage.unwrap_or_else(|error| {
                     seen.unmeasured.push((container.name().to_owned(), error));
                     None
                 });
                 let events = events_by_id.remove(&container.id).unwrap_or_default();
-                seen.sightings.push(Sighting {
+                seen.statuses.push(ContainerStatus {
                     container,
                     details,
                     usage: usage.unwrap_or_default(),
                     events,
                     events_from,
-                    last_words,
+                    last_output,
                     stopped_with_project: false,
                 });
             }
@@ -135,8 +136,8 @@ pub(crate) async fn observe(
             Ok(None) | Err(_) => {}
         }
     }
-    project::mark_joint_stops(&mut seen.sightings, &stopped_projects);
-    seen.sightings.retain(|sighting| is_wanted(&sighting.container));
+    project::mark_joint_stops(&mut seen.statuses, &stopped_projects);
+    seen.statuses.retain(|status| is_wanted(&status.container));
     seen
 }
 
@@ -144,38 +145,38 @@ struct Observer<'a> {
     engine: &'a Engine,
     plan: &'a Plan,
     deadline: Instant,
-    turns: Semaphore,
+    permits: Semaphore,
     /// For measuring, so that it holds up no inspection.
-    slow_turns: Semaphore,
+    stats_permits: Semaphore,
 }
 
-struct Look {
+struct Inspected {
     details: Details,
-    last_words: Option<LastWords>,
+    last_output: Option<LastOutput>,
     usage: Result<Option<Usage>>,
 }
 
 impl Observer<'_> {
     /// `None` for a container that has been removed since it was listed.
-    async fn look_at(&self, container: &Container) -> Result<Option<Look>> {
-        let turn = self.turns.acquire().await;
+    async fn inspect(&self, container: &Container) -> Result<Option<Inspected>> {
+        let permit = self.permits.acquire().await;
         let Some(details) = by(self.deadline, self.engine.inspect(container)).await? else { return Ok(None) };
-        drop(turn);
-        let (last_words, usage) =
-            join(self.words_before_crash(container, &details), self.measure(container, &details)).await;
-        Ok(Some(Look { details, last_words, usage }))
+        drop(permit);
+        let (last_output, usage) =
+            join(self.output_before_crash(container, &details), self.measure(container, &details)).await;
+        Ok(Some(Inspected { details, last_output, usage }))
     }
 
-    async fn words_before_crash(&self, container: &Container, details: &Details) -> Option<LastWords> {
+    async fn output_before_crash(&self, container: &Container, details: &Details) -> Option<LastOutput> {
         let may_have_crashed = if details.is_up() { details.restart_count > 0 } else { details.state.exit_code != 0 };
         let may_be_down = !details.is_up() && is_meant_to_run(container, details);
         let ended = details
             .state
             .finished_at
             .filter(|at| may_have_crashed && (may_be_down || *at >= self.plan.crashes_from))?;
-        let _turn = self.turns.acquire().await;
+        let _permit = self.permits.acquire().await;
         // The exit is reported without them, as it must be when the log driver keeps nothing.
-        by(self.deadline, LastWords::read(self.engine, container.name(), details, ended)).await.unwrap_or_default()
+        by(self.deadline, LastOutput::read(self.engine, container.name(), details, ended)).await.unwrap_or_default()
     }
 
     async fn measure(&self, container: &Container, details: &Details) -> Result<Option<Usage>> {
@@ -187,7 +188,7 @@ impl Observer<'_> {
         if !is_wanted || !matches!(container.state, State::Running | State::Paused) {
             return Ok(None);
         }
-        let _turn = self.slow_turns.acquire().await;
+        let _permit = self.stats_permits.acquire().await;
         let mut usage = by(self.deadline, self.engine.usage(container)).await?;
         if let Some((usage, limit)) = usage.as_mut().zip(details.cpu_limit())
             && usage.needs_second_look(limit)
@@ -200,11 +201,11 @@ impl Observer<'_> {
 }
 
 /// The running containers that could be measured in time.
-pub(super) async fn consumers(engine: &Engine, patience: Duration) -> Result<Vec<Consumer>> {
-    let (deadline, turns) = (Instant::now() + patience, Semaphore::new(engine.most_at_once()));
+pub(super) async fn consumers(engine: &Engine, time_limit: Duration) -> Result<Vec<Consumer>> {
+    let (deadline, permits) = (Instant::now() + time_limit, Semaphore::new(engine.most_at_once()));
     let containers = by(deadline, engine.running()).await?;
     let measure = async |container: &Container| {
-        let _turn = turns.acquire().await;
+        let _permit = permits.acquire().await;
         let usage = by(deadline, engine.usage(container)).await.ok()??;
         let (cpu_percent, memory_bytes) = usage.cpu_percent.zip(usage.memory_bytes)?;
         Some(Consumer { host: engine.host(), container: container.name().to_owned(), cpu_percent, memory_bytes })

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::status::Sighting;
+use super::status::ContainerStatus;
 use crate::sources::docker::container::State;
 use crate::sources::docker::events;
 use crate::sources::docker::exit::{Cause, Exit};
@@ -27,7 +27,7 @@ pub(super) struct Onset {
 }
 
 impl Onset {
-    pub(crate) fn of(seen: &Sighting, last: Exit, now: Timestamp) -> Self {
+    pub(crate) fn of(seen: &ContainerStatus, last: Exit, now: Timestamp) -> Self {
         let details = &seen.details;
         let exits_counted = details.restart_count as usize + usize::from(seen.state() == State::Exited);
         let dated = events::exits(&seen.events);

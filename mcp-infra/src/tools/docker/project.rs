@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use jiff::SignedDuration;
 
-use super::status::Sighting;
+use super::status::ContainerStatus;
 use crate::sources::docker::container::Container;
 use crate::sources::docker::exit::Exit;
 
@@ -25,12 +25,13 @@ pub(super) fn is_among(container: &Container, projects: &BTreeSet<String>) -> bo
 }
 
 /// Marks the services that ended together with others of a project that is wholly stopped, none of them in a crash.
-pub(super) fn mark_joint_stops(sightings: &mut [Sighting], stopped_projects: &BTreeSet<String>) {
+pub(super) fn mark_joint_stops(statuses: &mut [ContainerStatus], stopped_projects: &BTreeSet<String>) {
     for project in stopped_projects {
-        let is_its_own =
-            |seen: &&mut Sighting| seen.container.is_compose_service() && seen.container.project() == Some(project);
-        let mut services: Vec<(Exit, &mut Sighting)> =
-            sightings.iter_mut().filter(is_its_own).filter_map(|seen| Some((seen.last_exit()?, seen))).collect();
+        let is_its_own = |seen: &&mut ContainerStatus| {
+            seen.container.is_compose_service() && seen.container.project() == Some(project)
+        };
+        let mut services: Vec<(Exit, &mut ContainerStatus)> =
+            statuses.iter_mut().filter(is_its_own).filter_map(|seen| Some((seen.last_exit()?, seen))).collect();
         services.sort_by_key(|(exit, _)| exit.at);
         for together in
             services.chunk_by_mut(|(earlier, _), (later, _)| later.at.duration_since(earlier.at) <= ONE_STOP)

@@ -6,10 +6,10 @@ use crate::sources::docker::container::{Container, State};
 use crate::sources::docker::details::{Details, Health};
 use crate::sources::docker::events::{self, Event, SAME_MOMENT};
 use crate::sources::docker::exit::{Cause, Exit, SIGKILL};
-use crate::sources::docker::last_output::LastWords;
+use crate::sources::docker::last_output::LastOutput;
 use crate::sources::docker::usage::Usage;
 
-pub(super) struct Sighting {
+pub(super) struct ContainerStatus {
     pub container: Container,
     pub details: Details,
     pub usage: Usage,
@@ -17,12 +17,12 @@ pub(super) struct Sighting {
     pub events: Vec<Event>,
     /// The time of the oldest event that the engine remembers, of any container.
     pub events_from: Option<Timestamp>,
-    pub last_words: Option<LastWords>,
+    pub last_output: Option<LastOutput>,
     /// Its whole Compose project stopped when it did.
     pub stopped_with_project: bool,
 }
 
-impl Sighting {
+impl ContainerStatus {
     pub(crate) fn state(&self) -> State {
         self.details.state.status
     }
@@ -88,7 +88,7 @@ impl Sighting {
         if exit.cause == Cause::Unknown && self.stopped_with_project {
             parts.push("its whole project stopped then, as with `compose stop`".to_owned());
         }
-        match &self.last_words {
+        match &self.last_output {
             Some(words) if exit.is_crash() && words.is_error => parts.push(format!("last error: {}", words.line)),
             Some(words) if exit.is_crash() && !exit.out_of_memory => parts.push(format!("last line: {}", words.line)),
             _ => {}

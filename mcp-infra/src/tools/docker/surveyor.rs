@@ -12,7 +12,7 @@ use tokio::time::Instant;
 use super::history::episode;
 use super::load::{MOST_NAMED, Measure, Observation, Plan, consumers, gap, observe};
 use super::onset::KnownLoops;
-use super::status::Sighting;
+use super::status::ContainerStatus;
 use super::trouble::{Judge, Kind, SETTLED, Trouble};
 use crate::model::survey::{Consumer, Finding, Origin, Scope, Severity, Survey, Surveyor, Topic, call};
 use crate::sources::docker::client::NAME;
@@ -29,12 +29,12 @@ impl Surveyor for Docker {
             };
             match scope.ask(NAME, list).await {
                 Ok(Some((containers, engine))) => {
-                    let patience = Duration::from_secs_f64(scope.thresholds.source_timeout_seconds)
+                    let time_limit = Duration::from_secs_f64(scope.thresholds.source_timeout_seconds)
                         .saturating_sub(began.elapsed());
                     let measure = if scope.wants_present { Measure::Limited } else { Measure::None };
                     // A loop counts however short the period is.
                     let (events_from, crashes_from) = (scope.window.start, scope.window.start.min(scope.now - SETTLED));
-                    let plan = Plan { now: scope.now, events_from, crashes_from, measure, patience };
+                    let plan = Plan { now: scope.now, events_from, crashes_from, measure, time_limit };
                     let seen = observe(&engine, containers, |_| true, &plan).await;
                     report(&mut survey, &seen, &engine.host(), scope, &self.known_loops);
                 }
@@ -63,25 +63,25 @@ fn report(survey: &mut Survey, seen: &Observation, host: &str, scope: &Scope, kn
     survey.only_host = Some(host.to_owned());
     let past_until = Some(scope.window.end).filter(|_| !scope.wants_present);
     let judge = Judge { now: scope.now, recent_from: scope.window.start, past_until, thresholds: &scope.thresholds };
-    let past = |events: &[Event], sighting: Option<&Sighting>| {
+    let past = |events: &[Event], status: Option<&ContainerStatus>| {
         let episode =
-            scope.wants_history.then(|| episode(events, sighting, scope.window, scope.thresholds.crash_loop_restarts));
+            scope.wants_history.then(|| episode(events, status, scope.window, scope.thresholds.crash_loop_restarts));
         episode.flatten().map(|(trouble, last)| (trouble, Some(last)))
     };
     let (mut undated, mut unexplained) = (Vec::new(), Vec::new());
-    for sighting in &seen.sightings {
-        let name = sighting.container.name();
-        let mut lasting = judge.trouble(sighting);
+    for status in &seen.statuses {
+        let name = status.container.name();
+        let mut lasting = judge.trouble(status);
         unexplained.extend(lasting.take_if(|trouble| !trouble.is_problem()).map(|_| name));
         if let Some(trouble) = &mut lasting {
             if let Some(onset) = trouble.restarts {
-                trouble.since = Some(known_loops.earliest(&sighting.container.id, onset, scope.now));
+                trouble.since = Some(known_loops.earliest(&status.container.id, onset, scope.now));
                 undated.extend((!onset.is_exact).then_some(name));
             }
             // It had begun by then, but only later signs of it have a date.
             trouble.since.take_if(|since| past_until.is_some_and(|until| *since > until));
         }
-        let found = match (lasting, past(&sighting.events, Some(sighting))) {
+        let found = match (lasting, past(&status.events, Some(status))) {
             (Some(lasting), Some(over)) if !scope.wants_present && over.0.severity > lasting.severity => Some(over),
             (Some(lasting), _) => Some((lasting, None)),
             (None, over) => over,
@@ -95,7 +95,7 @@ fn report(survey: &mut Survey, seen: &Observation, host: &str, scope: &Scope, kn
     if !unexplained.is_empty() {
         let names = text::some_of(unexplained, MOST_NAMED);
         let why = format!("{names} ended by a signal, as in a stop, but nothing records who sent it");
-        survey.blind("unexplained container exits", why);
+        survey.inconclusive("unexplained container exits", why);
     }
     survey.notes.extend(seen.throttling_note());
     for (name, events) in events_of_removed(seen) {
@@ -110,7 +110,7 @@ fn report(survey: &mut Survey, seen: &Observation, host: &str, scope: &Scope, kn
 
 fn events_of_removed(seen: &Observation) -> BTreeMap<&str, Vec<Event>> {
     let mut removed: BTreeMap<&str, Vec<Event>> = BTreeMap::new();
-    let ids: HashSet<&str> = seen.sightings.iter().map(|sighting| sighting.container.id.as_str()).collect();
+    let ids: HashSet<&str> = seen.statuses.iter().map(|status| status.container.id.as_str()).collect();
     let unread = names(&seen.unread);
     for event in seen.events.iter().flatten() {
         let Some((id, name)) = event.container() else { continue };
@@ -160,7 +160,7 @@ fn cover(survey: &mut Survey, seen: &Observation, scope: &Scope) {
     let knows_period = remembers_from.is_some_and(|from| from <= scope.window.end)
         || survey.findings.iter().any(|finding| finding.severity > Severity::Info);
     if scope.wants_present || knows_period {
-        survey.checked(NAME, text::count(seen.sightings.len(), "container"));
+        survey.checked(NAME, text::count(seen.statuses.len(), "container"));
     } else if seen.events.is_ok() {
         survey.absent(NAME, format!("keeps no history of that period: {memory}"));
     }
@@ -170,9 +170,9 @@ fn cover(survey: &mut Survey, seen: &Observation, scope: &Scope) {
     }
     if let Some(problem) = gap("could not measure", &seen.unmeasured) {
         let unmeasured = names(&seen.unmeasured);
-        let is_unmeasured = |sighting: &&Sighting| unmeasured.contains(sighting.container.name());
+        let is_unmeasured = |status: &&ContainerStatus| unmeasured.contains(status.container.name());
         // Without a CPU limit there is no throttling to miss.
-        if seen.sightings.iter().filter(is_unmeasured).any(|sighting| sighting.details.cpu_limit().is_some()) {
+        if seen.statuses.iter().filter(is_unmeasured).any(|status| status.details.cpu_limit().is_some()) {
             survey.failed(NAME, &Error::service(NAME, problem));
         } else {
             survey.notes.push(format!("{NAME} {problem}"));

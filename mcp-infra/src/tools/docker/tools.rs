@@ -14,23 +14,23 @@ use super::answer::list::{self, Listing};
 use super::load::{Measure, Observation, Plan, gap, observe};
 use super::trouble::Judge;
 use crate::model::thresholds::Thresholds;
-use crate::sources::Shared;
+use crate::sources::Sources;
 use crate::sources::docker::client::NAME;
 use crate::sources::docker::container::{self, Container, names_in};
 use crate::sources::docker::finder::Docker;
 
 /// How long a job's crash, or one that a restart has ended, counts as a problem.
 const RECENT: SignedDuration = SignedDuration::from_hours(1);
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(15);
 
 struct DockerTools {
     docker: Docker,
     thresholds: Thresholds,
 }
 
-pub(crate) fn toolset(shared: &Shared) -> Toolset {
-    let tools = DockerTools { docker: shared.docker.clone(), thresholds: shared.thresholds };
-    Toolset::new("docker", tools, DockerTools::tool_router()).with_check(NAME, shared.docker.clone(), check)
+pub(crate) fn toolset(sources: &Sources) -> Toolset {
+    let tools = DockerTools { docker: sources.docker.clone(), thresholds: sources.thresholds };
+    Toolset::new("docker", tools, DockerTools::tool_router()).with_check(NAME, sources.docker.clone(), check)
 }
 
 async fn check(docker: Docker) -> Result<Check> {
@@ -42,7 +42,7 @@ async fn check(docker: Docker) -> Result<Check> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct ListContainers {
+struct ListDockerContainers {
     /// Part of a name, image or Compose project; "a,b" for several. Matches stopped containers too.
     name: Option<String>,
     /// Also stopped containers that have no problem.
@@ -52,7 +52,7 @@ struct ListContainers {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct InspectContainer {
+struct InspectDockerContainer {
     /// A container's name, id or Compose service.
     name: String,
 }
@@ -62,16 +62,19 @@ impl DockerTools {
     /// Docker containers, worst first: state, health, restarts, CPU, memory against its limit, ports, Compose project
     /// and what is wrong. Use it for "what is running?" or "which container eats memory?". Example: name="shop".
     #[tool]
-    async fn list_docker_containers(&self, Parameters(args): Parameters<ListContainers>) -> Result<Json<Listing>> {
+    async fn list_docker_containers(
+        &self,
+        Parameters(arguments): Parameters<ListDockerContainers>,
+    ) -> Result<Json<Listing>> {
         let engine = self.docker.engine().await?;
         let containers = engine.containers().await?;
         let (total, judge) = (containers.len(), self.judge());
-        let name = args.name.as_deref().map(str::trim);
+        let name = arguments.name.as_deref().map(str::trim);
         let is_wanted =
             |container: &Container| name.is_none_or(|name| names_in(name).any(|one| container.matches(one)));
         let seen = observe(&engine, containers, is_wanted, &plan(&judge, judge.recent_from)).await;
-        let (mut summary, rows) = match (seen.sightings.is_empty(), seen.unread.first(), name) {
-            (false, ..) => list::list(&seen.sightings, args.all.unwrap_or(name.is_some()), &judge),
+        let (mut summary, rows) = match (seen.statuses.is_empty(), seen.unread.first(), name) {
+            (false, ..) => list::list(&seen.statuses, arguments.all.unwrap_or(name.is_some()), &judge),
             (true, Some((_, error)), _) => return Err(error.clone()),
             (true, None, Some(name)) => {
                 let (name, total) = (text::truncate(name, 80), text::count(total, "container"));
@@ -84,7 +87,7 @@ impl DockerTools {
         }
         Answer::new(summary, Listing { containers: rows, engine: engine.describe() })
             .notes(notes(&seen))
-            .paged(&args.paging, |listing| &mut listing.containers)
+            .paged(&arguments.paging, |listing| &mut listing.containers)
     }
 
     /// One Docker container: why it last stopped, health probe output, limits, mounts, recent events and the names
@@ -92,17 +95,17 @@ impl DockerTools {
     #[tool]
     async fn inspect_docker_container(
         &self,
-        Parameters(args): Parameters<InspectContainer>,
+        Parameters(arguments): Parameters<InspectDockerContainer>,
     ) -> Result<Json<Inspection>> {
         let engine = self.docker.engine().await?;
         let (containers, judge) = (engine.containers().await?, self.judge());
-        let found = container::find(&containers, &args.name)?;
+        let found = container::find(&containers, &arguments.name)?;
         let (id, removed) = (found.id.clone(), container::removed(found.name()));
         let seen = observe(&engine, containers, |other| other.id == id, &plan(&judge, Timestamp::UNIX_EPOCH)).await;
-        let sighting =
-            seen.sightings.first().ok_or_else(|| seen.unread.first().map_or(removed, |(_, error)| error.clone()))?;
-        Ok(Answer::new(inspect::summary(sighting, &judge), Inspection::of(sighting, engine.describe()))
-            .notes(inspect::memory_note(sighting))
+        let status =
+            seen.statuses.first().ok_or_else(|| seen.unread.first().map_or(removed, |(_, error)| error.clone()))?;
+        Ok(Answer::new(inspect::summary(status, &judge), Inspection::of(status, engine.describe()))
+            .notes(inspect::memory_note(status))
             .notes(notes(&seen)))
     }
 }
@@ -125,7 +128,7 @@ fn plan(judge: &Judge<'_>, crashes_from: Timestamp) -> Plan {
         events_from: judge.recent_from,
         crashes_from,
         measure: Measure::All,
-        patience: PATIENCE.min(call::time_left() / 2),
+        time_limit: TIMEOUT.min(call::time_left() / 2),
     }
 }
 

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use mcp_common::{duration, text};
 
 use super::onset::{Onset, SLOWEST_LOOP};
-use super::status::Sighting;
+use super::status::ContainerStatus;
 use crate::model::survey::Severity;
 use crate::model::thresholds::Thresholds;
 use crate::sources::docker::container::State;
@@ -62,7 +62,7 @@ pub(super) struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    pub(crate) fn trouble(&self, seen: &Sighting) -> Option<Trouble> {
+    pub(crate) fn trouble(&self, seen: &ContainerStatus) -> Option<Trouble> {
         let ending = if seen.state().is_active() {
             self.restarted(seen).or_else(|| self.lost_process(seen))
         } else {
@@ -80,7 +80,7 @@ impl Judge<'_> {
     }
 
     /// A service is down until it runs again. A job's failure is news only for a while.
-    fn stopped(&self, seen: &Sighting) -> Option<Trouble> {
+    fn stopped(&self, seen: &ContainerStatus) -> Option<Trouble> {
         if seen.state() == State::Dead {
             let since = seen.details.state.finished_at.or(Some(seen.details.created));
             let evidence = "dead: Docker could not remove it".to_owned();
@@ -90,7 +90,7 @@ impl Judge<'_> {
         (seen.is_meant_to_run() || trouble.since >= Some(self.recent_from)).then_some(trouble)
     }
 
-    fn bad_exit(&self, seen: &Sighting) -> Option<Trouble> {
+    fn bad_exit(&self, seen: &ContainerStatus) -> Option<Trouble> {
         let exit = seen.last_exit()?;
         let (cause, since) = (seen.explain(exit), Some(exit.at));
         if exit.cause == Cause::Unknown {
@@ -112,7 +112,7 @@ impl Judge<'_> {
         })
     }
 
-    fn restarted(&self, seen: &Sighting) -> Option<Trouble> {
+    fn restarted(&self, seen: &ContainerStatus) -> Option<Trouble> {
         let exit = seen.last_exit().filter(|exit| exit.cause == Cause::Own)?;
         let (cause, kind) = (seen.explain(exit), kind_of(exit));
         let restarts = text::count(seen.details.restart_count as usize, "restart");
@@ -138,7 +138,7 @@ impl Judge<'_> {
     }
 
     /// The count of restarts has no dates, so something else must show that they come close together.
-    fn is_loop(&self, seen: &Sighting, last: Exit) -> bool {
+    fn is_loop(&self, seen: &ContainerStatus, last: Exit) -> bool {
         let restarts = seen.details.restart_count;
         let is_unsettled = seen.state() == State::Restarting
             || seen.up_since().is_some_and(|start| self.now.duration_since(start) < SETTLED);
@@ -151,7 +151,7 @@ impl Judge<'_> {
     }
 
     /// The kernel killed one of its processes, and the main one lived on.
-    fn lost_process(&self, seen: &Sighting) -> Option<Trouble> {
+    fn lost_process(&self, seen: &ContainerStatus) -> Option<Trouble> {
         let start = seen.up_since()?;
         let at = last_event(seen, |event| event.action == "oom").filter(|at| *at >= start.max(self.recent_from));
         let is_flagged = seen.details.state.oom_killed && seen.details.restart_count == 0 && start >= self.recent_from;
@@ -161,7 +161,7 @@ impl Judge<'_> {
     }
 
     /// Now, and also since it started or at a second look, so that neither one busy second nor a busy start counts.
-    fn throttled(&self, seen: &Sighting) -> Option<Trouble> {
+    fn throttled(&self, seen: &ContainerStatus) -> Option<Trouble> {
         let usage = seen.usage;
         let limit = seen.details.cpu_limit().map(|cores| format!(" of {cores} CPU")).unwrap_or_default();
         let evidence = if let Some((now, overall)) = usage.throttled_percent.zip(usage.throttled_since_start_percent) {
@@ -180,7 +180,7 @@ impl Judge<'_> {
     }
 }
 
-fn severity_when_down(seen: &Sighting) -> Severity {
+fn severity_when_down(seen: &ContainerStatus) -> Severity {
     if seen.is_meant_to_run() { Severity::Critical } else { Severity::Warning }
 }
 
@@ -188,7 +188,7 @@ fn kind_of(exit: Exit) -> Kind {
     if exit.out_of_memory { Kind::OutOfMemory } else { Kind::Crash }
 }
 
-fn failed_start(seen: &Sighting) -> Option<Trouble> {
+fn failed_start(seen: &ContainerStatus) -> Option<Trouble> {
     let run = &seen.details.state;
     // The start of an engine's message is the chain of programs that passed it on.
     let why = run.error.rsplit("container process: ").next().filter(|why| !why.is_empty())?;
@@ -199,7 +199,7 @@ fn failed_start(seen: &Sighting) -> Option<Trouble> {
 }
 
 /// Podman has no daemon that starts containers after a reboot.
-fn left_down(seen: &Sighting) -> Option<Trouble> {
+fn left_down(seen: &ContainerStatus) -> Option<Trouble> {
     let (run, exit) = (&seen.details.state, seen.last_exit());
     let should_run = seen.details.is_due_a_restart() || exit.is_none() && seen.is_meant_to_run();
     let evidence = "down: nobody stopped it, and Podman has not started it again, as after a reboot";
@@ -207,7 +207,7 @@ fn left_down(seen: &Sighting) -> Option<Trouble> {
         .then(|| Trouble::state(Severity::Critical, Kind::Other, evidence.to_owned(), exit.map(|exit| exit.at)))
 }
 
-fn paused(seen: &Sighting) -> Option<Trouble> {
+fn paused(seen: &ContainerStatus) -> Option<Trouble> {
     let since = last_event(seen, |event| event.action == "pause");
     let evidence = "paused: its processes are frozen until it is unpaused";
     (seen.state() == State::Paused).then(|| Trouble {
@@ -217,7 +217,7 @@ fn paused(seen: &Sighting) -> Option<Trouble> {
     })
 }
 
-fn unhealthy(seen: &Sighting) -> Option<Trouble> {
+fn unhealthy(seen: &ContainerStatus) -> Option<Trouble> {
     let health = seen.health().filter(|health| health.status == "unhealthy")?;
     let said = health.log.last().map(|probe| match quote(&probe.output) {
         output if output.is_empty() => format!(": exit code {}, no output", probe.exit_code),
@@ -237,7 +237,7 @@ fn first_failed_probe(health: &Health) -> Option<Timestamp> {
     starts.last()?.checked_sub(pace.checked_mul(earlier_probes)?).ok()
 }
 
-fn last_event(seen: &Sighting, is_it: impl Fn(&Event) -> bool) -> Option<Timestamp> {
+fn last_event(seen: &ContainerStatus, is_it: impl Fn(&Event) -> bool) -> Option<Timestamp> {
     seen.events.iter().rfind(|event| is_it(event)).map(Event::time)
 }
 

@@ -6,13 +6,13 @@ use rmcp::handler::server::tool::ToolRouter;
 use super::surveyor::{NONE_LISTED, SOURCE};
 use crate::model::survey::Severity;
 use crate::model::thresholds::Thresholds;
-use crate::sources::Shared;
+use crate::sources::Sources;
 use crate::sources::sites::client::Sites;
 
-pub(crate) fn toolset(shared: &Shared) -> Toolset {
+pub(crate) fn toolset(sources: &Sources) -> Toolset {
     Toolset::new("endpoints", (), ToolRouter::new()).with_check(
         SOURCE,
-        (shared.sites.clone(), shared.thresholds),
+        (sources.sites.clone(), sources.thresholds),
         check,
     )
 }

@@ -13,14 +13,14 @@ use url::form_urlencoded;
 use super::answer::{DashboardRow, Dashboards, PanelRow, Reading, VariableRow, WrittenRow};
 use super::panel::summary;
 use super::variables::load::Clients;
-use crate::sources::Shared;
+use crate::sources::Sources;
 use crate::sources::grafana::catalogue::{Found, MOST_HITS};
 use crate::sources::grafana::client::Grafana;
 use crate::sources::grafana::dashboard::{Dashboard, Panel};
 
-pub(crate) fn toolset(shared: &Shared) -> Toolset {
-    let (grafana, loki) = (shared.grafana.clone(), shared.loki.clone());
-    let clients = Clients { grafana: grafana.clone(), prometheus: shared.prometheus.clone(), loki: loki.clone() };
+pub(crate) fn toolset(sources: &Sources) -> Toolset {
+    let (grafana, loki) = (sources.grafana.clone(), sources.loki.clone());
+    let clients = Clients { grafana: grafana.clone(), prometheus: sources.prometheus.clone(), loki: loki.clone() };
     let toolset = Toolset::new("grafana", GrafanaTools { clients }, GrafanaTools::tool_router());
     toolset.with_check("Grafana", grafana, check).with_check("Loki", loki, crate::sources::loki::client::check)
 }
@@ -39,7 +39,7 @@ struct GrafanaTools {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct SearchArguments {
+struct SearchDashboards {
     /// Words of the title. Default: all.
     query: Option<String>,
     /// Tags that it must have.
@@ -50,7 +50,7 @@ struct SearchArguments {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct ReadArguments {
+struct ReadDashboard {
     /// The dashboard's uid or title.
     uid: String,
     /// Id or title of the panel to run.
@@ -76,7 +76,7 @@ struct ReadArguments {
 impl GrafanaTools {
     /// Finds Grafana dashboards, with their uid and link. Example: query="node exporter".
     #[tool]
-    async fn search_dashboards(&self, Parameters(arguments): Parameters<SearchArguments>) -> Result<Json<Dashboards>> {
+    async fn search_dashboards(&self, Parameters(arguments): Parameters<SearchDashboards>) -> Result<Json<Dashboards>> {
         let (query, tags) = (arguments.query.as_deref().unwrap_or_default().trim(), &arguments.tag);
         let Found { hits, is_loose, is_cut_off } = self.clients.grafana.search(query, tags).await?;
         let matching = if query.is_empty() { String::new() } else { format!(" for \"{}\"", text::truncate(query, 80)) };
@@ -105,7 +105,7 @@ impl GrafanaTools {
     /// Lists a Grafana dashboard's panels and variables. With `panel`, runs its queries with the variables filled in,
     /// summarised, with a link. Example: uid="Node Exporter Full", panel="CPU Basic", variables={"nodename":"web1"}.
     #[tool]
-    async fn read_dashboard(&self, Parameters(arguments): Parameters<ReadArguments>) -> Result<Json<Reading>> {
+    async fn read_dashboard(&self, Parameters(arguments): Parameters<ReadDashboard>) -> Result<Json<Reading>> {
         let name = arguments.uid.trim();
         if name.contains("://") {
             return Err(Error::caller(
@@ -145,7 +145,7 @@ impl GrafanaTools {
     fn list_panels(
         &self,
         dashboard: Dashboard,
-        arguments: &ReadArguments,
+        arguments: &ReadDashboard,
         unread: Option<String>,
     ) -> Result<Answer<Reading>> {
         let Dashboard { uid, title, panels, variables, .. } = dashboard;
@@ -198,7 +198,7 @@ impl GrafanaTools {
         &self,
         dashboard: &Dashboard,
         panel: &Panel,
-        arguments: &ReadArguments,
+        arguments: &ReadDashboard,
     ) -> Result<Answer<Reading>> {
         let now = whole_second(call::now());
         let (window, period_note) =

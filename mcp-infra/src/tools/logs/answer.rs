@@ -11,10 +11,10 @@ use crate::model::logs::folding::Pattern;
 use crate::model::logs::level::Level;
 use crate::model::metrics::series::QueryResult;
 
-/// How much of what was asked for could be read.
+/// What was asked for and could not be read.
 #[derive(Default)]
-pub(super) struct Reach {
-    /// A sentence for each part that was not.
+pub(super) struct Unread {
+    /// A sentence for each part.
     pub gaps: Vec<String>,
 }
 
@@ -91,9 +91,10 @@ pub(super) struct Report {
 
 impl Report {
     /// `subject` is such as "container api in the 1h to …". `sole_source` is named there, and so in no row.
-    pub(super) fn of_lines(mut digest: Digest, reach: Reach, subject: &str, sole_source: &str) -> Self {
-        let mut logs = Logs { lines_read: Some(digest.lines_read), complete: reach.gaps.is_empty(), ..Logs::default() };
-        let mut notes = reach.gaps;
+    pub(super) fn of_lines(mut digest: Digest, unread: Unread, subject: &str, sole_source: &str) -> Self {
+        let mut logs =
+            Logs { lines_read: Some(digest.lines_read), complete: unread.gaps.is_empty(), ..Logs::default() };
+        let mut notes = unread.gaps;
         if digest.patterns.unfolded > 0 {
             notes.push(format!(
                 "Too varied to fold: {} counted but not shown, with {}. Narrow with `contains` or a shorter period.",
@@ -131,12 +132,12 @@ impl Report {
         Self { summary, logs, notes }
     }
 
-    pub(super) fn of_series(rows: Vec<SeriesRow>, reach: Reach, subject: &str) -> Self {
+    pub(super) fn of_series(rows: Vec<SeriesRow>, unread: Unread, subject: &str) -> Self {
         let highest =
             rows.first().map(|top| format!(" The highest is {} with {} at {}.", top.labels, top.max, top.peak_at));
         let summary = format!("{} series from {subject}.{}", rows.len(), highest.unwrap_or_default());
-        let logs = Logs { complete: reach.gaps.is_empty(), series: rows.into_iter().collect(), ..Logs::default() };
-        Self { summary, logs, notes: reach.gaps }
+        let logs = Logs { complete: unread.gaps.is_empty(), series: rows.into_iter().collect(), ..Logs::default() };
+        Self { summary, logs, notes: unread.gaps }
     }
 }
 

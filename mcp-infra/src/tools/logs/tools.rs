@@ -8,11 +8,11 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{Logs, Reach, Report};
+use super::answer::{Logs, Report, Unread};
 use super::load::{self, Period};
 use crate::model::logs::digest::{Digest, Wanted};
 use crate::model::time::Window;
-use crate::sources::Shared;
+use crate::sources::Sources;
 use crate::sources::docker::client::Engine;
 use crate::sources::docker::container::{Container, find_each};
 use crate::sources::docker::finder::Docker;
@@ -27,17 +27,18 @@ struct LogTools {
     loki: Loki,
 }
 
-pub(crate) fn toolset(shared: &Shared) -> Toolset {
-    let tools = LogTools { docker: shared.docker.clone(), systemd: shared.systemd.clone(), loki: shared.loki.clone() };
+pub(crate) fn toolset(sources: &Sources) -> Toolset {
+    let tools =
+        LogTools { docker: sources.docker.clone(), systemd: sources.systemd.clone(), loki: sources.loki.clone() };
     Toolset::new("logs", tools, LogTools::tool_router()).with_check(
         "systemd",
-        shared.systemd.clone(),
+        sources.systemd.clone(),
         super::systemd::surveyor::check,
     )
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Question {
+struct GetLogs {
     /// A Docker container's name or id; "a,b" for several.
     container: Option<String>,
     /// A Compose project.
@@ -67,7 +68,7 @@ enum Writer<'a> {
 }
 
 impl Writer<'_> {
-    async fn read(&self, period: Period, digest: &mut Digest) -> Result<Reach> {
+    async fn read(&self, period: Period, digest: &mut Digest) -> Result<Unread> {
         match self {
             Self::Containers(engine, containers) => load::containers(engine, containers, period, digest).await,
             Self::Unit(name) => load::unit(name, period, digest).await,
@@ -89,26 +90,26 @@ impl LogTools {
     /// folded into patterns with a count, an example and their commonest values (hosts, addresses, users), errors and
     /// rare ones first. Example: container=api since=15m.
     #[tool]
-    async fn get_logs(&self, Parameters(question): Parameters<Question>) -> Result<Json<Logs>> {
-        let Report { summary, logs, notes } = self.report(&question).await?;
+    async fn get_logs(&self, Parameters(arguments): Parameters<GetLogs>) -> Result<Json<Logs>> {
+        let Report { summary, logs, notes } = self.report(&arguments).await?;
         let is_metric = !logs.series.is_empty();
         let mut answer = Answer::new(summary, logs).notes(notes);
-        if question.unit.is_some() {
+        if arguments.unit.is_some() {
             answer = answer.source(Source::new(format!("The journal of {}", crate::sources::machine::name())));
         }
         if is_metric {
-            answer.paged(&question.paging, |logs| &mut logs.series)
-        } else if question.raw == Some(true) {
-            answer.paged(&question.paging, |logs| &mut logs.lines)
+            answer.paged(&arguments.paging, |logs| &mut logs.series)
+        } else if arguments.raw == Some(true) {
+            answer.paged(&arguments.paging, |logs| &mut logs.lines)
         } else {
-            answer.paged(&question.paging, |logs| &mut logs.patterns)
+            answer.paged(&arguments.paging, |logs| &mut logs.patterns)
         }
     }
 }
 
 impl LogTools {
-    async fn report(&self, question: &Question) -> Result<Report> {
-        let Question { container, project, unit, logql, since, until, .. } = question;
+    async fn report(&self, arguments: &GetLogs) -> Result<Report> {
+        let GetLogs { container, project, unit, logql, since, until, .. } = arguments;
         let sources = [("`container`", container), ("`project`", project), ("`unit`", unit), ("`logql`", logql)];
         let given: Vec<_> = sources.iter().filter(|(_, value)| value.is_some()).map(|(name, _)| name).collect();
         if given.len() > 1 {
@@ -118,46 +119,46 @@ impl LogTools {
             Window::parse(("since", since.as_deref()), ("until", until.as_deref()), USUAL_PERIOD, call::now())?;
         let shown = format!("the {} to {:.0}", mcp_common::duration::describe(window.length()), window.end);
         let mut digest = Digest::new(Wanted {
-            contains: question.contains.clone(),
-            errors_only: question.errors_only.unwrap_or_default(),
-            raw: question.raw.unwrap_or_default(),
+            contains: arguments.contains.clone(),
+            errors_only: arguments.errors_only.unwrap_or_default(),
+            raw: arguments.raw.unwrap_or_default(),
         });
 
         if let Some(query) = logql {
             let subject = format!("Loki in {shown}");
             return Ok(match load::logql(&self.loki, query, window, &mut digest).await? {
-                (reach, Some(series)) => Report::of_series(series, reach, &subject),
-                (reach, None) => Report::of_lines(digest.finish(), reach, &subject, "Loki"),
+                (unread, Some(series)) => Report::of_series(series, unread, &subject),
+                (unread, None) => Report::of_lines(digest.finish(), unread, &subject, "Loki"),
             });
         }
-        let (writer, name) = self.writer(question, window).await?;
+        let (writer, name) = self.writer(arguments, window).await?;
         let period = if window.end < call::now() { Period::Past(window) } else { Period::Recent(window) };
-        let mut reach = writer.read(period, &mut digest).await?;
+        let mut unread = writer.read(period, &mut digest).await?;
         let mut subject = format!("{name} in {shown}");
-        // What died two hours ago is asked about for its last words.
-        if digest.lines_read == 0 && reach.gaps.is_empty() && !given.is_empty() && since.is_none() && until.is_none() {
-            reach = writer.read(Period::LastWords, &mut digest).await?;
+        // For a container or unit that stopped before the default period, the end of its log is what is wanted.
+        if digest.lines_read == 0 && unread.gaps.is_empty() && !given.is_empty() && since.is_none() && until.is_none() {
+            unread = writer.read(Period::Tail, &mut digest).await?;
             subject = match digest.lines_read {
                 0 => format!("{name} at any time"),
                 _ => format!("the end of the log of {name}, which was silent in {shown}"),
             };
         }
-        Ok(Report::of_lines(digest.finish(), reach, &subject, writer.sole_source()))
+        Ok(Report::of_lines(digest.finish(), unread, &subject, writer.sole_source()))
     }
 
     /// With the words for it in a summary.
-    async fn writer<'a>(&self, question: &'a Question, window: Window) -> Result<(Writer<'a>, String)> {
-        if let Some(unit) = question.unit.as_deref().map(str::trim) {
+    async fn writer<'a>(&self, arguments: &'a GetLogs, window: Window) -> Result<(Writer<'a>, String)> {
+        if let Some(unit) = arguments.unit.as_deref().map(str::trim) {
             self.systemd.require_enabled()?;
             return Ok((Writer::Unit(unit), format!("unit {unit}")));
         }
         let engine = self.docker.engine().await?;
-        let (name, containers) = if let Some(names) = &question.container {
+        let (name, containers) = if let Some(names) = &arguments.container {
             let containers = find_each(&engine.containers().await?, names)?;
             let noun = if containers.len() == 1 { "container" } else { "containers" };
             (format!("{noun} {}", text::list(containers.iter().map(Container::name))), containers)
         } else {
-            let (kind, containers) = match &question.project {
+            let (kind, containers) = match &arguments.project {
                 Some(project) => (format!("project {project}"), engine.project(project).await?),
                 None => ("everything that ran".to_owned(), engine.active_in(window).await?),
             };

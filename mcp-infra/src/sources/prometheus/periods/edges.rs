@@ -35,7 +35,7 @@ pub(super) async fn refine(
     let replies = try_join_all(ranges.iter().map(|range| prometheus.query(&query, Evaluation::Over(*range)))).await?;
     let mut edges: BTreeMap<&Labels, Vec<Point>> = BTreeMap::new();
     for reply in &replies {
-        reply.require_whole()?;
+        reply.require_complete()?;
         for series in reply.data.series() {
             edges.entry(&series.labels).or_default().extend(&series.points);
         }

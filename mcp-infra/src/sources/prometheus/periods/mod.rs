@@ -103,5 +103,5 @@ async fn within(prometheus: &Prometheus, condition: Condition, only: Only<'_>, w
     let range = steps_over(window);
     let fetched = prometheus.query(&condition.held(only, range.step), Evaluation::Over(range)).await?;
     let periods = fetched.data.series().iter().flat_map(|series| split(series, range)).collect();
-    Ok(Found { periods, gap: fetched.require_whole().err() })
+    Ok(Found { periods, gap: fetched.require_complete().err() })
 }

@@ -12,7 +12,7 @@ use crate::sources::docker::container::State;
 use crate::sources::docker::details::{Mount, Probe};
 use crate::sources::docker::events::Event;
 use crate::sources::docker::exit::Cause;
-use crate::tools::docker::status::Sighting;
+use crate::tools::docker::status::ContainerStatus;
 use crate::tools::docker::trouble::{Judge, Trouble, age};
 
 const MOST_EVENTS: usize = 10;
@@ -78,7 +78,7 @@ fn shown(time: Timestamp) -> String {
     whole_second(time).to_string()
 }
 
-pub(crate) fn summary(seen: &Sighting, judge: &Judge<'_>) -> String {
+pub(crate) fn summary(seen: &ContainerStatus, judge: &Judge<'_>) -> String {
     let state = match (seen.state(), seen.up_since()) {
         (State::Running, Some(start)) => format!("has been up for {}", age(start, judge.now)),
         (State::Created, _) => "has never run".to_owned(),
@@ -105,14 +105,14 @@ pub(crate) fn summary(seen: &Sighting, judge: &Judge<'_>) -> String {
 }
 
 /// Only where the engine's short memory leaves the last exit in doubt.
-pub(crate) fn memory_note(seen: &Sighting) -> Option<String> {
+pub(crate) fn memory_note(seen: &ContainerStatus) -> Option<String> {
     let exit = seen.last_exit().filter(|exit| exit.cause == Cause::Unknown || exit.code.is_none())?;
     let from = seen.events_from.filter(|from| *from > exit.at)?;
     Some(format!("Docker remembers events only from {}, which is after its last exit.", shown(from)))
 }
 
 impl Inspection {
-    pub(crate) fn of(seen: &Sighting, engine: String) -> Self {
+    pub(crate) fn of(seen: &ContainerStatus, engine: String) -> Self {
         let (details, limits) = (&seen.details, &seen.details.host_config);
         let mut probes: Vec<&Probe> = details.state.health.iter().flat_map(|health| health.log.iter().rev()).collect();
         probes.dedup_by(|a, b| (a.exit_code, &a.output) == (b.exit_code, &b.output));

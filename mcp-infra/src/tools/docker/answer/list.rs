@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::model::units::{self, MIB};
 use crate::sources::docker::container::State;
 use crate::tools::docker::load::MOST_NAMED;
-use crate::tools::docker::status::Sighting;
+use crate::tools::docker::status::ContainerStatus;
 use crate::tools::docker::trouble::{Judge, Trouble, age};
 
 const MOST_TROUBLES_TOLD: usize = 3;
@@ -50,11 +50,11 @@ pub(crate) fn mib(bytes: u64) -> f64 {
     number::decimals(bytes as f64 / MIB, 1)
 }
 
-pub(super) fn memory_percent_of_limit(seen: &Sighting) -> Option<f64> {
+pub(super) fn memory_percent_of_limit(seen: &ContainerStatus) -> Option<f64> {
     Some(number::decimals(100.0 * seen.usage.memory_bytes? as f64 / seen.memory_limit()? as f64, 1))
 }
 
-fn ports(seen: &Sighting) -> Option<String> {
+fn ports(seen: &ContainerStatus) -> Option<String> {
     let mut ports = seen.container.published_ports();
     if ports.len() > MOST_PORTS {
         let more = ports.split_off(MOST_PORTS).len();
@@ -64,9 +64,9 @@ fn ports(seen: &Sighting) -> Option<String> {
 }
 
 /// The summary, and the rows: worst first, then the busiest. A stopped container needs trouble, or `all`.
-pub(crate) fn list(sightings: &[Sighting], all: bool, judge: &Judge<'_>) -> (String, Table<ContainerRow>) {
-    let mut judged: Vec<(&Sighting, Option<Trouble>)> =
-        sightings.iter().map(|seen| (seen, judge.trouble(seen))).collect();
+pub(crate) fn list(statuses: &[ContainerStatus], all: bool, judge: &Judge<'_>) -> (String, Table<ContainerRow>) {
+    let mut judged: Vec<(&ContainerStatus, Option<Trouble>)> =
+        statuses.iter().map(|seen| (seen, judge.trouble(seen))).collect();
     judged.retain(|(seen, trouble)| all || seen.state().is_active() || trouble.is_some());
     judged.sort_by_key(|(seen, trouble)| {
         let severity = trouble.as_ref().map(|trouble| trouble.severity);
@@ -74,11 +74,11 @@ pub(crate) fn list(sightings: &[Sighting], all: bool, judge: &Judge<'_>) -> (Str
     });
 
     let mut states: BTreeMap<String, usize> = BTreeMap::new();
-    for seen in sightings {
+    for seen in statuses {
         *states.entry(seen.state().word()).or_default() += 1;
     }
     let states = text::list(states.iter().rev().map(|(state, count)| format!("{count} {state}")));
-    let mut sentences = vec![format!("{}: {states}.", text::count(sightings.len(), "container"))];
+    let mut sentences = vec![format!("{}: {states}.", text::count(statuses.len(), "container"))];
     let troubled: Vec<String> = judged
         .iter()
         .filter_map(|(seen, trouble)| {
@@ -100,19 +100,19 @@ pub(crate) fn list(sightings: &[Sighting], all: bool, judge: &Judge<'_>) -> (Str
     if !doubts.is_empty() {
         sentences.push(format!("Unexplained, but like a stop: the exit of {}.", text::some_of(doubts, MOST_NAMED)));
     }
-    sentences.extend(heaviest(sightings));
-    if judged.len() < sightings.len() {
-        sentences.push(format!("all=true adds the {} stopped without a problem.", sightings.len() - judged.len()));
+    sentences.extend(heaviest(statuses));
+    if judged.len() < statuses.len() {
+        sentences.push(format!("all=true adds the {} stopped without a problem.", statuses.len() - judged.len()));
     }
     (sentences.join(" "), judged.into_iter().map(|(seen, trouble)| row(seen, trouble, judge)).collect())
 }
 
-fn heaviest(sightings: &[Sighting]) -> Option<String> {
-    let memory = sightings.iter().filter_map(|seen| Some((seen.usage.memory_bytes?, seen.container.name()))).max()?;
-    let cpu = sightings.iter().filter_map(|seen| Some((seen.usage.cpu_percent?, seen.container.name())));
+fn heaviest(statuses: &[ContainerStatus]) -> Option<String> {
+    let memory = statuses.iter().filter_map(|seen| Some((seen.usage.memory_bytes?, seen.container.name()))).max()?;
+    let cpu = statuses.iter().filter_map(|seen| Some((seen.usage.cpu_percent?, seen.container.name())));
     let cpu = cpu.max_by(|a, b| a.0.total_cmp(&b.0))?;
     let memory = format!("{} ({})", memory.1, units::bytes(memory.0));
-    (sightings.len() > 1).then(|| {
+    (statuses.len() > 1).then(|| {
         if cpu.0 < IDLE_CPU_PERCENT {
             format!("Most memory: {memory}.")
         } else {
@@ -121,7 +121,7 @@ fn heaviest(sightings: &[Sighting]) -> Option<String> {
     })
 }
 
-fn row(seen: &Sighting, trouble: Option<Trouble>, judge: &Judge<'_>) -> ContainerRow {
+fn row(seen: &ContainerStatus, trouble: Option<Trouble>, judge: &Judge<'_>) -> ContainerRow {
     let (run, trouble) = (&seen.details.state, trouble.filter(Trouble::is_problem));
     ContainerRow {
         name: seen.container.name().to_owned(),

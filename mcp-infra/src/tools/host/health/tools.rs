@@ -12,28 +12,28 @@ use super::answer::{self, Health, ServerHealth};
 use super::summary::summary;
 use crate::model::host::snapshot::Snapshot;
 use crate::model::thresholds::Thresholds;
-use crate::sources::Shared;
+use crate::sources::Sources;
 use crate::sources::docker::disk::DiskUsage;
 use crate::sources::docker::finder::Docker;
 use crate::sources::machine;
 use crate::sources::machine::local::{self, ThisMachine};
-use crate::sources::node_exporter::client::Fleet;
+use crate::sources::node_exporter::client::NodeExporters;
 
 struct HostTools {
     machine: ThisMachine,
-    fleet: Fleet,
+    node_exporters: NodeExporters,
     docker: Docker,
     thresholds: Thresholds,
 }
 
-pub(crate) fn toolset(shared: &Shared) -> Toolset {
+pub(crate) fn toolset(sources: &Sources) -> Toolset {
     let tools = HostTools {
-        machine: shared.machine.clone(),
-        fleet: Fleet::new(&shared.prometheus),
-        docker: shared.docker.clone(),
-        thresholds: shared.thresholds,
+        machine: sources.machine.clone(),
+        node_exporters: NodeExporters::new(&sources.prometheus),
+        docker: sources.docker.clone(),
+        thresholds: sources.thresholds,
     };
-    Toolset::new("host", tools, HostTools::tool_router()).with_check("This machine", shared.machine.clone(), check)
+    Toolset::new("host", tools, HostTools::tool_router()).with_check("This machine", sources.machine.clone(), check)
 }
 
 async fn check(machine: ThisMachine) -> Result<Check> {
@@ -60,11 +60,14 @@ impl HostTools {
     /// is full, pools, SMART, temperatures, network rates, uptime and top processes, with what needs attention first.
     /// Use it for "why is it slow?" or "when will the disk be full?". Example: host="web-1".
     #[tool]
-    async fn get_server_health(&self, Parameters(args): Parameters<GetServerHealth>) -> Result<Json<ServerHealth>> {
-        let remote = args.host.as_deref().map(str::trim).filter(|typed| !self.is_this_machine(typed));
+    async fn get_server_health(
+        &self,
+        Parameters(arguments): Parameters<GetServerHealth>,
+    ) -> Result<Json<ServerHealth>> {
+        let remote = arguments.host.as_deref().map(str::trim).filter(|typed| !self.is_this_machine(typed));
         let (host, docker) = match remote {
             Some(typed) => (self.remote_snapshot(typed).await?, None),
-            None if args.detail => {
+            None if arguments.detail => {
                 let (host, docker) = tokio::join!(self.local_snapshot(), self.docker_usage());
                 (host?, Some(docker))
             }
@@ -74,7 +77,7 @@ impl HostTools {
         if !host.disks.iter().any(|disk| disk.growth.is_known()) {
             notes.push("`days_until_full` needs over an hour of this host's history in Prometheus.".to_owned());
         }
-        if args.detail && remote.is_some() {
+        if arguments.detail && remote.is_some() {
             notes.push("Docker's disk usage is known only for the machine that this server runs on.".to_owned());
         }
         let docker = docker.and_then(|usage| usage.map_err(|why| notes.push(why)).ok());
@@ -103,8 +106,8 @@ impl HostTools {
     }
 
     async fn remote_snapshot(&self, typed: &str) -> Result<Snapshot> {
-        self.fleet.snapshot_of(typed, call::now(), &self.thresholds).await.map_err(|error| {
-            if self.fleet.is_configured() || self.machine.allowed().is_err() {
+        self.node_exporters.snapshot_of(typed, call::now(), &self.thresholds).await.map_err(|error| {
+            if self.node_exporters.is_configured() || self.machine.allowed().is_err() {
                 return error;
             }
             Error::operator(format!(
@@ -117,9 +120,11 @@ impl HostTools {
     async fn local_snapshot(&self) -> Result<Snapshot> {
         let local =
             self.machine.allowed().map_err(|off| Error::operator(format!("{off} Or name a node_exporter `host`.")))?;
-        let (name, patience) = (machine::name(), Duration::from_secs_f64(self.thresholds.source_timeout_seconds));
-        let recorded =
-            tokio::time::timeout(patience, self.fleet.snapshot_by_nodename(&name, call::now(), &self.thresholds));
+        let (name, time_limit) = (machine::name(), Duration::from_secs_f64(self.thresholds.source_timeout_seconds));
+        let recorded = tokio::time::timeout(
+            time_limit,
+            self.node_exporters.snapshot_by_nodename(&name, call::now(), &self.thresholds),
+        );
         let (host, recorded) = tokio::join!(local.snapshot(), recorded);
         let mut host = host?;
         let kills = local::oom_kills_since_boot().await.filter(|count| *count > 0);

@@ -6,12 +6,12 @@ use mcp_common::{Error, Result, call, text};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 
-use super::{LAST_WORDS, Period, fill, only_the_newest};
+use super::{Period, TAIL_LINES, fill, only_the_newest};
 use crate::model::logs::digest::{Digest, Line};
 use crate::sources::docker::client::Engine;
 use crate::sources::docker::container::Container;
 use crate::sources::docker::log_lines::{LogLine, LogStream};
-use crate::tools::logs::answer::Reach;
+use crate::tools::logs::answer::Unread;
 
 /// Shared among the containers of one call.
 const MOST_DOCKER_LINES: usize = 200_000;
@@ -23,12 +23,12 @@ pub(in crate::tools::logs) async fn containers(
     containers: &[Container],
     period: Period,
     digest: &mut Digest,
-) -> Result<Reach> {
+) -> Result<Unread> {
     let share = (MOST_DOCKER_LINES / containers.len().max(1)).max(FEWEST_LINES_OF_CONTAINER);
     let (window, tail) = match period {
         Period::Recent(window) => (Some(window), Some(share)),
         Period::Past(window) => (Some(window), None),
-        Period::LastWords => (None, Some(LAST_WORDS)),
+        Period::Tail => (None, Some(TAIL_LINES)),
     };
     let deadline = Instant::now() + call::time_left().mul_f64(0.7);
     let (sender, pieces) = mpsc::channel(1);
@@ -62,13 +62,13 @@ pub(in crate::tools::logs) async fn containers(
     let (outcomes, folded) = tokio::join!(reading, fill(digest, |digest| push_pieces(digest, pieces)));
     folded?;
 
-    let (mut reach, mut cut, mut failures) = (Reach::default(), Vec::new(), Vec::new());
+    let (mut unread, mut cut, mut failures) = (Unread::default(), Vec::new(), Vec::new());
     for (name, outcome, lines, last) in outcomes {
         match (outcome, last) {
             (Ok(Ok(())), _) => cut.extend((window.is_some() && Some(lines) == tail).then_some(name)),
             (Ok(Err(error)), _) => failures.push((name, error)),
             (Err(_), Some(last)) => {
-                reach.gaps.push(format!("Time ran out: {name} was read up to {last:.0}. Use a shorter period."));
+                unread.gaps.push(format!("Time ran out: {name} was read up to {last:.0}. Use a shorter period."));
             }
             (Err(_), None) => failures.push((name, Error::service("Docker", "sent no log in time."))),
         }
@@ -82,13 +82,13 @@ pub(in crate::tools::logs) async fn containers(
             causes.entry(error.to_string()).or_default().push(name);
         }
         for (cause, names) in causes {
-            reach.gaps.push(format!("Could not read {}: {cause}", text::truncate(&text::list(names), 200)));
+            unread.gaps.push(format!("Could not read {}: {cause}", text::truncate(&text::list(names), 200)));
         }
     }
     if !cut.is_empty() {
-        reach.gaps.push(only_the_newest(share, &text::list(cut)));
+        unread.gaps.push(only_the_newest(share, &text::list(cut)));
     }
-    Ok(reach)
+    Ok(unread)
 }
 
 /// Some lines of one container's log.

@@ -3,33 +3,33 @@
 use jiff::Timestamp;
 use mcp_common::{Result, call, text};
 
-use super::{LAST_WORDS, Period, fill, only_the_newest};
+use super::{Period, TAIL_LINES, fill, only_the_newest};
 use crate::model::logs::digest::{Digest, Line};
 use crate::model::logs::level::Level;
 use crate::model::time::Window;
 use crate::sources::systemd::journal;
-use crate::tools::logs::answer::Reach;
+use crate::tools::logs::answer::Unread;
 
 const MOST_JOURNAL_LINES: usize = 50_000;
 
-pub(in crate::tools::logs) async fn unit(name: &str, period: Period, digest: &mut Digest) -> Result<Reach> {
+pub(in crate::tools::logs) async fn unit(name: &str, period: Period, digest: &mut Digest) -> Result<Unread> {
     let (window, most) = match period {
         Period::Recent(window) | Period::Past(window) => (window, MOST_JOURNAL_LINES),
-        Period::LastWords => (Window { start: Timestamp::UNIX_EPOCH, end: call::now() }, LAST_WORDS),
+        Period::Tail => (Window { start: Timestamp::UNIX_EPOCH, end: call::now() }, TAIL_LINES),
     };
     let excerpt = journal::of_unit(name, window, most).await?;
-    let mut reach = Reach::default();
+    let mut unread = Unread::default();
     if excerpt.records.is_empty() {
         journal::require_unit(name).await?;
         if !journal::reaches_back_to(window.end).await? {
-            reach.gaps.push("The journal does not reach back to that period.".to_owned());
+            unread.gaps.push("The journal does not reach back to that period.".to_owned());
         }
     }
-    if excerpt.has_older && !matches!(period, Period::LastWords) {
-        reach.gaps.push(only_the_newest(excerpt.records.len(), name));
+    if excerpt.has_older && !matches!(period, Period::Tail) {
+        unread.gaps.push(only_the_newest(excerpt.records.len(), name));
     }
     if excerpt.unreadable > 0 {
-        reach.gaps.push(format!("Skipped {} over 1 MB.", text::count(excerpt.unreadable, "record")));
+        unread.gaps.push(format!("Skipped {} over 1 MB.", text::count(excerpt.unreadable, "record")));
     }
     let is_glob = name.contains(['*', '?', '[']);
     let name = name.to_owned();
@@ -42,5 +42,5 @@ pub(in crate::tools::logs) async fn unit(name: &str, period: Period, digest: &mu
         }
     })
     .await?;
-    Ok(reach)
+    Ok(unread)
 }

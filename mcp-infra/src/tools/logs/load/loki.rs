@@ -14,7 +14,7 @@ use crate::model::time::Window;
 use crate::sources::loki::client::Loki;
 use crate::sources::loki::pages::Pages;
 use crate::sources::loki::wire;
-use crate::tools::logs::answer::{Reach, SeriesRow};
+use crate::tools::logs::answer::{SeriesRow, Unread};
 
 /// The labels that best name a stream, best first.
 const NAMING_LABELS: [&str; 9] =
@@ -41,26 +41,26 @@ pub(in crate::tools::logs) async fn logql(
     query: &str,
     window: Window,
     digest: &mut Digest,
-) -> Result<(Reach, Option<Vec<SeriesRow>>)> {
+) -> Result<(Unread, Option<Vec<SeriesRow>>)> {
     // Loki then searches the whole period, and not only the lines that are fetched.
     let searched = digest.wanted.contains.as_deref().filter(|_| query.trim_start().starts_with('{'));
     let query = searched.map_or_else(|| query.to_owned(), |wanted| format!("{query}\n|~ {}", any_case(wanted)));
     let searched = searched.map(str::to_lowercase);
     let step = Duration::from_secs((window.length().as_secs() / 60).max(1));
     let pages = Pages::fetch(loki, &query, window, step).await?;
-    let mut reach = Reach { gaps: pages.notes() };
+    let mut unread = Unread { gaps: pages.notes() };
     if let Some(result) = pages.metrics() {
-        return Ok((reach, Some(SeriesRow::all(result))));
+        return Ok((unread, Some(SeriesRow::all(result))));
     }
     if let Some(oldest) = pages.lines().next().filter(|_| pages.has_older) {
-        reach.gaps.push(format!(
+        unread.gaps.push(format!(
             "Loki gave the newest {} lines, back to {:.0}. For older ones, set `until` or filter the query.",
             pages.lines().count(),
             oldest.time
         ));
     }
     fill(digest, move |digest| push_streams(digest, &pages, searched.as_deref())).await?;
-    Ok((reach, None))
+    Ok((unread, None))
 }
 
 /// `searched` is what Loki has filtered by, in lower case.

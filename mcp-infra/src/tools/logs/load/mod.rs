@@ -13,7 +13,7 @@ use crate::model::logs::digest::Digest;
 use crate::model::time::Window;
 
 /// Of a source that was silent in the usual period.
-const LAST_WORDS: usize = 200;
+const TAIL_LINES: usize = 200;
 
 #[derive(Clone, Copy)]
 pub(super) enum Period {
@@ -21,7 +21,7 @@ pub(super) enum Period {
     Recent(Window),
     Past(Window),
     /// The last few lines, however old.
-    LastWords,
+    Tail,
 }
 
 /// Folding a long log takes a while, so it is done on another thread.

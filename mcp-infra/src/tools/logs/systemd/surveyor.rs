@@ -63,7 +63,7 @@ async fn look(systemd: &Systemd, scope: &Scope) -> Survey {
             (Vec::new(), Failures::default(), false)
         }
     };
-    let units = with_relapsing(units, &failures, scope).await;
+    let units = with_recently_looping(units, &failures, scope).await;
     let mut troubles = troubles(units, failures, scope);
     let most_explained = if is_readable { MOST_UNITS_EXPLAINED } else { 0 };
     let present = troubles.iter_mut().filter(|trouble| trouble.is_present());
@@ -124,7 +124,7 @@ async fn incidents(scope: &Scope, survey: &mut Survey) -> Result<Vec<Record>> {
 }
 
 /// Between two crashes a unit reads "active", and is not listed.
-async fn with_relapsing(mut units: Vec<Unit>, failures: &Failures, scope: &Scope) -> Vec<Unit> {
+async fn with_recently_looping(mut units: Vec<Unit>, failures: &Failures, scope: &Scope) -> Vec<Unit> {
     let is_unlisted = |name: &&str| !units.iter().any(|unit| unit.name == *name);
     let names: Vec<&str> = failures.relapsing(scope).filter(is_unlisted).collect();
     // Without its state, the journal's word for it stands.

@@ -47,7 +47,7 @@ pub(super) struct Report {
 }
 
 pub(super) fn report(outcomes: Vec<Outcome>, periods: Periods, left_out: Option<&LeftOut>) -> Report {
-    let (mut changes, mut stirred) = (Vec::new(), Vec::new());
+    let (mut changes, mut few_events) = (Vec::new(), Vec::new());
     let (mut moved, mut appeared, mut vanished, mut steady, mut unjudged) = (0, 0, 0, 0, 0);
     for outcome in outcomes {
         match outcome {
@@ -59,13 +59,13 @@ pub(super) fn report(outcomes: Vec<Outcome>, periods: Periods, left_out: Option<
                 }
                 changes.extend(of_one_series);
             }
-            Outcome::Stirred(labels) => stirred.push(labels),
+            Outcome::FewEvents(labels) => few_events.push(labels),
             Outcome::Steady => steady += 1,
             Outcome::TooFewPoints => unjudged += 1,
             Outcome::Gone => {}
         }
     }
-    let compared = moved + stirred.len() + steady;
+    let compared = moved + few_events.len() + steady;
     let came_or_went = [(appeared, "appeared"), (vanished, "vanished")].into_iter().filter(|(count, _)| *count > 0);
     let came_or_went = text::list(came_or_went.map(|(count, verb)| format!("{count} {verb}")));
     let mut changes = folded(changes);
@@ -102,8 +102,8 @@ pub(super) fn report(outcomes: Vec<Outcome>, periods: Periods, left_out: Option<
     if changes.len() > 1 {
         notes.push("Series that changed together coincide; that does not show which, if any, is the cause.".to_owned());
     }
-    if !stirred.is_empty() {
-        let names = some_of(&stirred, MOST_NAMED);
+    if !few_events.is_empty() {
+        let names = some_of(&few_events, MOST_NAMED);
         notes.push(format!("Idle before, then fewer than {FEWEST_EVENTS} events, which may be chance: {names}."));
     }
     if unjudged > 0 {

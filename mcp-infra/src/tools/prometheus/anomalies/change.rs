@@ -41,7 +41,7 @@ pub(super) enum Outcome {
     Changed(Vec<Change>),
     Steady,
     /// A quiet counter that counted fewer than [`FEWEST_EVENTS`].
-    Stirred(Labels),
+    FewEvents(Labels),
     TooFewPoints,
     /// It had ended before the period.
     Gone,
@@ -88,7 +88,7 @@ pub(super) fn judge(series: &Series, declared: Option<&str>, periods: Periods) -
     }
     let Some(shift) = shift::find(&values, split) else { return otherwise(vanished, Outcome::Steady) };
     if is_rate && is_chance(present, shift.before, start_ms) {
-        return otherwise(vanished, Outcome::Stirred(series.labels.clone()));
+        return otherwise(vanished, Outcome::FewEvents(series.labels.clone()));
     }
 
     // A rate describes the step that ends at its time.

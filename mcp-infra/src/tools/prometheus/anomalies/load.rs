@@ -43,13 +43,14 @@ pub(super) async fn load(prometheus: &Prometheus, subject: &Subject, periods: Pe
 }
 
 async fn read(prometheus: &Prometheus, subject: &Subject, periods: Periods) -> Result<Loaded> {
-    let census = prometheus.query(&subject.census(), periods.in_outline()).await.map_err(blame_selector)?;
-    let plan = subject.plan(census.data.series(), periods);
+    let series_counts =
+        prometheus.query(&subject.series_counts(), periods.in_outline()).await.map_err(blame_selector)?;
+    let plan = subject.plan(series_counts.data.series(), periods);
     let replies = try_join_all(plan.queries.iter().map(|query| prometheus.query(query, periods.in_full()))).await?;
     Ok(Loaded { periods, replies, left_out: plan.left_out, history_start: None })
 }
 
-/// Prometheus's complaint is about a query that the caller never saw.
+/// Prometheus's error is about a query that the caller never saw.
 fn blame_selector(error: Error) -> Error {
     match error {
         Error::Caller(said) => Error::caller(format!(

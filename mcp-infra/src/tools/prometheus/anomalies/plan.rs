@@ -16,7 +16,7 @@ pub(super) const MOST_SERIES: usize = 10_000;
 const STEPS_IN_WINDOW: u32 = 30;
 /// Prometheus's default scrape interval. A shorter step would often hold no sample.
 pub(super) const SHORTEST_STEP: Duration = Duration::from_mins(1);
-const CENSUS_LOOKBACK: Duration = Duration::from_mins(5);
+const COUNT_LOOKBACK: Duration = Duration::from_mins(5);
 const SHORTEST_WINDOW: Duration = Duration::from_mins(2);
 /// A rate needs one point more than a gauge, and the first may fall between two steps.
 const SHORTEST_FITTED_STEPS: u32 = 7;
@@ -113,13 +113,13 @@ impl Subject {
     }
 
     /// Counts the series of each metric.
-    pub(super) fn census(&self) -> String {
-        format!("count by ({NAME_LABEL}) ({})", self.samples(None, CENSUS_LOOKBACK))
+    pub(super) fn series_counts(&self) -> String {
+        format!("count by ({NAME_LABEL}) ({})", self.samples(None, COUNT_LOOKBACK))
     }
 
     /// Gives a value from the first sample on.
     pub(super) fn presence(&self) -> String {
-        format!("count({})", self.samples(None, CENSUS_LOOKBACK))
+        format!("count({})", self.samples(None, COUNT_LOOKBACK))
     }
 
     /// Without `last_over_time`, a series that stopped would repeat its last value for five minutes.
@@ -135,9 +135,11 @@ impl Subject {
     }
 
     /// Over the cap, small metrics come first and histogram buckets last, so that the most metrics are seen.
-    pub(super) fn plan(&self, census: &[Series], periods: Periods) -> Plan {
-        let mut metrics: Vec<_> =
-            census.iter().map(|metric| (metric.labels.get(NAME_LABEL).unwrap_or_default(), peak(metric))).collect();
+    pub(super) fn plan(&self, series_counts: &[Series], periods: Periods) -> Plan {
+        let mut metrics: Vec<_> = series_counts
+            .iter()
+            .map(|metric| (metric.labels.get(NAME_LABEL).unwrap_or_default(), peak(metric)))
+            .collect();
         let matching_series = metrics.iter().map(|(_, count)| count).sum();
         if matching_series <= MOST_SERIES {
             return Plan { queries: vec![self.samples(None, periods.step)], left_out: None };

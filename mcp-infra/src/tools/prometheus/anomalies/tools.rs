@@ -17,7 +17,7 @@ use super::{chart, failures};
 use crate::model::metrics::chart::NO_VALUES;
 use crate::model::metrics::series::NAME_LABEL;
 use crate::model::time::Window;
-use crate::sources::Shared;
+use crate::sources::Sources;
 use crate::sources::prometheus::client::Prometheus;
 use crate::sources::prometheus::empty;
 use crate::sources::prometheus::metadata::Metadata;
@@ -28,12 +28,12 @@ struct AnomalyTools {
     prometheus: Prometheus,
 }
 
-pub(crate) fn toolset(shared: &Shared) -> Toolset {
-    Toolset::new("prometheus", AnomalyTools { prometheus: shared.prometheus.clone() }, AnomalyTools::tool_router())
+pub(crate) fn toolset(sources: &Sources) -> Toolset {
+    Toolset::new("prometheus", AnomalyTools { prometheus: sources.prometheus.clone() }, AnomalyTools::tool_router())
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Arguments {
+struct FindAnomalies {
     /// Such as {job="api"}, a metric name, or any PromQL. Default: every series.
     selector: Option<String>,
     /// Default 30m before `until`. RFC 3339, Unix time, or 2h (ago).
@@ -53,7 +53,7 @@ impl AnomalyTools {
     /// and when it began, counters as rates, the share of HTTP 5xx, and series that appeared or vanished. It shows coincidence, not
     /// cause. Reads up to 10,000 series. Example: selector='{instance="web-1:9100"}', since="1h".
     #[tool]
-    async fn find_anomalies(&self, Parameters(arguments): Parameters<Arguments>) -> Result<Json<Anomalies>> {
+    async fn find_anomalies(&self, Parameters(arguments): Parameters<FindAnomalies>) -> Result<Json<Anomalies>> {
         let now = whole_second(call::now());
         let (since, until) = (("since", arguments.since.as_deref()), ("until", arguments.until.as_deref()));
         let asked = Window::parse(since, until, USUAL_PERIOD, now)?;

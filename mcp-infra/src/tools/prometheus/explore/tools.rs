@@ -16,7 +16,7 @@ use crate::model::metrics::names::similar_names;
 use crate::model::metrics::promql::{self, Matchers};
 use crate::model::metrics::series::{NAME_LABEL, Series, quote};
 use crate::model::wording::shortened;
-use crate::sources::Shared;
+use crate::sources::Sources;
 use crate::sources::loki::client::Loki;
 use crate::sources::prometheus::client::Prometheus;
 use crate::sources::prometheus::empty;
@@ -34,13 +34,13 @@ struct MetricTools {
     loki: Loki,
 }
 
-pub(crate) fn toolset(shared: &Shared) -> Toolset {
-    let tools = MetricTools { prometheus: shared.prometheus.clone(), loki: shared.loki.clone() };
+pub(crate) fn toolset(sources: &Sources) -> Toolset {
+    let tools = MetricTools { prometheus: sources.prometheus.clone(), loki: sources.loki.clone() };
     Toolset::new("prometheus", tools, MetricTools::tool_router())
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Arguments {
+struct ExploreMetrics {
     /// Words of a metric's name or help. With `label`: of its values.
     query: Option<String>,
     /// A metric or selector whose labels to list.
@@ -59,7 +59,7 @@ impl MetricTools {
     /// Finds what to put in PromQL: metric names with type, help and the best match's labels (`query`), a metric's
     /// labels (`metric`), or a label's values (`label`). Also Loki's labels. Example: query="memory available".
     #[tool]
-    async fn explore_metrics(&self, Parameters(arguments): Parameters<Arguments>) -> Result<Json<Explored>> {
+    async fn explore_metrics(&self, Parameters(arguments): Parameters<ExploreMetrics>) -> Result<Json<Explored>> {
         let [query, metric, label] =
             [&arguments.query, &arguments.metric, &arguments.label].map(|typed| typed.as_deref().map(str::trim));
         if arguments.loki {

@@ -15,7 +15,7 @@ use crate::model::time::Window;
 use crate::sources::exporters::client::{Exporters, Partly};
 use crate::sources::exporters::history::rough_starts_note;
 use crate::sources::exporters::hit::Hit;
-use crate::sources::node_exporter::queries::SIGNS_OF_LIFE;
+use crate::sources::node_exporter::queries::HOST_METRICS;
 use crate::sources::prometheus::periods::precision_note;
 
 const SOURCE: &str = "exporters";
@@ -59,8 +59,8 @@ impl Exporters {
             scope.ask("Prometheus", self.name_unjudged_jobs(&rules, at, survey)),
         );
         let Partly { found: mut hits, gap: present_gap } = present?;
-        let patience = Duration::from_secs_f64(scope.thresholds.source_timeout_seconds * DATING_SHARE);
-        tokio::time::timeout(patience, self.date(&mut hits, &rules, at)).await.ok();
+        let time_limit = Duration::from_secs_f64(scope.thresholds.source_timeout_seconds * DATING_SHARE);
+        tokio::time::timeout(time_limit, self.date(&mut hits, &rules, at)).await.ok();
         survey.notes.extend(rough_starts_note(&hits));
         let ended = ended.unwrap_or_else(|error| Partly { found: Vec::new(), gap: Some(error) });
         survey
@@ -77,7 +77,7 @@ impl Exporters {
         survey.findings = faults.iter().map(|hit| hit.finding(scope)).collect();
         if !unjudged.is_empty() {
             let clauses = unjudged.iter().map(|hit| format!("at {}, {}", hit.instance(), hit.concern().clause()));
-            survey.blind("some hardware", some_of(clauses, MOST_NAMED));
+            survey.inconclusive("some hardware", some_of(clauses, MOST_NAMED));
         }
         if let Some(error) = [gap, present_gap, ended.gap, details_gap, jobs.err()].into_iter().flatten().next() {
             return Err(error);
@@ -91,7 +91,7 @@ impl Exporters {
 
     /// A job is unjudged if one of its targets is up and has the series of neither a host nor a rule.
     async fn name_unjudged_jobs(&self, rules: &[LiveRule], at: Timestamp, survey: &mut Survey) -> Result<()> {
-        let selectors: BTreeSet<&str> = rules.iter().map(|live| live.series.as_str()).chain(SIGNS_OF_LIFE).collect();
+        let selectors: BTreeSet<&str> = rules.iter().map(|live| live.series.as_str()).chain(HOST_METRICS).collect();
         // Every mode of every core is far more than it takes to know a host.
         let cheap = |selector: &str| {
             if selector.contains("_cpu_") { format!("{selector}{{mode='idle'}}") } else { selector.to_owned() }
@@ -117,8 +117,8 @@ impl Exporters {
             MOST_JOBS_NAMED,
         );
         if !stopped.is_empty() && !jobs.is_empty() {
-            survey.blind("jobs that stopped reporting within a week", stopped);
+            survey.inconclusive("jobs that stopped reporting within a week", stopped);
         }
-        current.require_whole()
+        current.require_complete()
     }
 }

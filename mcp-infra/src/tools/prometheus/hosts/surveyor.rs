@@ -12,12 +12,12 @@ use crate::model::host::concerns::concerns;
 use crate::model::metrics::evaluation::{Evaluation, Range};
 use crate::model::survey::{Finding, Host, Origin, Scope, Severity, Survey, Surveyor, Topic, call};
 use crate::model::time::Window;
-use crate::sources::node_exporter::client::Fleet;
-use crate::sources::node_exporter::hosts::{MOST_NAMED, Member, Silence};
+use crate::sources::node_exporter::client::NodeExporters;
+use crate::sources::node_exporter::hosts::{MOST_NAMED, Machine, Outage};
 use crate::sources::node_exporter::queries::Hosts;
 
 const SOURCE: &str = "node_exporter hosts";
-const LONG_GONE: &str = "hosts that stopped reporting over a day ago";
+const STOPPED_LONG_AGO: &str = "hosts that stopped reporting over a day ago";
 /// For each gauge, the series that swung most are looked at closely.
 const MOST_MOVES: usize = 30;
 const STEPS: u64 = 60;
@@ -30,7 +30,7 @@ struct Moves {
     is_capped: bool,
 }
 
-impl Surveyor for Fleet {
+impl Surveyor for NodeExporters {
     fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
         Box::pin(async move {
             let mut survey = Survey::default();
@@ -50,7 +50,7 @@ impl Surveyor for Fleet {
     }
 }
 
-impl Fleet {
+impl NodeExporters {
     /// How the hosts were at the end of the window.
     async fn state(&self, scope: &Scope, survey: &mut Survey) -> Result<()> {
         if !self.is_present().await? {
@@ -59,31 +59,31 @@ impl Fleet {
         }
         let end = if scope.wants_present { scope.now } else { scope.window.end };
         let window = Window { end, ..scope.window };
-        let (members, suspects) = tokio::try_join!(self.roster(end), self.suspects(&scope.thresholds, window))?;
-        match self.long_gone(&members, end).await {
+        let (machines, suspects) = tokio::try_join!(self.machines(end), self.suspects(&scope.thresholds, window))?;
+        match self.stopped_long_ago(&machines, end).await {
             Ok(gone) if gone.is_empty() => {}
-            Ok(gone) => survey.blind(LONG_GONE, some_of(gone, MOST_NAMED)),
-            Err(error) => survey.blind(LONG_GONE, error.to_string()),
+            Ok(gone) => survey.inconclusive(STOPPED_LONG_AGO, some_of(gone, MOST_NAMED)),
+            Err(error) => survey.inconclusive(STOPPED_LONG_AGO, error.to_string()),
         }
-        if members.is_empty() {
+        if machines.is_empty() {
             survey.absent(SOURCE, "Prometheus has no node_exporter series");
             return Ok(());
         }
-        survey.hosts = hosts(&members);
+        survey.hosts = hosts(&machines);
         survey
             .findings
-            .extend(members.iter().filter_map(|member| Some(silent(member, member.silence.as_ref()?, scope))));
-        name_gaps(&members, survey);
+            .extend(machines.iter().filter_map(|machine| Some(stopped(machine, machine.outage.as_ref()?, scope))));
+        name_gaps(&machines, survey);
         let is_suspect =
-            |member: &&Member| suspects.contains(&member.instance) && member.check_is_one_machine().is_ok();
-        let suspects: Vec<_> = members.iter().filter(is_suspect).collect();
-        for (member, host) in suspects.iter().zip(self.snapshots(&suspects, end, window.length()).await?) {
-            let next = next_call(member, scope, call("get_server_health", &[("host", &member.instance)]));
+            |machine: &&Machine| suspects.contains(&machine.instance) && machine.check_is_one_machine().is_ok();
+        let suspects: Vec<_> = machines.iter().filter(is_suspect).collect();
+        for (machine, host) in suspects.iter().zip(self.snapshots(&suspects, end, window.length()).await?) {
+            let next = next_call(machine, scope, call("get_server_health", &[("host", &machine.instance)]));
             let found = concerns(&host, &scope.thresholds).into_iter();
-            survey.findings.extend(found.map(|concern| concern.into_finding(&member.instance, next.clone())));
+            survey.findings.extend(found.map(|concern| concern.into_finding(&machine.instance, next.clone())));
         }
-        members.iter().try_for_each(Member::check_is_one_machine)?;
-        survey.checked(SOURCE, text::count(members.iter().filter(|member| member.silence.is_none()).count(), "host"));
+        machines.iter().try_for_each(Machine::check_is_one_machine)?;
+        survey.checked(SOURCE, text::count(machines.iter().filter(|machine| machine.outage.is_none()).count(), "host"));
         Ok(())
     }
 
@@ -133,43 +133,43 @@ impl Fleet {
 }
 
 /// Machines that share a nodename go by their instances, so that their findings are not joined.
-fn hosts(members: &[Member]) -> Vec<Host> {
+fn hosts(machines: &[Machine]) -> Vec<Host> {
     let mut bearers = HashMap::<_, usize>::new();
-    for member in members {
-        *bearers.entry(member.name()).or_default() += 1;
+    for machine in machines {
+        *bearers.entry(machine.name()).or_default() += 1;
     }
-    let host = |member: &Member| match bearers.get(member.name()) {
-        Some(1) => Host { name: member.name().to_owned(), aliases: vec![member.instance.clone()] },
-        _ => Host { name: member.instance.clone(), aliases: Vec::new() },
+    let host = |machine: &Machine| match bearers.get(machine.name()) {
+        Some(1) => Host { name: machine.name().to_owned(), aliases: vec![machine.instance.clone()] },
+        _ => Host { name: machine.instance.clone(), aliases: Vec::new() },
     };
-    members.iter().map(host).collect()
+    machines.iter().map(host).collect()
 }
 
-fn silent(member: &Member, silence: &Silence, scope: &Scope) -> Finding {
+fn stopped(machine: &Machine, outage: &Outage, scope: &Scope) -> Finding {
     Finding {
         severity: Severity::Warning,
-        topic: Topic::TargetDown { job: silence.job.clone(), instance: member.instance.clone() },
+        topic: Topic::TargetDown { job: outage.job.clone(), instance: machine.instance.clone() },
         origin: Origin::Measured,
-        host: Some(member.instance.clone()),
+        host: Some(machine.instance.clone()),
         subject: "node_exporter".to_owned(),
         evidence: "its series stopped, so the host's health is unknown".to_owned(),
-        since: Some(silence.since),
+        since: Some(outage.since),
         ended: None,
-        next: next_call(member, scope, call("list_scrape_targets", &[("state", "down")])),
+        next: next_call(machine, scope, call("list_scrape_targets", &[("state", "down")])),
     }
 }
 
-fn next_call(member: &Member, scope: &Scope, about_present: String) -> String {
-    if scope.wants_present { about_present } else { history::look_back(&member.instance, scope.window) }
+fn next_call(machine: &Machine, scope: &Scope, about_present: String) -> String {
+    if scope.wants_present { about_present } else { history::look_back(&machine.instance, scope.window) }
 }
 
-fn name_gaps(members: &[Member], survey: &mut Survey) {
+fn name_gaps(machines: &[Machine], survey: &mut Survey) {
     for (part, source) in [("CPU", "some hosts' CPU"), ("memory", "some hosts' memory"), ("disk", "some hosts' disks")]
     {
         let lacking =
-            some_of(members.iter().filter(|member| member.lacks.contains(&part)).map(Member::name), MOST_NAMED);
+            some_of(machines.iter().filter(|machine| machine.lacks.contains(&part)).map(Machine::name), MOST_NAMED);
         if !lacking.is_empty() {
-            survey.blind(source, format!("there are no such series for {lacking}"));
+            survey.inconclusive(source, format!("there are no such series for {lacking}"));
         }
     }
 }

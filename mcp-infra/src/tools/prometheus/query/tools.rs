@@ -20,7 +20,7 @@ use crate::model::metrics::promql;
 use crate::model::metrics::series::QueryResult;
 use crate::model::metrics::summary::{Figures, Style, summarise};
 use crate::model::time::{Window, parse_instant};
-use crate::sources::Shared;
+use crate::sources::Sources;
 use crate::sources::prometheus::client::{FRESH_FOR, Prometheus};
 use crate::sources::prometheus::empty;
 
@@ -35,11 +35,11 @@ struct PrometheusTools {
     recent: RecentQueries,
 }
 
-pub(crate) fn toolset(shared: &Shared) -> Toolset {
-    let tools = PrometheusTools { prometheus: shared.prometheus.clone(), recent: RecentQueries::default() };
+pub(crate) fn toolset(sources: &Sources) -> Toolset {
+    let tools = PrometheusTools { prometheus: sources.prometheus.clone(), recent: RecentQueries::default() };
     Toolset::new("prometheus", tools, PrometheusTools::tool_router()).with_check(
         "Prometheus",
-        shared.prometheus.clone(),
+        sources.prometheus.clone(),
         check,
     )
 }
@@ -53,7 +53,7 @@ async fn check(prometheus: Prometheus) -> Result<Check> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct QueryArguments {
+struct QueryPrometheus {
     /// PromQL.
     query: String,
     /// For one instant; default now. RFC 3339, Unix seconds or ms, now-1h, or 1h (ago).
@@ -74,7 +74,7 @@ struct QueryArguments {
     paging: Paging,
 }
 
-impl QueryArguments {
+impl QueryPrometheus {
     fn evaluation(&self, now: Timestamp) -> Result<Evaluation> {
         let is_range = self.start.is_some() || self.end.is_some() || self.step.is_some();
         match (&self.time, is_range) {
@@ -102,7 +102,7 @@ impl PrometheusTools {
     /// `start` each series' last, min, mean, max, peak time and a short trace; largest first. An empty
     /// result says why. Example: `query="sum by (job) (rate(http_requests_total[5m]))"`, start="6h".
     #[tool]
-    async fn query_prometheus(&self, Parameters(arguments): Parameters<QueryArguments>) -> Result<Json<Figures>> {
+    async fn query_prometheus(&self, Parameters(arguments): Parameters<QueryPrometheus>) -> Result<Json<Figures>> {
         let (query, paging) = (arguments.query.trim(), &arguments.paging);
         let now = if paging.offset() == 0 { self.recent.now_for(query, call::now()) } else { call::now() };
         let when = arguments.evaluation(now)?;

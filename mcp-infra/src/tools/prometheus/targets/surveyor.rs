@@ -53,7 +53,7 @@ impl Targets {
         match (scraped.gap, scraped.targets.iter().filter(|target| target.health != Health::Unknown).count()) {
             (Some(error), _) => survey.failed(PRESENT, &error),
             (None, 0) if scope.ask("Prometheus", self.has_samples_at(scope.now)).await? => {
-                survey.blind(PRESENT, NO_UP_SERIES);
+                survey.inconclusive(PRESENT, NO_UP_SERIES);
             }
             (None, 0) => survey.failed(PRESENT, &no_samples("from the last five minutes")),
             (None, count) => survey.checked(PRESENT, text::count(count, "target")),
@@ -76,7 +76,7 @@ impl Targets {
         let missing = match recorded {
             Some(recorded) => recorded.missing(outages.iter()),
             None if scope.ask("Prometheus", self.has_samples_at(scope.window.end)).await? => {
-                survey.blind(HISTORY, NO_UP_SERIES);
+                survey.inconclusive(HISTORY, NO_UP_SERIES);
                 return Ok(survey);
             }
             None => Some("from that period".to_owned()),
@@ -85,7 +85,9 @@ impl Targets {
             (Some(error), _) => survey.failed(HISTORY, &error),
             (None, None) => survey.checked(HISTORY, text::count(outages.len(), "outage")),
             // The verdict is then about the present, which is judged on its own.
-            (None, Some(when)) if scope.wants_present => survey.blind(PART_OF_HISTORY, no_samples(&when).to_string()),
+            (None, Some(when)) if scope.wants_present => {
+                survey.inconclusive(PART_OF_HISTORY, no_samples(&when).to_string());
+            }
             (None, Some(when)) => survey.failed(PART_OF_HISTORY, &no_samples(&when)),
         }
         // What is still down is reported with its error.

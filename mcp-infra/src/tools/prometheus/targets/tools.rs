@@ -7,11 +7,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{Listed, TargetRow, summarise};
-use crate::sources::Shared;
+use crate::sources::Sources;
 use crate::sources::prometheus::targets::{Health, Targets};
 
-pub(crate) fn toolset(shared: &Shared) -> Toolset {
-    Toolset::new("prometheus", Targets::new(&shared.prometheus), Targets::tool_router())
+pub(crate) fn toolset(sources: &Sources) -> Toolset {
+    Toolset::new("prometheus", Targets::new(&sources.prometheus), Targets::tool_router())
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -24,7 +24,7 @@ enum WantedState {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct ListTargets {
+struct ListScrapeTargets {
     /// Default all.
     state: Option<WantedState>,
     #[serde(flatten)]
@@ -36,7 +36,7 @@ impl Targets {
     /// Lists what Prometheus scrapes, down targets first, each with its error and since when. Use it
     /// when metrics are missing. Example: state="down".
     #[tool]
-    async fn list_scrape_targets(&self, Parameters(arguments): Parameters<ListTargets>) -> Result<Json<Listed>> {
+    async fn list_scrape_targets(&self, Parameters(arguments): Parameters<ListScrapeTargets>) -> Result<Json<Listed>> {
         let now = call::now();
         let mut scraped = self.read(now).await?;
         let undated = self.date_outages(&mut scraped.targets, now).await.err();
