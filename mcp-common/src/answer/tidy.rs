@@ -1,11 +1,8 @@
 //! Takes out of an answer what costs tokens and says nothing, and what must not be shown.
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 
-use super::CALENDAR_FIELD;
-use crate::{Data, mask_secrets, text};
+use crate::data::{Data, tidy_text};
 
 /// Beyond this a float no longer holds every whole number.
 const LARGEST_EXACT: f64 = 9e15;
@@ -22,26 +19,11 @@ pub(super) fn tidy(value: &mut Value, data: Data) {
             }
         }
         Value::Array(items) => items.iter_mut().for_each(|item| tidy(item, data)),
-        Value::Object(fields) => fields.retain(|name, field| {
+        Value::Object(fields) => fields.retain(|_, field| {
             tidy(field, data);
-            if let (CALENDAR_FIELD, Value::String(calendar)) = (name.as_str(), &mut *field) {
-                // The format requires the carriage returns that cleaning took out.
-                *calendar = calendar.replace('\n', "\r\n");
-            }
             !is_empty(field)
         }),
         _ => {}
-    }
-}
-
-pub(crate) fn tidy_text(text: &mut String, data: Data) {
-    if let Cow::Owned(visible) = text::strip_controls(text) {
-        *text = visible;
-    }
-    if data == Data::Private
-        && let Cow::Owned(masked) = mask_secrets(text)
-    {
-        *text = masked;
     }
 }
 
