@@ -29,23 +29,7 @@ const SERVER: Server = Server {
     examples: &["diagnose", "diagnose since=12h", "list_processes", r#"query_prometheus query="up == 0""#],
     instructions: INSTRUCTIONS,
     data: Data::Private,
-    toolsets: |setup| {
-        let sources = sources::Sources::new(setup)?;
-        Ok(vec![
-            crate::tools::diagnose::tools::toolset(setup, &sources),
-            crate::tools::host::health::tools::toolset(&sources),
-            crate::tools::host::processes::tools::toolset(&sources),
-            crate::tools::alerts::tools::toolset(&sources),
-            crate::tools::docker::tools::toolset(&sources),
-            crate::tools::logs::tools::toolset(&sources),
-            crate::tools::prometheus::query::tools::toolset(&sources),
-            crate::tools::prometheus::explore::tools::toolset(&sources),
-            crate::tools::prometheus::anomalies::tools::toolset(&sources),
-            crate::tools::endpoints::tools::toolset(&sources),
-            crate::tools::prometheus::targets::tools::toolset(&sources),
-            crate::tools::grafana::tools::toolset(&sources),
-        ])
-    },
+    toolsets: tools::all,
 };
 
 fn main() -> ExitCode {
@@ -61,5 +45,10 @@ mod tests {
             crate::model::thresholds::Thresholds::new(&setup).unwrap(),
             crate::model::thresholds::Thresholds::default()
         );
+    }
+
+    #[test]
+    fn imports_follow_the_layers() {
+        mcp_common::testing::check_layout(&super::SERVER, env!("CARGO_MANIFEST_DIR"), &["model", "sources", "tools"]);
     }
 }

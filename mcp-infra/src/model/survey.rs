@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
-use mcp_common::{Error, Result, duration};
+use mcp_common::{Error, FailureCause, Result, ServiceFailure, duration};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -34,12 +34,17 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    /// Gives one source its few seconds.
-    pub(crate) async fn ask<T>(&self, source: &'static str, question: impl Future<Output = Result<T>>) -> Result<T> {
+    /// Applies `source_timeout_seconds` to one request.
+    pub(crate) async fn ask<T>(&self, source: &str, question: impl Future<Output = Result<T>>) -> Result<T> {
         let time_limit = Duration::from_secs_f64(self.thresholds.source_timeout_seconds);
-        let too_slow = |_| Error::service(source, format!("gave no answer in {}.", duration::describe(time_limit)));
+        let too_slow = |_| timed_out(source, format!("gave no answer in {}.", duration::describe(time_limit)));
         tokio::time::timeout(time_limit, question).await.map_err(too_slow)?
     }
+}
+
+/// `problem` follows the source's name.
+pub(crate) fn timed_out(source: &str, problem: impl Into<String>) -> Error {
+    ServiceFailure::new(source, FailureCause::Timeout, problem).into()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -65,7 +70,11 @@ pub(crate) enum Topic {
     Part(String),
     /// What is not a part of the host that reports it, by its subject: "pod shop/api", "Proxmox guest qemu/100".
     Reported(String),
-    Container(String),
+    Container {
+        /// Set in Kubernetes, where `name` is "pod/container".
+        namespace: Option<String>,
+        name: String,
+    },
     /// Kills that the kernel counted or logged for the whole host.
     OomKill,
     Memory,
@@ -82,6 +91,11 @@ pub(crate) enum Topic {
 }
 
 impl Topic {
+    /// One that is in no pod.
+    pub(crate) fn container(name: impl Into<String>) -> Self {
+        Self::Container { namespace: None, name: name.into() }
+    }
+
     pub(crate) fn site(address: &str) -> Self {
         Self::Site(address.trim_end_matches('/').to_owned())
     }
@@ -94,8 +108,12 @@ pub(crate) enum Origin {
     ContainerOomKill,
     /// A firing alert, by its name.
     Alert(String),
-    /// An alert that is silenced or inhibited, by its name. It is counted, and is no finding.
-    MutedAlert(String),
+    /// An alert that is silenced or inhibited. It is counted, and is no finding.
+    MutedAlert {
+        name: String,
+        /// Who silenced it and until when, or which alerts inhibit it.
+        by: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -157,12 +175,20 @@ pub(crate) enum SourceStatus {
     OnlyUp,
     /// It should have answered, wholly, and did not. This rules out an all-clear.
     Failed,
+    /// A setting that has no effect, and may be a source that the operator believes to be watched. It counts as failed.
+    IgnoredSetting,
+}
+
+impl SourceStatus {
+    pub(crate) fn is_failure(self) -> bool {
+        matches!(self, Self::Failed | Self::IgnoredSetting)
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Coverage {
     pub status: SourceStatus,
-    pub source: &'static str,
+    pub source: String,
     /// A few words on what was read ("12 containers"), or why it was not.
     pub detail: String,
 }
@@ -179,28 +205,44 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    pub(crate) fn checked(&mut self, source: &'static str, what: impl Into<String>) {
-        self.coverage.push(Coverage { status: SourceStatus::Checked, source, detail: what.into() });
+    pub(crate) fn checked(&mut self, source: &str, what: impl Into<String>) {
+        self.coverage.push(Coverage { status: SourceStatus::Checked, source: source.to_owned(), detail: what.into() });
     }
 
-    pub(crate) fn absent(&mut self, source: &'static str, why: impl Into<String>) {
-        self.coverage.push(Coverage { status: SourceStatus::Absent, source, detail: why.into() });
+    pub(crate) fn absent(&mut self, source: &str, why: impl Into<String>) {
+        self.coverage.push(Coverage { status: SourceStatus::Absent, source: source.to_owned(), detail: why.into() });
     }
 
-    pub(crate) fn inconclusive(&mut self, source: &'static str, why: impl Into<String>) {
-        self.coverage.push(Coverage { status: SourceStatus::Inconclusive, source, detail: why.into() });
+    pub(crate) fn inconclusive(&mut self, source: &str, why: impl Into<String>) {
+        self.coverage.push(Coverage {
+            status: SourceStatus::Inconclusive,
+            source: source.to_owned(),
+            detail: why.into(),
+        });
     }
 
     pub(crate) fn only_up(&mut self, jobs: String) {
         self.coverage.push(Coverage {
             status: SourceStatus::OnlyUp,
-            source: "no rules, so only known to be up",
+            source: "no rules, so only known to be up".to_owned(),
             detail: jobs,
         });
     }
 
-    pub(crate) fn failed(&mut self, source: &'static str, error: &Error) {
-        self.coverage.push(Coverage { status: SourceStatus::Failed, source, detail: error.to_string() });
+    pub(crate) fn ignored_setting(&mut self, why: &str) {
+        self.coverage.push(Coverage {
+            status: SourceStatus::IgnoredSetting,
+            source: "some settings".to_owned(),
+            detail: why.to_owned(),
+        });
+    }
+
+    pub(crate) fn failed(&mut self, source: &str, error: &Error) {
+        self.coverage.push(Coverage {
+            status: SourceStatus::Failed,
+            source: source.to_owned(),
+            detail: error.to_string(),
+        });
     }
 }
 

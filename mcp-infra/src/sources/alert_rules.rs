@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use mcp_common::Error;
 use mcp_common::duration::whole_second;
+use mcp_common::{Error, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -14,10 +14,12 @@ use crate::model::alerts::alert::{
 };
 use crate::model::metrics::period::from_unix_seconds;
 use crate::model::metrics::series::{Labels, NAME_LABEL, Series};
+use crate::sources::grafana::client::Grafana;
+use crate::sources::prometheus::client::{Prometheus, lacks_the_path};
 
 /// Go writes an empty list as null, but a list that is left out is not an empty one.
 #[derive(Default, Deserialize)]
-pub(crate) struct RuleGroups {
+struct RuleGroups {
     #[serde(deserialize_with = "Option::deserialize")]
     groups: Option<Vec<Group>>,
 }
@@ -69,8 +71,31 @@ pub(crate) struct Evaluated {
     pub gap: Option<Error>,
 }
 
+/// Empty for a store that has no rules API.
+pub(crate) async fn of_prometheus(prometheus: &Prometheus, now: Timestamp) -> Result<Evaluated> {
+    match prometheus.get::<RuleGroups>(&["rules"], &[]).await {
+        Ok(fetched) => Ok(Evaluated { gap: fetched.require_complete().err(), ..fetched.data.read(now) }),
+        Err(error) if lacks_the_path(&error) => Ok(Evaluated::default()),
+        Err(error) => Err(error),
+    }
+}
+
+/// `None` for a Grafana without unified alerting.
+pub(crate) async fn of_grafana(grafana: &Grafana, now: Timestamp) -> Result<Option<Evaluated>> {
+    #[derive(Deserialize)]
+    struct Envelope {
+        data: RuleGroups,
+    }
+
+    match grafana.get::<Envelope>(&["api", "prometheus", "grafana", "api", "v1", "rules"], &[]).await {
+        Ok(envelope) => Ok(Some(envelope.data.read(now))),
+        Err(error) if error.status() == Some(404) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
 impl RuleGroups {
-    pub(crate) fn read(&self, now: Timestamp) -> Evaluated {
+    fn read(&self, now: Timestamp) -> Evaluated {
         let mut evaluated = Evaluated::default();
         for group in self.groups.iter().flatten() {
             for rule in group.rules.iter().flatten() {

@@ -1,4 +1,4 @@
-//! What the toolsets have in common. Each section is read once, and each service has one client and so one rate limit.
+//! One client for each outside service. Each section is read once, and the toolsets share each client's rate limit.
 
 pub(crate) mod alert_rules;
 pub(crate) mod alertmanager;
@@ -14,6 +14,7 @@ pub(crate) mod systemd;
 
 use mcp_common::{Result, Setup};
 
+use self::alertmanager::client::Alertmanager;
 use self::docker::finder::Docker;
 use self::grafana::client::Grafana;
 use self::loki::client::Loki;
@@ -23,7 +24,6 @@ use self::prometheus::client::Prometheus;
 use self::sites::client::Sites;
 use self::systemd::client::Systemd;
 use crate::model::thresholds::Thresholds;
-use crate::tools::alerts::load::Alerts;
 
 pub(crate) struct Sources {
     pub thresholds: Thresholds,
@@ -31,7 +31,7 @@ pub(crate) struct Sources {
     pub systemd: Systemd,
     pub docker: Docker,
     pub sites: Sites,
-    pub alerts: Alerts,
+    pub alertmanager: Alertmanager,
     pub prometheus: Prometheus,
     pub loki: Loki,
     pub grafana: Grafana,
@@ -48,7 +48,7 @@ impl Sources {
             systemd: Systemd::new(host, setup),
             docker: Docker::new(setup)?,
             sites: Sites::new(setup)?,
-            alerts: Alerts::new(setup, &prometheus, &grafana)?,
+            alertmanager: Alertmanager::new(setup)?,
             prometheus,
             loki: Loki::new(setup, &grafana)?,
             grafana,

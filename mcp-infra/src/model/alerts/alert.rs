@@ -78,7 +78,7 @@ impl Alert {
         [SEVERITY, "priority"].into_iter().find_map(|name| self.labels.get(name))
     }
 
-    /// Somebody chose to be told, so a missing or unknown severity is a warning.
+    /// A missing or unknown severity counts as a warning, since the rule was written to notify someone.
     pub(crate) fn severity(&self) -> Severity {
         let labelled = self.severity_label().and_then(severity_named).unwrap_or(Severity::Warning);
         match (self.is_heartbeat(), self.is_query_fault) {

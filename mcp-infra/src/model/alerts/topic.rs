@@ -67,16 +67,30 @@ fn named_thing(alert: &Alert, clues: &Clues) -> Option<Topic> {
         return Some(Topic::TargetDown { job, instance });
     }
     let is_unit = |name: &String| UNIT_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
-    // In Kubernetes every alert has a `container`, which is the exporter's and is not Docker's.
-    let container = (label("container").or_else(|| label("container_name")))
-        .or_else(|| label_if("name", &["container_"], &["container"]))
-        .filter(|_| label("pod").is_none());
+
     let site = label_if("instance", &["probe_success", "probe_ssl", "probe_http_status"], &["probe", "cert", "down"]);
     (label_if("mountpoint", &["filesystem"], &["disk", "filesystem", "inode", "space"]).map(Topic::Disk))
         .or_else(|| Some(Topic::Raid(label_if("device", &["node_md_"], &["raid"])?.replace("/dev/", ""))))
         .or_else(|| ["unit", "name"].into_iter().filter_map(label).find(is_unit).map(Topic::Unit))
-        .or_else(|| container.map(Topic::Container))
+        .or_else(|| container(alert, clues))
         .or_else(|| site.filter(|site| site.contains("://")).as_deref().map(Topic::site))
+}
+
+fn container(alert: &Alert, clues: &Clues) -> Option<Topic> {
+    let label = |name| alert.labels.get(name);
+    let is_about_container = clues.point_to(&["container_"], &["container"]);
+    let name = label("container").or_else(|| label("container_name"));
+    if label("pod").is_none() {
+        return name.or_else(|| label("name").filter(|_| is_about_container)).map(Topic::container);
+    }
+    // In Kubernetes every alert has a `pod` and a `container`, which may be the exporter's. Without `honor_labels`, the
+    // series' own are renamed to `exported_*`.
+    let (namespace, pod, name) = match label("exported_pod") {
+        Some(pod) => (label("exported_namespace").or_else(|| label("namespace"))?, pod, label("exported_container")?),
+        None => (label("namespace")?, label("pod")?, name?),
+    };
+    is_about_container
+        .then(|| Topic::Container { namespace: Some(namespace.to_owned()), name: format!("{pod}/{name}") })
 }
 
 fn host_figure(clues: &Clues) -> Option<Topic> {
@@ -117,7 +131,7 @@ mod tests {
             ("alertname=InstanceDown", "", down),
             ("alertname=A mountpoint=/var", "node_filesystem_avail_bytes < 1e9", Topic::Disk("/var".into())),
             ("alertname=A device=/dev/md0", "node_md_disks{state='failed'} > 0", Topic::Raid("md0".into())),
-            ("alertname=A name=api", "time() - container_last_seen > 60", Topic::Container("api".into())),
+            ("alertname=A name=api", "time() - container_last_seen > 60", Topic::container("api")),
             ("alertname=A name=db.service", "node_systemd_unit_state == 1", Topic::Unit("db.service".into())),
             ("alertname=A", "(node_memory_MemFree_bytes < 9) * on(instance) group_left node_uname_info", Topic::Memory),
             ("alertname=A container=exporter pod=p", "instance:node_cpu_utilisation:rate5m > 0.9", Topic::Cpu),
@@ -127,6 +141,17 @@ mod tests {
         for (labels, expression, expected) in cases {
             assert_eq!(classified(labels, expression), expected, "{labels}");
         }
+    }
+
+    #[test]
+    fn a_container_in_a_pod_is_known_by_its_namespace_and_pod() {
+        let in_pod = Topic::Container { namespace: Some("shop".into()), name: "api-1/app".into() };
+        let own = "alertname=A namespace=shop pod=api-1 container=app";
+        let renamed = "alertname=A namespace=ops pod=ksm-0 container=ksm exported_namespace=shop exported_pod=api-1 exported_container=app";
+        assert_eq!(classified(own, "rate(container_cpu_cfs_throttled_periods_total[5m]) > 1"), in_pod);
+        assert_eq!(classified(renamed, "kube_pod_container_status_ready == 0"), in_pod);
+        // Here the labels only say where the series was scraped.
+        assert!(matches!(classified(own, "queue_length > 9"), Topic::Other(_)));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! What a rule is.
 
 use super::template;
+use crate::model::host::concerns::Predicate::{self, Verb};
 use crate::model::survey::{Severity, Topic};
 
 /// The commonest condition. It is also seen when it held only between two steps of a long period.
@@ -18,8 +19,8 @@ pub(crate) struct Rule {
     /// `Info` is for what is there and cannot be judged.
     pub severity: Severity,
     pub subject: Subject,
-    /// A template for what follows the subject: "is {state}".
-    pub evidence: &'static str,
+    /// A template for what follows the subject: `Is("{state}")`.
+    pub evidence: Predicate<&'static str>,
     /// Queries that are asked only about what the condition found. Each adds its labels, and its value under its name.
     pub details: &'static [(&'static str, &'static str)],
     /// A query that is too costly to ask of every series. Only what it also finds is a fault.
@@ -77,7 +78,7 @@ impl Rule {
         condition: "$series == 1",
         severity: Severity::Critical,
         subject: Subject::Part(""),
-        evidence: "",
+        evidence: Verb(""),
         details: &[],
         confirmation: None,
         has_periods: true,

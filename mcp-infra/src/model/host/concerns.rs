@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use jiff::Timestamp;
 use mcp_common::text;
 
+use self::Predicate::{Is, Verb};
 use super::forecast::spell_days;
 use super::snapshot::{Capacity, Cpu, Disk, Process, Resource, Snapshot, whole};
 use crate::model::survey::{Finding, Origin, Severity, Topic};
@@ -21,13 +23,44 @@ pub(crate) struct Concern {
     pub severity: Severity,
     pub topic: Topic,
     pub subject: String,
-    /// Follows the subject: "is 97% full".
-    pub predicate: String,
+    pub predicate: Predicate,
     pub since: Option<Timestamp>,
 }
 
+/// What follows a subject. A finding's evidence has no subject, and so leaves "is" out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Predicate<T = String> {
+    /// A state, without "is": "97% full".
+    Is(T),
+    /// With a verb of its own: "has no quorum".
+    Verb(T),
+}
+
+impl<T> Predicate<T> {
+    pub(crate) fn into_words(self) -> T {
+        let (Is(words) | Verb(words)) = self;
+        words
+    }
+
+    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Predicate<U> {
+        match self {
+            Is(words) => Is(change(words)),
+            Verb(words) => Verb(change(words)),
+        }
+    }
+}
+
+impl fmt::Display for Predicate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Is(words) => write!(f, "is {words}"),
+            Verb(words) => f.write_str(words),
+        }
+    }
+}
+
 impl Concern {
-    pub(crate) fn new(severity: Severity, topic: Topic, subject: impl Into<String>, predicate: String) -> Self {
+    pub(crate) fn new(severity: Severity, topic: Topic, subject: impl Into<String>, predicate: Predicate) -> Self {
         Self { severity, topic, subject: subject.into(), predicate, since: None }
     }
 
@@ -42,7 +75,7 @@ impl Concern {
             origin: Origin::Measured,
             host: Some(host.to_owned()),
             subject: self.subject,
-            evidence: self.predicate.trim_start_matches("is ").to_owned(),
+            evidence: self.predicate.into_words(),
             since: self.since,
             ended: None,
             next,
@@ -54,21 +87,21 @@ impl Concern {
 pub(crate) fn concerns(host: &Snapshot, thresholds: &Thresholds) -> Vec<Concern> {
     let mut found: Vec<_> = host.disks.iter().filter_map(|disk| full_disk(disk, thresholds)).collect();
     found.extend(host.unread_mounts.iter().filter(|unread| unread.is_broken).map(|unread| {
-        let (mount, predicate) = (&unread.mount, format!("is not responding ({})", unread.reason));
+        let (mount, predicate) = (&unread.mount, Is(format!("not responding ({})", unread.reason)));
         Concern::new(Severity::Critical, Topic::Disk(mount.clone()), format!("disk {mount}"), predicate)
     }));
     found.extend(host.oom_kills.map(|kills| {
         let noun = if kills.count == 1 { "process" } else { "processes" };
         let period = kills.within.map_or_else(|| "since boot".to_owned(), |window| format!("in {window}"));
         let predicate = format!("ended {} {noun} for lack of memory {period}", kills.count);
-        Concern { since: kills.first, ..Concern::new(Severity::Warning, Topic::OomKill, "OOM killer", predicate) }
+        Concern { since: kills.first, ..Concern::new(Severity::Warning, Topic::OomKill, "OOM killer", Verb(predicate)) }
     }));
     found.extend(short_of_memory(host, thresholds));
     let io = slow_io(host, thresholds);
     found.extend(host.cpu.and_then(|cpu| overload(host, cpu, io.is_some(), thresholds)));
     found.extend(io);
     if host.is_reboot_pending {
-        found.push(Concern::new(Severity::Warning, Topic::Reboot, "reboot", "is pending to finish an update".into()));
+        found.push(Concern::new(Severity::Warning, Topic::Reboot, "reboot", Is("pending to finish an update".into())));
     }
     found.extend(host.faults.iter().cloned());
     found.sort_by_key(|concern| (Reverse(concern.severity), concern.topic.clone()));
@@ -82,8 +115,9 @@ fn severity(is_critical: bool) -> Severity {
     if is_critical { Severity::Critical } else { Severity::Warning }
 }
 
-fn all_of<const N: usize>(problems: [Option<String>; N]) -> Option<String> {
-    Some(text::list(problems.into_iter().flatten())).filter(|said| !said.is_empty())
+fn all_of<const N: usize>(problems: [Option<Predicate>; N]) -> Option<Predicate> {
+    let mut problems = problems.into_iter().flatten();
+    Some(problems.next()?.map(|first| text::list(std::iter::once(first).chain(problems.map(|next| next.to_string())))))
 }
 
 fn full_disk(disk: &Disk, thresholds: &Thresholds) -> Option<Concern> {
@@ -93,29 +127,29 @@ fn full_disk(disk: &Disk, thresholds: &Thresholds) -> Option<Concern> {
     let is_full = |capacity: &Capacity| capacity.used_percent() >= thresholds.lowest_disk_percent();
     if disk.read_only {
         let full = is_full(&disk.bytes).then(|| format!(", and {}% full", disk.bytes.used_percent()));
-        let predicate = format!("is read-only ({}){}", disk.file_system, full.unwrap_or_default());
+        let predicate = Is(format!("read-only ({}){}", disk.file_system, full.unwrap_or_default()));
         return disk.went_read_only.then(|| concern(Severity::Critical, predicate));
     }
     let days =
         disk.days_until_full().filter(|days| *days <= thresholds.disk_full_within_days && disk.bytes.available > 0);
     let predicate = all_of([
         (is_full(&disk.bytes) || days.is_some())
-            .then(|| format!("is {}% full ({} free)", disk.bytes.used_percent(), bytes(disk.bytes.available))),
+            .then(|| Is(format!("{}% full ({} free)", disk.bytes.used_percent(), bytes(disk.bytes.available)))),
         days.map(|days| filling(disk, days)),
         disk.inodes
             .filter(is_full)
-            .map(|i| format!("has used {}% of its inodes ({} left)", i.used_percent(), i.available)),
+            .map(|i| Verb(format!("has used {}% of its inodes ({} left)", i.used_percent(), i.available))),
     ])?;
     let is_critical =
         disk.fullness_percent() >= thresholds.disk_critical_percent || days.is_some_and(|days| days < 1.0);
     Some(concern(severity(is_critical), predicate))
 }
 
-fn filling(disk: &Disk, days: f64) -> String {
+fn filling(disk: &Disk, days: f64) -> Predicate {
     let sooner = disk.growth.days_at_last_hours_pace(disk.bytes.available).filter(|sooner| *sooner < days / 2.0);
     let sooner = sooner.map(|sooner| format!(" ({} at the last hour's pace)", spell_days(sooner)));
     let pace = disk.growth.steady_bytes_per_hour().map(|pace| format!(" at {} an hour", bytes(whole(pace))));
-    format!("is due to fill in {}{}{}", spell_days(days), pace.unwrap_or_default(), sooner.unwrap_or_default())
+    Is(format!("due to fill in {}{}{}", spell_days(days), pace.unwrap_or_default(), sooner.unwrap_or_default()))
 }
 
 fn short_of_memory(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> {
@@ -123,7 +157,7 @@ fn short_of_memory(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> 
         let memory = memory.filter(|memory| {
             memory.used_percent() >= thresholds.memory_percent.min(thresholds.memory_critical_percent)
         })?;
-        Some(format!("is {}% used{against} ({} available)", memory.used_percent(), bytes(memory.available)))
+        Some(Is(format!("{}% used{against} ({} available)", memory.used_percent(), bytes(memory.available))))
     };
     let predicate = all_of([
         full(host.memory, ""),
@@ -136,22 +170,22 @@ fn short_of_memory(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> 
         .chain(&host.memory_limit)
         .any(|memory| memory.used_percent() >= thresholds.memory_critical_percent);
     let top_programs = top_programs(host, |process| process.resident_bytes as f64, |size| bytes(whole(size)));
-    Some(Concern::new(severity(is_critical), Topic::Memory, "memory", predicate + &top_programs))
+    Some(Concern::new(severity(is_critical), Topic::Memory, "memory", predicate.map(|words| words + &top_programs)))
 }
 
 fn slow_io(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> {
     let predicate = stalls(host, Resource::Io, thresholds.io_pressure_percent)?;
     let top_programs =
         top_programs(host, |process| process.io_bytes_per_second, |rate| format!("{}/s", bytes(whole(rate))));
-    Some(Concern::new(Severity::Warning, Topic::Io, "disk I/O", predicate + &top_programs))
+    Some(Concern::new(Severity::Warning, Topic::Io, "disk I/O", predicate.map(|words| words + &top_programs)))
 }
 
 /// Five minutes must reach half the threshold too, so that one busy moment does not count.
-fn stalls(host: &Snapshot, resource: Resource, threshold: f64) -> Option<String> {
+fn stalls(host: &Snapshot, resource: Resource, threshold: f64) -> Option<Predicate> {
     let pressure = host.pressure.iter().find(|pressure| pressure.resource == resource)?;
     let percent = pressure.last_1m?;
     (percent >= threshold && pressure.last_5m.is_none_or(|longer| longer >= threshold / 2.0))
-        .then(|| format!("stalled tasks for {percent:.0}% of the last minute"))
+        .then(|| Verb(format!("stalled tasks for {percent:.0}% of the last minute")))
 }
 
 fn overload(host: &Snapshot, cpu: Cpu, is_io_slow: bool, thresholds: &Thresholds) -> Option<Concern> {
@@ -169,7 +203,7 @@ fn overload(host: &Snapshot, cpu: Cpu, is_io_slow: bool, thresholds: &Thresholds
         }
     };
     let top_programs = top_programs(host, |process| process.cpu_percent, |percent| format!("{percent:.0}% of a core"));
-    Some(Concern::new(Severity::Warning, Topic::Cpu, subject, predicate + &top_programs))
+    Some(Concern::new(Severity::Warning, Topic::Cpu, subject, Verb(predicate + &top_programs)))
 }
 
 /// The programs that use most of something, each with all its processes, leaving out those under a twentieth of the whole.

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use mcp_common::text;
 
 use super::concerns::Concern;
+use super::concerns::Predicate::{self, Is, Verb};
 use crate::model::survey::{Severity, Topic};
 
 /// A sensor that is not wired reads such as 127 or 255, which no working part survives.
@@ -84,17 +85,21 @@ impl Sensor {
         let severity = self.severity()?;
         let (kind, limit) =
             if severity == Severity::Critical { ("critical", self.critical) } else { ("high", self.high) };
-        let predicate = format!("is too hot: {:.0} °C, against its {kind} limit of {:.0} °C", self.celsius, limit?);
+        let predicate = Is(format!("too hot: {:.0} °C, against its {kind} limit of {:.0} °C", self.celsius, limit?));
         Some(part(severity, format!("sensor {}", self.chip), predicate))
     }
 }
 
 impl RaidArray {
+    pub(crate) fn is_whole(&self) -> bool {
+        !self.is_inactive && self.active_disks >= self.required_disks
+    }
+
     pub(crate) fn state(&self) -> &'static str {
         match self {
             Self { is_inactive: true, .. } => "inactive",
-            _ if self.active_disks < self.required_disks => "degraded",
-            _ => "active",
+            _ if self.is_whole() => "active",
+            _ => "degraded",
         }
     }
 
@@ -104,12 +109,12 @@ impl RaidArray {
         let (severity, predicate) = if self.is_inactive {
             (
                 Severity::Critical,
-                format!("is inactive{}", failed.map(|failed| format!(", with {failed}")).unwrap_or_default()),
+                Is(format!("inactive{}", failed.map(|failed| format!(", with {failed}")).unwrap_or_default())),
             )
         } else if active_disks < required_disks {
-            (Severity::Critical, format!("is degraded: {active_disks} of {required_disks} disks active"))
+            (Severity::Critical, Is(format!("degraded: {active_disks} of {required_disks} disks active")))
         } else {
-            (Severity::Warning, format!("is whole, but has {}", failed?))
+            (Severity::Warning, Is(format!("whole, but has {}", failed?)))
         };
         Some(Concern::new(severity, Topic::Raid(self.name.clone()), format!("RAID {}", self.name), predicate))
     }
@@ -128,18 +133,17 @@ impl Hardware {
     /// For a machine that is read directly. One in Prometheus is judged by the rules in `exporters`, in the same words.
     pub(crate) fn faults(&self) -> Vec<Concern> {
         let pools = self.pools.iter().filter(|pool| pool.state != "online");
-        let pools =
-            pools.map(|pool| part(Severity::Critical, format!("pool {}", pool.name), format!("is {}", pool.state)));
+        let pools = pools.map(|pool| part(Severity::Critical, format!("pool {}", pool.name), Is(pool.state.clone())));
         let errors =
             usize::try_from(self.uncorrectable_memory_errors).ok().filter(|errors| *errors > 0).map(|errors| {
                 let errors = text::count(errors, "uncorrectable error");
-                part(Severity::Critical, "RAM".to_owned(), format!("has had {errors} since boot"))
+                part(Severity::Critical, "RAM".to_owned(), Verb(format!("has had {errors} since boot")))
             });
         let sensors = self.hottest_sensors().into_iter().filter_map(Sensor::fault);
         pools.chain(self.arrays.iter().filter_map(RaidArray::fault)).chain(sensors).chain(errors).collect()
     }
 }
 
-fn part(severity: Severity, subject: String, predicate: String) -> Concern {
+fn part(severity: Severity, subject: String, predicate: Predicate) -> Concern {
     Concern::new(severity, Topic::Part(subject.clone()), subject, predicate)
 }

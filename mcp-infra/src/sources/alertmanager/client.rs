@@ -9,11 +9,14 @@ use serde::de::DeserializeOwned;
 
 use super::wire::{WireAlert, WireSilence};
 use crate::model::alerts::alert::{Alert, NAME, SilenceRow};
-use crate::sources::grafana::client::Grafana;
+use crate::sources::grafana::client::{Grafana, MISSING_TENANT};
 use crate::sources::prometheus::client::GROWTH_OF_LABELS;
 
-static SERVICE: Service =
-    Service { usual_variables: &[("url", "ALERTMANAGER_URL")], ..Service::new("Alertmanager", "alertmanager") };
+static SERVICE: Service = Service {
+    usual_variables: &[("url", "ALERTMANAGER_URL")],
+    hints: &[MISSING_TENANT],
+    ..Service::new("Alertmanager", "alertmanager")
+};
 
 const FRESH_FOR: Duration = Duration::from_secs(5);
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, future, stream};
 use jiff::{SignedDuration, Timestamp};
-use mcp_common::{Connector, Error, Reply, Request, Result, Service, Upstream};
+use mcp_common::{Connector, Error, Instance, Reply, Request, Result, Service, Upstream};
 use serde::de::DeserializeOwned;
 
 use super::address::{Address, Route};
@@ -27,7 +27,7 @@ const INSPECTIONS_AT_ONCE: usize = 16;
 /// Each takes up to three connections, and a process may have as few as 256 open files.
 const CONTAINERS_AT_ONCE: usize = 70;
 const BETWEEN_SAMPLES: Duration = Duration::from_secs(1);
-/// Asked for beyond the period, to learn whether Podman's long memory reaches its start.
+/// Asked for beyond the period, to learn whether Podman's event log reaches back to its start.
 const EVENTS_MARGIN: SignedDuration = SignedDuration::from_hours(24);
 
 enum Question<'a> {
@@ -51,10 +51,11 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(super) async fn connect(connector: &Connector, address: Address) -> Result<Self> {
-        let upstream = match &address.route {
-            Route::Socket(path) => connector.socket(&DOCKER, path)?,
-            Route::Http(url) => connector.url(&DOCKER, url.as_str())?,
+        let instance = match &address.route {
+            Route::Socket(path) => Instance::at_socket(NAME, path),
+            Route::Http(url) => Instance::at_url(NAME, url.clone()),
         };
+        let upstream = connector.connect(&DOCKER, instance)?;
         let mut engine = Self { upstream, address, version: Version::default(), api: String::new() };
         engine.version = engine.json(Request::get(["version"]).never_retry()).await?;
         engine.api =
@@ -220,14 +221,14 @@ impl Engine {
     }
 
     async fn json<T: DeserializeOwned + Clone + Send + Sync + 'static>(&self, request: Request) -> Result<T> {
-        self.fetch(request, |reply| reply.json()).await
+        self.fetch(request, parse_json).await
     }
 
     async fn json_if_present<T>(&self, request: Request) -> Result<Option<T>>
     where
         T: DeserializeOwned + Clone + Send + Sync + 'static,
     {
-        let parse = |reply: &Reply| if reply.status() == 404 { Ok(None) } else { reply.json().map(Some) };
+        let parse = |reply: &Reply| if reply.status() == 404 { Ok(None) } else { parse_json(reply).map(Some) };
         self.fetch(request.expecting(&[404]), parse).await
     }
 
@@ -247,6 +248,16 @@ impl Engine {
         };
         outcome.map_err(|error| explain(error, &self.address))
     }
+}
+
+/// The usual words for a web page name `url`, a key that `[docker]` does not have.
+fn parse_json<T: DeserializeOwned>(reply: &Reply) -> Result<T> {
+    if reply.bytes().trim_ascii_start().starts_with(b"<") {
+        return Err(
+            reply.error("sent a web page in place of JSON: perhaps a login or error page, or its address is wrong.")
+        );
+    }
+    reply.json()
 }
 
 /// The engine takes 0 for "no limit", and nothing earlier.

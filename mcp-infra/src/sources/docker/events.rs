@@ -1,4 +1,4 @@
-//! The engine's short memory of what happened, and the exits that it shows.
+//! The engine's recent events, and the exits that they show.
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;

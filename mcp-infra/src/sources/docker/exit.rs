@@ -17,7 +17,7 @@ pub(crate) enum Cause {
 }
 
 impl Cause {
-    /// When a request would be on record, and is not. Ctrl-C at a container's terminal passes the engine by.
+    /// When a request would be on record, and is not. The engine does not record Ctrl-C at a container's terminal.
     pub(crate) fn without_request(code: Option<i64>) -> Self {
         if code == Some(SIGINT) { Self::Unknown } else { Self::Own }
     }

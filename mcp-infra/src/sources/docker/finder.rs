@@ -9,7 +9,6 @@ use serde::Deserialize;
 use super::address::Search;
 use super::client::{DOCKER, Engine};
 use super::disk::DiskUsage;
-use crate::tools::docker::onset::KnownLoops;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(default)]
@@ -24,21 +23,20 @@ impl Default for Settings {
     }
 }
 
-/// The way to find the engine. It is looked for on every call, so one that is started or upgraded later is seen.
+/// Finds the engine. It is looked for on every call, so one that is started or upgraded later is seen.
 #[derive(Clone)]
 pub(crate) struct Docker {
     connector: Connector,
     /// `None` when switched off.
     search: Option<Arc<Search>>,
     config_file: String,
-    pub(crate) known_loops: Arc<KnownLoops>,
 }
 
 impl Docker {
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
         let settings: Settings = setup.section(DOCKER.section)?;
         let search = settings.enabled.then(|| Arc::new(Search::from_environment(settings.host)));
-        Ok(Self { connector: setup.connector(), search, config_file: setup.config_file(), known_loops: Arc::default() })
+        Ok(Self { connector: setup.connector(), search, config_file: setup.config_file() })
     }
 
     /// The engine, or an error that says how to get one.

@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use mcp_common::Result;
+use mcp_common::{Error, Result};
 
 pub(super) const MOST_AT_ONCE: usize = 16;
 const PAUSE: Duration = Duration::from_millis(20);
 const MOST_TRIES: u32 = 100;
-/// `ERROR_PIPE_BUSY`. The words before it are in the system's language.
+/// `ERROR_PIPE_BUSY`, as the system reports it. The words before it are in the system's language.
 const BUSY: &str = "(os error 231)";
 
 /// Tries again at once while the pipe is busy, for up to two seconds.
 pub(super) async fn when_free<T, F: Future<Output = Result<T>>>(attempt: impl Fn() -> F) -> Result<T> {
     for _ in 1..MOST_TRIES {
         match attempt().await {
-            Err(error) if error.to_string().contains(BUSY) => {}
+            Err(Error::Service(failure)) if failure.problem.contains(BUSY) => {}
             outcome => return outcome,
         }
         tokio::time::sleep(PAUSE).await;
@@ -26,8 +26,6 @@ pub(super) async fn when_free<T, F: Future<Output = Result<T>>>(attempt: impl Fn
 mod tests {
     use std::cell::Cell;
     use std::io;
-
-    use mcp_common::Error;
 
     use super::*;
 

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::model::exporters::live_rule::LiveRule;
 use crate::model::exporters::rule::Subject;
 use crate::model::exporters::template;
-use crate::model::host::concerns::Concern;
+use crate::model::host::concerns::{Concern, Predicate};
 use crate::model::metrics::period::Period;
 use crate::model::metrics::rewrite::narrowed;
 use crate::model::metrics::series::{Labels, NAME_LABEL, Series};
@@ -87,8 +87,10 @@ impl<'a> Hit<'a> {
             let subject = one_line(&format!("{} {}", rule.family, self.labels), LONGEST_LABEL);
             (subject.clone(), Topic::Reported(subject))
         });
-        let predicate =
-            template::fill(rule.evidence, &known).unwrap_or_else(|| format!("has {}", self.live.condition()));
+        let predicate = match template::fill(rule.evidence.into_words(), &known) {
+            Some(words) => rule.evidence.map(|_| words),
+            None => Predicate::Verb(format!("has {}", self.live.condition())),
+        };
         Concern::new(rule.severity, topic, subject, predicate)
     }
 

@@ -1,4 +1,4 @@
-//! Faults that exporters' series show, found by a table of rules with no alert rule written.
+//! Runs the table of rules against the series in Prometheus.
 
 pub(crate) mod client;
 pub(crate) mod history;

@@ -11,8 +11,13 @@ use serde::de::DeserializeOwned;
 
 use super::datasource::{self, DataSource, Kind};
 
+/// Loki's and Mimir's words, which Grafana's proxy passes on. They come with a 401, which is then no wrong password.
+pub(in crate::sources) const MISSING_TENANT: (&str, &str) =
+    ("no org id", "The tenant header is missing: add `headers = { X-Scope-OrgID = \"<tenant>\" }` to [{section}].");
+
 static SERVICE: Service = Service {
     usual_variables: &[("url", "GRAFANA_URL"), ("token", "GRAFANA_SERVICE_ACCOUNT_TOKEN")],
+    hints: &[MISSING_TENANT],
     ..Service::new("Grafana", "grafana")
 };
 
@@ -60,7 +65,7 @@ impl Grafana {
     }
 
     /// The whole reply of a read-only path, such as `["api", "search"]`.
-    pub(crate) async fn get<T>(&self, path: &[&str], parameters: &[(&str, &str)]) -> Result<Arc<T>>
+    pub(in crate::sources) async fn get<T>(&self, path: &[&str], parameters: &[(&str, &str)]) -> Result<Arc<T>>
     where
         T: DeserializeOwned + Send + Sync + 'static,
     {

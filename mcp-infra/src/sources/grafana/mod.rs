@@ -1,4 +1,4 @@
-//! Grafana: its dashboards, and its proxy to Prometheus and Loki.
+//! Grafana: its dashboards and data sources, and its proxy to Prometheus and Loki.
 
 pub(crate) mod catalogue;
 mod classic;

@@ -1,8 +1,8 @@
-//! The way to Prometheus or Loki: its own `url`, or else Grafana's data source proxy.
+//! How Prometheus or Loki is reached: its own `url`, or else Grafana's data source proxy.
 
 use std::sync::Arc;
 
-use mcp_common::{Error, Reply, Request, Result, Upstream};
+use mcp_common::{Error, FailureCause, Reply, Request, Result, ServiceFailure, Upstream};
 
 use super::client::Grafana;
 use super::datasource::{DataSource, Kind};
@@ -72,6 +72,7 @@ impl Route {
             };
         };
         let (grafana, uid) = (&self.grafana.upstream, source.uid.as_str());
+        let parse = move |reply: &Reply| require_data_source_login(reply).and_then(|()| parse(reply));
         let proxy = [&["api", "datasources", "proxy", "uid", uid], root].concat();
         let fetched = match grafana.fetch(request(&proxy), parse).await {
             // Azure's hosted Grafana forwards only this other prefix, below which the Loki plugin adds the root itself.
@@ -81,27 +82,35 @@ impl Route {
             }
             fetched => fetched,
         };
-        fetched.map_err(|error| self.blame(&source, error))
+        fetched.map_err(|error| self.attribute_to(&source, error))
     }
 
     /// A reply that came through the proxy is the data source's, or is about it.
-    fn blame(&self, source: &DataSource, error: Error) -> Error {
-        // Grafana turns its data source's 401 into a 400, which would pass for a bad query.
-        let (status, problem) = match error {
-            _ if error.to_string().contains("Authentication to data source failed") => {
-                (400, "refused Grafana's login. Check its credentials and tenant header in Grafana.".to_owned())
-            }
-            Error::Service { status: Some(status), problem, .. } => (status, problem),
-            _ => return error,
+    fn attribute_to(&self, source: &DataSource, error: Error) -> Error {
+        let mut failure = match error {
+            Error::Service(failure) if failure.status.is_some() => failure,
+            other => return other,
         };
-        let problem = match status {
-            502 => "could not be reached by Grafana (HTTP 502). Check that it runs, and its address in Grafana.",
-            404 => "answered HTTP 404: it does not serve this path, or its address in Grafana is wrong.",
-            _ => &problem,
+        let (problem, advice) = match failure.status {
+            Some(502) => (
+                "could not be reached by Grafana (HTTP 502).",
+                Some("Check that it runs, and its address in Grafana.".to_owned()),
+            ),
+            Some(404) => ("answered HTTP 404: it does not serve this path, or its address in Grafana is wrong.", None),
+            _ => (failure.problem.as_str(), failure.advice.take()),
         };
-        let problem = format!("(Grafana's data source \"{}\") {problem}", source.name);
-        Error::Service { service: self.kind.name(), status: Some(status), problem }
+        failure.problem = format!("(Grafana's data source \"{}\") {problem}", source.name);
+        Error::from(ServiceFailure { service: self.kind.name().to_owned(), advice, ..*failure })
     }
+}
+
+/// Grafana turns its data source's 401 into a 400, which would pass for a bad query.
+fn require_data_source_login(reply: &Reply) -> Result<()> {
+    if reply.status() != 400 || !reply.text().is_ok_and(|said| said.contains("Authentication to data source failed")) {
+        return Ok(());
+    }
+    let failure = ServiceFailure { cause: FailureCause::Denied, ..reply.failure("refused Grafana's login.") };
+    Err(failure.with_advice("Check its credentials and tenant header in Grafana.").into())
 }
 
 /// Whether a failure is about the query or the data source, and not about the way there.

@@ -4,17 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mcp_common::{Check, Error, Reply, Request, Result, Service, Setup, call, text};
+use mcp_common::{Error, Reply, Request, Result, Service, Setup};
 use serde::de::DeserializeOwned;
 
 use super::wire::{Envelope, Outcome};
 use crate::model::time::Window;
-use crate::sources::grafana::client::Grafana;
+use crate::sources::grafana::client::{Grafana, MISSING_TENANT};
 use crate::sources::grafana::datasource::{DataSource, Kind};
 use crate::sources::grafana::route::Route;
 use crate::sources::prometheus::client::{FRESH_FOR, Fetched, GROWTH_OF_LABELS};
 
-static SERVICE: Service = Service { usual_variables: &[("url", "LOKI_URL")], ..Service::new("Loki", "loki") };
+static SERVICE: Service =
+    Service { usual_variables: &[("url", "LOKI_URL")], hints: &[MISSING_TENANT], ..Service::new("Loki", "loki") };
 
 #[derive(Clone)]
 pub(crate) struct Loki {
@@ -28,6 +29,16 @@ impl Loki {
 
     pub(crate) fn through(&self, source: &DataSource) -> Self {
         Self { route: self.route.through(source) }
+    }
+
+    /// False if it has no `url` and Grafana has no data source for it. An error if Grafana could not tell.
+    pub(crate) async fn is_present(&self) -> Result<bool> {
+        self.route.is_present().await
+    }
+
+    /// Its address, or the data source of Grafana that stands in for it.
+    pub(crate) async fn describe(&self) -> Result<String> {
+        self.route.describe().await
     }
 
     /// Of a log query, the newest `limit` lines: as many as that means that there may be more.
@@ -89,18 +100,9 @@ impl Loki {
     }
 }
 
-pub(crate) async fn check(loki: Loki) -> Result<Check> {
-    if !loki.route.is_present().await? {
-        return Ok(Check::Skipped("not configured: set `url` in [loki], or LOKI_URL".to_owned()));
-    }
-    let last_hour = Window::ending_at(call::now(), Duration::from_hours(1));
-    let labels = text::count(loki.label_names(last_hour).await?.len(), "label");
-    Ok(Check::Working(format!("{} has {labels} in the last hour", loki.route.describe().await?)))
-}
-
 fn parse_outcome(reply: &Reply) -> Result<Fetched<Outcome>> {
-    let Fetched { data, notes } = parse(reply)?;
-    Ok(Fetched { data: data.ok_or_else(|| reply.error("sent a reply with no `data`."))?, notes })
+    let Fetched { data, service, warnings, infos } = parse(reply)?;
+    Ok(Fetched { data: data.ok_or_else(|| reply.error("sent a reply with no `data`."))?, service, warnings, infos })
 }
 
 /// An empty list may come without `data`.
@@ -112,11 +114,6 @@ fn parse<T: DeserializeOwned>(reply: &Reply) -> Result<Fetched<Option<T>>> {
         });
     }
     let envelope: Envelope<T> = reply.json()?;
-    let notes = envelope
-        .warnings
-        .into_iter()
-        .flatten()
-        .map(|warning| format!("Loki warns: {}", reply.quote(&warning, 400)))
-        .collect();
-    Ok(Fetched { data: envelope.data, notes })
+    let warnings = envelope.warnings.iter().flatten().map(|warning| reply.quote(warning, 400)).collect();
+    Ok(Fetched { data: envelope.data, service: SERVICE.name, warnings, infos: Vec::new() })
 }

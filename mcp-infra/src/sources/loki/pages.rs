@@ -93,7 +93,7 @@ impl Pages {
     }
 
     pub(crate) fn notes(&self) -> Vec<String> {
-        let mut notes: Vec<_> = self.newest_first.iter().flat_map(|page| page.reply.notes.clone()).collect();
+        let mut notes: Vec<_> = self.newest_first.iter().flat_map(|page| page.reply.notes()).collect();
         notes.dedup();
         notes.extend(self.failure.iter().map(|error| format!("Older lines could not be read: {error}")));
         notes
@@ -113,12 +113,16 @@ async fn fetch_within_limits(
             Ok(reply) => return Ok(reply),
             Err(error) => error,
         };
-        let message = error.to_string();
+        let message = match &error {
+            Error::Caller(refusal) => refusal,
+            Error::Service(failure) => &failure.said,
+            _ => return Err(error),
+        };
         // A querier answers 413. Between Loki's other parts it is gRPC's own error, with a 500.
         let is_too_large = error.status() == Some(413)
             || message.contains("larger than max")
             || message.contains("larger than the max");
-        *limit = match allowed_limit(&message) {
+        *limit = match allowed_limit(message) {
             Some(allowed) if (1..*limit).contains(&allowed) => allowed,
             _ if is_too_large && *limit > SMALLEST_LIMIT => (*limit / 4).max(SMALLEST_LIMIT),
             _ if is_too_large => {

@@ -17,7 +17,7 @@ use crate::sources::machine;
 /// Rates are the difference between two readings this far apart.
 const SAMPLE: Duration = Duration::from_millis(500);
 
-/// The way to this machine, or the error that says how to switch it on.
+/// The reader of this machine, or the error that says how to switch it on.
 #[derive(Clone)]
 pub(crate) struct ThisMachine(Result<Arc<LocalHost>>);
 

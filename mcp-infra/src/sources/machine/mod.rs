@@ -1,4 +1,4 @@
-//! The machine that this server runs on: its name, and the `[host]` section that says what may be read of it.
+//! The machine that this server runs on: its name, its figures, and the `[host]` section that says what may be read.
 
 mod disks;
 pub(crate) mod local;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mcp_common::{Error, Reply, Request, Result, Service, Setup};
+use mcp_common::{Error, FailureCause, Reply, Request, Result, Service, ServiceFailure, Setup};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::wire::{Envelope, Status};
@@ -12,12 +12,15 @@ use crate::model::metrics::evaluation::Evaluation;
 use crate::model::metrics::rewrite;
 use crate::model::metrics::series::{QueryResult, is_plain_name};
 use crate::model::time::Window;
-use crate::sources::grafana::client::Grafana;
+use crate::sources::grafana::client::{Grafana, MISSING_TENANT};
 use crate::sources::grafana::datasource::{DataSource, Kind};
 use crate::sources::grafana::route::Route;
 
-static SERVICE: Service =
-    Service { usual_variables: &[("url", "PROMETHEUS_URL")], ..Service::new("Prometheus", "prometheus") };
+static SERVICE: Service = Service {
+    usual_variables: &[("url", "PROMETHEUS_URL")],
+    hints: &[MISSING_TENANT],
+    ..Service::new("Prometheus", "prometheus")
+};
 
 /// How long any reply is reused.
 pub(crate) const FRESH_FOR: Duration = Duration::from_secs(5);
@@ -29,28 +32,32 @@ const LONGEST_QUERY_IN_LINK: usize = 200;
 /// These come with Prometheus's own explanation. 503 is a query's timeout, which a retry would only repeat.
 const EXPLAINED_STATUSES: &[u16] = &[400, 422, 503];
 const LONGEST_MESSAGE: usize = 1000;
-const WARNS: &str = "Prometheus warns: ";
+/// How a store says that it has no such API.
+const NO_SUCH_PATH: [u16; 3] = [400, 404, 501];
 
 /// The `data` of a reply, with what the server said about it.
 #[derive(Debug)]
 pub(crate) struct Fetched<T> {
     pub data: T,
-    /// Warnings and infos, worded as notes.
-    pub notes: Vec<String>,
+    /// "Prometheus" or "Loki".
+    pub service: &'static str,
+    /// In the server's own words.
+    pub warnings: Vec<String>,
+    pub infos: Vec<String>,
 }
 
 impl<T> Fetched<T> {
     /// A store that answers in part, as Thanos does when one of its own is down, says so in a warning.
     /// Those about the query itself begin with "PromQL".
     pub(crate) fn require_complete(&self) -> Result<()> {
-        let mut warnings = self.notes.iter().filter_map(|note| note.strip_prefix(WARNS));
-        let gap = warnings.find(|warning| !warning.starts_with("PromQL"));
-        gap.map_or(Ok(()), |gap| Err(Error::service(SERVICE.name, format!("gave a partial answer: {gap}"))))
+        let gap = self.warnings.iter().find(|warning| !warning.starts_with("PromQL"));
+        gap.map_or(Ok(()), |gap| Err(Error::service(self.service, format!("gave a partial answer: {gap}"))))
     }
 
-    /// What the summary of a partial answer opens with.
-    pub(crate) fn incomplete(&self) -> &'static str {
-        if self.require_complete().is_ok() { "" } else { "Incomplete: the store answered only in part. " }
+    /// Its warnings and infos, worded for an answer.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let warnings = self.warnings.iter().map(|warning| format!("{} warns: {warning}", self.service));
+        warnings.chain(self.infos.iter().map(|info| format!("{} notes: {info}", self.service))).collect()
     }
 }
 
@@ -107,6 +114,11 @@ impl Prometheus {
         }
     }
 
+    /// The names of the labels of all series, or of those that match a selector.
+    pub(crate) async fn label_names(&self, selector: Option<&str>) -> Result<Arc<Fetched<Vec<String>>>> {
+        self.get(&["labels"], selector.map(|selector| ("match[]", selector)).as_slice()).await
+    }
+
     /// The values of a label, in all series or in those that match a selector.
     pub(crate) async fn label_values(&self, label: &str, selector: Option<&str>) -> Result<Arc<Fetched<Vec<String>>>> {
         self.label_values_within(label, selector.as_slice(), None).await
@@ -133,7 +145,7 @@ impl Prometheus {
     }
 
     /// The `data` of any read-only path below `api/v1`. Every request goes through here.
-    pub(crate) async fn get<T>(&self, path: &[&str], parameters: &[(&str, &str)]) -> Result<Arc<Fetched<T>>>
+    pub(in crate::sources) async fn get<T>(&self, path: &[&str], parameters: &[(&str, &str)]) -> Result<Arc<Fetched<T>>>
     where
         T: DeserializeOwned + Send + Sync + 'static,
     {
@@ -192,17 +204,15 @@ fn parse<T: DeserializeOwned>(reply: &Reply) -> Result<Fetched<T>> {
     if envelope.status == Status::Error {
         return Err(refusal(reply, &envelope));
     }
-    let said = |opening, messages: Option<Vec<String>>| {
-        messages
-            .into_iter()
-            .flatten()
-            .map(move |message| format!("{opening}{}", reply.quote(&message, LONGEST_MESSAGE)))
+    let quoted = |messages: Option<Vec<String>>| {
+        messages.into_iter().flatten().map(|message| reply.quote(&message, LONGEST_MESSAGE))
     };
-    let partial = envelope.is_partial.then(|| format!("{WARNS}some storage nodes did not answer (isPartial)."));
-    let warnings = said(WARNS, envelope.warnings).chain(partial);
+    let partial = envelope.is_partial.then(|| "some storage nodes did not answer (isPartial).".to_owned());
     Ok(Fetched {
         data: envelope.data.ok_or_else(|| reply.error("sent a reply with no `data`."))?,
-        notes: warnings.chain(said("Prometheus notes: ", envelope.infos)).collect(),
+        service: SERVICE.name,
+        warnings: quoted(envelope.warnings).chain(partial).collect(),
+        infos: quoted(envelope.infos).collect(),
     })
 }
 
@@ -210,7 +220,9 @@ fn refusal<T>(reply: &Reply, envelope: &Envelope<T>) -> Error {
     let message = reply.quote(envelope.error.as_deref().unwrap_or("no reason given"), LONGEST_MESSAGE);
     match envelope.error_type.as_deref() {
         kind if kind == Some("timeout") || message.contains("deadline exceeded") => {
-            reply.error(format!("timed out: {message}. Ask for fewer series, a shorter period or a larger step."))
+            let failure =
+                ServiceFailure { cause: FailureCause::Timeout, ..reply.failure(format!("timed out: {message}.")) };
+            failure.with_advice("Ask for fewer series, a shorter period or a larger step.").into()
         }
         // VictoriaMetrics puts the HTTP status here.
         Some("bad_data" | "execution" | "400" | "422") => {
@@ -226,5 +238,9 @@ fn unexplained(reply: &Reply) -> Error {
     let said =
         if body.is_empty() || body.starts_with('<') { String::new() } else { format!(": {}", reply.quote(body, 300)) };
     let advice = if reply.status() == 503 { "Try again later." } else { "Check `url` in [prometheus]." };
-    reply.error(format!("answered HTTP {}{}. {advice}", reply.status(), said.trim_end_matches('.')))
+    reply.failure(format!("answered HTTP {}{}.", reply.status(), said.trim_end_matches('.'))).with_advice(advice).into()
+}
+
+pub(crate) fn lacks_the_path(error: &Error) -> bool {
+    error.status().is_some_and(|status| NO_SUCH_PATH.contains(&status))
 }

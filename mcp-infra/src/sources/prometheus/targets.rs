@@ -9,7 +9,7 @@ use mcp_common::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::client::Prometheus;
+use super::client::{Prometheus, lacks_the_path};
 use super::periods::{self, Condition};
 use crate::model::metrics::evaluation::Evaluation;
 use crate::model::metrics::period::Period;
@@ -21,6 +21,7 @@ use crate::model::wording::shortened;
 const RECENT: Duration = Duration::from_mins(10);
 const LONGEST_ERROR: usize = 180;
 
+#[derive(Clone)]
 pub(crate) struct Targets {
     pub(crate) prometheus: Prometheus,
 }
@@ -62,10 +63,11 @@ impl Targets {
             self.prometheus.query("up", Evaluation::At(now)),
         )
         .await;
-        // A store with no such API says so with one of these. Any other failure does not show that there are no targets.
+        // Only a store that has no such API shows, by failing, that there are no targets.
         if let Err(error) = &listed
             && up.as_ref().is_ok_and(|up| up.data.series().is_empty())
-            && matches!(error, Error::Service { status, .. } if !matches!(status, Some(400 | 404 | 501)))
+            && error.service_failure().is_some()
+            && !lacks_the_path(error)
         {
             return Err(error.clone());
         }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use futures_util::future::{join_all, select_ok};
 use jiff::Timestamp;
-use mcp_common::net::{self, Cause, CertificateFault, Trust, proxy_for};
+use mcp_common::net::{self, CertificateFault, ConnectionFault, Trust, proxy_for};
 use mcp_common::{Error, Result, Setup, call, duration};
 use reqwest::header::LOCATION;
 use reqwest::redirect::Policy;
@@ -103,9 +103,11 @@ impl Clients {
 
     async fn get(&self, url: &Url) -> Result<Response, Down> {
         let client = if proxy_for(url).is_some() { &self.proxied } else { &self.direct };
-        client.get(url.clone()).send().await.map_err(|error| match Cause::of(error) {
-            cause @ Cause::Certificate(CertificateFault::Expired(since)) => Down { cause: cause.to_string(), since },
-            cause @ Cause::Certificate(CertificateFault::Untrusted) => {
+        client.get(url.clone()).send().await.map_err(|error| match ConnectionFault::of(error) {
+            cause @ ConnectionFault::Certificate(CertificateFault::Expired(since)) => {
+                Down { cause: cause.to_string(), since }
+            }
+            cause @ ConnectionFault::Certificate(CertificateFault::Untrusted) => {
                 Down::because(format!("{cause} (to trust it or its CA, set `ca_file` in [{SECTION}])"))
             }
             cause => Down::because(cause.to_string()),

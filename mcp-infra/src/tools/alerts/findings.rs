@@ -8,12 +8,12 @@ use crate::model::alerts::topic::{host, rule_topic, topic};
 use crate::model::survey::{Finding, Origin, Severity, call};
 use crate::model::time::Window;
 
-/// Pending alerts, heartbeats and those for information are no fire.
+/// Pending alerts, heartbeats and those of severity info give no finding.
 pub(super) fn of_alert(alert: &Alert) -> Option<Finding> {
     let name = alert.name().to_owned();
     let origin = match alert.state {
         State::Firing => Origin::Alert(name),
-        State::Silenced | State::Inhibited => Origin::MutedAlert(name),
+        State::Silenced | State::Inhibited => Origin::MutedAlert { name, by: alert.muted_by.clone() },
         State::Pending | State::Resolved => return None,
     };
     let severity = Some(alert.severity()).filter(|severity| *severity > Severity::Info)?;

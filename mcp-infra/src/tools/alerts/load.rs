@@ -5,31 +5,43 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join, join4, try_join};
 use jiff::Timestamp;
-use mcp_common::{Error, Result, Setup, text};
-use serde::Deserialize;
+use mcp_common::{Error, Result, text};
 
 use crate::model::alerts::alert::{Alert, BrokenRule, Episode, SilenceRow};
 use crate::model::alerts::merge::merge;
 use crate::model::metrics::evaluation::{Evaluation, Range};
 use crate::model::survey::Scope;
 use crate::model::time::Window;
-use crate::sources::alert_rules::{self, Evaluated, RuleGroups};
+use crate::sources::Sources;
+use crate::sources::alert_rules::{self, Evaluated};
 use crate::sources::alertmanager::client::{Alertmanager, Received};
 use crate::sources::grafana::client::Grafana;
 use crate::sources::prometheus::client::Prometheus;
 use crate::sources::prometheus::periods::{self, Condition, Found, Recorded};
 
-pub(super) const ALERTMANAGER: &str = "Alertmanager";
-pub(super) const PROMETHEUS: &str = "Prometheus alerts";
-const SOME_OF_PROMETHEUS: &str = "some of Prometheus's alerts";
-pub(super) const GRAFANA: &str = "Grafana alerts";
-pub(super) const NOT_CONFIGURED: &str = "not configured";
-/// How a store says that it has no such API.
-const NO_SUCH_PATH: [u16; 3] = [400, 404, 501];
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum AlertSource {
+    Alertmanager,
+    Prometheus,
+    /// The part that is missing from a partial answer.
+    PartOfPrometheus,
+    Grafana,
+}
+
+impl AlertSource {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Alertmanager => "Alertmanager",
+            Self::Prometheus => "Prometheus alerts",
+            Self::PartOfPrometheus => "some of Prometheus's alerts",
+            Self::Grafana => "Grafana alerts",
+        }
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Alerts {
-    pub(crate) alertmanager: Alertmanager,
+    alertmanager: Alertmanager,
     prometheus: Prometheus,
     grafana: Grafana,
 }
@@ -38,6 +50,7 @@ pub(crate) struct Alerts {
 pub(super) enum SourceResult<T> {
     /// With a few words on what was read.
     Read(T, String),
+    NotConfigured,
     /// With the reason why it cannot tell.
     CannotTell(&'static str),
 }
@@ -59,23 +72,24 @@ pub(super) struct Present {
     pub silences: Vec<SilenceRow>,
     /// The silences of some Alertmanager could not be read.
     pub lacks_silences: bool,
-    pub results: Vec<(&'static str, Result<SourceResult<()>>)>,
+    pub results: Vec<(AlertSource, Result<SourceResult<()>>)>,
     pub notes: Vec<String>,
     prometheus_rules: Vec<(String, Option<String>)>,
 }
 
 impl Present {
-    pub(super) fn has_read(&self, source: &str) -> bool {
+    pub(super) fn has_read(&self, source: AlertSource) -> bool {
         self.results.iter().any(|(own, result)| *own == source && matches!(result, Ok(SourceResult::Read(..))))
     }
 
-    fn failure_of(&self, source: &str) -> Option<&Error> {
+    fn failure_of(&self, source: AlertSource) -> Option<&Error> {
         self.results.iter().find(|(own, _)| *own == source)?.1.as_ref().err()
     }
 
-    fn take<T: Default>(&mut self, source: &'static str, result: Result<SourceResult<T>>) -> T {
+    fn take<T: Default>(&mut self, source: AlertSource, result: Result<SourceResult<T>>) -> T {
         let (found, result) = match result {
             Ok(SourceResult::Read(found, what)) => (found, Ok(SourceResult::Read((), what))),
+            Ok(SourceResult::NotConfigured) => (T::default(), Ok(SourceResult::NotConfigured)),
             Ok(SourceResult::CannotTell(why)) => (T::default(), Ok(SourceResult::CannotTell(why))),
             Err(error) => (T::default(), Err(error)),
         };
@@ -84,39 +98,36 @@ impl Present {
     }
 }
 
-/// Within a survey, a source has only a few seconds.
-async fn ask<T>(scope: Option<&Scope>, service: &'static str, question: BoxFuture<'_, Result<T>>) -> Result<T> {
+/// Within a survey, `source_timeout_seconds` applies.
+async fn ask<T>(scope: Option<&Scope>, service: &str, question: BoxFuture<'_, Result<T>>) -> Result<T> {
     match scope {
         Some(scope) => scope.ask(service, question).await,
         None => question.await,
     }
 }
 
-fn lacks_the_path(error: &Error) -> bool {
-    error.status().is_some_and(|status| NO_SUCH_PATH.contains(&status))
-}
-
 impl Alerts {
-    pub(crate) fn new(setup: &Setup, prometheus: &Prometheus, grafana: &Grafana) -> Result<Self> {
-        Ok(Self { alertmanager: Alertmanager::new(setup)?, prometheus: prometheus.clone(), grafana: grafana.clone() })
+    pub(crate) fn new(sources: &Sources) -> Self {
+        let Sources { alertmanager, prometheus, grafana, .. } = sources;
+        Self { alertmanager: alertmanager.clone(), prometheus: prometheus.clone(), grafana: grafana.clone() }
     }
 
     pub(super) async fn present(&self, now: Timestamp, scope: Option<&Scope>) -> Present {
         let (alertmanager, prometheus, grafana, in_grafana) = join4(
-            ask(scope, ALERTMANAGER, received_by(&self.alertmanager).boxed()),
+            ask(scope, "Alertmanager", received_by(&self.alertmanager).boxed()),
             ask(scope, "Prometheus", self.evaluated_by_prometheus(now).boxed()),
             ask(scope, "Grafana", self.evaluated_by_grafana(now).boxed()),
             ask(scope, "Grafana", received_by(&Alertmanager::InGrafana(self.grafana.clone())).boxed()),
         )
         .await;
         let mut present = Present::default();
-        let alertmanager = present.take(ALERTMANAGER, alertmanager);
-        let prometheus = present.take(PROMETHEUS, prometheus);
-        present.results.extend(prometheus.gap.map(|gap| (SOME_OF_PROMETHEUS, Err(gap))));
-        let grafana = present.take(GRAFANA, grafana);
+        let alertmanager = present.take(AlertSource::Alertmanager, alertmanager);
+        let prometheus = present.take(AlertSource::Prometheus, prometheus);
+        present.results.extend(prometheus.gap.map(|gap| (AlertSource::PartOfPrometheus, Err(gap))));
+        let grafana = present.take(AlertSource::Grafana, grafana);
         present.lacks_silences = alertmanager.note.is_some()
-            || present.failure_of(ALERTMANAGER).is_some()
-            || present.has_read(GRAFANA)
+            || present.failure_of(AlertSource::Alertmanager).is_some()
+            || present.has_read(AlertSource::Grafana)
                 && !matches!(in_grafana, Ok(SourceResult::Read(Received { note: None, .. }, _)));
         // Grafana's own Alertmanager only adds silences to what its rules have said.
         let in_grafana = match in_grafana {
@@ -137,13 +148,9 @@ impl Alerts {
 
     async fn evaluated_by_prometheus(&self, now: Timestamp) -> Result<SourceResult<Evaluated>> {
         if !self.prometheus.is_present().await? {
-            return Ok(SourceResult::CannotTell(NOT_CONFIGURED));
+            return Ok(SourceResult::NotConfigured);
         }
-        let mut evaluated = match self.prometheus.get::<RuleGroups>(&["rules"], &[]).await {
-            Ok(fetched) => Evaluated { gap: fetched.require_complete().err(), ..fetched.data.read(now) },
-            Err(error) if lacks_the_path(&error) => Evaluated::default(),
-            Err(error) => return Err(error),
-        };
+        let mut evaluated = alert_rules::of_prometheus(&self.prometheus, now).await?;
         if !evaluated.rules.is_empty() {
             let what = text::count(evaluated.rules.len(), "rule");
             return Ok(SourceResult::Read(evaluated, what));
@@ -169,20 +176,11 @@ impl Alerts {
     }
 
     async fn evaluated_by_grafana(&self, now: Timestamp) -> Result<SourceResult<Evaluated>> {
-        #[derive(Deserialize)]
-        struct Envelope {
-            data: RuleGroups,
-        }
         if !self.grafana.is_configured() {
-            return Ok(SourceResult::CannotTell(NOT_CONFIGURED));
+            return Ok(SourceResult::NotConfigured);
         }
-        let path = ["api", "prometheus", "grafana", "api", "v1", "rules"];
-        let evaluated = match self.grafana.get::<Envelope>(&path, &[]).await {
-            Ok(envelope) => envelope.data.read(now),
-            Err(error) if error.status() == Some(404) => {
-                return Ok(SourceResult::CannotTell("it has no unified alerting"));
-            }
-            Err(error) => return Err(error),
+        let Some(evaluated) = alert_rules::of_grafana(&self.grafana, now).await? else {
+            return Ok(SourceResult::CannotTell("it has no unified alerting"));
         };
         if evaluated.rules.is_empty() && evaluated.broken.is_empty() {
             return Ok(SourceResult::CannotTell("it shows no alert rules"));
@@ -213,7 +211,7 @@ impl Alerts {
         );
         let (present, found) = join(self.present(now, scope), found).await;
         // Without the rules, an empty history could as well mean that none is kept.
-        let found = match (found, present.failure_of(PROMETHEUS)) {
+        let found = match (found, present.failure_of(AlertSource::Prometheus)) {
             (Ok(Some((found, _))), Some(error)) if found.periods.is_empty() => Err(error.clone()),
             (found, _) => found,
         };
@@ -222,7 +220,7 @@ impl Alerts {
             Some((found, None)) if found.periods.is_empty() => {
                 SourceResult::CannotTell("Prometheus has no samples from that period")
             }
-            Some((found, _)) if found.periods.is_empty() && !present.has_read(PROMETHEUS) => {
+            Some((found, _)) if found.periods.is_empty() && !present.has_read(AlertSource::Prometheus) => {
                 SourceResult::CannotTell("Prometheus shows no alerting rules and no ALERTS series")
             }
             Some((Found { periods, gap }, recorded)) => {
@@ -244,7 +242,7 @@ impl Alerts {
 
 async fn received_by(alertmanager: &Alertmanager) -> Result<SourceResult<Received>> {
     if !alertmanager.is_configured() {
-        return Ok(SourceResult::CannotTell(NOT_CONFIGURED));
+        return Ok(SourceResult::NotConfigured);
     }
     let received = alertmanager.read().await?;
     let what = text::count(received.alerts.len(), "alert");

@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 use mcp_common::Result;
 
 use super::findings::{of_alert, of_broken_rule, of_episode};
-use super::load::{Alerts, GRAFANA, History, NOT_CONFIGURED, SourceResult};
+use super::load::{AlertSource, Alerts, History, SourceResult};
 use crate::model::survey::{Scope, Survey, Surveyor};
 use crate::sources::prometheus::periods::Condition;
 
@@ -21,7 +21,7 @@ impl Surveyor for Alerts {
                 if let Some(gap) = gap {
                     survey.failed(HISTORY, &gap);
                 }
-                if present.has_read(GRAFANA) {
+                if present.has_read(AlertSource::Grafana) {
                     survey.inconclusive("Grafana's past alerts", "only those that have not ended can be read");
                 }
                 (present, episodes)
@@ -33,7 +33,7 @@ impl Surveyor for Alerts {
             survey.findings.extend(wanted.filter_map(|episode| of_episode(episode, scope.window)));
             if scope.wants_present {
                 for (source, result) in present.results {
-                    cover(&mut survey, source, result);
+                    cover(&mut survey, source.name(), result);
                 }
                 survey.findings.extend(present.alerts.iter().filter_map(of_alert));
                 survey.findings.extend(present.broken.iter().map(of_broken_rule));
@@ -44,13 +44,13 @@ impl Surveyor for Alerts {
     }
 }
 
-fn cover<T>(survey: &mut Survey, source: &'static str, result: Result<SourceResult<T>>) -> Option<T> {
+fn cover<T>(survey: &mut Survey, source: &str, result: Result<SourceResult<T>>) -> Option<T> {
     match result {
         Ok(SourceResult::Read(found, what)) => {
             survey.checked(source, what);
             return Some(found);
         }
-        Ok(SourceResult::CannotTell(NOT_CONFIGURED)) => survey.absent(source, NOT_CONFIGURED),
+        Ok(SourceResult::NotConfigured) => survey.absent(source, "not configured"),
         Ok(SourceResult::CannotTell(why)) => survey.inconclusive(source, why),
         Err(error) => survey.failed(source, &error),
     }

@@ -1,39 +1,26 @@
-//! The `alerts` toolset.
+//! `list_alerts`.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Check, Error, Json, Paging, Result, Table, Toolset, call, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Table, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::AlertTools;
 use super::answer::{AlertRow, EpisodeRow, Listed, heartbeats_note, summarise_episodes, summarise_present, timeline};
-use super::load::{ALERTMANAGER, Alerts, History, NOT_CONFIGURED, PROMETHEUS, Present, SourceResult};
+use super::load::{AlertSource, History, Present, SourceResult};
 use crate::model::alerts::alert::{Alert, State, brief, severity_named};
 use crate::model::time::Window;
-use crate::sources::Sources;
-use crate::sources::alertmanager::client::Alertmanager;
 use crate::sources::prometheus::periods::{Condition, precision_note};
 
 const USUAL_PERIOD: Duration = Duration::from_hours(24);
 const MOST_BROKEN_RULES: usize = 5;
 const MOST_SILENCES: usize = 10;
-
-pub(crate) fn toolset(sources: &Sources) -> Toolset {
-    let alertmanager = sources.alerts.alertmanager.clone();
-    Toolset::new("alerts", sources.alerts.clone(), Alerts::tool_router()).with_check(ALERTMANAGER, alertmanager, check)
-}
-
-async fn check(alertmanager: Alertmanager) -> Result<Check> {
-    if !alertmanager.is_configured() {
-        return Ok(Check::Skipped("not configured: set `url` in [alertmanager], or ALERTMANAGER_URL".to_owned()));
-    }
-    Ok(Check::Working(format!("holds {}", text::count(alertmanager.read().await?.alerts.len(), "alert"))))
-}
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -97,8 +84,8 @@ impl ListAlerts {
     }
 }
 
-#[tool_router]
-impl Alerts {
+#[tool_router(vis = "pub(super)")]
+impl AlertTools {
     /// Lists the alerts of Alertmanager, Prometheus and Grafana as one list, worst first, with who silenced
     /// or what inhibits each, and broken rules. With `since`, past episodes with start and duration.
     /// Example, for what fired last night: since="12h".
@@ -107,7 +94,7 @@ impl Alerts {
         let now = call::now();
         let (since, until) = (arguments.since.as_deref(), arguments.until.as_deref());
         if since.is_none() && until.is_none() && arguments.state() != Some(State::Resolved) {
-            return list_present(self.present(now, None).await, &arguments, now);
+            return list_present(self.alerts.present(now, None).await, &arguments, now);
         }
         let now = whole_second(now);
         let window = Window::parse(("since", since), ("until", until), USUAL_PERIOD, now)?;
@@ -118,15 +105,16 @@ impl Alerts {
     }
 }
 
-impl Alerts {
+impl AlertTools {
     async fn list_episodes(&self, window: Window, arguments: &ListAlerts) -> Result<Answer<Listed>> {
         let (condition, looked_for) = match arguments.state() {
             Some(State::Pending) => (Condition::AlertPending, State::Pending),
             _ => (Condition::AlertFiring, State::Firing),
         };
-        let (present, history) = self.with_history(condition, window, call::now(), None).await;
+        let (present, history) = self.alerts.with_history(condition, window, call::now(), None).await;
         let (History { episodes, gap, missing }, unseen) = match history {
             Ok(SourceResult::Read(history, _)) => (history, None),
+            Ok(SourceResult::NotConfigured) => (History::default(), Some("not configured.".to_owned())),
             Ok(SourceResult::CannotTell(why)) => (History::default(), Some(format!("{why}."))),
             Err(error) if present.alerts.is_empty() => return Err(error),
             Err(error) => (History::default(), Some(error.to_string())),
@@ -169,8 +157,9 @@ impl Alerts {
 fn unread(present: &Present) -> Result<Vec<String>> {
     let (mut notes, mut failures) = (Vec::new(), Vec::new());
     for (source, result) in &present.results {
+        let source = source.name();
         match result {
-            Ok(SourceResult::Read(..) | SourceResult::CannotTell(NOT_CONFIGURED)) => {}
+            Ok(SourceResult::Read(..) | SourceResult::NotConfigured) => {}
             Ok(SourceResult::CannotTell(why)) => notes.push(format!("{source}: {why}.")),
             Err(error) => {
                 notes.push(format!("{source} could not be read: {error}"));
@@ -178,7 +167,7 @@ fn unread(present: &Present) -> Result<Vec<String>> {
             }
         }
     }
-    match (present.results.iter().any(|(source, _)| present.has_read(source)), failures.first()) {
+    match (present.results.iter().any(|(source, _)| present.has_read(*source)), failures.first()) {
         (false, Some(error)) if notes.len() == 1 => Err((*error).clone()),
         (false, Some(_)) => Err(Error::operator(notes.join(" "))),
         (false, None) if notes.is_empty() => Err(Error::operator(
@@ -192,7 +181,7 @@ fn unread(present: &Present) -> Result<Vec<String>> {
 fn list_present(present: Present, arguments: &ListAlerts, now: Timestamp) -> Result<Answer<Listed>> {
     let mut notes = unread(&present)?;
     let seen: Vec<_> =
-        present.results.iter().map(|(source, _)| *source).filter(|source| present.has_read(source)).collect();
+        present.results.iter().map(|(source, _)| *source).filter(|source| present.has_read(*source)).collect();
     if seen.is_empty() {
         let summary =
             format!("Whether alerts are firing is not known. {} Set `url` in [alertmanager].", notes.join(" "));
@@ -204,19 +193,19 @@ fn list_present(present: Present, arguments: &ListAlerts, now: Timestamp) -> Res
     let alerts: Vec<_> = present.alerts.iter().filter(is_wanted).collect();
 
     let failed: Vec<_> =
-        present.results.iter().filter(|(_, result)| result.is_err()).map(|(source, _)| source).collect();
+        present.results.iter().filter(|(_, result)| result.is_err()).map(|(source, _)| source.name()).collect();
     let found = match state {
         Some(state) if alerts.is_empty() => format!("No alert is {}.", state.word()),
         _ => summarise_present(&alerts, state.is_none_or(|state| state == State::Firing)),
     };
-    let knows_silences = seen.iter().any(|source| *source != PROMETHEUS);
+    let knows_silences = seen.iter().any(|source| *source != AlertSource::Prometheus);
     let sentences = [
         (!failed.is_empty()).then(|| format!("Incomplete: {} could not be read.", text::list(&failed))),
         Some(match state {
             Some(State::Silenced | State::Inhibited) if !knows_silences => {
                 "What is silenced or inhibited is not known: only Alertmanager can tell.".to_owned()
             }
-            Some(State::Pending) if seen == [ALERTMANAGER] => {
+            Some(State::Pending) if seen == [AlertSource::Alertmanager] => {
                 "What is pending is not known: only Prometheus or Grafana can tell.".to_owned()
             }
             _ => arguments.heading(&found),
@@ -232,10 +221,13 @@ fn list_present(present: Present, arguments: &ListAlerts, now: Timestamp) -> Res
         (!present.broken.is_empty())
             .then(|| format!("{} cannot be evaluated.", text::count(present.broken.len(), "rule"))),
     ];
-    if !present.has_read(ALERTMANAGER) && present.has_read(PROMETHEUS) && !present.alerts.is_empty() {
+    if !present.has_read(AlertSource::Alertmanager)
+        && present.has_read(AlertSource::Prometheus)
+        && !present.alerts.is_empty()
+    {
         notes.push("Without Alertmanager, a silenced or inhibited Prometheus alert shows as firing.".to_owned());
     }
-    if !present.has_read(PROMETHEUS) && present.has_read(ALERTMANAGER) {
+    if !present.has_read(AlertSource::Prometheus) && present.has_read(AlertSource::Alertmanager) {
         notes.push("Alertmanager does not know of pending alerts or broken rules.".to_owned());
     }
 

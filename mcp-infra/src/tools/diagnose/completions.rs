@@ -7,10 +7,11 @@ use crate::sources::docker::container::Container;
 use crate::sources::docker::finder::Docker;
 use crate::sources::machine;
 use crate::sources::prometheus::client::Prometheus;
+use crate::tools;
 
 /// Those that run come first. Each is also found by its image and its Compose project.
 pub(super) fn containers(setup: &Setup, docker: &Docker) -> Completer {
-    if setup.is_disabled("docker") {
+    if setup.is_disabled(tools::docker::TOOLSET) {
         return Completer::among(&[]);
     }
     Completer::new(docker.clone(), |docker, _, _| async move {
@@ -24,7 +25,7 @@ pub(super) fn containers(setup: &Setup, docker: &Docker) -> Completer {
 
 /// This machine, and those whose exporter is in Prometheus. Each is also found by its `instance`.
 pub(super) fn hosts(setup: &Setup, prometheus: &Prometheus) -> Completer {
-    let prometheus = (!setup.is_disabled("prometheus")).then(|| prometheus.clone());
+    let prometheus = (!setup.is_disabled(tools::prometheus::TOOLSET)).then(|| prometheus.clone());
     Completer::new(prometheus, |prometheus, _, _| async move {
         let mut hosts = vec![Suggestion::new(machine::name())];
         let query = "count by (nodename, instance) (node_uname_info or label_replace(windows_os_hostname, 'nodename', '$1', 'hostname', '(.*)'))";

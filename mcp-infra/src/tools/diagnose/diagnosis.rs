@@ -34,8 +34,7 @@ impl Diagnosis {
     /// `local_name` is the name of this machine, which "localhost" stands for.
     pub(super) fn new(mut surveys: Vec<Survey>, scope: &Scope, host: Option<&str>, local_name: &str) -> Result<Self> {
         let known = name_hosts_alike(&mut surveys);
-        let has_failure =
-            surveys.iter().flat_map(|survey| &survey.coverage).any(|source| source.status == SourceStatus::Failed);
+        let has_failure = surveys.iter().flat_map(|survey| &survey.coverage).any(|source| source.status.is_failure());
         let mut diagnosis = Self {
             host: None,
             is_past: !scope.wants_present,
@@ -73,10 +72,8 @@ impl Diagnosis {
     }
 
     fn with_unknown_host(self, host: &str, surveys: Vec<Survey>) -> Self {
-        let coverage = surveys
-            .into_iter()
-            .flat_map(|survey| survey.coverage)
-            .filter(|source| source.status == SourceStatus::Failed);
+        let coverage =
+            surveys.into_iter().flat_map(|survey| survey.coverage).filter(|source| source.status.is_failure());
         let host = text::truncate(host, 80).into_owned();
         let notes = vec![format!("No source that answered knows a host \"{host}\".")];
         Self { host: Some(host), coverage: coverage.collect(), notes, ..self }
@@ -130,10 +127,14 @@ impl Diagnosis {
         self.coverage.iter().filter(move |source| source.status == status)
     }
 
+    pub(super) fn failed_sources(&self) -> impl Iterator<Item = &Coverage> {
+        self.coverage.iter().filter(|source| source.status.is_failure())
+    }
+
     /// A service that is down fails several sources in the same words, which are given once.
     pub(super) fn failures(&self) -> Vec<String> {
         let mut causes: Vec<(&str, Vec<&str>)> = Vec::new();
-        for Coverage { source, detail, .. } in self.sources(SourceStatus::Failed) {
+        for Coverage { source, detail, .. } in self.failed_sources() {
             match causes.iter_mut().find(|(cause, _)| cause == detail) {
                 Some((_, sources)) => sources.push(source),
                 None => causes.push((detail, vec![source])),
@@ -149,8 +150,7 @@ impl Diagnosis {
     }
 
     pub(super) fn verdict(&self) -> Verdict {
-        let saw_all =
-            self.sources(SourceStatus::Checked).next().is_some() && self.sources(SourceStatus::Failed).next().is_none();
+        let saw_all = self.sources(SourceStatus::Checked).next().is_some() && self.failed_sources().next().is_none();
         match self.findings.iter().filter(|finding| self.counts(finding)).map(|finding| finding.severity).max() {
             Some(Severity::Critical) => Verdict::Critical,
             Some(_) => Verdict::Warning,

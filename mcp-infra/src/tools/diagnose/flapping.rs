@@ -6,7 +6,7 @@ use mcp_common::duration;
 
 use crate::model::survey::Finding;
 
-/// Two outages are two events.
+/// Fewer episodes than this are listed one by one.
 const FEWEST_FLAPS: usize = 3;
 
 /// `episodes` are about one thing on one host, and do not overlap.

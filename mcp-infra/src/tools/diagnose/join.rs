@@ -26,7 +26,9 @@ pub(super) fn place_container_alerts(findings: &mut [Finding], machines: &BTreeS
         Some(host) => !host.contains('.') && EXPORTER_NAMES.iter().any(|name| host.contains(name)),
     };
     let mut containers: BTreeMap<Topic, Vec<&mut Finding>> = BTreeMap::new();
-    for finding in findings.iter_mut().filter(|finding| matches!(finding.topic, Topic::Container(_))) {
+    for finding in
+        findings.iter_mut().filter(|finding| matches!(finding.topic, Topic::Container { namespace: None, .. }))
+    {
         containers.entry(finding.topic.clone()).or_default().push(finding);
     }
     let only_host = |findings: &[&mut Finding]| {
@@ -45,7 +47,7 @@ pub(super) fn place_container_alerts(findings: &mut [Finding], machines: &BTreeS
     }
 }
 
-/// Hosts must already have their one name. Muted alerts are in the result, with the targets that they excuse.
+/// Hosts must already have their one name. Muted alerts are in the result, and the down targets that they silence are not.
 pub(super) fn join(findings: Vec<Finding>) -> Vec<Finding> {
     let mut causes: BTreeMap<(Topic, Option<String>), Vec<Finding>> = BTreeMap::new();
     for finding in findings {
@@ -91,9 +93,10 @@ fn join_one_cause(mut findings: Vec<Finding>) -> Vec<Finding> {
             None => episodes.push(finding),
         }
     }
-    // Why nobody was told of a problem that is still there.
+    // An ongoing problem says who muted its alert.
+    let muted_by_someone = |alert: &&Finding| matches!(alert.origin, Origin::MutedAlert { by: Some(_), .. });
     if let Some((alert, name)) =
-        muted.iter().find_map(|alert| Some((alert, alert_name(alert)?)).filter(|_| alert.evidence.contains(" by ")))
+        muted.iter().filter(muted_by_someone).find_map(|alert| Some((alert, alert_name(alert)?)))
     {
         for lead in episodes.iter_mut().filter(|lead| lead.ended.is_none() && alert_name(lead).is_none()) {
             lead.evidence = format!("{}; alert {name} is {}", lead.evidence.trim_end_matches('.'), alert.evidence);
@@ -105,12 +108,12 @@ fn join_one_cause(mut findings: Vec<Finding>) -> Vec<Finding> {
 }
 
 pub(super) fn is_muted(finding: &Finding) -> bool {
-    matches!(finding.origin, Origin::MutedAlert(_))
+    matches!(finding.origin, Origin::MutedAlert { .. })
 }
 
 pub(super) fn alert_name(finding: &Finding) -> Option<&str> {
     match &finding.origin {
-        Origin::Alert(name) | Origin::MutedAlert(name) => Some(name),
+        Origin::Alert(name) | Origin::MutedAlert { name, .. } => Some(name),
         Origin::Measured | Origin::ContainerOomKill => None,
     }
 }

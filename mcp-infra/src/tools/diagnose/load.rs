@@ -1,4 +1,4 @@
-//! Asks every source at once.
+//! Lists the sources of a diagnosis, and asks them all at once.
 
 use std::pin::pin;
 use std::time::Duration;
@@ -7,6 +7,13 @@ use futures_util::future::{Either, join_all, select};
 use mcp_common::{Error, call};
 
 use crate::model::survey::{Scope, Survey, Surveyor, Topic};
+use crate::sources::Sources;
+use crate::sources::exporters::client::Exporters;
+use crate::sources::node_exporter::client::NodeExporters;
+use crate::sources::prometheus::targets::Targets;
+use crate::tools::alerts::load::Alerts;
+use crate::tools::docker::surveyor::DockerSurveyor;
+use crate::tools::{alerts, docker, endpoints, host, logs, prometheus};
 
 pub(super) async fn survey_all(surveyors: &[Box<dyn Surveyor>], scope: &Scope) -> Vec<Survey> {
     let surveys = pin!(join_all(surveyors.iter().map(|surveyor| in_time(surveyor.as_ref(), scope))));
@@ -33,4 +40,18 @@ async fn in_time(surveyor: &dyn Surveyor, scope: &Scope) -> Survey {
         survey.failed("a slow source", &Error::operator("No answer in time. `mcp-infra doctor` says which it is."));
         survey
     })
+}
+
+/// Each with the toolset whose switch also turns it off.
+pub(super) fn surveyors(sources: &Sources) -> Vec<(&'static str, Box<dyn Surveyor>)> {
+    vec![
+        (host::TOOLSET, Box::new(sources.machine.clone())),
+        (prometheus::TOOLSET, Box::new(NodeExporters::new(&sources.prometheus))),
+        (prometheus::TOOLSET, Box::new(Exporters::new(&sources.prometheus))),
+        (docker::TOOLSET, Box::new(DockerSurveyor::new(&sources.docker))),
+        (endpoints::TOOLSET, Box::new(sources.sites.clone())),
+        (alerts::TOOLSET, Box::new(Alerts::new(sources))),
+        (prometheus::TOOLSET, Box::new(Targets::new(&sources.prometheus))),
+        (logs::TOOLSET, Box::new(sources.systemd.clone())),
+    ]
 }

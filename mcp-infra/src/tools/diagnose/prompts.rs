@@ -2,30 +2,38 @@
 
 use mcp_common::{Arguments, Completer, Prompt, Setup, call};
 
+use super::TOOLSET;
 use super::period::scope;
 use crate::model::thresholds::Thresholds;
+use crate::tools::{alerts, docker, host, logs, prometheus};
 
 /// The toolset that a step needs, and the step.
 type Step = (&'static str, &'static str);
 
 const INCIDENT_STEPS: [Step; 6] = [
-    ("diagnose", "Run the `next_call` of the findings that could explain the incident, the earliest first."),
-    ("docker", "For a container that restarted or stopped, call inspect_docker_container."),
-    ("logs", "Call get_logs with errors_only=true for the containers or units involved, from just before it began."),
-    ("host", "If a machine is short of CPU, memory or disk, call get_server_health for it."),
-    ("prometheus", "If the cause is still unclear, call find_anomalies for the minutes around the start."),
+    (TOOLSET, "Run the `next_call` of the findings that could explain the incident, the earliest first."),
+    (docker::TOOLSET, "For a container that restarted or stopped, call inspect_docker_container."),
     (
-        "diagnose",
+        logs::TOOLSET,
+        "Call get_logs with errors_only=true for the containers or units involved, from just before it began.",
+    ),
+    (host::TOOLSET, "If a machine is short of CPU, memory or disk, call get_server_health for it."),
+    (prometheus::TOOLSET, "If the cause is still unclear, call find_anomalies for the minutes around the start."),
+    (
+        TOOLSET,
         "Report what broke and since when, a short timeline in UTC, the likeliest cause with its evidence, and what to do \
          next. Keep what you saw apart from what you infer.",
     ),
 ];
 const MORNING_STEPS: [Step; 4] = [
-    ("diagnose", "Run the `next_call` of each finding that is critical and has not ended."),
-    ("host", "Call get_server_health, with the same `host` if there is one, for the room left on disks and in memory."),
-    ("alerts", "Call list_alerts with state=\"silenced\", for what a silence hides and when it ends."),
+    (TOOLSET, "Run the `next_call` of each finding that is critical and has not ended."),
     (
-        "diagnose",
+        host::TOOLSET,
+        "Call get_server_health, with the same `host` if there is one, for the room left on disks and in memory.",
+    ),
+    (alerts::TOOLSET, "Call list_alerts with state=\"silenced\", for what a silence hides and when it ends."),
+    (
+        TOOLSET,
         "Report in at most ten lines: the verdict, what needs action today, what happened and is over, and what will need \
          action soon. If all is well, one line is enough.",
     ),

@@ -5,14 +5,12 @@ use std::cmp::Reverse;
 use mcp_common::text::{self, capitalised, some_of};
 
 use super::diagnosis::{Diagnosis, Verdict};
-use crate::model::survey::{Finding, Scope, Severity, SourceStatus};
+use crate::model::survey::{Coverage, Finding, Scope, Severity, SourceStatus};
 
 /// The worst problems come with their causes.
 const EXPLAINED: usize = 3;
 /// Beyond those, this many are named.
 const ALSO_NAMED: usize = 5;
-/// The name, among the sources that failed, of settings that have no effect.
-pub(super) const SETTINGS: &str = "some settings";
 
 pub(super) fn summary(diagnosis: &Diagnosis, scope: &Scope) -> String {
     let place = diagnosis.host.as_ref().map(|host| format!(" on {host}")).unwrap_or_default();
@@ -20,7 +18,8 @@ pub(super) fn summary(diagnosis: &Diagnosis, scope: &Scope) -> String {
         if diagnosis.is_past { format!(" from {} to {}", scope.window.start, scope.window.end) } else { String::new() };
     let mut problems: Vec<&Finding> = diagnosis.findings.iter().filter(|finding| diagnosis.counts(finding)).collect();
     problems.sort_by_key(|finding| Reverse(finding.severity));
-    let [checked, failed] = [SourceStatus::Checked, SourceStatus::Failed].map(|status| source_names(diagnosis, status));
+    let (checked, failed) =
+        (source_names(diagnosis.sources(SourceStatus::Checked)), source_names(diagnosis.failed_sources()));
 
     let mut sentences = vec![match diagnosis.verdict() {
         Verdict::Ok => format!("OK: no problem found{place}{when}. Checked: {checked}."),
@@ -51,13 +50,11 @@ pub(super) fn summary(diagnosis: &Diagnosis, scope: &Scope) -> String {
     } else if !failed.is_empty() && !checked.is_empty() {
         sentences.push(format!("No problem found in the rest: {checked}."));
     }
-    if let Some(ignored) = diagnosis.sources(SourceStatus::Failed).find(|failed| failed.source == SETTINGS) {
-        sentences.push(ignored.detail.clone());
-    }
+    sentences.extend(diagnosis.sources(SourceStatus::IgnoredSetting).next().map(|ignored| ignored.detail.clone()));
     if let (Verdict::Ok, Some(jobs)) = (diagnosis.verdict(), diagnosis.sources(SourceStatus::OnlyUp).next()) {
         sentences.push(format!("For {}, only being up was checked.", text::truncate(&jobs.detail, 160)));
     }
-    let inconclusive = source_names(diagnosis, SourceStatus::Inconclusive);
+    let inconclusive = source_names(diagnosis.sources(SourceStatus::Inconclusive));
     if problems.is_empty() && !inconclusive.is_empty() && !(checked.is_empty() && failed.is_empty()) {
         sentences.push(format!("This says nothing of {inconclusive}; see `not_checked`."));
     }
@@ -69,11 +66,11 @@ pub(super) fn summary(diagnosis: &Diagnosis, scope: &Scope) -> String {
     sentences.join(" ")
 }
 
-fn source_names(diagnosis: &Diagnosis, status: SourceStatus) -> String {
+fn source_names<'a>(sources: impl Iterator<Item = &'a Coverage>) -> String {
     let mut names: Vec<&str> = Vec::new();
-    for source in diagnosis.sources(status) {
-        if !names.contains(&source.source) {
-            names.push(source.source);
+    for source in sources {
+        if !names.contains(&source.source.as_str()) {
+            names.push(&source.source);
         }
     }
     text::list(names)

@@ -1,59 +1,22 @@
-//! The `diagnose` toolset.
+//! `diagnose`.
 
-use std::time::Duration;
-
-use mcp_common::{Answer, Error, Json, Paging, Resource, Result, Setup, Toolset, call, duration};
+use mcp_common::{Answer, Json, Paging, Result, call, duration};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::DiagnoseTools;
 use super::answer::{Report, Row};
 use super::diagnosis::Diagnosis;
 use super::load::survey_all;
 use super::period::{AFTERMATH, scope};
-use super::sources::surveyors;
-use super::summary::{SETTINGS, summary};
-use super::{completions, prompts};
-use crate::model::survey::{SourceStatus, Survey, Surveyor};
-use crate::model::thresholds::Thresholds;
-use crate::sources::{Sources, machine};
+use super::summary::summary;
+use crate::model::survey::{SourceStatus, Survey};
+use crate::sources::machine;
 
 /// This many findings are always given together.
 const FEW_FINDINGS: usize = 20;
-
-struct DiagnoseTools {
-    surveyors: Vec<Box<dyn Surveyor>>,
-    switched_off: Vec<&'static str>,
-    /// Each may be a source that the operator believes to be watched.
-    ignored_settings: Vec<String>,
-    thresholds: Thresholds,
-}
-
-pub(crate) fn toolset(setup: &Setup, sources: &Sources) -> Toolset {
-    let (off, on): (Vec<_>, Vec<_>) =
-        surveyors(sources).into_iter().partition(|(toolset, _)| setup.is_disabled(toolset));
-    let mut switched_off: Vec<_> = off.into_iter().map(|(toolset, _)| toolset).collect();
-    switched_off.sort_unstable();
-    switched_off.dedup();
-    let surveyors = on.into_iter().map(|(_, surveyor)| surveyor).collect();
-    let diagnosis = DiagnoseTools {
-        surveyors,
-        switched_off,
-        ignored_settings: setup.ignored_settings(),
-        thresholds: sources.thresholds,
-    };
-    let description =
-        "Is anything wrong now? The verdict and findings of diagnose. Subscribe to hear when they change.";
-    let status = Resource::new("infra://status", "status", description, "diagnose")
-        .polled_every(Duration::from_secs_f64(diagnosis.thresholds.poll_seconds));
-    let (hosts, containers) =
-        (completions::hosts(setup, &sources.prometheus), completions::containers(setup, &sources.docker));
-    Toolset::new("diagnose", diagnosis, DiagnoseTools::tool_router())
-        .with_prompt(prompts::investigate_incident(setup, sources.thresholds, hosts.clone(), containers))
-        .with_prompt(prompts::morning_check(setup, sources.thresholds, hosts))
-        .with_resource(status)
-}
 
 #[derive(Deserialize, JsonSchema)]
 struct Diagnose {
@@ -67,7 +30,7 @@ struct Diagnose {
     paging: Paging,
 }
 
-#[tool_router]
+#[tool_router(vis = "pub(super)")]
 impl DiagnoseTools {
     /// Is anything wrong, and why? Checks this machine, Docker, systemd, alerts, listed sites, and what Prometheus
     /// scrapes (hosts, ZFS, RAID, SMART, probes, databases, Kubernetes, Proxmox) at once, and gives a verdict with ranked findings. Start here. With a past `until`, it says what happened
@@ -78,7 +41,7 @@ impl DiagnoseTools {
         let mut surveys = survey_all(&self.surveyors, &scope).await;
         let mut unasked = Survey::default();
         self.switched_off.iter().for_each(|toolset| unasked.absent(toolset, "in `disabled_toolsets`"));
-        self.ignored_settings.iter().for_each(|ignored| unasked.failed(SETTINGS, &Error::operator(ignored)));
+        self.ignored_settings.iter().for_each(|ignored| unasked.ignored_setting(ignored));
         if !scope.wants_present && arguments.since.is_none() {
             unasked.notes.push(format!(
                 "The period runs up to {} past `until`, since alerts fire after their cause. Give `since` too for an exact period.",

@@ -56,7 +56,7 @@ impl History<'_> {
         let ended = all().filter(|crash| crash.at >= last.at).fold(last.at, |ended, crash| {
             if crash.at.duration_since(ended) <= SETTLED { self.outage_end(crash) } else { ended }
         });
-        Some((Trouble::happening(severity, kind, evidence, Some(first.at)), ended))
+        Some((Trouble::event(severity, kind, evidence, Some(first.at)), ended))
     }
 
     /// A service is down until its next start. A job's failure is over at once.
@@ -120,6 +120,6 @@ impl History<'_> {
     ) -> Option<Episode> {
         let within = spells.filter(|(began, ended)| self.overlaps(*began, *ended));
         let (began, ended) = within.reduce(|all, next| (all.0.min(next.0), all.1.max(next.1)))?;
-        Some((Trouble::happening(severity, kind, evidence.to_owned(), Some(began)), ended))
+        Some((Trouble::event(severity, kind, evidence, Some(began)), ended))
     }
 }

@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::project;
 use super::status::{ContainerStatus, is_meant_to_run};
-use crate::model::survey::Consumer;
+use crate::model::survey::{Consumer, timed_out};
 use crate::model::time::Window;
 use crate::sources::docker::client::{Engine, NAME};
 use crate::sources::docker::container::{Container, State};
@@ -175,7 +175,7 @@ impl Observer<'_> {
             .finished_at
             .filter(|at| may_have_crashed && (may_be_down || *at >= self.plan.crashes_from))?;
         let _permit = self.permits.acquire().await;
-        // The exit is reported without them, as it must be when the log driver keeps nothing.
+        // On a failure the exit is reported without its output, as it must be when the log driver keeps nothing.
         by(self.deadline, LastOutput::read(self.engine, container.name(), details, ended)).await.unwrap_or_default()
     }
 
@@ -218,5 +218,5 @@ pub(super) async fn consumers(engine: &Engine, time_limit: Duration) -> Result<V
 }
 
 async fn by<T>(deadline: Instant, question: impl Future<Output = Result<T>>) -> Result<T> {
-    timeout_at(deadline, question).await.map_err(|_| Error::service(NAME, "gave no answer in time."))?
+    timeout_at(deadline, question).await.map_err(|_| timed_out(NAME, "gave no answer in time."))?
 }

@@ -63,7 +63,7 @@ impl Onset {
 
 /// The beginnings that earlier calls saw, which the engine may since have forgotten. By container id.
 #[derive(Default)]
-pub(crate) struct KnownLoops(Mutex<HashMap<String, KnownLoop>>);
+pub(super) struct KnownLoops(Mutex<HashMap<String, KnownLoop>>);
 
 struct KnownLoop {
     since: Timestamp,

@@ -1,4 +1,4 @@
-//! All that is known of one container, and what it says about how its last run ended.
+//! A container's state, usage and events together, and how its last run ended.
 
 use jiff::Timestamp;
 

@@ -19,12 +19,23 @@ use crate::sources::docker::client::NAME;
 use crate::sources::docker::events::Event;
 use crate::sources::docker::finder::Docker;
 
-impl Surveyor for Docker {
+pub(crate) struct DockerSurveyor {
+    docker: Docker,
+    known_loops: KnownLoops,
+}
+
+impl DockerSurveyor {
+    pub(crate) fn new(docker: &Docker) -> Self {
+        Self { docker: docker.clone(), known_loops: KnownLoops::default() }
+    }
+}
+
+impl Surveyor for DockerSurveyor {
     fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
         Box::pin(async move {
             let (mut survey, began) = (Survey::default(), Instant::now());
             let list = async {
-                let Some(engine) = self.engine_if_present().await? else { return Ok(None) };
+                let Some(engine) = self.docker.engine_if_present().await? else { return Ok(None) };
                 Ok(Some((engine.containers().await?, engine)))
             };
             match scope.ask(NAME, list).await {
@@ -38,7 +49,7 @@ impl Surveyor for Docker {
                     let seen = observe(&engine, containers, |_| true, &plan).await;
                     report(&mut survey, &seen, &engine.host(), scope, &self.known_loops);
                 }
-                Ok(None) => survey.absent(NAME, self.why_absent()),
+                Ok(None) => survey.absent(NAME, self.docker.why_absent()),
                 Err(error) => survey.failed(NAME, &error),
             }
             survey
@@ -51,7 +62,7 @@ impl Surveyor for Docker {
                 return Vec::new();
             }
             // The survey reports an engine that fails.
-            let Ok(Some(engine)) = scope.ask(NAME, self.engine_if_present()).await else { return Vec::new() };
+            let Ok(Some(engine)) = scope.ask(NAME, self.docker.engine_if_present()).await else { return Vec::new() };
             consumers(&engine, Duration::from_secs_f64(scope.thresholds.source_timeout_seconds))
                 .await
                 .unwrap_or_default()
@@ -128,7 +139,7 @@ fn names(failures: &[(String, Error)]) -> HashSet<&str> {
 fn finding(name: &str, host: &str, trouble: Trouble, ended: Option<Timestamp>) -> Finding {
     Finding {
         severity: trouble.severity,
-        topic: Topic::Container(name.to_owned()),
+        topic: Topic::container(name),
         origin: if trouble.kind == Kind::OutOfMemory { Origin::ContainerOomKill } else { Origin::Measured },
         host: Some(host.to_owned()),
         subject: format!("container {name}"),

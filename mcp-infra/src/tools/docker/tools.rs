@@ -1,45 +1,25 @@
-//! The `docker` toolset.
+//! `list_docker_containers` and `inspect_docker_container`.
 
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use mcp_common::{Answer, Check, Json, Paging, Result, Table, Toolset, call, text};
+use mcp_common::{Answer, Json, Paging, Result, Table, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::DockerTools;
 use super::answer::inspect::{self, Inspection};
 use super::answer::list::{self, Listing};
 use super::load::{Measure, Observation, Plan, gap, observe};
 use super::trouble::Judge;
-use crate::model::thresholds::Thresholds;
-use crate::sources::Sources;
 use crate::sources::docker::client::NAME;
 use crate::sources::docker::container::{self, Container, names_in};
-use crate::sources::docker::finder::Docker;
 
 /// How long a job's crash, or one that a restart has ended, counts as a problem.
 const RECENT: SignedDuration = SignedDuration::from_hours(1);
 const TIMEOUT: Duration = Duration::from_secs(15);
-
-struct DockerTools {
-    docker: Docker,
-    thresholds: Thresholds,
-}
-
-pub(crate) fn toolset(sources: &Sources) -> Toolset {
-    let tools = DockerTools { docker: sources.docker.clone(), thresholds: sources.thresholds };
-    Toolset::new("docker", tools, DockerTools::tool_router()).with_check(NAME, sources.docker.clone(), check)
-}
-
-async fn check(docker: Docker) -> Result<Check> {
-    let Some(engine) = docker.engine_if_present().await? else {
-        return Ok(Check::Skipped(docker.why_absent().to_owned()));
-    };
-    let containers = text::count(engine.containers().await?.len(), "container");
-    Ok(Check::Working(format!("{}: {containers}", engine.describe())))
-}
 
 #[derive(Deserialize, JsonSchema)]
 struct ListDockerContainers {
@@ -57,7 +37,7 @@ struct InspectDockerContainer {
     name: String,
 }
 
-#[tool_router]
+#[tool_router(vis = "pub(super)")]
 impl DockerTools {
     /// Docker containers, worst first: state, health, restarts, CPU, memory against its limit, ports, Compose project
     /// and what is wrong. Use it for "what is running?" or "which container eats memory?". Example: name="shop".
@@ -105,7 +85,7 @@ impl DockerTools {
         let status =
             seen.statuses.first().ok_or_else(|| seen.unread.first().map_or(removed, |(_, error)| error.clone()))?;
         Ok(Answer::new(inspect::summary(status, &judge), Inspection::of(status, engine.describe()))
-            .notes(inspect::memory_note(status))
+            .notes(inspect::event_history_note(status))
             .notes(notes(&seen)))
     }
 }

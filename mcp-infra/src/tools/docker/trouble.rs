@@ -29,7 +29,11 @@ pub(crate) enum Kind {
 pub(super) struct Trouble {
     pub severity: Severity,
     pub kind: Kind,
+    /// The few words that `evidence` opens with: "crash loop".
+    pub headline: String,
     pub evidence: String,
+    /// `evidence` says how the last run ended.
+    pub explains_last_exit: bool,
     pub since: Option<Timestamp>,
     /// For a state that goes on, as against something that happened: a time by which it had begun.
     pub begun_by: Option<Timestamp>,
@@ -38,12 +42,30 @@ pub(super) struct Trouble {
 }
 
 impl Trouble {
-    pub(super) fn happening(severity: Severity, kind: Kind, evidence: String, at: Option<Timestamp>) -> Self {
-        Self { severity, kind, evidence, since: at, begun_by: None, restarts: None }
+    pub(super) fn event(severity: Severity, kind: Kind, headline: impl Into<String>, at: Option<Timestamp>) -> Self {
+        let headline = headline.into();
+        Self {
+            severity,
+            kind,
+            evidence: headline.clone(),
+            headline,
+            explains_last_exit: false,
+            since: at,
+            begun_by: None,
+            restarts: None,
+        }
     }
 
-    fn state(severity: Severity, kind: Kind, evidence: String, since: Option<Timestamp>) -> Self {
-        Self { begun_by: since, ..Self::happening(severity, kind, evidence, since) }
+    fn state(severity: Severity, kind: Kind, headline: &str, since: Option<Timestamp>) -> Self {
+        Self { begun_by: since, ..Self::event(severity, kind, headline, since) }
+    }
+
+    fn followed_by(self, details: &str) -> Self {
+        Self { evidence: self.evidence + details, ..self }
+    }
+
+    fn about_last_exit(self) -> Self {
+        Self { explains_last_exit: true, ..self }
     }
 
     /// Otherwise it is an unexplained exit that looks like a stop, which is named and not counted.
@@ -79,12 +101,14 @@ impl Judge<'_> {
         })
     }
 
-    /// A service is down until it runs again. A job's failure is news only for a while.
+    /// A service is down until it runs again. A job's failure counts only while it is recent.
     fn stopped(&self, seen: &ContainerStatus) -> Option<Trouble> {
         if seen.state() == State::Dead {
             let since = seen.details.state.finished_at.or(Some(seen.details.created));
-            let evidence = "dead: Docker could not remove it".to_owned();
-            return Some(Trouble::state(Severity::Warning, Kind::Other, evidence, since));
+            return Some(
+                Trouble::state(Severity::Warning, Kind::Other, "dead", since)
+                    .followed_by(": Docker could not remove it"),
+            );
         }
         let trouble = failed_start(seen).or_else(|| self.bad_exit(seen)).or_else(|| left_down(seen))?;
         (seen.is_meant_to_run() || trouble.since >= Some(self.recent_from)).then_some(trouble)
@@ -97,17 +121,19 @@ impl Judge<'_> {
             // SIGTERM and SIGINT ask a program to end. SIGKILL is also how one is lost.
             let is_like_a_stop = exit.code != Some(SIGKILL) || seen.stopped_with_project;
             let severity = if is_like_a_stop { Severity::Info } else { Severity::Warning };
-            return Some(Trouble::state(severity, Kind::Other, cause, since));
+            let code = exit.code.map(|code| format!(" with code {code}")).unwrap_or_default();
+            let trouble = Trouble::state(severity, Kind::Other, &format!("unexplained exit{code}"), since);
+            return Some(Trouble { evidence: cause, ..trouble }.about_last_exit());
         }
         let severity = if exit.out_of_memory { Severity::Critical } else { severity_when_down(seen) };
         // A kill before the period explains none of the host's within it.
         let kind = if exit.out_of_memory && exit.at < self.recent_from { Kind::Other } else { kind_of(exit) };
-        let down = |evidence| Trouble::state(severity, kind, evidence, since);
+        let down = Trouble::state(severity, kind, "down", since).about_last_exit();
         exit.is_crash().then(|| match seen.details.restart_count as usize {
-            0 => down(format!("down: {cause}")),
+            0 => down.followed_by(&format!(": {cause}")),
             restarts => Trouble {
                 begun_by: Some(Onset::of(seen, exit, self.now).reach),
-                ..down(format!("down, given up after {}: {cause}", text::count(restarts, "restart")))
+                ..down.followed_by(&format!(", given up after {}: {cause}", text::count(restarts, "restart")))
             },
         })
     }
@@ -120,21 +146,26 @@ impl Judge<'_> {
             .up_since()
             .map_or_else(|| "waiting to restart".to_owned(), |start| format!("up {}", age(start, self.now)));
         if !self.is_loop(seen, exit) {
-            let is_news = exit.at >= self.recent_from || seen.state() == State::Restarting;
-            let evidence = format!("crashed {} ago ({restarts} in all, {state}): {cause}", age(exit.at, self.now));
-            return (exit.is_crash() && is_news)
-                .then(|| Trouble::happening(Severity::Warning, kind, evidence, Some(exit.at)));
+            let is_recent_crash = exit.at >= self.recent_from || seen.state() == State::Restarting;
+            let crash = Trouble::event(
+                Severity::Warning,
+                kind,
+                format!("crashed {} ago", age(exit.at, self.now)),
+                Some(exit.at),
+            );
+            return (exit.is_crash() && is_recent_crash)
+                .then(|| crash.followed_by(&format!(" ({restarts} in all, {state}): {cause}")).about_last_exit());
         }
-        let (severity, evidence) = if exit.is_crash() {
-            (Severity::Critical, format!("crash loop ({restarts}, {state}): {cause}"))
+        let (severity, headline, how_soon) = if exit.is_crash() {
+            (Severity::Critical, "crash loop", "")
         } else {
             // A worker may be meant to finish and be started again, but not at once.
-            is_brief(exit)
-                .then(|| (Severity::Warning, format!("restart loop ({restarts}, {state}): {cause} at once")))?
+            is_brief(exit).then_some((Severity::Warning, "restart loop", " at once"))?
         };
         let onset = Onset::of(seen, exit, self.now);
-        let (since, begun_by) = (Some(onset.since), Some(onset.reach));
-        Some(Trouble { severity, kind, evidence, since, begun_by, restarts: Some(onset) })
+        let trouble = Trouble::event(severity, kind, headline, Some(onset.since))
+            .followed_by(&format!(" ({restarts}, {state}): {cause}{how_soon}"));
+        Some(Trouble { begun_by: Some(onset.reach), restarts: Some(onset), ..trouble.about_last_exit() })
     }
 
     /// The count of restarts has no dates, so something else must show that they come close together.
@@ -155,28 +186,30 @@ impl Judge<'_> {
         let start = seen.up_since()?;
         let at = last_event(seen, |event| event.action == "oom").filter(|at| *at >= start.max(self.recent_from));
         let is_flagged = seen.details.state.oom_killed && seen.details.restart_count == 0 && start >= self.recent_from;
-        let evidence = "still running, but one of its processes was killed for lack of memory (OOM)";
+        let details = ", but one of its processes was killed for lack of memory (OOM)";
         (at.is_some() || is_flagged)
-            .then(|| Trouble::happening(Severity::Warning, Kind::OutOfMemory, evidence.to_owned(), at))
+            .then(|| Trouble::event(Severity::Warning, Kind::OutOfMemory, "still running", at).followed_by(details))
     }
 
     /// Now, and also since it started or at a second look, so that neither one busy second nor a busy start counts.
     fn throttled(&self, seen: &ContainerStatus) -> Option<Trouble> {
         let usage = seen.usage;
         let limit = seen.details.cpu_limit().map(|cores| format!(" of {cores} CPU")).unwrap_or_default();
-        let evidence = if let Some((now, overall)) = usage.throttled_percent.zip(usage.throttled_since_start_percent) {
-            let (least, is_new) = (self.thresholds.throttled_percent, overall < self.thresholds.throttled_percent);
-            let doubt = if is_new { ", so it began lately or is a long burst" } else { "" };
-            (now > 0.0 && now >= least && (!is_new || usage.stays_pinned)).then(|| {
-                format!(
-                    "CPU throttled by its limit{limit}: {now:.0}% of periods now, {overall:.0}% since it started{doubt}"
-                )
-            })
-        } else {
-            let used = usage.cpu_percent.filter(|_| usage.stays_pinned);
-            used.map(|percent| format!("CPU held at its limit{limit}: {percent:.0}% of a core, in two looks"))
-        };
-        Some(Trouble::happening(Severity::Warning, Kind::Other, evidence?, None))
+        let (verb, figures) =
+            if let Some((now, overall)) = usage.throttled_percent.zip(usage.throttled_since_start_percent) {
+                let (least, is_new) = (self.thresholds.throttled_percent, overall < self.thresholds.throttled_percent);
+                let doubt = if is_new { ", so it began lately or is a long burst" } else { "" };
+                (now > 0.0 && now >= least && (!is_new || usage.stays_pinned)).then(|| {
+                    ("throttled by", format!(": {now:.0}% of periods now, {overall:.0}% since it started{doubt}"))
+                })?
+            } else {
+                let used = usage.cpu_percent.filter(|_| usage.stays_pinned);
+                used.map(|percent| ("held at", format!(": {percent:.0}% of a core, in two looks")))?
+            };
+        Some(
+            Trouble::event(Severity::Warning, Kind::Other, format!("CPU {verb} its limit{limit}"), None)
+                .followed_by(&figures),
+        )
     }
 }
 
@@ -194,7 +227,8 @@ fn failed_start(seen: &ContainerStatus) -> Option<Trouble> {
     let why = run.error.rsplit("container process: ").next().filter(|why| !why.is_empty())?;
     let since = run.finished_at.unwrap_or(seen.details.created);
     matches!(seen.state(), State::Created | State::Exited).then(|| {
-        Trouble::state(severity_when_down(seen), Kind::Other, format!("could not start: {}", quote(why)), Some(since))
+        Trouble::state(severity_when_down(seen), Kind::Other, "could not start", Some(since))
+            .followed_by(&format!(": {}", quote(why)))
     })
 }
 
@@ -202,18 +236,18 @@ fn failed_start(seen: &ContainerStatus) -> Option<Trouble> {
 fn left_down(seen: &ContainerStatus) -> Option<Trouble> {
     let (run, exit) = (&seen.details.state, seen.last_exit());
     let should_run = seen.details.is_due_a_restart() || exit.is_none() && seen.is_meant_to_run();
-    let evidence = "down: nobody stopped it, and Podman has not started it again, as after a reboot";
+    let details = ": nobody stopped it, and Podman has not started it again, as after a reboot";
     (seen.state() == State::Exited && run.stopped_by_user == Some(false) && should_run)
-        .then(|| Trouble::state(Severity::Critical, Kind::Other, evidence.to_owned(), exit.map(|exit| exit.at)))
+        .then(|| Trouble::state(Severity::Critical, Kind::Other, "down", exit.map(|exit| exit.at)).followed_by(details))
 }
 
 fn paused(seen: &ContainerStatus) -> Option<Trouble> {
     let since = last_event(seen, |event| event.action == "pause");
-    let evidence = "paused: its processes are frozen until it is unpaused";
+    let details = ": its processes are frozen until it is unpaused";
     (seen.state() == State::Paused).then(|| Trouble {
         // With no event of its own, it is older than all that are left.
         begun_by: since.or(seen.events_from),
-        ..Trouble::state(Severity::Warning, Kind::Other, evidence.to_owned(), since)
+        ..Trouble::state(Severity::Warning, Kind::Other, "paused", since).followed_by(details)
     })
 }
 
@@ -224,9 +258,9 @@ fn unhealthy(seen: &ContainerStatus) -> Option<Trouble> {
         output => format!(": {output}"),
     });
     let failures = text::count(health.failing_streak as usize, "failed probe");
-    let evidence = format!("unhealthy, {failures} in a row{}", said.unwrap_or_default());
+    let details = format!(", {failures} in a row{}", said.unwrap_or_default());
     let since = last_event(seen, Event::turned_unhealthy).or_else(|| first_failed_probe(health).max(seen.up_since()));
-    Some(Trouble::state(Severity::Critical, Kind::Other, evidence, since))
+    Some(Trouble::state(Severity::Critical, Kind::Other, "unhealthy", since).followed_by(&details))
 }
 
 /// Counted back from the last few probes, which are all that the engine keeps. The slowest sets the pace.

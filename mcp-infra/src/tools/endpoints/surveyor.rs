@@ -15,13 +15,11 @@ use crate::sources::sites::client::Sites;
 pub(super) const SOURCE: &str = "Sites";
 pub(super) const NONE_LISTED: &str = "no `urls` in [endpoints]";
 
-impl Sites {
-    /// A site that stays silent is down, and not a source that could not be read, so it keeps its own time.
-    pub(crate) async fn findings(&self, thresholds: &Thresholds, now: Timestamp) -> Result<Vec<Finding>> {
-        let visits = self.visit_all(Duration::from_secs_f64(thresholds.source_timeout_seconds)).await?;
-        let visits = self.urls.iter().zip(visits);
-        Ok(visits.filter_map(|(url, visit)| finding(url, visit, thresholds.certificate_days, now)).collect())
-    }
+/// A site that stays silent is down, and not a source that could not be read, so it keeps its own time.
+pub(crate) async fn visit_and_judge(sites: &Sites, thresholds: &Thresholds, now: Timestamp) -> Result<Vec<Finding>> {
+    let visits = sites.visit_all(Duration::from_secs_f64(thresholds.source_timeout_seconds)).await?;
+    let visits = sites.urls.iter().zip(visits);
+    Ok(visits.filter_map(|(url, visit)| finding(url, visit, thresholds.certificate_days, now)).collect())
 }
 
 impl Surveyor for Sites {
@@ -31,7 +29,7 @@ impl Surveyor for Sites {
             if self.urls.is_empty() {
                 survey.absent(SOURCE, NONE_LISTED);
             } else if scope.wants_present {
-                match self.findings(&scope.thresholds, scope.now).await {
+                match visit_and_judge(self, &scope.thresholds, scope.now).await {
                     Ok(findings) => {
                         survey.findings = findings;
                         survey.checked(SOURCE, text::count(self.urls.len(), "site"));

@@ -1,42 +1,20 @@
-//! The `grafana` toolset.
+//! `search_dashboards` and `read_dashboard`.
 
 use std::collections::BTreeMap;
 
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Check, Error, Json, Paging, Result, Source, Table, Toolset, call, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Source, Table, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use url::form_urlencoded;
 
+use super::GrafanaTools;
 use super::answer::{DashboardRow, Dashboards, PanelRow, Reading, VariableRow, WrittenRow};
 use super::panel::summary;
-use super::variables::load::Clients;
-use crate::sources::Sources;
 use crate::sources::grafana::catalogue::{Found, MOST_HITS};
-use crate::sources::grafana::client::Grafana;
 use crate::sources::grafana::dashboard::{Dashboard, Panel};
-
-pub(crate) fn toolset(sources: &Sources) -> Toolset {
-    let (grafana, loki) = (sources.grafana.clone(), sources.loki.clone());
-    let clients = Clients { grafana: grafana.clone(), prometheus: sources.prometheus.clone(), loki: loki.clone() };
-    let toolset = Toolset::new("grafana", GrafanaTools { clients }, GrafanaTools::tool_router());
-    toolset.with_check("Grafana", grafana, check).with_check("Loki", loki, crate::sources::loki::client::check)
-}
-
-/// Not `/api/health`, which needs no login and so says nothing of the token.
-async fn check(grafana: Grafana) -> Result<Check> {
-    if !grafana.is_configured() {
-        return Ok(Check::Skipped("not configured: set `url` in [grafana], or GRAFANA_URL".to_owned()));
-    }
-    let sources = text::count(grafana.data_sources().await?.len(), "data source");
-    Ok(Check::Working(format!("{} has {sources}", grafana.base_url()?)))
-}
-
-struct GrafanaTools {
-    clients: Clients,
-}
 
 #[derive(Deserialize, JsonSchema)]
 struct SearchDashboards {
@@ -72,7 +50,7 @@ struct ReadDashboard {
     paging: Paging,
 }
 
-#[tool_router]
+#[tool_router(vis = "pub(super)")]
 impl GrafanaTools {
     /// Finds Grafana dashboards, with their uid and link. Example: query="node exporter".
     #[tool]

@@ -46,8 +46,8 @@ fn chief_repetition(patterns: &[Pattern]) -> Option<String> {
     let worst = patterns.first()?.level;
     let chief = patterns.iter().filter(|pattern| pattern.level == worst).max_by_key(|pattern| pattern.count)?;
     let noun = if worst == Level::Warning { "warning" } else { "line" };
-    let has_counts = chief.values.as_ref().is_some_and(|values| values.contains('×'));
-    (has_counts && chief.http_status.is_none() && worst != Level::Debug)
+
+    (chief.has_counts && chief.http_status.is_none() && worst != Level::Debug)
         .then(|| format!("The most frequent {noun}, {} times: {}.", chief.count, quote(chief)))
 }
 

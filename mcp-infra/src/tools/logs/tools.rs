@@ -1,41 +1,22 @@
-//! The `logs` toolset.
+//! `get_logs`.
 
 use std::time::Duration;
 
-use mcp_common::{Answer, Error, Json, Paging, Result, Source, Toolset, call, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Source, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::LogTools;
 use super::answer::{Logs, Report, Unread};
 use super::load::{self, Period};
 use crate::model::logs::digest::{Digest, Wanted};
 use crate::model::time::Window;
-use crate::sources::Sources;
 use crate::sources::docker::client::Engine;
 use crate::sources::docker::container::{Container, find_each};
-use crate::sources::docker::finder::Docker;
-use crate::sources::loki::client::Loki;
-use crate::sources::systemd::client::Systemd;
 
 const USUAL_PERIOD: Duration = Duration::from_hours(1);
-
-struct LogTools {
-    docker: Docker,
-    systemd: Systemd,
-    loki: Loki,
-}
-
-pub(crate) fn toolset(sources: &Sources) -> Toolset {
-    let tools =
-        LogTools { docker: sources.docker.clone(), systemd: sources.systemd.clone(), loki: sources.loki.clone() };
-    Toolset::new("logs", tools, LogTools::tool_router()).with_check(
-        "systemd",
-        sources.systemd.clone(),
-        super::systemd::surveyor::check,
-    )
-}
 
 #[derive(Deserialize, JsonSchema)]
 struct GetLogs {
@@ -84,7 +65,7 @@ impl Writer<'_> {
     }
 }
 
-#[tool_router]
+#[tool_router(vis = "pub(super)")]
 impl LogTools {
     /// Reads logs of one of container, project, unit or logql; with none, of every container that ran then. Similar lines are
     /// folded into patterns with a count, an example and their commonest values (hosts, addresses, users), errors and

@@ -1,8 +1,56 @@
 //! The `prometheus` toolset: queries, metric names, anomalies and scrape targets.
 
-pub(crate) mod anomalies;
-pub(crate) mod explore;
+mod anomalies;
+mod explore;
 mod exporters;
 mod hosts;
-pub(crate) mod query;
-pub(crate) mod targets;
+mod query;
+mod targets;
+
+use std::sync::Arc;
+
+use mcp_common::{Check, Result, Toolset, call};
+
+use self::query::recent::RecentQueries;
+use crate::model::metrics::evaluation::Evaluation;
+use crate::sources::Sources;
+use crate::sources::loki::client::Loki;
+use crate::sources::prometheus::client::Prometheus;
+use crate::sources::prometheus::targets::Targets;
+
+pub(super) const TOOLSET: &str = "prometheus";
+/// What the summary of a partial answer opens with.
+const INCOMPLETE: &str = "Incomplete: the store answered only in part. ";
+
+#[derive(Clone)]
+struct PrometheusTools {
+    prometheus: Prometheus,
+    loki: Loki,
+    targets: Targets,
+    recent: Arc<RecentQueries>,
+}
+
+/// In parts, because a router sorts its tools by name and `query_prometheus` should be listed first.
+pub(super) fn toolset(sources: &Sources) -> [Toolset; 4] {
+    let tools = PrometheusTools {
+        prometheus: sources.prometheus.clone(),
+        loki: sources.loki.clone(),
+        targets: Targets::new(&sources.prometheus),
+        recent: Arc::default(),
+    };
+    let part = |router| Toolset::new(TOOLSET, tools.clone(), router);
+    [
+        part(PrometheusTools::query_router()).with_check("Prometheus", sources.prometheus.clone(), check),
+        part(PrometheusTools::explore_router()),
+        part(PrometheusTools::anomalies_router()),
+        part(PrometheusTools::targets_router()),
+    ]
+}
+
+async fn check(prometheus: Prometheus) -> Result<Check> {
+    if !prometheus.is_present().await? {
+        return Ok(Check::Skipped("not configured: set `url` in [prometheus], or PROMETHEUS_URL".to_owned()));
+    }
+    prometheus.query("vector(1)", Evaluation::At(call::now())).await?;
+    Ok(Check::Working(format!("{} answers queries", prometheus.describe().await?)))
+}

@@ -5,6 +5,7 @@
 
 use crate::model::exporters::rule::Subject::Part;
 use crate::model::exporters::rule::{IS_ZERO, Rule};
+use crate::model::host::concerns::Predicate::{Is, Verb};
 use crate::model::survey::Severity;
 
 /// 1 for passed. Before 0.14 the exporter also gives 0 for a drive with no verdict, which smartctl's exit status tells apart.
@@ -20,7 +21,7 @@ pub(crate) const PENDING_SECTORS: &str = "\
     or smartmon_current_pending_sector_raw_value or smartmon_attr_raw_value{name='current_pending_sector'}";
 
 const DRIVE: Rule = Rule { family: "SMART", subject: Part("drive {device|disk}"), ..Rule::CRITICAL };
-const FAILING: Rule = Rule { evidence: "fails its SMART check", ..DRIVE };
+const FAILING: Rule = Rule { evidence: Verb("fails its SMART check"), ..DRIVE };
 /// A drive passes its check long after these counts have begun to rise.
 const COUNT: Rule = Rule {
     condition: "$series > 0",
@@ -39,20 +40,20 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         series: "windows_diskdrive_status{status=~'Error|Degraded|Pred Fail|Nonrecover'}",
         subject: Part("drive {name}"),
-        evidence: "reports the status {status}",
+        evidence: Verb("reports the status {status}"),
         ..DRIVE
     },
     Rule {
         series: "smartctl_device_critical_warning",
         condition: "$series > 0",
-        evidence: "raises an NVMe critical warning[ (flags {value:whole})]",
+        evidence: Verb("raises an NVMe critical warning[ (flags {value:whole})]"),
         ..DRIVE
     },
     Rule {
         series: "smartctl_device_temperature{temperature_type='drive_trip'}",
         condition: "smartctl_device_temperature{temperature_type='current'} < $absurd_celsius \
             >= ignoring (temperature_type) ($series >= $lowest_limit_celsius)",
-        evidence: "is too hot[: {value:whole} °C, against its limit of {limit:whole} °C]",
+        evidence: Is("too hot[: {value:whole} °C, against its limit of {limit:whole} °C]"),
         details: &[("limit", "max without (temperature_type) ($series)")],
         ..DRIVE
     },
@@ -60,29 +61,37 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         series: REALLOCATED_SECTORS,
         condition: "$series >= 10 or $series > min_over_time($series[7d])",
-        evidence: "has {value:reallocated sector}[, {grown:whole} more within a week][, steady at {steady:whole} for a week]",
+        evidence: Verb(
+            "has {value:reallocated sector}[, {grown:whole} more within a week][, steady at {steady:whole} for a week]",
+        ),
         ..COUNT
     },
     Rule {
         series: PENDING_SECTORS,
-        evidence: "has {value:pending sector}[, {grown:whole} more within a week][, steady at {steady:whole} for a week]",
+        evidence: Verb(
+            "has {value:pending sector}[, {grown:whole} more within a week][, steady at {steady:whole} for a week]",
+        ),
         ..COUNT
     },
     Rule {
         series: "smartctl_device_attribute{attribute_value_type='raw',attribute_name='Offline_Uncorrectable'} \
             or smartmon_offline_uncorrectable_raw_value or smartmon_attr_raw_value{name='offline_uncorrectable'}",
-        evidence: "has {value:uncorrectable sector}[, {grown:whole} more within a week][, steady at {steady:whole} for a week]",
+        evidence: Verb(
+            "has {value:uncorrectable sector}[, {grown:whole} more within a week][, steady at {steady:whole} for a week]",
+        ),
         ..COUNT
     },
     Rule {
         series: "smartctl_device_media_errors",
-        evidence: "has had {value:media error}[, {grown:whole} more within a week][, steady at {steady:whole} for a week]",
+        evidence: Verb(
+            "has had {value:media error}[, {grown:whole} more within a week][, steady at {steady:whole} for a week]",
+        ),
         ..COUNT
     },
     Rule {
         series: "smartctl_device_percentage_used",
         condition: "$series >= 100",
-        evidence: "has used {value:whole}% of its rated life",
+        evidence: Verb("has used {value:whole}% of its rated life"),
         details: &[],
         ..COUNT
     },
@@ -92,7 +101,7 @@ pub(super) const RULES: &[Rule] = &[
         condition: "$series - on (instance) group_left () \
             (count by (instance) ($smart_verdict) or count by (instance) ($series) * 0) > 0",
         subject: Part("SMART"),
-        evidence: "has no verdict on {value:drive} (asleep, or not readable)",
+        evidence: Verb("has no verdict on {value:drive} (asleep, or not readable)"),
         ..Rule::UNJUDGED
     },
     Rule {
@@ -100,7 +109,7 @@ pub(super) const RULES: &[Rule] = &[
         series: "smartmon_smartctl_run",
         condition: "time() - max by (instance) ($series) > 2 * 86400",
         subject: Part("SMART"),
-        evidence: "was last read {value:duration} ago",
+        evidence: Verb("was last read {value:duration} ago"),
         ..Rule::UNJUDGED
     },
 ];

@@ -2,6 +2,7 @@
 
 use crate::model::exporters::rule::Rule;
 use crate::model::exporters::rule::Subject::{Disk, Part, Raid, Unit};
+use crate::model::host::concerns::Predicate::{Is, Verb};
 use crate::model::survey::Severity;
 
 /// The container of a firmware RAID is always inactive, and holds only a few megabytes of metadata.
@@ -13,7 +14,7 @@ const ARRAY: Rule = Rule { family: "RAID arrays", subject: Raid("{device}"), ..R
 const READ_ONLY: Rule = Rule {
     family: "file systems",
     subject: Disk("{mountpoint}"),
-    evidence: "is read-only[ ({fstype})][, and {full:whole}% full]",
+    evidence: Is("read-only[ ({fstype})][, and {full:whole}% full]"),
     details: &[(
         "full",
         "ceil(100 - 100 * node_filesystem_avail_bytes / (node_filesystem_size_bytes - node_filesystem_free_bytes \
@@ -24,20 +25,20 @@ const READ_ONLY: Rule = Rule {
 const SENSOR: Rule = Rule { family: "temperatures", subject: Part("sensor {chip}"), ..Rule::CRITICAL };
 
 pub(super) const RULES: &[Rule] = &[
-    Rule { series: "node_zfs_zpool_state{state!='online'}", evidence: "is {state}", ..POOL },
-    Rule { series: "zfs_pool_health", evidence: "is degraded", ..POOL },
-    Rule { series: "zfs_pool_health", condition: "$series > 1", evidence: "is faulted or unavailable", ..POOL },
+    Rule { series: "node_zfs_zpool_state{state!='online'}", evidence: Is("{state}"), ..POOL },
+    Rule { series: "zfs_pool_health", evidence: Is("degraded"), ..POOL },
+    Rule { series: "zfs_pool_health", condition: "$series > 1", evidence: Is("faulted or unavailable"), ..POOL },
     Rule {
         series: "node_md_state{state='inactive'}",
         condition: INACTIVE_ARRAYS,
-        evidence: "is inactive[, with {failed:failed disk}]",
+        evidence: Is("inactive[, with {failed:failed disk}]"),
         details: &[("failed", "max without (state) (node_md_disks{state='failed'}) > 0")],
         ..ARRAY
     },
     Rule {
         series: "node_md_disks{state='active'}",
         condition: "$series < ignoring (state) node_md_disks_required",
-        evidence: "is degraded[: {value:whole} of {required:whole} disks active]",
+        evidence: Is("degraded[: {value:whole} of {required:whole} disks active]"),
         details: &[("required", "node_md_disks_required")],
         ..ARRAY
     },
@@ -46,7 +47,7 @@ pub(super) const RULES: &[Rule] = &[
         condition: "$series > 0 and ignoring (state) \
             (node_md_disks{state='active'} >= ignoring (state) (node_md_disks_required > 0))",
         severity: Severity::Warning,
-        evidence: "is whole, but has failed disks[: {value:whole}]",
+        evidence: Is("whole, but has failed disks[: {value:whole}]"),
         ..ARRAY
     },
     // A device that is writable elsewhere is only viewed read-only here, as by a container or a sandbox.
@@ -72,7 +73,7 @@ pub(super) const RULES: &[Rule] = &[
         series: "node_btrfs_device_errors_total",
         condition: "sum by (instance, device) ($series) > 0",
         subject: Part("btrfs device {device}"),
-        evidence: "has had {value:I/O or checksum error} since its counts were reset",
+        evidence: Verb("has had {value:I/O or checksum error} since its counts were reset"),
         has_periods: false,
         ..Rule::WARNING
     },
@@ -80,7 +81,7 @@ pub(super) const RULES: &[Rule] = &[
         series: "node_hwmon_temp_crit_celsius",
         condition: "max by (instance, chip) (node_hwmon_temp_celsius{chip!~'.*($board_chips).*'} < $absurd_celsius \
             >= ($series >= $lowest_limit_celsius))",
-        evidence: "is too hot[: {value:whole} °C, against its critical limit of {limit:whole} °C]",
+        evidence: Is("too hot[: {value:whole} °C, against its critical limit of {limit:whole} °C]"),
         details: &[("limit", "min by (instance, chip) ($series >= $lowest_limit_celsius <= node_hwmon_temp_celsius)")],
         ..SENSOR
     },
@@ -92,7 +93,7 @@ pub(super) const RULES: &[Rule] = &[
             unless on (instance, chip) (node_hwmon_temp_celsius < $absurd_celsius \
             >= (node_hwmon_temp_crit_celsius >= $lowest_limit_celsius))",
         severity: Severity::Warning,
-        evidence: "is too hot[: {value:whole} °C, against its high limit of {limit:whole} °C]",
+        evidence: Is("too hot[: {value:whole} °C, against its high limit of {limit:whole} °C]"),
         details: &[("limit", "min by (instance, chip) ($series >= $lowest_limit_celsius <= node_hwmon_temp_celsius)")],
         ..SENSOR
     },
@@ -101,7 +102,7 @@ pub(super) const RULES: &[Rule] = &[
         series: "node_edac_uncorrectable_errors_total",
         condition: "sum by (instance) ($series) > 0",
         subject: Part("RAM"),
-        evidence: "has had {value:uncorrectable error} since boot",
+        evidence: Verb("has had {value:uncorrectable error} since boot"),
         has_periods: false,
         ..Rule::CRITICAL
     },
@@ -109,7 +110,7 @@ pub(super) const RULES: &[Rule] = &[
         family: "systemd units",
         series: "node_systemd_unit_state{state='failed'} or systemd_unit_state{state='failed'}",
         subject: Unit("{name}"),
-        evidence: "failed",
+        evidence: Verb("failed"),
         ..Rule::WARNING
     },
 ];

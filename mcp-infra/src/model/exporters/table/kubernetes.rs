@@ -4,6 +4,7 @@
 
 use crate::model::exporters::rule::Rule;
 use crate::model::exporters::rule::Subject::Reported;
+use crate::model::host::concerns::Predicate::{Is, Verb};
 use crate::model::survey::Severity;
 
 const CLUSTER: Rule = Rule { family: "Kubernetes", ..Rule::CRITICAL };
@@ -34,7 +35,7 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         series: "kube_pod_container_status_waiting_reason{reason!~'ContainerCreating|PodInitializing'} \
             or kube_pod_init_container_status_waiting_reason{reason!~'ContainerCreating|PodInitializing'}",
-        evidence: "is in {reason}[ (container {exported_container|container})][, after ending with {ending}]",
+        evidence: Is("in {reason}[ (container {exported_container|container})][, after ending with {ending}]"),
         details: LAST_EXIT,
         ..POD
     },
@@ -42,7 +43,7 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         series: "kube_pod_container_status_restarts_total",
         condition: "$series - min_over_time($series[1h]) >= $crash_loop_restarts and $series > min_over_time($series[10m])",
-        evidence: "keeps restarting[: {value:restart} in an hour][, after ending with {ending}]",
+        evidence: Verb("keeps restarting[: {value:restart} in an hour][, after ending with {ending}]"),
         details: LAST_EXIT,
         ..POD
     },
@@ -51,7 +52,7 @@ pub(super) const RULES: &[Rule] = &[
         condition: "$series == 1 and ignoring (reason) \
             kube_pod_container_status_restarts_total > min_over_time(kube_pod_container_status_restarts_total[1h])",
         severity: Severity::Warning,
-        evidence: "was killed for lack of memory (OOMKilled) in the last hour",
+        evidence: Verb("was killed for lack of memory (OOMKilled) in the last hour"),
         has_periods: false,
         ..POD
     },
@@ -59,45 +60,45 @@ pub(super) const RULES: &[Rule] = &[
         series: "kube_pod_status_phase{phase=~'Pending|Unknown'}",
         condition: "$series == 1 unless ignoring (phase) time() - kube_pod_created < 300",
         severity: Severity::Warning,
-        evidence: "is stuck in the phase {phase}",
+        evidence: Is("stuck in the phase {phase}"),
         ..POD
     },
     Rule {
         series: "kube_pod_status_unschedulable",
         condition: "$series == 1 unless time() - kube_pod_created < 300",
         severity: Severity::Warning,
-        evidence: "cannot be scheduled on any node",
+        evidence: Verb("cannot be scheduled on any node"),
         ..POD
     },
     Rule {
         condition: "$series == 0 and kube_deployment_spec_replicas > 0 unless time() - kube_deployment_created < 300",
-        evidence: NONE_READY,
+        evidence: Verb(NONE_READY),
         ..DEPLOYMENT
     },
     Rule {
         condition: "$series > 0 and max_over_time($series[10m]) < min_over_time(kube_deployment_spec_replicas[10m]) \
             unless time() - kube_deployment_created < 300",
         severity: Severity::Warning,
-        evidence: TOO_FEW_READY,
+        evidence: Verb(TOO_FEW_READY),
         ..DEPLOYMENT
     },
     Rule {
         series: "kube_deployment_status_condition{condition='Progressing',status='false'}",
         severity: Severity::Warning,
-        evidence: "has a rollout that is stuck",
+        evidence: Verb("has a rollout that is stuck"),
         details: &[],
         ..DEPLOYMENT
     },
     Rule {
         condition: "$series == 0 and kube_statefulset_replicas > 0 unless time() - kube_statefulset_created < 300",
-        evidence: NONE_READY,
+        evidence: Verb(NONE_READY),
         ..STATEFUL_SET
     },
     Rule {
         condition: "$series > 0 and max_over_time($series[10m]) < min_over_time(kube_statefulset_replicas[10m]) \
             unless time() - kube_statefulset_created < 300",
         severity: Severity::Warning,
-        evidence: TOO_FEW_READY,
+        evidence: Verb(TOO_FEW_READY),
         ..STATEFUL_SET
     },
     Rule {
@@ -106,7 +107,7 @@ pub(super) const RULES: &[Rule] = &[
             unless time() - kube_daemonset_created < 300",
         severity: Severity::Warning,
         subject: Reported("DaemonSet {exported_namespace|namespace}/{daemonset}[ in {cluster}]"),
-        evidence: TOO_FEW_READY,
+        evidence: Verb(TOO_FEW_READY),
         details: &[("wanted", "kube_daemonset_status_desired_number_scheduled")],
         ..CLUSTER
     },
@@ -122,21 +123,21 @@ pub(super) const RULES: &[Rule] = &[
                 max by (instance, namespace, exported_namespace, cronjob) (kube_cronjob_status_last_successful_time))",
         severity: Severity::Warning,
         subject: Reported("job {exported_namespace|namespace}/{job_name}[ in {cluster}]"),
-        evidence: "failed",
+        evidence: Verb("failed"),
         ..CLUSTER
     },
-    Rule { series: "kube_node_status_condition{condition='Ready',status!='true'}", evidence: "is not ready", ..NODE },
+    Rule { series: "kube_node_status_condition{condition='Ready',status!='true'}", evidence: Is("not ready"), ..NODE },
     Rule {
         series: "kube_node_status_condition{condition=~'.*Pressure|NetworkUnavailable',status='true'}",
         severity: Severity::Warning,
-        evidence: "has the condition {condition}",
+        evidence: Verb("has the condition {condition}"),
         ..NODE
     },
     // A claim may be pending by design, until a pod needs it. That pod is then pending too.
     Rule {
         series: "kube_persistentvolumeclaim_status_phase{phase='Lost'}",
         subject: Reported("claim {exported_namespace|namespace}/{persistentvolumeclaim}[ in {cluster}]"),
-        evidence: "has lost its volume",
+        evidence: Verb("has lost its volume"),
         ..CLUSTER
     },
 ];

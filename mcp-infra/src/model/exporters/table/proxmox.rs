@@ -2,6 +2,7 @@
 
 use crate::model::exporters::rule::Subject::Reported;
 use crate::model::exporters::rule::{IS_ZERO, Rule};
+use crate::model::host::concerns::Predicate::{Is, Verb};
 use crate::model::survey::Severity;
 
 /// The `id` says what a thing is: "node/pve", "qemu/100", "storage/pve/local".
@@ -14,24 +15,24 @@ const RESOURCE: Rule = Rule {
 /// A virtual machine reports no use of its disk.
 const DISK: Rule = Rule {
     series: "pve_disk_usage_bytes{id!~'qemu/.*'}",
-    evidence: "is short of disk space[: {value:whole}% full]",
+    evidence: Is("short of disk space[: {value:whole}% full]"),
     ..RESOURCE
 };
 
 pub(super) const RULES: &[Rule] = &[
-    Rule { series: "pve_up{id=~'cluster/.*'}", condition: IS_ZERO, evidence: "has no quorum", ..RESOURCE },
-    Rule { series: "pve_up{id=~'node/.*'}", condition: IS_ZERO, evidence: "is offline", ..RESOURCE },
-    Rule { series: "pve_up{id=~'storage/.*'}", condition: IS_ZERO, evidence: "is not available", ..RESOURCE },
+    Rule { series: "pve_up{id=~'cluster/.*'}", condition: IS_ZERO, evidence: Verb("has no quorum"), ..RESOURCE },
+    Rule { series: "pve_up{id=~'node/.*'}", condition: IS_ZERO, evidence: Is("offline"), ..RESOURCE },
+    Rule { series: "pve_up{id=~'storage/.*'}", condition: IS_ZERO, evidence: Is("not available"), ..RESOURCE },
     // Any other guest may be stopped on purpose, and a backup can stop one for a while.
     Rule {
         series: "pve_up{id=~'(qemu|lxc)/.*'}",
         condition: "$series == 0 and on (instance, id) (pve_onboot_status == 1 or pve_ha_state{state='started'} == 1 \
             or (pve_guest_info and on (id, node) pve_onboot_status == 1)) \
             unless on (instance, id) (pve_guest_info{template='1'} or pve_lock_state == 1)",
-        evidence: "is stopped, though it is set to start by itself",
+        evidence: Is("stopped, though it is set to start by itself"),
         ..RESOURCE
     },
-    Rule { series: "pve_ha_state{state=~'error|fence|recovery'}", evidence: "is in the HA state {state}", ..RESOURCE },
+    Rule { series: "pve_ha_state{state=~'error|fence|recovery'}", evidence: Is("in the HA state {state}"), ..RESOURCE },
     Rule { condition: "ceil(100 * $series / (pve_disk_size_bytes > 0)) >= $disk_critical_percent", ..DISK },
     Rule {
         condition: "ceil(100 * $series / (pve_disk_size_bytes > 0)) >= $disk_percent < $disk_critical_percent",
@@ -43,7 +44,7 @@ pub(super) const RULES: &[Rule] = &[
         condition: "$series > 0",
         severity: Severity::Warning,
         subject: Reported("Proxmox replication job {id}"),
-        evidence: "is failing[: {value:failed sync}]",
+        evidence: Is("failing[: {value:failed sync}]"),
         details: &[],
         ..RESOURCE
     },

@@ -2,6 +2,7 @@
 
 use crate::model::exporters::rule::Subject::{Part, Reported, Site};
 use crate::model::exporters::rule::{ANY_UP, IS_ZERO, Rule};
+use crate::model::host::concerns::Predicate::{Is, Verb};
 use crate::model::survey::Severity;
 
 const PROBE: Rule = Rule { family: "probes", subject: Site("{target|instance}"), ..Rule::CRITICAL };
@@ -16,7 +17,7 @@ const fn service(series: &'static str, subject: &'static str) -> Rule {
         series,
         condition: IS_ZERO,
         subject: Part(subject),
-        evidence: "is down: its exporter answers, but cannot reach it",
+        evidence: Is("down: its exporter answers, but cannot reach it"),
         ..Rule::CRITICAL
     }
 }
@@ -25,13 +26,13 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         series: "probe_success",
         condition: IS_ZERO,
-        evidence: "is down[: its probe got HTTP {status:whole}]",
+        evidence: Is("down[: its probe got HTTP {status:whole}]"),
         details: &[("status", "probe_http_status_code > 0")],
         ..PROBE
     },
     Rule {
         condition: "time() - ($series > 0) >= 0",
-        evidence: "has a certificate that expired[ at {expiry:time}]",
+        evidence: Verb("has a certificate that expired[ at {expiry:time}]"),
         ..CERTIFICATE
     },
     // One that is that near its end just after a renewal is short-lived by design.
@@ -39,7 +40,7 @@ pub(super) const RULES: &[Rule] = &[
         condition: "$series - time() > 0 <= $certificate_days * 86400 \
             unless $series > $series offset 1d unless $series > $series offset 5d",
         severity: Severity::Warning,
-        evidence: "has a certificate that expires in {value:duration}[, at {expiry:time}]",
+        evidence: Verb("has a certificate that expires in {value:duration}[, at {expiry:time}]"),
         ..CERTIFICATE
     },
     service("pg_up", "PostgreSQL at {instance}[ ({server})]"),
@@ -55,7 +56,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         condition: "$series == 1",
-        evidence: "is red: some of its data is not available",
+        evidence: Is("red: some of its data is not available"),
         ..service("elasticsearch_cluster_health_status{color='red'}", "Elasticsearch at {instance}")
     },
     // Failures of the last hour, or older ones with no success since.
@@ -69,7 +70,7 @@ pub(super) const RULES: &[Rule] = &[
                 unless sum by (instance, integration) (alertmanager_notifications_total) \
                     > sum by (instance, integration) ($series)",
         subject: Reported("Alertmanager's {integration} receiver"),
-        evidence: "failed to send {value:notification}, so alerts may reach nobody",
+        evidence: Verb("failed to send {value:notification}, so alerts may reach nobody"),
         has_periods: false,
         ..ALERTMANAGER
     },
@@ -77,7 +78,7 @@ pub(super) const RULES: &[Rule] = &[
         series: "alertmanager_config_last_reload_successful",
         condition: IS_ZERO,
         subject: Part("Alertmanager at {instance}"),
-        evidence: "could not load its new configuration",
+        evidence: Verb("could not load its new configuration"),
         ..ALERTMANAGER
     },
 ];

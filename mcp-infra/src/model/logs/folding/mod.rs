@@ -38,6 +38,8 @@ pub(crate) struct Pattern {
     pub template: String,
     /// The commonest values of what varies, with their counts.
     pub values: Option<String>,
+    /// False if `values` only says how many different ones there are.
+    pub has_counts: bool,
 }
 
 /// What the patterns of one level may yet hold. Each level has its own, so that chatter cannot crowd out an error.
@@ -137,6 +139,7 @@ impl Patterns {
 impl Pattern {
     fn new(wording: Wording, source: &str, level: Level, status: Option<u16>) -> Self {
         let care = Care::of(level);
+        let (values, has_counts) = wording.values(care.parts_shown, care.part_width);
         Self {
             source: source.to_owned(),
             level,
@@ -146,7 +149,8 @@ impl Pattern {
             first: wording.first,
             last: wording.last,
             template: wording.template(),
-            values: wording.values(care.parts_shown, care.part_width),
+            values,
+            has_counts,
             example: wording.example,
         }
     }

@@ -139,7 +139,8 @@ impl Wording {
     }
 
     /// Up to `most` varying parts, each after its key or the word before it: "for root ×30, ann ×1; from 192.0.2.1 ×31".
-    pub(super) fn values(&self, most: usize, width: usize) -> Option<String> {
+    /// The flag says whether any value is given with its count.
+    pub(super) fn values(&self, most: usize, width: usize) -> (Option<String>, bool) {
         let label = |place: usize| {
             let before = place.checked_sub(1).filter(|before| self.hashes[*before] != VALUE);
             let word = before.map(|before| &self.signature[self.words[before].place.clone()]);
@@ -157,10 +158,11 @@ impl Wording {
         parts.dedup_by(|a, b| a.values == b.values && (a.values.is_some() || a.label == b.label));
         parts.truncate(most);
         parts.sort_by_key(|part| part.order);
+        let has_counts = parts.iter().any(|part| part.values.is_some());
         let show = |Part { label, tally, values, .. }| {
             format!("{label} {}", values.unwrap_or_else(|| tally.variety())).trim_start().to_owned()
         };
-        (!parts.is_empty()).then(|| parts.into_iter().map(show).collect::<Vec<_>>().join("; "))
+        ((!parts.is_empty()).then(|| parts.into_iter().map(show).collect::<Vec<_>>().join("; ")), has_counts)
     }
 }
 

@@ -85,12 +85,12 @@ pub(crate) fn summary(seen: &ContainerStatus, judge: &Judge<'_>) -> String {
         (State::Exited, _) => "is stopped".to_owned(),
         (state, _) => format!("is {}", state.word()),
     };
-    let trouble = judge.trouble(seen).filter(Trouble::is_problem).map(|trouble| trouble.evidence);
+    let trouble = judge.trouble(seen).filter(Trouble::is_problem);
     let health = seen.health().filter(|_| trouble.is_none()).map(|health| format!(" and is {}", health.status));
     let mut sentences = vec![format!("{} {state}{}.", seen.container.name(), health.unwrap_or_default())];
-    sentences.extend(trouble.as_ref().map(|evidence| format!("Problem: {evidence}.")));
+    sentences.extend(trouble.as_ref().map(|trouble| format!("Problem: {}.", trouble.evidence)));
     match seen.last_exit() {
-        Some(exit) if trouble.as_ref().is_some_and(|evidence| evidence.contains(&exit.describe())) => {}
+        Some(_) if trouble.as_ref().is_some_and(|trouble| trouble.explains_last_exit) => {}
         Some(exit) => {
             sentences.push(format!("It last stopped {} ago: {}.", age(exit.at, judge.now), seen.explain(exit)));
         }
@@ -104,8 +104,8 @@ pub(crate) fn summary(seen: &ContainerStatus, judge: &Judge<'_>) -> String {
     sentences.join(" ")
 }
 
-/// Only where the engine's short memory leaves the last exit in doubt.
-pub(crate) fn memory_note(seen: &ContainerStatus) -> Option<String> {
+/// Only when the engine's events begin after the last exit, and leave its cause in doubt.
+pub(crate) fn event_history_note(seen: &ContainerStatus) -> Option<String> {
     let exit = seen.last_exit().filter(|exit| exit.cause == Cause::Unknown || exit.code.is_none())?;
     let from = seen.events_from.filter(|from| *from > exit.at)?;
     Some(format!("Docker remembers events only from {}, which is after its last exit.", shown(from)))

@@ -83,8 +83,8 @@ pub(crate) fn list(statuses: &[ContainerStatus], all: bool, judge: &Judge<'_>) -
         .iter()
         .filter_map(|(seen, trouble)| {
             let problem = trouble.as_ref().filter(|trouble| trouble.is_problem())?;
-            let headline = problem.evidence.split([':', '(', ',']).next()?.trim();
-            Some(format!("{} ({headline})", seen.container.name()))
+
+            Some(format!("{} ({})", seen.container.name(), problem.headline))
         })
         .collect();
     sentences.push(match troubled.len() {
@@ -94,11 +94,12 @@ pub(crate) fn list(statuses: &[ContainerStatus], all: bool, judge: &Judge<'_>) -
         }
         _ => format!("In trouble: {}.", text::list(&troubled)),
     });
-    let is_doubt = |trouble: &Option<Trouble>| trouble.as_ref().is_some_and(|trouble| !trouble.is_problem());
-    let doubts: Vec<&str> =
-        judged.iter().filter(|(_, trouble)| is_doubt(trouble)).map(|(seen, _)| seen.container.name()).collect();
-    if !doubts.is_empty() {
-        sentences.push(format!("Unexplained, but like a stop: the exit of {}.", text::some_of(doubts, MOST_NAMED)));
+    let is_unexplained = |trouble: &Option<Trouble>| trouble.as_ref().is_some_and(|trouble| !trouble.is_problem());
+    let unexplained: Vec<&str> =
+        judged.iter().filter(|(_, trouble)| is_unexplained(trouble)).map(|(seen, _)| seen.container.name()).collect();
+    if !unexplained.is_empty() {
+        sentences
+            .push(format!("Unexplained, but like a stop: the exit of {}.", text::some_of(unexplained, MOST_NAMED)));
     }
     sentences.extend(heaviest(statuses));
     if judged.len() < statuses.len() {

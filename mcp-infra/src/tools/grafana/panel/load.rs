@@ -56,7 +56,7 @@ impl Runner<'_> {
             Some(Kind::Prometheus) => {
                 let prometheus = self.clients.prometheus.through(&source);
                 let fetched = prometheus.query(&report.query, when).await?;
-                report.notes.clone_from(&fetched.notes);
+                report.notes = fetched.notes();
                 let shared = Arc::clone(&fetched);
                 let summary = call::blocking(move || summarise(&shared.data, when, style)).await?;
                 if !report.add_series(&fetched.data, summary, when) {
@@ -77,7 +77,7 @@ impl Runner<'_> {
                         loki.query_range(&report.query, self.window, MOST_LINES, Some(range.step)).await?
                     }
                 };
-                report.notes.clone_from(&fetched.notes);
+                report.notes = fetched.notes();
                 match &fetched.data {
                     Outcome::Lines(lines) => report.add_lines(lines, self.window),
                     Outcome::Metrics(result) => {

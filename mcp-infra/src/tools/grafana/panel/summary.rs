@@ -49,7 +49,7 @@ pub(crate) async fn run(
     let runner = Runner { clients, bindings: &resolver.bindings, panel, window, wants_chart };
     let runs: Vec<_> = queries.iter().map(|query| runner.report(query)).collect();
     let mut reports: Vec<_> = stream::iter(runs).buffered(QUERIES_AT_ONCE).collect().await;
-    if let Some(Some(failure @ Error::Service { .. })) = reports.first().map(|report| &report.failure)
+    if let Some(Some(failure @ Error::Service(_))) = reports.first().map(|report| &report.failure)
         && reports.iter().all(|report| report.failure.is_some())
     {
         return Err(failure.clone());

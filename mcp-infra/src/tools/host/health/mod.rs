@@ -3,4 +3,4 @@
 pub(super) mod answer;
 mod hardware;
 mod summary;
-pub(crate) mod tools;
+mod tools;

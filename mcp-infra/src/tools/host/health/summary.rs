@@ -87,7 +87,7 @@ fn hardware(host: &Snapshot) -> Option<String> {
         (well > 0).then(|| format!("{of}{} {}", text::count(all, noun), verbs[usize::from(well > 1)]))
     };
     let online = pools.iter().filter(|pool| pool.state == "online").count();
-    let whole = arrays.iter().filter(|array| array.state() == "active").count();
+    let whole = arrays.iter().filter(|array| array.is_whole()).count();
     let passed = drives.iter().filter(|drive| drive.has_passed == Some(true)).count();
     let chips = sensors.iter().map(|sensor| (&sensor.chip, sensor.celsius));
     let temperatures = chips.chain(drives.iter().filter_map(|drive| Some((&drive.name, drive.celsius?))));

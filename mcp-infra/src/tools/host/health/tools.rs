@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mcp_common::{Answer, Check, Error, Json, Result, Toolset, call};
+use mcp_common::{Answer, Error, Json, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -11,39 +11,9 @@ use serde::Deserialize;
 use super::answer::{self, Health, ServerHealth};
 use super::summary::summary;
 use crate::model::host::snapshot::Snapshot;
-use crate::model::thresholds::Thresholds;
-use crate::sources::Sources;
 use crate::sources::docker::disk::DiskUsage;
-use crate::sources::docker::finder::Docker;
-use crate::sources::machine;
-use crate::sources::machine::local::{self, ThisMachine};
-use crate::sources::node_exporter::client::NodeExporters;
-
-struct HostTools {
-    machine: ThisMachine,
-    node_exporters: NodeExporters,
-    docker: Docker,
-    thresholds: Thresholds,
-}
-
-pub(crate) fn toolset(sources: &Sources) -> Toolset {
-    let tools = HostTools {
-        machine: sources.machine.clone(),
-        node_exporters: NodeExporters::new(&sources.prometheus),
-        docker: sources.docker.clone(),
-        thresholds: sources.thresholds,
-    };
-    Toolset::new("host", tools, HostTools::tool_router()).with_check("This machine", sources.machine.clone(), check)
-}
-
-async fn check(machine: ThisMachine) -> Result<Check> {
-    let Ok(local) = machine.allowed() else {
-        return Ok(Check::Skipped("switched off in [host]".to_owned()));
-    };
-    let host = local.snapshot().await?;
-    let (disks, processes) = (host.count_disks(), host.processes.len());
-    Ok(Check::Working(format!("{}: read {disks} and {processes} processes", host.name)))
-}
+use crate::sources::machine::{self, local};
+use crate::tools::host::HostTools;
 
 #[derive(Deserialize, JsonSchema)]
 struct GetServerHealth {
@@ -54,7 +24,7 @@ struct GetServerHealth {
     detail: bool,
 }
 
-#[tool_router]
+#[tool_router(router = health_router, vis = "pub(in crate::tools::host)")]
 impl HostTools {
     /// How one host is doing right now: CPU, load, memory, swap, pressure, disk space and inodes, days until each disk
     /// is full, pools, SMART, temperatures, network rates, uptime and top processes, with what needs attention first.

@@ -1,24 +1,14 @@
 //! `list_processes`.
 
-use mcp_common::{Answer, Error, Json, Paging, Result, Toolset, call};
+use mcp_common::{Answer, Error, Json, Paging, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{Choice, Processes};
-use crate::sources::Sources;
-use crate::sources::machine::local::{self, ThisMachine};
-use crate::sources::machine::sockets;
-
-#[derive(Clone)]
-struct ProcessTools {
-    machine: ThisMachine,
-}
-
-pub(crate) fn toolset(sources: &Sources) -> Toolset {
-    Toolset::new("host", ProcessTools { machine: sources.machine.clone() }, ProcessTools::tool_router())
-}
+use crate::sources::machine::{local, sockets};
+use crate::tools::host::HostTools;
 
 #[derive(Deserialize, JsonSchema)]
 struct ListProcesses {
@@ -28,8 +18,8 @@ struct ListProcesses {
     paging: Paging,
 }
 
-#[tool_router]
-impl ProcessTools {
+#[tool_router(router = processes_router, vis = "pub(in crate::tools::host)")]
+impl HostTools {
     /// The processes of the machine that this server runs on, with CPU, memory, disk I/O and listening addresses.
     /// Use it for "what is eating the memory?" or "who listens on 8080?". Example: port=8080.
     #[tool]

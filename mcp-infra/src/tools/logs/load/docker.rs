@@ -8,6 +8,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{Period, TAIL_LINES, fill, only_the_newest};
 use crate::model::logs::digest::{Digest, Line};
+use crate::model::survey::timed_out;
 use crate::sources::docker::client::Engine;
 use crate::sources::docker::container::Container;
 use crate::sources::docker::log_lines::{LogLine, LogStream};
@@ -70,7 +71,7 @@ pub(in crate::tools::logs) async fn containers(
             (Err(_), Some(last)) => {
                 unread.gaps.push(format!("Time ran out: {name} was read up to {last:.0}. Use a shorter period."));
             }
-            (Err(_), None) => failures.push((name, Error::service("Docker", "sent no log in time."))),
+            (Err(_), None) => failures.push((name, timed_out("Docker", "sent no log in time."))),
         }
     }
     if let Some((_, error)) = failures.first() {

@@ -48,7 +48,7 @@ impl Trouble {
         }
     }
 
-    /// The program's own words say more than systemd's "Failed with result".
+    /// The program's own log says more than systemd's "Failed with result".
     fn cause(&self) -> Option<String> {
         // Only its last run counts: systemd's line about the failure before that ends the previous one.
         let last_failure = self.log.iter().rposition(|record| record.failure.is_some()).unwrap_or(self.log.len());

@@ -1,11 +1,11 @@
-//! What systemd and the journal tell `diagnose` and `doctor`.
+//! What systemd and the journal tell `diagnose`.
 
 use std::fs;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join, join_all};
 use jiff::SignedDuration;
-use mcp_common::{Check, Error, Result, text};
+use mcp_common::{Error, Result};
 
 use super::findings::findings;
 use super::trouble::{Failures, Trouble, troubles};
@@ -21,8 +21,8 @@ use crate::sources::systemd::units::{self, Unit};
 
 const SYSTEMD: &str = "systemd";
 const JOURNAL: &str = "journal";
-const SWITCHED_OFF: &str = "switched off in [host]";
-const NOT_RUNNING: &str = "it does not run this machine";
+pub(crate) const SWITCHED_OFF: &str = "switched off in [host]";
+pub(crate) const NOT_RUNNING: &str = "it does not run this machine";
 const MOST_INCIDENTS: usize = 20_000;
 /// A unit that failed this long before a period is looked at, in case it was still down in it.
 const EARLIER: SignedDuration = SignedDuration::from_hours(31 * 24);
@@ -31,7 +31,7 @@ const MOST_EARLIER_FAILURES: usize = 2000;
 const MOST_UNITS_EXPLAINED: usize = 10;
 const LAST_LINES: usize = 300;
 
-async fn look(systemd: &Systemd, scope: &Scope) -> Survey {
+async fn survey_units(systemd: &Systemd, scope: &Scope) -> Survey {
     let host = machine::name();
     let mut survey = Survey { only_host: Some(host.clone()), ..Survey::default() };
     if !systemd.is_enabled {
@@ -78,7 +78,7 @@ async fn look(systemd: &Systemd, scope: &Scope) -> Survey {
 
 impl Surveyor for Systemd {
     fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
-        look(self, scope).boxed()
+        survey_units(self, scope).boxed()
     }
 }
 
@@ -127,7 +127,7 @@ async fn incidents(scope: &Scope, survey: &mut Survey) -> Result<Vec<Record>> {
 async fn with_recently_looping(mut units: Vec<Unit>, failures: &Failures, scope: &Scope) -> Vec<Unit> {
     let is_unlisted = |name: &&str| !units.iter().any(|unit| unit.name == *name);
     let names: Vec<&str> = failures.relapsing(scope).filter(is_unlisted).collect();
-    // Without its state, the journal's word for it stands.
+    // If its state cannot be read, the unit is judged by the journal alone.
     units.extend(scope.ask(SYSTEMD, units::described(&names)).await.unwrap_or_default());
     units
 }
@@ -147,14 +147,4 @@ async fn explain(trouble: &mut Trouble, scope: &Scope) {
     };
     let (log, recovery) = join(scope.ask(JOURNAL, log), scope.ask(JOURNAL, recovery)).await;
     (trouble.log, trouble.recovered_at) = (log.unwrap_or_default().records, recovery.unwrap_or_default());
-}
-
-pub(crate) async fn check(systemd: Systemd) -> Result<Check> {
-    if !systemd.is_enabled {
-        return Ok(Check::Skipped(SWITCHED_OFF.to_owned()));
-    }
-    let Some(units) = units::troubled().await? else { return Ok(Check::Skipped(NOT_RUNNING.to_owned())) };
-    journal::require_access().await?;
-    let failed = units.iter().filter(|unit| unit.has_failed).count();
-    Ok(Check::Working(format!("{}, and the journal can be read", text::count(failed, "failed unit"))))
 }

@@ -18,7 +18,7 @@ use crate::model::metrics::series::{Labels, NAME_LABEL, Series};
 /// More series than this that come or go together are one row.
 const MOST_UNFOLDED: usize = 5;
 const MOST_NAMED: usize = 3;
-/// A longer list tells a reader nothing.
+/// With more unchanged families than this, none is named.
 const MOST_FAMILIES: usize = 10;
 
 #[derive(Default, Serialize, JsonSchema)]

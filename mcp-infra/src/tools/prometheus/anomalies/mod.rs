@@ -8,4 +8,4 @@ mod failures;
 mod load;
 mod plan;
 mod shift;
-pub(crate) mod tools;
+mod tools;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use mcp_common::duration::{self, whole_second};
-use mcp_common::{Answer, Json, Paging, Result, Toolset, call};
+use mcp_common::{Answer, Json, Paging, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -17,20 +17,11 @@ use super::{chart, failures};
 use crate::model::metrics::chart::NO_VALUES;
 use crate::model::metrics::series::NAME_LABEL;
 use crate::model::time::Window;
-use crate::sources::Sources;
-use crate::sources::prometheus::client::Prometheus;
 use crate::sources::prometheus::empty;
 use crate::sources::prometheus::metadata::Metadata;
+use crate::tools::prometheus::{INCOMPLETE, PrometheusTools};
 
 const USUAL_PERIOD: Duration = Duration::from_mins(30);
-
-struct AnomalyTools {
-    prometheus: Prometheus,
-}
-
-pub(crate) fn toolset(sources: &Sources) -> Toolset {
-    Toolset::new("prometheus", AnomalyTools { prometheus: sources.prometheus.clone() }, AnomalyTools::tool_router())
-}
 
 #[derive(Deserialize, JsonSchema)]
 struct FindAnomalies {
@@ -47,8 +38,8 @@ struct FindAnomalies {
     paging: Paging,
 }
 
-#[tool_router]
-impl AnomalyTools {
+#[tool_router(router = anomalies_router, vis = "pub(in crate::tools::prometheus)")]
+impl PrometheusTools {
     /// Finds which series changed most in a period against the time before, for "what changed?": before, after
     /// and when it began, counters as rates, the share of HTTP 5xx, and series that appeared or vanished. It shows coincidence, not
     /// cause. Reads up to 10,000 series. Example: selector='{instance="web-1:9100"}', since="1h".
@@ -65,7 +56,7 @@ impl AnomalyTools {
             tokio::join!(load(&self.prometheus, &subject, periods), Metadata::read(&self.prometheus));
         let loaded = loaded?;
         let periods = loaded.periods;
-        let mut notes: Vec<_> = loaded.replies.iter().flat_map(|reply| reply.notes.clone()).collect();
+        let mut notes: Vec<_> = loaded.replies.iter().flat_map(|reply| reply.notes()).collect();
         notes.dedup();
         notes.extend((asked.end > now).then(|| "The period was cut off at the present.".to_owned()));
         if loaded.series().next().is_none() {
@@ -83,7 +74,8 @@ impl AnomalyTools {
             let [had, usual] = [cut.baseline, periods.baseline].map(duration::describe);
             format!("These series have only {had} of history before the period, in place of the usual {usual}.")
         }));
-        let incomplete = loaded.replies.iter().map(|reply| reply.incomplete()).max().unwrap_or_default();
+        let incomplete =
+            if loaded.replies.iter().all(|reply| reply.require_complete().is_ok()) { "" } else { INCOMPLETE };
         let late_start = loaded.history_start.map(|start| {
             let outcome = if periods.window.start > asked.start { ", so a shorter period was used" } else { "" };
             format!("These series begin only at {start:.0}{outcome}. ")

@@ -3,4 +3,4 @@
 mod answer;
 mod loki_labels;
 mod search;
-pub(crate) mod tools;
+mod tools;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use futures_util::future::try_join_all;
-use mcp_common::{Answer, Error, Json, Paging, Result, Table, Toolset, call, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Table, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -16,11 +16,9 @@ use crate::model::metrics::names::similar_names;
 use crate::model::metrics::promql::{self, Matchers};
 use crate::model::metrics::series::{NAME_LABEL, Series, quote};
 use crate::model::wording::shortened;
-use crate::sources::Sources;
-use crate::sources::loki::client::Loki;
-use crate::sources::prometheus::client::Prometheus;
 use crate::sources::prometheus::empty;
 use crate::sources::prometheus::metadata::Metadata;
+use crate::tools::prometheus::PrometheusTools;
 
 const MOST_EXAMPLES: usize = 8;
 /// Of the best match of a search. Each takes a request.
@@ -28,16 +26,6 @@ const MOST_LABELS_A_PAGE: usize = 50;
 const MOST_LABELS_SHOWN: usize = 5;
 const LONGEST_HELP: usize = 140;
 const LONGEST_EXAMPLE: usize = 60;
-
-struct MetricTools {
-    prometheus: Prometheus,
-    loki: Loki,
-}
-
-pub(crate) fn toolset(sources: &Sources) -> Toolset {
-    let tools = MetricTools { prometheus: sources.prometheus.clone(), loki: sources.loki.clone() };
-    Toolset::new("prometheus", tools, MetricTools::tool_router())
-}
 
 #[derive(Deserialize, JsonSchema)]
 struct ExploreMetrics {
@@ -54,8 +42,8 @@ struct ExploreMetrics {
     paging: Paging,
 }
 
-#[tool_router]
-impl MetricTools {
+#[tool_router(router = explore_router, vis = "pub(in crate::tools::prometheus)")]
+impl PrometheusTools {
     /// Finds what to put in PromQL: metric names with type, help and the best match's labels (`query`), a metric's
     /// labels (`metric`), or a label's values (`label`). Also Loki's labels. Example: query="memory available".
     #[tool]
@@ -78,12 +66,12 @@ impl MetricTools {
     }
 }
 
-impl MetricTools {
+impl PrometheusTools {
     async fn metrics(&self, query: Option<&str>, paging: &Paging) -> Result<Answer<Explored>> {
         let (names, metadata) =
             tokio::join!(self.prometheus.label_values(NAME_LABEL, None), Metadata::read(&self.prometheus));
         let names = names?;
-        let mut notes = names.notes.clone();
+        let mut notes = names.notes();
         notes.extend(metadata.as_ref().err().map(|error| format!("Types and help could not be read: {error}")));
         let metadata = metadata.unwrap_or_default();
         let help = |name: &str| metadata.of(name).map_or("", |declared| declared.help.as_str());
@@ -145,7 +133,7 @@ impl MetricTools {
         if let Some(declared) = metadata.of(promql::selectors(metric).first().map_or(metric, |named| named.metric)) {
             let _ = write!(summary, " Type: {}. {}", declared.kind, declared.help);
         }
-        Answer::new(summary, explored).notes(count.notes.clone()).paged(paging, |explored| &mut explored.labels)
+        Answer::new(summary, explored).notes(count.notes()).paged(paging, |explored| &mut explored.labels)
     }
 
     /// The names of all of a metric's labels, and rows for the first few.
@@ -202,8 +190,7 @@ impl MetricTools {
 
     /// `None` if no series matches.
     async fn label_names(&self, selector: Option<&str>) -> Result<Option<Vec<String>>> {
-        let matching = selector.map(|selector| ("match[]", selector));
-        let names = self.prometheus.get::<Vec<String>>(&["labels"], matching.as_slice()).await?;
+        let names = self.prometheus.label_names(selector).await?;
         let names: Vec<_> = names.data.iter().filter(|name| *name != NAME_LABEL).cloned().collect();
         // VictoriaMetrics lists the name label even when nothing matches.
         let exists = !names.is_empty() || !self.prometheus.label_values(NAME_LABEL, selector).await?.data.is_empty();

@@ -35,8 +35,8 @@ impl Surveyor for NodeExporters {
         Box::pin(async move {
             let mut survey = Survey::default();
             let (state, events) = tokio::join!(
-                scope.ask("Prometheus", self.state(scope, &mut survey)),
-                scope.ask("Prometheus", self.events(scope))
+                scope.ask("Prometheus", state(self, scope, &mut survey)),
+                scope.ask("Prometheus", events(self, scope))
             );
             let events = events.map(|events| {
                 survey.findings.extend(events.findings);
@@ -50,95 +50,94 @@ impl Surveyor for NodeExporters {
     }
 }
 
-impl NodeExporters {
-    /// How the hosts were at the end of the window.
-    async fn state(&self, scope: &Scope, survey: &mut Survey) -> Result<()> {
-        if !self.is_present().await? {
-            survey.absent(SOURCE, "Prometheus is not configured");
-            return Ok(());
-        }
-        let end = if scope.wants_present { scope.now } else { scope.window.end };
-        let window = Window { end, ..scope.window };
-        let (machines, suspects) = tokio::try_join!(self.machines(end), self.suspects(&scope.thresholds, window))?;
-        match self.stopped_long_ago(&machines, end).await {
-            Ok(gone) if gone.is_empty() => {}
-            Ok(gone) => survey.inconclusive(STOPPED_LONG_AGO, some_of(gone, MOST_NAMED)),
-            Err(error) => survey.inconclusive(STOPPED_LONG_AGO, error.to_string()),
-        }
-        if machines.is_empty() {
-            survey.absent(SOURCE, "Prometheus has no node_exporter series");
-            return Ok(());
-        }
-        survey.hosts = hosts(&machines);
-        survey
-            .findings
-            .extend(machines.iter().filter_map(|machine| Some(stopped(machine, machine.outage.as_ref()?, scope))));
-        name_gaps(&machines, survey);
-        let is_suspect =
-            |machine: &&Machine| suspects.contains(&machine.instance) && machine.check_is_one_machine().is_ok();
-        let suspects: Vec<_> = machines.iter().filter(is_suspect).collect();
-        for (machine, host) in suspects.iter().zip(self.snapshots(&suspects, end, window.length()).await?) {
-            let next = next_call(machine, scope, call("get_server_health", &[("host", &machine.instance)]));
-            let found = concerns(&host, &scope.thresholds).into_iter();
-            survey.findings.extend(found.map(|concern| concern.into_finding(&machine.instance, next.clone())));
-        }
-        machines.iter().try_for_each(Machine::check_is_one_machine)?;
-        survey.checked(SOURCE, text::count(machines.iter().filter(|machine| machine.outage.is_none()).count(), "host"));
-        Ok(())
+/// How the hosts were at the end of the window.
+async fn state(exporters: &NodeExporters, scope: &Scope, survey: &mut Survey) -> Result<()> {
+    if !exporters.is_present().await? {
+        survey.absent(SOURCE, "Prometheus is not configured");
+        return Ok(());
     }
+    let end = if scope.wants_present { scope.now } else { scope.window.end };
+    let window = Window { end, ..scope.window };
+    let (machines, suspects) =
+        tokio::try_join!(exporters.machines(end), exporters.suspects(&scope.thresholds, window))?;
+    match exporters.stopped_long_ago(&machines, end).await {
+        Ok(gone) if gone.is_empty() => {}
+        Ok(gone) => survey.inconclusive(STOPPED_LONG_AGO, some_of(gone, MOST_NAMED)),
+        Err(error) => survey.inconclusive(STOPPED_LONG_AGO, error.to_string()),
+    }
+    if machines.is_empty() {
+        survey.absent(SOURCE, "Prometheus has no node_exporter series");
+        return Ok(());
+    }
+    survey.hosts = hosts(&machines);
+    survey
+        .findings
+        .extend(machines.iter().filter_map(|machine| Some(stopped(machine, machine.outage.as_ref()?, scope))));
+    name_gaps(&machines, survey);
+    let is_suspect =
+        |machine: &&Machine| suspects.contains(&machine.instance) && machine.check_is_one_machine().is_ok();
+    let suspects: Vec<_> = machines.iter().filter(is_suspect).collect();
+    for (machine, host) in suspects.iter().zip(exporters.snapshots(&suspects, end, window.length()).await?) {
+        let next = next_call(machine, scope, call("get_server_health", &[("host", &machine.instance)]));
+        let found = concerns(&host, &scope.thresholds).into_iter();
+        survey.findings.extend(found.map(|concern| concern.into_finding(&machine.instance, next.clone())));
+    }
+    machines.iter().try_for_each(Machine::check_is_one_machine)?;
+    survey.checked(SOURCE, text::count(machines.iter().filter(|machine| machine.outage.is_none()).count(), "host"));
+    Ok(())
+}
 
-    async fn events(&self, scope: &Scope) -> Result<Survey> {
-        if !scope.wants_history || !self.is_present().await? {
-            return Ok(Survey::default());
-        }
-        let step = Duration::from_secs((scope.window.length().as_secs() / STEPS).max(60));
-        let moves = try_join_all(Gauge::ALL.map(|gauge| self.moves(gauge, scope, step)));
-        let (reboots, moves) = tokio::try_join!(self.reboots(scope, step), moves)?;
-        let is_capped = moves.iter().any(|moves| moves.is_capped);
-        let note = is_capped
-            .then(|| format!("For each host figure, only the {MOST_MOVES} series that swung most were followed."));
-        let precision = moves.iter().any(|moves| !moves.findings.is_empty()).then(|| {
-            format!("When a host figure rose or fell is approximate: it was read every {}.", duration::describe(step))
-        });
-        let findings = reboots.into_iter().chain(moves.into_iter().flat_map(|moves| moves.findings)).collect();
-        Ok(Survey { findings, notes: note.into_iter().chain(precision).collect(), ..Survey::default() })
+async fn events(exporters: &NodeExporters, scope: &Scope) -> Result<Survey> {
+    if !scope.wants_history || !exporters.is_present().await? {
+        return Ok(Survey::default());
     }
+    let step = Duration::from_secs((scope.window.length().as_secs() / STEPS).max(60));
+    let moves = try_join_all(Gauge::ALL.map(|gauge| moves(exporters, gauge, scope, step)));
+    let (reboots, moves) = tokio::try_join!(reboots(exporters, scope, step), moves)?;
+    let is_capped = moves.iter().any(|moves| moves.is_capped);
+    let note =
+        is_capped.then(|| format!("For each host figure, only the {MOST_MOVES} series that swung most were followed."));
+    let precision = moves.iter().any(|moves| !moves.findings.is_empty()).then(|| {
+        format!("When a host figure rose or fell is approximate: it was read every {}.", duration::describe(step))
+    });
+    let findings = reboots.into_iter().chain(moves.into_iter().flat_map(|moves| moves.findings)).collect();
+    Ok(Survey { findings, notes: note.into_iter().chain(precision).collect(), ..Survey::default() })
+}
 
-    async fn reboots(&self, scope: &Scope, step: Duration) -> Result<Vec<Finding>> {
-        let Window { start, end } = scope.window;
-        let boots = Hosts::all().either(|hosts| hosts.of("boot_time_seconds"));
-        let query = format!("max by (instance) (({boots}) >= {} <= {})", start.as_second(), end.as_second());
-        let end = end.checked_add(BOOT_ALLOWANCE.max(step)).unwrap_or(end);
-        let found = self.ask(query, Evaluation::Over(Range { window: Window { start, end }, step })).await?;
-        Ok(found.series().iter().flat_map(|series| history::reboots(series, scope.window)).collect())
-    }
+async fn reboots(exporters: &NodeExporters, scope: &Scope, step: Duration) -> Result<Vec<Finding>> {
+    let Window { start, end } = scope.window;
+    let boots = Hosts::all().either(|hosts| hosts.of("boot_time_seconds"));
+    let query = format!("max by (instance) (({boots}) >= {} <= {})", start.as_second(), end.as_second());
+    let end = end.checked_add(BOOT_ALLOWANCE.max(step)).unwrap_or(end);
+    let found = exporters.ask(query, Evaluation::Over(Range { window: Window { start, end }, step })).await?;
+    Ok(found.series().iter().flat_map(|series| history::reboots(series, scope.window)).collect())
+}
 
-    async fn moves(&self, gauge: Gauge, scope: &Scope, step: Duration) -> Result<Moves> {
-        let start = scope.window.start.checked_sub(step * 15).unwrap_or(scope.window.start);
-        let window = Window { start, ..scope.window };
-        let steps = format!("({})[{}s:{}s]", gauge.query(&Hosts::all()), window.length().as_secs(), step.as_secs());
-        // The deviation of a series that is flat but for the smallest move that counts.
-        let share = history::LEAST_STEPS as f64 / (window.length().div_duration_f64(step) + 1.0);
-        let least_deviation = gauge.least_move() * (share * (1.0 - share)).sqrt() * 0.9;
-        let query = format!("topk({MOST_MOVES}, stddev_over_time({steps}) >= {least_deviation})");
-        let swung = self.ask(query, Evaluation::At(window.end)).await?;
-        if swung.series().is_empty() {
-            return Ok(Moves::default());
-        }
-        let query = gauge.query(&Hosts::among(swung.instances().collect::<BTreeSet<_>>()));
-        let found = self.ask(query, Evaluation::Over(Range { window, step })).await?;
-        let findings = found.series().iter().filter_map(|series| gauge.finding(series, scope));
-        Ok(Moves { findings: findings.collect(), is_capped: swung.series().len() >= MOST_MOVES })
+async fn moves(exporters: &NodeExporters, gauge: Gauge, scope: &Scope, step: Duration) -> Result<Moves> {
+    let start = scope.window.start.checked_sub(step * 15).unwrap_or(scope.window.start);
+    let window = Window { start, ..scope.window };
+    let steps = format!("({})[{}s:{}s]", gauge.query(&Hosts::all()), window.length().as_secs(), step.as_secs());
+    // The deviation of a series that is flat but for the smallest move that counts.
+    let share = history::LEAST_STEPS as f64 / (window.length().div_duration_f64(step) + 1.0);
+    let least_deviation = gauge.least_move() * (share * (1.0 - share)).sqrt() * 0.9;
+    let query = format!("topk({MOST_MOVES}, stddev_over_time({steps}) >= {least_deviation})");
+    let swung = exporters.ask(query, Evaluation::At(window.end)).await?;
+    if swung.series().is_empty() {
+        return Ok(Moves::default());
     }
+    let query = gauge.query(&Hosts::among(swung.instances().collect::<BTreeSet<_>>()));
+    let found = exporters.ask(query, Evaluation::Over(Range { window, step })).await?;
+    let findings = found.series().iter().filter_map(|series| gauge.finding(series, scope));
+    Ok(Moves { findings: findings.collect(), is_capped: swung.series().len() >= MOST_MOVES })
 }
 
 /// Machines that share a nodename go by their instances, so that their findings are not joined.
 fn hosts(machines: &[Machine]) -> Vec<Host> {
-    let mut bearers = HashMap::<_, usize>::new();
+    let mut name_counts = HashMap::<_, usize>::new();
     for machine in machines {
-        *bearers.entry(machine.name()).or_default() += 1;
+        *name_counts.entry(machine.name()).or_default() += 1;
     }
-    let host = |machine: &Machine| match bearers.get(machine.name()) {
+    let host = |machine: &Machine| match name_counts.get(machine.name()) {
         Some(1) => Host { name: machine.name().to_owned(), aliases: vec![machine.instance.clone()] },
         _ => Host { name: machine.instance.clone(), aliases: Vec::new() },
     };

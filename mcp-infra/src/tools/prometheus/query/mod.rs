@@ -1,4 +1,5 @@
 //! `query_prometheus`: any PromQL, summarised.
 
 mod answer;
-pub(crate) mod tools;
+pub(super) mod recent;
+mod tools;

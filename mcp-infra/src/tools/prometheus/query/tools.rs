@@ -1,13 +1,10 @@
-//! The `prometheus` toolset.
+//! `query_prometheus`.
 
-use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use jiff::Timestamp;
 use mcp_common::chart::Chart;
-use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Check, Error, Json, Paging, Result, Toolset, call};
+use mcp_common::{Answer, Error, Json, Paging, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -20,37 +17,12 @@ use crate::model::metrics::promql;
 use crate::model::metrics::series::QueryResult;
 use crate::model::metrics::summary::{Figures, Style, summarise};
 use crate::model::time::{Window, parse_instant};
-use crate::sources::Sources;
-use crate::sources::prometheus::client::{FRESH_FOR, Prometheus};
 use crate::sources::prometheus::empty;
+use crate::tools::prometheus::{INCOMPLETE, PrometheusTools};
 
 const USUAL_PERIOD: Duration = Duration::from_hours(1);
 /// So few are summarised in about the time that it takes to hand them to another thread.
 const MOST_INLINE_POINTS: usize = 100;
-/// Every call looks through them all.
-const MOST_RECENT_QUERIES: usize = 128;
-
-struct PrometheusTools {
-    prometheus: Prometheus,
-    recent: RecentQueries,
-}
-
-pub(crate) fn toolset(sources: &Sources) -> Toolset {
-    let tools = PrometheusTools { prometheus: sources.prometheus.clone(), recent: RecentQueries::default() };
-    Toolset::new("prometheus", tools, PrometheusTools::tool_router()).with_check(
-        "Prometheus",
-        sources.prometheus.clone(),
-        check,
-    )
-}
-
-async fn check(prometheus: Prometheus) -> Result<Check> {
-    if !prometheus.is_present().await? {
-        return Ok(Check::Skipped("not configured: set `url` in [prometheus], or PROMETHEUS_URL".to_owned()));
-    }
-    prometheus.query("vector(1)", Evaluation::At(call::now())).await?;
-    Ok(Check::Working(format!("{} answers queries", prometheus.describe().await?)))
-}
 
 #[derive(Deserialize, JsonSchema)]
 struct QueryPrometheus {
@@ -96,7 +68,7 @@ impl QueryPrometheus {
     }
 }
 
-#[tool_router]
+#[tool_router(router = query_router, vis = "pub(in crate::tools::prometheus)")]
 impl PrometheusTools {
     /// Runs PromQL, for any question about metrics or their history. Gives values at one `time`, or from
     /// `start` each series' last, min, mean, max, peak time and a short trace; largest first. An empty
@@ -113,17 +85,16 @@ impl PrometheusTools {
         let work = move || summarise(&result.data, when, style);
         let points: usize = fetched.data.series().iter().map(|series| series.points.len()).sum();
         let summary = if points <= MOST_INLINE_POINTS { work() } else { call::blocking(work).await? };
-        let mut notes = fetched.notes.clone();
+        let incomplete = if fetched.require_complete().is_ok() { "" } else { INCOMPLETE };
+        let mut notes = fetched.notes();
         notes.extend((when.end() > call::now()).then(|| format!("{} is in the future: it is now {now}.", when.end())));
         let Some(mut summary) = summary else {
             let why = empty::explain(&self.prometheus, query).await;
             notes.extend(arguments.chart.then(|| NO_VALUES.to_owned()));
-            return Ok(
-                Answer::new(format!("{}No series {when}. {why}", fetched.incomplete()), Figures::empty()).notes(notes)
-            );
+            return Ok(Answer::new(format!("{incomplete}No series {when}. {why}"), Figures::empty()).notes(notes));
         };
 
-        summary.text.insert_str(0, fetched.incomplete());
+        summary.text.insert_str(0, incomplete);
         summary.notes.splice(..0, notes);
         let mut chart = None;
         if arguments.chart && paging.offset() == 0 {
@@ -158,46 +129,5 @@ impl PrometheusTools {
                 Ok((chart, notes))
             }
         }
-    }
-}
-
-/// When each recent query was first asked. Asked again while its reply is fresh, it gets the same
-/// "now", and so is the same request, which the cache answers.
-#[derive(Default)]
-struct RecentQueries(Mutex<HashMap<String, Timestamp>>);
-
-impl RecentQueries {
-    fn now_for(&self, query: &str, now: Timestamp) -> Timestamp {
-        let mut asked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        asked.retain(|_, first| now.duration_since(*first).unsigned_abs() < FRESH_FOR);
-        let first = asked.get(query).copied().unwrap_or(now);
-        if asked.len() < MOST_RECENT_QUERIES {
-            asked.insert(query.to_owned(), first);
-        }
-        // Whole seconds keep every time in the answer short.
-        whole_second(first)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_query_keeps_its_now_for_five_seconds() {
-        let recent = RecentQueries::default();
-        let asked = [("a", 900), ("b", 4000), ("a", 5800), ("a", 5900), ("b", 8900)];
-        let seconds =
-            asked.map(|(query, ms)| recent.now_for(query, Timestamp::from_millisecond(ms).unwrap()).as_second());
-        assert_eq!(seconds, [0, 4, 0, 5, 4]);
-    }
-
-    #[test]
-    fn a_burst_of_queries_fills_a_fixed_room() {
-        let recent = RecentQueries::default();
-        for number in 0..1000 {
-            recent.now_for(&number.to_string(), Timestamp::UNIX_EPOCH);
-        }
-        assert_eq!(recent.0.lock().unwrap().len(), MOST_RECENT_QUERIES);
     }
 }

@@ -3,4 +3,4 @@
 mod answer;
 mod findings;
 mod surveyor;
-pub(crate) mod tools;
+mod tools;

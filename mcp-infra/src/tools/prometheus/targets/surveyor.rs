@@ -19,7 +19,7 @@ impl Surveyor for Targets {
             let mut survey = Survey::default();
             match scope.ask("Prometheus", self.prometheus.is_present()).await {
                 Ok(true) => {
-                    let (present, history) = join(self.survey_present(scope), self.survey_history(scope)).await;
+                    let (present, history) = join(survey_present(self, scope), survey_history(self, scope)).await;
                     for (source, part) in [(PRESENT, present), (HISTORY, history)] {
                         match part {
                             Ok(part) => {
@@ -39,62 +39,60 @@ impl Surveyor for Targets {
     }
 }
 
-impl Targets {
-    async fn survey_present(&self, scope: &Scope) -> Result<Survey> {
-        let mut survey = Survey::default();
-        if !scope.wants_present {
-            return Ok(survey);
-        }
-        let mut scraped = scope.ask("Prometheus", self.read(scope.now)).await?;
-        // A target is down whether or not it can be said since when.
-        scope.ask("Prometheus", self.date_outages(&mut scraped.targets, scope.now)).await.ok();
-        let down = scraped.targets.iter().filter(|target| target.health == Health::Down);
-        survey.findings.extend(down.map(present_finding));
-        match (scraped.gap, scraped.targets.iter().filter(|target| target.health != Health::Unknown).count()) {
-            (Some(error), _) => survey.failed(PRESENT, &error),
-            (None, 0) if scope.ask("Prometheus", self.has_samples_at(scope.now)).await? => {
-                survey.inconclusive(PRESENT, NO_UP_SERIES);
-            }
-            (None, 0) => survey.failed(PRESENT, &no_samples("from the last five minutes")),
-            (None, count) => survey.checked(PRESENT, text::count(count, "target")),
-        }
-        Ok(survey)
+async fn survey_present(targets: &Targets, scope: &Scope) -> Result<Survey> {
+    let mut survey = Survey::default();
+    if !scope.wants_present {
+        return Ok(survey);
     }
+    let mut scraped = scope.ask("Prometheus", targets.read(scope.now)).await?;
+    // A target is down whether or not it can be said since when.
+    scope.ask("Prometheus", targets.date_outages(&mut scraped.targets, scope.now)).await.ok();
+    let down = scraped.targets.iter().filter(|target| target.health == Health::Down);
+    survey.findings.extend(down.map(present_finding));
+    match (scraped.gap, scraped.targets.iter().filter(|target| target.health != Health::Unknown).count()) {
+        (Some(error), _) => survey.failed(PRESENT, &error),
+        (None, 0) if scope.ask("Prometheus", targets.has_samples_at(scope.now)).await? => {
+            survey.inconclusive(PRESENT, NO_UP_SERIES);
+        }
+        (None, 0) => survey.failed(PRESENT, &no_samples("from the last five minutes")),
+        (None, count) => survey.checked(PRESENT, text::count(count, "target")),
+    }
+    Ok(survey)
+}
 
-    async fn survey_history(&self, scope: &Scope) -> Result<Survey> {
-        let mut survey = Survey::default();
-        if !scope.wants_history {
+async fn survey_history(targets: &Targets, scope: &Scope) -> Result<Survey> {
+    let mut survey = Survey::default();
+    if !scope.wants_history {
+        return Ok(survey);
+    }
+    let (found, recorded) = join(
+        scope.ask("Prometheus", periods::find(&targets.prometheus, Condition::TargetDown, scope.window)),
+        scope.ask("Prometheus", Recorded::read(&targets.prometheus, scope.window)),
+    )
+    .await;
+    let (Found { periods: outages, gap }, recorded) = (found?, recorded?);
+    survey.notes.extend(periods::precision_note("outages", outages.iter()));
+    let missing = match recorded {
+        Some(recorded) => recorded.missing(outages.iter()),
+        None if scope.ask("Prometheus", targets.has_samples_at(scope.window.end)).await? => {
+            survey.inconclusive(HISTORY, NO_UP_SERIES);
             return Ok(survey);
         }
-        let (found, recorded) = join(
-            scope.ask("Prometheus", periods::find(&self.prometheus, Condition::TargetDown, scope.window)),
-            scope.ask("Prometheus", Recorded::read(&self.prometheus, scope.window)),
-        )
-        .await;
-        let (Found { periods: outages, gap }, recorded) = (found?, recorded?);
-        survey.notes.extend(periods::precision_note("outages", outages.iter()));
-        let missing = match recorded {
-            Some(recorded) => recorded.missing(outages.iter()),
-            None if scope.ask("Prometheus", self.has_samples_at(scope.window.end)).await? => {
-                survey.inconclusive(HISTORY, NO_UP_SERIES);
-                return Ok(survey);
-            }
-            None => Some("from that period".to_owned()),
-        };
-        match (gap, missing) {
-            (Some(error), _) => survey.failed(HISTORY, &error),
-            (None, None) => survey.checked(HISTORY, text::count(outages.len(), "outage")),
-            // The verdict is then about the present, which is judged on its own.
-            (None, Some(when)) if scope.wants_present => {
-                survey.inconclusive(PART_OF_HISTORY, no_samples(&when).to_string());
-            }
-            (None, Some(when)) => survey.failed(PART_OF_HISTORY, &no_samples(&when)),
+        None => Some("from that period".to_owned()),
+    };
+    match (gap, missing) {
+        (Some(error), _) => survey.failed(HISTORY, &error),
+        (None, None) => survey.checked(HISTORY, text::count(outages.len(), "outage")),
+        // The verdict is then about the present, which is judged on its own.
+        (None, Some(when)) if scope.wants_present => {
+            survey.inconclusive(PART_OF_HISTORY, no_samples(&when).to_string());
         }
-        // What is still down is reported with its error.
-        let wanted = outages.iter().filter(|outage| outage.end.is_some() || !scope.wants_present);
-        survey.findings.extend(wanted.map(|outage| past_finding(outage, scope.window)));
-        Ok(survey)
+        (None, Some(when)) => survey.failed(PART_OF_HISTORY, &no_samples(&when)),
     }
+    // What is still down is reported with its error.
+    let wanted = outages.iter().filter(|outage| outage.end.is_some() || !scope.wants_present);
+    survey.findings.extend(wanted.map(|outage| past_finding(outage, scope.window)));
+    Ok(survey)
 }
 
 fn no_samples(when: &str) -> Error {

@@ -1,18 +1,14 @@
 //! `list_scrape_targets`, of the `prometheus` toolset.
 
-use mcp_common::{Answer, Json, Paging, Result, Toolset, call, text};
+use mcp_common::{Answer, Json, Paging, Result, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{Listed, TargetRow, summarise};
-use crate::sources::Sources;
-use crate::sources::prometheus::targets::{Health, Targets};
-
-pub(crate) fn toolset(sources: &Sources) -> Toolset {
-    Toolset::new("prometheus", Targets::new(&sources.prometheus), Targets::tool_router())
-}
+use crate::sources::prometheus::targets::Health;
+use crate::tools::prometheus::PrometheusTools;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -31,15 +27,15 @@ struct ListScrapeTargets {
     paging: Paging,
 }
 
-#[tool_router]
-impl Targets {
+#[tool_router(router = targets_router, vis = "pub(in crate::tools::prometheus)")]
+impl PrometheusTools {
     /// Lists what Prometheus scrapes, down targets first, each with its error and since when. Use it
     /// when metrics are missing. Example: state="down".
     #[tool]
     async fn list_scrape_targets(&self, Parameters(arguments): Parameters<ListScrapeTargets>) -> Result<Json<Listed>> {
         let now = call::now();
-        let mut scraped = self.read(now).await?;
-        let undated = self.date_outages(&mut scraped.targets, now).await.err();
+        let mut scraped = self.targets.read(now).await?;
+        let undated = self.targets.date_outages(&mut scraped.targets, now).await.err();
         let wanted = match arguments.state {
             None | Some(WantedState::All) => None,
             Some(WantedState::Down) => Some(Health::Down),
