@@ -120,7 +120,7 @@ pub(crate) fn last_error<'a>(
     Some(cause.map_or_else(|| last.clone(), |(_, cause)| format!("{last}; just before: {cause}")))
 }
 
-/// Such as "[ERROR] Aborting" or "FATAL exiting", with which a program ends after it has given the cause.
+/// Such as `[ERROR] Aborting` or `FATAL exiting`, with which a program ends after it has given the cause.
 fn says_little(error: &str) -> bool {
     let is_word = |word: &&str| word.starts_with(char::is_alphabetic);
     error.split_whitespace().filter(is_word).count() <= 2

@@ -46,7 +46,7 @@ pub(super) enum Part {
     Crash,
     /// Python's "Traceback", after which the exception comes last.
     Traceback,
-    /// Announces frames: "goroutine 1 [running]:".
+    /// Announces frames: `goroutine 1 [running]:`.
     Heading,
     /// "java.io.IOException: disk full".
     Exception,

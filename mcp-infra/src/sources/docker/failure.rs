@@ -21,6 +21,7 @@ pub(super) fn explain(error: Error, address: &Address) -> Error {
         (FailureCause::Denied, _) => {
             Some("A socket proxy must allow GET on version, containers, events and system.".to_owned())
         }
+        (_, Some(300..=399)) => Some("The redirect was not followed: it may be a login page.".to_owned()),
         (FailureCause::Timeout, _) | (_, Some(407 | 429 | 500..)) => failure.advice,
         (FailureCause::Status | FailureCause::Shape, _) => None,
     };

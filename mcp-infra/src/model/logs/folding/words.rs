@@ -120,7 +120,7 @@ fn is_of_time(before: &str, number: &str, after: &str) -> bool {
     prefix::is_time(number) || is_month(number) || is_seconds || is_day || is_year_or_zone || is_part
 }
 
-/// "sshd[7]:", "[7] [INFO]", "pid 7", and nginx's "7#7: *3". Also the id of a thread, which has the same forms.
+/// `sshd[7]:`, `[7] [INFO]`, `pid 7`, and nginx's `7#7: *3`. Also the id of a thread, which has the same forms.
 fn is_process_id(before: &str, number: &str, after: &str, label: &str) -> bool {
     let is_in_brackets = before.trim_end().ends_with('[') && after.trim_start().starts_with(']');
     let is_in_sentence = before.ends_with(" [") && label.starts_with(char::is_lowercase) && !after.starts_with("]:");

@@ -131,7 +131,7 @@ impl Candidate<'_> {
         }
     }
 
-    /// "[E]", "<E>", "[E 03:00:00 App]", "E!", and a lone letter in a column beside the time.
+    /// `[E]`, `<E>`, `[E 03:00:00 App]`, `E!`, and a lone letter in a column beside the time.
     fn is_marked_initial(&self) -> bool {
         let Self { before, after, .. } = *self;
         let next_word = after.trim_start().split(' ').next().unwrap_or_default();
@@ -168,7 +168,7 @@ impl Candidate<'_> {
         }
     }
 
-    /// "[warn]", "|Warn|", between tabs, and Apache's "[core:warn]".
+    /// `[warn]`, `|Warn|`, between tabs, and Apache's `[core:warn]`.
     fn is_fenced(&self) -> bool {
         let Self { before, after, .. } = *self;
         let follows_module = self.is_in_brackets && before.ends_with(':') && !before.ends_with("::");

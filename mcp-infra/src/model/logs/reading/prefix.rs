@@ -29,7 +29,7 @@ fn has_shape(text: &[u8], shape: &[u8]) -> bool {
     text.iter().zip(shape).all(|(byte, wanted)| if *wanted == b'0' { byte.is_ascii_digit() } else { byte == wanted })
 }
 
-/// The line without a syslog header: "Jan 31 03:00:00 host sshd[7]: ", or the same with an RFC 3339 time.
+/// The line without a syslog header: `Jan 31 03:00:00 host sshd[7]: `, or the same with an RFC 3339 time.
 pub(super) fn without_syslog_header(line: &str) -> &str {
     let after_header = || {
         let (first, rest) = line.split_once(' ')?;

@@ -27,7 +27,7 @@ type ByUnit = BTreeMap<String, Vec<Failure>>;
 pub(super) struct Failures {
     before_window: ByUnit,
     in_window: ByUnit,
-    /// In the last [`STILL_LOOPING`], whatever the window.
+    /// In the last `STILL_LOOPING`, whatever the window.
     recent: ByUnit,
 }
 
