@@ -1,29 +1,8 @@
 //! An MCP server for the people who run a few servers.
 
-mod alerts;
-mod anomalies;
-mod diagnose;
-mod docker;
-mod endpoints;
-mod exporters;
-mod fleet;
-mod grafana;
-mod host;
-mod logs;
-mod loki;
-mod machine;
-mod metrics;
-mod periods;
-mod processes;
-mod prometheus;
-mod shared;
-mod survey;
-mod systemd;
-mod targets;
-mod thresholds;
-mod time;
-mod units;
-mod wording;
+mod model;
+mod sources;
+mod tools;
 
 use std::process::ExitCode;
 
@@ -50,23 +29,7 @@ const SERVER: Server = Server {
     examples: &["diagnose", "diagnose since=12h", "list_processes", r#"query_prometheus query="up == 0""#],
     instructions: INSTRUCTIONS,
     data: Data::Private,
-    toolsets: |setup| {
-        let shared = shared::Shared::new(setup)?;
-        Ok(vec![
-            diagnose::toolset(setup, &shared),
-            host::toolset(&shared),
-            processes::toolset(&shared),
-            alerts::toolset(&shared),
-            docker::toolset(&shared),
-            logs::toolset(&shared),
-            prometheus::toolset(&shared),
-            metrics::toolset(&shared),
-            anomalies::toolset(&shared),
-            endpoints::toolset(&shared),
-            targets::toolset(&shared),
-            grafana::toolset(&shared),
-        ])
-    },
+    toolsets: tools::all,
 };
 
 fn main() -> ExitCode {
@@ -78,6 +41,14 @@ mod tests {
     #[test]
     fn the_examples_are_true() {
         let setup = mcp_common::testing::check_examples(&super::SERVER, env!("CARGO_MANIFEST_DIR"));
-        assert_eq!(crate::thresholds::Thresholds::new(&setup).unwrap(), crate::thresholds::Thresholds::default());
+        assert_eq!(
+            crate::model::thresholds::Thresholds::new(&setup).unwrap(),
+            crate::model::thresholds::Thresholds::default()
+        );
+    }
+
+    #[test]
+    fn imports_follow_the_layers() {
+        mcp_common::testing::check_layout(&super::SERVER, env!("CARGO_MANIFEST_DIR"), &["model", "sources", "tools"]);
     }
 }

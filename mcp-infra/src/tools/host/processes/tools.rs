@@ -1,0 +1,39 @@
+//! `list_processes`.
+
+use mcp_common::{Answer, Error, Json, Paging, Result, call};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::answer::{Choice, Processes};
+use crate::sources::machine::{local, sockets};
+use crate::tools::host::HostTools;
+
+#[derive(Deserialize, JsonSchema)]
+struct ListProcesses {
+    #[serde(flatten)]
+    choice: Choice,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[tool_router(router = processes_router, vis = "pub(in crate::tools::host)")]
+impl HostTools {
+    /// The processes of the machine that this server runs on, with CPU, memory, disk I/O and listening addresses.
+    /// Use it for "what is eating the memory?" or "who listens on 8080?". Example: port=8080.
+    #[tool]
+    async fn list_processes(&self, Parameters(arguments): Parameters<ListProcesses>) -> Result<Json<Processes>> {
+        self.machine.allowed()?;
+        let (host, listeners) = tokio::try_join!(local::snapshot_without_disks(), call::blocking(sockets::listeners))?;
+        let no_sockets =
+            listeners.is_none().then(|| "Listening ports can be read only from Linux's /proc/net.".to_owned());
+        if let (Some(reason), Some(_)) = (&no_sockets, arguments.choice.port) {
+            return Err(Error::caller(format!("{reason} Leave `port` out.")));
+        }
+        let listing = arguments.choice.list(&host.name, &host.processes, &listeners.unwrap_or_default());
+        Answer::new(listing.summary, Processes { processes: listing.rows.into_iter().collect() })
+            .notes(host.caveats.into_iter().chain(listing.note).chain(no_sockets))
+            .paged(&arguments.paging, |listed| &mut listed.processes)
+    }
+}

@@ -1,0 +1,5 @@
+//! Failed units and OOM kills, for `diagnose`.
+
+mod findings;
+pub(super) mod surveyor;
+mod trouble;

@@ -1,0 +1,5 @@
+//! `query_prometheus`: any PromQL, summarised.
+
+mod answer;
+pub(super) mod recent;
+mod tools;

@@ -1,0 +1,6 @@
+//! What Prometheus scrapes, and what it fails to.
+
+mod answer;
+mod findings;
+mod surveyor;
+mod tools;
