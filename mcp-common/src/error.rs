@@ -36,7 +36,7 @@ pub struct ServiceFailure {
     pub advice: Option<String>,
     /// More sentences, added on the way up: what the failure means for this question.
     pub context: Vec<String>,
-    /// The start of the service's own words, masked, for a client that must recognise them. Empty if it said nothing.
+    /// The service's or the system's own words, masked, for a client that must recognise them. Often empty.
     pub said: String,
 }
 

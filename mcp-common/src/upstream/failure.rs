@@ -66,7 +66,8 @@ pub(super) fn unreachable(endpoint: &Endpoint, error: reqwest::Error) -> FailedT
         _ => (FailureCause::Unreachable, check_network()),
     };
     let failure = endpoint.failure(cause, format!("could not be reached at {address}: {fault}.")).with_advice(advice);
-    FailedTry::new(failure, cause == FailureCause::Unreachable && !is_timeout)
+    let said = if let ConnectionFault::Other(words) = fault { words } else { String::new() };
+    FailedTry::new(ServiceFailure { said, ..failure }, cause == FailureCause::Unreachable && !is_timeout)
 }
 
 /// A reply whose status the client did not expect. `body` is its start.

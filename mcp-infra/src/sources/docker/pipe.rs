@@ -14,7 +14,7 @@ const BUSY: &str = "(os error 231)";
 pub(super) async fn when_free<T, F: Future<Output = Result<T>>>(attempt: impl Fn() -> F) -> Result<T> {
     for _ in 1..MOST_TRIES {
         match attempt().await {
-            Err(Error::Service(failure)) if failure.problem.contains(BUSY) => {}
+            Err(Error::Service(failure)) if failure.said.contains(BUSY) => {}
             outcome => return outcome,
         }
         tokio::time::sleep(PAUSE).await;
@@ -27,6 +27,8 @@ mod tests {
     use std::cell::Cell;
     use std::io;
 
+    use mcp_common::{FailureCause, ServiceFailure};
+
     use super::*;
 
     /// Whether it got through, and in how many tries.
@@ -34,7 +36,8 @@ mod tests {
         let tries = Cell::new(0);
         let outcome = when_free(|| async {
             tries.set(tries.get() + 1);
-            let refusal = Error::service("Docker", io::Error::from_raw_os_error(code).to_string());
+            let unreachable = ServiceFailure::new("Docker", FailureCause::Unreachable, "could not be reached.");
+            let refusal = ServiceFailure { said: io::Error::from_raw_os_error(code).to_string(), ..unreachable }.into();
             if tries.get() > times { Ok(()) } else { Err(refusal) }
         });
         (outcome.await.is_ok(), tries.get())
