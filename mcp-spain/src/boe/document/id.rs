@@ -8,7 +8,7 @@ use crate::boe::link::ids_in;
 
 /// Such as `BOE-A-2020-3692` or `BORME-A-2026-189-28`.
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::boe) struct DocumentId(String);
+pub(crate) struct DocumentId(String);
 
 impl DocumentId {
     /// The id in `text`, which may be a link. `None` if it holds no id; an error if it is plainly something else.
