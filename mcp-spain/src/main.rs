@@ -1,28 +1,15 @@
 //! An MCP server for Spanish public data.
 
-mod aeat;
-mod boe;
-mod catastro;
-mod cnae;
-mod dates;
-mod deadlines;
-mod holidays;
-mod identifiers;
-mod ine;
-mod money;
-mod provinces;
-mod regions;
-mod rent;
-mod rules;
-mod surcharge;
-mod upkeep;
-mod verifactu;
-mod words;
-mod xml;
+mod model;
+mod sources;
+mod tools;
 
 use std::process::ExitCode;
 
 use mcp_common::{Data, Server};
+
+use crate::sources::boe::Amendments;
+use crate::tools::{boe, catastro, cnae, identifiers, ine, tax, verifactu};
 
 const INSTRUCTIONS: &str = "\
 Spanish public data, read from its official publishers.
@@ -68,15 +55,15 @@ const SERVER: Server = Server {
     toolsets: |setup| {
         Ok(vec![
             // In the order of the instructions.
-            boe::toolset(setup)?.with_check("Built-in rules", boe::Amendments::new(setup)?, upkeep::check),
-            aeat::toolset(),
-            surcharge::toolset(),
-            deadlines::toolset(),
+            boe::toolset(setup)?.with_check("Built-in rules", Amendments::new(setup)?, boe::rule_check::check),
+            tax::calendar::toolset(),
+            tax::surcharge::toolset(),
+            tax::deadline::toolset(),
             verifactu::toolset(),
             identifiers::toolset(),
             catastro::toolset(setup)?,
             ine::toolset(setup)?,
-            rent::toolset(setup)?,
+            ine::rent::toolset(setup)?,
             cnae::toolset(setup)?,
         ])
     },

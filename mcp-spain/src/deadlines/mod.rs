@@ -1,7 +1,0 @@
-//! When a period set by a public administration ends, by art. 30 of Ley 39/2015.
-
-mod count;
-mod report;
-mod tools;
-
-pub(crate) use tools::toolset;

@@ -1,0 +1,61 @@
+//! What a `law` argument says, before any search.
+
+use mcp_common::text::list;
+use mcp_common::{Error, Result};
+
+use super::Law;
+use super::cited::Citation;
+use crate::model::law_names::{Eli, Known, LAWS};
+use crate::sources::boe::link::{host, ids_in};
+
+const LONGEST_ARGUMENT: usize = 1000;
+
+#[derive(Debug)]
+pub(crate) enum Reading {
+    Settled(Law),
+    Eli(Eli),
+    Citation(Citation),
+    Name,
+}
+
+pub(crate) fn read(text: &str) -> Result<Reading> {
+    if text.chars().count() > LONGEST_ARGUMENT {
+        return Err(Error::caller(format!("`law` is longer than {LONGEST_ARGUMENT} characters.")));
+    }
+    match &ids_in(text)?[..] {
+        [] => {}
+        [id] if id.starts_with("BORME") => {
+            return Err(Error::caller("`law`: the BORME holds no laws. Read its documents with get_boe_document."));
+        }
+        [id] => return Ok(Reading::Settled(Law::with_id(id))),
+        ids => return Err(Error::caller(format!("`law` holds several ids: {}. Give one.", list(ids)))),
+    }
+    let settled = |law: &Known| Reading::Settled(Law::with_id(law.id));
+    if let Some(eli) = Eli::in_link(text) {
+        return Ok(LAWS.iter().find(|law| law.eli == eli).map_or(Reading::Eli(eli), settled));
+    }
+    if host(text).is_some() {
+        return Err(Error::caller("`law`: that link holds no BOE id or ELI. Give the law's id, citation or name."));
+    }
+    Ok(match (Known::named(text), Citation::parse(text)) {
+        (Some(law), _) => {
+            Reading::Settled(Law { is_by_usual_name: !text.contains(char::is_numeric), ..Law::with_id(law.id) })
+        }
+        (None, Some(cited)) => LAWS.iter().find(|law| cited.is(law)).map_or(Reading::Citation(cited), settled),
+        (None, None) => Reading::Name,
+    })
+}
+
+impl Law {
+    pub(crate) fn with_id(id: &str) -> Self {
+        let known = Known::with_id(id);
+        let successor = known.and_then(Known::successor);
+        let note = successor.map(|law| format!("The law that replaced this one is {}, {}.", law.label(), law.id));
+        Self {
+            id: id.to_owned(),
+            name: known.map(Known::label),
+            is_by_usual_name: false,
+            notes: note.into_iter().collect(),
+        }
+    }
+}

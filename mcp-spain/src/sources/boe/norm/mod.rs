@@ -1,0 +1,4 @@
+//! Consolidated norms.
+
+mod client;
+mod wire;

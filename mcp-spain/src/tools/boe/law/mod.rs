@@ -1,0 +1,5 @@
+//! A law's status, its amendments and its contents.
+
+mod answer;
+mod contents;
+mod tools;

@@ -1,0 +1,36 @@
+//! The `get_law` tool.
+
+use mcp_common::{Json, Paging, Result, call};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::answer::{LawReport, Show, report, report_unconsolidated};
+use crate::model::dates::today_in_madrid;
+use crate::sources::boe::Boe;
+
+#[derive(Deserialize, JsonSchema)]
+struct GetLaw {
+    /// BOE id, boe.es link, citation ("Ley 39/2015") or usual name (LAU).
+    law: String,
+    /// changes (default); contents: every heading and article; related: acts that implement it, and those it changed.
+    show: Option<Show>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[tool_router(router = status_tools, vis = "pub(in crate::tools::boe)")]
+impl Boe {
+    /// Whether a Spanish law is in force today, its dates, everything that amended, repealed, suspended or annulled it, and an outline. Example: law="Ley 30/2007".
+    #[tool]
+    async fn get_law(&self, Parameters(args): Parameters<GetLaw>) -> Result<Json<LawReport>> {
+        let today = today_in_madrid(call::now())?;
+        let law = self.resolve_law(&args.law).await?;
+        let id = law.id.clone();
+        let Some(norm) = self.norm(&id).await? else {
+            return report_unconsolidated(law, &*self.norm_as_published(&id).await?, &args.paging);
+        };
+        call::blocking(move || report(law, &norm, args.show.unwrap_or_default(), today, &args.paging)).await?
+    }
+}

@@ -1,0 +1,3 @@
+//! Finding laws by their title or text.
+
+mod tools;

@@ -1,0 +1,75 @@
+//! The `lookup_cnae` tool.
+
+use mcp_common::{Check, Error, Json, Paging, Result, Setup, Toolset};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::answer::{self, Report};
+use super::matches;
+use super::search::VOCABULARY;
+use crate::sources::cnae::{Client, Typed, Version};
+
+#[derive(Clone)]
+struct Cnae {
+    client: Client,
+}
+
+pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
+    let client = Client::new(setup)?;
+    let toolset = Toolset::new("cnae", Cnae { client: client.clone() }, Cnae::tool_router());
+    Ok(toolset.with_check("CNAE", client, |client| async move {
+        let tables = client.tables().await?;
+        let [new, old] = [Version::Of2025, Version::Of2009].map(|version| tables.all(version).count());
+        Ok(Check::Working(format!("{new} codes of CNAE-2025 and {old} of CNAE-2009")))
+    }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct LookupCnae {
+    /// A class, group, division or section: 6210, 62.10, 0111, 62, K.
+    code: Option<String>,
+    /// Instead of code: a trade or activity, in Spanish.
+    #[schemars(length(max = 200))]
+    query: Option<String>,
+    /// Which the code is from, or to search: 2025 (default) or 2009.
+    version: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[tool_router]
+impl Cnae {
+    /// Spain's activity codes, CNAE-2025 and CNAE-2009: what a code means, its parents and children and its equivalents in the other version, or the code for a trade. Warns when a code changed meaning. Not IAE headings. Examples: code="6201" version="2009"; query="fontanero".
+    #[tool]
+    async fn lookup_cnae(&self, Parameters(args): Parameters<LookupCnae>) -> Result<Json<Report>> {
+        let asked = args.version.as_deref().map(Version::parse).transpose()?;
+        let typed = match (&args.code, &args.query) {
+            (Some(_), Some(_)) => return Err(Error::caller("Give `code` or `query`, not both.")),
+            (Some(code), None) => Some(Typed::parse(code)?),
+            (None, Some(query)) if !query.contains(char::is_alphabetic) => Some(Typed::parse(query)?),
+            (None, query) => query.as_deref().and_then(|query| Typed::parse(query).ok()),
+        };
+        let in_code = typed.as_ref().and_then(|typed| typed.version);
+        if let (Some(in_code), Some(asked)) = (in_code, asked)
+            && in_code != asked
+        {
+            return Err(Error::caller(format!(
+                "The code says {in_code} but `version` says {asked}. Leave `version` out: the answer maps the code to the other."
+            )));
+        }
+
+        let tables = self.client.tables().await?;
+        let version = asked.unwrap_or_default();
+        let answer = match (typed, &args.query) {
+            (Some(typed), _) => answer::look_up(&tables, &typed, asked.or(in_code))?,
+            (None, None) => answer::sections(&tables, version),
+            (None, Some(query)) => {
+                let found = matches::find(&tables, VOCABULARY.load()?, version, query.trim());
+                return found.source(Client::source()).paged(&args.paging, |report| &mut report.matches);
+            }
+        };
+        answer.source(Client::source()).paged_whole(&args.paging, Report::longest_list)
+    }
+}

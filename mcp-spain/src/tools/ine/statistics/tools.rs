@@ -1,0 +1,140 @@
+//! The `get_statistic` and `search_statistics` tools.
+
+use futures_util::future::join_all;
+use mcp_common::chart::Chart;
+use mcp_common::{Error, Json, Paging, Result, call};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::answer::{Found, Statistic, report};
+use super::chart;
+use super::load::{Lookup, Subject};
+use super::search::{Matches, Search};
+use crate::model::dates::today_in_madrid;
+use crate::model::periods::Range;
+use crate::model::words::words;
+use crate::sources::ine::{CATALOGUE, Catalogue, Ine};
+
+#[derive(Deserialize, JsonSchema)]
+struct GetStatistic {
+    /// cpi, core_cpi, irav, unemployment, gdp or population.
+    indicator: Option<String>,
+    /// Or a series code: IPC290751.
+    series: Option<String>,
+    /// Or a table id: 76125.
+    table: Option<String>,
+    /// Values to keep, in Spanish, such as Andalucía and Mujeres. For population, a municipality.
+    #[schemars(length(max = 10))]
+    filters: Option<Vec<String>>,
+    /// 2025, 2025-Q2 or 2025-06. Default: the latest periods.
+    date_from: Option<String>,
+    /// For one period, the same as date_from.
+    date_to: Option<String>,
+    /// Adds a PNG of the history.
+    #[serde(default)]
+    chart: bool,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct SearchStatistics {
+    /// A subject, and any breakdown.
+    #[schemars(length(max = 300))]
+    query: String,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[tool_router(router = statistics_tools, vis = "pub(in crate::tools::ine)")]
+impl Ine {
+    /// Official Spanish statistics from INE, by name or code. Example: indicator="population", filters="Cuenca".
+    #[tool]
+    async fn get_statistic(&self, Parameters(args): Parameters<GetStatistic>) -> Result<Json<Statistic>> {
+        let today = today_in_madrid(call::now())?;
+        let catalogue = CATALOGUE.load()?;
+        let mut range = Range::parse(args.date_from.as_deref(), args.date_to.as_deref(), today)?;
+        let filters = args.filters.iter().flatten().filter(|filter| !words(filter).is_empty());
+        let filters = filters.map(|filter| filter.trim().to_owned()).collect();
+        let lookup = Lookup { ine: self, catalogue, subject: args.subject(catalogue)?, filters };
+
+        let mut found = lookup.fetch(range).await?.within(range);
+        let mut opening = String::new();
+        if found.series.is_empty() {
+            opening = format!("INE has no value {range}.");
+            if !range.is_latest() {
+                range = Range::default();
+                found = lookup.fetch(range).await?.within(range);
+            }
+            if !found.series.is_empty() {
+                opening.push_str(" The latest values follow instead.");
+            }
+        }
+        let chart = if args.chart { lookup.chart(&mut found, &mut range).await } else { None };
+        let is_long_list = found.is_long_list();
+        let answer = report(found, range, &opening, catalogue, today).with_chart(chart).await;
+        if is_long_list {
+            answer.paged(&args.paging, |data| &mut data.series)
+        } else {
+            answer.paged(&args.paging, |data| &mut data.values)
+        }
+    }
+
+    /// Finds INE tables for get_statistic, by subject in Spanish. Example: query="hipotecas por provincia".
+    #[tool]
+    async fn search_statistics(&self, Parameters(args): Parameters<SearchStatistics>) -> Result<Json<Matches>> {
+        if words(&args.query).is_empty() {
+            return Err(Error::caller("`query` needs a word, such as hipotecas."));
+        }
+        let search = Search::new(CATALOGUE.load()?, &args.query);
+        let operations = self.operations().await?;
+        let surveys = search.surveys(&operations);
+        let replies = join_all(surveys.iter().map(|survey| self.tables(survey.id))).await;
+        let tables = replies.iter().map(|reply| reply.as_ref().map(|tables| tables.as_slice()).map_err(Clone::clone));
+        let listed: Vec<_> = surveys.into_iter().zip(tables).collect();
+        search.report(&listed).paged(&args.paging, |found| &mut found.tables)
+    }
+}
+
+impl Lookup<'_> {
+    /// The history that a chart needs joins `found`, so that the numbers are those drawn.
+    async fn chart(&self, found: &mut Found, range: &mut Range) -> Option<Chart> {
+        if let Some(history) = chart::history_wanted(&found.series, *range) {
+            match self.fetch(history).await.map(|longer| found.extend_back(&longer.within(history))) {
+                Ok(true) => {
+                    range.from = None;
+                    found.notes.push("Earlier values were added for the chart. `date_from` sets its start.".to_owned());
+                }
+                Ok(false) => {}
+                Err(error) => found.notes.push(format!("Earlier values for the chart could not be read: {error}")),
+            }
+        }
+        chart::over_time(&found.series, self.catalogue).map_err(|why| found.notes.push(format!("No chart: {why}"))).ok()
+    }
+}
+
+impl GetStatistic {
+    fn subject<'a>(&self, catalogue: &'a Catalogue) -> Result<Subject<'a>> {
+        match (&self.indicator, &self.series, &self.table) {
+            (Some(name), None, None) => catalogue.indicator(name).map(Subject::Indicator),
+            (None, Some(code), None) => {
+                let code = code.replace(' ', "").to_uppercase();
+                if !(1..=30).contains(&code.len()) || !code.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_') {
+                    return Err(Error::caller("`series` is a code of letters and digits, such as IPC290751."));
+                }
+                Ok(Subject::Series(code))
+            }
+            (None, None, Some(text)) => {
+                // The id may come inside the address of the table's page.
+                let id = text
+                    .split_once("t=")
+                    .map_or(text.as_str(), |(_, rest)| rest.split(['&', '#']).next().unwrap_or(rest));
+                let unreadable = |_| Error::caller("`table` is a number, such as 76125. search_statistics finds it.");
+                id.trim().parse().map(Subject::Table).map_err(unreadable)
+            }
+            _ => Err(Error::caller("Give exactly one of `indicator`, `series` and `table`.")),
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! AEAT's tax calendar: which returns are due, and when.
+
+mod answer;
+mod engine;
+mod forms;
+mod ics;
+mod notes;
+mod period;
+mod prompts;
+mod published;
+mod question;
+mod single;
+mod summary;
+mod taxpayer;
+mod tools;
+
+pub(super) use single::deadline_of;
+pub(crate) use taxpayer::{BusinessType, Territory};
+pub(crate) use tools::toolset;
+
+pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::model::grounds::Grounds]> {
+    Ok(&forms::load()?.rests_on)
+}

@@ -1,0 +1,183 @@
+//! A late filing's cost as an answer.
+
+use jiff::civil::Date;
+use mcp_common::text::{count, list};
+use mcp_common::{Answer, Table};
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::cost::{Cost, Delay, Law, YearOfInterest, months_after};
+use crate::model::data_file::Rules;
+use crate::model::money::two_decimals;
+
+pub(super) struct Filing {
+    pub(super) tax: Decimal,
+    pub(super) due: Due,
+    pub(super) filed_on: Date,
+}
+
+pub(super) struct Due {
+    pub(super) date: Date,
+    pub(super) status: &'static str,
+    /// What was due, for the summary: "modelo 303, 1T 2026".
+    pub(super) form: Option<String>,
+    pub(super) notes: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct CostReport {
+    deadline: String,
+    /// Whether the deadline is published, computed or was given.
+    deadline_status: &'static str,
+    filed_on: String,
+    complete_months: i32,
+    surcharge_percent: String,
+    surcharge_eur: String,
+    reduced_surcharge_eur: String,
+    /// For the years whose rate is known.
+    interest_eur: Option<String>,
+    /// Tax, surcharge and interest.
+    total_eur: String,
+    reduced_total_eur: String,
+    interest: Table<InterestRow>,
+    basis: String,
+    checked_on: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct InterestRow {
+    from: String,
+    to: String,
+    days: i16,
+    rate_percent: Option<String>,
+    interest_eur: Option<String>,
+}
+
+pub(super) fn report(law: &Rules<Law>, filing: Filing) -> Answer<CostReport> {
+    let cost = law.cost(filing.tax, filing.due.date, filing.filed_on);
+    let interest = cost.as_ref().and_then(Cost::known_interest);
+    let owed = filing.tax + interest.unwrap_or_default();
+    let (summary, notes) = match &cost {
+        Some(cost) => (summary(&filing, cost, owed), notes(law, &filing, cost)),
+        None => (on_time(&filing), vec![]),
+    };
+    let cost = cost.unwrap_or_default();
+    let interest_basis = interest.map(|_| format!("; interest: {}", law.interest.basis));
+    let surcharge = CostReport {
+        deadline: filing.due.date.to_string(),
+        deadline_status: filing.due.status,
+        filed_on: filing.filed_on.to_string(),
+        complete_months: cost.delay.months,
+        surcharge_percent: cost.percent.to_string(),
+        surcharge_eur: two_decimals(cost.surcharge),
+        reduced_surcharge_eur: two_decimals(cost.reduced),
+        interest_eur: interest.map(two_decimals),
+        total_eur: two_decimals(owed + cost.surcharge),
+        reduced_total_eur: two_decimals(owed + cost.reduced),
+        interest: cost.interest.iter().map(InterestRow::from).collect(),
+        basis: format!("{}{}", law.scale.basis, interest_basis.unwrap_or_default()),
+        checked_on: law.checked_on.to_string(),
+    };
+    Answer::new(summary, surcharge).notes(filing.due.notes).notes(notes)
+}
+
+fn on_time(filing: &Filing) -> String {
+    format!(
+        "There is no surcharge: {} is on time for {}. The total owed is the tax, {} €.",
+        filing.filed_on,
+        filing.due.name(),
+        two_decimals(filing.tax)
+    )
+}
+
+/// `owed` is the tax with its known interest.
+fn summary(filing: &Filing, cost: &Cost, owed: Decimal) -> String {
+    let unknown: Vec<i16> = cost.interest.iter().filter(|year| year.amount.is_none()).map(|y| y.from.year()).collect();
+    let total = format!(
+        "The total owed{} is {} €, or {} € with the reduction for prompt payment.",
+        if unknown.is_empty() { "" } else { ", before the interest that is not known," },
+        two_decimals(owed + cost.surcharge),
+        two_decimals(owed + cost.reduced),
+    );
+    let mut sentences = vec![
+        total,
+        format!(
+            "The surcharge is {} % of {} €: {} €, or {} € reduced. Filing on {} is {} after {}.",
+            cost.percent,
+            two_decimals(filing.tax),
+            two_decimals(cost.surcharge),
+            two_decimals(cost.reduced),
+            filing.filed_on,
+            describe(cost.delay),
+            filing.due.name(),
+        ),
+    ];
+    let interest = cost.known_interest().map(two_decimals);
+    sentences.extend(interest.map(|amount| format!("The totals include {amount} € of late interest.")));
+    sentences.extend(cost.interest.iter().find(|year| year.is_carried_over).map(|year| {
+        let year = year.from.year();
+        format!("That of {year} assumes the rate of {}, which stays unless a budget law changes it.", year - 1)
+    }));
+    if !unknown.is_empty() {
+        sentences.push(format!(
+            "Late interest for {} is also owed, but is left out of the totals: its rate is not known here.",
+            list(unknown)
+        ));
+    }
+    sentences.join(" ")
+}
+
+fn describe(delay: Delay) -> String {
+    let parts = [(delay.months, "month"), (delay.days, "day")].into_iter().filter(|(number, _)| *number > 0);
+    list(parts.map(|(number, noun)| count(number.unsigned_abs() as usize, noun)))
+}
+
+fn notes(law: &Law, filing: &Filing, cost: &Cost) -> Vec<String> {
+    let (scale, months) = (&law.scale, cost.delay.months);
+    let mut notes = Vec::new();
+    if cost.delay.days == 0 && months <= scale.months {
+        notes.push(format!(
+            "Month {months} ends on the very day of filing, and was counted as complete. If the tax office counts it \
+             only from the next day, the surcharge is {} %.",
+            scale.percent(months - 1)
+        ));
+    }
+    if months < scale.months {
+        let next_step = months_after(filing.due.date, months + 1);
+        notes.push(format!("It rises to {} % for a filing from {next_step}.", scale.percent(months + 1)));
+    }
+    notes.push(format!(
+        "The {} % reduction needs the tax paid on filing, or under a guaranteed deferral, and the surcharge paid \
+         within the time that its notice gives.",
+        scale.reduction_percent
+    ));
+    notes.push(
+        "No penalty is added to it. This holds only if the tax office has not asked for the return: if it has, \
+         penalties apply instead. Tax left unpaid on filing also bears the surcharges of art. 28. The Basque Country \
+         and Navarra have their own rules."
+            .to_owned(),
+    );
+    notes
+}
+
+impl Due {
+    fn name(&self) -> String {
+        match &self.form {
+            Some(form) => format!("the deadline of {form}, {} ({})", self.date, self.status),
+            None => format!("the deadline of {}", self.date),
+        }
+    }
+}
+
+impl From<&YearOfInterest> for InterestRow {
+    fn from(year: &YearOfInterest) -> Self {
+        Self {
+            from: year.from.to_string(),
+            to: year.to.to_string(),
+            days: year.days,
+            rate_percent: year.percent.map(|percent| percent.to_string()),
+            interest_eur: year.amount.map(two_decimals),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The `check_verifactu` and `verify_invoice_records` tools.
+
+use mcp_common::{Json, Paging, Result, Toolset, call};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::records::{self, Clock, Show, Verification};
+use super::scope::{self, Obligation};
+use super::taxpayer::{Business, Invoicing, Taxpayer};
+use super::{data, error_code};
+use crate::model::dates::today_in_madrid;
+use crate::tools::tax::calendar::Territory;
+
+const MAX_XML_BYTES: usize = 8 << 20;
+
+#[derive(Clone)]
+struct Verifactu;
+
+pub(crate) fn toolset() -> Toolset {
+    Toolset::new("verifactu", Verifactu, Verifactu::tool_router())
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct CheckVerifactu {
+    /// autonomo, company, individual (no business), non_resident, permanent_establishment, pass_through, exempt_entity, partly_exempt_entity or software_maker.
+    business_type: Option<String>,
+    /// Keeps VAT books through SII. Default false.
+    sii: Option<bool>,
+    /// Region or province of the tax domicile.
+    territory: Option<String>,
+    /// software (default), spreadsheet (Word or Excel) or by_hand.
+    invoices_with: Option<String>,
+    /// Instead of the rest: an error code of AEAT's to explain, such as 3000.
+    #[schemars(range(min = 1000, max = 9999))]
+    error_code: Option<u16>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct VerifyInvoiceRecords {
+    /// RegistroAlta and RegistroAnulacion records: bare, in a submission or in a SOAP envelope.
+    #[schemars(length(max = MAX_XML_BYTES))]
+    xml: String,
+    /// records (default), with the first findings; or findings, all of them.
+    show: Option<Show>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[tool_router]
+impl Verifactu {
+    /// Whether Verifactu (certified invoicing software) binds a business, from when, why, and the fines; or what an error code means. Use it rather than memory: the date keeps moving. Example: business_type="autonomo", invoices_with="excel".
+    #[tool]
+    async fn check_verifactu(&self, Parameters(args): Parameters<CheckVerifactu>) -> Result<Json<Obligation>> {
+        let (rules, today) = (data::load()?, today_in_madrid(call::now())?);
+        if let Some(code) = args.error_code {
+            return error_code::explain(code, rules, today);
+        }
+        let taxpayer = Taxpayer {
+            business: args.business_type.as_deref().map(Business::parse).transpose()?,
+            sii: args.sii,
+            territory: args.territory.as_deref().map(Territory::parse).transpose()?,
+            invoicing: args.invoices_with.as_deref().map(Invoicing::parse).transpose()?,
+        };
+        Ok(scope::answer(&taxpayer, rules, today))
+    }
+
+    /// Checks Verifactu XML offline: computes each hash (huella), even one left out, names the chain's first broken link, applies AEAT's validations with their error codes and effects, and gives each invoice's QR address. Sends nothing. Example: `xml="<RegistroAlta>…"`.
+    #[tool]
+    async fn verify_invoice_records(
+        &self,
+        Parameters(args): Parameters<VerifyInvoiceRecords>,
+    ) -> Result<Json<Verification>> {
+        let rules = data::load()?;
+        let clock = Clock { now: call::now(), today: today_in_madrid(call::now())? };
+        let audit = call::blocking(move || records::audit(&args.xml, &rules.validation, clock)).await??;
+        records::report(audit, rules, clock.today, args.show.unwrap_or_default(), &args.paging)
+    }
+}
