@@ -8,9 +8,6 @@ use std::process::ExitCode;
 
 use mcp_common::{Data, Server};
 
-use crate::sources::boe::Amendments;
-use crate::tools::{boe, catastro, cnae, identifiers, ine, tax, verifactu};
-
 const INSTRUCTIONS: &str = "\
 Spanish public data, read from its official publishers.
 
@@ -52,21 +49,7 @@ const SERVER: Server = Server {
     ],
     instructions: INSTRUCTIONS,
     data: Data::Public,
-    toolsets: |setup| {
-        Ok(vec![
-            // In the order of the instructions.
-            boe::toolset(setup)?.with_check("Built-in rules", Amendments::new(setup)?, boe::rule_check::check),
-            tax::calendar::toolset(),
-            tax::surcharge::toolset(),
-            tax::deadline::toolset(),
-            verifactu::toolset(),
-            identifiers::toolset(),
-            catastro::toolset(setup)?,
-            ine::toolset(setup)?,
-            ine::rent::toolset(setup)?,
-            cnae::toolset(setup)?,
-        ])
-    },
+    toolsets: tools::toolsets,
 };
 
 fn main() -> ExitCode {

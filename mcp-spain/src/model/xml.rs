@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8};
 use jiff::civil::Date;
 use mcp_common::text::{declared_encoding, one_line};
-use mcp_common::{Reply, Result};
 use quick_xml::Reader;
 use quick_xml::events::Event;
 use roxmltree::{Document, Node};
@@ -18,13 +17,6 @@ const MAX_ATTRIBUTES: usize = 100;
 const MAX_NAMESPACES: usize = 50;
 /// Tags and attributes in a reply: more than the 64 MB of a reply can hold of legal text and tables.
 pub(crate) const MAX_REPLY_MARKUP: usize = 4_000_000;
-
-/// Parses a reply, and hands its root element to `read_root`.
-pub(crate) fn read<T>(reply: &Reply, read_root: impl FnOnce(Node) -> Result<T>) -> Result<T> {
-    reply.require_content()?;
-    let text = decode(reply.bytes()).map_err(|problem| reply.error(problem))?;
-    read_root(parse(&text, MAX_REPLY_MARKUP).map_err(|problem| reply.error(problem))?.root_element())
-}
 
 /// The text in the encoding that it declares. An error continues a sentence that starts with the service's name.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {

@@ -1,9 +1,25 @@
 //! One folder for each toolset, under its public name.
 
-pub(crate) mod boe;
-pub(crate) mod catastro;
-pub(crate) mod cnae;
-pub(crate) mod identifiers;
-pub(crate) mod ine;
-pub(crate) mod tax;
-pub(crate) mod verifactu;
+mod boe;
+mod catastro;
+mod cnae;
+mod identifiers;
+mod ine;
+mod tax;
+mod verifactu;
+
+use mcp_common::{Result, Setup, Toolset};
+
+/// In the order in which their tools are listed.
+pub(crate) fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
+    let mut toolsets = vec![boe::toolset(setup)?];
+    toolsets.extend(tax::toolset());
+    toolsets.extend([
+        verifactu::toolset(),
+        identifiers::toolset(),
+        catastro::toolset(setup)?,
+        ine::toolset(setup)?,
+        cnae::toolset(setup)?,
+    ]);
+    Ok(toolsets)
+}

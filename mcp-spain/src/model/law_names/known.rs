@@ -6,7 +6,6 @@ use mcp_common::text::near_misses;
 
 use super::eli::Eli;
 use crate::model::words::{is_stop_word, words};
-use crate::sources::boe::citation::{Reading, read};
 
 pub(crate) const DATA: &str = include_str!("../../../data/well-known-laws.txt");
 
@@ -46,14 +45,6 @@ impl Known {
         let is_it =
             |law: &Self, name: &str| telling_words(name).concat() == key && law.eli.citation().as_deref() != Some(name);
         LAWS.iter().find(|law| law.names.iter().any(|name| is_it(law, name)))
-    }
-
-    /// The law that `text` names, cites or links to.
-    pub(crate) fn meant_by(text: &str) -> Option<&'static Self> {
-        match read(text) {
-            Ok(Reading::Settled(law)) => Self::with_id(&law.id),
-            _ => None,
-        }
     }
 
     /// The laws with a name that holds all the words of `text`, or is nearly `text`.

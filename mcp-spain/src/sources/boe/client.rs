@@ -1,6 +1,9 @@
-//! The way to boe.es, and what all its endpoints share. Each subject adds its own requests to [`Boe`].
+//! The way to boe.es, and what all its endpoints share. The requests are in each sibling folder's `client.rs`.
 
 use mcp_common::{Reply, Request, Result, Service, Setup, Upstream};
+use roxmltree::Node;
+
+use crate::model::xml;
 
 /// The name is the attribution that the BOE's reuse terms ask for.
 pub(crate) static SERVICE: Service = Service {
@@ -37,4 +40,11 @@ pub(super) fn is_absent(reply: &Reply) -> Result<bool> {
         Ok(Ok(xml)) if xml.root_element().has_tag_name("response") => Ok(true),
         _ => Err(reply.error("answered HTTP 404, but not from its API. Check `url` in [boe].")),
     }
+}
+
+/// Parses a reply, and hands its root element to `read_root`.
+pub(super) fn read_xml<T>(reply: &Reply, read_root: impl FnOnce(Node) -> Result<T>) -> Result<T> {
+    reply.require_content()?;
+    let text = xml::decode(reply.bytes()).map_err(|problem| reply.error(problem))?;
+    read_root(xml::parse(&text, xml::MAX_REPLY_MARKUP).map_err(|problem| reply.error(problem))?.root_element())
 }

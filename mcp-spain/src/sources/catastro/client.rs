@@ -3,12 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use mcp_common::{Reply, Request, Result, Service, Setup, Upstream};
+use mcp_common::{Check, Error, Reply, Request, Result, Service, Setup, Upstream};
 
 use super::outline::Outline;
 use super::property::{Listing, NearbyParcel, Street};
 use super::wire;
-use crate::tools::catastro::{Point, Town};
 
 /// The name is the attribution that Catastro's reuse terms ask for.
 pub(crate) static SERVICE: Service = Service {
@@ -20,12 +19,37 @@ pub(crate) static SERVICE: Service = Service {
 
 const FRESH_FOR: Duration = Duration::from_hours(28 * 24);
 
+/// A block of flats in Madrid.
+const KNOWN_PARCEL: &str = "2565814VK4726F";
+
+/// In Catastro's spelling.
+#[derive(Clone)]
+pub(crate) struct Town {
+    pub(crate) province: String,
+    pub(crate) municipality: String,
+}
+
+/// Degrees with a decimal point, and the digits that were typed.
+pub(crate) struct Point {
+    pub(crate) latitude: String,
+    pub(crate) longitude: String,
+    /// Whether it is within the box round the Basque Country and Navarra.
+    pub(crate) may_be_foral: bool,
+}
+
 #[derive(Clone)]
 pub(crate) struct Catastro(Upstream);
 
 impl Catastro {
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
         Ok(Self(setup.upstream(&SERVICE)?))
+    }
+
+    pub(crate) async fn check(self) -> Result<Check> {
+        match self.by_reference(KNOWN_PARCEL).await? {
+            Listing::Missing(_) => Err(Error::service(SERVICE.name, format!("does not know parcel {KNOWN_PARCEL}."))),
+            _ => Ok(Check::Working(format!("parcel {KNOWN_PARCEL} was read"))),
+        }
     }
 
     pub(crate) async fn by_reference(&self, reference: &str) -> Result<Listing> {

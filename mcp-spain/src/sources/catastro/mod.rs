@@ -5,6 +5,6 @@ mod outline;
 mod property;
 mod wire;
 
-pub(crate) use client::{Catastro, SERVICE};
+pub(crate) use client::{Catastro, Point, SERVICE, Town};
 pub(crate) use outline::{Geometry, Outline};
 pub(crate) use property::{Crop, Listing, Missing, NearbyParcel, Part, Property, Street, StreetNumber, Unit};

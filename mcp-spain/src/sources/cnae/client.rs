@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use mcp_common::{Error, Request, Result, Service, Setup, Source, Upstream, call};
+use mcp_common::{Check, Error, Request, Result, Service, Setup, Source, Upstream, call};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::sync::OnceCell;
 
+use super::code::Version;
 use super::tables::Tables;
 use super::workbook::{self, LARGEST_FILE_MB};
 
@@ -31,13 +32,13 @@ struct Settings {
 }
 
 #[derive(Clone)]
-pub(crate) struct Client {
+pub(crate) struct Cnae {
     upstream: Upstream,
     file: Option<PathBuf>,
     from_file: Arc<OnceCell<Arc<Tables>>>,
 }
 
-impl Client {
+impl Cnae {
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
         let (upstream, Settings { file }) = setup.upstream_with(&SERVICE)?;
         Ok(Self { upstream, file: file.map(|file| setup.resolve_path(&file)), from_file: Arc::default() })
@@ -51,6 +52,12 @@ impl Client {
         let Some(file) = self.file.clone() else { return self.download().await };
         let read = || async { call::blocking(move || read_file(&file)).await?.map(Arc::new) };
         self.from_file.get_or_try_init(read).await.cloned()
+    }
+
+    pub(crate) async fn check(self) -> Result<Check> {
+        let tables = self.tables().await?;
+        let [new, old] = [Version::Of2025, Version::Of2009].map(|version| tables.all(version).count());
+        Ok(Check::Working(format!("{new} codes of CNAE-2025 and {old} of CNAE-2009")))
     }
 
     async fn download(&self) -> Result<Arc<Tables>> {

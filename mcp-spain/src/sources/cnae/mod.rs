@@ -5,6 +5,6 @@ mod code;
 mod tables;
 mod workbook;
 
-pub(crate) use client::Client;
+pub(crate) use client::Cnae;
 pub(crate) use code::{Typed, Version, level};
 pub(crate) use tables::{Activity, Tables};

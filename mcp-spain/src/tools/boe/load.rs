@@ -19,21 +19,19 @@ pub(super) struct Consolidated {
     pub(in crate::tools::boe) notes: Vec<String>,
 }
 
-impl Boe {
-    pub(super) async fn consolidated(&self, law: &str, date: Date) -> Result<Consolidated> {
-        let (law, succession) = self.law_of_the_day(law, date).await?;
-        let Some(norm) = self.norm(&law.id).await? else {
+impl Consolidated {
+    pub(super) async fn load(boe: &Boe, law: &str, date: Date) -> Result<Self> {
+        let (law, succession) = boe.law_of_the_day(law, date).await?;
+        let Some(norm) = boe.norm(&law.id).await? else {
             return Err(Error::caller(format!(
                 "`law`: the BOE has no consolidated text of {}. If it exists, get_boe_document gives it as published.",
                 law.id
             )));
         };
         let name = law.name.unwrap_or_else(|| norm.metadata.short_title().to_owned());
-        Ok(Consolidated { norm, name, succession, notes: law.notes })
+        Ok(Self { norm, name, succession, notes: law.notes })
     }
-}
 
-impl Consolidated {
     /// The sentences to open a summary with, if the law asked for was not in force on that day.
     pub(super) fn warnings_on(&self, date: Date) -> impl Iterator<Item = String> {
         let status = Status::on(&self.norm, date);

@@ -1,31 +1,38 @@
-//! The open data of the Agencia Estatal Boletín Oficial del Estado.
+//! The `boe` toolset: laws, their articles, and the daily gazettes.
 
 mod article;
 mod attribution;
 mod compare;
 mod document;
 mod find;
-pub(crate) mod gazette;
+mod gazette;
 mod law;
 mod load;
-pub(crate) mod rule_check;
+mod rule_check;
 mod search;
 
 use mcp_common::{Result, Setup, Toolset};
 
-use crate::sources::boe::Boe;
+use crate::sources::boe::{Amendments, Boe};
 
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
+const NAME: &str = "boe";
+
+struct BoeTools {
+    boe: Boe,
+}
+
+pub(super) fn toolset(setup: &Setup) -> Result<Toolset> {
     let boe = Boe::new(setup)?;
-    let mut tools = Boe::gazette_tools();
-    tools += Boe::compare_tools();
-    tools += Boe::find_tools();
-    tools += Boe::article_tools();
-    tools += Boe::document_tools();
-    tools += Boe::search_tools();
-    tools += Boe::status_tools();
-    Ok(Toolset::new("boe", boe.clone(), tools)
+    let router = BoeTools::article_router()
+        + BoeTools::compare_router()
+        + BoeTools::document_router()
+        + BoeTools::find_router()
+        + BoeTools::gazette_router()
+        + BoeTools::law_router()
+        + BoeTools::search_router();
+    Ok(Toolset::new(NAME, BoeTools { boe: boe.clone() }, router)
         .with_prompt(gazette::boe_for_my_trade())
         .with_resource(article::resource(&boe))
-        .with_check("BOE", boe, Boe::check))
+        .with_check("BOE", boe, Boe::check)
+        .with_check("Built-in rules", Amendments::new(setup)?, rule_check::check))
 }

@@ -25,7 +25,7 @@ fn all_grounds() -> Result<impl Iterator<Item = &'static Grounds>> {
 }
 
 /// It is `ok` only if every provision was read.
-pub(crate) async fn check(amendments: Amendments) -> Result<Check> {
+pub(super) async fn check(amendments: Amendments) -> Result<Check> {
     let review = amendments.review(all_grounds()?, Duration::MAX).await;
     let unchanged = format!("{} unchanged since the rules were last checked", count(review.unchanged, "provision"));
     match (review.changes(), review.unread_note()) {

@@ -2,23 +2,24 @@
 
 use mcp_common::Result;
 
+use super::CatastroTools;
 use super::address::Address;
 use super::answer::{Finding, Found};
 use super::names::{choose_municipality, choose_street};
-use super::question::{Point, Question, Town};
+use super::question::Question;
 use super::summary;
-use crate::sources::catastro::{Catastro, Listing, Missing, Street, Unit};
+use crate::sources::catastro::{Listing, Missing, Outline, Point, Street, Town, Unit};
 
-impl Catastro {
+impl CatastroTools {
     pub(super) async fn find(&self, question: Question) -> Result<Finding> {
         match question {
             Question::Reference(reference) => self.at_reference(&reference).await,
             Question::Address(town, address) => self.at_address(town, &address).await,
             Question::Point(point) => self.at_point(&point).await,
             Question::Rural { mut town, polygon, parcel } => {
-                let mut listing = self.by_parcel_number(&town, polygon, parcel).await?;
+                let mut listing = self.catastro.by_parcel_number(&town, polygon, parcel).await?;
                 if self.respell(&mut town, &listing).await? {
-                    listing = self.by_parcel_number(&town, polygon, parcel).await?;
+                    listing = self.catastro.by_parcel_number(&town, polygon, parcel).await?;
                 }
                 Ok(Finding::of(listing, format!("Polygon {polygon}, parcel {parcel} of {}", town.municipality)))
             }
@@ -27,7 +28,7 @@ impl Catastro {
     }
 
     async fn at_reference(&self, reference: &str) -> Result<Finding> {
-        let listing = self.by_reference(reference).await?;
+        let listing = self.catastro.by_reference(reference).await?;
         let mut finding = Finding::of(listing, format!("Reference {reference}"));
         if matches!(finding.found, Found::Nothing) {
             finding.notes.push(summary::FORAL.to_owned());
@@ -36,7 +37,7 @@ impl Catastro {
     }
 
     async fn at_point(&self, point: &Point) -> Result<Finding> {
-        let parcels = self.near(point).await?;
+        let parcels = self.catastro.near(point).await?;
         match parcels.iter().filter(|near| near.distance_m <= 0.0).collect::<Vec<_>>()[..] {
             [holder] => self.at_reference(&holder.parcel).await,
             _ => Ok(Finding::new(
@@ -76,16 +77,16 @@ impl Catastro {
     /// Asks directly, and searches Catastro's lists only for the name that it did not know.
     async fn at_number(&self, town: &mut Town, address: &Address) -> Result<(Street, Listing)> {
         let mut street = address.likeliest_street();
-        let mut listing = self.by_address(town, &street, address.number).await?;
+        let mut listing = self.catastro.by_address(town, &street, address.number).await?;
         if self.respell(town, &listing).await? {
-            listing = self.by_address(town, &street, address.number).await?;
+            listing = self.catastro.by_address(town, &street, address.number).await?;
         }
         // "No such property" is also Catastro's answer to some faults in the street, such as no type.
         if matches!(listing, Listing::Missing(Missing::Street | Missing::Property)) {
-            let known = self.streets(town, address.longest_word()).await?;
+            let known = self.catastro.streets(town, address.longest_word()).await?;
             let chosen = choose_street(address, &town.municipality, &known)?;
             if chosen != street {
-                listing = self.by_address(town, &chosen, address.number).await?;
+                listing = self.catastro.by_address(town, &chosen, address.number).await?;
                 street = chosen;
             }
         }
@@ -96,7 +97,7 @@ impl Catastro {
     async fn respell(&self, town: &mut Town, listing: &Listing) -> Result<bool> {
         let is_unknown = matches!(listing, Listing::Missing(Missing::Municipality));
         if is_unknown {
-            let known = self.municipalities(&town.province).await?;
+            let known = self.catastro.municipalities(&town.province).await?;
             town.municipality = choose_municipality(&town.municipality, &town.province, &known)?;
         }
         Ok(is_unknown)
@@ -105,7 +106,7 @@ impl Catastro {
     /// A list lacks the plot and the parts, so a lone unit is asked for again by its reference.
     async fn narrowed(&self, units: Vec<Unit>, place: String) -> Finding {
         let detail = match &units[..] {
-            [only] => Some(self.by_reference(&only.reference).await),
+            [only] => Some(self.catastro.by_reference(&only.reference).await),
             _ => None,
         };
         let mut finding = Finding::new(Found::Units(units), place);
@@ -115,5 +116,14 @@ impl Catastro {
             _ => {}
         }
         finding
+    }
+
+    /// What was found is still worth giving when its outline cannot be had.
+    pub(super) async fn outline_or_note(&self, finding: &mut Finding, wanted: &str) -> Option<Outline> {
+        let outline = match finding.on_one_parcel() {
+            Some(unit) => self.catastro.outline(&unit.parcel).await.map_err(|error| error.to_string()),
+            None => Err("it takes a question that finds exactly one parcel.".to_owned()),
+        };
+        outline.map_err(|cause| finding.notes.push(format!("No {wanted}: {cause}"))).ok()
     }
 }

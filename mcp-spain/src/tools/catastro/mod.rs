@@ -1,4 +1,4 @@
-//! Properties in the Catastro, by reference, address, coordinates or rural parcel number.
+//! The `catastro` toolset: properties by reference, address, coordinates or rural parcel number.
 
 mod address;
 mod answer;
@@ -10,5 +10,18 @@ mod question;
 mod summary;
 mod tools;
 
-pub(crate) use question::{Point, Town};
-pub(crate) use tools::toolset;
+use mcp_common::{Result, Setup, Toolset};
+
+use crate::sources::catastro::Catastro;
+
+const NAME: &str = "catastro";
+
+struct CatastroTools {
+    catastro: Catastro,
+}
+
+pub(super) fn toolset(setup: &Setup) -> Result<Toolset> {
+    let catastro = Catastro::new(setup)?;
+    let tools = CatastroTools { catastro: catastro.clone() };
+    Ok(Toolset::new(NAME, tools, CatastroTools::tool_router()).with_check("Catastro", catastro, Catastro::check))
+}

@@ -8,6 +8,7 @@ use super::address::Address;
 use super::names::{is_foral, province_name, spelling};
 use crate::model::identifiers::cadastral_reference;
 use crate::model::places::Province;
+use crate::sources::catastro::{Point, Town};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct QueryCatastro {
@@ -51,21 +52,6 @@ pub(super) enum Question {
     },
     /// In a province that Catastro does not cover.
     Foral(Province),
-}
-
-/// In Catastro's spelling.
-#[derive(Clone)]
-pub(crate) struct Town {
-    pub(crate) province: String,
-    pub(crate) municipality: String,
-}
-
-/// Degrees with a decimal point, and the digits that were typed.
-pub(crate) struct Point {
-    pub(crate) latitude: String,
-    pub(crate) longitude: String,
-    /// Whether it is within the box round the Basque Country and Navarra.
-    pub(crate) may_be_foral: bool,
 }
 
 impl QueryCatastro {

@@ -1,4 +1,4 @@
-//! The national classification of economic activities, CNAE-2025 and CNAE-2009.
+//! The `cnae` toolset: the national classification of economic activities, CNAE-2025 and CNAE-2009.
 
 mod answer;
 mod matches;
@@ -6,4 +6,21 @@ mod meaning;
 mod search;
 mod tools;
 
-pub(crate) use tools::toolset;
+use mcp_common::{Result, Setup, Toolset};
+
+use crate::sources::cnae::Cnae;
+
+const NAME: &str = "cnae";
+
+struct CnaeTools {
+    cnae: Cnae,
+}
+
+pub(super) fn toolset(setup: &Setup) -> Result<Toolset> {
+    let cnae = Cnae::new(setup)?;
+    Ok(Toolset::new(NAME, CnaeTools { cnae: cnae.clone() }, CnaeTools::tool_router()).with_check(
+        "CNAE",
+        cnae,
+        Cnae::check,
+    ))
+}

@@ -1,30 +1,16 @@
 //! The `lookup_cnae` tool.
 
-use mcp_common::{Check, Error, Json, Paging, Result, Setup, Toolset};
+use mcp_common::{Error, Json, Paging, Result};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::CnaeTools;
 use super::answer::{self, Report};
 use super::matches;
 use super::search::VOCABULARY;
-use crate::sources::cnae::{Client, Typed, Version};
-
-#[derive(Clone)]
-struct Cnae {
-    client: Client,
-}
-
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    let client = Client::new(setup)?;
-    let toolset = Toolset::new("cnae", Cnae { client: client.clone() }, Cnae::tool_router());
-    Ok(toolset.with_check("CNAE", client, |client| async move {
-        let tables = client.tables().await?;
-        let [new, old] = [Version::Of2025, Version::Of2009].map(|version| tables.all(version).count());
-        Ok(Check::Working(format!("{new} codes of CNAE-2025 and {old} of CNAE-2009")))
-    }))
-}
+use crate::sources::cnae::{Cnae, Typed, Version};
 
 #[derive(Deserialize, JsonSchema)]
 struct LookupCnae {
@@ -39,8 +25,8 @@ struct LookupCnae {
     paging: Paging,
 }
 
-#[tool_router]
-impl Cnae {
+#[tool_router(vis = "pub(super)")]
+impl CnaeTools {
     /// Spain's activity codes, CNAE-2025 and CNAE-2009: what a code means, its parents and children and its equivalents in the other version, or the code for a trade. Warns when a code changed meaning. Not IAE headings. Examples: code="6201" version="2009"; query="fontanero".
     #[tool]
     async fn lookup_cnae(&self, Parameters(args): Parameters<LookupCnae>) -> Result<Json<Report>> {
@@ -60,16 +46,16 @@ impl Cnae {
             )));
         }
 
-        let tables = self.client.tables().await?;
+        let tables = self.cnae.tables().await?;
         let version = asked.unwrap_or_default();
         let answer = match (typed, &args.query) {
             (Some(typed), _) => answer::look_up(&tables, &typed, asked.or(in_code))?,
             (None, None) => answer::sections(&tables, version),
             (None, Some(query)) => {
                 let found = matches::find(&tables, VOCABULARY.load()?, version, query.trim());
-                return found.source(Client::source()).paged(&args.paging, |report| &mut report.matches);
+                return found.source(Cnae::source()).paged(&args.paging, |report| &mut report.matches);
             }
         };
-        answer.source(Client::source()).paged_whole(&args.paging, Report::longest_list)
+        answer.source(Cnae::source()).paged_whole(&args.paging, Report::longest_list)
     }
 }

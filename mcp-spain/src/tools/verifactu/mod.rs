@@ -1,4 +1,4 @@
-//! Verifactu: whom it binds and from when, and whether invoice records are sound.
+//! The `verifactu` toolset: whom Verifactu binds and from when, and whether invoice records are valid.
 
 mod data;
 mod error_code;
@@ -7,7 +7,15 @@ mod scope;
 mod taxpayer;
 mod tools;
 
-pub(crate) use tools::toolset;
+use mcp_common::Toolset;
+
+const NAME: &str = "verifactu";
+
+struct VerifactuTools;
+
+pub(super) fn toolset() -> Toolset {
+    Toolset::new(NAME, VerifactuTools, VerifactuTools::tool_router())
+}
 
 pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::model::grounds::Grounds]> {
     Ok(&data::load()?.rests_on)

@@ -1,11 +1,12 @@
 //! The `check_verifactu` and `verify_invoice_records` tools.
 
-use mcp_common::{Json, Paging, Result, Toolset, call};
+use mcp_common::{Json, Paging, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::VerifactuTools;
 use super::records::{self, Clock, Show, Verification};
 use super::scope::{self, Obligation};
 use super::taxpayer::{Business, Invoicing, Taxpayer};
@@ -14,13 +15,6 @@ use crate::model::dates::today_in_madrid;
 use crate::tools::tax::calendar::Territory;
 
 const MAX_XML_BYTES: usize = 8 << 20;
-
-#[derive(Clone)]
-struct Verifactu;
-
-pub(crate) fn toolset() -> Toolset {
-    Toolset::new("verifactu", Verifactu, Verifactu::tool_router())
-}
 
 #[derive(Deserialize, JsonSchema)]
 struct CheckVerifactu {
@@ -48,8 +42,8 @@ struct VerifyInvoiceRecords {
     paging: Paging,
 }
 
-#[tool_router]
-impl Verifactu {
+#[tool_router(vis = "pub(super)")]
+impl VerifactuTools {
     /// Whether Verifactu (certified invoicing software) binds a business, from when, why, and the fines; or what an error code means. Use it rather than memory: the date keeps moving. Example: business_type="autonomo", invoices_with="excel".
     #[tool]
     async fn check_verifactu(&self, Parameters(args): Parameters<CheckVerifactu>) -> Result<Json<Obligation>> {

@@ -27,7 +27,7 @@ const FILLERS: &str = "ley texto refundido aprobado aprobada aprueba estatal esp
 const LAST_SHORT_YEAR: i16 = 39;
 
 #[derive(Debug)]
-pub(crate) struct Citation {
+pub(super) struct Citation {
     /// Those that its spelling allows. Empty if it gave none.
     pub(super) ranks: Vec<&'static Rank>,
     /// As the API has it: "39/2015".

@@ -1,15 +1,14 @@
 //! From a `law` argument to a BOE id.
 
 mod cited;
-mod predecessor;
 mod reading;
 mod resolve;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use reading::{Reading, read};
+pub(crate) use reading::known_law;
 
-/// The norm that a `law` argument means. [`Boe::resolve_law`](super::Boe::resolve_law) gives it.
+/// The norm that a `law` argument means. [`Boe::resolve_law`](crate::sources::boe::Boe::resolve_law) gives it.
 #[derive(Debug)]
 pub(crate) struct Law {
     /// Such as BOE-A-1994-26003. One that the caller typed may not exist.

@@ -11,31 +11,35 @@ use crate::sources::boe::link::{host, ids_in};
 const LONGEST_ARGUMENT: usize = 1000;
 
 #[derive(Debug)]
-pub(crate) enum Reading {
+pub(super) enum Reading {
     Settled(Law),
     Eli(Eli),
     Citation(Citation),
     Name,
 }
 
-pub(crate) fn read(text: &str) -> Result<Reading> {
+pub(super) fn read(argument: &str, text: &str) -> Result<Reading> {
     if text.chars().count() > LONGEST_ARGUMENT {
-        return Err(Error::caller(format!("`law` is longer than {LONGEST_ARGUMENT} characters.")));
+        return Err(Error::caller(format!("`{argument}` is longer than {LONGEST_ARGUMENT} characters.")));
     }
     match &ids_in(text)?[..] {
         [] => {}
         [id] if id.starts_with("BORME") => {
-            return Err(Error::caller("`law`: the BORME holds no laws. Read its documents with get_boe_document."));
+            return Err(Error::caller(format!(
+                "`{argument}`: the BORME holds no laws. Read its documents with get_boe_document."
+            )));
         }
         [id] => return Ok(Reading::Settled(Law::with_id(id))),
-        ids => return Err(Error::caller(format!("`law` holds several ids: {}. Give one.", list(ids)))),
+        ids => return Err(Error::caller(format!("`{argument}` holds several ids: {}. Give one.", list(ids)))),
     }
     let settled = |law: &Known| Reading::Settled(Law::with_id(law.id));
     if let Some(eli) = Eli::in_link(text) {
         return Ok(LAWS.iter().find(|law| law.eli == eli).map_or(Reading::Eli(eli), settled));
     }
     if host(text).is_some() {
-        return Err(Error::caller("`law`: that link holds no BOE id or ELI. Give the law's id, citation or name."));
+        return Err(Error::caller(format!(
+            "`{argument}`: that link holds no BOE id or ELI. Give the law's id, citation or name."
+        )));
     }
     Ok(match (Known::named(text), Citation::parse(text)) {
         (Some(law), _) => {
@@ -44,6 +48,14 @@ pub(crate) fn read(text: &str) -> Result<Reading> {
         (None, Some(cited)) => LAWS.iter().find(|law| cited.is(law)).map_or(Reading::Citation(cited), settled),
         (None, None) => Reading::Name,
     })
+}
+
+/// The well-known law that `text` names, cites or links to.
+pub(crate) fn known_law(text: &str) -> Option<&'static Known> {
+    match read("law", text) {
+        Ok(Reading::Settled(law)) => Known::with_id(&law.id),
+        _ => None,
+    }
 }
 
 impl Law {

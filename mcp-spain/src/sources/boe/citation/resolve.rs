@@ -1,5 +1,6 @@
 //! Settles a `law` argument, with a search if it needs one.
 
+use jiff::civil::Date;
 use mcp_common::text::truncate;
 use mcp_common::{Error, Result};
 
@@ -15,27 +16,59 @@ const HITS: usize = 100;
 const CANDIDATES_SHOWN: usize = 10;
 
 impl Boe {
-    /// The norm that a `law` argument means. When it could be several, the error lists them.
-    pub(crate) async fn resolve_law(&self, law: &str) -> Result<Law> {
+    /// The norm that `law` means. An error names the tool's `argument` and, if several norms fit, lists them.
+    pub(crate) async fn resolve_law(&self, argument: &str, law: &str) -> Result<Law> {
         let law = law.trim();
-        match read(law)? {
+        match read(argument, law)? {
             Reading::Settled(law) => Ok(law),
-            Reading::Eli(eli) => self.resolve_eli(&eli).await,
-            Reading::Citation(citation) => self.resolve_citation(law, &citation).await,
-            Reading::Name => Err(self.unknown_name(law).await?),
+            Reading::Eli(eli) => self.resolve_eli(argument, &eli).await,
+            Reading::Citation(citation) => self.resolve_citation(argument, law, &citation).await,
+            Reading::Name => Err(self.unknown_name(argument, law).await?),
         }
     }
 
-    async fn resolve_eli(&self, eli: &Eli) -> Result<Law> {
-        let expression = eli.official_number().map_or(Expression::signed_on(eli.date), |n| Expression::numbered(&n));
-        let hits = self.search_norms(&expression.into(), 0, HITS).await?;
-        hits.iter()
-            .find(|hit| Eli::in_link(&hit.eli).as_ref() == Some(eli))
-            .map(Law::of_hit)
-            .ok_or_else(|| Error::caller(format!("`law`: no consolidated norm has that ELI. {}", where_else_to_look())))
+    /// The norm that `law` means on `date` and, if the one named had not begun, a sentence on the one before it.
+    pub(crate) async fn law_of_the_day(&self, law: &str, date: Date) -> Result<(Law, Option<String>)> {
+        let mut law = self.resolve_law("law", law).await?;
+        let (Some(named), is_by_usual_name) = (Known::with_id(&law.id), law.is_by_usual_name) else {
+            return Ok((law, None));
+        };
+        let (mut current, mut sentence) = (named, None);
+        while let Some(before) = current.predecessor()
+            && self.begins_after(current, date).await
+        {
+            let opening = format!("{} did not apply yet on {date}", named.label());
+            if !is_by_usual_name || !matches!(self.norm(before.id).await, Ok(Some(_))) {
+                let (label, name) = (before.label(), before.short_name());
+                let pointer = format!("{opening}: the law before was {label}. For it, ask for law=\"{name}\".");
+                return Ok((law, Some(pointer)));
+            }
+            sentence = Some(format!(
+                "{opening}, so this is from its predecessor, {}, whose articles may be numbered otherwise.",
+                before.label()
+            ));
+            (law, current) = (Law::with_id(before.id), before);
+        }
+        Ok((law, sentence))
     }
 
-    async fn resolve_citation(&self, typed: &str, citation: &Citation) -> Result<Law> {
+    async fn begins_after(&self, law: &Known, date: Date) -> bool {
+        // No well-known law waited longer than this to come into force.
+        let is_near_its_start = date.year() <= law.eli.date.year() + 2;
+        date < law.eli.date
+            || is_near_its_start
+                && matches!(self.norm(law.id).await, Ok(Some(norm)) if norm.metadata.in_force_from > Some(date))
+    }
+
+    async fn resolve_eli(&self, argument: &str, eli: &Eli) -> Result<Law> {
+        let expression = eli.official_number().map_or(Expression::signed_on(eli.date), |n| Expression::numbered(&n));
+        let hits = self.search_norms(&expression.into(), 0, HITS).await?;
+        hits.iter().find(|hit| Eli::in_link(&hit.eli).as_ref() == Some(eli)).map(Law::of_hit).ok_or_else(|| {
+            Error::caller(format!("`{argument}`: no consolidated norm has that ELI. {}", where_else_to_look()))
+        })
+    }
+
+    async fn resolve_citation(&self, argument: &str, typed: &str, citation: &Citation) -> Result<Law> {
         let ranks = citation.ranks_to_search();
         let of_rank = Expression::any_code("rango", ranks.iter().map(|rank| rank.code));
         let typed = truncate(typed, 120);
@@ -45,7 +78,7 @@ impl Boe {
             if known.is_empty() {
                 error
             } else {
-                known_candidates(&format!("\"{typed}\" may mean several norms"), &known)
+                known_candidates(argument, &format!("\"{typed}\" may mean several norms"), &known)
             }
         })?;
         match citation.choose(&hits) {
@@ -57,40 +90,41 @@ impl Boe {
                 }
                 Ok(law)
             }
-            Choice::Unsettled(hits) if hits.is_empty() => {
-                Err(Error::caller(format!("`law`: no consolidated norm is \"{typed}\". {}", where_else_to_look())))
-            }
+            Choice::Unsettled(hits) if hits.is_empty() => Err(Error::caller(format!(
+                "`{argument}`: no consolidated norm is \"{typed}\". {}",
+                where_else_to_look()
+            ))),
             Choice::Unsettled(mut hits) => {
                 hits.sort_by_key(|hit| by_importance(hit));
                 let problem = format!(
                     "\"{typed}\" does not single out a consolidated norm (one that only amends others may have no \
                      consolidated text)"
                 );
-                Err(candidates(&problem, &hits.into_iter().map(describe).collect::<Vec<_>>()))
+                Err(candidates(argument, &problem, &hits.into_iter().map(describe).collect::<Vec<_>>()))
             }
         }
     }
 
     /// Even a lone hit is only listed, since a title that holds the words may just cite the law.
-    async fn unknown_name(&self, name: &str) -> Result<Error> {
+    async fn unknown_name(&self, argument: &str, name: &str) -> Result<Error> {
         let known = Known::resembling(name);
-        let query = Terms::parse("law", name)?.in_field("titulo").into();
+        let query = Terms::parse(argument, name)?.in_field("titulo").into();
         let problem = format!("\"{}\" is not a name that is known", truncate(name, 120));
         let mut hits = match self.search_norms(&query, 0, HITS).await {
             Ok(hits) => hits.to_vec(),
             Err(error) if known.is_empty() => return Err(error),
-            Err(_) => return Ok(known_candidates(&problem, &known)),
+            Err(_) => return Ok(known_candidates(argument, &problem, &known)),
         };
         hits.retain(|hit| known.iter().all(|law| law.id != hit.id));
         hits.sort_by_key(by_importance);
         let lines: Vec<String> = known.into_iter().map(describe_known).chain(hits.iter().map(describe)).collect();
         if lines.is_empty() {
             return Ok(Error::caller(format!(
-                "`law`: {problem}, and no title has those words. Give a BOE id or a citation such as \
+                "`{argument}`: {problem}, and no title has those words. Give a BOE id or a citation such as \
                  \"Ley 39/2015\", or try search_legislation with other words. EU law is not covered."
             )));
         }
-        Ok(candidates(&problem, &lines))
+        Ok(candidates(argument, &problem, &lines))
     }
 }
 
@@ -114,9 +148,9 @@ fn describe_known(law: &Known) -> String {
     format!("{}: {label}{}", law.id, fullest.map(|name| format!(", {name}")).unwrap_or_default())
 }
 
-fn known_candidates(problem: &str, known: &[&Known]) -> Error {
+fn known_candidates(argument: &str, problem: &str, known: &[&Known]) -> Error {
     let lines: Vec<String> = known.iter().copied().map(describe_known).collect();
-    candidates(&format!("{problem}, and the BOE's search failed, so only well-known laws are listed"), &lines)
+    candidates(argument, &format!("{problem}, and the BOE's search failed, so only well-known laws are listed"), &lines)
 }
 
 fn where_else_to_look() -> &'static str {
@@ -124,11 +158,11 @@ fn where_else_to_look() -> &'static str {
      date, and read it with get_boe_document."
 }
 
-fn candidates(problem: &str, lines: &[String]) -> Error {
+fn candidates(argument: &str, problem: &str, lines: &[String]) -> Error {
     let shown = &lines[..lines.len().min(CANDIDATES_SHOWN)];
     let more = match lines.len() - shown.len() {
         0 => String::new(),
         more => format!("\nAnd {more} more: add the region or the date, or use search_legislation."),
     };
-    Error::caller(format!("`law`: {problem}. If it is one of these, give its id:\n{}{more}", shown.join("\n")))
+    Error::caller(format!("`{argument}`: {problem}. If it is one of these, give its id:\n{}{more}", shown.join("\n")))
 }

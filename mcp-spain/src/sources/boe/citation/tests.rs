@@ -6,7 +6,7 @@ use crate::model::law_names::{DATA, Known, LAWS};
 use crate::sources::boe::search::Hit;
 
 fn settled(text: &str) -> Option<String> {
-    match read(text).unwrap() {
+    match read("law", text).unwrap() {
         Reading::Settled(law) => Some(law.id),
         _ => None,
     }
@@ -77,7 +77,7 @@ fn what_only_resembles_a_well_known_law_is_not_settled() {
 #[test]
 fn a_link_to_another_site_is_refused() {
     for link in ["https://example.org/BOE-A-2015-10565", "https://boe.es.example.org/eli/es/l/2015/10/01/39"] {
-        assert!(read(link).unwrap_err().to_string().contains("only links to boe.es"), "{link}");
+        assert!(read("law", link).unwrap_err().to_string().contains("only links to boe.es"), "{link}");
     }
 }
 

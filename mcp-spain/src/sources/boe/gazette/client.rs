@@ -1,18 +1,17 @@
-//! Fetches daily summaries.
+//! Fetches daily summaries, and the BORME's lists that they name.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use futures_util::{StreamExt, stream};
 use jiff::civil::{Date, date};
 use mcp_common::text::count;
 use mcp_common::{Check, Error, Request, Result, call};
 
-use super::issue::Gazette;
+use super::issue::{DailySummary, Gazette};
 use super::wire::parse_summary;
 use crate::sources::boe::client::{Boe, SERVICE, api_request, is_absent};
-use crate::tools::boe::gazette::{Days, Outcome};
+use crate::sources::boe::document::{Document, DocumentId};
 
 /// Enough to keep up with the rate limit when a reply takes two seconds.
 pub(crate) const AT_ONCE: usize = 4;
@@ -46,7 +45,7 @@ impl Round {
         self.total.fetch_add(more_requests, Ordering::Relaxed);
     }
 
-    pub(crate) fn adjust(&self, request: Request) -> Request {
+    fn adjust(&self, request: Request) -> Request {
         if self.failures.load(Ordering::Relaxed) >= FAILURES_BEFORE_NO_RETRY { request.never_retry() } else { request }
     }
 
@@ -59,24 +58,34 @@ impl Round {
 }
 
 impl Boe {
-    /// Asks for every one of `days`, reporting progress. A day that fails does not stop the others.
-    pub(crate) async fn summaries(&self, gazette: Gazette, days: Vec<Date>, today: Date) -> Days {
-        let round = &Round::new(days.len());
-        let fetches = stream::iter(days).map(|day| async move {
-            let outcome = self.day(gazette, day, today, round).await;
-            round.finish(outcome.is_ok(), format!("{gazette} of {day}")).await;
-            (day, outcome)
-        });
-        let mut outcomes: Vec<_> = fetches.buffer_unordered(AT_ONCE).collect().await;
-        outcomes.sort_by_key(|(day, _)| *day);
-        Days(outcomes)
-    }
-
-    pub(crate) async fn day(&self, gazette: Gazette, day: Date, today: Date, round: &Round) -> Outcome {
+    /// `None` if no gazette came out that day.
+    pub(crate) async fn daily_summary(
+        &self,
+        gazette: Gazette,
+        day: Date,
+        today: Date,
+        round: &Round,
+    ) -> Result<Option<Arc<DailySummary>>> {
         self.summary(round.adjust(summary_request(gazette, day)), lifetimes(day, today)).await
     }
 
-    async fn summary(&self, request: Request, (found, absent): (Duration, Duration)) -> Outcome {
+    /// One province's registry entries, by the id that a summary of the BORME gives.
+    pub(crate) async fn province_list(&self, id: &DocumentId, round: &Round) -> Result<Arc<Document>> {
+        match self.fetch_document(id, round.adjust(id.request())).await {
+            Ok(document) if !document.entries.is_empty() => Ok(document),
+            // The summary names the list, so one that is missing or has no entries is unread, not empty.
+            Ok(_) | Err(Error::Caller(_)) => {
+                Err(Error::service(SERVICE.name, format!("gives no company entries for {id}: read its PDF.")))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn summary(
+        &self,
+        request: Request,
+        (found, absent): (Duration, Duration),
+    ) -> Result<Option<Arc<DailySummary>>> {
         let summary = self.upstream.fetch(request.cache_for(found), move |reply| {
             if is_absent(reply)? {
                 reply.cache_for(absent);

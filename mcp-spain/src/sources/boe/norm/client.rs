@@ -9,8 +9,7 @@ use mcp_common::{Error, Request, Result};
 
 use super::wire::read_norm;
 use crate::model::norm::{Norm, Place};
-use crate::model::xml;
-use crate::sources::boe::client::{Boe, api_request, is_absent};
+use crate::sources::boe::client::{Boe, api_request, is_absent, read_xml};
 
 /// A norm with no consolidated text may gain one within days of its publication.
 const ABSENT_LIFETIME: Duration = Duration::from_hours(1);
@@ -81,7 +80,7 @@ impl Boe {
                 return Ok(None);
             }
             let norm =
-                xml::read(reply, |root| read_norm(root).ok_or_else(|| reply.error("sent XML that holds no norm.")))?;
+                read_xml(reply, |root| read_norm(root).ok_or_else(|| reply.error("sent XML that holds no norm.")))?;
             Ok(Some(Arc::new(norm)))
         });
         Ok(Option::clone(&*norm.await?))

@@ -10,10 +10,13 @@ use mcp_common::{Reply, Request, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::filters::Filters;
 use super::grammar::Expression;
-use super::hit::Hit;
+use super::hit::{Hit, by_importance};
 use crate::sources::boe::client::Boe;
 
+/// Hits are fetched and ranked this many at a time, so that a later batch never reorders an earlier page.
+const BATCH: usize = 300;
 const LIFETIME: Duration = Duration::from_hours(1);
 const SUBJECTS_LIFETIME: Duration = Duration::from_hours(7 * 24);
 
@@ -53,6 +56,22 @@ struct CodeList {
 }
 
 impl Boe {
+    /// More than `wanted` hits if there are so many, and whether they are all.
+    pub(crate) async fn ranked_hits(&self, filters: &Filters, wanted: usize) -> Result<(Vec<Hit>, bool)> {
+        let query = filters.query()?;
+        let (mut hits, mut offset) = (Vec::new(), 0);
+        loop {
+            let batch = self.search_norms(&query, offset, BATCH).await?;
+            let mut admitted: Vec<Hit> = batch.iter().filter(|hit| filters.admits(hit)).cloned().collect();
+            admitted.sort_by_cached_key(|hit| (filters.named.is_none_or(|law| law.id != hit.id), by_importance(hit)));
+            hits.append(&mut admitted);
+            offset += BATCH;
+            if batch.len() < BATCH || hits.len() > wanted {
+                return Ok((hits, batch.len() < BATCH));
+            }
+        }
+    }
+
     /// The BOE's subjects, from code to name.
     pub(crate) async fn subjects(&self) -> Result<Arc<BTreeMap<String, String>>> {
         let request = Request::get(["datosabiertos", "api", "datos-auxiliares", "materias"]);

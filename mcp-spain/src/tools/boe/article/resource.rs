@@ -23,7 +23,7 @@ fn laws() -> Vec<Suggestion> {
 
 async fn articles(boe: Boe, filled: Arguments) -> Result<Vec<Suggestion>> {
     let Some(law) = filled.get("law") else { return Ok(Vec::new()) };
-    let index = boe.norm_index(&boe.resolve_law(law).await?.id).await?;
+    let index = boe.norm_index(&boe.resolve_law("law", law).await?.id).await?;
     let places = index.iter().flat_map(|norm| norm.places());
     Ok(places.map(|(name, title)| Suggestion::new(name).also(title)).collect())
 }

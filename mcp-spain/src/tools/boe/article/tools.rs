@@ -11,7 +11,7 @@ use super::published::as_published;
 use super::reading::Reading;
 use crate::model::dates::{parse_optional_date, today_in_madrid};
 use crate::model::norm::Place;
-use crate::sources::boe::Boe;
+use crate::tools::boe::BoeTools;
 
 #[derive(Deserialize, JsonSchema)]
 struct GetArticle {
@@ -27,17 +27,17 @@ struct GetArticle {
     paging: Paging,
 }
 
-#[tool_router(router = article_tools, vis = "pub(in crate::tools::boe)")]
-impl Boe {
+#[tool_router(router = article_router, vis = "pub(in crate::tools::boe)")]
+impl BoeTools {
     /// What an article of a Spanish law, or one section of it, said on a date: the exact text, since when and by which act, the dates of its other wordings, changes not yet in force, and notes that delay or limit it. Example: law="LAU" article="9.1" date=2019-02-15.
     #[tool]
     async fn get_article(&self, Parameters(args): Parameters<GetArticle>) -> Result<Json<Article>> {
         let today = today_in_madrid(call::now())?;
         let date = parse_optional_date("date", args.date.as_deref(), today)?.unwrap_or(today);
         let place = Place::parse(&args.article)?;
-        let (law, succession) = self.law_of_the_day(&args.law, date).await?;
+        let (law, succession) = self.boe.law_of_the_day(&args.law, date).await?;
         let is_first_page = args.paging.offset() == 0;
-        let answer = match self.norm_around(&law.id, &place, date).await? {
+        let answer = match self.boe.norm_around(&law.id, &place, date).await? {
             Some(norm) => {
                 let read = move || {
                     let reading = Reading::new(&norm, norm.locate(&place, date)?, date, today);
@@ -45,7 +45,7 @@ impl Boe {
                 };
                 call::blocking(read).await??
             }
-            None => as_published(&*self.norm_as_published(&law.id).await?, &place, &args.paging).notes(succession),
+            None => as_published(&*self.boe.norm_as_published(&law.id).await?, &place, &args.paging).notes(succession),
         };
         answer.notes(law.notes).paged_whole(&args.paging, |article| &mut article.text)
     }

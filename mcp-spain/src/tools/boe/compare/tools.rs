@@ -12,7 +12,7 @@ use super::law::{compare_annex, compare_blocks};
 use crate::model::dates::{parse_optional_date, today_in_madrid};
 use crate::model::law_names::Known;
 use crate::model::norm::{Norm, Place};
-use crate::sources::boe::Boe;
+use crate::tools::boe::BoeTools;
 use crate::tools::boe::load::Consolidated;
 
 #[derive(Deserialize, JsonSchema)]
@@ -30,8 +30,8 @@ struct CompareArticle {
     paging: Paging,
 }
 
-#[tool_router(router = compare_tools, vis = "pub(in crate::tools::boe)")]
-impl Boe {
+#[tool_router(router = compare_router, vis = "pub(in crate::tools::boe)")]
+impl BoeTools {
     /// What changed in an article of a Spanish law between two dates, and by which acts, marked as [-removed-]{+added+}. Example: law="ET" article="48.4" date_from=2025-01-01.
     #[tool]
     async fn compare_article(&self, Parameters(args): Parameters<CompareArticle>) -> Result<Json<Comparison>> {
@@ -42,7 +42,7 @@ impl Boe {
             today,
         )?;
         let place = args.article.as_deref().map(Place::parse).transpose()?;
-        let law = self.consolidated(&args.law, dates.to).await?;
+        let law = Consolidated::load(&self.boe, &args.law, dates.to).await?;
         call::blocking(move || answer(&law, place.as_ref(), dates, &args.paging)).await?
     }
 }

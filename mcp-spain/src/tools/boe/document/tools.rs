@@ -11,8 +11,8 @@ use serde::Deserialize;
 
 use super::answer::Publication;
 use super::company::Company;
-use crate::sources::boe::Boe;
 use crate::sources::boe::document::{Document, DocumentId};
+use crate::tools::boe::BoeTools;
 
 #[derive(Deserialize, JsonSchema)]
 struct GetBoeDocument {
@@ -26,21 +26,21 @@ struct GetBoeDocument {
     paging: Paging,
 }
 
-#[tool_router(router = document_tools, vis = "pub(in crate::tools::boe)")]
-impl Boe {
+#[tool_router(router = document_router, vis = "pub(in crate::tools::boe)")]
+impl BoeTools {
     /// Any BOE or BORME document as first published, in Markdown, with its PDF link. For a law's wording in force, use get_article. Example: id=BOE-A-2020-3692.
     #[tool]
     async fn get_boe_document(&self, Parameters(args): Parameters<GetBoeDocument>) -> Result<Json<Publication>> {
         let company = args.company.as_deref().map(Company::parse).transpose()?;
         let (document, notes) = match DocumentId::find(&args.id)? {
-            Some(id) => (self.document(&id, id.request()).await?, Vec::new()),
+            Some(id) => (self.boe.document(&id).await?, Vec::new()),
             None => self.cited_document(&args.id).await?,
         };
         call::blocking(move || document.answer(company.as_ref(), notes, &args.paging)).await?
     }
 }
 
-impl Boe {
+impl BoeTools {
     /// The document of an ELI link, a citation or a law's name, with what was assumed in choosing it.
     async fn cited_document(&self, text: &str) -> Result<(Arc<Document>, Vec<String>)> {
         if words(text).first().is_none_or(|first| ["boe", "borme"].contains(&first.as_str())) && !text.contains("/eli/")
@@ -50,10 +50,7 @@ impl Boe {
                  search_boe gives ids.",
             ));
         }
-        let law = self.resolve_law(text).await.map_err(|error| match error {
-            Error::Caller(message) => Error::Caller(message.replace("`law`", "`id`")),
-            other => other,
-        })?;
-        Ok((self.norm_as_published(&law.id).await?, law.notes))
+        let law = self.boe.resolve_law("id", text).await?;
+        Ok((self.boe.norm_as_published(&law.id).await?, law.notes))
     }
 }

@@ -9,7 +9,8 @@ use serde::Deserialize;
 use super::answer::{Matches, Question};
 use super::subject::Subject;
 use crate::model::dates::{parse_optional_date, today_in_madrid};
-use crate::sources::boe::Boe;
+use crate::tools::boe::BoeTools;
+use crate::tools::boe::load::Consolidated;
 
 #[derive(Deserialize, JsonSchema)]
 struct FindInLaw {
@@ -24,15 +25,15 @@ struct FindInLaw {
     paging: Paging,
 }
 
-#[tool_router(router = find_tools, vis = "pub(in crate::tools::boe)")]
-impl Boe {
+#[tool_router(router = find_router, vis = "pub(in crate::tools::boe)")]
+impl BoeTools {
     /// Which articles of one Spanish law deal with a subject, best first, with excerpts. Example: law="Estatuto de los Trabajadores" query="vacaciones".
     #[tool]
     async fn find_in_law(&self, Parameters(args): Parameters<FindInLaw>) -> Result<Json<Matches>> {
         let today = today_in_madrid(call::now())?;
         let date = parse_optional_date("date", args.date.as_deref(), today)?.unwrap_or(today);
         let subject = Subject::parse(&args.query)?;
-        let law = self.consolidated(&args.law, date).await?;
+        let law = Consolidated::load(&self.boe, &args.law, date).await?;
         call::blocking(move || Question { law: &law, subject: &subject, date }.answer(&args.paging)).await?
     }
 }

@@ -6,12 +6,12 @@ use mcp_common::{Answer, Error, Paging, Result, Table};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::companies::EntryRow;
 use super::days::Days;
 use super::filters::Filters;
 use super::hints::{departments_named, hints, matched_by_filing};
 use super::period::Period;
 use crate::sources::boe::gazette::{Gazette, Item};
+use crate::tools::boe::document::Fit;
 
 /// Up to this many issues or matches are named in the summary.
 const MOST_NAMED: usize = 3;
@@ -56,6 +56,20 @@ pub(super) struct ItemRow {
     /// The department or, in the BORME, the kind of notice.
     filed_under: Option<String>,
     title: String,
+}
+
+/// A registry entry, or a notice of section C.
+#[derive(JsonSchema, Serialize)]
+pub(super) struct EntryRow {
+    pub(super) id: String,
+    pub(super) date: String,
+    /// The province, or the kind of notice.
+    pub(super) filed_under: Option<String>,
+    pub(super) number: Option<u32>,
+    pub(super) company: String,
+    pub(super) fit: Option<Fit>,
+    /// A notice has none here: get_boe_document gives its text.
+    pub(super) acts: Option<String>,
 }
 
 impl Search {

@@ -10,10 +10,10 @@ use crate::model::dates::with_weekday;
 use crate::sources::boe::gazette::{DailySummary, Gazette, Item};
 
 /// The day's summary, `None` if no gazette came out, or why it could not be fetched.
-pub(crate) type Outcome = Result<Option<Arc<DailySummary>>, Error>;
+pub(super) type Outcome = Result<Option<Arc<DailySummary>>, Error>;
 
 /// Every day of a search, oldest first.
-pub(crate) struct Days(pub(crate) Vec<(Date, Outcome)>);
+pub(super) struct Days(pub(super) Vec<(Date, Outcome)>);
 
 impl Days {
     fn published(&self) -> impl DoubleEndedIterator<Item = (Date, &DailySummary)> {
@@ -21,7 +21,7 @@ impl Days {
     }
 
     /// Every item, by section and then newest day first, so that laws come before notices.
-    pub(in crate::tools::boe) fn items(&self) -> Vec<(Date, &Item)> {
+    pub(super) fn items(&self) -> Vec<(Date, &Item)> {
         let newest_first = self.published().rev();
         let mut items: Vec<_> =
             newest_first.flat_map(|(date, summary)| summary.items.iter().map(move |item| (date, item))).collect();
@@ -29,7 +29,7 @@ impl Days {
         items
     }
 
-    pub(in crate::tools::boe) fn issues(&self) -> Vec<&str> {
+    pub(super) fn issues(&self) -> Vec<&str> {
         self.published().flat_map(|(_, summary)| &summary.issues).map(String::as_str).collect()
     }
 

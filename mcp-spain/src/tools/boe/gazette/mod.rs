@@ -5,11 +5,11 @@ mod companies;
 mod days;
 mod filters;
 mod hints;
+mod load;
 mod period;
 mod prompts;
 mod query;
 mod sections;
 mod tools;
 
-pub(crate) use days::{Days, Outcome};
 pub(super) use prompts::boe_for_my_trade;

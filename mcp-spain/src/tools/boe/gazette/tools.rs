@@ -9,15 +9,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{Findings, Search};
-use super::companies::Wanted;
+use super::companies::{Wanted, company_lists};
 use super::filters::Filters;
+use super::load::summaries;
 use super::period::Period;
 use super::query::Query;
 use super::sections::parse_sections;
 use crate::model::dates::{parse_optional_date, today_in_madrid};
 use crate::model::places::Province;
-use crate::sources::boe::Boe;
 use crate::sources::boe::gazette::Gazette;
+use crate::tools::boe::BoeTools;
 use crate::tools::boe::document::Company;
 
 #[derive(Deserialize, JsonSchema)]
@@ -92,18 +93,18 @@ impl SearchBoe {
     }
 }
 
-#[tool_router(router = gazette_tools, vis = "pub(in crate::tools::boe)")]
-impl Boe {
+#[tool_router(router = gazette_router, vis = "pub(in crate::tools::boe)")]
+impl BoeTools {
     /// What the BOE or the BORME (companies' gazette) published on a day or over up to 31 days, by title; or a company's registered acts. No filter: an overview. Example: query="ayudas (vivienda OR alquiler)" date_from=2026-10-01 date_to=2026-10-31.
     #[tool]
     async fn search_boe(&self, Parameters(args): Parameters<SearchBoe>) -> Result<Json<Findings>> {
         let search = args.search()?;
         if args.is_about_companies() {
             let wanted = Arc::new(args.wanted(search)?);
-            let (days, lists) = self.company_lists(&wanted).await;
+            let (days, lists) = company_lists(&self.boe, &wanted).await;
             return call::blocking(move || wanted.answer(&days, &lists, &args.paging)).await?;
         }
-        let days = self.summaries(search.gazette, search.period.days(), search.today).await;
+        let days = summaries(&self.boe, search.gazette, search.period.days(), search.today).await;
         call::blocking(move || search.answer(&days, &args.paging)).await?
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::answer::{LawReport, Show, report, report_unconsolidated};
 use crate::model::dates::today_in_madrid;
-use crate::sources::boe::Boe;
+use crate::tools::boe::BoeTools;
 
 #[derive(Deserialize, JsonSchema)]
 struct GetLaw {
@@ -20,16 +20,16 @@ struct GetLaw {
     paging: Paging,
 }
 
-#[tool_router(router = status_tools, vis = "pub(in crate::tools::boe)")]
-impl Boe {
+#[tool_router(router = law_router, vis = "pub(in crate::tools::boe)")]
+impl BoeTools {
     /// Whether a Spanish law is in force today, its dates, everything that amended, repealed, suspended or annulled it, and an outline. Example: law="Ley 30/2007".
     #[tool]
     async fn get_law(&self, Parameters(args): Parameters<GetLaw>) -> Result<Json<LawReport>> {
         let today = today_in_madrid(call::now())?;
-        let law = self.resolve_law(&args.law).await?;
+        let law = self.boe.resolve_law("law", &args.law).await?;
         let id = law.id.clone();
-        let Some(norm) = self.norm(&id).await? else {
-            return report_unconsolidated(law, &*self.norm_as_published(&id).await?, &args.paging);
+        let Some(norm) = self.boe.norm(&id).await? else {
+            return report_unconsolidated(law, &*self.boe.norm_as_published(&id).await?, &args.paging);
         };
         call::blocking(move || report(law, &norm, args.show.unwrap_or_default(), today, &args.paging)).await?
     }

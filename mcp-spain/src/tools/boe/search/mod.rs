@@ -1,3 +1,4 @@
 //! Finding laws by their title or text.
 
+mod answer;
 mod tools;

@@ -1,46 +1,30 @@
 //! The `update_rent` tool.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::time::Duration;
 
-use jiff::civil::{Date, date};
+use jiff::civil::Date;
 use mcp_common::text::words;
-use mcp_common::{Error, Json, Result, Setup, Toolset, call};
+use mcp_common::{Error, Json, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
-use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::RentReport;
 use super::between::Between;
-use super::contract::{Contract, Update};
+use super::contract::Contract;
 use super::law::{LAW, Law, Use};
-use super::step::{self, Figures, Index, Step};
+use super::load::check_cpi_covers;
+use super::step::Index;
 use super::yearly::Yearly;
 use crate::model::dates::{parse_date, today_in_madrid};
 use crate::model::grounds::Review;
 use crate::model::money::parse_amount;
 use crate::model::periods::{Month, Range, parse_span};
-use crate::sources::boe::Amendments;
-use crate::sources::ine::{CATALOGUE, Ine};
+use crate::tools::ine::IneTools;
 
-/// Earlier months need link coefficients, which INE's API does not give.
-const CPI_STARTS: Date = date(2002, 1, 1);
 /// The longest that an answer waits to hear whether the law has moved.
 const BOE_PATIENCE: Duration = Duration::from_secs(8);
-
-#[derive(Clone)]
-struct Rents {
-    ine: Ine,
-    amendments: Amendments,
-}
-
-pub(crate) fn toolset(setup: &Setup) -> Result<Toolset> {
-    let rents = Rents { ine: Ine::new(setup)?, amendments: Amendments::new(setup)? };
-    Ok(Toolset::new("ine", rents, Rents::tool_router()))
-}
 
 #[derive(Deserialize, JsonSchema)]
 struct UpdateRent {
@@ -59,8 +43,8 @@ struct UpdateRent {
     used_for: Option<String>,
 }
 
-#[tool_router]
-impl Rents {
+#[tool_router(router = rent_router, vis = "pub(in crate::tools::ine)")]
+impl IneTools {
     /// Updates a Spanish rent by IPC or IRAV, within the legal caps. Example: rent="800", signed_on="2024-03-01".
     #[tool]
     async fn update_rent(&self, Parameters(args): Parameters<UpdateRent>) -> Result<Json<RentReport>> {
@@ -108,50 +92,6 @@ fn opening(review: &Review) -> String {
         .unwrap_or_default()
 }
 
-impl Rents {
-    async fn updates<'a>(
-        &self,
-        contract: &Contract<'a>,
-        rent: Decimal,
-        days: &[Date],
-    ) -> Result<(Vec<Update<'a>>, Figures)> {
-        let (mut figures, mut releases) = (Figures::default(), Arc::default());
-        if let Some(first) = days.first() {
-            let since = Month::of(*first).plus(-14);
-            if days.iter().any(|day| contract.index_on(*day) == Index::Cpi) {
-                check_cpi_covers(since.plus(1), " Give `date_from` and the rent at that time.")?;
-                figures.cpi = self.monthly(Index::Cpi, since).await?;
-            }
-            if days.iter().any(|day| contract.needs_irav(*day)) {
-                figures.irav = self.monthly(Index::Irav, since).await?;
-            } else if days.iter().any(|day| contract.irav_limits(*day)) {
-                // Without it, the answer names the ceiling as not applied.
-                figures.irav = self.monthly(Index::Irav, since).await.unwrap_or_default();
-            }
-            if contract.is_near_release(*first) {
-                // Without it, the answer says where the month is assumed.
-                releases = self.ine.releases(CATALOGUE.load()?.cpi_publication).await.unwrap_or_default();
-            }
-        }
-        Ok((contract.update(rent, days, &figures, &releases)?, figures))
-    }
-
-    async fn steps(&self, rent: Decimal, index: Index, [from, to]: [Month; 2]) -> Result<Vec<Step>> {
-        let values = self.monthly(index, from).await?;
-        let figures = match index {
-            Index::Cpi => Figures { cpi: values, ..Figures::default() },
-            Index::Irav => Figures { irav: values, ..Figures::default() },
-        };
-        step::between(rent, index, from, to, &figures)
-    }
-
-    async fn monthly(&self, index: Index, since: Month) -> Result<BTreeMap<Month, Decimal>> {
-        let catalogue = CATALOGUE.load()?;
-        let code = if index == Index::Cpi { &catalogue.cpi_index } else { &catalogue.irav };
-        Ok(self.ine.series(code, Range { from: Some(since.first_day()), to: None }).await?.by_month())
-    }
-}
-
 impl UpdateRent {
     fn months(&self, index: Index, today: Date) -> Result<[Month; 2]> {
         let (Some(from), Some(to)) = (&self.date_from, &self.date_to) else {
@@ -173,14 +113,6 @@ impl UpdateRent {
         }
         Ok([from, to])
     }
-}
-
-fn check_cpi_covers(month: Month, advice: &str) -> Result<()> {
-    let start = Month::of(CPI_STARTS);
-    if month < start {
-        return Err(Error::caller(format!("This needs the CPI of {month}, and its series starts at {start}.{advice}")));
-    }
-    Ok(())
 }
 
 fn parse_month(argument: &str, text: &str, today: Date) -> Result<Month> {

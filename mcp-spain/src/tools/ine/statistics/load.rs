@@ -1,10 +1,12 @@
 //! From what was asked for to the series that answer it.
 
 use futures_util::future::{join_all, try_join_all};
+use mcp_common::chart::Chart;
 use mcp_common::text::words;
 use mcp_common::{Error, Result};
 
 use super::answer::Found;
+use super::chart;
 use super::filters::{Filter, describe, is_id_pair, narrow, no_match};
 use super::municipality;
 use crate::model::periods::Range;
@@ -46,6 +48,21 @@ impl Lookup<'_> {
             }
             Subject::Table(id) => self.table(id, range).await,
         }
+    }
+
+    /// The history that a chart needs joins `found`, so that the numbers are those drawn.
+    pub(super) async fn chart(&self, found: &mut Found, range: &mut Range) -> Option<Chart> {
+        if let Some(history) = chart::history_wanted(&found.series, *range) {
+            match self.fetch(history).await.map(|longer| found.extend_back(&longer.within(history))) {
+                Ok(true) => {
+                    range.from = None;
+                    found.notes.push("Earlier values were added for the chart. `date_from` sets its start.".to_owned());
+                }
+                Ok(false) => {}
+                Err(error) => found.notes.push(format!("Earlier values for the chart could not be read: {error}")),
+            }
+        }
+        chart::over_time(&found.series, self.catalogue).map_err(|why| found.notes.push(format!("No chart: {why}"))).ok()
     }
 
     async fn national(&self, indicator: &Indicator, range: Range) -> Result<Found> {

@@ -1,21 +1,20 @@
 //! The `get_statistic` and `search_statistics` tools.
 
 use futures_util::future::join_all;
-use mcp_common::chart::Chart;
 use mcp_common::{Error, Json, Paging, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{Found, Statistic, report};
-use super::chart;
+use super::answer::{Statistic, report};
 use super::load::{Lookup, Subject};
 use super::search::{Matches, Search};
 use crate::model::dates::today_in_madrid;
 use crate::model::periods::Range;
 use crate::model::words::words;
-use crate::sources::ine::{CATALOGUE, Catalogue, Ine};
+use crate::sources::ine::{CATALOGUE, Catalogue};
+use crate::tools::ine::IneTools;
 
 #[derive(Deserialize, JsonSchema)]
 struct GetStatistic {
@@ -48,8 +47,8 @@ struct SearchStatistics {
     paging: Paging,
 }
 
-#[tool_router(router = statistics_tools, vis = "pub(in crate::tools::ine)")]
-impl Ine {
+#[tool_router(router = statistics_router, vis = "pub(in crate::tools::ine)")]
+impl IneTools {
     /// Official Spanish statistics from INE, by name or code. Example: indicator="population", filters="Cuenca".
     #[tool]
     async fn get_statistic(&self, Parameters(args): Parameters<GetStatistic>) -> Result<Json<Statistic>> {
@@ -58,7 +57,7 @@ impl Ine {
         let mut range = Range::parse(args.date_from.as_deref(), args.date_to.as_deref(), today)?;
         let filters = args.filters.iter().flatten().filter(|filter| !words(filter).is_empty());
         let filters = filters.map(|filter| filter.trim().to_owned()).collect();
-        let lookup = Lookup { ine: self, catalogue, subject: args.subject(catalogue)?, filters };
+        let lookup = Lookup { ine: &self.ine, catalogue, subject: args.subject(catalogue)?, filters };
 
         let mut found = lookup.fetch(range).await?.within(range);
         let mut opening = String::new();
@@ -89,29 +88,12 @@ impl Ine {
             return Err(Error::caller("`query` needs a word, such as hipotecas."));
         }
         let search = Search::new(CATALOGUE.load()?, &args.query);
-        let operations = self.operations().await?;
+        let operations = self.ine.operations().await?;
         let surveys = search.surveys(&operations);
-        let replies = join_all(surveys.iter().map(|survey| self.tables(survey.id))).await;
+        let replies = join_all(surveys.iter().map(|survey| self.ine.tables(survey.id))).await;
         let tables = replies.iter().map(|reply| reply.as_ref().map(|tables| tables.as_slice()).map_err(Clone::clone));
         let listed: Vec<_> = surveys.into_iter().zip(tables).collect();
         search.report(&listed).paged(&args.paging, |found| &mut found.tables)
-    }
-}
-
-impl Lookup<'_> {
-    /// The history that a chart needs joins `found`, so that the numbers are those drawn.
-    async fn chart(&self, found: &mut Found, range: &mut Range) -> Option<Chart> {
-        if let Some(history) = chart::history_wanted(&found.series, *range) {
-            match self.fetch(history).await.map(|longer| found.extend_back(&longer.within(history))) {
-                Ok(true) => {
-                    range.from = None;
-                    found.notes.push("Earlier values were added for the chart. `date_from` sets its start.".to_owned());
-                }
-                Ok(false) => {}
-                Err(error) => found.notes.push(format!("Earlier values for the chart could not be read: {error}")),
-            }
-        }
-        chart::over_time(&found.series, self.catalogue).map_err(|why| found.notes.push(format!("No chart: {why}"))).ok()
     }
 }
 

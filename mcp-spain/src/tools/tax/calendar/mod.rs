@@ -14,9 +14,9 @@ mod summary;
 mod taxpayer;
 mod tools;
 
+pub(super) use prompts::{late_return, quarter_obligations};
 pub(super) use single::deadline_of;
 pub(crate) use taxpayer::{BusinessType, Territory};
-pub(crate) use tools::toolset;
 
 pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::model::grounds::Grounds]> {
     Ok(&forms::load()?.rests_on)

@@ -12,7 +12,7 @@ use super::taxpayer::{BUSINESS_TYPES, BusinessType, Territory, parse_traits};
 use crate::model::dates::today_in_madrid;
 use crate::model::places::{Province, Region};
 
-pub(super) fn quarter_obligations() -> Prompt {
+pub(in crate::tools::tax) fn quarter_obligations() -> Prompt {
     let description = "The tax returns that a business must file from today until this quarter is declared.";
     Prompt::new("quarter_obligations", "This quarter's obligations", description, |args| ready(obligations_text(&args)))
         .required("business_type", "autonomo, company, individual, non_resident or pass_through.")
@@ -26,7 +26,7 @@ pub(super) fn quarter_obligations() -> Prompt {
         )
 }
 
-pub(super) fn late_return() -> Prompt {
+pub(in crate::tools::tax) fn late_return() -> Prompt {
     let description = "What a tax return that was not filed on time costs now, and when that cost next rises.";
     Prompt::new("late_return", "A return that is late", description, |args| ready(late_return_text(&args)))
         .required("model", "The modelo: 303, 130, 100...")

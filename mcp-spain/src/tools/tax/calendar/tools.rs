@@ -1,6 +1,6 @@
 //! The `get_aeat_calendar` tool.
 
-use mcp_common::{Json, Paging, Result, Toolset, call};
+use mcp_common::{Json, Paging, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -8,18 +8,10 @@ use serde::Deserialize;
 
 use super::answer::{Calendar, report};
 use super::engine::Engine;
-use super::prompts;
 use super::question::{Question, declared};
 use super::taxpayer::{BusinessType, Taxpayer, Territory, parse_traits};
 use crate::model::dates::{parse_optional_date, today_in_madrid};
-
-pub(crate) fn toolset() -> Toolset {
-    Toolset::new("tax", TaxCalendar, TaxCalendar::tool_router())
-        .with_prompt(prompts::quarter_obligations())
-        .with_prompt(prompts::late_return())
-}
-
-struct TaxCalendar;
+use crate::tools::tax::TaxTools;
 
 #[derive(Deserialize, JsonSchema)]
 struct GetAeatCalendar {
@@ -47,8 +39,8 @@ struct GetAeatCalendar {
     paging: Paging,
 }
 
-#[tool_router]
-impl TaxCalendar {
+#[tool_router(router = calendar_router, vis = "pub(in crate::tools::tax)")]
+impl TaxTools {
     /// Spanish tax deadlines (AEAT) from 2022, with direct-debit cut-offs and which modelos apply. Default: the next 60 days. Example: model="303", year=2026, period="4T".
     #[tool]
     async fn get_aeat_calendar(&self, Parameters(args): Parameters<GetAeatCalendar>) -> Result<Json<Calendar>> {

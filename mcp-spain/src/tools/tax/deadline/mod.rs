@@ -3,5 +3,3 @@
 mod answer;
 mod count;
 mod tools;
-
-pub(crate) use tools::toolset;

@@ -1,7 +1,7 @@
 //! The `count_deadline` tool.
 
 use jiff::civil::Date;
-use mcp_common::{Error, Json, Result, Toolset, call};
+use mcp_common::{Error, Json, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -13,15 +13,9 @@ use crate::model::dates::{parse_date, today_in_madrid};
 use crate::model::holidays;
 use crate::model::places::Region;
 use crate::model::words::words;
+use crate::tools::tax::TaxTools;
 
 const LAST_YEAR: i16 = 2100;
-
-pub(crate) fn toolset() -> Toolset {
-    Toolset::new("tax", Deadlines, Deadlines::tool_router())
-}
-
-#[derive(Clone)]
-struct Deadlines;
 
 #[derive(Deserialize, JsonSchema)]
 struct CountDeadline {
@@ -41,8 +35,8 @@ struct CountDeadline {
     holidays: Option<Vec<String>>,
 }
 
-#[tool_router]
-impl Deadlines {
+#[tool_router(router = deadline_router, vis = "pub(in crate::tools::tax)")]
+impl TaxTools {
     /// The last day to answer or appeal a Spanish administrative notice (Ley 39/2015 art. 30), skipping weekends and national and regional holidays. Not for courts. Example: notified_on="2026-12-03", days=10, region="Valencia".
     #[tool]
     async fn count_deadline(&self, Parameters(args): Parameters<CountDeadline>) -> Result<Json<CountReport>> {

@@ -4,8 +4,6 @@ mod answer;
 mod cost;
 mod tools;
 
-pub(crate) use tools::toolset;
-
 pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::model::grounds::Grounds]> {
     Ok(&cost::LAW.load()?.rests_on)
 }

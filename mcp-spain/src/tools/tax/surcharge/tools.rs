@@ -1,7 +1,7 @@
 //! The `calculate_late_surcharge` tool.
 
 use jiff::civil::Date;
-use mcp_common::{Error, Json, Result, Toolset, call};
+use mcp_common::{Error, Json, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use rust_decimal::Decimal;
@@ -14,17 +14,11 @@ use crate::model::dates::{parse_date, parse_optional_date, today_in_madrid, with
 use crate::model::holidays;
 use crate::model::money::{is_zero_or_less, parse_amount};
 use crate::model::words::words;
+use crate::tools::tax::TaxTools;
 use crate::tools::tax::calendar::deadline_of;
 
 /// A longer delay is taken for a mistyped year.
 const MOST_YEARS_LATE: i16 = 20;
-
-pub(crate) fn toolset() -> Toolset {
-    Toolset::new("tax", Surcharges, Surcharges::tool_router())
-}
-
-#[derive(Clone)]
-struct Surcharges;
 
 #[derive(Deserialize, JsonSchema)]
 struct CalculateLateSurcharge {
@@ -42,8 +36,8 @@ struct CalculateLateSurcharge {
     filed_on: Option<String>,
 }
 
-#[tool_router]
-impl Surcharges {
+#[tool_router(router = surcharge_router, vis = "pub(in crate::tools::tax)")]
+impl TaxTools {
     /// What filing a Spanish tax return late costs before AEAT asks for it: the recargo of art. 27 LGT, its reduction and interest. Example: amount="1000", model="303", year=2026, period="2T".
     #[tool]
     async fn calculate_late_surcharge(

@@ -5,33 +5,17 @@ use std::cmp::Reverse;
 use jiff::civil::Date;
 use mcp_common::text::{count, list, truncate};
 use mcp_common::{Answer, Error, Paging, Result};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use super::wanted::{List, Wanted};
 use crate::sources::boe::gazette::Item;
 use crate::tools::boe::document::{Fit, entries, verdict};
-use crate::tools::boe::gazette::answer::Findings;
+use crate::tools::boe::gazette::answer::{EntryRow, Findings};
 use crate::tools::boe::gazette::days::Days;
 
 /// Up to this many unread lists are named by id; more, by day.
 const MOST_NAMED: usize = 5;
 const ASK_FOR_PROVINCE: &str = "Registry acts (section A), where most companies appear, were not searched: give \
     `province`, that of the registered office, or a single day, for which every province is read.";
-
-/// A registry entry, or a notice of section C.
-#[derive(JsonSchema, Serialize)]
-pub(in crate::tools::boe::gazette) struct EntryRow {
-    id: String,
-    date: String,
-    /// The province, or the kind of notice.
-    filed_under: Option<String>,
-    number: Option<u32>,
-    company: String,
-    fit: Option<Fit>,
-    /// A notice has none here: get_boe_document gives its text.
-    acts: Option<String>,
-}
 
 /// What a search read, and what it did not.
 struct Reading<'a> {

@@ -4,5 +4,5 @@ mod answer;
 mod load;
 mod wanted;
 
-pub(super) use answer::EntryRow;
+pub(super) use load::company_lists;
 pub(super) use wanted::Wanted;

@@ -1,0 +1,118 @@
+//! The answer of `validate_identifier`.
+
+use mcp_common::{Answer, Table, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::pasted::{Pasted, Value};
+use crate::model::identifiers::{Kind, Outcome, Verdict, identify};
+
+/// Longer than any identifier with its separators.
+const SHOWN_CHARS: usize = 50;
+const NAMED_IN_SUMMARY: usize = 3;
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Validated {
+    pub(super) identifiers: Table<Row>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Row {
+    value: String,
+    kind: Kind,
+    /// Null when there is no check to apply.
+    valid: Option<bool>,
+    normalized: String,
+    problem: Option<String>,
+    remarks: Option<String>,
+    /// The name in its row of a pasted table.
+    beside: Option<String>,
+}
+
+pub(super) fn answer(pasted: &Pasted) -> Answer<Validated> {
+    let rows: Vec<Row> = pasted.values.iter().map(row).collect();
+    let mut notes = notes(&rows);
+    if !pasted.headings.is_empty() {
+        notes.push(format!("Skipped as headings: {}.", named(&pasted.headings)));
+    }
+    if pasted.has_other_figures {
+        notes.push("Cells with other figures, such as telephones or dates, were left out.".to_owned());
+    }
+    Answer::new(
+        summary(&rows) + &without_identifier(&pasted.rows_without),
+        Validated { identifiers: rows.into_iter().collect() },
+    )
+    .notes(notes)
+}
+
+fn notes(rows: &[Row]) -> Vec<String> {
+    let mut notes = Vec::new();
+    if rows.iter().any(|row| row.valid == Some(true)) {
+        notes.push("Valid means well formed. No register was asked whether it was issued, or to whom.".to_owned());
+    }
+    if rows.iter().any(|row| matches!(row.kind, Kind::SocialSecurity | Kind::EmployerAccount)) {
+        notes.push("The Social Security check is the one in common use; no official text of it is known.".to_owned());
+    }
+    notes
+}
+
+fn row(&Value { text: value, beside }: &Value) -> Row {
+    let Outcome { kind, normalized, verdict, mut remarks } = identify(value);
+    let (valid, problem) = match verdict {
+        Verdict::Valid => (Some(true), None),
+        Verdict::Invalid(problem) => (Some(false), Some(problem)),
+        Verdict::Unchecked(reason) => {
+            remarks.insert(0, reason.to_owned());
+            (None, None)
+        }
+    };
+    let remarks = (!remarks.is_empty()).then(|| remarks.join("; "));
+    Row {
+        value: shown(value),
+        kind,
+        valid,
+        normalized: shown(&normalized),
+        problem,
+        remarks,
+        beside: beside.map(shown),
+    }
+}
+
+fn shown(text: &str) -> String {
+    text::truncate(text, SHOWN_CHARS).into_owned()
+}
+
+fn without_identifier(rows: &[&str]) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    format!(" No identifier was found in {}: {}.", text::count(rows.len(), "row"), named(rows))
+}
+
+fn named(rows: &[&str]) -> String {
+    text::some_of(rows.iter().map(|row| shown(row)), NAMED_IN_SUMMARY)
+}
+
+fn summary(rows: &[Row]) -> String {
+    if let [only] = rows {
+        return sentence(only);
+    }
+    let having = |valid| rows.iter().filter(move |row| row.valid == valid);
+    let counts = [(Some(true), "valid"), (Some(false), "invalid"), (None, "not checkable")]
+        .map(|(valid, word)| (having(valid).count(), word));
+    let counts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}"));
+    let mut sentences = vec![format!("Of {} values: {}.", rows.len(), text::list(counts))];
+    sentences.extend(having(Some(false)).take(NAMED_IN_SUMMARY).map(sentence));
+    sentences.join(" ")
+}
+
+fn sentence(row: &Row) -> String {
+    let (value, kind) = (&row.value, row.kind.name());
+    let remarks = row.remarks.as_ref().map(|remarks| format!(" ({remarks})")).unwrap_or_default();
+    let whose = row.beside.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+    match (&row.problem, row.valid) {
+        (Some(problem), _) => format!("{value}{whose} is not a valid {kind}: {problem}."),
+        (None, Some(_)) => format!("{} is a valid {kind}{remarks}.", row.normalized),
+        (None, None) => format!("The {kind} {value} cannot be checked{remarks}."),
+    }
+}
