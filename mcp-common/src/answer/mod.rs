@@ -1,6 +1,5 @@
 //! The envelope of every answer: summary, data, notes, sources and cursor.
 
-mod cursor;
 mod fit;
 mod paging;
 mod table;
@@ -15,17 +14,13 @@ use rmcp::model::{CallToolResponse, CallToolResult, ContentBlock};
 use serde::Serialize;
 use serde_json::Value;
 
-pub(crate) use cursor::Cursor;
 pub use paging::Paging;
 pub use table::Table;
-pub(crate) use tidy::tidy_text;
 
 use crate::call::{self, Call};
 use crate::chart::Chart;
-use crate::{Error, Result};
-
-/// The field that holds an iCalendar file, and the argument that asks for one.
-pub(crate) const CALENDAR_FIELD: &str = "ics";
+use crate::data::tidy_text;
+use crate::{Error, Result, Source};
 
 /// The name for [`Answer`] in a tool's signature: rmcp's `#[tool]` infers an output schema only
 /// from a return type spelt `Result<Json<T>>`.
@@ -42,37 +37,7 @@ pub struct Answer<T> {
     next_cursor: Option<String>,
     as_of: Option<Timestamp>,
     png: Option<Vec<u8>>,
-}
-
-/// Who published the data. Each [`Upstream`](crate::Upstream) that a call reads adds its own.
-#[derive(Clone, Debug, Serialize)]
-#[must_use]
-pub struct Source {
-    pub(crate) name: String,
-    pub(crate) fetched_at: Option<Timestamp>,
-    pub(crate) link: Option<String>,
-}
-
-impl Source {
-    pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), fetched_at: None, link: None }
-    }
-
-    /// A page where a person can see the same data.
-    pub fn link(self, link: impl Into<String>) -> Self {
-        Self { link: Some(link.into()), ..self }
-    }
-
-    /// A publisher is listed once, with its oldest fetch and its last link.
-    pub(crate) fn merge_into(self, sources: &mut Vec<Self>) {
-        match sources.iter_mut().find(|known| known.name == self.name) {
-            Some(known) => {
-                known.fetched_at = known.fetched_at.into_iter().chain(self.fetched_at).min();
-                known.link = self.link.or(known.link.take());
-            }
-            None => sources.push(self),
-        }
-    }
+    attachment: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -96,6 +61,7 @@ impl<T: Serialize> Answer<T> {
             next_cursor: None,
             as_of: None,
             png: None,
+            attachment: None,
         }
     }
 
@@ -119,6 +85,11 @@ impl<T: Serialize> Answer<T> {
     /// Makes `now` the moment that later pages see, for a tool that did not use the call's own.
     pub fn as_of(self, now: Timestamp) -> Self {
         Self { as_of: Some(now), ..self }
+    }
+
+    /// Declares that this field, if it is set, holds a file whose lines end in CRLF. Other text loses its carriage returns.
+    pub fn with_attachment(self, field: &'static str) -> Self {
+        Self { attachment: Some(field), ..self }
     }
 
     /// Draws the chart, if there is one, on another thread. One that cannot be drawn becomes a note.
@@ -152,6 +123,9 @@ impl<T: Serialize> Answer<T> {
         };
         let mut json = serde_json::to_value(envelope).map_err(Error::internal)?;
         tidy::tidy(&mut json, call.data);
+        if let Some(Value::String(file)) = self.attachment.and_then(|field| json.get_mut(field)) {
+            *file = file.replace('\n', "\r\n");
+        }
         Ok(json)
     }
 }
@@ -177,9 +151,9 @@ impl IntoCallToolResult for Error {
     fn into_call_tool_result(self) -> Result<CallToolResponse, ErrorData> {
         const LONGEST_MESSAGE: usize = 2500;
         let call = Call::current();
-        call.record().outcome = Some(self.outcome());
+        call.record().error = Some(self.kind());
         let mut message = self.to_string();
-        tidy::tidy_text(&mut message, call.data);
+        tidy_text(&mut message, call.data);
         let message = crate::text::truncate(&message, LONGEST_MESSAGE);
         Ok(CallToolResult::error(vec![ContentBlock::text(message)]).into())
     }

@@ -15,9 +15,9 @@ use tracing::Instrument;
 use super::Registry;
 use super::idle::Idle;
 use super::registry::Route;
-use crate::answer::Cursor;
-use crate::call::Call;
-use crate::http::metrics;
+use crate::call::{Call, Cursor};
+use crate::error::ErrorKind;
+use crate::metrics;
 use crate::{Error, Result, schema};
 
 const MOST_CALLS_AT_WORK: usize = 64;
@@ -54,9 +54,9 @@ impl Guard {
                 Err(refusal) => Err(refusal),
             };
             let response = response.into_call_tool_result();
-            let error = call.record().outcome;
+            let error = call.record().error;
             metrics::count_call(&route.tool.name, error, started.elapsed());
-            let outcome = error.unwrap_or("ok");
+            let outcome = error.map_or("ok", ErrorKind::label);
             tracing::info!(duration_ms = started.elapsed().as_millis(), outcome, "finished");
             self.idle.restart_countdown();
             response
