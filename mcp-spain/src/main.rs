@@ -62,4 +62,9 @@ mod tests {
     fn the_examples_are_true() {
         mcp_common::testing::check_examples(&super::SERVER, env!("CARGO_MANIFEST_DIR"));
     }
+
+    #[test]
+    fn imports_follow_the_layers() {
+        mcp_common::testing::check_layout(&super::SERVER, env!("CARGO_MANIFEST_DIR"), &["model", "sources", "tools"]);
+    }
 }

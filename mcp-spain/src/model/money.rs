@@ -1,20 +1,46 @@
 //! Amounts in euros, typed the Spanish way or the English way. They are never floating point.
 
+use std::fmt;
+
 use mcp_common::{Error, Result};
 use rust_decimal::{Decimal, RoundingStrategy};
 
 /// Keeps every product of an amount, a rate and a number of days far inside what `Decimal` holds.
 const MOST_WHOLE_DIGITS: usize = 12;
-const NOT_POSITIVE: &str = "must be above zero";
+
+#[derive(Debug, PartialEq)]
+enum AmountFault {
+    NotPositive,
+    Unreadable,
+    /// Holds the amount if its separator marks thousands.
+    Ambiguous(String),
+    TooManyDecimals,
+    TooManyDigits,
+}
+
+impl fmt::Display for AmountFault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotPositive => f.write_str("must be above zero"),
+            Self::Unreadable => f.write_str("is not an amount in euros. Write it as 1234.56 or 1.234,56"),
+            Self::Ambiguous(thousands) => write!(
+                f,
+                "is ambiguous: its separator may mark thousands or decimals. Write {thousands} for thousands, or \
+                 give two decimals"
+            ),
+            Self::TooManyDecimals => f.write_str("has more than two decimals"),
+            Self::TooManyDigits => write!(f, "has more than {MOST_WHOLE_DIGITS} digits before the decimals"),
+        }
+    }
+}
 
 /// Reads the amount given as the tool argument `argument`. It is above zero and has two decimals at most.
 pub(crate) fn parse_amount(argument: &str, text: &str) -> Result<Decimal> {
     read(text).map_err(|cause| Error::caller(format!("`{argument}`: \"{text}\" {cause}.")))
 }
 
-/// Whether that is why `text` would be refused.
 pub(crate) fn is_zero_or_less(text: &str) -> bool {
-    read(text).is_err_and(|cause| cause == NOT_POSITIVE)
+    read(text) == Err(AmountFault::NotPositive)
 }
 
 /// To the cent, with half a cent going up.
@@ -27,13 +53,12 @@ pub(crate) fn two_decimals(amount: Decimal) -> String {
     format!("{:.2}", round_to_cents(amount))
 }
 
-fn read(text: &str) -> Result<Decimal, String> {
-    let unreadable = || "is not an amount in euros. Write it as 1234.56 or 1.234,56".to_owned();
+fn read(text: &str) -> Result<Decimal, AmountFault> {
     let bare = ["euros", "euro", "eur", "€"].iter().fold(text.to_lowercase(), |text, unit| text.replace(unit, ""));
     // An apostrophe is the handwritten decimal comma: 12'50.
     let bare = bare.trim().replace(['\'', '’'], ",").replace(char::is_whitespace, " ");
     if bare.starts_with(['-', '−']) {
-        return Err(NOT_POSITIVE.to_owned());
+        return Err(AmountFault::NotPositive);
     }
 
     let (whole, cents, decimal_mark) = match bare.rfind(['.', ',']).map(|at| bare.split_at(at)) {
@@ -43,7 +68,7 @@ fn read(text: &str) -> Result<Decimal, String> {
     let separator = whole.chars().find(|c| ['.', ',', ' '].contains(c));
     let groups: Vec<&str> = whole.split(|c| Some(c) == separator).collect();
     if !groups.iter().chain([&cents]).all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit())) {
-        return Err(unreadable());
+        return Err(AmountFault::Unreadable);
     }
     if let [first, rest @ ..] = &groups[..]
         && !rest.is_empty()
@@ -52,24 +77,18 @@ fn read(text: &str) -> Result<Decimal, String> {
         let could_be_decimal = rest.len() == 1 && decimal_mark.is_none() && separator != Some(' ');
         match (is_grouped && separator != decimal_mark, could_be_decimal) {
             (true, false) => {}
-            (true, true) => {
-                let thousands = groups.concat();
-                return Err(format!(
-                    "is ambiguous: its separator may mark thousands or decimals. Write {thousands} for thousands, or \
-                     give two decimals"
-                ));
-            }
-            (false, true) => return Err("has more than two decimals".to_owned()),
-            (false, false) => return Err(unreadable()),
+            (true, true) => return Err(AmountFault::Ambiguous(groups.concat())),
+            (false, true) => return Err(AmountFault::TooManyDecimals),
+            (false, false) => return Err(AmountFault::Unreadable),
         }
     }
 
     let whole = groups.concat();
     if whole.len() > MOST_WHOLE_DIGITS {
-        return Err(format!("has more than {MOST_WHOLE_DIGITS} digits before the decimals"));
+        return Err(AmountFault::TooManyDigits);
     }
-    let amount: Decimal = format!("{whole}.{cents}").parse().map_err(|_| unreadable())?;
-    if amount.is_zero() { Err(NOT_POSITIVE.to_owned()) } else { Ok(amount) }
+    let amount: Decimal = format!("{whole}.{cents}").parse().map_err(|_| AmountFault::Unreadable)?;
+    if amount.is_zero() { Err(AmountFault::NotPositive) } else { Ok(amount) }
 }
 
 #[cfg(test)]
@@ -100,7 +119,7 @@ mod tests {
             ("12 digits", &["1234567890123"]),
         ] {
             for text in texts {
-                assert!(read(text).unwrap_err().contains(cause), "{text}");
+                assert!(read(text).unwrap_err().to_string().contains(cause), "{text}");
             }
         }
     }

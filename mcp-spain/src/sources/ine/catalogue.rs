@@ -34,11 +34,20 @@ pub(crate) struct Municipalities {
 pub(crate) struct Indicator {
     pub(crate) name: String,
     aliases: Vec<String>,
-    /// Codes with their English names.
-    pub(crate) series: Vec<(String, String)>,
+    pub(crate) series: Vec<NamedSeries>,
     pub(crate) table: Option<u32>,
     #[serde(default)]
     pub(crate) ranges_from_table: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NamedSeries {
+    pub(crate) code: String,
+    /// In English.
+    pub(crate) name: String,
+    #[serde(default)]
+    pub(super) is_percent: bool,
 }
 
 impl Indicator {
@@ -59,8 +68,8 @@ impl Catalogue {
         })
     }
 
-    pub(crate) fn english_name(&self, code: &str) -> Option<&str> {
+    pub(super) fn series(&self, code: &str) -> Option<&NamedSeries> {
         let mut series = self.indicators.iter().flat_map(|indicator| &indicator.series);
-        series.find(|(known, _)| known == code).map(|(_, name)| name.as_str())
+        series.find(|series| series.code == code)
     }
 }

@@ -28,7 +28,8 @@ const LIST_LIFETIME: Duration = Duration::from_hours(7 * 24);
 const STILL_BUILDING: u16 = 202;
 const BUILD_WAIT: Duration = Duration::from_secs(2);
 const BUILD_TRIES: usize = 4;
-const TOO_LARGE: &str = "is too large for INE to send whole";
+/// An error that INE sends in place of data is shorter than this.
+const LONGEST_ERROR: usize = 300;
 
 #[derive(Clone)]
 pub(crate) struct Ine(Upstream);
@@ -57,16 +58,30 @@ impl Ine {
 
     /// `selection` holds INE's own filters, as `variable:value`.
     pub(crate) async fn table(&self, id: u32, selection: &[String], range: Range) -> Result<Arc<Vec<Series>>> {
+        self.table_unless_too_large(id, selection, range).await?.ok_or_else(|| table_too_large(id))
+    }
+
+    /// `None` if INE refuses to send so many series at once.
+    pub(crate) async fn table_unless_too_large(
+        &self,
+        id: u32,
+        selection: &[String],
+        range: Range,
+    ) -> Result<Option<Arc<Vec<Series>>>> {
         let mut tries = 1;
         loop {
             // One period is not enough: it is empty while only a flash estimate is out.
             let request = data_request("DATOS_TABLA", id, range, 2).query("tip", "AM");
             let request = selection.iter().fold(request, |request, pair| request.query("tv", pair));
             let parse = move |reply: &Reply| {
+                if reply.status() != STILL_BUILDING && exceeds_volume_limit(reply.text()?) {
+                    reply.cache_for(Duration::ZERO);
+                    return Ok(None);
+                }
                 let table: Vec<WireSeries> = read(reply, &format!("table {id}"))?;
                 let table: Vec<_> = table.into_iter().map(Series::from).collect();
                 // Older tables name their periods, and have no `Fecha`.
-                require_in_points(reply, &table, &["Valor"]).map(|()| table)
+                require_in_points(reply, &table, &["Valor"]).map(|()| Some(Arc::new(table)))
             };
             match self.0.fetch(request, parse).await {
                 Err(error)
@@ -77,7 +92,7 @@ impl Ine {
                     tries += 1;
                     tokio::time::sleep(BUILD_WAIT).await;
                 }
-                outcome => return outcome,
+                outcome => return Ok(Option::clone(&*outcome?)),
             }
         }
     }
@@ -119,8 +134,16 @@ impl Ine {
     }
 }
 
-pub(crate) fn is_too_large(error: &Error) -> bool {
-    matches!(error, Error::Caller(message) if message.contains(TOO_LARGE))
+pub(crate) fn table_too_large(id: u32) -> Error {
+    too_large(&format!("table {id}"))
+}
+
+fn too_large(what: &str) -> Error {
+    Error::caller(format!("The {what} is too large for INE to send whole. Narrow it with `filters`, such as a place."))
+}
+
+fn exceeds_volume_limit(body: &str) -> bool {
+    body.trim().len() < LONGEST_ERROR && body.contains("restricciones de volumen")
 }
 
 fn api_request(path: &[&str]) -> Request {
@@ -153,13 +176,13 @@ fn read<T: DeserializeOwned>(reply: &Reply, what: &str) -> Result<T> {
              Find the code with search_statistics or, if it is right, try again later."
         )));
     }
-    if body.len() < 300 && body.contains("no existe") && !body.starts_with('<') {
+    if body.len() < LONGEST_ERROR && body.contains("no existe") && !body.starts_with('<') {
         return Err(Error::caller(format!("INE has no {what}. Find the code with search_statistics.")));
     }
-    if body.len() < 300 && body.contains("restricciones de volumen") {
-        return Err(Error::caller(format!("The {what} {TOO_LARGE}. Narrow it with `filters`, such as a place.")));
+    if exceeds_volume_limit(body) {
+        return Err(too_large(what));
     }
-    if body.len() < 300 && body.contains("\"status\"") {
+    if body.len() < LONGEST_ERROR && body.contains("\"status\"") {
         return Err(reply.error(format!("refused {what}: {}", reply.quote(body, 200))));
     }
     reply.json()

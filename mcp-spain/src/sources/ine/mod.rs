@@ -6,6 +6,8 @@ mod series;
 mod wire;
 
 pub(crate) use catalogue::{CATALOGUE, Catalogue, Indicator};
-pub(crate) use client::{Ine, NAME, is_too_large};
+pub(crate) use client::{Ine, NAME, table_too_large};
+#[cfg(test)]
+pub(crate) use series::Status;
 pub(crate) use series::{Facet, Point, Series};
 pub(crate) use wire::{Entry, Moment};

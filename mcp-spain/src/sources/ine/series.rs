@@ -1,14 +1,12 @@
 //! A series and its values.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use rust_decimal::Decimal;
 
 use super::catalogue::Catalogue;
 use crate::model::periods::{Length, Month, Period};
-
-pub(super) const FINAL: &str = "final";
-pub(super) const FLASH: &str = "flash estimate";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Series {
@@ -35,24 +33,45 @@ pub(crate) struct Point {
     pub(crate) label: String,
     /// None when secret or unpublished.
     pub(crate) value: Option<f64>,
-    pub(crate) status: Option<String>,
+    pub(crate) status: Option<Status>,
+}
+
+/// Whether INE may still revise a value.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Status {
+    Final,
+    Flash,
+    Provisional,
+    /// In INE's own words.
+    Other(String),
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Final => "final",
+            Self::Flash => "flash estimate",
+            Self::Provisional => "provisional",
+            Self::Other(words) => words,
+        })
+    }
 }
 
 impl Point {
-    pub(crate) fn caveat(&self) -> Option<&str> {
-        self.status.as_deref().filter(|status| *status != FINAL)
+    pub(crate) fn caveat(&self) -> Option<&Status> {
+        self.status.as_ref().filter(|status| **status != Status::Final)
     }
 }
 
 impl Series {
     pub(crate) fn english_name<'a>(&self, catalogue: &'a Catalogue) -> Option<&'a str> {
-        catalogue.english_name(self.code.as_deref()?)
+        Some(&catalogue.series(self.code.as_deref()?)?.name)
     }
 
     /// "Tasas" also covers rates per thousand, so only what is known to be a percentage counts.
     pub(crate) fn is_percent(&self, catalogue: &Catalogue) -> bool {
         let is_rate = self.unit.as_deref() == Some("Tasas");
-        self.english_name(catalogue).is_some_and(|name| is_rate || name.contains("year on year"))
+        self.code.as_deref().and_then(|code| catalogue.series(code)).is_some_and(|known| is_rate || known.is_percent)
             || (is_rate && ["Variación", "Tasa de paro"].iter().any(|kind| self.name.contains(kind)))
     }
 
@@ -66,6 +85,6 @@ impl Series {
             let period = point.period.filter(|period| period.length == Length::Month)?;
             Some((Month::of(period.start), point.value?.to_string().parse().ok()?))
         };
-        self.points.iter().filter(|point| point.caveat() != Some(FLASH)).filter_map(monthly).collect()
+        self.points.iter().filter(|point| point.status != Some(Status::Flash)).filter_map(monthly).collect()
     }
 }

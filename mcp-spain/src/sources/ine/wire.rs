@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Deserialize;
 
-use super::series::{FINAL, FLASH, Facet, Point, Series};
+use super::series::{Facet, Point, Series, Status};
 use crate::model::dates::today_in_madrid;
 use crate::model::periods::{Length, Month, Period, read_period};
 
@@ -109,10 +109,10 @@ impl From<WirePoint> for Point {
         let dated = wire.fecha.as_ref().and_then(Moment::day).map(|start| Period { start, length: wire.length() });
         let period = dated.or_else(|| read_period(wire.nombre_periodo.as_deref()?));
         let status = match (wire.status.as_deref(), wire.status_id) {
-            (Some("Definitivo"), _) | (None, Some(1)) => Some(FINAL.to_owned()),
-            (Some("Avance"), _) => Some(FLASH.to_owned()),
-            (Some(other), _) => Some(other.to_lowercase()),
-            (None, Some(_)) => Some("provisional".to_owned()),
+            (Some("Definitivo"), _) | (None, Some(1)) => Some(Status::Final),
+            (Some("Avance"), _) => Some(Status::Flash),
+            (Some(other), _) => Some(Status::Other(other.to_lowercase())),
+            (None, Some(_)) => Some(Status::Provisional),
             (None, None) => None,
         };
         let label = period.map(|period| period.to_string()).or(wire.nombre_periodo);

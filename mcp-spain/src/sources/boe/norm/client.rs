@@ -28,7 +28,7 @@ impl Boe {
     /// The whole norm or, if that cannot be fetched, as much of it as reading `place` needs.
     pub(crate) async fn norm_around(&self, id: &str, place: &Place, date: Date) -> Result<Option<Arc<Norm>>> {
         match self.norm(id).await {
-            Err(failure @ Error::Service { .. }) if failure.status() != Some(429) => {
+            Err(failure @ Error::Service(_)) if failure.status() != Some(429) => {
                 match self.one_block(id, place, date).await {
                     Ok(Some(norm)) => Ok(Some(Arc::new(norm))),
                     Err(no_such_place @ Error::Caller(_)) => Err(no_such_place),

@@ -74,10 +74,11 @@ fn wording(reading: &Reading, law: &str, force: &Force) -> String {
         }
         State::Repealed => {
             let text = reading.version.paragraphs[reading.section.paragraphs.clone()].concat().to_lowercase();
-            let fate = if text.contains("anulad") { "annulled" } else { "repealed" };
+            let is_annulled = text.contains("anulad");
+            let fate = if is_annulled { "annulled" } else { "repealed" };
             // The BOE writes an annulment back into the versions of acts that had no part in it.
             let annuls = |note: &Note| note.text.contains(&version.act) && note.text.contains("nul");
-            if fate == "annulled" && !version.notes.iter().any(annuls) {
+            if is_annulled && !version.notes.iter().any(annuls) {
                 return format!(
                     "{subject} is marked as annulled in the BOE's text for {date}, by a ruling that may be later than that day."
                 );

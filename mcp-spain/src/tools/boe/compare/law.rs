@@ -14,12 +14,15 @@ use crate::model::norm::{Block, Located, Names, Norm, Version};
 const LONGEST_HEADING: usize = 70;
 const VERDICTS: [&str; 5] = ["amended", "added", "repealed", "changed and restored", "added and repealed"];
 
+/// `part` is the title of the chapter or annex that `blocks` make up, if they are not the whole law.
 pub(super) fn compare_blocks<'a>(
     norm: &Norm,
     blocks: impl IntoIterator<Item = &'a Block>,
+    part: Option<&str>,
     law: &str,
     dates: Dates,
 ) -> Report {
+    let law = part.map_or_else(|| law.to_owned(), |part| format!("{part} of {law}"));
     let id = &norm.metadata.id;
     let may_have_changed = |block: &&Block| block.ended.is_some() || block.versions.iter().any(|it| it.act != *id);
     let blocks = blocks.into_iter().filter(|block| !block.is_opening_note() && block.kind != "firma");
@@ -53,8 +56,7 @@ pub(super) fn compare_blocks<'a>(
         };
         let when = dates.when(period);
         // An annex or a chapter is among its own blocks.
-        let subject =
-            if law.starts_with(&format!("{changed} of ")) { law.to_owned() } else { format!("{changed} of {law}") };
+        let subject = if part == Some(&changed) { law } else { format!("{changed} of {law}") };
         format!("{subject} changed {when}{}: {}.", by_acts(&acts), list(tallies))
     };
     let comparison = Comparison { articles: rows.into_iter().collect(), ..Comparison::over(period, acts) };
@@ -64,7 +66,7 @@ pub(super) fn compare_blocks<'a>(
 /// An annex that the BOE cuts into several blocks: which of them changed, and how.
 pub(super) fn compare_annex(norm: &Norm, annex: &Located, law: &str, dates: Dates) -> Report {
     let blocks = || [annex.block].into_iter().chain(annex.contains.iter().copied());
-    let mut report = compare_blocks(norm, blocks(), &format!("{} of {law}", annex.block.title), dates);
+    let mut report = compare_blocks(norm, blocks(), Some(&annex.block.title), law, dates);
     let histories: Vec<_> = blocks().map(|it| (it, History::of(it, &norm.metadata.id, State::of_whole))).collect();
     let Some(period) = dates.period(histories.iter().filter_map(|(_, it)| it.last_change(dates.to)).max()) else {
         return report;

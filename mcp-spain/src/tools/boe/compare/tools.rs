@@ -52,14 +52,14 @@ fn answer(law: &Consolidated, place: Option<&Place>, dates: Dates, paging: &Pagi
     let (dates, earlier_law) = since_its_start(norm, dates);
     let located = place.map(|place| norm.locate(place, dates.to)).transpose()?;
     let Report { summary, notes, comparison } = match &located {
-        None => compare_blocks(norm, &norm.blocks, &law.name, dates),
+        None => compare_blocks(norm, &norm.blocks, None, &law.name, dates),
         Some(located) if located.contains.is_empty() || !located.section.is_empty() => {
             Target::new(norm, located, &law.name).compare(dates)?
         }
         Some(annex) if annex.is_annex() => compare_annex(norm, annex, &law.name, dates),
         Some(group) => {
             let blocks = [group.block].into_iter().chain(group.contains.iter().copied());
-            compare_blocks(norm, blocks, &format!("{} of {}", group.block.title, law.name), dates)
+            compare_blocks(norm, blocks, Some(&group.block.title), &law.name, dates)
         }
     };
     let lists_articles = !comparison.articles.is_empty() && comparison.changes.is_empty();

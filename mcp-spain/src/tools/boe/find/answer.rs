@@ -1,7 +1,7 @@
 //! Turns a ranking into the answer of `find_in_law`.
 
 use jiff::civil::Date;
-use mcp_common::text::{count, list, truncate};
+use mcp_common::text::{count, truncate};
 use mcp_common::{Answer, Paging, Result, Table};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -70,7 +70,11 @@ impl Question<'_> {
     }
 
     fn quoted(&self, indices: &[usize], conjunction: &str) -> String {
-        list(self.terms(indices).map(|term| format!("\"{term}\""))).replace(" and ", &format!(" {conjunction} "))
+        let quoted: Vec<String> = self.terms(indices).map(|term| format!("\"{term}\"")).collect();
+        match quoted.split_last() {
+            Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
+            _ => quoted.concat(),
+        }
     }
 
     /// "Artículo 36 (Fianza), without "devolución"". Words that no article has are told once, elsewhere.

@@ -149,12 +149,9 @@ impl Search {
     }
 
     /// With no gazette read and a day lost, any answer would pass for "nothing found".
-    fn could_not_look(&self, days: &Days, mut error: Error) -> Error {
-        if let Error::Service { problem, .. } = &mut error {
-            let lost = format!("{problem} Nothing was searched: {}.", self.lost_days(days));
-            *problem = [vec![lost], days.absences(self.gazette, self.today)].concat().join(" ");
-        }
-        error
+    fn could_not_look(&self, days: &Days, error: Error) -> Error {
+        let error = error.with_context(format!("Nothing was searched: {}.", self.lost_days(days)));
+        days.absences(self.gazette, self.today).into_iter().fold(error, Error::with_context)
     }
 
     /// "419 items in 2 issues (nos. 66 and 67) of the BOE on 2020-03-14"

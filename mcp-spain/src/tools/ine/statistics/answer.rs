@@ -117,7 +117,7 @@ pub(super) fn report(
         unit: one.unit.clone(),
         period: point.label.clone(),
         value: point.value,
-        status: point.status.clone(),
+        status: point.status.as_ref().map(ToString::to_string),
     });
     let answer = Answer::new(sentences.join(" ").trim(), Statistic { series: rows.collect(), values }).notes(notes);
     match table {
@@ -137,7 +137,7 @@ fn history(series: &[Series]) -> Table<ValueRow> {
         series: one.code.clone().unwrap_or_else(|| one.name.clone()),
         period: point.label.clone(),
         value: point.value,
-        status: point.status.clone(),
+        status: point.status.as_ref().map(ToString::to_string),
     };
     points.into_iter().map(row).collect()
 }

@@ -142,14 +142,14 @@ fn split_by_status(series: &Series, is_yearly: bool) -> (Points, Points) {
 mod tests {
     use super::*;
     use crate::model::periods::read_period;
-    use crate::sources::ine::CATALOGUE;
+    use crate::sources::ine::{CATALOGUE, Status};
 
-    fn series(name: &str, values: &[(&str, Option<f64>, &str)]) -> Series {
-        let point = |&(label, value, status): &(&str, Option<f64>, &str)| Point {
+    fn series(name: &str, values: &[(&str, Option<f64>, Status)]) -> Series {
+        let point = |(label, value, status): &(&str, Option<f64>, Status)| Point {
             period: read_period(label),
-            label: label.to_owned(),
-            value,
-            status: Some(status.to_owned()),
+            label: (*label).to_owned(),
+            value: *value,
+            status: Some(status.clone()),
         };
         let points = values.iter().map(point).collect();
         Series { code: None, name: name.to_owned(), unit: None, facets: Vec::new(), points }
@@ -158,11 +158,11 @@ mod tests {
     #[test]
     fn missing_periods_are_gaps_and_what_is_not_final_is_dashed() {
         let values = [
-            ("2019", Some(1.0), "final"),
-            ("2021", Some(2.0), "final"),
-            ("2022", None, "final"),
-            ("2023", Some(3.0), "final"),
-            ("2024", Some(4.0), "provisional"),
+            ("2019", Some(1.0), Status::Final),
+            ("2021", Some(2.0), Status::Final),
+            ("2022", None, Status::Final),
+            ("2023", Some(3.0), Status::Final),
+            ("2024", Some(4.0), Status::Provisional),
         ];
         let (solid, dashed) = split_by_status(&series("A", &values), true);
         let written = |points: Points| points.iter().map(|(x, y)| format!("{x}={y}")).collect::<Vec<_>>().join(" ");

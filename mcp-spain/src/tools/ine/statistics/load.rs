@@ -11,7 +11,7 @@ use super::filters::{Filter, describe, is_id_pair, narrow, no_match};
 use super::municipality;
 use crate::model::periods::Range;
 use crate::model::places::Province;
-use crate::sources::ine::{Catalogue, Facet, Indicator, Ine, Series, is_too_large};
+use crate::sources::ine::{Catalogue, Facet, Indicator, Ine, Series, table_too_large};
 
 /// More values than this in one filter would make a request as large as the table.
 const MOST_SELECTED: usize = 20;
@@ -66,7 +66,7 @@ impl Lookup<'_> {
     }
 
     async fn national(&self, indicator: &Indicator, range: Range) -> Result<Found> {
-        let codes = indicator.series.iter().map(|(code, _)| code);
+        let codes = indicator.series.iter().map(|series| &series.code);
         if let Some(id) = indicator.table.filter(|_| indicator.ranges_from_table && !range.is_latest()) {
             let table = self.ine.table(id, &[], range).await?;
             let series = codes.filter_map(|code| table.iter().find(|series| series.code.as_ref() == Some(code)));
@@ -77,10 +77,10 @@ impl Lookup<'_> {
             return Err(error.clone());
         }
         let mut found = Found::new(Vec::new(), None);
-        for (reply, (_, name)) in replies.into_iter().zip(&indicator.series) {
+        for (reply, series) in replies.into_iter().zip(&indicator.series) {
             match reply {
                 Ok(series) => found.series.push(Series::clone(&series)),
-                Err(error) => found.notes.push(format!("Missing: {name}. {error}")),
+                Err(error) => found.notes.push(format!("Missing: {}. {error}", series.name)),
             }
         }
         Ok(found)
@@ -89,8 +89,10 @@ impl Lookup<'_> {
     async fn table(&self, id: u32, range: Range) -> Result<Found> {
         let (mut selection, names): (Vec<String>, Vec<String>) =
             self.filters.iter().cloned().partition(|filter| is_id_pair(filter));
-        let table = match self.ine.table(id, &selection, range).await {
-            Err(error) if is_too_large(&error) => {
+        let table = match self.ine.table_unless_too_large(id, &selection, range).await {
+            Ok(Some(table)) => table,
+            Ok(None) => {
+                let error = table_too_large(id);
                 let Ok(choices) = self.choices(id).await else { return Err(error) };
                 if names.is_empty() {
                     let listed = describe(choices.iter().map(|choice| &choice.facet), 2);
@@ -109,7 +111,7 @@ impl Lookup<'_> {
                     selection.join(" or ")
                 )));
             }
-            outcome => outcome?,
+            Err(error) => return Err(error),
         };
         let series = if table.is_empty() { Vec::new() } else { narrow(&table, &names)? };
         Ok(Found::new(series, Some(id)))

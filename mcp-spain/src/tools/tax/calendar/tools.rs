@@ -62,7 +62,7 @@ impl TaxTools {
         .settled(engine, today)?;
 
         let as_ics = args.ics.unwrap_or_default();
-        let answer = report(engine, &question, as_ics).notes(engine.stale_note(today));
+        let answer = report(engine, &question, as_ics).with_attachment("ics").notes(engine.stale_note(today));
         // A deadline left for a second page can cost a fine, so only everybody's calendar is an open-ended list.
         if as_ics || question.taxpayer.is_described() || !question.forms.is_empty() || period.is_some() {
             answer.paged_whole(&args.paging, |calendar| &mut calendar.listed)

@@ -145,11 +145,8 @@ impl Reading<'_> {
         }
         let is_blind = self.lists_read() == 0 && (!self.lists.is_empty() || self.days.issues().is_empty());
         match self.first_failure().filter(|_| is_blind).cloned() {
-            Some(Error::Service { service, status, problem }) => {
-                let problem = format!("{problem} No registry act was searched: {}.", self.lost());
-                Err(Error::Service { service, status, problem })
-            }
-            other => other.map_or(Ok(()), Err),
+            Some(error) => Err(error.with_context(format!("No registry act was searched: {}.", self.lost()))),
+            None => Ok(()),
         }
     }
 
