@@ -1,6 +1,5 @@
 //! Spain's provinces and autonomous communities.
 
-pub(crate) mod legislature;
 mod province;
 mod region;
 

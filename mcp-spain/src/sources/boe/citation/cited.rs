@@ -8,7 +8,7 @@ use regex::Regex;
 
 use crate::model::dates::parse_date;
 use crate::model::law_names::{Known, Rank};
-use crate::model::places::legislature::Region;
+use crate::model::places::Region;
 use crate::model::words::{is_stop_word, same_word, spelt_out, words};
 use crate::sources::boe::search::Hit;
 

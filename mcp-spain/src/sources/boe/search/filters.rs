@@ -10,7 +10,7 @@ use super::client::Query;
 use super::grammar::{Expression, Terms};
 use super::hit::Hit;
 use crate::model::law_names::{Known, Rank};
-use crate::model::places::legislature::Region;
+use crate::model::places::Region;
 use crate::model::words::{is_stop_word, same_word, spelt_out, words};
 
 /// Bounds for an open end of a range. The oldest consolidated norms are of the 19th century.

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde::Deserialize;
 
 use crate::model::law_names::{Known, Rank};
-use crate::model::places::legislature::Region;
+use crate::model::places::Region;
 use crate::model::xml;
 
 #[derive(Clone, Debug, Deserialize)]
