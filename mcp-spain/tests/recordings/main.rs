@@ -14,6 +14,7 @@ mod invoice_schema;
 mod law_force;
 mod promise;
 mod protocol;
+mod released;
 mod search_boe;
 mod study;
 mod upkeep;
