@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use mcp_common::{Error, Result};
 use serde::de::DeserializeOwned;
 
-use super::grounds::Grounds;
+use super::legal_basis::LegalBasis;
 
 const FRESH_FOR_MONTHS: i8 = 6;
 
@@ -26,7 +26,7 @@ pub(crate) struct DataFile<T> {
 /// The contents of a data file, and the day they were last compared with their sources.
 pub(crate) struct Rules<T> {
     pub(crate) checked_on: Date,
-    pub(crate) rests_on: Vec<Grounds>,
+    pub(crate) rests_on: Vec<LegalBasis>,
     contents: T,
 }
 
@@ -45,9 +45,9 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<Rules<T>, toml::de::Error> {
     let mut table: toml::Table = text.parse()?;
     let checked_on = table.remove("checked_on").ok_or_else(|| serde::de::Error::missing_field("checked_on"));
     let checked_on = checked_on.and_then(toml::Value::try_into)?;
-    let mut rests_on: Vec<Grounds> = table.remove("rests_on").map_or(Ok(Vec::new()), toml::Value::try_into)?;
-    for grounds in &mut rests_on {
-        grounds.checked_on = checked_on;
+    let mut rests_on: Vec<LegalBasis> = table.remove("rests_on").map_or(Ok(Vec::new()), toml::Value::try_into)?;
+    for basis in &mut rests_on {
+        basis.checked_on = checked_on;
     }
     Ok(Rules { checked_on, rests_on, contents: table.try_into()? })
 }

@@ -3,10 +3,10 @@
 pub(crate) mod data_file;
 pub(crate) mod dates;
 pub(crate) mod force;
-pub(crate) mod grounds;
 pub(crate) mod holidays;
 pub(crate) mod identifiers;
 pub(crate) mod law_names;
+pub(crate) mod legal_basis;
 pub(crate) mod money;
 pub(crate) mod norm;
 pub(crate) mod periods;

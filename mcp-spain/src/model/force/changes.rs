@@ -65,28 +65,28 @@ pub(crate) fn sort(references: &mut [&Reference], ending_act: Option<&str>) {
     });
 }
 
-/// A sentence for each way in which a norm was struck at, short of the act that ended it.
-pub(crate) fn setbacks(references: &[Reference], ending_act: Option<&str>) -> Vec<String> {
+/// A sentence for each way in which a norm was annulled, held unconstitutional or suspended, apart from the act that ended it.
+pub(crate) fn adverse_events(references: &[Reference], ending_act: Option<&str>) -> Vec<String> {
     let mut others: Vec<_> = references.iter().filter(|it| Some(it.id.as_str()) != ending_act).collect();
     sort(&mut others, None);
     let sentence = |wanted: &str| {
         let name = |it: &&Reference| it.act_name().map_or(it.id.clone(), |name| format!("{name} ({})", it.id));
-        let mut acts: Vec<_> = others.iter().filter(|it| setback(it) == Some(wanted)).map(name).collect();
+        let mut acts: Vec<_> = others.iter().filter(|it| adverse_event(it) == Some(wanted)).map(name).collect();
         acts.dedup();
         (!acts.is_empty()).then(|| format!("{wanted} by {}.", some_of(acts, MOST_NAMED)))
     };
-    SETBACKS.into_iter().filter_map(sentence).collect()
+    ADVERSE_EVENTS.into_iter().filter_map(sentence).collect()
 }
 
-const SETBACKS: [&str; 4] = [
+const ADVERSE_EVENTS: [&str; 4] = [
     "Annulled in part",
     "Annulled, in whole or in part,",
     "Held unconstitutional in some respect",
     "Suspended at some time, in whole or in part,",
 ];
 
-fn setback(reference: &Reference) -> Option<&'static str> {
-    let [in_part, annulled, unconstitutional, suspended] = SETBACKS;
+fn adverse_event(reference: &Reference) -> Option<&'static str> {
+    let [in_part, annulled, unconstitutional, suspended] = ADVERSE_EVENTS;
     // The name of the proceedings, or a denial, is no finding.
     let text = fold(&reference.text).replace("de inconstitucionalidad", "").replace("no es inconstitucional", "");
     let annuls = ["nulidad", " nulo", " nula"].iter().any(|word| text.contains(word))
@@ -137,8 +137,8 @@ mod tests {
         ] {
             let relation = Coded { code: code.into(), ..Coded::default() };
             let references = [Reference { id: "X".into(), relation, text: text.into() }];
-            assert_eq!(setbacks(&references, None).concat(), said);
-            assert_eq!(setbacks(&references, Some("X")).concat(), "");
+            assert_eq!(adverse_events(&references, None).concat(), said);
+            assert_eq!(adverse_events(&references, Some("X")).concat(), "");
         }
     }
 }

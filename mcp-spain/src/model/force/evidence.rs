@@ -39,7 +39,7 @@ impl<'a> Record<'a> {
     }
 
     /// The notices, past or to come, that take back a repeal and still hold.
-    fn undoings(&self) -> impl Iterator<Item = (&Notice<'a>, bool)> {
+    fn revivals(&self) -> impl Iterator<Item = (&Notice<'a>, bool)> {
         self.notices.iter().filter_map(|notice| match notice.claim {
             Claim::Undoes { is_suspension } if !(is_suspension && self.is_lifted(notice)) => {
                 Some((notice, is_suspension))
@@ -49,7 +49,7 @@ impl<'a> Record<'a> {
     }
 
     fn is_undone(&self, end: &Notice) -> bool {
-        self.undoings().any(|(undoing, _)| undoing.has_come(self.date) && undoing.follows(end))
+        self.revivals().any(|(undoing, _)| undoing.has_come(self.date) && undoing.follows(end))
     }
 
     fn noted_end(&self, notice: &Notice) -> Option<Status> {
@@ -58,7 +58,7 @@ impl<'a> Record<'a> {
             return None;
         }
         // Unlike a suspension, an annulment of the repeal may reach back to the days before it.
-        let may_be_void = self.undoings().any(|(undoing, is_suspension)| !is_suspension && undoing.follows(notice));
+        let may_be_void = self.revivals().any(|(undoing, is_suspension)| !is_suspension && undoing.follows(notice));
         let qualifier = (!is_plain || may_be_void).then_some(Qualifier::NoteUnclear);
         Some(Status { qualifier, survivors: survivors.clone(), ..Status::of_notice(self.norm, *state, notice) })
     }
@@ -133,7 +133,7 @@ impl<'a> Record<'a> {
         Some(Status { is_flagged, qualifier: None, ..end })
     }
 
-    pub(super) fn short_of_an_end(&self) -> Status {
+    pub(super) fn while_not_ended(&self) -> Status {
         let noted = |state, notice| Status::of_notice(self.norm, state, notice);
         // A suspension that the note of the day no longer has is over.
         let first_day = self.norm.opening_blocks().filter_map(|block| block.wording_on(self.date));
@@ -152,7 +152,7 @@ impl<'a> Record<'a> {
             let note = Some(remark.clone());
             return Status { note, ..Status::new(State::Uncertain, None) }.in_doubt(Qualifier::TermRanOut);
         }
-        let undone = self.undoings().find(|(notice, _)| notice.has_come(self.date)).map(|(notice, is_suspension)| {
+        let undone = self.revivals().find(|(notice, _)| notice.has_come(self.date)).map(|(notice, is_suspension)| {
             (notice, if is_suspension { Qualifier::RepealSuspended } else { Qualifier::RepealUndone })
         });
         let in_part = || self.current().find(|notice| matches!(notice.claim, Claim::EndsInPart(_)));

@@ -1,4 +1,4 @@
-//! Whether a norm is in force, and the `get_law` tool that tells its story.
+//! Whether a norm is in force, from the BOE's flags and its editors' notes.
 
 mod changes;
 mod evidence;
@@ -10,7 +10,7 @@ mod status;
 mod survivors;
 mod wording;
 
-pub(crate) use changes::{is_change, setbacks, sort, tally};
+pub(crate) use changes::{adverse_events, is_change, sort, tally};
 pub(crate) use limits::{limits, limits_caution};
 pub(crate) use reach::Reach;
 pub(crate) use status::{State, Status};

@@ -147,7 +147,7 @@ pub(super) fn notices<'a>(
     let mut found: Vec<Notice> = Vec::new();
     let mut last_end = None;
     for sentence in paragraphs.into_iter().flat_map(sentences) {
-        let read = read_turn(&sentence.text).or_else(|| read_end(&sentence.text, subject));
+        let read = read_reversal(&sentence.text).or_else(|| read_end(&sentence.text, subject));
         if read.is_none()
             && let Some(Claim::Ends { survivors, .. }) = last_end.map(|at: usize| &mut found[at].claim)
             && survivors.read_on(&sentence.text)
@@ -198,7 +198,7 @@ impl<'a> Notice<'a> {
 }
 
 /// A sentence that takes back an end or a suspension.
-fn read_turn(text: &str) -> Option<(Claim, Option<Date>)> {
+fn read_reversal(text: &str) -> Option<(Claim, Option<Date>)> {
     let claim = if LIFTED.is_in(text) && text.contains("se mantiene la suspension de l") {
         Claim::Unclear
     } else if LIFTED.is_in(text) && !LAPSED.is_in(text) {

@@ -80,7 +80,7 @@ impl Status {
                 Some(end) if norm.metadata.updated.is_some_and(|seen_ended| date < seen_ended) => {
                     end.in_doubt(Qualifier::EndUndated)
                 }
-                end => end.unwrap_or_else(|| record.short_of_an_end()),
+                end => end.unwrap_or_else(|| record.while_not_ended()),
             }
         };
         Self { struck: record.struck(), ..status }

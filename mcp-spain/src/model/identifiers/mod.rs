@@ -13,11 +13,11 @@ pub(crate) use outcome::{Kind, Outcome, Verdict};
 pub(crate) use recognise::{identify, is_label};
 
 use crate::model::data_file::DataFile;
-use crate::model::grounds::Grounds;
+use crate::model::legal_basis::LegalBasis;
 
 static FILE: DataFile<toml::Table> = DataFile::new("identifiers.toml", include_str!("../../../data/identifiers.toml"));
 
-pub(crate) fn grounds() -> mcp_common::Result<&'static [Grounds]> {
+pub(crate) fn legal_basis() -> mcp_common::Result<&'static [LegalBasis]> {
     Ok(&FILE.load()?.rests_on)
 }
 

@@ -74,7 +74,7 @@ fn missing_letter(number: &str) -> Verdict {
     Verdict::Invalid(format!("the check letter is missing, and would be {}", person_letter(number)))
 }
 
-fn misshapen(shape: &str) -> Verdict {
+fn wrong_shape(shape: &str) -> Verdict {
     Verdict::Invalid(format!("it should be {shape}"))
 }
 
@@ -85,7 +85,7 @@ fn dni(nif: &str) -> Outcome {
             return dni(&format!("{nif:0>9}")).remark("leading zeros were added to make 8 digits");
         }
         None if nif.len() == 8 && is_digits(nif) => missing_letter(nif),
-        _ => misshapen("8 digits and a letter"),
+        _ => wrong_shape("8 digits and a letter"),
     };
     Outcome::new(Kind::Dni, nif, verdict)
 }
@@ -99,7 +99,7 @@ fn nie(nif: &str) -> Outcome {
             return nie(&format!("X{}", &rest[1..])).remark("the extra zero of an old NIE was dropped");
         }
         None if rest.len() == 7 && is_digits(rest) => missing_letter(&counted(rest)),
-        _ => misshapen("X, Y or Z, 7 digits and a letter"),
+        _ => wrong_shape("X, Y or Z, 7 digits and a letter"),
     };
     Outcome::new(Kind::Nie, nif, verdict)
 }
@@ -111,7 +111,7 @@ fn klm(nif: &str, rest: &str) -> Outcome {
         None if rest.len() == 8 && !is_digits(&rest[7..]) => {
             Verdict::Unchecked("letters may stand among its 7 middle characters, but no check is known for them")
         }
-        _ => misshapen("K, L or M, 7 characters and a letter"),
+        _ => wrong_shape("K, L or M, 7 characters and a letter"),
     };
     Outcome::new(Kind::KlmNif, nif, verdict)
 }
@@ -119,7 +119,7 @@ fn klm(nif: &str, rest: &str) -> Outcome {
 fn entity(nif: &str, first: &str, rest: &str) -> Outcome {
     let outcome = |verdict| Outcome::new(Kind::CompanyNif, nif, verdict);
     let Some((number, given)) = rest.split_at_checked(7).filter(|cut| is_digits(cut.0) && cut.1.len() == 1) else {
-        return outcome(misshapen("a letter, 7 digits and a check character"));
+        return outcome(wrong_shape("a letter, 7 digits and a check character"));
     };
     let doubled = |digit: usize| digit * 2 / 10 + digit * 2 % 10;
     let sum: usize = digits(number).enumerate().map(|(at, d)| if at % 2 == 0 { doubled(d) } else { d }).sum();

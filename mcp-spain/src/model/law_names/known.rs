@@ -9,20 +9,20 @@ use crate::model::words::{is_stop_word, words};
 
 pub(crate) const DATA: &str = include_str!("../../../data/well-known-laws.txt");
 
-const UNTELLING: [&str; 8] = ["ley", "organica", "texto", "refundido", "the", "spanish", "act", "law"];
+const GENERIC_WORDS: [&str; 8] = ["ley", "organica", "texto", "refundido", "the", "spanish", "act", "law"];
 
-pub(crate) static LAWS: LazyLock<Vec<Known>> =
-    LazyLock::new(|| DATA.lines().filter(|line| !line.starts_with('#')).filter_map(Known::parse).collect());
+pub(crate) static LAWS: LazyLock<Vec<KnownLaw>> =
+    LazyLock::new(|| DATA.lines().filter(|line| !line.starts_with('#')).filter_map(KnownLaw::parse).collect());
 
 #[derive(Debug)]
-pub(crate) struct Known {
+pub(crate) struct KnownLaw {
     pub(crate) id: &'static str,
     pub(crate) eli: Eli,
     pub(crate) names: Vec<&'static str>,
     replaced_by: Vec<&'static str>,
 }
 
-impl Known {
+impl KnownLaw {
     fn parse(line: &'static str) -> Option<Self> {
         let mut columns = line.split('|').map(str::trim);
         let id = columns.next()?;
@@ -40,19 +40,20 @@ impl Known {
     }
 
     pub(crate) fn named(text: &str) -> Option<&'static Self> {
-        let key = telling_words(text).concat();
+        let key = significant_words(text).concat();
         // A citation is no name: its rank would be lost among the words that do not count.
-        let is_it =
-            |law: &Self, name: &str| telling_words(name).concat() == key && law.eli.citation().as_deref() != Some(name);
+        let is_it = |law: &Self, name: &str| {
+            significant_words(name).concat() == key && law.eli.citation().as_deref() != Some(name)
+        };
         LAWS.iter().find(|law| law.names.iter().any(|name| is_it(law, name)))
     }
 
     /// The laws with a name that holds all the words of `text`, or is nearly `text`.
     pub(crate) fn resembling(text: &str) -> Vec<&'static Self> {
-        let typed = telling_words(text);
+        let typed = significant_words(text);
         let misspelt = near_misses(text, LAWS.iter().flat_map(|law| law.names.iter().copied()));
         let resembles = |name: &&str| {
-            let name_words = telling_words(name);
+            let name_words = significant_words(name);
             misspelt.contains(name) || (!typed.is_empty() && typed.iter().all(|word| name_words.contains(word)))
         };
         LAWS.iter().filter(|law| law.names.iter().any(resembles)).collect()
@@ -86,8 +87,8 @@ impl Known {
     }
 }
 
-fn telling_words(name: &str) -> Vec<String> {
+fn significant_words(name: &str) -> Vec<String> {
     let mut words = words(name);
-    words.retain(|word| !is_stop_word(word) && !UNTELLING.contains(&word.as_str()));
+    words.retain(|word| !is_stop_word(word) && !GENERIC_WORDS.contains(&word.as_str()));
     words
 }

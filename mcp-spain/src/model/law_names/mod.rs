@@ -7,5 +7,5 @@ mod rank;
 pub(crate) use eli::Eli;
 #[cfg(test)]
 pub(crate) use known::DATA;
-pub(crate) use known::{Known, LAWS};
+pub(crate) use known::{KnownLaw, LAWS};
 pub(crate) use rank::Rank;

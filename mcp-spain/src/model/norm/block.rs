@@ -134,7 +134,7 @@ pub(super) fn is_repeal_mark(text: &str) -> bool {
 
 /// What two wordings must share to be the same. Each version is typed anew, and differs in spaces and punctuation that no
 /// act changed, so only letters, digits and decimal commas count.
-pub(crate) fn essence<'a>(paragraphs: impl IntoIterator<Item = &'a String>) -> String {
+pub(crate) fn comparable_text<'a>(paragraphs: impl IntoIterator<Item = &'a String>) -> String {
     let mut kept = String::new();
     for paragraph in paragraphs {
         let is_decimal_comma = |at: usize| {
@@ -152,7 +152,7 @@ mod tests {
 
     #[test]
     fn a_decimal_comma_changes_a_wording_and_other_punctuation_does_not() {
-        let of = |text: &str| essence([&text.to_owned()]);
+        let of = |text: &str| comparable_text([&text.to_owned()]);
         assert_eq!(of("1.º El *tipo*, del 2,5 %."), of("1º El tipo del 2,5%"));
         assert_ne!(of("El tipo del 2,5 %."), of("El tipo del 25 %."));
     }

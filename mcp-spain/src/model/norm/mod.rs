@@ -11,7 +11,7 @@ mod place;
 mod prose;
 mod record;
 
-pub(crate) use block::{Block, Standing, Version, essence};
+pub(crate) use block::{Block, Standing, Version, comparable_text};
 pub(crate) use locate::{Located, Names};
 pub(crate) use mentions::{Coverage, Listing, Mention, Owner, listings};
 pub(crate) use note::{Note, NoteKind};

@@ -8,7 +8,7 @@ use mcp_common::{Result, Setup, call};
 use tokio::time::{Instant, timeout_at};
 
 use super::client::Boe;
-use crate::model::grounds::{Change, Grounds, Review};
+use crate::model::legal_basis::{Change, LegalBasis, Review};
 use crate::model::norm::{Block, Norm, Place};
 
 const NORMS_AT_ONCE: usize = 5;
@@ -26,16 +26,20 @@ impl Amendments {
         Boe::new(setup).map(Self)
     }
 
-    /// Never fails: what has not been read within `patience` is named as unread. The BOE's replies are cached for a day.
-    pub(crate) async fn review<'a>(&self, all: impl IntoIterator<Item = &'a Grounds>, patience: Duration) -> Review {
+    /// Never fails: what has not been read within `time_limit` is named as unread. The BOE's replies are cached for a day.
+    pub(crate) async fn review<'a>(
+        &self,
+        all: impl IntoIterator<Item = &'a LegalBasis>,
+        time_limit: Duration,
+    ) -> Review {
         // The rest of the call needs some of its time.
-        let deadline = Instant::now() + patience.min(call::time_left() * 3 / 4);
-        let asked: Vec<_> = all.into_iter().map(|grounds| self.outcomes_by(deadline, grounds)).collect();
+        let deadline = Instant::now() + time_limit.min(call::time_left() * 3 / 4);
+        let asked: Vec<_> = all.into_iter().map(|basis| self.outcomes_by(deadline, basis)).collect();
         let mut answers = stream::iter(asked).buffered(NORMS_AT_ONCE);
         let mut review = Review::default();
-        while let Some((grounds, outcomes)) = answers.next().await {
+        while let Some((basis, outcomes)) = answers.next().await {
             for (place, outcome) in outcomes {
-                review.record(grounds, place, outcome);
+                review.record(basis, place, outcome);
             }
         }
         review
@@ -44,35 +48,35 @@ impl Amendments {
     async fn outcomes_by<'a>(
         &self,
         deadline: Instant,
-        grounds: &'a Grounds,
-    ) -> (&'a Grounds, Vec<(Option<&'a str>, Outcome)>) {
+        basis: &'a LegalBasis,
+    ) -> (&'a LegalBasis, Vec<(Option<&'a str>, Outcome)>) {
         let of_whole = |outcome| vec![(None, outcome)];
-        let outcomes = match timeout_at(deadline, self.0.norm(&grounds.id)).await {
-            Ok(Ok(Some(norm))) => in_consolidated(&norm, grounds),
-            Ok(Ok(None)) => match timeout_at(deadline, self.in_published(grounds)).await {
+        let outcomes = match timeout_at(deadline, self.0.norm(&basis.id)).await {
+            Ok(Ok(Some(norm))) => in_consolidated(&norm, basis),
+            Ok(Ok(None)) => match timeout_at(deadline, self.in_published(basis)).await {
                 Ok(change) => of_whole(change.map_err(|error| error.to_string())),
                 Err(_) => of_whole(Err(too_slow())),
             },
             Ok(Err(error)) => of_whole(Err(error.to_string())),
             Err(_) => of_whole(Err(too_slow())),
         };
-        (grounds, outcomes)
+        (basis, outcomes)
     }
 
     /// A norm with no consolidated text only lists later acts, whose dates are in their own documents.
-    async fn in_published(&self, grounds: &Grounds) -> Result<Option<Change>> {
-        let document = self.0.norm_as_published(&grounds.id).await?;
-        if !document.fates.is_empty() {
+    async fn in_published(&self, basis: &LegalBasis) -> Result<Option<Change>> {
+        let document = self.0.norm_as_published(&basis.id).await?;
+        if !document.end_flags.is_empty() {
             return Ok(Some(Change::Ended));
         }
         for later in &document.later {
             let year = later.id.split('-').find_map(|part| part.parse::<i16>().ok());
-            let is_earlier = year.is_some_and(|year| year < grounds.checked_on.year());
+            let is_earlier = year.is_some_and(|year| year < basis.checked_on.year());
             if is_earlier || HARMLESS_RELATIONS.iter().any(|relation| later.says.starts_with(relation)) {
                 continue;
             }
             let published = self.0.norm_as_published(&later.id).await?.published;
-            if let Some(published) = published.filter(|day| *day > grounds.checked_on) {
+            if let Some(published) = published.filter(|day| *day > basis.checked_on) {
                 return Ok(Some(Change::Amended { act: later.id.clone(), published }));
             }
         }
@@ -84,8 +88,8 @@ fn too_slow() -> String {
     "The BOE did not answer in time.".to_owned()
 }
 
-fn in_consolidated<'a>(norm: &Norm, grounds: &'a Grounds) -> Vec<(Option<&'a str>, Outcome)> {
-    let since = grounds.checked_on;
+fn in_consolidated<'a>(norm: &Norm, basis: &'a LegalBasis) -> Vec<(Option<&'a str>, Outcome)> {
+    let since = basis.checked_on;
     if norm.metadata.repealed || norm.metadata.annulled {
         return vec![(None, Ok(Some(Change::Ended)))];
     }
@@ -97,7 +101,7 @@ fn in_consolidated<'a>(norm: &Norm, grounds: &'a Grounds) -> Vec<(Option<&'a str
         None if norm.metadata.outdated => Err("The BOE has not yet merged the latest amendments into the text.".into()),
         change => Ok(change),
     };
-    if grounds.places.is_empty() {
+    if basis.places.is_empty() {
         return vec![(None, judged(latest_change(norm.blocks.iter(), since)))];
     }
     let at_place = |place: &str| {
@@ -106,7 +110,7 @@ fn in_consolidated<'a>(norm: &Norm, grounds: &'a Grounds) -> Vec<(Option<&'a str
         let has_ended = block.ended.is_some() || block.ended_undated;
         judged(latest_change([block].into_iter(), since).or(has_ended.then_some(Change::Ended)))
     };
-    grounds.places.iter().map(|place| (Some(place.as_str()), at_place(place))).collect()
+    basis.places.iter().map(|place| (Some(place.as_str()), at_place(place))).collect()
 }
 
 /// It goes by publication, since a wording may come into force long after it could have been read, or even before.

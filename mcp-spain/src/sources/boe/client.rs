@@ -1,4 +1,4 @@
-//! The way to boe.es, and what all its endpoints share. The requests are in each sibling folder's `client.rs`.
+//! The client of boe.es, and what all its endpoints share. The requests are in each sibling folder's `client.rs`.
 
 use mcp_common::{Reply, Request, Result, Service, Setup, Upstream};
 use roxmltree::Node;

@@ -18,7 +18,7 @@ impl CatastroTools {
             Question::Point(point) => self.at_point(&point).await,
             Question::Rural { mut town, polygon, parcel } => {
                 let mut listing = self.catastro.by_parcel_number(&town, polygon, parcel).await?;
-                if self.respell(&mut town, &listing).await? {
+                if self.correct_municipality(&mut town, &listing).await? {
                     listing = self.catastro.by_parcel_number(&town, polygon, parcel).await?;
                 }
                 Ok(Finding::of(listing, format!("Polygon {polygon}, parcel {parcel} of {}", town.municipality)))
@@ -78,7 +78,7 @@ impl CatastroTools {
     async fn at_number(&self, town: &mut Town, address: &Address) -> Result<(Street, Listing)> {
         let mut street = address.likeliest_street();
         let mut listing = self.catastro.by_address(town, &street, address.number).await?;
-        if self.respell(town, &listing).await? {
+        if self.correct_municipality(town, &listing).await? {
             listing = self.catastro.by_address(town, &street, address.number).await?;
         }
         // "No such property" is also Catastro's answer to some faults in the street, such as no type.
@@ -94,7 +94,7 @@ impl CatastroTools {
     }
 
     /// Gives `town` Catastro's name for it if the listing missed it, and says whether to ask again.
-    async fn respell(&self, town: &mut Town, listing: &Listing) -> Result<bool> {
+    async fn correct_municipality(&self, town: &mut Town, listing: &Listing) -> Result<bool> {
         let is_unknown = matches!(listing, Listing::Missing(Missing::Municipality));
         if is_unknown {
             let known = self.catastro.municipalities(&town.province).await?;

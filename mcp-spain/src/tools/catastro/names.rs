@@ -47,8 +47,8 @@ pub(super) fn is_foral(province: Province) -> bool {
 /// The words that tell a name apart, in any order: "PAZ, LA" is "de la Paz".
 fn key(name: &str) -> BTreeSet<String> {
     let all = words(name);
-    let telling: BTreeSet<String> = all.iter().filter(|word| !is_article(&word.to_uppercase())).cloned().collect();
-    if telling.is_empty() { all.into_iter().collect() } else { telling }
+    let significant: BTreeSet<String> = all.iter().filter(|word| !is_article(&word.to_uppercase())).cloned().collect();
+    if significant.is_empty() { all.into_iter().collect() } else { significant }
 }
 
 /// The one municipality of that name, in either of its languages.
@@ -64,7 +64,8 @@ pub(super) fn choose_municipality(typed: &str, province: &str, known: &[String])
     if near.is_empty() {
         near = near_misses(typed, names());
     }
-    let advice = offer(&near, "Check the province, and give the municipality, not a village or district of it.");
+    let advice =
+        list_candidates(&near, "Check the province, and give the municipality, not a village or district of it.");
     Err(Error::caller(format!("`municipality`: Catastro has no single \"{typed}\" in {province}. {advice}")))
 }
 
@@ -83,12 +84,12 @@ pub(super) fn choose_street(address: &Address, municipality: &str, known: &[Stre
     let mut ranked: Vec<&Street> = known.iter().collect();
     ranked.sort_by_cached_key(|street| key(&street.name).symmetric_difference(&wanted).count());
     let names: Vec<String> = ranked.iter().map(ToString::to_string).collect();
-    let advice = offer(&names, "Try its official name in the local language, or coordinates.");
+    let advice = list_candidates(&names, "Try its official name in the local language, or coordinates.");
     let typed = address.kind.map_or_else(|| address.street.clone(), |kind| format!("{kind} {}", address.street));
     Err(Error::caller(format!("`address`: Catastro has no single street \"{typed}\" in {municipality}. {advice}")))
 }
 
-fn offer(candidates: &[impl std::fmt::Display], otherwise: &str) -> String {
+fn list_candidates(candidates: &[impl std::fmt::Display], otherwise: &str) -> String {
     if candidates.is_empty() {
         return otherwise.to_owned();
     }

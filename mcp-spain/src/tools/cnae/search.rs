@@ -63,7 +63,7 @@ struct Term {
 }
 
 impl Term {
-    fn worth_in(&self, title: &[String]) -> f64 {
+    fn score_in(&self, title: &[String]) -> f64 {
         let has = |root: &str| title.iter().any(|word| word.starts_with(root) && stem(word) == root);
         let is_related = has(stem(&self.word));
         if is_related && title.iter().any(|word| uninflected(word) == uninflected(&self.word)) {
@@ -133,7 +133,7 @@ pub(super) fn search<'a>(
         .all(version)
         .map(|activity| {
             let title = included_words(&activity.title);
-            (activity.code.as_str(), terms.iter().map(|term| term.worth_in(&title)).collect())
+            (activity.code.as_str(), terms.iter().map(|term| term.score_in(&title)).collect())
         })
         .collect();
     let rarity: Vec<f64> = (0..terms.len())

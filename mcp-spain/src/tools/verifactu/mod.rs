@@ -17,6 +17,6 @@ pub(super) fn toolset() -> Toolset {
     Toolset::new(NAME, VerifactuTools, VerifactuTools::tool_router())
 }
 
-pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::model::grounds::Grounds]> {
+pub(crate) fn legal_basis() -> mcp_common::Result<&'static [crate::model::legal_basis::LegalBasis]> {
     Ok(&data::load()?.rests_on)
 }

@@ -69,6 +69,6 @@ impl VerifactuTools {
         let rules = data::load()?;
         let clock = Clock { now: call::now(), today: today_in_madrid(call::now())? };
         let audit = call::blocking(move || records::audit(&args.xml, &rules.validation, clock)).await??;
-        records::report(audit, rules, clock.today, args.show.unwrap_or_default(), &args.paging)
+        records::answer(audit, rules, clock.today, args.show.unwrap_or_default(), &args.paging)
     }
 }

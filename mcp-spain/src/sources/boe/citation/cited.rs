@@ -7,7 +7,7 @@ use mcp_common::text::{fold, one_line};
 use regex::Regex;
 
 use crate::model::dates::parse_date;
-use crate::model::law_names::{Known, Rank};
+use crate::model::law_names::{KnownLaw, Rank};
 use crate::model::places::Region;
 use crate::model::words::{is_stop_word, same_word, spelt_out, words};
 use crate::sources::boe::search::Hit;
@@ -73,12 +73,12 @@ impl Citation {
             after = &after[day[0].len()..];
         }
         let region = Region::named_in(&text);
-        let telling = |mut words: Vec<String>| {
+        let significant = |mut words: Vec<String>| {
             words.retain(|word| !is_stop_word(word) && !FILLERS.split(' ').any(|filler| filler == word));
             words.retain(|word| !region.is_some_and(|region| region.is_named_with(word)));
             words
         };
-        Some(Self { ranks, number, date, region, before: telling(before), after: telling(words(after)) })
+        Some(Self { ranks, number, date, region, before: significant(before), after: significant(words(after)) })
     }
 
     /// The ranks to search: those cited, and those that they are mistaken for.
@@ -87,7 +87,7 @@ impl Citation {
     }
 
     /// Whether this is that law, beyond the need for a search.
-    pub(super) fn is(&self, law: &Known) -> bool {
+    pub(super) fn is(&self, law: &KnownLaw) -> bool {
         let is_confirmed = self.date.is_some() || !self.before.is_empty() || !self.after.is_empty();
         let has_rank = is_confirmed || matches!(self.ranks[..], [rank] if rank.eli == law.eli.rank);
         let names = words(&law.names.join(" "));
@@ -98,7 +98,7 @@ impl Citation {
     }
 
     /// Whether that law is among those that this could mean.
-    pub(super) fn may_be(&self, law: &Known) -> bool {
+    pub(super) fn may_be(&self, law: &KnownLaw) -> bool {
         law.eli.official_number().as_ref() == Some(&self.number)
             && self.region.is_none()
             && (self.ranks.is_empty() || self.ranks_to_search().iter().any(|rank| rank.eli == law.eli.rank))
@@ -121,7 +121,7 @@ impl Citation {
     fn agrees_with(&self, hit: &Hit) -> bool {
         let is_confirmed = self.region.is_some() || self.date.is_some() || !self.after.is_empty();
         let ranks = if is_confirmed { self.ranks_to_search() } else { self.ranks.clone() };
-        let names = Known::with_id(&hit.id).map(|law| law.names.join(" ")).unwrap_or_default();
+        let names = KnownLaw::with_id(&hit.id).map(|law| law.names.join(" ")).unwrap_or_default();
         let title = words(&format!("{} {} {names}", hit.title, hit.department.text));
         let shared = self.after.iter().filter(|word| is_among(word, &title)).count();
         (ranks.is_empty() || ranks.iter().any(|rank| rank.code == hit.rank.code))

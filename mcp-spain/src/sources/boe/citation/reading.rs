@@ -5,7 +5,7 @@ use mcp_common::{Error, Result};
 
 use super::Law;
 use super::cited::Citation;
-use crate::model::law_names::{Eli, Known, LAWS};
+use crate::model::law_names::{Eli, KnownLaw, LAWS};
 use crate::sources::boe::link::{host, ids_in};
 
 const LONGEST_ARGUMENT: usize = 1000;
@@ -32,7 +32,7 @@ pub(super) fn read(argument: &str, text: &str) -> Result<Reading> {
         [id] => return Ok(Reading::Settled(Law::with_id(id))),
         ids => return Err(Error::caller(format!("`{argument}` holds several ids: {}. Give one.", list(ids)))),
     }
-    let settled = |law: &Known| Reading::Settled(Law::with_id(law.id));
+    let settled = |law: &KnownLaw| Reading::Settled(Law::with_id(law.id));
     if let Some(eli) = Eli::in_link(text) {
         return Ok(LAWS.iter().find(|law| law.eli == eli).map_or(Reading::Eli(eli), settled));
     }
@@ -41,7 +41,7 @@ pub(super) fn read(argument: &str, text: &str) -> Result<Reading> {
             "`{argument}`: that link holds no BOE id or ELI. Give the law's id, citation or name."
         )));
     }
-    Ok(match (Known::named(text), Citation::parse(text)) {
+    Ok(match (KnownLaw::named(text), Citation::parse(text)) {
         (Some(law), _) => {
             Reading::Settled(Law { is_by_usual_name: !text.contains(char::is_numeric), ..Law::with_id(law.id) })
         }
@@ -51,21 +51,21 @@ pub(super) fn read(argument: &str, text: &str) -> Result<Reading> {
 }
 
 /// The well-known law that `text` names, cites or links to.
-pub(crate) fn known_law(text: &str) -> Option<&'static Known> {
+pub(crate) fn known_law(text: &str) -> Option<&'static KnownLaw> {
     match read("law", text) {
-        Ok(Reading::Settled(law)) => Known::with_id(&law.id),
+        Ok(Reading::Settled(law)) => KnownLaw::with_id(&law.id),
         _ => None,
     }
 }
 
 impl Law {
     pub(crate) fn with_id(id: &str) -> Self {
-        let known = Known::with_id(id);
-        let successor = known.and_then(Known::successor);
+        let known = KnownLaw::with_id(id);
+        let successor = known.and_then(KnownLaw::successor);
         let note = successor.map(|law| format!("The law that replaced this one is {}, {}.", law.label(), law.id));
         Self {
             id: id.to_owned(),
-            name: known.map(Known::label),
+            name: known.map(KnownLaw::label),
             is_by_usual_name: false,
             notes: note.into_iter().collect(),
         }

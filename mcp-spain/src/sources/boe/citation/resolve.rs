@@ -7,7 +7,7 @@ use mcp_common::{Error, Result};
 use super::Law;
 use super::cited::{Choice, Citation};
 use super::reading::{Reading, read};
-use crate::model::law_names::{Eli, Known, LAWS};
+use crate::model::law_names::{Eli, KnownLaw, LAWS};
 use crate::sources::boe::client::Boe;
 use crate::sources::boe::search::{Expression, Hit, Terms, by_importance};
 
@@ -30,7 +30,7 @@ impl Boe {
     /// The norm that `law` means on `date` and, if the one named had not begun, a sentence on the one before it.
     pub(crate) async fn law_of_the_day(&self, law: &str, date: Date) -> Result<(Law, Option<String>)> {
         let mut law = self.resolve_law("law", law).await?;
-        let (Some(named), is_by_usual_name) = (Known::with_id(&law.id), law.is_by_usual_name) else {
+        let (Some(named), is_by_usual_name) = (KnownLaw::with_id(&law.id), law.is_by_usual_name) else {
             return Ok((law, None));
         };
         let (mut current, mut sentence) = (named, None);
@@ -52,7 +52,7 @@ impl Boe {
         Ok((law, sentence))
     }
 
-    async fn begins_after(&self, law: &Known, date: Date) -> bool {
+    async fn begins_after(&self, law: &KnownLaw, date: Date) -> bool {
         // No well-known law waited longer than this to come into force.
         let is_near_its_start = date.year() <= law.eli.date.year() + 2;
         date < law.eli.date
@@ -74,7 +74,7 @@ impl Boe {
         let typed = truncate(typed, 120);
         let query = Expression::numbered(&citation.number).and(of_rank).into();
         let hits = self.search_norms(&query, 0, HITS).await.map_err(|error| {
-            let known: Vec<&Known> = LAWS.iter().filter(|law| citation.may_be(law)).collect();
+            let known: Vec<&KnownLaw> = LAWS.iter().filter(|law| citation.may_be(law)).collect();
             if known.is_empty() {
                 error
             } else {
@@ -107,7 +107,7 @@ impl Boe {
 
     /// Even a lone hit is only listed, since a title that holds the words may just cite the law.
     async fn unknown_name(&self, argument: &str, name: &str) -> Result<Error> {
-        let known = Known::resembling(name);
+        let known = KnownLaw::resembling(name);
         let query = Terms::parse(argument, name)?.in_field("titulo").into();
         let problem = format!("\"{}\" is not a name that is known", truncate(name, 120));
         let mut hits = match self.search_norms(&query, 0, HITS).await {
@@ -142,13 +142,13 @@ fn describe(hit: &Hit) -> String {
     format!("{} ({}): {}", hit.id, hit.scope_name(), truncate(&hit.title, 150))
 }
 
-fn describe_known(law: &Known) -> String {
+fn describe_known(law: &KnownLaw) -> String {
     let label = law.label();
     let fullest = law.names.iter().filter(|name| !label.contains(**name)).max_by_key(|name| name.len());
     format!("{}: {label}{}", law.id, fullest.map(|name| format!(", {name}")).unwrap_or_default())
 }
 
-fn known_candidates(argument: &str, problem: &str, known: &[&Known]) -> Error {
+fn known_candidates(argument: &str, problem: &str, known: &[&KnownLaw]) -> Error {
     let lines: Vec<String> = known.iter().copied().map(describe_known).collect();
     candidates(argument, &format!("{problem}, and the BOE's search failed, so only well-known laws are listed"), &lines)
 }

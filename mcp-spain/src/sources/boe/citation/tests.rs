@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::cited::{Choice, Citation};
 use super::reading::{Reading, read};
-use crate::model::law_names::{DATA, Known, LAWS};
+use crate::model::law_names::{DATA, KnownLaw, LAWS};
 use crate::sources::boe::search::Hit;
 
 fn settled(text: &str) -> Option<String> {
@@ -25,7 +25,7 @@ fn every_name_and_citation_in_the_data_file_finds_its_own_law() {
     for law in LAWS.iter() {
         assert_all_are(law.id, &law.names.join("|"));
         assert_all_are(law.id, &law.eli.citation().unwrap_or(law.id.into()));
-        assert_eq!(Known::with_id(law.id).unwrap().names, law.names);
+        assert_eq!(KnownLaw::with_id(law.id).unwrap().names, law.names);
     }
 }
 

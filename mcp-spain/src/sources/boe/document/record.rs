@@ -17,7 +17,7 @@ pub(crate) struct Document {
     pub(crate) updated: Option<Date>,
     pub(crate) pdf: Option<String>,
     /// What the BOE's flags say has become of it: "repealed on 2021-04-02".
-    pub(crate) fates: Vec<String>,
+    pub(crate) end_flags: Vec<String>,
     pub(crate) has_consolidated_text: bool,
     /// The BOE's own notes on it, such as when it takes effect or which tender it changes.
     pub(crate) remarks: Vec<String>,

@@ -9,7 +9,7 @@ use crate::model::xml::{self, child, field};
 use crate::sources::boe::markdown;
 
 /// Each flag, the field with its date, and what it says of the document.
-const FATES: [(&str, &str, &str); 3] = [
+const END_FLAGS: [(&str, &str, &str); 3] = [
     ("estatus_derogacion", "fecha_derogacion", "repealed"),
     ("judicialmente_anulada", "fecha_anulacion", "annulled by a court"),
     ("vigencia_agotada", "", "no longer in force"),
@@ -27,7 +27,7 @@ pub(super) fn parse_document(id: &DocumentId, root: Node) -> Result<Option<Docum
         return Err(format!("sent a reply that is not the document {id}."));
     }
     let date = |name| xml::date(&field(metadata, name)?);
-    let fates = FATES.iter().filter(|fate| field(metadata, fate.0).as_deref() == Some("S"));
+    let end_flags = END_FLAGS.iter().filter(|fate| field(metadata, fate.0).as_deref() == Some("S"));
     let consolidation = child(metadata, "estado_consolidacion").and_then(|state| state.attribute("codigo"));
     let (text, entries) = read_body(id, part("texto")?);
     Ok(Some(Document {
@@ -39,7 +39,7 @@ pub(super) fn parse_document(id: &DocumentId, root: Node) -> Result<Option<Docum
         in_force_from: date("fecha_vigencia"),
         updated: root.attribute("fecha_actualizacion").and_then(xml::date),
         pdf: field(metadata, "url_pdf").map(|link| markdown::absolute(&link)),
-        fates: fates
+        end_flags: end_flags
             .map(|(_, day, fate)| date(day).map_or((*fate).to_owned(), |day| format!("{fate} on {day}")))
             .collect(),
         has_consolidated_text: matches!(consolidation, Some("3" | "4")),

@@ -30,13 +30,13 @@ fn lifetimes(day: Date, today: Date) -> (Duration, Duration) {
 
 /// The requests of one search: how many are done, and how many failed.
 #[derive(Default)]
-pub(crate) struct Round {
+pub(crate) struct Batch {
     total: AtomicUsize,
     done: AtomicUsize,
     failures: AtomicUsize,
 }
 
-impl Round {
+impl Batch {
     pub(crate) fn new(requests: usize) -> Self {
         Self { total: requests.into(), ..Self::default() }
     }
@@ -64,14 +64,14 @@ impl Boe {
         gazette: Gazette,
         day: Date,
         today: Date,
-        round: &Round,
+        batch: &Batch,
     ) -> Result<Option<Arc<DailySummary>>> {
-        self.summary(round.adjust(summary_request(gazette, day)), lifetimes(day, today)).await
+        self.summary(batch.adjust(summary_request(gazette, day)), lifetimes(day, today)).await
     }
 
     /// One province's registry entries, by the id that a summary of the BORME gives.
-    pub(crate) async fn province_list(&self, id: &DocumentId, round: &Round) -> Result<Arc<Document>> {
-        match self.fetch_document(id, round.adjust(id.request())).await {
+    pub(crate) async fn province_list(&self, id: &DocumentId, batch: &Batch) -> Result<Arc<Document>> {
+        match self.fetch_document(id, batch.adjust(id.request())).await {
             Ok(document) if !document.entries.is_empty() => Ok(document),
             // The summary names the list, so one that is missing or has no entries is unread, not empty.
             Ok(_) | Err(Error::Caller(_)) => {

@@ -1,4 +1,4 @@
-//! What a gazette published on one day.
+//! A day's issues of a gazette, as its summary (*sumario*) lists them.
 
 use std::fmt;
 

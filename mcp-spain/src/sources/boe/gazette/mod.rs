@@ -4,5 +4,5 @@ mod client;
 mod issue;
 mod wire;
 
-pub(crate) use client::{AT_ONCE, Round};
+pub(crate) use client::{AT_ONCE, Batch};
 pub(crate) use issue::{DailySummary, Filing, Gazette, Item};

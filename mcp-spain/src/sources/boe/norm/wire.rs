@@ -19,7 +19,7 @@ const OUTDATED: &str = "4";
 
 /// `None` if `response` is not a reply of the API, or lacks what it must have.
 pub(super) fn read_norm(response: Node) -> Option<Norm> {
-    let data = xml::child(response, "data").filter(|data| is_sound(*data))?;
+    let data = xml::child(response, "data").filter(|data| is_complete(*data))?;
     let metadata = xml::child(data, "metadatos").map(read_metadata).unwrap_or_default();
     let analysis = |name| {
         let nodes = xml::child(data, "analisis").into_iter().flat_map(|analysis| analysis.descendants());
@@ -37,7 +37,7 @@ pub(super) fn read_norm(response: Node) -> Option<Norm> {
 }
 
 /// A part comes alone, and the whole has both metadata and text. Gaps would pass for a norm without that article.
-fn is_sound(data: Node) -> bool {
+fn is_complete(data: Node) -> bool {
     let (metadata, text) = (xml::child(data, "metadatos"), xml::child(data, "texto"));
     let parts = data.children().filter(|part| part.is_element() && !part.has_tag_name("bloque"));
     let has_wording = |text: Node| {
@@ -139,13 +139,16 @@ fn add_element(version: &mut Version, node: Node) {
         // The new wording that an amending act quotes.
         "blockquote" if class.starts_with("sangrado") => version.paragraphs.extend(markdown::paragraphs(node)),
         "blockquote" if node.children().any(is_footnote) && class.is_empty() => {
-            let sequels: Vec<_> = node.children().filter(|it| is_sequel(*it)).flat_map(markdown::paragraphs).collect();
+            let sequels: Vec<_> =
+                node.children().filter(|it| is_continuation(*it)).flat_map(markdown::paragraphs).collect();
             for text in markdown::contents(node) {
                 add_footnote(version, sequels.contains(&text), remark(NoteKind::Footnote, text));
             }
         }
         "blockquote" => version.notes.push(warning()),
-        "p" if is_footnote(node) => add_footnote(version, is_sequel(node), remark(NoteKind::Footnote, xml::text(node))),
+        "p" if is_footnote(node) => {
+            add_footnote(version, is_continuation(node), remark(NoteKind::Footnote, xml::text(node)));
+        }
         "p" if EDITORIAL_PARAGRAPHS.contains(&class) => version.notes.push(warning()),
         "p" if class == "articulo" && after == 0 && version.heading.is_none() => {
             version.heading = Some(xml::text(node));
@@ -161,8 +164,8 @@ fn add_element(version: &mut Version, node: Node) {
 }
 
 /// A sequel says "this change" or "the said decree", so it stays with the footnote that it continues.
-fn add_footnote(version: &mut Version, is_sequel: bool, note: Note) {
-    let continues = is_sequel && !note.text.starts_with("Se ");
+fn add_footnote(version: &mut Version, is_continuation: bool, note: Note) {
+    let continues = is_continuation && !note.text.starts_with("Se ");
     match version.notes.last_mut() {
         Some(last) if continues && last.kind == NoteKind::Footnote && last.after == note.after => {
             last.text.push(' ');
@@ -172,7 +175,7 @@ fn add_footnote(version: &mut Version, is_sequel: bool, note: Note) {
     }
 }
 
-fn is_sequel(node: Node) -> bool {
+fn is_continuation(node: Node) -> bool {
     node.attribute("class") == Some("nota_pie_2")
 }
 

@@ -9,7 +9,7 @@ use mcp_common::{Error, Result};
 use super::client::Query;
 use super::grammar::{Expression, Terms};
 use super::hit::Hit;
-use crate::model::law_names::{Known, Rank};
+use crate::model::law_names::{KnownLaw, Rank};
 use crate::model::places::Region;
 use crate::model::words::{is_stop_word, same_word, spelt_out, words};
 
@@ -21,7 +21,7 @@ const SUBJECTS_SHOWN: usize = 15;
 pub(crate) struct Filters {
     pub(crate) terms: Option<Terms>,
     /// The law that the query is a usual name of, though its title may lack those words.
-    pub(crate) named: Option<&'static Known>,
+    pub(crate) named: Option<&'static KnownLaw>,
     pub(crate) in_text: bool,
     pub(crate) ranks: Vec<&'static Rank>,
     pub(crate) scope: Option<Scope>,
@@ -134,15 +134,15 @@ impl Scope {
 impl Subject {
     /// `subjects` is the BOE's list, from code to name.
     pub(crate) fn find(text: &str, subjects: &BTreeMap<String, String>) -> Result<Self> {
-        let telling = |text: &str| words(text).into_iter().filter(|word| !is_stop_word(word)).collect::<Vec<_>>();
-        let typed = telling(spelt_out(&words(text).concat()).unwrap_or(text));
+        let significant = |text: &str| words(text).into_iter().filter(|word| !is_stop_word(word)).collect::<Vec<_>>();
+        let typed = significant(spelt_out(&words(text).concat()).unwrap_or(text));
         let holds_them = |name: &String| {
-            let name = telling(name);
+            let name = significant(name);
             !typed.is_empty() && typed.iter().all(|word| name.iter().any(|other| same_word(word, other)))
         };
         let mut alike: Vec<(&String, &String)> = subjects.iter().filter(|(_, name)| holds_them(name)).collect();
-        alike.sort_by_key(|(_, name)| (telling(name) != typed, name.len()));
-        let exact = alike.iter().copied().find(|(_, name)| has_same_words(&typed, &telling(name)));
+        alike.sort_by_key(|(_, name)| (significant(name) != typed, name.len()));
+        let exact = alike.iter().copied().find(|(_, name)| has_same_words(&typed, &significant(name)));
         let only = alike.first().copied().filter(|_| alike.len() == 1);
         if let Some((code, name)) = subjects.get_key_value(text.trim()).or(exact).or(only) {
             return Ok(Self { code: code.clone(), name: name.clone() });

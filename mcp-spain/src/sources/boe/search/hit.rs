@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::Deserialize;
 
-use crate::model::law_names::{Known, Rank};
+use crate::model::law_names::{KnownLaw, Rank};
 use crate::model::places::Region;
 use crate::model::xml;
 
@@ -74,13 +74,13 @@ impl Hit {
 
     /// The BOE's flag misses some repeals, so a well-known law's successor counts too.
     pub(crate) fn has_ended(&self) -> bool {
-        self.spent == "S" || Known::with_id(&self.id).and_then(Known::successor).is_some()
+        self.spent == "S" || KnownLaw::with_id(&self.id).and_then(KnownLaw::successor).is_some()
     }
 }
 
 /// A sort key: norms in force first, then the well known, the State's, the higher rank and the newer.
 pub(crate) fn by_importance(hit: &Hit) -> impl Ord + use<> {
     let rank = Rank::all().iter().position(|rank| rank.code == hit.rank.code).unwrap_or(usize::MAX);
-    let is_obscure = Known::with_id(&hit.id).is_none();
+    let is_obscure = KnownLaw::with_id(&hit.id).is_none();
     (hit.has_ended(), is_obscure, !hit.is_of_the_state(), rank, std::cmp::Reverse(hit.published()))
 }

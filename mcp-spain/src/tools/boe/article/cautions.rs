@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::reading::{Reading, State};
-use crate::model::norm::{Note, NoteKind, Version, essence};
+use crate::model::norm::{Note, NoteKind, Version, comparable_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -105,7 +105,8 @@ fn is_of_words_since_replaced(reading: &Reading, note: &Note) -> bool {
     let Some(at) = earlier.iter().rposition(|step| cites(step.version)).filter(|_| !cites(reading.version)) else {
         return false;
     };
-    let paragraphs = |version: &Version| version.paragraphs.iter().map(|text| essence([text])).collect::<HashSet<_>>();
+    let paragraphs =
+        |version: &Version| version.paragraphs.iter().map(|text| comparable_text([text])).collect::<HashSet<_>>();
     let mut concerned = paragraphs(earlier[at].version);
     if at > 0 && !note.is_of_a_ruling() {
         let written = &concerned - &paragraphs(earlier[at - 1].version);

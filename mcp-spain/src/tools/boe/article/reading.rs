@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use mcp_common::text::{list, truncate};
 use mcp_common::{Error, Result};
 
-use crate::model::norm::{Block, Located, NoSection, Norm, Section, SectionPath, Standing, Version, essence};
+use crate::model::norm::{Block, Located, NoSection, Norm, Section, SectionPath, Standing, Version, comparable_text};
 
 pub(super) struct Reading<'a> {
     pub norm: &'a Norm,
@@ -108,9 +108,12 @@ impl<'a> Reading<'a> {
     pub(super) fn replaced(&self) -> Vec<&'a str> {
         let Some(before) = self.earlier().last().map(|step| step.version) else { return Vec::new() };
         let Ok(section) = before.section(&self.located.section) else { return Vec::new() };
-        let kept: HashSet<String> =
-            self.version.paragraphs[self.section.paragraphs.clone()].iter().map(|text| essence([text])).collect();
-        let gone = before.paragraphs[section.paragraphs].iter().filter(|text| !kept.contains(&essence([*text])));
+        let kept: HashSet<String> = self.version.paragraphs[self.section.paragraphs.clone()]
+            .iter()
+            .map(|text| comparable_text([text]))
+            .collect();
+        let gone =
+            before.paragraphs[section.paragraphs].iter().filter(|text| !kept.contains(&comparable_text([*text])));
         gone.map(String::as_str).collect()
     }
 
@@ -137,7 +140,7 @@ fn history<'a>(block: &'a Block, path: &SectionPath) -> Vec<Step<'a>> {
             Err(NoSection::Missing(wider, _)) => Some(wider).filter(|wider| version.is_repealed_in(wider))?,
         };
         let heading = version.heading.iter().filter(|_| section.name.is_empty());
-        Some(essence(heading.chain(&version.paragraphs[section.paragraphs])))
+        Some(comparable_text(heading.chain(&version.paragraphs[section.paragraphs])))
     };
     let mut before = None;
     let steps = block.timeline().into_iter().map(|(from, version)| {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use mcp_common::{Arguments, Completer, Resource, Result, Suggestion};
 
-use crate::model::law_names::Known;
+use crate::model::law_names::KnownLaw;
 use crate::sources::boe::Boe;
 
 pub(in crate::tools::boe) fn resource(boe: &Boe) -> Resource {
@@ -18,7 +18,7 @@ pub(in crate::tools::boe) fn resource(boe: &Boe) -> Resource {
 }
 
 fn laws() -> Vec<Suggestion> {
-    Known::all().iter().map(|law| Suggestion::new(law.short_name()).also(law.other_names().join(" "))).collect()
+    KnownLaw::all().iter().map(|law| Suggestion::new(law.short_name()).also(law.other_names().join(" "))).collect()
 }
 
 async fn articles(boe: Boe, filled: Arguments) -> Result<Vec<Suggestion>> {

@@ -5,7 +5,7 @@
 use jiff::civil::Date;
 
 use super::lines::{Line, section_numbers};
-use crate::model::norm::{Block, Version, essence};
+use crate::model::norm::{Block, Version, comparable_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {
@@ -73,7 +73,7 @@ impl State {
     }
 
     pub(super) fn same_as(&self, other: &Self) -> bool {
-        let words = |state: &Self| essence(state.lines.iter().map(|line| &line.text));
+        let words = |state: &Self| comparable_text(state.lines.iter().map(|line| &line.text));
         self.presence == other.presence && words(self) == words(other)
     }
 }

@@ -121,11 +121,11 @@ fn pairs(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
     }
     let [old_words, new_words] = [old, new].map(|lines| lines.iter().map(Line::vocabulary).collect::<Vec<_>>());
     let gain = |from: usize, to: usize| {
-        let likeness = likeness(&old_words[from], &new_words[to]);
+        let similarity = similarity(&old_words[from], &new_words[to]);
         match (old[from].is_row(), new[to].is_row()) {
             // Every figure of a row may change and leave it the same row.
-            (true, true) => LEAST_LIKENESS + likeness,
-            (false, false) if likeness >= LEAST_LIKENESS => likeness,
+            (true, true) => LEAST_LIKENESS + similarity,
+            (false, false) if similarity >= LEAST_LIKENESS => similarity,
             _ => f64::NEG_INFINITY,
         }
     };
@@ -150,7 +150,7 @@ fn pairs(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
 }
 
 /// The share of two sorted vocabularies that is common to both.
-fn likeness(a: &[String], b: &[String]) -> f64 {
+fn similarity(a: &[String], b: &[String]) -> f64 {
     let common = a.iter().filter(|word| b.binary_search(word).is_ok()).count();
     2.0 * common as f64 / (a.len() + b.len()).max(1) as f64
 }

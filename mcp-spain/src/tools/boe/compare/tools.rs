@@ -10,7 +10,7 @@ use super::answer::{Comparison, Dates, Report};
 use super::article::Target;
 use super::law::{compare_annex, compare_blocks};
 use crate::model::dates::{parse_optional_date, today_in_madrid};
-use crate::model::law_names::Known;
+use crate::model::law_names::KnownLaw;
 use crate::model::norm::{Norm, Place};
 use crate::tools::boe::BoeTools;
 use crate::tools::boe::load::Consolidated;
@@ -80,7 +80,7 @@ fn answer(law: &Consolidated, place: Option<&Place>, dates: Dates, paging: &Pagi
 
 /// A law that replaced another says nothing of the days before it, so the comparison leaves them out and says so.
 fn since_its_start(norm: &Norm, dates: Dates) -> (Dates, Option<String>) {
-    let predecessor = Known::with_id(&norm.metadata.id).and_then(Known::predecessor);
+    let predecessor = KnownLaw::with_id(&norm.metadata.id).and_then(KnownLaw::predecessor);
     match (predecessor, norm.metadata.in_force_from, dates.from) {
         (Some(before), Some(start), Some(from)) if from < start && start <= dates.to => {
             let (label, name) = (before.label(), before.short_name());

@@ -100,8 +100,8 @@ impl Document {
 
     fn wrap<T: Serialize>(&self, opening: &str, closing: &str, data: T, paging: &Paging) -> Answer<T> {
         let mut summary = vec![opening.to_owned()];
-        if !self.fates.is_empty() {
-            summary.push(format!("The BOE marks it as {}.", list(&self.fates)));
+        if !self.end_flags.is_empty() {
+            summary.push(format!("The BOE marks it as {}.", list(&self.end_flags)));
         }
         if !self.later.is_empty() {
             let later = count(self.later.len(), "later reference");

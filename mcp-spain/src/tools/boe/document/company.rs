@@ -74,8 +74,9 @@ impl Company {
     fn fit_name(&self, name: &str) -> Option<Fit> {
         let name: Vec<&str> = name.split_whitespace().collect();
         let letters = name.concat();
-        let mut telling = self.words.iter().filter(|word| !is_stop_word(word)).peekable();
-        let has_words = telling.peek().is_some() && telling.all(|word| name.iter().any(|own| same_word(own, word)));
+        let mut significant = self.words.iter().filter(|word| !is_stop_word(word)).peekable();
+        let has_words =
+            significant.peek().is_some() && significant.all(|word| name.iter().any(|own| same_word(own, word)));
         if letters == self.letters {
             Some(Fit::SameName)
         } else if has_words || (1..=name.len()).any(|end| self.ends(&name[..end])) {

@@ -38,7 +38,7 @@ pub(super) struct Hit<'a> {
 pub(super) struct Ranking<'a> {
     pub(super) hits: Vec<Hit<'a>>,
     pub(super) searched: usize,
-    /// How telling each term is in this norm.
+    /// How rare each term is in this norm.
     pub(super) rarity: PerTerm,
     /// The terms that no article has.
     pub(super) absent: Vec<usize>,

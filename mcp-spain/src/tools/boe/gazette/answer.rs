@@ -20,9 +20,9 @@ const SHORT_LIST: usize = 20;
 
 /// A question, with its arguments understood.
 pub(super) struct Search {
-    pub(in crate::tools::boe) gazette: Gazette,
+    pub(super) gazette: Gazette,
     pub(super) period: Period,
-    pub(in crate::tools::boe) today: Date,
+    pub(super) today: Date,
     pub(super) filters: Filters,
 }
 
@@ -36,7 +36,7 @@ pub(super) struct Findings {
     pub(super) days_not_fetched: Vec<String>,
     /// Counts the matches, or in an overview every item.
     pub(super) sections: Table<SectionRow>,
-    pub(in crate::tools::boe) items: Table<ItemRow>,
+    pub(super) items: Table<ItemRow>,
     /// In place of `items`, with `company` or `province`.
     pub(super) entries: Table<EntryRow>,
 }
@@ -73,7 +73,7 @@ pub(super) struct EntryRow {
 }
 
 impl Search {
-    pub(in crate::tools::boe) fn new(gazette: Gazette, period: Period, filters: Filters, today: Date) -> Result<Self> {
+    pub(super) fn new(gazette: Gazette, period: Period, filters: Filters, today: Date) -> Result<Self> {
         if gazette == Gazette::Borme && filters.department.is_some() {
             return Err(Error::caller(
                 "`department`: the BORME has none. Use `heading` for a kind of notice, such as \
@@ -88,7 +88,7 @@ impl Search {
         let (mut summary, mut notes) = (Vec::new(), self.period.notes.clone());
         if let Some((day, error)) = days.first_failure() {
             if all.is_empty() {
-                return Err(self.could_not_look(days, error.clone()));
+                return Err(self.nothing_searched(days, error.clone()));
             }
             summary.push(format!("Incomplete: {}.", self.lost_days(days)));
             notes.push(format!("For {day}: {error}"));
@@ -113,7 +113,7 @@ impl Search {
             });
             summary.extend(matched_by_filing(&self.filters, &matches));
             summary.extend(departments_named(&self.filters, &all));
-            summary.extend(self.blind_spot(&all));
+            summary.extend(self.titles_only_caveat(&all));
             notes.extend(absences);
             notes.extend(hints(&self.filters, &all, matches.len()));
         }
@@ -149,7 +149,7 @@ impl Search {
     }
 
     /// With no gazette read and a day lost, any answer would pass for "nothing found".
-    fn could_not_look(&self, days: &Days, error: Error) -> Error {
+    fn nothing_searched(&self, days: &Days, error: Error) -> Error {
         let error = error.with_context(format!("Nothing was searched: {}.", self.lost_days(days)));
         days.absences(self.gazette, self.today).into_iter().fold(error, Error::with_context)
     }
@@ -183,7 +183,7 @@ impl Search {
     }
 
     /// The BORME's titles hide most companies, so a count of matches alone would mislead.
-    fn blind_spot(&self, all: &[(Date, &Item)]) -> Option<String> {
+    fn titles_only_caveat(&self, all: &[(Date, &Item)]) -> Option<String> {
         let is_province = |(_, item): &(Date, &Item)| {
             ["A", "B"].contains(&item.filing.section.code.as_str()) && self.filters.keep_filing(&item.filing)
         };

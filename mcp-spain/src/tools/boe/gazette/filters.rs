@@ -9,8 +9,8 @@ pub(super) struct Filters {
     pub(super) query: Option<Query>,
     /// Section codes; none means all.
     pub(super) sections: Vec<&'static str>,
-    pub(in crate::tools::boe) department: Option<Query>,
-    pub(in crate::tools::boe) heading: Option<Query>,
+    pub(super) department: Option<Query>,
+    pub(super) heading: Option<Query>,
 }
 
 impl Filters {
@@ -54,7 +54,7 @@ impl Filters {
 
     /// How many of the words asked of a department or heading are in `name`. Ministries are often
     /// renamed, and keep only some of theirs.
-    pub(super) fn likeness(&self, name: &str) -> usize {
+    pub(super) fn shared_word_count(&self, name: &str) -> usize {
         let conditions = self.department.iter().chain(&self.heading).flat_map(Query::conditions);
         conditions.filter(|condition| condition.matches(name)).count()
     }

@@ -31,7 +31,7 @@ pub(super) fn hints(filters: &Filters, all: &[(Date, &Item)], matches: usize) ->
         let (kept, dropped): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| keep(filters, &item.filing));
         if kept.is_empty() {
             let mut present = tally(&dropped, name);
-            present.sort_by_key(|(name, _)| Reverse(filters.likeness(name)));
+            present.sort_by_key(|(name, _)| Reverse(filters.shared_word_count(name)));
             return vec![nothing_filed(argument, &present)];
         }
         items = kept;

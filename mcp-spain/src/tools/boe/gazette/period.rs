@@ -20,12 +20,7 @@ pub(super) struct Period {
 }
 
 impl Period {
-    pub(in crate::tools::boe) fn new(
-        gazette: Gazette,
-        from: Option<Date>,
-        to: Option<Date>,
-        today: Date,
-    ) -> Result<Self> {
+    pub(super) fn new(gazette: Gazette, from: Option<Date>, to: Option<Date>, today: Date) -> Result<Self> {
         let mut notes = Vec::new();
         let (mut first, mut last) = match (from, to) {
             (Some(from), Some(to)) => (from, to),
@@ -66,7 +61,7 @@ impl Period {
         Ok(Self { first, last, notes })
     }
 
-    pub(in crate::tools::boe) fn days(&self) -> Vec<Date> {
+    pub(super) fn days(&self) -> Vec<Date> {
         self.first.series(1.day()).take_while(|day| *day <= self.last).collect()
     }
 }

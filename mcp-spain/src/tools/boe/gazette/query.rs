@@ -42,7 +42,7 @@ type Tokens = Peekable<IntoIter<Token>>;
 
 impl Query {
     /// Reads the search given as the tool argument `argument`.
-    pub(in crate::tools::boe) fn parse(argument: &str, text: &str) -> Result<Self> {
+    pub(super) fn parse(argument: &str, text: &str) -> Result<Self> {
         read(text).map_err(|cause| {
             Error::caller(format!("`{argument}` {cause}. Example: ayudas (vivienda OR \"bono alquiler\") -corrección"))
         })

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{Findings, Search};
-use super::companies::{Wanted, company_lists};
+use super::companies::{CompanySearch, company_lists};
 use super::filters::Filters;
 use super::load::summaries;
 use super::period::Period;
@@ -65,7 +65,7 @@ impl SearchBoe {
         }
     }
 
-    fn wanted(&self, search: Search) -> Result<Wanted> {
+    fn company_search(&self, search: Search) -> Result<CompanySearch> {
         if self.company.is_none() && search.filters.selects_only_notices() {
             return Err(Error::caller(
                 "Notices (section C, and every `heading`) are not filed by province. Leave out `province`, or for \
@@ -73,7 +73,7 @@ impl SearchBoe {
             ));
         }
         let company = self.company.as_deref().map(Company::parse).transpose()?;
-        Ok(Wanted { search, company, province: self.province.as_deref().map(Province::parse).transpose()? })
+        Ok(CompanySearch { search, company, province: self.province.as_deref().map(Province::parse).transpose()? })
     }
 
     fn search(&self) -> Result<Search> {
@@ -100,9 +100,9 @@ impl BoeTools {
     async fn search_boe(&self, Parameters(args): Parameters<SearchBoe>) -> Result<Json<Findings>> {
         let search = args.search()?;
         if args.is_about_companies() {
-            let wanted = Arc::new(args.wanted(search)?);
-            let (days, lists) = company_lists(&self.boe, &wanted).await;
-            return call::blocking(move || wanted.answer(&days, &lists, &args.paging)).await?;
+            let search = Arc::new(args.company_search(search)?);
+            let (days, lists) = company_lists(&self.boe, &search).await;
+            return call::blocking(move || search.answer(&days, &lists, &args.paging)).await?;
         }
         let days = summaries(&self.boe, search.gazette, search.period.days(), search.today).await;
         call::blocking(move || search.answer(&days, &args.paging)).await?

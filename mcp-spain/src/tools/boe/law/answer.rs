@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::contents::{Entry, entries, outline};
-use crate::model::force::{State, Status, is_change, limits_caution, setbacks, sort, tally};
+use crate::model::force::{State, Status, adverse_events, is_change, limits_caution, sort, tally};
 use crate::model::norm::{Norm, Reference};
 use crate::sources::boe::citation::Law;
 use crate::sources::boe::document::Document;
@@ -52,7 +52,7 @@ impl From<&Reference> for ReferenceRow {
     }
 }
 
-pub(super) fn report(law: Law, norm: &Norm, show: Show, today: Date, paging: &Paging) -> Result<Answer<LawReport>> {
+pub(super) fn answer(law: Law, norm: &Norm, show: Show, today: Date, paging: &Paging) -> Result<Answer<LawReport>> {
     let status = Status::on(norm, today);
     let entries = entries(norm, today);
     let name = law.name.as_deref().unwrap_or(norm.metadata.short_title());
@@ -65,7 +65,7 @@ pub(super) fn report(law: Law, norm: &Norm, show: Show, today: Date, paging: &Pa
             sort(&mut changes, status.act_id());
             data.references = changes.into_iter().map(ReferenceRow::from).collect();
             if paging.offset() == 0 {
-                summary += &story(norm, &status, &entries, today);
+                summary += &details(norm, &status, &entries, today);
                 data.describe(norm, &status, &entries);
                 let others = related.len() + norm.earlier.len();
                 notes.extend((others > 0).then(|| format!("show=related lists {}.", count(others, "more reference"))));
@@ -90,10 +90,10 @@ pub(super) fn report(law: Law, norm: &Norm, show: Show, today: Date, paging: &Pa
     }
 }
 
-pub(super) fn report_unconsolidated(law: Law, document: &Document, paging: &Paging) -> Result<Answer<LawReport>> {
-    let fate = match &document.fates[..] {
+pub(super) fn answer_unconsolidated(law: Law, document: &Document, paging: &Paging) -> Result<Answer<LawReport>> {
+    let fate = match &document.end_flags[..] {
         [] => "The BOE's record of it shows no repeal or annulment.".to_owned(),
-        fates => format!("The BOE records it as {}.", list(fates)),
+        end_flags => format!("The BOE records it as {}.", list(end_flags)),
     };
     let later = document.later.iter();
     let data = LawReport {
@@ -134,7 +134,7 @@ impl LawReport {
 }
 
 /// The sentences after the verdict, each with a space before it.
-fn story(norm: &Norm, status: &Status, entries: &[Entry], today: Date) -> String {
+fn details(norm: &Norm, status: &Status, entries: &[Entry], today: Date) -> String {
     let mut sentences = Vec::new();
     let exceptions = status.quote().filter(|_| status.survivors.exist);
     sentences.extend(exceptions.map(|quote| format!("The note reads: {quote}.")));
@@ -148,7 +148,7 @@ fn story(norm: &Norm, status: &Status, entries: &[Entry], today: Date) -> String
         sentences.push(format!("The BOE dates its full repeal {day}."));
     }
     sentences.extend(limits_caution(norm, today).filter(|_| status.is_in_force()));
-    sentences.extend(setbacks(&norm.later, status.act_id()));
+    sentences.extend(adverse_events(&norm.later, status.act_id()));
     match tally(&norm.later, status.act_id()) {
         Some(tally) => sentences.push(format!("The BOE lists {tally}.")),
         None if status.act.is_none() => sentences.push("The BOE lists no amendment.".to_owned()),

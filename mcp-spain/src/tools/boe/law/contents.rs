@@ -57,7 +57,7 @@ impl Entry<'_> {
         self.block.kind == "precepto" && (self.has_ended || self.wording.is_repealed())
     }
 
-    pub(in crate::tools::boe) fn title(&self) -> &str {
+    pub(super) fn title(&self) -> &str {
         &self.block.title
     }
 

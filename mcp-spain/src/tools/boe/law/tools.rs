@@ -6,7 +6,7 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{LawReport, Show, report, report_unconsolidated};
+use super::answer::{LawReport, Show, answer, answer_unconsolidated};
 use crate::model::dates::today_in_madrid;
 use crate::tools::boe::BoeTools;
 
@@ -29,8 +29,8 @@ impl BoeTools {
         let law = self.boe.resolve_law("law", &args.law).await?;
         let id = law.id.clone();
         let Some(norm) = self.boe.norm(&id).await? else {
-            return report_unconsolidated(law, &*self.boe.norm_as_published(&id).await?, &args.paging);
+            return answer_unconsolidated(law, &*self.boe.norm_as_published(&id).await?, &args.paging);
         };
-        call::blocking(move || report(law, &norm, args.show.unwrap_or_default(), today, &args.paging)).await?
+        call::blocking(move || answer(law, &norm, args.show.unwrap_or_default(), today, &args.paging)).await?
     }
 }

@@ -54,17 +54,17 @@ impl<'a> Contract<'a> {
     }
 
     /// Whether it is a home let since the law that brought the IRAV in.
-    pub(super) fn is_born_under_irav(&self) -> bool {
+    pub(super) fn is_signed_under_irav(&self) -> bool {
         self.is_housing() && self.signed_on >= self.law.irav.contracts_from
     }
 
     pub(super) fn irav_limits(&self, day: Date) -> bool {
         let irav = &self.law.irav;
-        self.is_housing() && day >= if self.is_born_under_irav() { irav.applies_from } else { irav.binds_all_from }
+        self.is_housing() && day >= if self.is_signed_under_irav() { irav.applies_from } else { irav.binds_all_from }
     }
 
     pub(super) fn index_on(&self, day: Date) -> Index {
-        let usual = if self.is_born_under_irav() { Index::Irav } else { Index::Cpi };
+        let usual = if self.is_signed_under_irav() { Index::Irav } else { Index::Cpi };
         if day < self.law.irav.first_published_on { Index::Cpi } else { self.agreed.unwrap_or(usual) }
     }
 

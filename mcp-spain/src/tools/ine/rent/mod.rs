@@ -9,6 +9,6 @@ mod step;
 mod tools;
 mod yearly;
 
-pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::model::grounds::Grounds]> {
+pub(crate) fn legal_basis() -> mcp_common::Result<&'static [crate::model::legal_basis::LegalBasis]> {
     Ok(&law::LAW.load()?.rests_on)
 }

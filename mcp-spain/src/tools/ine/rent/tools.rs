@@ -18,13 +18,13 @@ use super::load::check_cpi_covers;
 use super::step::Index;
 use super::yearly::Yearly;
 use crate::model::dates::{parse_date, today_in_madrid};
-use crate::model::grounds::Review;
+use crate::model::legal_basis::Review;
 use crate::model::money::parse_amount;
 use crate::model::periods::{Month, Range, parse_span};
 use crate::tools::ine::IneTools;
 
-/// The longest that an answer waits to hear whether the law has moved.
-const BOE_PATIENCE: Duration = Duration::from_secs(8);
+/// The longest that an answer waits to hear whether the law has changed.
+const BOE_TIME_LIMIT: Duration = Duration::from_secs(8);
 
 #[derive(Deserialize, JsonSchema)]
 struct UpdateRent {
@@ -53,7 +53,7 @@ impl IneTools {
         let rent = parse_amount("rent", &args.rent)?;
         let agreed = args.index.as_deref().map(parse_index).transpose()?;
         let used_for = args.used_for.as_deref().map_or(Ok(Use::Housing), parse_use)?;
-        let review = async { Ok(self.amendments.review(&law.rests_on, BOE_PATIENCE).await) };
+        let review = async { Ok(self.amendments.review(&law.rests_on, BOE_TIME_LIMIT).await) };
 
         let (answer, review) = if let Some(text) = &args.signed_on {
             let contract = Contract { law, signed_on: parse_signing(text, law, used_for, today)?, used_for, agreed };
@@ -84,7 +84,7 @@ impl IneTools {
     }
 }
 
-/// What a summary starts with if the law has moved.
+/// What a summary starts with if the law has changed.
 fn opening(review: &Review) -> String {
     review
         .changes()

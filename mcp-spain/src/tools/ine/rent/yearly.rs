@@ -86,7 +86,7 @@ impl Yearly<'_> {
             let index = contract.agreed.unwrap_or(Index::Cpi);
             return vec![format!("Assumed: an update at each anniversary listed, by the last {index} published.")];
         }
-        let (side, from, basis) = if contract.is_born_under_irav() {
+        let (side, from, basis) = if contract.is_signed_under_irav() {
             ("on or after", irav.applies_from, &irav.basis)
         } else {
             ("before", irav.binds_all_from, &irav.binds_all_basis)

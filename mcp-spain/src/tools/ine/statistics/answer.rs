@@ -81,7 +81,7 @@ pub(super) struct ValueRow {
 }
 
 /// `opening` starts the summary. Every series of `found` has a point.
-pub(super) fn report(
+pub(super) fn answer(
     found: Found,
     range: Range,
     opening: &str,
@@ -91,7 +91,7 @@ pub(super) fn report(
     let Found { series, table, mut notes } = found;
     let latest: Vec<(&Series, &Point)> = series.iter().filter_map(|one| Some((one, one.latest()?))).collect();
     let mut sentences = vec![opening.to_owned()];
-    sentences.extend(frozen(&latest, range, catalogue, today));
+    sentences.extend(discontinued_note(&latest, range, catalogue, today));
 
     let mut values = Table::default();
     if series.len() <= MOST_WITH_HISTORY {
@@ -182,7 +182,7 @@ fn late_start(series: &[Series], range: Range) -> Option<String> {
 }
 
 /// Retired codes keep answering, so the only sign is that the values stop long before the end of the range.
-fn frozen(latest: &[(&Series, &Point)], range: Range, catalogue: &Catalogue, today: Date) -> Option<String> {
+fn discontinued_note(latest: &[(&Series, &Point)], range: Range, catalogue: &Catalogue, today: Date) -> Option<String> {
     let until = range.to.map_or(today, |to| to.min(today));
     let successor = |series: &Series| series.code.as_ref().and_then(|code| catalogue.replaced.get(code));
     let has_stopped = |point: &Point| point.period.is_some_and(|period| period.is_long_past(until));

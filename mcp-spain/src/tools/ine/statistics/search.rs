@@ -62,7 +62,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub(super) fn report(&self, listed: &[(&Entry, Result<&[Entry]>)]) -> Answer<Matches> {
+    pub(super) fn answer(&self, listed: &[(&Entry, Result<&[Entry]>)]) -> Answer<Matches> {
         let mut notes = Vec::new();
         let mut ranked = Vec::new();
         for (survey, tables) in listed {

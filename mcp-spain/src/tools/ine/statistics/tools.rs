@@ -7,7 +7,7 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{Statistic, report};
+use super::answer::{Statistic, answer};
 use super::load::{Lookup, Subject};
 use super::search::{Matches, Search};
 use crate::model::dates::today_in_madrid;
@@ -73,7 +73,7 @@ impl IneTools {
         }
         let chart = if args.chart { lookup.chart(&mut found, &mut range).await } else { None };
         let is_long_list = found.is_long_list();
-        let answer = report(found, range, &opening, catalogue, today).with_chart(chart).await;
+        let answer = answer(found, range, &opening, catalogue, today).with_chart(chart).await;
         if is_long_list {
             answer.paged(&args.paging, |data| &mut data.series)
         } else {
@@ -93,7 +93,7 @@ impl IneTools {
         let replies = join_all(surveys.iter().map(|survey| self.ine.tables(survey.id))).await;
         let tables = replies.iter().map(|reply| reply.as_ref().map(|tables| tables.as_slice()).map_err(Clone::clone));
         let listed: Vec<_> = surveys.into_iter().zip(tables).collect();
-        search.report(&listed).paged(&args.paging, |found| &mut found.tables)
+        search.answer(&listed).paged(&args.paging, |found| &mut found.tables)
     }
 }
 

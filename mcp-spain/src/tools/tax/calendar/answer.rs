@@ -93,7 +93,7 @@ impl From<&Listed> for DeadlineRow {
     }
 }
 
-pub(super) fn report(engine: Engine, question: &Question, as_ics: bool) -> Answer<Calendar> {
+pub(super) fn answer(engine: Engine, question: &Question, as_ics: bool) -> Answer<Calendar> {
     let calendar = |listed| Calendar { listed, as_ics, checked_on: engine.checked_on() };
     let territories = &engine.catalogue.territories;
     let territory_note = match question.territory {

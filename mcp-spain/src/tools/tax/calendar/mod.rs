@@ -18,6 +18,6 @@ pub(super) use prompts::{late_return, quarter_obligations};
 pub(super) use single::deadline_of;
 pub(crate) use taxpayer::{BusinessType, Territory};
 
-pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::model::grounds::Grounds]> {
+pub(crate) fn legal_basis() -> mcp_common::Result<&'static [crate::model::legal_basis::LegalBasis]> {
     Ok(&forms::load()?.rests_on)
 }

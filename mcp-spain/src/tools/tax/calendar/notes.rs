@@ -16,7 +16,7 @@ pub(super) fn assumptions(engine: Engine, question: &Question, dues: &[Due]) -> 
     };
     let monthly: BTreeSet<&str> = dues.iter().filter(|due| hides_monthly(due)).map(|due| &*due.form.model).collect();
     let is_last_quarter = question.period == Some(Period::Quarter(4)) && question.forms.is_empty();
-    let idle = taxpayer.idle_traits(&engine.catalogue.forms);
+    let idle = taxpayer.irrelevant_traits(&engine.catalogue.forms);
     let notes = [
         (!idle.is_empty()).then(|| format!("Not used, as they decide no form of this business type: {}.", list(idle))),
         (!monthly.is_empty()).then(|| format!("Assumed quarterly: {}. Some traits make them monthly.", list(monthly))),

@@ -65,7 +65,7 @@ impl Taxpayer {
     }
 
     /// The traits on which no filing of this business type depends.
-    pub(super) fn idle_traits(&self, forms: &[Form]) -> Vec<&'static str> {
+    pub(super) fn irrelevant_traits(&self, forms: &[Form]) -> Vec<&'static str> {
         let filings = forms.iter().flat_map(|form| &form.filings).filter(|filing| self.is_of_its_type(filing));
         let used: Vec<&String> = filings.flat_map(Filing::traits).collect();
         self.traits.iter().copied().filter(|name| !used.iter().any(|used| used == name)).collect()

@@ -6,7 +6,7 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{Calendar, report};
+use super::answer::{Calendar, answer};
 use super::engine::Engine;
 use super::question::{Question, declared};
 use super::taxpayer::{BusinessType, Taxpayer, Territory, parse_traits};
@@ -62,7 +62,7 @@ impl TaxTools {
         .settled(engine, today)?;
 
         let as_ics = args.ics.unwrap_or_default();
-        let answer = report(engine, &question, as_ics).with_attachment("ics").notes(engine.stale_note(today));
+        let answer = answer(engine, &question, as_ics).with_attachment("ics").notes(engine.stale_note(today));
         // A deadline left for a second page can cost a fine, so only everybody's calendar is an open-ended list.
         if as_ics || question.taxpayer.is_described() || !question.forms.is_empty() || period.is_some() {
             answer.paged_whole(&args.paging, |calendar| &mut calendar.listed)

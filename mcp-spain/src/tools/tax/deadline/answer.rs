@@ -32,7 +32,7 @@ struct Skipped {
     reason: String,
 }
 
-pub(super) fn report(workdays: Workdays, notified_on: Date, length: Length, checked_on: Date) -> Answer<CountReport> {
+pub(super) fn answer(workdays: Workdays, notified_on: Date, length: Length, checked_on: Date) -> Answer<CountReport> {
     let counted = workdays.count(notified_on, length);
     let lists_weekends = counted.skipped.len() <= MOST_DAYS_LISTED;
     let listed = counted.skipped.iter().filter(|(_, why)| lists_weekends || *why != DayOff::Weekend);

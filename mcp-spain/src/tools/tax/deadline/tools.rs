@@ -7,7 +7,7 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{CountReport, report};
+use super::answer::{CountReport, answer};
 use super::count::{Length, Workdays};
 use crate::model::dates::{parse_date, today_in_madrid};
 use crate::model::holidays;
@@ -51,7 +51,7 @@ impl TaxTools {
         }
         let (regions, local) = (args.regions()?, args.local_holidays(today)?);
         let workdays = Workdays { holidays, regions: &regions, local: &local };
-        Ok(report(workdays, notified_on, args.length()?, holidays.checked_on).notes(holidays.stale_note(today)))
+        Ok(answer(workdays, notified_on, args.length()?, holidays.checked_on).notes(holidays.stale_note(today)))
     }
 }
 

@@ -54,7 +54,7 @@ struct InterestRow {
     interest_eur: Option<String>,
 }
 
-pub(super) fn report(law: &Rules<Law>, filing: Filing) -> Answer<CostReport> {
+pub(super) fn answer(law: &Rules<Law>, filing: Filing) -> Answer<CostReport> {
     let cost = law.cost(filing.tax, filing.due.date, filing.filed_on);
     let interest = cost.as_ref().and_then(Cost::known_interest);
     let owed = filing.tax + interest.unwrap_or_default();

@@ -4,6 +4,6 @@ mod answer;
 mod cost;
 mod tools;
 
-pub(crate) fn grounds() -> mcp_common::Result<&'static [crate::model::grounds::Grounds]> {
+pub(crate) fn legal_basis() -> mcp_common::Result<&'static [crate::model::legal_basis::LegalBasis]> {
     Ok(&cost::LAW.load()?.rests_on)
 }

@@ -8,7 +8,7 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{CostReport, Due, Filing, report};
+use super::answer::{CostReport, Due, Filing, answer};
 use super::cost::{LAW, Law};
 use crate::model::dates::{parse_date, parse_optional_date, today_in_madrid, with_weekday};
 use crate::model::holidays;
@@ -50,7 +50,7 @@ impl TaxTools {
         let due = args.due(law, today)?;
         let filing = Filing { tax: args.tax(law)?, due, filed_on };
         check_dates(law, &filing)?;
-        Ok(report(law, filing).notes(law.stale_note(today)))
+        Ok(answer(law, filing).notes(law.stale_note(today)))
     }
 }
 

@@ -36,7 +36,7 @@ pub(in crate::tools::verifactu) struct Verification {
     checked_on: String,
 }
 
-pub(in crate::tools::verifactu) fn report(
+pub(in crate::tools::verifactu) fn answer(
     audit: Audit,
     rules: &Rules<Verifactu>,
     today: Date,

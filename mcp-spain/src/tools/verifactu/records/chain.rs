@@ -60,7 +60,7 @@ pub(super) fn check(records: &[Record], order: &[usize], findings: &mut [Finding
                     starts.count += 1;
                     starts.open.extend(record.xml.has(Record::PREVIOUS).then_some(at + 1));
                 } else {
-                    add_loose_end(record, &named, earlier.get(&named).copied(), findings);
+                    add_missing_link(record, &named, earlier.get(&named).copied(), findings);
                 }
             }
         }
@@ -87,7 +87,7 @@ fn system(record: &Record) -> [String; 3] {
 }
 
 /// For a record that follows nothing in the file, although its chain has already started.
-fn add_loose_end(record: &Record, named: &InvoiceId, named_at: Option<usize>, findings: &mut Findings) {
+fn add_missing_link(record: &Record, named: &InvoiceId, named_at: Option<usize>, findings: &mut Findings) {
     if !record.xml.has(Record::PREVIOUS) {
         return findings.add_break(2007, "it is marked as the first record, but the same system has an earlier one");
     }

@@ -18,6 +18,6 @@ mod record;
 mod regimes;
 mod schema;
 
-pub(super) use answer::{Show, Verification, report};
+pub(super) use answer::{Show, Verification, answer};
 pub(super) use audit::{Clock, audit};
 pub(super) use finding::Effect;

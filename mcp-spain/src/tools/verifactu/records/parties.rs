@@ -18,7 +18,7 @@ struct OtherId {
 
 /// Whether a party may be a Spaniard whom AEAT's census lacks.
 #[derive(Clone, Copy)]
-enum Uncensused {
+enum NotInCensus {
     /// With the code for a Spanish identifier of another kind.
     Allowed(u16),
     /// With the code for being one.
@@ -27,7 +27,7 @@ enum Uncensused {
 
 pub(super) fn check(record: &Record, rules: &Validation, findings: &mut Findings) {
     let mut parties = Parties { record, rules, findings };
-    parties.check_other_id(record.xml.at("SistemaInformatico"), "the software's maker", Uncensused::Refused(1221));
+    parties.check_other_id(record.xml.at("SistemaInformatico"), "the software's maker", NotInCensus::Refused(1221));
     match record.kind {
         Kind::Issue => {
             parties.check_third_party();
@@ -59,14 +59,14 @@ impl Parties<'_> {
         if third.is_some_and(|third| self.is_issuer(third)) {
             self.findings.add_as(Check::Identity, 1188, "Tercero has the issuer's own NIF");
         }
-        self.check_other_id(third, "Tercero", Uncensused::Refused(1211));
+        self.check_other_id(third, "Tercero", NotInCensus::Refused(1211));
     }
 
     fn check_recipients(&mut self) {
         let invoice_type = self.record.xml.text("TipoFactura");
         for (number, recipient) in (1..).zip(self.record.recipients()) {
             let who = format!("recipient {number}");
-            self.check_other_id(Some(recipient), &who, Uncensused::Allowed(1234));
+            self.check_other_id(Some(recipient), &who, NotInCensus::Allowed(1234));
             let (code, problem) = match (invoice_type.as_str(), recipient.text("IDOtro/IDType").as_str()) {
                 ("F2" | "R5", EU_VAT) => (1156, "IDType 02 is only for F1, F3 and R1 to R4"),
                 ("R3", "02" | "03" | "04" | "05" | "06") => (1191, "an R3 invoice takes only a NIF or IDType 07"),
@@ -89,8 +89,8 @@ impl Parties<'_> {
             "E" if !generator.has("NIF") => {
                 self.findings.add_as(Check::Identity, 1227, "GeneradoPor E needs a NIF in Generador");
             }
-            "T" => self.check_other_id(Some(generator), "Generador", Uncensused::Refused(1229)),
-            _ => self.check_other_id(Some(generator), "Generador", Uncensused::Allowed(1230)),
+            "T" => self.check_other_id(Some(generator), "Generador", NotInCensus::Refused(1229)),
+            _ => self.check_other_id(Some(generator), "Generador", NotInCensus::Allowed(1230)),
         }
     }
 
@@ -98,7 +98,7 @@ impl Parties<'_> {
         party.has("NIF") && party.text("NIF") == self.record.id.issuer
     }
 
-    fn check_other_id(&mut self, party: Option<Element>, who: &str, uncensused: Uncensused) {
+    fn check_other_id(&mut self, party: Option<Element>, who: &str, uncensused: NotInCensus) {
         let Some(other) = party.and_then(|party| party.at("IDOtro")) else { return };
         let other = OtherId { country: other.text("CodigoPais"), kind: other.text("IDType"), id: other.text("ID") };
         // The schema's check reports what is missing.
@@ -139,9 +139,9 @@ impl Parties<'_> {
 }
 
 impl OtherId {
-    fn kind_problem(&self, uncensused: Uncensused) -> Option<(u16, &'static str)> {
+    fn kind_problem(&self, uncensused: NotInCensus) -> Option<(u16, &'static str)> {
         Some(match (self.kind.as_str(), self.country.as_str(), uncensused) {
-            (NOT_IN_CENSUS, _, Uncensused::Refused(code)) => (code, "IDType may not be 07"),
+            (NOT_IN_CENSUS, _, NotInCensus::Refused(code)) => (code, "IDType may not be 07"),
             (kind, "", _) if kind != EU_VAT => (1111, "CodigoPais is required unless IDType is 02"),
             (NOT_IN_CENSUS, "ES", _) if nif_problem(&self.id).is_some() => {
                 (1290, "with IDType 07, ID must be a valid NIF")
@@ -151,8 +151,8 @@ impl OtherId {
             }
             (NOT_IN_CENSUS | PASSPORT, "ES", _) => return None,
             (NOT_IN_CENSUS, ..) => (1126, "IDType 07 goes only with CodigoPais ES"),
-            (_, "ES", Uncensused::Allowed(code)) => (code, "CodigoPais ES goes only with IDType 03 or 07"),
-            (_, "ES", Uncensused::Refused(_)) => (1232, "CodigoPais ES goes only with IDType 03"),
+            (_, "ES", NotInCensus::Allowed(code)) => (code, "CodigoPais ES goes only with IDType 03 or 07"),
+            (_, "ES", NotInCensus::Refused(_)) => (1232, "CodigoPais ES goes only with IDType 03"),
             _ => return None,
         })
     }

@@ -14,7 +14,7 @@ pub(super) fn check(line: &Line, record: &Record, rules: &Validation, today: Dat
             findings.add_if(!line.xml.has("ClaveRegimen"), 1245, "ClaveRegimen is required");
             let is_misplaced = line.xml.has(BASE_AT_COST) && regime != "06";
             findings.add_if(is_misplaced, 1257, "under VAT and IGIC, BaseImponibleACoste is only for ClaveRegimen 06");
-            for (_, code, problem) in demands(line, record, rules).into_iter().filter(|(is_met, ..)| !is_met) {
+            for (_, code, problem) in requirements(line, record, rules).into_iter().filter(|(is_met, ..)| !is_met) {
                 findings.add(code, format!("ClaveRegimen {regime} {problem}"));
             }
         }
@@ -29,8 +29,8 @@ pub(super) fn check(line: &Line, record: &Record, rules: &Validation, today: Dat
     }
 }
 
-/// Each demand of the line's regime under VAT or IGIC: whether it is met, its code, and what it is.
-fn demands(line: &Line, record: &Record, rules: &Validation) -> Vec<(bool, u16, &'static str)> {
+/// Each requirement of the line's regime under VAT or IGIC: whether it is met, its code, and what it is.
+fn requirements(line: &Line, record: &Record, rules: &Validation) -> Vec<(bool, u16, &'static str)> {
     let (treatment, exemption) = (line.treatment.as_str(), line.exemption.as_str());
     let invoice_type = record.xml.text("TipoFactura");
     let is_simplified_or_f3 = matches!(invoice_type.as_str(), "F2" | "F3" | "R5");

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use mcp_common::text::{count, list, truncate};
 use mcp_common::{Answer, Error, Paging, Result};
 
-use super::wanted::{List, Wanted};
+use super::search::{CompanySearch, List};
 use crate::sources::boe::gazette::Item;
 use crate::tools::boe::document::{Fit, entries, verdict};
 use crate::tools::boe::gazette::answer::{EntryRow, Findings};
@@ -19,7 +19,7 @@ const ASK_FOR_PROVINCE: &str = "Registry acts (section A), where most companies 
 
 /// What a search read, and what it did not.
 struct Reading<'a> {
-    wanted: &'a Wanted,
+    company_search: &'a CompanySearch,
     days: &'a Days,
     lists: &'a [List],
     notices: Vec<(Date, &'a Item)>,
@@ -27,7 +27,7 @@ struct Reading<'a> {
     skipped: Vec<&'a str>,
 }
 
-impl Wanted {
+impl CompanySearch {
     pub(in crate::tools::boe::gazette) fn answer(
         &self,
         days: &Days,
@@ -38,18 +38,18 @@ impl Wanted {
             days.items().into_iter().partition(|(_, item)| self.searches_notice(item));
         let skipped = others.iter().filter(|(_, item)| self.list_id(item).is_some() && !self.reads(item));
         let skipped = skipped.map(|(_, item)| item.id.as_str()).collect();
-        Reading { wanted: self, days, lists, notices, skipped }.answer(paging)
+        Reading { company_search: self, days, lists, notices, skipped }.answer(paging)
     }
 }
 
 impl Reading<'_> {
     fn answer(&self, paging: &Paging) -> Result<Answer<Findings>> {
-        let search = &self.wanted.search;
+        let search = &self.company_search.search;
         let mut rows = self.rows();
         let outcome = self.outcome(&rows);
         rows.retain(|row| row.fit != Some(Fit::NearMiss));
         if rows.is_empty() {
-            self.refuse_if_blind()?;
+            self.fail_if_nothing_was_read()?;
         }
 
         let (mut summary, mut notes) = (Vec::new(), search.period.notes.clone());
@@ -97,7 +97,7 @@ impl Reading<'_> {
         });
         let notices = self.notices.iter().filter_map(|(day, item)| {
             Some(EntryRow {
-                fit: Some(self.wanted.fit_notice(item)?),
+                fit: Some(self.company_search.fit_notice(item)?),
                 id: item.id.clone(),
                 date: day.to_string(),
                 filed_under: item.filing.heading.clone(),
@@ -114,7 +114,7 @@ impl Reading<'_> {
 
     /// "Among 812 entries of Madrid and 28 notices in the BORME on 2024-03-01, 1 is under the name "Luna"."
     fn outcome(&self, rows: &[EntryRow]) -> String {
-        let Wanted { search, company, province } = self.wanted;
+        let CompanySearch { search, company, province } = self.company_search;
         let place = province.map_or_else(|| count(self.lists_read(), "province"), |province| province.name.to_owned());
         let mut searched = Vec::new();
         if self.lists_read() > 0 || company.is_none() {
@@ -137,21 +137,21 @@ impl Reading<'_> {
     }
 
     /// With no match and no list read, any answer would pass for "nothing found".
-    fn refuse_if_blind(&self) -> Result<()> {
+    fn fail_if_nothing_was_read(&self) -> Result<()> {
         if self.lacks_province() {
             return Err(Error::caller(format!(
                 "{ASK_FOR_PROVINCE} No title of the notices (section C) that were read names it."
             )));
         }
-        let is_blind = self.lists_read() == 0 && (!self.lists.is_empty() || self.days.issues().is_empty());
-        match self.first_failure().filter(|_| is_blind).cloned() {
+        let nothing_was_read = self.lists_read() == 0 && (!self.lists.is_empty() || self.days.issues().is_empty());
+        match self.first_failure().filter(|_| nothing_was_read).cloned() {
             Some(error) => Err(error.with_context(format!("No registry act was searched: {}.", self.lost()))),
             None => Ok(()),
         }
     }
 
     fn why_no_lists(&self) -> Option<String> {
-        let Wanted { search, province, .. } = self.wanted;
+        let CompanySearch { search, province, .. } = self.company_search;
         if search.filters.selects_only_notices() {
             return Some("Registry acts (section A) were not searched: the filters leave them out.".to_owned());
         }
@@ -165,7 +165,7 @@ impl Reading<'_> {
             let lists = count(self.skipped.len(), "list");
             notes.push(format!("Section B (other registry acts) was not searched: section=B reads its {lists}."));
         }
-        if found_nothing && self.wanted.company.is_some() {
+        if found_nothing && self.company_search.company.is_some() {
             notes.push(
                 "A company is listed by its registered name, in the province of its registered office, and only on \
                  days when an act of its is published. date_from and date_to take up to 31 days."
@@ -176,7 +176,7 @@ impl Reading<'_> {
     }
 
     fn lacks_province(&self) -> bool {
-        !self.wanted.can_read_lists() && !self.skipped.is_empty()
+        !self.company_search.can_read_lists() && !self.skipped.is_empty()
     }
 
     fn lists_read(&self) -> usize {
@@ -211,7 +211,7 @@ impl Reading<'_> {
             few if few.len() <= MOST_NAMED => {
                 lost.extend(few.iter().map(|list| format!("{} ({} of {})", list.id, list.province, list.day)));
             }
-            many if self.wanted.province.is_some() => {
+            many if self.company_search.province.is_some() => {
                 lost.push(format!("the province's lists of {}", list(many.iter().rev().map(|list| list.day))));
             }
             many => lost.push(format!("the lists of {}", list(many.iter().map(|list| &list.province)))),

@@ -2,7 +2,7 @@
 
 mod answer;
 mod load;
-mod wanted;
+mod search;
 
 pub(super) use load::company_lists;
-pub(super) use wanted::Wanted;
+pub(super) use search::CompanySearch;

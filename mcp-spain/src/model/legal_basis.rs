@@ -9,7 +9,7 @@ const MOST_NAMED: usize = 5;
 /// The provisions of one norm that one rule rests on.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Grounds {
+pub(crate) struct LegalBasis {
     /// Such as "the late-filing surcharge".
     pub(crate) rule: String,
     /// Such as "LGT".
@@ -45,8 +45,8 @@ pub(crate) struct Review {
 
 impl Review {
     /// `place` is `None` for the whole norm. An error is a sentence that says why nothing is known.
-    pub(crate) fn record(&mut self, grounds: &Grounds, place: Option<&str>, outcome: Result<Option<Change>, String>) {
-        let Grounds { rule, law, checked_on, .. } = grounds;
+    pub(crate) fn record(&mut self, basis: &LegalBasis, place: Option<&str>, outcome: Result<Option<Change>, String>) {
+        let LegalBasis { rule, law, checked_on, .. } = basis;
         let name = place.map_or_else(|| law.clone(), |place| format!("{law} {place}"));
         let what = match outcome {
             Ok(None) => return self.unchanged += 1,

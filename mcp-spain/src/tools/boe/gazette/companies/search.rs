@@ -10,7 +10,7 @@ use crate::tools::boe::document::{Company, Fit};
 use crate::tools::boe::gazette::answer::Search;
 
 /// A search with a company, a province or both.
-pub(in crate::tools::boe::gazette) struct Wanted {
+pub(in crate::tools::boe::gazette) struct CompanySearch {
     pub(in crate::tools::boe::gazette) search: Search,
     pub(in crate::tools::boe::gazette) company: Option<Company>,
     pub(in crate::tools::boe::gazette) province: Option<Province>,
@@ -21,10 +21,10 @@ pub(in crate::tools::boe::gazette) struct List {
     pub(super) day: Date,
     pub(super) id: DocumentId,
     pub(super) province: String,
-    pub(super) outcome: Result<Sifted>,
+    pub(super) outcome: Result<ListMatches>,
 }
 
-pub(super) struct Sifted {
+pub(super) struct ListMatches {
     pub(super) searched: usize,
     pub(super) kept: Vec<Kept>,
 }
@@ -32,7 +32,7 @@ pub(super) struct Sifted {
 /// An entry, with its fit if a company was asked for.
 pub(super) type Kept = (Option<Fit>, Entry);
 
-impl Wanted {
+impl CompanySearch {
     /// Every province of one day fits the deadline, and so does one province for a month. More does not.
     pub(super) fn can_read_lists(&self) -> bool {
         self.province.is_some() || self.search.period.days().len() == 1
@@ -59,7 +59,7 @@ impl Wanted {
         self.company.as_ref()?.fit_title(&item.title).filter(|_| self.search.filters.keep(item))
     }
 
-    pub(super) fn sift(&self, entries: &[Entry]) -> Sifted {
+    pub(super) fn match_entries(&self, entries: &[Entry]) -> ListMatches {
         let keep = |entry: &Entry| {
             let fit = match &self.company {
                 Some(company) => Some(company.fit_entry(entry)?),
@@ -70,6 +70,6 @@ impl Wanted {
                 .is_none_or(|query| query.matches(&format!("{}. {}", entry.company, entry.acts)))
                 .then(|| (fit, entry.clone()))
         };
-        Sifted { searched: entries.len(), kept: entries.iter().filter_map(keep).collect() }
+        ListMatches { searched: entries.len(), kept: entries.iter().filter_map(keep).collect() }
     }
 }
