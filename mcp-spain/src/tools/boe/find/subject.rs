@@ -4,18 +4,12 @@ use std::ops::Range;
 
 use mcp_common::{Error, Result};
 
+use crate::model::stem::family_prefix;
 use crate::model::words::{is_stop_word, same_word, scan_words, spelt_out};
 
 pub(super) const MOST_TERMS: usize = 16;
 /// The words of a question that say nothing of its subject.
 const ASKING_WORDS: &str = "and or o u como cual cuales cuando cuanta cuantas cuanto cuantos donde es hay le me mi mis puedo quien son su sus tengo";
-/// Taken off a word to find its relatives. Longest first.
-const ENDINGS: [&str; 19] = [
-    "amientos", "imientos", "amiento", "imiento", "aciones", "acion", "ados", "adas", "ado", "ada", "ar", "er", "ir",
-    "as", "es", "os", "a", "e", "o",
-];
-/// A shorter stem would make relatives of strangers.
-const SHORTEST_STEM: usize = 5;
 
 pub(super) struct Subject {
     pub(super) terms: Vec<Term>,
@@ -50,7 +44,12 @@ impl Subject {
                 let is_empty = is_stop_word(word) || ASKING_WORDS.split(' ').any(|asking| asking == word);
                 if !is_empty && !terms.iter().any(|term| same_word(&term.word, word)) {
                     let (shown, short) = (text[place].to_owned(), short.map(str::to_owned));
-                    terms.push(Term { shown, word: word.to_owned(), stem: stem(word), short });
+                    terms.push(Term {
+                        shown,
+                        word: word.to_owned(),
+                        stem: family_prefix(word).map(str::to_owned),
+                        short,
+                    });
                 }
             });
         };
@@ -94,12 +93,6 @@ impl Subject {
 
 fn initial(word: &str) -> usize {
     word.bytes().next().map_or(0, |byte| usize::from(byte & 0x7f))
-}
-
-fn stem(word: &str) -> Option<String> {
-    let stems = ENDINGS.iter().filter_map(|ending| word.strip_suffix(ending));
-    let is_stem = |stem: &&str| stem.len() >= SHORTEST_STEM && !stem.starts_with(|c: char| c.is_ascii_digit());
-    stems.chain([word]).find(is_stem).map(str::to_owned)
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::filters::{has_words, key_words};
+use crate::model::stem::start_alike;
 use crate::model::words::same_word;
 use crate::sources::ine::{Catalogue, Entry, Moment};
 
@@ -117,10 +118,8 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Long words match by their start, so that "provincia" finds "provinciales".
 fn holds(name: &str, word: &str) -> bool {
-    let shares_stem = |other: &str| word.len() >= 7 && word.get(..7) == other.get(..7);
-    words(name).iter().any(|other| same_word(word, other) || shares_stem(other))
+    words(name).iter().any(|other| same_word(word, other) || start_alike(word, other))
 }
 
 fn updated_on(table: &Entry) -> Option<Date> {
