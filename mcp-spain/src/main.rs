@@ -1,24 +1,8 @@
 //! An MCP server for Spanish public data.
 
-mod aeat;
-mod boe;
-mod catastro;
-mod cnae;
-mod dates;
-mod deadlines;
-mod holidays;
-mod identifiers;
-mod ine;
-mod money;
-mod provinces;
-mod regions;
-mod rent;
-mod rules;
-mod surcharge;
-mod upkeep;
-mod verifactu;
-mod words;
-mod xml;
+mod model;
+mod sources;
+mod tools;
 
 use std::process::ExitCode;
 
@@ -65,21 +49,7 @@ const SERVER: Server = Server {
     ],
     instructions: INSTRUCTIONS,
     data: Data::Public,
-    toolsets: |setup| {
-        Ok(vec![
-            // In the order of the instructions.
-            boe::toolset(setup)?.with_check("Built-in rules", boe::Amendments::new(setup)?, upkeep::check),
-            aeat::toolset(),
-            surcharge::toolset(),
-            deadlines::toolset(),
-            verifactu::toolset(),
-            identifiers::toolset(),
-            catastro::toolset(setup)?,
-            ine::toolset(setup)?,
-            rent::toolset(setup)?,
-            cnae::toolset(setup)?,
-        ])
-    },
+    toolsets: tools::toolsets,
 };
 
 fn main() -> ExitCode {
@@ -91,5 +61,10 @@ mod tests {
     #[test]
     fn the_examples_are_true() {
         mcp_common::testing::check_examples(&super::SERVER, env!("CARGO_MANIFEST_DIR"));
+    }
+
+    #[test]
+    fn imports_follow_the_layers() {
+        mcp_common::testing::check_layout(&super::SERVER, env!("CARGO_MANIFEST_DIR"), &["model", "sources", "tools"]);
     }
 }

@@ -1,0 +1,13 @@
+//! The statistics of the Instituto Nacional de Estadística.
+
+mod catalogue;
+mod client;
+mod series;
+mod wire;
+
+pub(crate) use catalogue::{CATALOGUE, Catalogue, Indicator};
+pub(crate) use client::{Ine, NAME, table_too_large};
+#[cfg(test)]
+pub(crate) use series::Status;
+pub(crate) use series::{Facet, Point, Series};
+pub(crate) use wire::{Entry, Moment};

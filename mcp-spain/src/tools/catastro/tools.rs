@@ -1,0 +1,29 @@
+//! The `query_catastro` tool.
+
+use mcp_common::{Json, Result};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{tool, tool_router};
+
+use super::CatastroTools;
+use super::answer::Report;
+use super::chart;
+use super::question::QueryCatastro;
+
+#[tool_router(vis = "pub(super)")]
+impl CatastroTools {
+    /// A Spanish property's use, built and plot area, year, floors and crops, or a building's units, with the official map. Give reference, or latitude + longitude, or municipality + province with address or polygon + parcel. Owners and values are not public. Not for the Basque Country or Navarra. Example: address="C/ Mallorca 401, 2º 1ª" municipality="Barcelona" province="Barcelona".
+    #[tool]
+    async fn query_catastro(&self, Parameters(args): Parameters<QueryCatastro>) -> Result<Json<Report>> {
+        let mut finding = self.find(args.question()?).await?;
+        let wants_geometry = args.geometry == Some(true) && args.paging.offset() == 0;
+        let outline = match (wants_geometry, args.chart) {
+            (true, true) => self.outline_or_note(&mut finding, "outline or chart").await,
+            (true, false) => self.outline_or_note(&mut finding, "outline").await,
+            (false, true) => self.outline_or_note(&mut finding, "chart").await,
+            (false, false) => None,
+        };
+        let chart = outline.as_ref().filter(|_| args.chart).and_then(|outline| chart::plan(&finding, outline));
+        let (answer, pages) = finding.answer(outline, wants_geometry);
+        pages.cut(answer.with_chart(chart).await, &args.paging)
+    }
+}
