@@ -64,7 +64,7 @@ impl Disk {
     }
 
     fn path(&self, key: &str) -> PathBuf {
-        self.folder.join(format!("{:x}", Sha256::digest(key)))
+        self.folder.join(hex::encode(Sha256::digest(key)))
     }
 
     pub(super) async fn read(&self, key: &str) -> Option<Stored> {

@@ -30,7 +30,7 @@ pub(crate) fn chain(length: usize) -> Vec<String> {
             "IDEmisorFactura=B12345674&NumSerieFactura=A/{number}&FechaExpedicionFactura=03-03-2025&TipoFactura=F1&\
              CuotaTotal=210.00&ImporteTotal=1210.00&Huella={previous}&FechaHoraHusoGenRegistro={stamp}"
         );
-        previous = format!("{:X}", Sha256::digest(hashed));
+        previous = hex::encode_upper(Sha256::digest(hashed));
         format!(
             "<RegistroAlta xmlns='{NAMESPACE}'><IDVersion>1.0</IDVersion><IDFactura>{}</IDFactura>
             <NombreRazonEmisor>Taller</NombreRazonEmisor><TipoFactura>F1</TipoFactura>

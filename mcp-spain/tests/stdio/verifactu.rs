@@ -83,5 +83,8 @@ async fn a_record_with_no_hash_is_told_the_one_it_needs() {
     let xml = "<RegistroAnulacion><IDFactura><NumSerieFacturaAnulada>A/1</NumSerieFacturaAnulada></IDFactura></RegistroAnulacion>";
     let hashed = "IDEmisorFacturaAnulada=&NumSerieFacturaAnulada=A/1&FechaExpedicionFacturaAnulada=&Huella=&FechaHoraHusoGenRegistro=";
     let answer = sandbox().start(Era::Stateless).await.answer("verify_invoice_records", json!({"xml": xml})).await;
-    assert_mentions(answer["summary"].clone(), &[&format!("give the hash {:X}", Sha256::digest(hashed)), "not state"]);
+    assert_mentions(
+        answer["summary"].clone(),
+        &[&format!("give the hash {}", hex::encode_upper(Sha256::digest(hashed))), "not state"],
+    );
 }

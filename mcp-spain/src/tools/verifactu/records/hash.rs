@@ -53,7 +53,7 @@ fn digest(record: &Record, tax: &str, total: &str) -> String {
     }
     fields.extend([("Huella", record.previous_hash.as_str()), ("FechaHoraHusoGenRegistro", &record.stamp)]);
     let pairs: Vec<String> = fields.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    format!("{:X}", Sha256::digest(pairs.join("&")))
+    hex::encode_upper(Sha256::digest(pairs.join("&")))
 }
 
 /// The text, and the same amount with each number of decimals that holds it.
