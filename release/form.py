@@ -33,6 +33,12 @@ FORMS = {
         *own_service("Loki", "http://localhost:3100"),
         *own_service("Grafana", "http://localhost:3000", "The token of a service account with the Viewer role."),
         Option("docker_host", "Docker socket", "As in DOCKER_HOST. Leave it empty to find it as the Docker CLI does."),
+        Option("machines_ssh", "Machines over ssh", "As you name them to ssh, such as nas, admin@pi.lan."),
+        Option("machines_node_exporters", "node_exporter URLs", "To read without Prometheus, with commas between."),
+        Option("machines_docker", "More Docker engines", "Addresses or contexts' names, with commas between them."),
+        Option("kubernetes_enabled", "Kubernetes", "Write true to read your cluster. A kubeconfig can run programs."),
+        Option("kubernetes_kubeconfig", "Kubeconfig file", "Leave it empty to find it as kubectl does."),
+        Option("kubernetes_contexts", "Kubernetes contexts", "With commas between them. Empty for the current one."),
         Option("endpoints_urls", "Your sites", "URLs to check for being up, with commas between them."),
     ],
     "mcp-motorsport": [
@@ -40,6 +46,7 @@ FORMS = {
         Option("openf1_password", "OpenF1 password", "Leave both empty if you do not subscribe.", is_sensitive=True),
         public_service("OpenF1"),
         public_service("Jolpica"),
+        public_service("F1DB"),
     ],
-    "mcp-spain": [public_service(name) for name in ("BOE", "Catastro", "INE", "CNAE")],
+    "mcp-spain": [public_service(name) for name in ("BOE", "Catastro", "INE", "CNAE", "BdE", "VIES")],
 }

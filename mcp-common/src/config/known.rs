@@ -16,6 +16,8 @@ const SECTIONS: &[(&str, &[&str])] = &[
     ),
     ("host", &["enabled systemd"]),
     ("docker", &["enabled host"]),
+    ("machines", &["ssh node_exporters docker"]),
+    ("kubernetes", &["enabled kubeconfig contexts"]),
     ("prometheus", &[SERVICE]),
     ("alertmanager", &[SERVICE]),
     ("loki", &[SERVICE]),
@@ -31,17 +33,22 @@ const SECTIONS: &[(&str, &[&str])] = &[
     ),
     ("openf1", &[SERVICE]),
     ("jolpica", &[SERVICE]),
+    ("f1db", &[SERVICE, "file"]),
     ("boe", &[SERVICE]),
     ("catastro", &[SERVICE]),
     ("ine", &[SERVICE]),
     ("cnae", &[SERVICE, "file"]),
+    ("bde", &[SERVICE]),
+    ("vies", &[SERVICE]),
 ];
 
 /// What people call a section when they guess, mostly after a program that has the same API.
-const OTHER_NAMES: [(&str, &str); 4] = [
+const OTHER_NAMES: [(&str, &str); 6] = [
     ("prometheus", "victoriametrics vm vmselect thanos mimir cortex prom metrics"),
     ("endpoints", "sites websites urls"),
     ("docker", "podman containers"),
+    ("machines", "ssh hosts servers"),
+    ("kubernetes", "k8s k3s kube cluster"),
     ("jolpica", "ergast"),
 ];
 
