@@ -22,6 +22,8 @@ const INLINE_PARSE_BYTES: usize = 64 * 1024;
 const ENTRY_OVERHEAD_BYTES: usize = 1024;
 /// An entry of more than one such share makes room for itself at once.
 const SHARES_OF_CAP: u64 = 1000;
+/// The cache frees an evicted value only some passes later. It makes this many when it is dropped itself.
+const PASSES_TO_FREE: usize = 128;
 
 type Parsed = Arc<dyn Any + Send + Sync>;
 type Key = (TypeId, String);
@@ -126,7 +128,9 @@ impl Caches {
     /// Left to itself, the cache does this only while it is used.
     pub(crate) async fn drop_expired(&self) {
         if let Some(memory) = self.memory.get() {
-            memory.run_pending_tasks().await;
+            for _ in 0..PASSES_TO_FREE {
+                memory.run_pending_tasks().await;
+            }
         }
     }
 
