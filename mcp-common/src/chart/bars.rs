@@ -54,5 +54,5 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, across: &Across, rows: &[BarRo
         }
     }
     let below = canvas.horizontal_axis(across, x, plot.1);
-    Some(canvas.legend(&keys, below))
+    Some(canvas.legend(keys, marks, below))
 }

@@ -1,6 +1,6 @@
 //! The SVG document, and the parts that every kind of chart has.
 
-use super::colour::{FAINT_INK, GRID, GROUND, INK, MARK};
+use super::colour::{FAINT_INK, GRID, GROUND, INK};
 use super::scale::{Scale, Span};
 use super::{Across, Colour, Mark, Stroke};
 use crate::data::tidy_text;
@@ -14,6 +14,9 @@ const ROW: f64 = 22.0;
 /// How far to the right of its mark a label may start.
 const MOST_LABEL_OFFSET: f64 = 12.0;
 const SWATCH: f64 = 28.0;
+/// How strongly a mark tints the ground.
+const TINT: f64 = 0.16;
+const STRIP: f64 = 4.0;
 /// More than fits on a line.
 const LONGEST_TEXT: usize = 300;
 
@@ -136,11 +139,17 @@ impl Canvas {
         bottom + if label.is_empty() { 36.0 } else { 56.0 }
     }
 
-    pub(super) fn legend(&mut self, keys: &[Key], top: f64) -> f64 {
+    /// The `keys`, then the bands among the `marks`.
+    pub(super) fn legend<'a>(&mut self, mut keys: Vec<Key<'a>>, marks: &'a [Mark], top: f64) -> f64 {
+        for band in marks.iter().filter(|mark| mark.is_band) {
+            if keys.iter().all(|key| key.name != band.label) {
+                keys.push(Key { name: &band.label, colour: band.colour, stroke: None });
+            }
+        }
         let pen = Pen { colour: INK, ..Pen::LEFT };
         let room = WIDTH - 2.0 * MARGIN - SWATCH - 8.0;
         let (mut x, mut y) = (MARGIN, top + ROW / 2.0);
-        for key in keys {
+        for key in &keys {
             let width = SWATCH + 8.0 + pen.width(key.name).min(room);
             if x > MARGIN && x + width > WIDTH - MARGIN {
                 (x, y) = (MARGIN, y + ROW);
@@ -158,27 +167,34 @@ impl Canvas {
 
     /// The upright grid lines and the marks, behind one plot.
     pub(super) fn backdrop(&mut self, across: &Across, x: Scale, height: Span, marks: &[Mark]) {
+        let place = |mark: &Mark| (x.at(mark.from), x.at(mark.to));
+        let (bands, others): (Vec<_>, Vec<_>) = shown(marks, x).partition(|mark| mark.is_band);
+        let (rules, stretches): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|mark| x.at(mark.to) - x.at(mark.from) < 2.0);
+        for mark in bands.iter().chain(&stretches) {
+            // Two tints would mix into a third colour.
+            self.rectangle(place(mark), height, GROUND, 1.0);
+            self.rectangle(place(mark), height, mark.colour, TINT);
+        }
         for (value, _) in across.ticks(x.values) {
             self.rule((x.at(value), x.at(value)), height, GRID);
         }
-        for mark in shown(marks, x) {
-            let (left, right) = (x.at(mark.from), x.at(mark.to));
-            if right - left < 2.0 {
-                self.rectangle((left, left + 1.0), height, MARK, 0.55);
-            } else {
-                self.rectangle((left, right), height, MARK, 0.16);
-            }
+        for band in bands {
+            self.rectangle(place(band), (height.1, height.1 + STRIP), band.colour, 1.0);
+        }
+        for mark in rules {
+            self.rectangle((x.at(mark.from), x.at(mark.from) + 1.0), height, mark.colour, 0.55);
         }
     }
 
     /// A label that would run into the one before it moves right, or is left out if that takes it off its mark.
     pub(super) fn mark_labels(&mut self, x: Scale, y: f64, marks: &[Mark]) {
-        let pen = Pen { size: 13.0, colour: MARK, ..Pen::CENTRE };
-        let mut labels: Vec<(f64, &str)> =
-            shown(marks, x).map(|mark| (x.at(mark.from).midpoint(x.at(mark.to)), mark.label.as_str())).collect();
+        let labelled = shown(marks, x).filter(|mark| !mark.is_band && !mark.label.is_empty());
+        let mut labels: Vec<_> = labelled.map(|mark| (x.at(mark.from).midpoint(x.at(mark.to)), mark)).collect();
         labels.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut taken = 0.0;
-        for (middle, label) in labels {
+        for (middle, Mark { label, colour, .. }) in labels {
+            let pen = Pen { size: 13.0, colour: colour.legible(), ..Pen::CENTRE };
             let half = pen.width(label) / 2.0;
             let moved = middle.max(taken + half).min(WIDTH - half);
             if taken + half <= WIDTH - half && moved - half <= middle + MOST_LABEL_OFFSET {

@@ -83,6 +83,9 @@ impl Panel {
         if self.format == Format::Rank {
             return Some((low - 0.5, high + 0.5));
         }
+        if self.format == Format::Switch {
+            return Some((-0.15, 1.15));
+        }
         let (low, high) = with_room((low, high), if low == 0.0 { 1.0 } else { low.abs() / 10.0 });
         let air = (high - low) * 0.04;
         Some((low - air, high + air)).filter(|_| air.is_finite())
@@ -152,7 +155,7 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, across: &Across, panels: &[Pan
     }
     canvas.mark_labels(x, top + 17.0, marks);
     let below = canvas.horizontal_axis(across, x, bottom - 6.0);
-    Some(canvas.legend(if is_ranked { &[] } else { &keys }, below))
+    Some(canvas.legend(if is_ranked { Vec::new() } else { keys }, marks, below))
 }
 
 fn keys<'a>(lines: impl Iterator<Item = &'a Line>) -> Vec<Key<'a>> {

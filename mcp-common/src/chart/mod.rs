@@ -42,6 +42,9 @@ struct Mark {
     from: f64,
     to: f64,
     label: String,
+    colour: Colour,
+    /// Lies under the other marks, and is named in the legend.
+    is_band: bool,
 }
 
 impl Chart {
@@ -66,8 +69,19 @@ impl Chart {
     }
 
     /// Shades a stretch of the horizontal axis, or with `from == to` rules a line. The label should be short.
-    pub fn mark(mut self, from: f64, to: f64, label: impl Into<String>) -> Self {
-        self.marks.push(Mark { from, to, label: label.into() });
+    pub fn mark(self, from: f64, to: f64, label: impl Into<String>) -> Self {
+        self.mark_in(colour::MARK, from, to, label)
+    }
+
+    /// A [mark](Self::mark) in a colour of its own.
+    pub fn mark_in(mut self, colour: Colour, from: f64, to: f64, label: impl Into<String>) -> Self {
+        self.marks.push(Mark { from, to, label: label.into(), colour: colour.visible(), is_band: false });
+        self
+    }
+
+    /// Shades a stretch that marks may overlap. A strip at its foot runs on through them, and the legend has its `name`.
+    pub fn band(mut self, colour: Colour, from: f64, to: f64, name: impl Into<String>) -> Self {
+        self.marks.push(Mark { from, to, label: name.into(), colour, is_band: true });
         self
     }
 

@@ -19,6 +19,7 @@ fn ticks_are_round_and_written_in_their_unit() {
     assert_eq!(labels(Format::Bytes.ticks((0.0, 3.3e9), 4.0)), ["0", "1 GiB", "2 GiB", "3 GiB"]);
     assert_eq!(labels(Format::Minutes.ticks((59.4, 60.6), 3.0)), ["0:59.5", "1:00.0", "1:00.5"]);
     assert_eq!(labels(Format::Rank.ticks((0.5, 3.5), 10.0)), ["1", "2", "3"]);
+    assert_eq!(labels(Format::Switch.ticks((-0.15, 1.15), 3.0)), ["off", "on"]);
     let start = 1_700_000_000.0;
     assert_eq!(labels(Across::Time.ticks((start, start + 1500.0)))[..2], ["22:15", "22:20"]);
     assert_eq!(labels(Across::Dates.ticks((start, start + 3e7)))[..2], ["Jan 2024", "Mar 2024"]);
@@ -55,6 +56,14 @@ fn the_label_of_a_mark_moves_aside_for_its_neighbour_but_not_off_its_mark() {
     let chart = one_line("a", &[1.0; 60]).mark(9.5, 11.5, "SC").mark(11.5, 13.5, "Red flag").mark(13.0, 13.0, "Third");
     let svg = chart.svg(Data::Public).unwrap();
     assert_eq!([">SC<", ">Red flag<", ">Third<"].map(|label| svg.contains(label)), [true, true, false]);
+}
+
+#[test]
+fn bands_of_one_name_have_one_key_and_crowd_out_no_label() {
+    let blue = Colour(0x3D_9B_FF);
+    let chart = one_line("a", &[1.0; 60]).band(blue, 9.0, 11.0, "Rain").band(blue, 30.0, 40.0, "Rain");
+    let svg = chart.mark(9.5, 11.5, "SC").svg(Data::Public).unwrap();
+    assert_eq!([">Rain<", ">SC<"].map(|label| svg.matches(label).count()), [1, 1]);
 }
 
 proptest! {

@@ -54,6 +54,8 @@ pub enum Format {
     Minutes,
     /// Places, with the first on top and each line named at its end instead of in a legend.
     Rank,
+    /// 0 and 1, as off and on.
+    Switch,
 }
 
 pub(super) type Ticks = Vec<(f64, String)>;
@@ -84,6 +86,9 @@ impl Across {
 impl Format {
     /// At most about `most` ticks.
     pub(super) fn ticks(self, span: Span, most: f64) -> Ticks {
+        if self == Self::Switch {
+            return vec![(0.0, "off".into()), (1.0, "on".into())];
+        }
         let size = span.0.abs().max(span.1.abs());
         let (unit, suffix) = self.unit(size);
         let in_units = (span.0 / unit, span.1 / unit);
