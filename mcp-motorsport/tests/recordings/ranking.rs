@@ -1,7 +1,8 @@
 //! Rankings and gaps on track, against what happened.
 
-use mcp_common::testing::{assert_mentions, chars, rows};
-use serde_json::json;
+use jiff::Timestamp;
+use mcp_common::testing::{assert_mentions, chars, recordings, rows};
+use serde_json::{Value, json};
 
 use crate::Rig;
 
@@ -59,4 +60,63 @@ async fn the_gap_on_track_ends_at_the_winning_margin() {
         let gap = last_row["gap_s"].as_f64().unwrap();
         assert!((gap - margin).abs() < 0.15, "{key}: {gap}");
     }
+}
+
+#[tokio::test]
+#[ignore = "needs the recordings"]
+async fn laps_led() {
+    let rig = Rig::unlimited().await;
+    let mut session = rig.start().await;
+    for (key, led) in [
+        (9094, json!([["Verstappen", 78]])),
+        (9488, json!([["Sainz", 57], ["Verstappen", 1]])),
+        (9839, json!([["Verstappen", 41], ["Piastri", 17]])),
+    ] {
+        let answer = session.answer("rank_drivers", json!({"session_key": key, "by": "laps_led"})).await;
+        let counts: Value =
+            rows(&answer["ranking"]).iter().map(|row| json!([row["driver"], row["laps_led"]])).collect();
+        assert_eq!(counts, led);
+    }
+}
+
+fn abu_dhabi(table: &str) -> Vec<Value> {
+    serde_json::from_slice(&std::fs::read(recordings().join(format!("openf1/9839/{table}.json"))).unwrap()).unwrap()
+}
+
+/// The timing screen's own positions and gaps are tables that `gaps` does not read.
+#[tokio::test]
+#[ignore = "needs the recordings"]
+async fn the_field_at_each_lap_is_the_timing_screens() {
+    let [drivers, laps, positions, intervals] = ["drivers", "laps", "position", "intervals"].map(abu_dhabi);
+    let time = |date: &Value| date.as_str().unwrap().parse::<Timestamp>().unwrap().as_millisecond();
+    let by_time = |table: &[Value], column: &str| -> Vec<(i64, u64, Option<f64>)> {
+        let row = |row: &Value| (time(&row["date"]), row["driver_number"].as_u64().unwrap(), row[column].as_f64());
+        let mut rows: Vec<_> = table.iter().map(row).collect();
+        rows.sort_by_key(|row| row.0);
+        rows
+    };
+    let (positions, gaps) = (by_time(&positions, "position"), by_time(&intervals, "gap_to_leader"));
+    let rig = Rig::unlimited().await;
+    let mut session = rig.start().await;
+    let (mut placed, mut misses) = (Vec::new(), Vec::new());
+    for lap in 1..58 {
+        let answer = session.answer("rank_drivers", json!({"session_key": 9839, "lap": lap})).await;
+        assert!(chars(&answer) < 3000, "{answer}");
+        for row in rows(&answer["ranking"]) {
+            let car = &drivers.iter().find(|it| it["last_name"] == row["driver"]).unwrap()["driver_number"];
+            let Some(next) = laps.iter().find(|it| it["driver_number"] == *car && it["lap_number"] == lap + 1) else {
+                continue;
+            };
+            // The screen shows a crossing a moment after it.
+            let (shown_by, car) = (time(&next["date_start"]) + 1000, car.as_u64().unwrap());
+            let shown = |table: &[(i64, u64, Option<f64>)]| table.iter().rfind(|it| it.1 == car && it.0 <= shown_by)?.2;
+            placed.push(shown(&positions) == row["rank"].as_f64());
+            misses
+                .extend(shown(&gaps).zip(row["gap_to_leader_s"].as_f64()).map(|(theirs, ours)| (theirs - ours).abs()));
+        }
+    }
+    let (same, close) =
+        (placed.iter().filter(|same| **same).count(), misses.iter().filter(|miss| **miss < 0.3).count());
+    println!("{same} of {} positions agree, and {close} of {} gaps within 0.3 s", placed.len(), misses.len());
+    assert!(misses.len() > 1000 && same * 100 > placed.len() * 95 && close * 100 > misses.len() * 90);
 }

@@ -59,7 +59,7 @@ async fn one_driver_in_the_rain_of_monaco_2023() {
         story["summary"].clone(),
         &[
             "finished P2, 27.921 s behind Verstappen",
-            "Wet by lap 52, with Stroll and Bottas",
+            "Stroll and Bottas ran wet-weather tyres from lap 52.",
             "station shows rain from lap 54",
         ],
     );

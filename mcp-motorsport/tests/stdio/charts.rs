@@ -17,6 +17,11 @@ const FIRST_LINE: u32 = 0x4F_A8_FF;
 const MARK: u32 = 0xF2_C9_4C;
 /// A mark's yellow over the ground.
 const SHADE: u32 = 0x3A_35_25;
+const RED_SHADE: u32 = 0x3B_1D_22;
+const RAIN: u32 = 0x3D_9B_FF;
+const RAIN_SHADE: u32 = 0x1C_2D_41;
+const WET_TYRES: u32 = 0x7F_9C_A8;
+const RACE_CHARTS: [&str; 4] = ["get_lap_times", "compare_drivers", "get_tyre_strategy", "get_race_story"];
 
 fn quick(session_key: u32) -> Value {
     json!({"driver": "Quick", "session_key": session_key})
@@ -73,7 +78,7 @@ async fn neutralised_laps_are_shaded() {
         weekend.table("race_control").extend(messages.into_iter().filter(|_| has_safety_car));
         let served = weekend.serve().await;
         let mut session = served.start().await;
-        for tool in ["get_lap_times", "compare_drivers", "get_tyre_strategy", "get_race_story"] {
+        for tool in RACE_CHARTS {
             let (_, picture) = session.chart(tool, quick(RACE)).await;
             assert_eq!(picture.pixels_of(SHADE) > 1000, has_safety_car, "{tool}");
         }
@@ -141,4 +146,57 @@ async fn a_story_with_no_running_order_says_why_it_has_no_chart() {
         let answer = session.answer("get_race_story", json!({"session_key": key, "chart": true})).await;
         assert_mentions(answer["notes"].clone(), &[why]);
     }
+}
+
+#[tokio::test]
+async fn a_red_flag_is_red_with_or_without_its_message() {
+    for messages in [&[(400.0, 5, "RED FLAG"), (2200.0, 5, "SESSION STARTED")][..], &[]] {
+        let weekend = Weekend::race([12; 3], &[], |_, lap| if lap == 5 { 1800.0 } else { 0.0 });
+        let served = weekend.saying(messages).serve().await;
+        let mut session = served.start().await;
+        for tool in RACE_CHARTS {
+            let (_, picture) = session.chart(tool, quick(RACE)).await;
+            assert!(picture.pixels_of(RED_SHADE) > 1000 && picture.pixels_of(SHADE) < 100, "{tool}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn rain_is_shaded_and_so_are_wet_tyres_that_the_station_missed() {
+    for (rainfall, compound, shown) in
+        [(1, "HARD", [true, true, false]), (0, "INTERMEDIATE", [false, false, true]), (0, "HARD", [false; 3])]
+    {
+        let mut weekend = Weekend::race([12; 3], &[(7, 6)], |_, _| 0.0);
+        weekend.table("stints")[1]["compound"] = json!(compound);
+        weekend.table("weather").extend([600.0, 660.0, 840.0].map(|it| json!({"date": at(it), "rainfall": rainfall})));
+        let served = weekend.serve().await;
+        let mut session = served.start().await;
+        session.answer("get_lap_times", quick(RACE)).await;
+        assert_eq!(served.requests_for("weather").await, 0);
+        for tool in RACE_CHARTS {
+            let (_, picture) = session.chart(tool, quick(RACE)).await;
+            assert_eq!([RAIN, RAIN_SHADE, WET_TYRES].map(|colour| picture.pixels_of(colour) > 500), shown, "{tool}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_comparison_marks_each_stop_in_its_drivers_colour() {
+    // Each colour over the ground, as a rule through both panels.
+    let rules = [0x96_51_0D, 0x96_7A_62];
+    for (stops, marked) in [(&[(7, 6), (8, 6)][..], [true, true]), (&[(8, 4)], [false, true]), (&[], [false, false])] {
+        let served = Weekend::race([12; 3], stops, |_, _| 0.0).serve().await;
+        let (_, picture) = served.start().await.chart("compare_drivers", quick(RACE)).await;
+        assert_eq!(rules.map(|colour| picture.pixels_of(colour) > 300), marked, "{stops:?}");
+    }
+}
+
+#[tokio::test]
+async fn telemetry_has_a_line_for_the_brake_where_it_was_read() {
+    let mut line_pixels = Vec::new();
+    for served in [telemetry::serve(|_, _| {}).await, telemetry::serve(|_, row| row["brake"] = Value::Null).await] {
+        let (_, picture) = served.start().await.chart("get_telemetry", telemetry::duel()).await;
+        line_pixels.push(picture.pixels_of(COMET));
+    }
+    assert!(line_pixels[0] > line_pixels[1] + 500, "{line_pixels:?}");
 }

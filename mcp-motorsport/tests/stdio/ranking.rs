@@ -108,3 +108,106 @@ async fn faulty_sectors_a_red_flag_lap_and_holes_in_tyres_and_names() {
     assert_eq!(column(&pace, "compounds"), json!(["unknown-hard", null]));
     assert_mentions(pace, &["rule out lap 4 for Car 7 and Car 8"]);
 }
+
+/// Quick stops on lap 10, Steady on lap 14 and Stevens on lap 12.
+fn three_stoppers() -> Weekend {
+    Weekend::race([30; 3], &[(7, 10), (8, 14), (9, 12)], |_, _| 0.0)
+}
+
+#[tokio::test]
+async fn laps_led_are_the_storys_and_an_unknown_lap_is_nobodys() {
+    let served = three_stoppers().serve().await;
+    let mut session = served.start().await;
+    let answer = session.answer("rank_drivers", json!({"by": "laps_led", "driver": "Stevens"})).await;
+    assert_eq!(
+        answer["ranking"]["rows"],
+        json!([[1, "Quick", 25, "laps 1–9 and 15–30"], [2, "Steady", 5, "laps 10–14"]])
+    );
+    assert_mentions(answer["summary"].clone(), &["Of the 30 laps", "Quick led 25", "Stevens led none."]);
+    assert_mentions(session.answer("get_race_story", json!({"driver": "Steady"})).await, &["Led laps 10–14."]);
+
+    let mut holed = three_stoppers();
+    holed
+        .table("laps")
+        .retain(|lap| lap["driver_number"] != 7 || ![4, 5].map(Value::from).contains(&lap["lap_number"]));
+    let answer = rank(holed, "laps_led", RACE).await;
+    assert_eq!(column(&answer, "laps_led"), json!([24, 5]));
+    assert_mentions(answer, &["Who led lap 4 is unknown.", "end of lap 4"]);
+}
+
+#[tokio::test]
+async fn consistency_is_blind_to_wear_a_spin_and_a_short_race() {
+    // Quick's tyres fade fast and she spins once. Steady is 0.3 s either side of his pace. Stevens is perfect for 8 laps.
+    let lost = |car, lap: u32| match (car, lap) {
+        (7, 9) => 12.0,
+        (7, _) => 0.1 * f64::from((lap - 1) % 20),
+        (8, _) => [0.3, -0.3][lap as usize % 2],
+        _ => 0.0,
+    };
+    let answer = rank(Weekend::race([40, 40, 8], &[(7, 20), (8, 20)], lost).retiring(9, 8), "consistency", RACE).await;
+    assert_eq!(column(&answer, "driver"), json!(["Quick", "Steady"]));
+    assert_eq!((column(&answer, "laps"), column(&answer, "outlier_laps")), (json!([36, 37]), json!([1, 0])));
+    let deviations = column(&answer, "std_dev_s");
+    assert!(deviations[0] == 0 && (deviations[1].as_f64().unwrap() - 0.317).abs() < 0.002, "{deviations}");
+    assert_mentions(answer["notes"].clone(), &["fewer than 19 laps that count: Stevens"]);
+}
+
+#[tokio::test]
+async fn the_field_at_a_lap_is_as_the_other_tools_give_it() {
+    let served = three_stoppers().serve().await;
+    let mut session = served.start().await;
+    let answer = session.answer("rank_drivers", json!({"by": "gaps", "lap": 12, "driver": "Quick"})).await;
+    assert_eq!(
+        answer["ranking"]["rows"],
+        json!([
+            [1, "Steady", 0, null, 0, "soft", 11, 0, false],
+            [2, "Stevens", 6, 6, 0, "soft", 11, 0, true],
+            [3, "Quick", 18, 12, 0, "hard", 1, 1, false],
+        ])
+    );
+    assert_mentions(answer["summary"].clone(), &["After lap 12 of 30", "was P3, 12.0 s behind Stevens"]);
+    assert_eq!(session.answer("rank_drivers", json!({"lap": 12, "driver": "Quick"})).await, answer);
+
+    let own = &rows(&session.answer("get_lap_times", json!({"driver": "Quick"})).await["laps"])[11];
+    assert_eq!(json!([own["position"], own["compound"], own["tyre_age_laps"]]), json!([3, "hard", 1]));
+    assert_eq!(
+        rows(&session.answer("compare_drivers", json!({"driver": "Quick"})).await["gap_on_track"])[11]["gap_s"],
+        18
+    );
+
+    for (question, why) in [
+        (json!({"by": "gaps", "lap": 31}), "has 30 laps"),
+        (json!({"by": "gaps", "lap": 0}), "lap"),
+        (json!({"by": "top_speed", "lap": 3}), "goes with by=gaps"),
+        (json!({"by": "gaps", "session_key": QUALIFYING}), "needs a race or a sprint"),
+    ] {
+        assert_mentions(session.error("rank_drivers", question).await, &[why]);
+    }
+}
+
+#[tokio::test]
+async fn the_field_at_the_flag_has_the_lapped_but_not_the_retired() {
+    let weekend = Weekend::race([30, 29, 5], &[], |car, _| if car == 8 { 4.0 } else { 0.0 }).retiring(9, 5);
+    let answer = rank(weekend, "gaps", RACE).await;
+    assert_eq!((column(&answer, "driver"), column(&answer, "laps_down")), (json!(["Quick", "Steady"]), json!([0, 1])));
+    assert_eq!(column(&answer, "gap_to_leader_s"), json!([0, null]));
+    assert_mentions(answer, &["Steady at 1 lap", "Out of the race by then: Stevens."]);
+}
+
+#[tokio::test]
+async fn the_field_has_no_gaps_at_a_red_flag_and_no_ranks_with_a_car_lost() {
+    let mut weekend = Weekend::race([30; 3], &[], |car, lap| if lap == 9 { f64::from(1800 + car) } else { 0.0 });
+    weekend
+        .table("laps")
+        .retain(|lap| lap["driver_number"] != 7 || ![4, 5].map(Value::from).contains(&lap["lap_number"]));
+    let served = weekend.serve().await;
+    let mut session = served.start().await;
+    let stopped = session.answer("rank_drivers", json!({"lap": 9})).await;
+    assert_eq!(
+        (column(&stopped, "rank"), column(&stopped, "interval_s")),
+        (json!([1, 2, 3]), json!([null, null, null]))
+    );
+    let holed = session.answer("rank_drivers", json!({"lap": 4})).await;
+    assert_eq!(column(&holed, "rank"), json!([null, null]));
+    assert_mentions(holed["summary"].clone(), &["cannot place Quick", "first of those placed", "Stevens at 2.0 s"]);
+}

@@ -65,7 +65,7 @@ async fn a_race_is_told_in_order_from_ten_requests() {
         outline(&story),
         ["1 start", "1 retirement", "1 lead", "2 safety_car", "4 rain", "8 penalty", "12 finish"]
     );
-    assert_mentions(story["summary"].clone(), &["by 2.400 s from Steady", "Rain from lap 4 to lap 6;", "One penalty"]);
+    assert_mentions(story["summary"].clone(), &["by 2.400 s from Steady", "Rain from lap 4 to lap 6.", "One penalty"]);
     assert_eq!(rows(&story["deleted_laps"]), [json!({"driver": "Quick", "count": 1, "laps": "3"})]);
     assert_eq!(rows(&story["movers"])[0], json!({"driver": "Quick", "grid": 2, "finish": 1, "places_gained": 1}));
     assert_eq!(served.requests_for("").await, 10);

@@ -67,7 +67,10 @@ async fn an_undercut_works_or_is_lost_in_the_pits() {
     assert_eq!(answer["undercuts"]["rows"], json!([["Steady", 20, "Quick", 22, 1, -2.8, 3.8, -0.4, true, 1]]));
     let answer = race(|car, lap| if (car, lap) == (8, 21) { 5.0 } else { 0.0 }).ask(TOOL, RACE).await;
     assert_eq!(answer["undercuts"]["rows"], json!([["Steady", 20, "Quick", 22, 1, 2.2, -1.2, -0.4, false, 0]]));
-    assert_mentions(answer["summary"].clone(), &["Steady on Quick (lap 20) lost 1.2 s and stayed behind"]);
+    assert_mentions(
+        answer["summary"].clone(),
+        &["Steady stopped before Quick on lap 20, lost 1.2 s and stayed behind"],
+    );
 }
 
 #[tokio::test]
@@ -118,7 +121,7 @@ async fn a_drive_through_is_no_stop_even_where_the_feed_starts_a_stint() {
         let story = session.answer("get_race_story", question.clone()).await;
         assert_mentions(story["summary"].clone(), &["1 pit stop on record (lap 22)"]);
         let answer = session.answer(TOOL, question).await;
-        let told = ["hard 23–50", "1 pit stop (lap 22)", "lane time, Quick's 21.2 s", "no pit stop: Quick on lap 30"];
+        let told = ["hard 23–50", "1 pit stop (lap 22)", "pit lane was Quick's 21.2 s", "no pit stop: Quick on lap 30"];
         assert_mentions(answer["summary"].clone(), &told);
     }
 }
@@ -193,7 +196,7 @@ async fn a_stop_has_the_place_and_the_gap_to_the_leader_either_side() {
     let names = ["position_before", "position_after", "gap_to_leader_before_s", "gap_to_leader_after_s"];
     let columns = names.map(|name| column(&answer["stops"], name));
     assert_eq!(json!(columns), json!([[1, 2], [2, 2], [0, 1], [2.8, 19]]));
-    assert_mentions(plain_race().ask(TOOL, RACE).await["summary"].clone(), &["lap 22, P1 to P2 (+2.8 s)"]);
+    assert_mentions(plain_race().ask(TOOL, RACE).await["summary"].clone(), &["took Quick from P1 to P2 (lap 22)"]);
 }
 
 #[tokio::test]
@@ -222,10 +225,66 @@ async fn several_drivers_are_told_in_the_order_asked_without_the_rest() {
     let mut session = served.start().await;
     let both = session.answer(TOOL, json!({"driver": ["Steady", 7, "STE"], "session_key": RACE})).await;
     let said = "Steady ran medium 1–20, hard 21–50 in the 2024 Atlantis Grand Prix race, with 1 pit stop (lap 20). \
-        Quick ran medium 1–22, hard 23–50, with 1 pit stop (lap 22). The quickest";
+        Quick ran medium 1–22, hard 23–50, with 1 pit stop (lap 22). A stop cost";
     assert_mentions(both["summary"].clone(), &[said, "degradation of the whole field"]);
 
     let one_ran = session.answer(TOOL, json!({"driver": ["Quick", "Stevens"], "session_key": RACE})).await;
     assert_mentions(one_ran["summary"].clone(), &["no stints for Stevens"]);
     assert_eq!(column(&one_ran["stints"], "driver"), json!(["Quick", "Quick"]));
+}
+
+#[tokio::test]
+async fn a_stop_costs_its_two_laps_less_the_pace_around_them() {
+    let answer = whole_field(Weekend::race([30; 3], &[(7, 10), (8, 10), (9, 10)], |_, _| 0.0)).await;
+    assert_eq!(answer["stop_cost"]["rows"], json!([["green flag", 20, 3, 23]]));
+    assert_mentions(answer["summary"].clone(), &["A stop cost about 20.0 s at racing speed."]);
+
+    // Rain arrives with Steady's stop, and Stevens has a wing changed.
+    let lost = |car, lap| match (car, lap) {
+        (_, 21..) => 15.0,
+        (9, 11) => 9.0,
+        _ => 0.0,
+    };
+    let answer = whole_field(Weekend::race([30; 3], &[(7, 10), (8, 20), (9, 10)], lost)).await;
+    assert_eq!(column(&answer["stops"], "loss_s"), json!([20, null, 29]));
+}
+
+/// Laps 10 to 13 are 40 s slower, behind a safety car.
+fn with_a_safety_car(distances: [u32; 3], stops: &[(u32, u32)]) -> Weekend {
+    Weekend::race(distances, stops, |_, lap| if (10..=13).contains(&lap) { 40.0 } else { 0.0 })
+        .saying(&[(840.0, 10, "SAFETY CAR DEPLOYED"), (1310.0, 13, "SAFETY CAR IN THIS LAP")])
+}
+
+#[tokio::test]
+async fn a_stop_under_the_safety_car_is_measured_against_a_car_that_stayed_out() {
+    let mut weekend = with_a_safety_car([30; 3], &[(7, 10), (8, 10)]);
+    // The lane is no slower than ever, but the track beside it is.
+    let slowed = weekend.lap(9, 11);
+    (slowed["duration_sector_1"], slowed["duration_sector_2"]) = (json!(38.0), json!(62.0));
+    let answer = whole_field(weekend).await;
+    assert_eq!(answer["stop_cost"]["rows"], json!([["safety car", 12, 2, 23]]));
+    assert_eq!(answer["safety_cars"]["rows"], json!([["safety car", 10, 13, 9, 13]]));
+    assert_eq!(
+        answer["safety_car_places"]["rows"],
+        json!([[10, "Stevens", 3, 1, 2, null], [10, "Quick", 1, 2, -1, "during"], [10, "Steady", 2, 3, -1, "during"]])
+    );
+    assert_mentions(answer["summary"].clone(), &["safety car (laps 10–13): Stevens gained 2 (P3 to P1); Quick lost 1"]);
+}
+
+#[tokio::test]
+async fn the_retirement_that_brought_the_safety_car_out_gains_nobody_a_place() {
+    let weekend = || with_a_safety_car([9, 30, 30], &[]).retiring(7, 9);
+    assert_mentions(whole_field(weekend()).await["summary"].clone(), &["(laps 10–13): none changed hands."]);
+    let answer = weekend().serve().await.start().await.answer(TOOL, json!({"driver": ["Steady"]})).await;
+    assert_eq!(answer["safety_car_places"]["rows"], json!([[10, "Steady", 2, 1, 0, null]]));
+    assert_mentions(answer["notes"].clone(), &["cars that retired meanwhile"]);
+}
+
+#[tokio::test]
+async fn a_safety_car_that_becomes_a_red_flag_is_one_interruption() {
+    let lost = |_, lap| if lap == 12 { 1800.0 } else { 0.0 };
+    let messages = [(840.0, 10, "SAFETY CAR DEPLOYED"), (950.0, 11, "RED FLAG"), (2790.0, 12, "SESSION STARTED")];
+    let answer = whole_field(Weekend::race([30; 3], &[(7, 10)], lost).saying(&messages)).await;
+    assert_eq!(answer["safety_cars"]["rows"], json!([["safety car, then red flag", 10, 12, 9, 12]]));
+    assert_eq!(column(&answer["safety_car_places"], "places_gained"), json!([1, 1, -2]));
 }

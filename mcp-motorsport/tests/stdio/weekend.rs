@@ -65,6 +65,52 @@ impl Weekend {
         ]))
     }
 
+    /// Quick, Steady (8) and Stevens (9) start 2 s apart and lap in 90 s plus what `lost` adds to the middle sector.
+    /// Each of the `stops` is a car and its in-lap, and costs 4 s on the way in and 16 s on the way out.
+    pub(crate) fn race(distances: [u32; 3], stops: &[(u32, u32)], lost: impl Fn(u32, u32) -> f64) -> Self {
+        let mut weekend = Self::new();
+        let (mut laps, mut stints, mut pits) = (Vec::new(), Vec::new(), Vec::new());
+        for (car, distance) in (7..).zip(distances) {
+            let (mut clock, mut first) = (f64::from(car - 7) * 2.0, 1);
+            for lap in 1..=distance {
+                let [is_in, is_out] = [lap, lap - 1].map(|lap| stops.contains(&(car, lap)));
+                let sectors =
+                    [if is_out { 46.0 } else { 30.0 }, 30.0 + lost(car, lap), if is_in { 34.0 } else { 30.0 }];
+                let time: f64 = sectors.iter().sum();
+                laps.push(
+                    json!({"driver_number": car, "lap_number": lap, "date_start": at(clock), "lap_duration": time,
+                    "duration_sector_1": sectors[0], "duration_sector_2": sectors[1], "duration_sector_3": sectors[2],
+                    "is_pit_out_lap": is_out}),
+                );
+                clock += time;
+                if is_in {
+                    pits.push(json!({"driver_number": car, "lap_number": lap, "date": at(clock + 18.0), "lane_duration": 23.0}));
+                }
+                if is_in || lap == distance {
+                    stints
+                        .push(json!({"driver_number": car, "lap_start": first, "lap_end": lap, "tyre_age_at_start": 0,
+                        "compound": if first == 1 { "SOFT" } else { "HARD" }}));
+                    first = lap + 1;
+                }
+            }
+        }
+        weekend.0.extend([("laps", laps), ("stints", stints), ("pit", pits), ("weather", Vec::new())]);
+        weekend
+    }
+
+    /// Adds race control's messages, each with its second and lap.
+    pub(crate) fn saying(mut self, messages: &[(f64, u32, &str)]) -> Self {
+        let row =
+            |&(second, lap, text): &(f64, u32, &str)| json!({"date": at(second), "lap_number": lap, "message": text});
+        self.table("race_control").extend(messages.iter().map(row));
+        self
+    }
+
+    pub(crate) fn retiring(mut self, car: u32, laps: u32) -> Self {
+        self.table("session_result").push(json!({"driver_number": car, "number_of_laps": laps, "dnf": true}));
+        self
+    }
+
     pub(crate) fn table(&mut self, name: &str) -> &mut Vec<Value> {
         self.0.get_mut(name).unwrap()
     }

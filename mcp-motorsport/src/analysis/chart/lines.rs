@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use mcp_common::chart::Panel;
+use mcp_common::chart::{Line, Panel};
 
 use super::livery::{Livery, NEUTRAL};
 use crate::analysis::timing::MOST_LAPS;
 
-/// How far the first of `names` is behind the second, on a scale that includes 0.
-pub(crate) fn gap_panel(what: &str, [first, second]: [&str; 2], gaps: Vec<(f64, f64)>) -> Panel {
+/// How far the first of `names` is behind the second, on a scale that includes 0. The `over` lines are drawn on top.
+pub(crate) fn gap_panel(what: &str, [first, second]: [&str; 2], gaps: Vec<(f64, f64)>, mut over: Vec<Line>) -> Panel {
     let (low, high) = gaps.iter().fold((0.0, 0.0), |(low, high), (_, gap)| (gap.min(low), gap.max(high)));
     let label = format!("{what} (s): above 0, {second} is ahead; below 0, {first} is ahead");
-    Panel::new(label, vec![Livery::solid(Some(NEUTRAL)).line("", gaps)]).range(low, high)
+    over.push(Livery::solid(Some(NEUTRAL)).line("", gaps));
+    Panel::new(label, over).range(low, high)
 }
 
 /// A point for every lap up to the last, so that one with no value breaks the line.

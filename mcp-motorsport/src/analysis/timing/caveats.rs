@@ -32,7 +32,7 @@ pub(crate) fn caveats(timing: &Timing, car: &Car, name: &str, is_race: bool) -> 
     let untimed =
         |lap: &Lap| lap.is_clean() && lap.dropped.is_none() && Part::ALL.iter().any(|&part| lap.part(part).is_none());
     if let Some(laps) = laps_where(car, untimed) {
-        notes.push(format!("A time or sector is missing from {name}'s {laps}, and is not derived."));
+        notes.push(format!("OpenF1 lacks a time or a sector of {name}'s {laps}."));
     }
     for (dropped, what) in
         [(Dropped::Sectors, "sectors are"), (Dropped::Time, "lap time, which the clock contradicts too, is")]

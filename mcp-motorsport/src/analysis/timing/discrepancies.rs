@@ -27,8 +27,8 @@ pub(crate) fn notes(cars: &[(String, &Car)]) -> Vec<String> {
     let notes = [
         whose(claimed).map(|who| {
             format!(
-                "OpenF1's stints disagree with the visits to the pit lane for {who}. The visits are believed, and a compound \
-                 or tyre age that cannot be placed is unknown."
+                "OpenF1's stints disagree with its pit stops for {who}. The pit stops are used, so some compounds or tyre \
+                 ages may be unknown."
             )
         }),
         whose(|discrepancies| lap_list(discrepancies.only_in_stints.clone())).map(|who| {

@@ -2,6 +2,7 @@
 
 pub(crate) mod build;
 mod caveats;
+pub(crate) mod clock;
 pub(crate) mod deletions;
 pub(crate) mod demotions;
 pub(crate) mod discrepancies;
@@ -12,8 +13,11 @@ pub(crate) mod load;
 mod model;
 pub(crate) mod neutralisations;
 pub(crate) mod order;
+pub(crate) mod pace;
 mod phases;
 mod pit_lane;
+pub(crate) mod rain;
+pub(crate) mod running;
 pub(crate) mod stewards;
 pub(crate) mod stints;
 mod summary;

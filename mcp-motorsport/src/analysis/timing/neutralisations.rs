@@ -63,7 +63,7 @@ const LONGEST_ENDING: Millis = Millis(240_000);
 const SAME_DECISION: Millis = Millis(120_000);
 
 impl Period {
-    pub(super) fn covers(&self, at: Timestamp) -> bool {
+    pub(crate) fn covers(&self, at: Timestamp) -> bool {
         self.start.at <= at && self.end.is_none_or(|end| at <= end.at)
     }
 

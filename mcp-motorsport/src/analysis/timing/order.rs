@@ -85,6 +85,12 @@ impl Order {
         Some(self.crossing(car, lap).filter(|_| self.is_complete(lap))?.position)
     }
 
+    /// Who led at the end of each lap on which every car can be placed.
+    pub(crate) fn leaders(&self) -> BTreeMap<u32, u32> {
+        let complete = self.laps.iter().filter(|(lap, _)| self.is_complete(**lap));
+        complete.filter_map(|(&lap, crossings)| Some((lap, crossings.first()?.car))).collect()
+    }
+
     /// How long the line had been clear when `car` ended `lap`, whichever lap the car before it was on.
     pub(crate) fn clear_road(&self, car: u32, lap: u32) -> Option<Millis> {
         let at = self.crossing(car, lap)?.at;

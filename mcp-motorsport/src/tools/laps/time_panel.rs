@@ -2,7 +2,9 @@
 
 use mcp_common::chart::{Across, Format, Line, Panel};
 
-use crate::analysis::timing::{Car, Lap, Part};
+use crate::analysis::sessions::ResolvedSession;
+use crate::analysis::timing::pace::{Conditions, Fuel};
+use crate::analysis::timing::{Car, Lap, Part, Timing};
 use crate::model::millis::Millis;
 use crate::model::session_kind::SessionKind;
 
@@ -35,29 +37,38 @@ pub(super) fn at_pace(car: &Car, kind: SessionKind, part: Part) -> Vec<&Lap> {
     car.laps.iter().filter(|lap| (lap.is_clean() || lap.official) && is_quick(lap)).collect()
 }
 
-/// The times that the scale has to hold.
-pub(super) fn pace(cars: &[&Car], kind: SessionKind, part: Part) -> Vec<f64> {
-    let laps = cars.iter().flat_map(|car| at_pace(car, kind, part));
-    let bests = cars.iter().filter_map(|car| Some(car.best(part)?.time));
-    laps.filter_map(|lap| lap.part(part)).chain(bests).map(Millis::seconds).collect()
+/// The quickest and slowest times that the panel has to hold.
+pub(super) fn scale(found: &ResolvedSession, timing: &Timing, cars: &[&Car], part: Part) -> Option<(f64, f64)> {
+    scale_in(found.session.kind, found.meeting.year, timing, cars, part)
 }
 
-pub(super) fn time_panel(part: Part, lines: Vec<Line>, pace: Vec<f64>) -> Panel {
+fn scale_in(kind: SessionKind, year: u16, timing: &Timing, cars: &[&Car], part: Part) -> Option<(f64, f64)> {
+    let fuel = Fuel::assumed(kind, year, timing).filter(|_| kind.is_race());
+    let conditions = fuel.map(|fuel| Conditions::new(timing, fuel)).unwrap_or_default();
+    let laps = || cars.iter().flat_map(|car| at_pace(car, kind, part));
+    let bests = cars.iter().filter_map(|car| Some(car.best(part)?.time));
+    let pace = laps().filter_map(|lap| lap.part(part)).chain(bests).map(Millis::seconds);
+    let wet = laps().filter(|lap| !conditions.is_settled(lap.number)).filter_map(|lap| lap.part(part));
+    holding(pace.collect(), wet.map(Millis::seconds))
+}
+
+/// A scale for all of `pace` but its mishaps, and for every `wet` lap, however few or slow.
+pub(super) fn holding(mut pace: Vec<f64>, wet: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
+    pace.sort_by(f64::total_cmp);
+    let (&low, usual) = (pace.first()?, pace.get(pace.len() * 9 / 10)?);
+    let &high = pace.iter().rfind(|time| **time <= usual * MISHAP)?;
+    Some((low, wet.fold(high.max(low + LEAST_SCALE_S), f64::max)))
+}
+
+pub(super) fn time_panel(part: Part, lines: Vec<Line>, scale: Option<(f64, f64)>) -> Panel {
     let panel = match part {
         Part::Lap => Panel::new("Lap time (min:s)", lines).format(Format::Minutes),
         Part::Sector(_) => Panel::new(format!("{} time (s)", part_name(part)), lines),
     };
-    match scale(pace) {
+    match scale {
         Some((low, high)) => panel.range(low, high).weight(1.5),
         None => panel.weight(1.5),
     }
-}
-
-fn scale(mut pace: Vec<f64>) -> Option<(f64, f64)> {
-    pace.sort_by(f64::total_cmp);
-    let (&low, usual) = (pace.first()?, pace.get(pace.len() * 9 / 10)?);
-    let &high = pace.iter().rfind(|time| **time <= usual * MISHAP)?;
-    Some((low, high.max(low + LEAST_SCALE_S)))
 }
 
 #[cfg(test)]
@@ -67,16 +78,21 @@ mod tests {
     use crate::analysis::timing::fixtures::Feed;
 
     fn scale_of(feed: &Feed, kind: SessionKind) -> Option<(f64, f64)> {
-        scale(pace(&[feed.timing(kind).car(7)], kind, Part::Lap))
+        let timing = feed.timing(kind);
+        scale_in(kind, 2024, &timing, &[timing.car(7)], Part::Lap)
     }
 
     #[test]
-    fn the_start_a_stop_and_a_spin_do_not_set_the_scale_but_rain_does() {
-        let mut times = [90.0; 30];
-        (times[0], times[4], times[5], times[9], times[12]) = (97.0, 95.0, 112.0, 110.0, 92.0);
-        assert_eq!(scale_of(&Feed::default().car(7, &times).out_laps(7, &[6]), SessionKind::Race), Some((90.0, 92.0)));
-        times[24..].fill(108.0);
-        assert_eq!(scale_of(&Feed::default().car(7, &times).out_laps(7, &[6]), SessionKind::Race), Some((90.0, 110.0)));
+    fn the_start_a_stop_and_a_spin_do_not_set_the_scale_but_the_shortest_shower_does() {
+        let race = |shower: f64| {
+            let mut times = [90.0; 40];
+            times[38..].fill(shower);
+            let others = Feed::default().car(8, &times).car(9, &times);
+            (times[0], times[4], times[5], times[9], times[12]) = (97.0, 95.0, 112.0, 110.0, 92.0);
+            scale_of(&others.car(7, &times).out_laps(7, &[6]), SessionKind::Race)
+        };
+        assert_eq!(race(90.0), Some((90.0, 92.0)));
+        assert_eq!(race(108.0), Some((90.0, 108.0)));
     }
 
     #[test]

@@ -8,13 +8,13 @@ use mcp_common::{Answer, Paging, Result, Table, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::clock::time_utc;
 use super::deleted::{self, Deletion};
 use super::event::{Event, What, Within};
 use super::facts::Facts;
 use super::{driver, flags, race, stewards, timed_session, weather};
 use crate::analysis::classification;
 use crate::analysis::sessions::{Driver, ResolvedSession};
+use crate::analysis::timing::clock::time_utc;
 use crate::analysis::timing::stewards::{Case, Verdict, cases};
 use crate::analysis::timing::{discrepancies, lap_list};
 use crate::sources::openf1::{RadioRow, race_result};

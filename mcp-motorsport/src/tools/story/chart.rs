@@ -3,8 +3,9 @@
 use mcp_common::chart::{Across, Chart, Colour, Format, Panel};
 
 use super::facts::Facts;
+use crate::analysis::chart::by_lap;
 use crate::analysis::chart::livery::Livery;
-use crate::analysis::chart::{by_lap, shading};
+use crate::analysis::chart::shading::Shading;
 use crate::analysis::sessions::{Driver, ResolvedSession};
 
 /// The rest of the field, behind the driver asked about.
@@ -15,6 +16,7 @@ pub(super) fn positions(
     found: &ResolvedSession,
     facts: &Facts,
     driver: Option<&Driver>,
+    shading: &Shading,
 ) -> Result<Chart, &'static str> {
     if !facts.kind.is_race() {
         return Err("only a race or sprint has positions by lap. get_lap_times and compare_drivers chart any session.");
@@ -38,7 +40,5 @@ pub(super) fn positions(
     let across = Across::Count(if facts.grid.is_empty() { "Lap" } else { "Lap (0 is the grid)" }.into());
     let chart = Chart::lines(format!("{whose} by lap, {}", found.title()), across, vec![panel])
         .subtitle("On track at the end of each lap, before penalties. A line ends at the car's last lap.");
-    let mut periods = facts.timing.periods().to_vec();
-    periods.retain(|period| !facts.clock.is_after_the_flag(period.start.at));
-    Ok(shading::of_field(chart, &periods, last))
+    Ok(shading.of_field(chart, last))
 }

@@ -105,7 +105,7 @@ fn on_track(facts: &Facts, number: u32) -> Option<String> {
         ))
     });
     Some(match behind {
-        Some(behind) => format!("{behind}; {clauses}."),
+        Some(behind) => format!("{behind}. {}.", text::capitalised(&clauses)),
         None => format!("{}.", text::capitalised(&clauses)),
     })
 }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::clock::Clock;
 use super::event::{Event, What, Within};
 use crate::analysis::sessions::{Field, Grid};
 use crate::analysis::timing::Timing;
+use crate::analysis::timing::clock::Clock;
 use crate::analysis::timing::demotions::Demotion;
 use crate::model::session_kind::SessionKind;
 use crate::sources::openf1::{ControlRow, ResultRow, WeatherRow};
@@ -82,8 +82,7 @@ impl Facts {
 
     /// Who led at the end of each lap on record.
     pub(super) fn leaders(&self) -> BTreeMap<u32, u32> {
-        let by_car = self.positions.iter();
-        by_car.flat_map(|(&car, laps)| laps.iter().filter(|lap| *lap.1 == 1).map(move |lap| (*lap.0, car))).collect()
+        if self.kind.is_race() { self.timing.order().leaders() } else { BTreeMap::new() }
     }
 
     /// The length of the race, as run.

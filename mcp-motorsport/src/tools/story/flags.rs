@@ -72,12 +72,8 @@ fn neutralisation(facts: &Facts, period: &Period) -> Event {
     facts.event(what, period.start.at, period.start.lap, text)
 }
 
-/// The length of a lap on which most of the field stood still.
-fn stoppage(facts: &Facts, number: u32) -> Option<SignedDuration> {
-    let laps: Vec<_> = facts.timing.cars().filter_map(|(_, car)| car.lap(number)).collect();
-    let stopped: Vec<_> = laps.iter().filter(|lap| lap.stopped).filter_map(|lap| lap.time).collect();
-    let shortest = stopped.iter().min().filter(|_| stopped.len() > 1 && stopped.len() * 2 > laps.len())?;
-    Some(SignedDuration::from_millis(shortest.0))
+fn stoppage(facts: &Facts, lap: u32) -> Option<SignedDuration> {
+    facts.timing.stoppage(lap).map(|length| SignedDuration::from_millis(length.0))
 }
 
 fn unannounced_stoppages(facts: &Facts, periods: &[Period]) -> Vec<Event> {

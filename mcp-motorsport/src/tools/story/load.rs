@@ -6,9 +6,9 @@ use std::sync::Arc;
 use futures_util::future::{join, join3};
 use mcp_common::Result;
 
-use super::clock::Clock;
 use super::facts::{Facts, MOST_LAPS};
 use crate::analysis::sessions::{self, Field, ResolvedSession};
+use crate::analysis::timing::clock::Clock;
 use crate::analysis::timing::demotions::demotions;
 use crate::analysis::timing::load::{missing_table_note, rows, tables};
 use crate::analysis::timing::{Timing, build};
@@ -67,11 +67,10 @@ pub(super) async fn facts(
     let (mut control, mut weather) = (tables.control.to_vec(), rows(&weather).to_vec());
     control.sort_by_key(|row| row.date);
     weather.sort_by_key(|row| row.date);
-    let laps: Vec<_> = timing.cars().flat_map(|(_, car)| &car.laps).collect();
     Ok(Facts {
         kind,
         field,
-        clock: Clock::new((found.session.start, found.session.end), &laps, &control),
+        clock: Clock::new((found.session.start, found.session.end), &timing, &control),
         positions: if is_race { positions(&timing) } else { BTreeMap::new() },
         grid: sessions::slots(rows(&grid)),
         demotions: if is_race { demotions(&timing) } else { Vec::new() },

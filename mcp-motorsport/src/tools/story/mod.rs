@@ -2,7 +2,6 @@
 
 mod answer;
 mod chart;
-mod clock;
 mod deleted;
 mod driver;
 mod event;

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::answer::{self, Story};
 use super::{StoryTools, chart, load};
+use crate::analysis::chart::shading::Shading;
 use crate::analysis::sessions;
 use crate::tools::sessions::{ChartArg, SessionArgs};
 
@@ -41,7 +42,8 @@ impl StoryTools {
         let driver = args.driver.map(|asked| field.find(&asked, &found.title(), &mut found.notes)).transpose()?;
         let facts = load::facts(&self.openf1, &mut found, field, driver.as_ref().map(|driver| driver.number)).await?;
         let radio = if with_radio { load::radio(&self.openf1, &mut found).await } else { Vec::new() };
-        let chart = args.chart.is_wanted().then(|| chart::positions(&found, &facts, driver.as_ref())).transpose();
+        let shading = Shading::load(args.chart.is_wanted(), &self.openf1, &found, &facts.timing).await;
+        let chart = shading.map(|shading| chart::positions(&found, &facts, driver.as_ref(), &shading)).transpose();
         let chart = chart.unwrap_or_else(|why_not| {
             found.notes.push(format!("No chart: {why_not}"));
             None

@@ -3,29 +3,22 @@
 use jiff::{SignedDuration, Timestamp};
 use mcp_common::text;
 
-use super::clock::time_utc;
 use super::event::{Event, What, Within};
 use super::facts::Facts;
 use super::flags::minutes;
-use crate::analysis::timing::Car;
+use crate::analysis::timing::clock::time_utc;
+use crate::analysis::timing::{Car, rain};
 use crate::sources::openf1::WeatherRow;
 
-/// The gauge flickers in light rain, so a shorter break than this does not end a shower.
-const SHORTEST_BREAK: SignedDuration = SignedDuration::from_mins(6);
 const MOST_NAMED: usize = 3;
 const READING_INTERVAL: SignedDuration = SignedDuration::from_mins(1);
 
-/// Readings run from an hour before a session until after it. Those of a delayed start count.
 fn readings(facts: &Facts) -> impl Iterator<Item = &WeatherRow> {
-    let clock = &facts.clock;
-    facts.weather.iter().filter(|row| (clock.scheduled_start.min(clock.start)..=clock.end).contains(&row.date))
+    rain::readings(&facts.weather, &facts.clock)
 }
 
 fn showers(facts: &Facts) -> Vec<(Timestamp, Timestamp)> {
-    let wet = readings(facts).filter(|row| row.rainfall.is_some_and(|rain| rain > 0.0));
-    let wet: Vec<_> = wet.map(|row| row.date).collect();
-    let runs = wet.chunk_by(|one, next| next.duration_since(*one) < SHORTEST_BREAK);
-    runs.filter_map(|run| Some((*run.first()?, *run.last()?))).collect()
+    rain::showers(&facts.weather, &facts.clock)
 }
 
 /// "from lap 54 to lap 69", or outside a race "for 12 minutes".
@@ -73,18 +66,19 @@ pub(super) fn sentence(facts: &Facts) -> Option<String> {
         (None, spans) if spans.is_empty() => "No rain".into(),
         (None, spans) => format!("Rain {spans}"),
         (Some((lap, who)), spans) if spans.is_empty() => {
-            format!("Wet-weather tyres from lap {lap} ({who}), though the weather station shows no rain")
+            format!("{who} ran wet-weather tyres from lap {lap}, though the weather station shows no rain")
         }
         (Some((lap, who)), spans) => {
-            format!("Wet by lap {lap}, with {who} on wet-weather tyres; the weather station shows rain {spans}")
+            format!("{who} ran wet-weather tyres from lap {lap}. The weather station shows rain {spans}")
         }
     };
     let range = |name, value: fn(&WeatherRow) -> Option<f64>| {
         // A sensor that drops out reads zero.
         let values = || readings(facts).filter_map(value).filter(|degrees| *degrees > 0.0).map(f64::round);
         let (low, high) = (values().reduce(f64::min)?, values().reduce(f64::max)?);
-        Some(if high > low { format!("; {name} {low}–{high} °C") } else { format!("; {name} {low} °C") })
+        Some(if high > low { format!("{name} {low}–{high} °C") } else { format!("{name} {low} °C") })
     };
     let (air, track) = (range("air", |row| row.air_temperature), range("track", |row| row.track_temperature));
-    Some(format!("{rain}{}{}.", air.unwrap_or_default(), track.unwrap_or_default()))
+    let warmth = air.into_iter().chain(track).collect::<Vec<_>>().join(", ");
+    Some(if warmth.is_empty() { format!("{rain}.") } else { format!("{rain}. {}.", text::capitalised(&warmth)) })
 }

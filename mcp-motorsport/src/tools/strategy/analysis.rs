@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::pace::{self, Conditions, Fuel};
 use super::plan::{self, Plan, Run};
+use super::safety_cars::{self, Interruption};
+use super::stop_cost::StopCosts;
 use super::undercuts::{self, Undercut};
-use crate::analysis::timing::order::Order;
+use crate::analysis::timing::Timing;
+use crate::analysis::timing::pace::{self, Conditions, Fuel};
 use crate::analysis::timing::visits::Visit;
-use crate::analysis::timing::{Lap, Timing};
 use crate::model::millis::Millis;
 use crate::model::session_kind::SessionKind;
 
@@ -15,6 +16,8 @@ pub(super) struct Analysis {
     /// In the order of the result.
     pub plans: Vec<Plan>,
     pub undercuts: Vec<Undercut>,
+    pub costs: StopCosts,
+    pub interruptions: Vec<Interruption>,
     /// By car and in-lap.
     pub places: BTreeMap<(u32, u32), Around>,
     pub conditions: Conditions,
@@ -36,18 +39,17 @@ pub(super) struct Compound<'a> {
 impl Analysis {
     pub(super) fn new(kind: SessionKind, year: u16, timing: Timing) -> Self {
         let mut plans = plan::plans(&timing);
-        let distance = plans.iter().flat_map(|plan| &plan.runs).map(|run| *run.stint.laps.end()).max();
-        let fuel = Fuel::assumed(kind, year, distance.unwrap_or_default());
+        let fuel = Fuel::assumed(kind, year, &timing);
         let conditions = fuel.filter(|_| kind.is_race()).map(|fuel| Conditions::new(&timing, fuel)).unwrap_or_default();
         for plan in &mut plans {
             for run in &mut plan.runs {
                 run.pace = pace::of_stint(timing.car(plan.car), &run.stint, fuel, &conditions);
             }
         }
-        let order = if kind.is_race() { Order::new(&timing) } else { Order::default() };
-        let undercuts = undercuts::find(&plans, &order, &timing, &conditions);
-        let places = around_stops(&plans, &order, &timing);
-        Self { plans, undercuts, places, conditions, timing, fuel }
+        let undercuts = undercuts::find(&plans, timing.order(), &timing, &conditions);
+        let (places, costs) = (around_stops(&plans, &timing), StopCosts::new(&timing));
+        let interruptions = if kind.is_race() { safety_cars::interruptions(&timing) } else { Vec::new() };
+        Self { plans, undercuts, costs, interruptions, places, conditions, timing, fuel }
     }
 
     pub(super) fn stops(&self) -> impl Iterator<Item = (u32, &Visit)> {
@@ -108,12 +110,12 @@ pub(super) struct Place {
 pub(super) type Around = [Option<Place>; 2];
 
 /// Where each car ran before and after each of its stops.
-fn around_stops(plans: &[Plan], order: &Order, timing: &Timing) -> BTreeMap<(u32, u32), Around> {
+fn around_stops(plans: &[Plan], timing: &Timing) -> BTreeMap<(u32, u32), Around> {
+    let order = timing.order();
     let place = |car, lap| {
         let position = order.position(car, lap)?;
         let leader = order.after(lap).first()?.car;
-        let stood = [car, leader].iter().any(|&car| timing.car(car).lap(lap).is_some_and(Lap::is_stoppage));
-        Some(Place { position, gap: order.gap(car, leader, lap).filter(|_| !stood) })
+        Some(Place { position, gap: timing.gap_on_track(car, leader, lap) })
     };
     let stops = plans.iter().flat_map(|plan| plan.stops().map(|stop| (plan.car, stop.lap)));
     stops.map(|(car, lap)| ((car, lap), [place(car, lap - 1), place(car, lap + 1)])).collect()

@@ -7,6 +7,8 @@ use serde::Serialize;
 
 use super::analysis::{Analysis, Around, Compound};
 use super::plan::{Plan, Run};
+use super::safety_cars::{Interruption, Move, Pitted};
+use super::stop_cost::Cost;
 use super::undercuts::Undercut;
 use super::{notes, summary};
 use crate::analysis::sessions::{Driver, Field, ResolvedSession};
@@ -24,6 +26,10 @@ pub(super) struct TyreStrategy {
     /// Always over the whole field.
     compounds: Table<CompoundRow>,
     undercuts: Table<UndercutRow>,
+    /// Always over the whole field.
+    stop_cost: Table<CostRow>,
+    safety_cars: Table<InterruptionRow>,
+    safety_car_places: Table<MoveRow>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -50,6 +56,36 @@ struct StopRow {
     position_after: Option<usize>,
     gap_to_leader_before_s: Option<f64>,
     gap_to_leader_after_s: Option<f64>,
+    loss_s: Option<f64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct CostRow {
+    under: &'static str,
+    loss_s: Option<f64>,
+    stops_measured: usize,
+    lane_s: Option<f64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct InterruptionRow {
+    kind: String,
+    first_lap: u32,
+    last_lap: u32,
+    /// The laps at whose ends the places are taken.
+    before_lap: Option<u32>,
+    after_lap: Option<u32>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct MoveRow {
+    /// Of the safety car.
+    first_lap: u32,
+    driver: String,
+    position_before: usize,
+    position_after: usize,
+    places_gained: isize,
+    pitted: Option<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -110,6 +146,12 @@ impl View<'_> {
         self.analysis.undercuts.iter().filter(|undercut| self.shows(undercut.car) || self.shows(undercut.rival))
     }
 
+    /// The drivers asked about, or else every car whose place changed.
+    pub(super) fn moves<'m>(&self, interruption: &'m Interruption) -> Vec<&'m Move> {
+        let is_shown = |moved: &&Move| if self.drivers.is_empty() { moved.gained != 0 } else { self.shows(moved.car) };
+        interruption.moves.iter().flatten().filter(is_shown).collect()
+    }
+
     pub(super) fn name(&self, car: u32) -> String {
         self.field.surname(car)
     }
@@ -146,7 +188,20 @@ impl View<'_> {
             position_after,
             gap_to_leader_before_s,
             gap_to_leader_after_s,
+            loss_s: self.analysis.costs.each.get(&(car, stop.lap)).copied().map(tenths),
         }
+    }
+
+    fn move_rows(&self, interruption: &Interruption) -> Vec<MoveRow> {
+        let row = |moved: &Move| MoveRow {
+            first_lap: *interruption.laps.start(),
+            driver: self.name(moved.car),
+            position_before: moved.before,
+            position_after: moved.after,
+            places_gained: moved.gained,
+            pitted: moved.pitted.map(Pitted::name),
+        };
+        self.moves(interruption).into_iter().map(row).collect()
     }
 
     fn undercut_row(&self, undercut: &Undercut) -> UndercutRow {
@@ -186,6 +241,25 @@ fn compound_row(compound: &Compound) -> CompoundRow {
     }
 }
 
+fn cost_row(cost: &Cost) -> CostRow {
+    CostRow {
+        under: cost.under.map_or("green flag", Neutralised::name),
+        loss_s: cost.loss.map(tenths),
+        stops_measured: cost.measured,
+        lane_s: cost.lane.map(tenths),
+    }
+}
+
+fn interruption_row(it: &Interruption) -> InterruptionRow {
+    InterruptionRow {
+        kind: it.name(),
+        first_lap: *it.laps.start(),
+        last_lap: *it.laps.end(),
+        before_lap: it.moves.as_ref().map(|_| *it.compared.start()),
+        after_lap: it.moves.as_ref().map(|_| *it.compared.end()),
+    }
+}
+
 /// Later pages hold only more stints.
 pub(super) fn answer(view: &View, is_first_page: bool) -> Answer<TyreStrategy> {
     let mut data = TyreStrategy {
@@ -200,5 +274,8 @@ pub(super) fn answer(view: &View, is_first_page: bool) -> Answer<TyreStrategy> {
     data.stops = view.stops().map(|(car, stop)| view.stop_row(car, stop)).collect();
     data.compounds = view.analysis.compounds().iter().map(compound_row).collect();
     data.undercuts = view.undercuts().map(|undercut| view.undercut_row(undercut)).collect();
+    data.stop_cost = view.analysis.costs.usual.iter().map(cost_row).collect();
+    data.safety_cars = view.analysis.interruptions.iter().map(interruption_row).collect();
+    data.safety_car_places = view.analysis.interruptions.iter().flat_map(|it| view.move_rows(it)).collect();
     Answer::new(summary::summary(view), data).notes(view.found.notes.clone()).notes(notes::notes(view))
 }

@@ -5,9 +5,9 @@ use mcp_common::chart::{Across, Bar, BarRow, Chart};
 use super::answer::View;
 use super::plan::{Plan, Run};
 use crate::analysis::chart::livery::{self, Livery};
-use crate::analysis::chart::shading;
+use crate::analysis::chart::shading::Shading;
 
-pub(super) fn stints(view: &View) -> Chart {
+pub(super) fn stints(view: &View, shading: &Shading) -> Chart {
     let is_race = view.found.session.kind.is_race();
     let row = |plan: &Plan| {
         let name = view.name(plan.car);
@@ -30,7 +30,7 @@ pub(super) fn stints(view: &View) -> Chart {
         return chart;
     }
     let last = view.plans().flat_map(|plan| &plan.runs).map(|run| *run.stint.laps.end()).max();
-    shading::of_field(chart, view.analysis.timing.periods(), last.unwrap_or_default())
+    shading.of_field(chart, last.unwrap_or_default())
 }
 
 fn bar(run: &Run) -> Bar {

@@ -29,7 +29,9 @@ pub(super) async fn analysis(openf1: &OpenF1, found: &mut ResolvedSession) -> Re
                 return Err(error);
             }
             let cause = load::cause(&error);
-            found.notes.push(format!("{cause}, so there is no pace, degradation or undercut."));
+            found.notes.push(format!(
+                "{cause}, so there is no pace, degradation or undercut, and no places through a safety car."
+            ));
             found.notes.extend(missing_table_note(&control, "race control messages", "safety cars are unknown"));
             found.notes.extend(missing_table_note(&pits, "pit stops", "stops have no times").filter(|_| pits.is_err()));
             timing

@@ -1,12 +1,13 @@
-//! Tyre strategy: stints, pit stops, degradation and undercuts.
+//! Tyre strategy: stints, pit stops, their cost, degradation, undercuts and safety cars.
 
 mod analysis;
 mod answer;
 mod chart;
 mod load;
 mod notes;
-mod pace;
 mod plan;
+mod safety_cars;
+mod stop_cost;
 mod summary;
 mod tools;
 mod undercuts;

@@ -3,9 +3,9 @@
 use mcp_common::text;
 
 use super::answer::View;
-use super::pace::{FEWEST_FOR_DEGRADATION, SECONDS_PER_KG, Withheld};
 use super::plan::{Plan, Run};
 use super::undercuts::{LATEST_REPLY, RANGE};
+use crate::analysis::timing::pace::{FEWEST_FOR_DEGRADATION, Withheld};
 use crate::analysis::timing::{discrepancies, lap_list};
 
 pub(super) fn notes(view: &View) -> impl Iterator<Item = String> {
@@ -13,9 +13,7 @@ pub(super) fn notes(view: &View) -> impl Iterator<Item = String> {
     let ages = has_ages.then(|| "tyre_age_laps is the set's age when fitted.".to_owned());
     let undercuts = view.undercuts().next().map(|_| {
         format!(
-            "An undercut is a stop from within {} s behind a rival who stops 1 to {LATEST_REPLY} laps later, in dry racing. Gaps \
-             (positive is behind) are before the in-lap and after the rival's out-lap. places_won is net, among cars that also \
-             stopped meanwhile.",
+            "An undercut is a stop from within {} s behind a rival who stops 1 to {LATEST_REPLY} laps later. Positive gaps are behind.",
             RANGE.seconds()
         )
     });
@@ -31,6 +29,8 @@ pub(super) fn notes(view: &View) -> impl Iterator<Item = String> {
         weather(view),
         undercuts,
         places(view),
+        losses(view),
+        moves(view),
         stop_times(view),
         unknown,
         missing,
@@ -59,11 +59,9 @@ fn method(view: &View) -> Option<String> {
     view.analysis.plans.iter().flat_map(|plan| &plan.runs).find_map(|run| run.pace.median)?;
     let load = if fuel.empty_on.is_some() { "an empty tank" } else { "the run's unknown starting load" };
     Some(format!(
-        "pace_s is the median clean lap, corrected to {load} by an assumed {:.3} s a lap ({:.2} kg at {SECONDS_PER_KG} s/kg). \
-         Degradation is those laps' trend, traffic and track grip included; negative is getting quicker. Compounds are medians \
-         over the whole field's stints, so they mix cars.",
-        fuel.seconds_per_lap(),
-        fuel.kg_per_lap
+        "pace_s is the median clean lap, corrected to {load} by an assumed {:.3} s a lap. Degradation includes traffic and \
+         track grip. Compounds mix the whole field's cars.",
+        fuel.seconds_per_lap()
     ))
 }
 
@@ -88,9 +86,7 @@ fn weather(view: &View) -> Option<String> {
     let is_driven = |&lap: &u32| view.plans().any(|plan| plan.run_on(lap).is_some());
     let conditions = &view.analysis.conditions;
     let laps = lap_list(conditions.damp.union(&conditions.slow).copied().filter(is_driven))?;
-    Some(format!(
-        "Dry-tyre figures and undercuts leave out {laps}: wet-weather tyres were about, or the whole field was slow."
-    ))
+    Some(format!("Dry-tyre figures and undercuts leave out {laps}, when the track was wet or the whole field slow."))
 }
 
 fn places(view: &View) -> Option<String> {
@@ -98,6 +94,17 @@ fn places(view: &View) -> Option<String> {
     let twice = |plan: &Plan| plan.stops().zip(plan.stops().skip(1)).any(|(stop, next)| stop.lap + 1 == next.lap);
     let overlap = who(view, twice).map(|who| format!(" They overlap for {who}, who stopped on consecutive laps."));
     Some(format!("A stop's places are from before the in-lap and after the out-lap.{}", overlap.unwrap_or_default()))
+}
+
+fn losses(view: &View) -> Option<String> {
+    view.analysis.costs.each.keys().next()?;
+    Some("loss_s is the time lost against staying out.".into())
+}
+
+fn moves(view: &View) -> Option<String> {
+    let mut shown = view.analysis.interruptions.iter().flat_map(|it| view.moves(it));
+    shown.find(|moved| moved.before.cast_signed() - moved.after.cast_signed() != moved.gained)?;
+    Some("places_gained leaves out places left by cars that retired meanwhile.".into())
 }
 
 fn stop_times(view: &View) -> Option<String> {

@@ -1,6 +1,6 @@
 //! A car's runs and its visits to the pit lane.
 
-use super::pace::Pace;
+use crate::analysis::timing::pace::Pace;
 use crate::analysis::timing::stints::Stint;
 use crate::analysis::timing::visits::{Purpose, Visit};
 use crate::analysis::timing::{Car, Timing};

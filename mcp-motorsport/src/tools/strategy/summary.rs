@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use mcp_common::text;
 
-use super::analysis::{Compound, Place};
+use super::analysis::Compound;
 use super::answer::{View, gained, tenths};
 use super::plan::{Plan, Run};
+use super::safety_cars::{Interruption, Move};
 use super::undercuts::Undercut;
 use crate::analysis::sessions::Driver;
 use crate::analysis::timing::lap_list;
@@ -15,6 +16,8 @@ use crate::analysis::timing::visits::{Purpose, Visit};
 
 /// More cars than this are counted, not named.
 const MOST_NAMED: usize = 8;
+/// The same, for cars that gained or lost as many places as each other.
+const MOST_LEVEL: usize = 2;
 
 pub(super) fn summary(view: &View) -> String {
     let (title, is_race) = (view.found.title(), view.found.session.kind.is_race());
@@ -53,9 +56,11 @@ pub(super) fn summary(view: &View) -> String {
     let sentences = [
         Some(opening),
         places(view),
+        cost(view),
         quickest(view),
         neutralised(view, Neutralised::SafetyCar),
         neutralised(view, Neutralised::VirtualSafetyCar),
+        through_safety_cars(view),
         not_stops(view),
         degradation(view),
         undercuts(view),
@@ -79,20 +84,15 @@ fn stops(plan: &Plan) -> String {
     lap_list(laps).map_or("no pit stop on record".into(), |laps| format!("{count} ({laps})"))
 }
 
-/// "lap 16, P3 (+5.1 s) to P9 (+20.3 s)", for one driver.
+/// "Stopping took Norris from P3 to P9 (lap 16).", for one driver.
 fn places(view: &View) -> Option<String> {
-    view.driver()?;
-    let told = |place: Place| match place.gap.filter(|_| place.position > 1) {
-        Some(gap) => format!("P{} (+{:.1} s)", place.position, tenths(gap)),
-        None => format!("P{}", place.position),
-    };
+    let driver = view.driver()?;
     let stops = view.stops().filter_map(|(car, stop)| {
         let [before, after] = view.around(car, stop);
-        let before = before.map(|place| format!("{} ", told(place))).unwrap_or_default();
-        Some(format!("lap {}, {before}to {}", stop.lap, told(after?)))
+        Some(format!("P{} to P{} (lap {})", before?.position, after?.position, stop.lap))
     });
-    let stops: Vec<_> = stops.collect();
-    (!stops.is_empty()).then(|| format!("Place and gap to the leader across each stop: {}.", stops.join("; ")))
+    let stops = text::list(stops);
+    (!stops.is_empty()).then(|| format!("Stopping took {} from {stops}.", driver.surname))
 }
 
 fn field(view: &View) -> String {
@@ -101,18 +101,71 @@ fn field(view: &View) -> String {
         *by_stops.entry(plan.stops().count()).or_default() += 1;
     }
     let count = view.stops().count();
-    let split = by_stops.iter().map(|(&stops, cars)| format!("{cars} made {}", text::count(stops, "stop")));
+    let split = by_stops
+        .iter()
+        .map(|(&stops, cars)| format!("{} made {}", text::count(*cars, "car"), text::count(stops, "stop")));
     let stops = match count {
         0 => "no pit stop on record".into(),
         _ if !view.analysis.is_whole() => format!("{} on record, which may not be all", text::count(count, "pit stop")),
         _ if by_stops.is_empty() => text::count(count, "pit stop"),
-        _ => format!("{}; of the cars not listed as retired, {}", text::count(count, "pit stop"), text::list(split)),
+        _ => format!("{}. Leaving out retirements, {}", text::count(count, "pit stop"), text::list(split)),
     };
     let podium = view.plans().filter_map(|plan| {
         let place = plan.position.filter(|&place| place <= 3)?;
         Some(format!(" {} (P{place}) ran {}.", view.name(plan.car), stints(plan)))
     });
     format!("The {} had {stops}.{}", view.found.title(), podium.collect::<String>())
+}
+
+/// "A stop cost about 21.5 s, and 12.0 s under the safety car."
+fn cost(view: &View) -> Option<String> {
+    let costs = &view.analysis.costs.usual;
+    let losses = costs.iter().filter_map(|cost| {
+        let when = cost.under.map_or("at racing speed".into(), |cause| format!("under the {}", cause.name()));
+        Some(format!("{:.1} s {when}", tenths(cost.loss?)))
+    });
+    match text::list(losses) {
+        losses if losses.is_empty() => {
+            let lane = tenths(costs.iter().find_map(|cost| cost.lane)?);
+            Some(format!("A stop took about {lane:.1} s in the pit lane. What it cost on track cannot be measured."))
+        }
+        losses => Some(format!("A stop cost about {losses}.")),
+    }
+}
+
+fn through_safety_cars(view: &View) -> Option<String> {
+    let told = |moved: &Move| {
+        let stop = moved.pitted.map(|when| format!(", pitted {}", when.name())).unwrap_or_default();
+        let change = match moved.gained {
+            0 => "gained none".into(),
+            places => format!("{} {}", if places > 0 { "gained" } else { "lost" }, places.abs()),
+        };
+        format!("{} {change} (P{} to P{}{stop})", view.name(moved.car), moved.before, moved.after)
+    };
+    let each = |it: &Interruption| {
+        let mut moves = view.moves(it);
+        let outcome = match (moves.first(), moves.last()) {
+            _ if it.moves.is_none() => "the order is unknown".into(),
+            (Some(best), Some(worst)) if view.drivers.is_empty() => {
+                let extremes = [best.gained, worst.gained];
+                moves.retain(|moved| extremes.contains(&moved.gained));
+                let level = moves.chunk_by(|one, next| one.gained == next.gained).map(|level| match level {
+                    [one, ..] if level.len() > MOST_LEVEL => {
+                        format!("{}, as did {} others", told(one), level.len() - 1)
+                    }
+                    _ => text::list(level.iter().map(|moved| told(moved))),
+                });
+                level.collect::<Vec<_>>().join("; ")
+            }
+            (Some(_), _) => text::list(moves.into_iter().map(told)),
+            _ if view.drivers.is_empty() => "none changed hands".into(),
+            _ => return None,
+        };
+        Some(format!("Places through the {} ({}): {outcome}.", it.name(), lap_list(it.laps.clone())?))
+    };
+    // Without laps, one note says so for all.
+    let known = view.analysis.interruptions.iter().filter(|_| view.analysis.timing.has_laps());
+    Some(known.filter_map(each).collect::<Vec<_>>().join(" ")).filter(|told| !told.is_empty())
 }
 
 /// Of the whole field, whoever was asked about.
@@ -132,9 +185,9 @@ fn quickest(view: &View) -> Option<String> {
     };
     match (standing, lane) {
         (Some(standing), Some(lane)) => {
-            Some(format!("The {quickest} was {standing} (stationary); by lane time, {lane}."))
+            Some(format!("The {quickest} was {standing}, standing still. The least time in the pit lane was {lane}."))
         }
-        (Some(standing), None) => Some(format!("The {quickest} was {standing} (stationary).")),
+        (Some(standing), None) => Some(format!("The {quickest} was {standing}, standing still.")),
         (None, lane) => lane.map(|lane| format!("The {quickest}, by time in the pit lane, was {lane}.")),
     }
 }
@@ -182,19 +235,19 @@ fn degradation(view: &View) -> Option<String> {
     let figures: Vec<_> = if view.driver().is_some() {
         let figure = |Run { stint, pace }: &Run| {
             let (compound, first) = (stint.compound.as_deref().unwrap_or("unknown tyres"), stint.laps.start());
-            Some(format!("{:+.3} on {compound} from lap {first}", pace.degradation.ok()?))
+            Some(format!("{:+.3} s a lap on {compound} from lap {first}", pace.degradation.ok()?))
         };
         view.plans().flat_map(|plan| &plan.runs).filter_map(figure).collect()
     } else {
         let compounds = view.analysis.compounds();
         let figure = |used: &Compound| {
             let stints = text::count(used.stints_with_degradation, "stint");
-            Some(format!("{:+.3} on {} ({stints})", used.degradation?, used.name))
+            Some(format!("{:+.3} s a lap on {} ({stints})", used.degradation?, used.name))
         };
         compounds.iter().filter_map(figure).collect()
     };
     let whose = if view.drivers.len() > 1 { " of the whole field" } else { "" };
-    (!figures.is_empty()).then(|| format!("Fuel-corrected degradation{whose}, in s a lap: {}.", text::list(figures)))
+    (!figures.is_empty()).then(|| format!("Allowing for fuel, the degradation{whose} was {}.", text::list(figures)))
 }
 
 fn undercuts(view: &View) -> Option<String> {
@@ -207,7 +260,8 @@ fn undercuts(view: &View) -> Option<String> {
             format!(" ({slower} spent {:.1} s longer in the pit lane)", gain.abs().seconds())
         });
         let slow_stop = slow_stop.unwrap_or_default();
-        format!("{name} on {rival} (lap {}) {change} {:.1} s and {outcome}{slow_stop}", undercut.lap, gained.abs())
+        let (lap, gain) = (undercut.lap, gained.abs());
+        format!("{name} stopped before {rival} on lap {lap}, {change} {gain:.1} s and {outcome}{slow_stop}")
     };
     let merit = |undercut: &&Undercut| (undercut.passed(), undercut.slow_stop().is_none(), undercut.gained());
     let Some(best) = view.undercuts().max_by_key(merit) else {
@@ -218,6 +272,7 @@ fn undercuts(view: &View) -> Option<String> {
         return Some(format!("Undercuts: {}.", view.undercuts().map(told).collect::<Vec<_>>().join("; ")));
     }
     let (tried, worked) = (view.undercuts().count(), view.undercuts().filter(|undercut| undercut.passed()).count());
-    let which = if best.slow_stop().is_none() { "the best with no slow stop" } else { "the best" };
-    Some(format!("{} tried, {worked} got past; {which}: {}.", text::count(tried, "undercut"), told(best)))
+    let is_beaten = view.undercuts().any(|other| other.passed() == best.passed() && other.gained() > best.gained());
+    let which = if is_beaten { "The best that owed nothing to a slow stop" } else { "The best" };
+    Some(format!("Of {}, {worked} worked. {which}: {}.", text::count(tried, "undercut"), told(best)))
 }

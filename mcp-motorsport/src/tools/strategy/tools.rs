@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::answer::{self, TyreStrategy, View};
 use super::{StrategyTools, chart, load};
+use crate::analysis::chart::shading::Shading;
 use crate::analysis::sessions;
 use crate::tools::sessions::{ChartArg, SessionArgs};
 
@@ -25,8 +26,9 @@ struct GetTyreStrategy {
 
 #[tool_router(vis = "pub(super)")]
 impl StrategyTools {
-    /// F1 tyre strategy of some drivers or all: stints, pit stops and the quickest, fuel-corrected pace and degradation by
-    /// stint and compound, undercuts, stops under a safety car. Example: driver=norris year=2025 grand_prix="Abu Dhabi".
+    /// F1 tyre strategy of some drivers or all: stints, pit stops, the quickest and the time that one costs, fuel-corrected
+    /// pace and degradation by stint and compound, undercuts, who stopped, gained or lost under each safety car.
+    /// Example: driver=norris year=2025 grand_prix="Abu Dhabi".
     #[tool]
     async fn get_tyre_strategy(&self, Parameters(args): Parameters<GetTyreStrategy>) -> Result<Json<TyreStrategy>> {
         let mut found = args.session.held(&self.openf1).await?;
@@ -43,7 +45,8 @@ impl StrategyTools {
         let analysis = load::analysis(&self.openf1, &mut found).await?;
         let view = View { found: &found, field: &field, analysis: &analysis, drivers: &drivers };
         let answer = answer::answer(&view, args.paging.offset() == 0);
-        let answer = answer.with_chart(args.chart.is_wanted().then(|| chart::stints(&view))).await;
+        let shading = Shading::load(args.chart.is_wanted(), &self.openf1, &found, &analysis.timing).await;
+        let answer = answer.with_chart(shading.map(|shading| chart::stints(&view, &shading))).await;
         if !drivers.is_empty() || found.session.kind.is_race() {
             answer.paged_whole(&args.paging, |data| &mut data.stints)
         } else {

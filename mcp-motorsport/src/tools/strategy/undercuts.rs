@@ -1,9 +1,9 @@
 //! Stops made just before a rival's, and what they gained.
 
-use super::pace::Conditions;
 use super::plan::Plan;
 use crate::analysis::timing::Timing;
 use crate::analysis::timing::order::Order;
+use crate::analysis::timing::pace::Conditions;
 use crate::analysis::timing::visits::Visit;
 use crate::model::millis::Millis;
 

@@ -66,10 +66,4 @@ impl<'a> LapComparison<'a> {
             alignment,
         }
     }
-
-    /// The largest miss of the unanchored delta at a sector line.
-    pub(super) fn unanchored_error(&self) -> Option<f64> {
-        let misses = self.lines.iter().filter_map(|line| Some((line.unanchored_gap? - line.timed_gap.seconds()).abs()));
-        misses.max_by(f64::total_cmp)
-    }
 }

@@ -1,6 +1,6 @@
-//! The chart of `get_telemetry`: speed, throttle and the gap, by distance.
+//! The chart of `get_telemetry`: speed, throttle, brake and the gap, by distance.
 
-use mcp_common::chart::{Across, Chart, Panel};
+use mcp_common::chart::{Across, Chart, Format, Panel};
 
 use super::analysis::{LapComparison, TracedLap};
 use super::delta::Alignment;
@@ -26,6 +26,7 @@ pub(super) fn traces(found: &ResolvedSession, run: &TracedLap, other: Option<&Tr
     let mut panels = vec![
         panel("Speed (km/h)", |sample| Some(sample.speed)).weight(2.0),
         panel("Throttle (%)", |sample| sample.throttle).range(0.0, 100.0),
+        panel("Brake", |sample| sample.braking.map(u16::from)).format(Format::Switch).weight(0.45),
     ];
     if let Some((other, alignment)) = other.zip(alignment) {
         let short = |run: &TracedLap| {
@@ -33,7 +34,7 @@ pub(super) fn traces(found: &ResolvedSession, run: &TracedLap, other: Option<&Tr
         };
         let distances = (0..=GAP_STEPS).map(|step| f64::from(step) / f64::from(GAP_STEPS) * run.trace.length());
         let gaps = distances.map(|metres| (metres, alignment.gap_at(metres))).collect();
-        panels.push(gap_panel("Gap", [&short(run), &short(other)], gaps).weight(1.3));
+        panels.push(gap_panel("Gap", [&short(run), &short(other)], gaps, Vec::new()).weight(1.3));
     }
 
     let who =

@@ -112,8 +112,8 @@ pub(super) fn lap_notes(TracedLap { chosen, trace, .. }: &TracedLap) -> Vec<Stri
     if !trace.holes.is_empty() {
         let places = trace.holes.iter().take(HOLES_LISTED).map(|hole| format!("{:.0} m", trace.metres_at(hole.start)));
         notes.push(format!(
-            "The car data of {label} is missing or frozen for {:.1} s, from {}{}. Distance is bridged there, and a \
-             braking zone or the top or minimum speed may be missed.",
+            "The car data of {label} is missing or frozen for {:.1} s, from {}{}. A braking zone or the \
+             top or minimum speed may be missed there.",
             trace.missing_seconds(),
             text::list(places),
             if trace.holes.len() > HOLES_LISTED { " among other places" } else { "" }
@@ -128,22 +128,20 @@ pub(super) fn lap_notes(TracedLap { chosen, trace, .. }: &TracedLap) -> Vec<Stri
 pub(super) fn alignment_note(run: &TracedLap, comparison: &LapComparison) -> String {
     let withheld =
         |why: String| format!("The laps cannot be aligned by distance, so only timed gaps are given: {why}.");
-    match (&comparison.alignment, comparison.unanchored_error()) {
-        (Err(Unaligned::Grid), _) => withheld("lap 1 begins at each car's own grid slot".into()),
-        (Err(Unaligned::Hole), _) => withheld("a hole in the car data is too long".into()),
-        (Err(Unaligned::Lengths), _) => {
+    match &comparison.alignment {
+        Err(Unaligned::Grid) => withheld("lap 1 begins at each car's own grid slot".into()),
+        Err(Unaligned::Hole) => withheld("a hole in the car data is too long".into()),
+        Err(Unaligned::Lengths) => {
             withheld(format!("they measure {:.0} m and {:.0} m", run.trace.length(), comparison.other.trace.length()))
         }
-        (Ok(_), error) => {
-            let anchoring = error.map_or_else(
-                || "only at the finish, for want of sector times".to_owned(),
-                |error| format!("to the timed gaps at the sector lines and the finish; unanchored, it misses a sector line by up to {error:.3} s"),
-            );
+        Ok(_) => {
+            let timed =
+                if comparison.lines.is_empty() { "only at the finish" } else { "at the sector lines and the finish" };
             let uses_pits =
                 [run, comparison.other].iter().any(|each| each.chosen.lap.in_lap || each.chosen.lap.out_lap);
             format!(
-                "A gap is driver minus other, so positive is slower. The running gap is anchored {anchoring}. Between \
-                 anchors it is an estimate, often 0.1 s out and more in slow corners{}.",
+                "A gap is driver minus other, so positive is slower. It is timed {timed}. Elsewhere it is \
+                 an estimate, often 0.1 s out and more in slow corners{}.",
                 if uses_pits { " or in a sector that uses the pit lane" } else { "" }
             )
         }

@@ -153,7 +153,7 @@ async fn cars_struck_from_the_result_are_named_and_gaps_are_to_the_classified_wi
 #[tokio::test]
 async fn the_widest_gap_is_not_one_between_two_stops() {
     let answer = Race::named("plain").ask("compare_drivers", json!({"driver": "Arden", "other": "Brandt"})).await;
-    assert_says(&answer, &["6.4 s ahead after lap 14 (the widest gap"], &["21.0"]);
+    assert_says(&answer, &["6.4 s ahead after lap 14.", "the widest gap was that last one"], &["21.0"]);
 }
 
 #[tokio::test]

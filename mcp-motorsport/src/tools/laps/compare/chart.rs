@@ -1,35 +1,58 @@
 //! The chart of `compare_drivers`.
 
-use mcp_common::chart::{Across, Bar, BarRow, Chart};
+use mcp_common::chart::{Across, Bar, BarRow, Chart, Line, Stroke};
 
 use super::track_gap::TrackGap;
 use crate::analysis::chart::livery::Livery;
-use crate::analysis::chart::{by_lap, gap_panel, shading};
+use crate::analysis::chart::shading::Shading;
+use crate::analysis::chart::{by_lap, gap_panel};
 use crate::analysis::sessions::{Driver, ResolvedSession};
 use crate::analysis::timing::gaps::{Basis, Gap, compare};
+use crate::analysis::timing::visits::Purpose;
 use crate::analysis::timing::{Part, Timing};
-use crate::model::session_kind::SessionKind;
-use crate::tools::laps::time_panel::{OFF_SCALE, laps, pace, part_name, time_panel, times};
+use crate::tools::laps::time_panel::{OFF_SCALE, laps, part_name, scale, time_panel, times};
 
-pub(super) fn comparison(found: &ResolvedSession, timing: &Timing, drivers: [&Driver; 2], part: Part) -> Chart {
+/// In laps. It keeps both marks in sight when the two stop on one lap.
+const SIDE_BY_SIDE: [f64; 2] = [-0.2, 0.2];
+
+pub(super) fn comparison(
+    found: &ResolvedSession,
+    timing: &Timing,
+    drivers: [&Driver; 2],
+    part: Part,
+    shading: &Shading,
+) -> Chart {
     let title = format!("{} and {}, {}", drivers[0].surname, drivers[1].surname, found.title());
     if found.session.kind.is_race() {
-        race(title, found.session.kind, timing, drivers, part)
+        shading.of_cars(race(title, found, timing, drivers, part), &drivers.map(|driver| timing.car(driver.number)))
     } else {
         one_lap_each(title, found, timing, drivers)
     }
 }
 
-fn race(title: String, kind: SessionKind, timing: &Timing, drivers: [&Driver; 2], part: Part) -> Chart {
+fn race(title: String, found: &ResolvedSession, timing: &Timing, drivers: [&Driver; 2], part: Part) -> Chart {
     let (cars, liveries) = (drivers.map(|driver| timing.car(driver.number)), Livery::pair(drivers));
     let lines = [0, 1].map(|side| liveries[side].line(&drivers[side].surname, by_lap(times(cars[side], part))));
     let gaps = TrackGap::new(timing, drivers.map(|driver| driver.number)).by_lap;
-    let gaps = by_lap(gaps.into_iter().map(|(lap, gap)| (lap, gap.seconds())));
     let names = drivers.map(|driver| driver.surname.as_str());
-    let panels = vec![time_panel(part, lines.into(), pace(&cars, kind, part)), gap_panel("Gap on track", names, gaps)];
+    let stops = [0, 1].map(|side| {
+        let gap_on = |lap| gaps.iter().rfind(|(each, _)| *each <= lap).map_or(0.0, |(_, gap)| gap.seconds());
+        let in_laps = cars[side].in_laps(Purpose::Stop).into_iter();
+        in_laps.map(|lap| (f64::from(lap) + SIDE_BY_SIDE[side], gap_on(lap))).collect::<Vec<_>>()
+    });
+    let dots = [0, 1].map(|side| {
+        let line = Line::new(format!("{} pits", names[side]), stops[side].clone());
+        line.colour(Some(liveries[side].colour)).stroke(Stroke::Points)
+    });
+    let gaps = by_lap(gaps.into_iter().map(|(lap, gap)| (lap, gap.seconds())));
+    let panels = vec![
+        time_panel(part, lines.into(), scale(found, timing, &cars, part)),
+        gap_panel("Gap on track", names, gaps, dots.into()),
+    ];
     let chart = Chart::lines(title, laps(), panels)
         .subtitle(format!("{OFF_SCALE} The gap is at the end of each lap, before time penalties."));
-    shading::of_cars(chart, &cars)
+    let rules = stops.iter().zip(liveries).flat_map(|(stops, livery)| stops.iter().map(move |stop| (stop.0, livery)));
+    rules.fold(chart, |chart, (lap, livery)| chart.mark_in(livery.colour, lap, lap, ""))
 }
 
 /// The answer's `gaps`, as bars in the colour of whoever was faster.

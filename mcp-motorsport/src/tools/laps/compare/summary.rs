@@ -39,6 +39,18 @@ fn clause(gap: &Gap, other: Option<&str>) -> Option<String> {
     })
 }
 
+/// One lap's sectors add up to it. A race's medians do not, so only the biggest is told.
+fn sectors(basis: Basis, gaps: &Gaps) -> Option<String> {
+    let told = |gap: &Gap| clause(&Gap { laps: None, ..*gap }, None);
+    if basis == Basis::CleanLaps {
+        let biggest = gaps[..3].iter().max_by_key(|gap| gap.gap.map(Millis::abs))?;
+        let is_telling = gaps[..3].iter().all(|gap| gap.gap.is_some()) && biggest.gap != Some(Millis(0));
+        return told(biggest).filter(|_| is_telling).map(|told| format!("The biggest difference: {told}."));
+    }
+    let sectors = text::list(gaps[..3].iter().filter_map(told));
+    (!sectors.is_empty()).then(|| format!("By sector: {sectors}."))
+}
+
 impl Pair<'_> {
     fn phase_name(&self, phase: usize) -> String {
         self.found.session.kind.phase_name(phase).unwrap_or_default()
@@ -53,8 +65,8 @@ impl Pair<'_> {
                 format!("Each driver's best lap of {}, the last phase in which both set a time", self.phase_name(phase))
             }
             Basis::CleanLaps => {
-                "The median of same-lap differences, over laps clean for both (not lap 1, in-laps, out-laps \
-                or neutralised laps); it rests on no single lap, so driver_s and other_s are null"
+                "The median of same-lap differences, without lap 1, in-laps, out-laps and neutralised laps. Each part has \
+                its own median, so the sectors need not add up, and driver_s and other_s are null"
                     .into()
             }
             _ => "Each driver's best lap of the session".into(),
@@ -87,12 +99,10 @@ impl Pair<'_> {
         sentences.extend(clauses.map(|clauses| format!("{driver} was {clauses} ({label}, {}).", self.found.title())));
         sentences.extend(self.tyres(basis));
 
-        let sectors: Vec<_> = gaps[..3].iter().filter_map(|gap| clause(&Gap { laps: None, ..*gap }, None)).collect();
-        if self.part == Part::Lap && !sectors.is_empty() {
-            let caveat = if basis == Basis::CleanLaps { " (separate medians, which need not add up)" } else { "" };
-            sentences.push(format!("By sector{caveat}: {}.", text::list(sectors)));
-        }
-        if gaps != best_laps {
+        sentences.extend(sectors(basis, gaps).filter(|_| self.part == Part::Lap));
+        // In a race the best laps are worth telling only if they point the other way.
+        let side = |gaps: &Gaps| gaps.iter().find(|gap| gap.part == self.part)?.gap.map(|gap| gap.0.signum());
+        if gaps != best_laps && (basis != Basis::CleanLaps || side(gaps) != side(best_laps)) {
             let phases = self.best_phases().unwrap_or_default();
             sentences
                 .extend(self.clauses(best_laps, None).map(|clauses| {

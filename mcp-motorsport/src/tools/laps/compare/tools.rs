@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::answer::{self, Comparison};
 use super::chart;
+use crate::analysis::chart::shading::Shading;
 use crate::analysis::sessions;
 use crate::analysis::timing::{Part, load};
 use crate::tools::laps::LapTools;
@@ -51,7 +52,8 @@ impl LapTools {
         }
         let timing = load::timing(&self.openf1, &mut found).await?;
         let part = args.sector.and_then(|sector| sector.checked_sub(1)).map_or(Part::Lap, Part::Sector);
-        let chart = args.chart.is_wanted().then(|| chart::comparison(&found, &timing, [&driver, &other], part));
+        let shading = Shading::load(args.chart.is_wanted(), &self.openf1, &found, &timing).await;
+        let chart = shading.map(|shading| chart::comparison(&found, &timing, [&driver, &other], part, &shading));
         Ok(answer::answer(&found, &field, &timing, [&driver, &other], part).with_chart(chart).await)
     }
 }

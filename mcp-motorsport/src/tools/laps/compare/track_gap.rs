@@ -2,16 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use mcp_common::{Table, number, text};
+use mcp_common::{Table, number};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::analysis::timing::visits::Purpose;
-use crate::analysis::timing::{Lap, Timing, lap_list};
+use crate::analysis::timing::{Timing, lap_list};
 use crate::model::millis::Millis;
-
-/// A car that took longer than this between two crossings stood still, whatever the feed says of the lap.
-const LONGEST_LAP: Millis = Millis(360_000);
 
 /// Stops this many laps apart belong to one round, however many each car made before.
 const ONE_ROUND: u32 = 5;
@@ -44,17 +41,11 @@ fn between([own, others]: &[Vec<u32>; 2]) -> Vec<RangeInclusive<u32>> {
 impl TrackGap {
     pub(super) fn new(timing: &Timing, cars: [u32; 2]) -> Self {
         let order = timing.order();
-        let stood = |car, number: u32| {
-            let ends = order.crossing(car, number - 1).zip(order.crossing(car, number));
-            let lap = timing.car(car).lap(number);
-            lap.is_some_and(Lap::is_stoppage)
-                || ends.is_some_and(|(start, end)| Millis::between(start.at, end.at) > LONGEST_LAP)
-        };
         let stops = cars.map(|car| timing.car(car).in_laps(Purpose::Stop));
         let mut gaps = Self { between_stops: between(&stops), ..Self::default() };
         for lap in 1..=timing.car(cars[0]).distance().min(timing.car(cars[1]).distance()) {
             match order.gap(cars[0], cars[1], lap) {
-                _ if cars.iter().any(|&car| stood(car, lap)) => gaps.stopped.push(lap),
+                _ if cars.iter().any(|&car| timing.stood(car, lap)) => gaps.stopped.push(lap),
                 Some(gap) => gaps.by_lap.push((lap, gap)),
                 None => gaps.unknown.push(lap),
             }
@@ -73,15 +64,13 @@ impl TrackGap {
         };
         let last = self.by_lap.last()?;
         let level = self.by_lap.iter().filter(|(lap, _)| !self.between_stops.iter().any(|laps| laps.contains(lap)));
-        let scope = if self.between_stops.is_empty() { "" } else { ", leaving out the laps between their stops" };
+        let scope = if self.between_stops.is_empty() { "The widest gap" } else { "Pit stops aside, the widest gap" };
         let widest = match level.max_by_key(|(_, gap)| gap.abs()) {
-            Some(widest) if widest == last => format!(" (the widest gap{scope})"),
-            Some(widest) => format!(" (widest{scope}: {})", standing(widest)),
+            Some(widest) if widest == last => format!(" {scope} was that last one."),
+            Some(widest) => format!(" {scope} was {}.", standing(widest)),
             None => String::new(),
         };
-        let ahead = self.by_lap.iter().filter(|(_, gap)| gap.0 < 0).count();
-        let laps = text::count(self.by_lap.len(), "lap");
-        Some(format!("On track {name} was {}{widest}, and in front on {ahead} of {laps}.", standing(last)))
+        Some(format!("On track {name} was {}.{widest}", standing(last)))
     }
 
     pub(super) fn notes(&self) -> impl Iterator<Item = String> {

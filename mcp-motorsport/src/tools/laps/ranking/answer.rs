@@ -8,8 +8,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::by_best::{BestLap, BestTime, IdealLap, SpeedFigures};
+use super::by_consistency::Scatter;
+use super::by_gaps::RunnerRow;
 use super::by_pace::PaceFigures;
-use super::by_places::{FirstLap, PassCount};
+use super::by_places::{FirstLap, Led, PassCount};
 use super::measures::{self, Ranked};
 use super::notes;
 use crate::analysis::sessions::{Field, ResolvedSession};
@@ -94,10 +96,15 @@ impl<'a> TimingSheet<'a> {
         format!("{phase}the {}", self.found.title())
     }
 
+    /// With only the session's own notes.
+    pub(super) fn plain(&self, summary: String, basis: &str, ranking: Option<Rows>) -> Answer<RankedField> {
+        let data = RankedField { session_key: self.found.session.key, basis: basis.into(), ranking };
+        Answer::new(summary, data).notes(self.found.notes.clone())
+    }
+
     pub(super) fn no_ranking(&self, superlative: &str, basis: &str, why: &str) -> Answer<RankedField> {
-        let data = RankedField { session_key: self.found.session.key, basis: basis.into(), ranking: None };
         let summary = format!("There is no ranking for the {superlative} in {}: {why}.", self.session());
-        Answer::new(summary, data).notes(self.found.notes.clone()).notes(notes::missing_laps(self))
+        self.plain(summary, basis, None).notes(notes::missing_laps(self))
     }
 
     pub(super) fn answer<T>(&self, ranked: &[Ranked<T>], wording: Wording<T>, ranking: Rows) -> Answer<RankedField> {
@@ -110,8 +117,6 @@ impl<'a> TimingSheet<'a> {
             };
             return self.no_ranking(superlative, wording.basis, &why);
         };
-        let data =
-            RankedField { session_key: self.found.session.key, basis: wording.basis.into(), ranking: Some(ranking) };
         let (session, missing) = (self.session(), notes::missing_laps(self));
         let mut sentences = self.leaders(ranked, &wording, &session);
         sentences.extend(self.standing(ranked, best, &wording));
@@ -119,11 +124,10 @@ impl<'a> TimingSheet<'a> {
         sentences.extend(missing.as_ref().map(|_| "Some laps are missing from the data.".into()));
         let unranked = self.cars.keys().copied().filter(|&car| ranked.iter().all(|each| each.car != car));
         let unranked = Some(self.names(unranked)).filter(|names| !names.is_empty());
-        Answer::new(sentences.join(" "), data)
-            .notes(self.found.notes.clone())
+        self.plain(sentences.join(" "), wording.basis, Some(ranking))
             .notes(unranked.map(|names| format!("Not ranked, with {lacking}: {names}.")))
             .notes(missing)
-            .notes(notes::disqualified(self))
+            .notes(notes::disqualified(self, ranked.iter().map(|it| it.car)))
     }
 
     /// The first two ranks.
@@ -193,6 +197,9 @@ pub(super) enum Rows {
     Pace(Table<Row<PaceFigures>>),
     Overtakes(Table<Row<PassCount>>),
     Starts(Table<Row<FirstLap>>),
+    LapsLed(Table<Row<Led>>),
+    Consistency(Table<Row<Scatter>>),
+    Gaps(Table<RunnerRow>),
 }
 
 #[derive(Serialize, JsonSchema)]

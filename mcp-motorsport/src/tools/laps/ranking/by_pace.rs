@@ -27,7 +27,8 @@ fn small_sample_warning(sheet: &TimingSheet, ranked: &[Ranked<Pace>]) -> Option<
     let leader = ranked.first().filter(|it| it.value.laps.len() < enough)?;
     let solid = ranked.iter().find(|it| it.value.laps.len() >= enough)?;
     Some(format!(
-        "{}'s few laps centre on lap {}, so fuel or conditions may flatter them: of drivers with {enough} or more, {} was quickest.",
+        "{}'s few laps centre on lap {}, so fuel or conditions may flatter them. Of the drivers with {enough} laps or more, \
+         {} was quickest.",
         sheet.name(leader.car),
         leader.value.middle_lap(),
         sheet.name(solid.car)
@@ -67,7 +68,7 @@ fn pace(
     sheet
         .answer(ranked, wording, Rows::Pace(table))
         .notes(notes::faulty_times(sheet))
-        .notes(notes::retired(sheet))
+        .notes(notes::retired(sheet, ranked.iter().map(|it| it.car)))
         .notes(notes::discrepancies(sheet))
 }
 

@@ -1,6 +1,7 @@
-//! Rankings by places won: overtakes and starts.
+//! Rankings by places held and won: laps led, overtakes and starts.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use mcp_common::{Answer, text};
 use schemars::JsonSchema;
@@ -11,6 +12,7 @@ use super::measures::{self, Ranked};
 use super::notes;
 use super::places::{self, Pass, Start};
 use crate::analysis::sessions::Grid;
+use crate::analysis::timing::lap_list;
 use crate::analysis::timing::visits::Purpose;
 
 #[derive(Serialize, JsonSchema)]
@@ -25,6 +27,46 @@ pub(super) struct FirstLap {
     grid: usize,
     after_lap_1: usize,
     pitted: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Led {
+    laps_led: usize,
+    in_front_on: Option<String>,
+}
+
+const LED_BASIS: &str = "Laps at whose end the driver was first over the line, before time penalties.";
+
+pub(super) fn laps_led(sheet: &TimingSheet) -> Answer<RankedField> {
+    let leaders = sheet.timing.order().leaders();
+    let mut led: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
+    for (&lap, &car) in &leaders {
+        led.entry(car).or_default().push(lap);
+    }
+    let ranked = measures::rank(led, |laps| Reverse(laps.len()));
+    if ranked.is_empty() {
+        return sheet.no_ranking("most laps led", LED_BASIS, "there is no lap on which OpenF1 can place every car");
+    }
+    let spells = |it: &Ranked<Vec<u32>>| lap_list(it.value.iter().copied());
+    let table = rows(sheet, &ranked, |it, _| Led { laps_led: it.value.len(), in_front_on: spells(it) });
+
+    let distance = sheet.timing.distance();
+    let unknown = lap_list((1..=distance).filter(|lap| !leaders.contains_key(lap)));
+    let counted = |it: &Ranked<Vec<u32>>| format!("{} led {}", sheet.name(it.car), it.value.len());
+    let laps = text::count(distance as usize, "lap");
+    let mut sentences =
+        vec![format!("Of the {laps} of the {}, {}.", sheet.found.title(), text::list(ranked.iter().map(counted)))];
+    sentences.extend(unknown.as_ref().map(|laps| format!("Who led {laps} is unknown.")));
+    sentences.extend(
+        sheet
+            .asked
+            .filter(|&car| ranked.iter().all(|it| it.car != car))
+            .map(|car| format!("{} led none{}.", sheet.name(car), if unknown.is_some() { " of the rest" } else { "" })),
+    );
+    sheet
+        .plain(sentences.join(" "), LED_BASIS, Some(Rows::LapsLed(table)))
+        .notes(unknown.map(|laps| format!("OpenF1 cannot place every car at the end of {laps}.")))
+        .notes(notes::disqualified(sheet, ranked.iter().map(|it| it.car)))
 }
 
 pub(super) fn overtakes(sheet: &TimingSheet) -> Answer<RankedField> {

@@ -2,6 +2,8 @@
 
 mod answer;
 mod by_best;
+mod by_consistency;
+mod by_gaps;
 mod by_pace;
 mod by_places;
 mod measures;

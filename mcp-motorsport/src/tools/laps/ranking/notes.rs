@@ -46,8 +46,9 @@ fn cars_where(sheet: &TimingSheet, test: impl Fn(&Car) -> bool) -> Option<String
     Some(sheet.names(cars)).filter(|names| !names.is_empty())
 }
 
-pub(super) fn disqualified(sheet: &TimingSheet) -> Option<String> {
-    cars_where(sheet, |car| car.disqualified).map(|names| format!("Disqualified from this session: {names}."))
+pub(super) fn disqualified(sheet: &TimingSheet, shown: impl Iterator<Item = u32>) -> Option<String> {
+    let names = sheet.names(shown.filter(|&car| sheet.car(car).disqualified));
+    (!names.is_empty()).then(|| format!("Disqualified from this session: {names}."))
 }
 
 /// Deleted laps that would have been a driver's best.
@@ -71,9 +72,9 @@ pub(super) fn discrepancies(sheet: &TimingSheet) -> Vec<String> {
     discrepancies::notes(&sheet.timing.cars().map(|(number, car)| (sheet.name(number), car)).collect::<Vec<_>>())
 }
 
-pub(super) fn retired(sheet: &TimingSheet) -> Option<String> {
-    let names = cars_where(sheet, |car| car.retired)?;
-    Some(format!("Retired, so any median lacks the later laps, with their lighter fuel or other weather: {names}."))
+pub(super) fn retired(sheet: &TimingSheet, ranked: impl Iterator<Item = u32>) -> Option<String> {
+    let names = sheet.names(ranked.filter(|&car| sheet.car(car).retired));
+    (!names.is_empty()).then(|| format!("{names} retired, and so missed the later laps on less fuel."))
 }
 
 pub(super) fn unplaced(order: &Order, laps: impl Iterator<Item = u32>) -> Option<String> {

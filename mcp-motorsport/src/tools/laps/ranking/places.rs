@@ -18,6 +18,8 @@ fn is_racing(lap: &Lap) -> bool {
 }
 
 /// Every time that a car began a lap behind another and ended it ahead, with both racing. Lap 1 is the start's.
+///
+/// OpenF1's own list of overtakes is not used, since it counts pit stops and penalties.
 pub(super) fn passes(timing: &Timing, order: &Order) -> Vec<Pass> {
     let mut passes = Vec::new();
     for lap in order.laps() {

@@ -56,14 +56,13 @@ pub(super) fn answer(found: &ResolvedSession, timing: &Timing, driver: &Driver) 
         laps: car.laps.iter().map(|lap| row(lap, car, kind, position(lap))).collect(),
     };
     let no_tyre = laps_where(car, |lap| car.compound_on(lap.number).is_none()).filter(|_| timing.has_stints());
-    let has_ages = data.laps.iter().any(|lap| lap.tyre_age_laps.is_some());
+    let has_used_set = car.stints.iter().any(|stint| stint.age_at_start > Some(0));
     let has_garage_time = !kind.is_race() && car.laps.iter().any(|lap| lap.stopped);
     Answer::new(summary(found, timing, car, &driver.surname), data)
         .notes(found.notes.clone())
         .notes(caveats(timing, car, &driver.surname, kind.is_race()))
-        .notes(has_ages.then(|| {
-            "tyre_age_laps is the laps that the set had done before that lap: a new set starts at 0, a used one higher."
-                .to_owned()
+        .notes(has_used_set.then(|| {
+            "tyre_age_laps is the set's age as the lap began: a new set starts at 0, a used one higher.".to_owned()
         }))
         .notes(no_tyre.map(|laps| format!("OpenF1 has no tyre compound for {laps}.")))
         .notes(

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::answer::{self, LapTimes};
 use super::{chart, historical, load};
+use crate::analysis::chart::shading::Shading;
 use crate::analysis::{sessions, timing};
 use crate::tools::laps::LapTools;
 use crate::tools::sessions::{ChartArg, SessionArgs};
@@ -41,7 +42,8 @@ impl LapTools {
         let field = sessions::field(&self.openf1, &mut found).await?;
         let driver = field.find(&args.driver, &found.title(), &mut found.notes)?;
         let timing = timing::load::timing(&self.openf1, &mut found).await?;
-        let chart = args.chart.is_wanted().then(|| chart::lap_times(&found, &timing, &driver));
+        let shading = Shading::load(args.chart.is_wanted(), &self.openf1, &found, &timing).await;
+        let chart = shading.map(|shading| chart::lap_times(&found, &timing, &driver, &shading));
         answer::answer(&found, &timing, &driver)
             .with_chart(chart)
             .await

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::timing::stints::Stint;
-use crate::analysis::timing::{Car, Part, Timing};
+use super::stints::Stint;
+use super::{Car, Part, Timing};
 use crate::model::millis::Millis;
 use crate::model::session_kind::SessionKind;
 
-pub(super) const SECONDS_PER_KG: f64 = 0.03;
+const SECONDS_PER_KG: f64 = 0.03;
 const FEWEST_FOR_PACE: usize = 3;
 const FEWEST_FOR_WET_PACE: usize = 10;
-pub(super) const FEWEST_FOR_DEGRADATION: usize = 6;
+pub(crate) const FEWEST_FOR_DEGRADATION: usize = 6;
 /// A lap further than this share from its stint's median was a mistake, a fight or a cool-down.
 const OUTLIER: f64 = 0.03;
 /// A lap on which the whole field is this much slower than usual was slowed by the track.
@@ -22,14 +22,17 @@ const LARGEST_ERROR: f64 = 0.04;
 
 /// What the falling fuel load is taken to be worth.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fuel {
-    pub kg_per_lap: f64,
+pub(crate) struct Fuel {
+    kg_per_lap: f64,
     /// The lap on which the tank runs dry. Unknown in practice.
     pub empty_on: Option<u32>,
 }
 
 impl Fuel {
-    pub(super) fn assumed(kind: SessionKind, year: u16, distance: u32) -> Option<Self> {
+    pub(crate) fn assumed(kind: SessionKind, year: u16, timing: &Timing) -> Option<Self> {
+        let ends = timing.cars().flat_map(|(_, car)| &car.stints).map(|stint| *stint.laps.end());
+        let distance = ends.max().unwrap_or_default();
+        // A full tank, burnt evenly. A sprint takes a third of it, and a lap of practice a sixtieth.
         let race_kg = if year < 2026 { 100.0 } else { 70.0 };
         // Fewer laps than at Spa, the longest circuit, mean a race cut short, whose laps burnt no more for it.
         let laps_to_a_tank = match kind {
@@ -41,7 +44,7 @@ impl Fuel {
         Some(Self { kg_per_lap: race_kg / f64::from(laps_to_a_tank), empty_on: kind.is_race().then_some(distance) })
     }
 
-    pub(super) fn seconds_per_lap(self) -> f64 {
+    pub(crate) fn seconds_per_lap(self) -> f64 {
         self.kg_per_lap * SECONDS_PER_KG
     }
 
@@ -53,7 +56,7 @@ impl Fuel {
 
 /// The laps of a race on which the track, not the tyres, set the pace.
 #[derive(Debug, Default)]
-pub(super) struct Conditions {
+pub(crate) struct Conditions {
     /// Someone was on wet-weather tyres, or about to be, or just off them.
     pub damp: BTreeSet<u32>,
     /// The whole field was slow, as in a shower that nobody stops for.
@@ -61,7 +64,7 @@ pub(super) struct Conditions {
 }
 
 impl Conditions {
-    pub(super) fn new(timing: &Timing, fuel: Fuel) -> Self {
+    pub(crate) fn new(timing: &Timing, fuel: Fuel) -> Self {
         let mut damp = BTreeSet::new();
         let mut times: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
         for (_, car) in timing.cars() {
@@ -80,23 +83,25 @@ impl Conditions {
         Self { slow: slow.map(|&(lap, _)| lap).collect(), damp }
     }
 
-    pub(super) fn is_settled(&self, lap: u32) -> bool {
+    pub(crate) fn is_settled(&self, lap: u32) -> bool {
         !self.damp.contains(&lap) && !self.slow.contains(&lap)
     }
 }
 
 /// Why a stint has no degradation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Withheld {
+pub(crate) enum Withheld {
     FewLaps,
     Weather,
     Scatter,
 }
 
 #[derive(Debug)]
-pub(super) struct Pace {
+pub(crate) struct Pace {
     /// The laps that the figures rest on, each with its fuel-corrected time in seconds.
     pub laps: Vec<(u32, f64)>,
+    /// How many more were too far from the median to count.
+    pub outliers: usize,
     pub median: Option<Millis>,
     /// Seconds lost with each lap of tyre age.
     pub degradation: Result<f64, Withheld>,
@@ -105,11 +110,11 @@ pub(super) struct Pace {
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { laps: Vec::new(), median: None, degradation: Err(Withheld::FewLaps), best: None }
+        Self { laps: Vec::new(), outliers: 0, median: None, degradation: Err(Withheld::FewLaps), best: None }
     }
 }
 
-pub(super) fn of_stint(car: &Car, stint: &Stint, fuel: Option<Fuel>, conditions: &Conditions) -> Pace {
+pub(crate) fn of_stint(car: &Car, stint: &Stint, fuel: Option<Fuel>, conditions: &Conditions) -> Pace {
     let driven = || car.laps.iter().filter(|lap| stint.laps.contains(&lap.number));
     let best = driven().filter(|lap| lap.can_be_best(Part::Lap)).filter_map(|lap| lap.time).min();
     let Some(fuel) = fuel else { return Pace { best, ..Pace::default() } };
@@ -144,24 +149,42 @@ pub(super) fn of_stint(car: &Car, stint: &Stint, fuel: Option<Fuel>, conditions:
     // In practice a few laps together are a qualifying run, not pace.
     let fewest = if fuel.empty_on.is_some() { FEWEST_FOR_PACE } else { FEWEST_FOR_DEGRADATION };
     let median = middle(&laps).filter(|_| is_steady && laps.len() >= fewest).and_then(Millis::from_seconds);
-    Pace { laps, median, degradation, best }
+    Pace { outliers: settled - laps.len(), laps, median, degradation, best }
 }
 
-/// The median of the slopes between every two laps (Theil–Sen), which a lap in traffic does not tilt.
-fn slope(laps: &[(u32, f64)]) -> Result<f64, Withheld> {
-    let points: Vec<_> = laps.iter().map(|&(lap, time)| (f64::from(lap), time)).collect();
-    let pairs = (1..).zip(&points).flat_map(|(next, a)| points[next..].iter().map(move |b| (b.1 - a.1) / (b.0 - a.0)));
-    let slope = median(pairs.collect()).filter(|_| laps.len() >= FEWEST_FOR_DEGRADATION).ok_or(Withheld::FewLaps)?;
+/// The straight line through a stint's laps.
+pub(crate) struct Trend {
+    /// The median of the slopes between every two laps (Theil–Sen), which a lap in traffic does not tilt.
+    slope: f64,
+    /// The sum of the squares of the laps' distances from the line.
+    pub squares: f64,
+    /// The laps, less the two that any line can fit.
+    pub freedom: f64,
+}
 
-    let count = points.len() as f64;
-    let (mean_lap, mean_time) = points.iter().fold((0.0, 0.0), |sum, p| (sum.0 + p.0 / count, sum.1 + p.1 / count));
-    let residuals: f64 = points.iter().map(|(lap, time)| (time - mean_time - slope * (lap - mean_lap)).powi(2)).sum();
-    let spread: f64 = points.iter().map(|(lap, _)| (lap - mean_lap).powi(2)).sum();
-    let error = (residuals / (count - 2.0) / spread).sqrt();
+impl Trend {
+    pub(crate) fn of(laps: &[(u32, f64)]) -> Option<Self> {
+        let points: Vec<_> = laps.iter().map(|&(lap, time)| (f64::from(lap), time)).collect();
+        let pairs =
+            (1..).zip(&points).flat_map(|(next, a)| points[next..].iter().map(move |b| (b.1 - a.1) / (b.0 - a.0)));
+        let slope = median(pairs.collect()).filter(|_| laps.len() >= FEWEST_FOR_DEGRADATION)?;
+        let count = points.len() as f64;
+        let level: f64 = points.iter().map(|(lap, time)| (time - slope * lap) / count).sum();
+        let squares = points.iter().map(|(lap, time)| (time - level - slope * lap).powi(2)).sum();
+        Some(Self { slope, squares, freedom: count - 2.0 })
+    }
+}
+
+fn slope(laps: &[(u32, f64)]) -> Result<f64, Withheld> {
+    let Trend { slope, squares, freedom } = Trend::of(laps).ok_or(Withheld::FewLaps)?;
+    let numbers = || laps.iter().map(|&(lap, _)| f64::from(lap));
+    let mean_lap = numbers().sum::<f64>() / laps.len() as f64;
+    let spread: f64 = numbers().map(|lap| (lap - mean_lap).powi(2)).sum();
+    let error = (squares / freedom / spread).sqrt();
     if error > LARGEST_ERROR.max(slope / 3.0) { Err(Withheld::Scatter) } else { Ok(slope) }
 }
 
-pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
+pub(crate) fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);
     Some(values.get(values.len() / 2)?.midpoint(*values.get((values.len() - 1) / 2)?))
 }

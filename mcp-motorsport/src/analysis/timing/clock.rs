@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::analysis::timing::Lap;
+use super::Timing;
 use crate::sources::openf1::ControlRow;
 
 /// Lap 1 often has no start time, and then the race began about this long before lap 2.
 const FIRST_LAP: SignedDuration = SignedDuration::from_secs(100);
 
-pub(super) fn time_utc(at: Timestamp) -> String {
+pub(crate) fn time_utc(at: Timestamp) -> String {
     at.strftime("%H:%M").to_string()
 }
 
-pub(super) struct Clock {
+pub(crate) struct Clock {
     pub scheduled_start: Timestamp,
     pub start: Timestamp,
     pub end: Timestamp,
@@ -26,7 +26,8 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    pub(super) fn new(scheduled: (Timestamp, Timestamp), laps: &[&Lap], control: &[ControlRow]) -> Self {
+    pub(crate) fn new(scheduled: (Timestamp, Timestamp), timing: &Timing, control: &[ControlRow]) -> Self {
+        let laps: Vec<_> = timing.cars().flat_map(|(_, car)| &car.laps).collect();
         let mut starts: Vec<_> = laps.iter().filter_map(|lap| Some((lap.number, lap.start?))).collect();
         let first = starts.iter().min().filter(|(number, _)| *number <= 2);
         let start = first.and_then(|&(number, at)| if number == 1 { Some(at) } else { at.checked_sub(FIRST_LAP).ok() });
@@ -49,22 +50,22 @@ impl Clock {
     }
 
     /// The leader's lap. `None` before the start.
-    pub(super) fn lap_at(&self, at: Timestamp) -> Option<u32> {
+    pub(crate) fn lap_at(&self, at: Timestamp) -> Option<u32> {
         let begun = self.laps.iter().rfind(|(_, start)| **start <= at).map_or(1, |(lap, _)| *lap);
         (at >= self.start && !self.laps.is_empty()).then_some(begun)
     }
 
     /// A phase lasts until the first car of the next goes out.
-    pub(super) fn phase_at(&self, at: Timestamp) -> Option<usize> {
+    pub(crate) fn phase_at(&self, at: Timestamp) -> Option<usize> {
         self.phases.range(..=at).next_back().map(|(_, phase)| *phase)
     }
 
     /// The phase of the next lap to begin.
-    pub(super) fn phase_from(&self, at: Timestamp) -> Option<usize> {
+    pub(crate) fn phase_from(&self, at: Timestamp) -> Option<usize> {
         self.phases.range(at..).next().map(|(_, phase)| *phase)
     }
 
-    pub(super) fn is_after_the_flag(&self, at: Timestamp) -> bool {
+    pub(crate) fn is_after_the_flag(&self, at: Timestamp) -> bool {
         self.flag.is_some_and(|flag| at >= flag)
     }
 }
