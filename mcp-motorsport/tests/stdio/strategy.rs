@@ -225,7 +225,7 @@ async fn several_drivers_are_told_in_the_order_asked_without_the_rest() {
     let mut session = served.start().await;
     let both = session.answer(TOOL, json!({"driver": ["Steady", 7, "STE"], "session_key": RACE})).await;
     let said = "Steady ran medium 1–20, hard 21–50 in the 2024 Atlantis Grand Prix race, with 1 pit stop (lap 20). \
-        Quick ran medium 1–22, hard 23–50, with 1 pit stop (lap 22). A stop cost";
+        Quick ran medium 1–22, hard 23–50, with 1 pit stop (lap 22). A stop took";
     assert_mentions(both["summary"].clone(), &[said, "degradation of the whole field"]);
 
     let one_ran = session.answer(TOOL, json!({"driver": ["Quick", "Stevens"], "session_key": RACE})).await;
@@ -237,7 +237,7 @@ async fn several_drivers_are_told_in_the_order_asked_without_the_rest() {
 async fn a_stop_costs_its_two_laps_less_the_pace_around_them() {
     let answer = whole_field(Weekend::race([30; 3], &[(7, 10), (8, 10), (9, 10)], |_, _| 0.0)).await;
     assert_eq!(answer["stop_cost"]["rows"], json!([["green flag", 20, 3, 23]]));
-    assert_mentions(answer["summary"].clone(), &["A stop cost about 20.0 s at racing speed."]);
+    assert_mentions(answer["summary"].clone(), &["A stop cost about 20.0 s at racing speed (from only 3 stops)."]);
 
     // Rain arrives with Steady's stop, and Stevens has a wing changed.
     let lost = |car, lap| match (car, lap) {
@@ -269,6 +269,15 @@ async fn a_stop_under_the_safety_car_is_measured_against_a_car_that_stayed_out()
         json!([[10, "Stevens", 3, 1, 2, null], [10, "Quick", 1, 2, -1, "during"], [10, "Steady", 2, 3, -1, "during"]])
     );
     assert_mentions(answer["summary"].clone(), &["safety car (laps 10–13): Stevens gained 2 (P3 to P1); Quick lost 1"]);
+}
+
+#[tokio::test]
+async fn a_safety_car_cost_that_only_measures_the_queue_is_withheld() {
+    // The car that stays out crawls past the pits, so that stopping seems to cost 2 s.
+    let mut weekend = with_a_safety_car([30; 3], &[(7, 10), (8, 10), (7, 20), (8, 20), (9, 20)]);
+    let slowed = weekend.lap(9, 11);
+    (slowed["duration_sector_1"], slowed["duration_sector_2"]) = (json!(48.0), json!(52.0));
+    assert_eq!(column(&whole_field(weekend).await["stop_cost"], "loss_s"), json!([20, null]));
 }
 
 #[tokio::test]

@@ -23,6 +23,7 @@ use crate::tools::sessions::Entrant;
 /// More penalties or deleted laps than this are counted in the summary, not named.
 const MOST_NAMED: usize = 6;
 const MOST_DEMOTIONS_TOLD: usize = 3;
+const MOST_RETIREMENTS_TOLD: usize = 3;
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Story {
@@ -182,17 +183,25 @@ fn opening(found: &ResolvedSession, facts: &Facts, car: Option<u32>, events: &[E
             let won = race::outcome(facts, &format!(" the {title}")).map_or_else(no_result, |won| won + ".");
             let changes = events.iter().filter(|event| event.what == What::Lead).count();
             let lead = race::lead(facts, changes);
-            let exits = events.iter().filter(|event| matches!(event.what, What::Retirement | What::Disqualification));
-            let exits = match exits.map(|event| event.text.as_str()).collect::<Vec<_>>().join("; ") {
-                exits if exits.is_empty() => {
-                    (!facts.results().is_empty() && facts.absent().is_empty()).then(|| "No retirements.".into())
-                }
-                exits => Some(exits + ". The data gives no causes."),
-            };
             let mover = race::best_move(facts, &race::movers(facts)).map(|best| best + ".");
-            [Some(won), demoted(facts), lead, exits, mover].into_iter().flatten().collect()
+            [Some(won), demoted(facts), lead, exits(facts, events), mover].into_iter().flatten().collect()
         }
     }
+}
+
+/// Many retirements are only named. The events have their laps.
+fn exits(facts: &Facts, events: &[Event]) -> Option<String> {
+    let of_kind = |what| events.iter().filter(move |event| event.what == what);
+    let mut told: Vec<_> = of_kind(What::Retirement).map(|event| event.text.clone()).collect();
+    if told.len() > MOST_RETIREMENTS_TOLD {
+        let cars = of_kind(What::Retirement).filter_map(|event| event.cars.first());
+        told = vec![format!("{} did not finish", text::list(cars.map(|&car| facts.name(car))))];
+    }
+    told.extend(of_kind(What::Disqualification).map(|event| event.text.clone()));
+    if told.is_empty() {
+        return (!facts.results().is_empty() && facts.absent().is_empty()).then(|| "No retirements.".into());
+    }
+    Some(format!("{}. The data gives no causes.", told.join("; ")))
 }
 
 /// The demotions that changed the order. The rest are among the events.

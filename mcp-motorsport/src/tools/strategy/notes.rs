@@ -103,8 +103,8 @@ fn losses(view: &View) -> Option<String> {
 
 fn moves(view: &View) -> Option<String> {
     let mut shown = view.analysis.interruptions.iter().flat_map(|it| view.moves(it));
-    shown.find(|moved| moved.before.cast_signed() - moved.after.cast_signed() != moved.gained)?;
-    Some("places_gained leaves out places left by cars that retired meanwhile.".into())
+    shown.find(|moved| moved.owes_to_retirements())?;
+    Some("Gains and losses through a safety car do not count places left by cars that retired meanwhile.".into())
 }
 
 fn stop_times(view: &View) -> Option<String> {

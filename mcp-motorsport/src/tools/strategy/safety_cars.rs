@@ -31,6 +31,12 @@ pub(super) struct Move {
     pub pitted: Option<Pitted>,
 }
 
+impl Move {
+    pub(super) fn owes_to_retirements(&self) -> bool {
+        self.before.cast_signed() - self.after.cast_signed() != self.gained
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Pitted {
     During,

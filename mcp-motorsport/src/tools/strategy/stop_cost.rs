@@ -18,7 +18,11 @@ const MOST_CHANGE_PERCENT: i64 = 5;
 const NEARBY_CAR: Millis = Millis(15_000);
 /// A stop that took this much longer than usual in the lane had a repair or a penalty in it.
 const SLOW_STOP: Millis = Millis(4000);
-const FEWEST_STOPS: usize = 2;
+/// A race with fewer stops at speed, such as a sprint, has only those of damaged cars.
+const FEWEST_WHILE_RACING: usize = 3;
+const FEWEST_WHILE_NEUTRALISED: usize = 2;
+/// A safety car saves some of a stop's cost, but leaves more than this share. Any other figure measures the queue.
+const LEAST_COST_PERCENT: i64 = 25;
 
 /// What the usual stop of one kind cost.
 pub(super) struct Cost {
@@ -48,20 +52,26 @@ impl StopCosts {
             Some(((car, stop.lap), loss.filter(|loss| loss.0 > 0)?))
         };
         let each: BTreeMap<_, _> = stops.iter().filter_map(measure).collect();
-        let usual = |under| {
+        let usual = |under: Option<Neutralised>, at_speed: Option<Millis>| {
             let alike = || stops.iter().filter(move |(_, stop)| stop.under == under);
             let lane = Millis::median(alike().filter_map(|(_, stop)| stop.lane));
             let prompt =
                 alike().filter(|(_, stop)| stop.lane.zip(lane).is_none_or(|(own, usual)| own - usual < SLOW_STOP));
             let mut losses: Vec<_> = prompt.filter_map(|(car, stop)| each.get(&(*car, stop.lap)).copied()).collect();
-            if losses.len() < FEWEST_STOPS {
+            let fewest = if under.is_some() { FEWEST_WHILE_NEUTRALISED } else { FEWEST_WHILE_RACING };
+            let is_credible = Millis::median(losses.iter().copied())
+                .zip(at_speed)
+                .is_none_or(|(loss, full)| loss < full && loss.0 * 100 > full.0 * LEAST_COST_PERCENT);
+            if losses.len() < fewest || !is_credible {
                 losses.clear();
             }
             let cost = Cost { under, measured: losses.len(), loss: Millis::median(losses), lane };
             cost.loss.or(cost.lane).map(|_| cost)
         };
-        let kinds = [None, Some(Neutralised::SafetyCar), Some(Neutralised::VirtualSafetyCar)];
-        Self { usual: kinds.into_iter().filter_map(usual).collect(), each }
+        let racing = usual(None, None);
+        let at_speed = racing.as_ref().and_then(|cost| cost.loss).or(racing.as_ref().and_then(|cost| cost.lane));
+        let neutralised = [Neutralised::SafetyCar, Neutralised::VirtualSafetyCar].map(|it| usual(Some(it), at_speed));
+        Self { usual: [racing].into_iter().chain(neutralised).flatten().collect(), each }
     }
 }
 

@@ -18,6 +18,8 @@ use crate::analysis::timing::visits::{Purpose, Visit};
 const MOST_NAMED: usize = 8;
 /// The same, for cars that gained or lost as many places as each other.
 const MOST_LEVEL: usize = 2;
+/// A cost that rests on fewer stops than this says so.
+const FEW_STOPS: usize = 5;
 
 pub(super) fn summary(view: &View) -> String {
     let (title, is_race) = (view.found.title(), view.found.session.kind.is_race());
@@ -89,10 +91,10 @@ fn places(view: &View) -> Option<String> {
     let driver = view.driver()?;
     let stops = view.stops().filter_map(|(car, stop)| {
         let [before, after] = view.around(car, stop);
-        Some(format!("P{} to P{} (lap {})", before?.position, after?.position, stop.lap))
+        Some(format!("from P{} to P{} (lap {})", before?.position, after?.position, stop.lap))
     });
     let stops = text::list(stops);
-    (!stops.is_empty()).then(|| format!("Stopping took {} from {stops}.", driver.surname))
+    (!stops.is_empty()).then(|| format!("Stopping took {} {stops}.", driver.surname))
 }
 
 fn field(view: &View) -> String {
@@ -122,7 +124,9 @@ fn cost(view: &View) -> Option<String> {
     let costs = &view.analysis.costs.usual;
     let losses = costs.iter().filter_map(|cost| {
         let when = cost.under.map_or("at racing speed".into(), |cause| format!("under the {}", cause.name()));
-        Some(format!("{:.1} s {when}", tenths(cost.loss?)))
+        let few =
+            if cost.measured < FEW_STOPS { format!(" (from only {} stops)", cost.measured) } else { String::new() };
+        Some(format!("{:.1} s {when}{few}", tenths(cost.loss?)))
     });
     match text::list(losses) {
         losses if losses.is_empty() => {
@@ -135,12 +139,16 @@ fn cost(view: &View) -> Option<String> {
 
 fn through_safety_cars(view: &View) -> Option<String> {
     let told = |moved: &Move| {
-        let stop = moved.pitted.map(|when| format!(", pitted {}", when.name())).unwrap_or_default();
         let change = match moved.gained {
             0 => "gained none".into(),
             places => format!("{} {}", if places > 0 { "gained" } else { "lost" }, places.abs()),
         };
-        format!("{} {change} (P{} to P{}{stop})", view.name(moved.car), moved.before, moved.after)
+        // "Lost 1 (P12 to P11)" would be true after two retirements, but reads as a mistake.
+        let places = (!moved.owes_to_retirements()).then(|| format!("P{} to P{}", moved.before, moved.after));
+        let details: Vec<_> =
+            places.into_iter().chain(moved.pitted.map(|when| format!("pitted {}", when.name()))).collect();
+        let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
+        format!("{} {change}{details}", view.name(moved.car))
     };
     let each = |it: &Interruption| {
         let mut moves = view.moves(it);
@@ -272,6 +280,7 @@ fn undercuts(view: &View) -> Option<String> {
         return Some(format!("Undercuts: {}.", view.undercuts().map(told).collect::<Vec<_>>().join("; ")));
     }
     let (tried, worked) = (view.undercuts().count(), view.undercuts().filter(|undercut| undercut.passed()).count());
+    let worked = if worked == 0 { "none".into() } else { worked.to_string() };
     let is_beaten = view.undercuts().any(|other| other.passed() == best.passed() && other.gained() > best.gained());
     let which = if is_beaten { "The best that owed nothing to a slow stop" } else { "The best" };
     Some(format!("Of {}, {worked} worked. {which}: {}.", text::count(tried, "undercut"), told(best)))

@@ -100,9 +100,10 @@ impl Pair<'_> {
         sentences.extend(self.tyres(basis));
 
         sentences.extend(sectors(basis, gaps).filter(|_| self.part == Part::Lap));
-        // In a race the best laps are worth telling only if they point the other way.
+        // A race's best laps are in a note, and are told here only if they contradict the sector asked about.
         let side = |gaps: &Gaps| gaps.iter().find(|gap| gap.part == self.part)?.gap.map(|gap| gap.0.signum());
-        if gaps != best_laps && (basis != Basis::CleanLaps || side(gaps) != side(best_laps)) {
+        let contradicts = self.part != Part::Lap && side(gaps) != side(best_laps);
+        if gaps != best_laps && (basis != Basis::CleanLaps || contradicts) {
             let phases = self.best_phases().unwrap_or_default();
             sentences
                 .extend(self.clauses(best_laps, None).map(|clauses| {
