@@ -103,7 +103,8 @@ async fn the_field_at_each_lap_is_the_timing_screens() {
         let answer = session.answer("rank_drivers", json!({"session_key": 9839, "lap": lap})).await;
         assert!(chars(&answer) < 3000, "{answer}");
         for row in rows(&answer["ranking"]) {
-            let car = &drivers.iter().find(|it| it["last_name"] == row["driver"]).unwrap()["driver_number"];
+            let name = row["driver"].as_str().unwrap().replace('ü', "u");
+            let car = &drivers.iter().find(|it| it["last_name"] == name).unwrap()["driver_number"];
             let Some(next) = laps.iter().find(|it| it["driver_number"] == *car && it["lap_number"] == lap + 1) else {
                 continue;
             };

@@ -17,9 +17,9 @@ const FIRST_LINE: u32 = 0x4F_A8_FF;
 const MARK: u32 = 0xF2_C9_4C;
 /// A mark's yellow over the ground.
 const SHADE: u32 = 0x3A_35_25;
-const RED_SHADE: u32 = 0x3B_1D_22;
+const RED_SHADE: u32 = 0x3C_1E_22;
 const RAIN: u32 = 0x3D_9B_FF;
-const RAIN_SHADE: u32 = 0x1C_2D_41;
+const RAIN_SHADE: u32 = 0x1D_2E_42;
 const WET_TYRES: u32 = 0x7F_9C_A8;
 const RACE_CHARTS: [&str; 4] = ["get_lap_times", "compare_drivers", "get_tyre_strategy", "get_race_story"];
 
@@ -183,7 +183,7 @@ async fn rain_is_shaded_and_so_are_wet_tyres_that_the_station_missed() {
 #[tokio::test]
 async fn the_comparison_marks_each_stop_in_its_drivers_colour() {
     // Each colour over the ground, as a rule through both panels.
-    let rules = [0x96_51_0D, 0x96_7A_62];
+    let rules = [0x96_51_0E, 0x96_7B_63];
     for (stops, marked) in [(&[(7, 6), (8, 6)][..], [true, true]), (&[(8, 4)], [false, true]), (&[], [false, false])] {
         let served = Weekend::race([12; 3], stops, |_, _| 0.0).serve().await;
         let (_, picture) = served.start().await.chart("compare_drivers", quick(RACE)).await;

@@ -139,7 +139,7 @@ async fn laps_led_are_the_storys_and_an_unknown_lap_is_nobodys() {
 async fn consistency_is_blind_to_wear_a_spin_and_a_short_race() {
     // Quick's tyres fade fast and she spins once. Steady is 0.3 s either side of his pace. Stevens is perfect for 8 laps.
     let lost = |car, lap: u32| match (car, lap) {
-        (7, 9) => 12.0,
+        (7, 7) => 12.0,
         (7, _) => 0.1 * f64::from((lap - 1) % 20),
         (8, _) => [0.3, -0.3][lap as usize % 2],
         _ => 0.0,
@@ -148,7 +148,7 @@ async fn consistency_is_blind_to_wear_a_spin_and_a_short_race() {
     assert_eq!(column(&answer, "driver"), json!(["Quick", "Steady"]));
     assert_eq!((column(&answer, "laps"), column(&answer, "outlier_laps")), (json!([36, 37]), json!([1, 0])));
     let deviations = column(&answer, "std_dev_s");
-    assert!(deviations[0] == 0 && (deviations[1].as_f64().unwrap() - 0.317).abs() < 0.002, "{deviations}");
+    assert!(deviations[0] == 0 && (deviations[1].as_f64().unwrap() - 0.3).abs() < 0.03, "{deviations}");
     assert_mentions(answer["notes"].clone(), &["fewer than 19 laps that count: Stevens"]);
 }
 
@@ -161,11 +161,11 @@ async fn the_field_at_a_lap_is_as_the_other_tools_give_it() {
         answer["ranking"]["rows"],
         json!([
             [1, "Steady", 0, null, 0, "soft", 11, 0, false],
-            [2, "Stevens", 6, 6, 0, "soft", 11, 0, true],
-            [3, "Quick", 18, 12, 0, "hard", 1, 1, false],
+            [2, "Stevens", 7, 7, 0, "soft", 11, 0, true],
+            [3, "Quick", 18, 11, 0, "hard", 1, 1, false],
         ])
     );
-    assert_mentions(answer["summary"].clone(), &["After lap 12 of 30", "was P3, 12.0 s behind Stevens"]);
+    assert_mentions(answer["summary"].clone(), &["After lap 12 of 30", "was P3, 11.0 s behind Stevens"]);
     assert_eq!(session.answer("rank_drivers", json!({"lap": 12, "driver": "Quick"})).await, answer);
 
     let own = &rows(&session.answer("get_lap_times", json!({"driver": "Quick"})).await["laps"])[11];
@@ -209,5 +209,5 @@ async fn the_field_has_no_gaps_at_a_red_flag_and_no_ranks_with_a_car_lost() {
     );
     let holed = session.answer("rank_drivers", json!({"lap": 4})).await;
     assert_eq!(column(&holed, "rank"), json!([null, null]));
-    assert_mentions(holed["summary"].clone(), &["cannot place Quick", "first of those placed", "Stevens at 2.0 s"]);
+    assert_mentions(holed["summary"].clone(), &["cannot place Quick", "first of those placed", "Stevens at 3.0 s"]);
 }

@@ -65,13 +65,13 @@ impl Weekend {
         ]))
     }
 
-    /// Quick, Steady (8) and Stevens (9) start 2 s apart and lap in 90 s plus what `lost` adds to the middle sector.
+    /// Quick, Steady (8) and Stevens (9) start at 0, 2 and 5 s, and lap in 90 s plus what `lost` adds to the middle sector.
     /// Each of the `stops` is a car and its in-lap, and costs 4 s on the way in and 16 s on the way out.
     pub(crate) fn race(distances: [u32; 3], stops: &[(u32, u32)], lost: impl Fn(u32, u32) -> f64) -> Self {
         let mut weekend = Self::new();
         let (mut laps, mut stints, mut pits) = (Vec::new(), Vec::new(), Vec::new());
         for (car, distance) in (7..).zip(distances) {
-            let (mut clock, mut first) = (f64::from(car - 7) * 2.0, 1);
+            let (mut clock, mut first) = ([0.0, 2.0, 5.0][car as usize - 7], 1);
             for lap in 1..=distance {
                 let [is_in, is_out] = [lap, lap - 1].map(|lap| stops.contains(&(car, lap)));
                 let sectors =
@@ -107,7 +107,8 @@ impl Weekend {
     }
 
     pub(crate) fn retiring(mut self, car: u32, laps: u32) -> Self {
-        self.table("session_result").push(json!({"driver_number": car, "number_of_laps": laps, "dnf": true}));
+        self.table("session_result")
+            .push(json!({"driver_number": car, "position": null, "number_of_laps": laps, "dnf": true}));
         self
     }
 

@@ -74,7 +74,11 @@ fn assert_says(answer: &Value, said: &[&str], unsaid: &[&str]) {
 #[tokio::test]
 async fn a_run_through_the_lane_behind_the_safety_car_is_no_stop() {
     let race = Race::named("safety-car-through-the-lane");
-    assert_says(&race.ask(STRATEGY, json!({})).await, &["had 6 pit stops", "6 made 1 stop", "Arden's 22 s"], &["15 s"]);
+    assert_says(
+        &race.ask(STRATEGY, json!({})).await,
+        &["had 6 pit stops", "6 cars made 1 stop", "Arden's 22 s"],
+        &["15 s"],
+    );
     assert_says(&race.strategy_of("Arden").await, &["medium 1–8, hard 9–14", "safety car through the pit lane"], &[]);
 
     let unannounced = race.keeping("race_control", |row| row["lap_number"] != 2);
