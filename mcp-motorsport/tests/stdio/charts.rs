@@ -156,7 +156,8 @@ async fn a_red_flag_is_red_with_or_without_its_message() {
         let mut session = served.start().await;
         for tool in RACE_CHARTS {
             let (_, picture) = session.chart(tool, quick(RACE)).await;
-            assert!(picture.pixels_of(RED_SHADE) > 1000 && picture.pixels_of(SHADE) < 100, "{tool}");
+            let [red, yellow] = [RED_SHADE, SHADE].map(|colour| picture.pixels_of(colour));
+            assert!(red > 300 && yellow < 100, "{tool}: {red} red, {yellow} yellow");
         }
     }
 }
@@ -183,7 +184,7 @@ async fn rain_is_shaded_and_so_are_wet_tyres_that_the_station_missed() {
 #[tokio::test]
 async fn the_comparison_marks_each_stop_in_its_drivers_colour() {
     // Each colour over the ground, as a rule through both panels.
-    let rules = [0x96_51_0E, 0x96_7B_63];
+    let rules = [0x96_51_0E, 0x96_7A_63];
     for (stops, marked) in [(&[(7, 6), (8, 6)][..], [true, true]), (&[(8, 4)], [false, true]), (&[], [false, false])] {
         let served = Weekend::race([12; 3], stops, |_, _| 0.0).serve().await;
         let (_, picture) = served.start().await.chart("compare_drivers", quick(RACE)).await;

@@ -111,7 +111,7 @@ impl Interruption {
         let (before, after) = (field(self.compared.start()), field(self.compared.end()));
         let throughout: Vec<_> = before.iter().copied().filter(|car| after.contains(car)).collect();
         let place = |cars: &[u32], car| cars.iter().position(|&each| each == car).map(|index| index + 1);
-        let moved = |(place_after, &car): (usize, &u32)| {
+        let change = |(place_after, &car): (usize, &u32)| {
             Some(Move {
                 car,
                 before: place(&before, car)?,
@@ -120,7 +120,7 @@ impl Interruption {
                 pitted: self.pitted(timing, car),
             })
         };
-        let mut moves: Vec<_> = (1..).zip(&after).filter_map(moved).collect();
+        let mut moves: Vec<_> = (1..).zip(&after).filter_map(change).collect();
         moves.sort_by_key(|moved| -moved.gained);
         moves
     }
