@@ -59,9 +59,10 @@ impl StopCosts {
                 alike().filter(|(_, stop)| stop.lane.zip(lane).is_none_or(|(own, usual)| own - usual < SLOW_STOP));
             let mut losses: Vec<_> = prompt.filter_map(|(car, stop)| each.get(&(*car, stop.lap)).copied()).collect();
             let fewest = if under.is_some() { FEWEST_WHILE_NEUTRALISED } else { FEWEST_WHILE_RACING };
-            let is_credible = Millis::median(losses.iter().copied())
-                .zip(at_speed)
-                .is_none_or(|(loss, full)| loss < full && loss.0 * 100 > full.0 * LEAST_COST_PERCENT);
+            let is_credible = under.is_none()
+                || Millis::median(losses.iter().copied())
+                    .zip(at_speed.or(lane))
+                    .is_some_and(|(loss, full)| loss < full && loss.0 * 100 > full.0 * LEAST_COST_PERCENT);
             if losses.len() < fewest || !is_credible {
                 losses.clear();
             }
