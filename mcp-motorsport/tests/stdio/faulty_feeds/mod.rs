@@ -74,7 +74,11 @@ fn assert_says(answer: &Value, said: &[&str], unsaid: &[&str]) {
 #[tokio::test]
 async fn a_run_through_the_lane_behind_the_safety_car_is_no_stop() {
     let race = Race::named("safety-car-through-the-lane");
-    assert_says(&race.ask(STRATEGY, json!({})).await, &["had 6 pit stops", "6 made 1 stop", "Arden's 22 s"], &["15 s"]);
+    assert_says(
+        &race.ask(STRATEGY, json!({})).await,
+        &["had 6 pit stops", "6 cars made 1 stop", "Arden's 22 s"],
+        &["15 s"],
+    );
     assert_says(&race.strategy_of("Arden").await, &["medium 1–8, hard 9–14", "safety car through the pit lane"], &[]);
 
     let unannounced = race.keeping("race_control", |row| row["lap_number"] != 2);
@@ -153,7 +157,7 @@ async fn cars_struck_from_the_result_are_named_and_gaps_are_to_the_classified_wi
 #[tokio::test]
 async fn the_widest_gap_is_not_one_between_two_stops() {
     let answer = Race::named("plain").ask("compare_drivers", json!({"driver": "Arden", "other": "Brandt"})).await;
-    assert_says(&answer, &["6.4 s ahead after lap 14 (the widest gap"], &["21.0"]);
+    assert_says(&answer, &["6.4 s ahead after lap 14.", "the widest gap was that last one"], &["21.0"]);
 }
 
 #[tokio::test]
