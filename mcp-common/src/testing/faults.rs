@@ -47,6 +47,7 @@ impl Mocked {
             faults: OF_AN_ENDPOINT.into(),
             exceptions: &[],
             meets_every_fault: false,
+            is_cached_as_reply: true,
             admission: None,
         }
     }
@@ -67,6 +68,7 @@ pub struct Probe {
     faults: Vec<Fault>,
     exceptions: &'static [Fault],
     meets_every_fault: bool,
+    is_cached_as_reply: bool,
     admission: Option<&'static str>,
 }
 
@@ -75,6 +77,11 @@ impl Probe {
     pub fn under_every_fault(mut self) -> Self {
         self.faults.extend(OF_A_SERVICE);
         Self { meets_every_fault: true, ..self }
+    }
+
+    /// For a client that keeps a file of its own in place of the reply. Its own tests must age that file.
+    pub fn keeping_its_own_copy(self) -> Self {
+        Self { is_cached_as_reply: false, ..self }
     }
 
     /// JSON keys that the answer rests on. Each goes missing, and changes type.
@@ -156,10 +163,11 @@ async fn run(sandbox: impl Fn(u64) -> Sandbox, data: Data, probe: &Probe, part: 
         Part::NothingCached | Part::Floods | Part::Stalls => {
             trial.reports(faults).await?;
             trial.recovers().await?;
-            if matches!(part, Part::Stalls) && data == Data::Public {
+            if matches!(part, Part::Stalls) && data == Data::Public && probe.is_cached_as_reply {
                 trial.answers_stale(faults).await?;
             }
         }
+        Part::Expired if !probe.is_cached_as_reply => return Ok(()),
         Part::Expired => {
             trial.answers().await?;
             match data {

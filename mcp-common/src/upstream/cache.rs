@@ -1,6 +1,7 @@
 //! The order of lookups: parsed values in memory, replies on disk, the service, and last a stale copy.
 
 use std::any::{Any, TypeId};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -11,7 +12,7 @@ use moka::policy::EvictionPolicy;
 use url::Url;
 
 use super::disk::{Disk, Stored};
-use super::{Endpoint, Reply, Request, send};
+use super::{Endpoint, Reply, Request, Upstream, send};
 use crate::call::{self, Call};
 use crate::metrics::count_cache_hit;
 use crate::{Data, Error, Result};
@@ -110,7 +111,7 @@ pub(crate) struct Caches {
 
 impl Caches {
     /// `disk` is a folder and its cap in bytes. Private data never goes there.
-    pub(crate) fn new(data: Data, memory_bytes: u64, disk: Option<(std::path::PathBuf, u64)>) -> Self {
+    pub(crate) fn new(data: Data, memory_bytes: u64, disk: Option<(PathBuf, u64)>) -> Self {
         let disk = disk.filter(|_| data == Data::Public).map(|(folder, cap)| Disk::new(&folder, cap));
         Self { data, memory_bytes, memory: OnceLock::new(), disk }
     }
@@ -210,6 +211,26 @@ impl Caches {
         let (value, reply) = parser.run(Reply::new(endpoint, status, body)).await.ok()?;
         let bytes = reply.body.len() * request.growth;
         Some(Entry { value, fetched_at, stale_because: None, expires_at, may_outlive: true, bytes })
+    }
+}
+
+/// For a client that keeps what it makes of a download, in place of the reply.
+impl Upstream {
+    /// Where to keep it, or `None` if the disk cache is off. The file counts towards `disk_mb`, and `cache clear`
+    /// deletes it, as it does a `tempfile` that was left beside it.
+    pub fn cache_file(&self, key: &str) -> Option<PathBuf> {
+        let endpoint = self.endpoint.as_ref().ok()?;
+        Some(self.caches.disk.as_ref()?.path(&format!("file {} {} {key}", endpoint.cache_scope, endpoint.url)))
+    }
+
+    /// A file to lock, so that processes that share the cache folder take turns to download.
+    pub fn download_lock(&self) -> Option<PathBuf> {
+        Some(self.caches.limits_folder()?.join(format!("{}-download.lock", self.service.section)))
+    }
+
+    /// Names the service in the call's sources, for an answer from what was kept.
+    pub fn cite_kept(&self, fetched_at: Timestamp) {
+        self.cite(fetched_at);
     }
 }
 

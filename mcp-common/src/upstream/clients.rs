@@ -12,7 +12,7 @@ use crate::net::{self, Trust};
 use crate::{Error, Result};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const MOST_REDIRECTS: usize = 5;
+pub(super) const MOST_REDIRECTS: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct Clients {

@@ -63,7 +63,7 @@ impl Disk {
         Ok(self.folder.parent().unwrap_or(&self.folder).display().to_string())
     }
 
-    fn path(&self, key: &str) -> PathBuf {
+    pub(super) fn path(&self, key: &str) -> PathBuf {
         self.folder.join(hex::encode(Sha256::digest(key)))
     }
 

@@ -22,6 +22,7 @@ pub struct Request {
     pub(super) lifetime: Duration,
     pub(super) growth: usize,
     pub(super) may_retry: bool,
+    pub(super) may_leave_origin: bool,
 }
 
 impl Request {
@@ -36,6 +37,7 @@ impl Request {
             lifetime: Duration::ZERO,
             growth: USUAL_GROWTH,
             may_retry: true,
+            may_leave_origin: false,
         }
     }
 
@@ -75,6 +77,11 @@ impl Request {
     /// For a service that punishes a second try.
     pub fn never_retry(self) -> Self {
         Self { may_retry: false, ..self }
+    }
+
+    /// For a download that the service hands to another host. Only HTTPS is followed, and with no credentials.
+    pub fn following_redirects(self) -> Self {
+        Self { may_leave_origin: true, ..self }
     }
 
     pub(super) fn url(&self, base: &Url) -> Result<Url> {

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderValue, RETRY_AFTER};
+use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderValue, LOCATION, RETRY_AFTER};
 use reqwest::{Client, Response, StatusCode};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
+use super::clients::MOST_REDIRECTS;
 use super::failure::{self, FailedTry};
 use super::ledger::LONGEST_PAUSE;
 use super::{Endpoint, Reply, Request};
@@ -139,6 +140,13 @@ async fn exchange(
     let builder = builder.header(ACCEPT, request.accept).headers(headers);
     let mut counted = UpstreamRequest { service: endpoint.service.section, status: None };
     let mut response = builder.send().await.map_err(|error| failure::unreachable(endpoint, error))?;
+    for _ in 0..MOST_REDIRECTS {
+        let Some(target) = secure_redirect(&response).filter(|_| request.may_leave_origin) else { break };
+        let client = endpoint.clients.for_url(&target);
+        let client = client.map_err(|error| FailedTry { error, is_transient: false, retry_after: None })?;
+        let sent = client.get(target).header(ACCEPT, request.accept).send().await;
+        response = sent.map_err(|error| failure::unreachable(endpoint, error))?;
+    }
     let status = response.status();
     counted.status = Some(status);
     tracing::debug!(service = endpoint.name, path = url.path(), status = status.as_u16(), "reply");
@@ -153,6 +161,13 @@ async fn exchange(
         explanation.extend(piece);
     }
     Err(failure::refused(endpoint, &response, &explanation, retry_after(&response)))
+}
+
+/// Where a redirect leads, if that is an HTTPS address with no login in it.
+fn secure_redirect(response: &Response) -> Option<Url> {
+    let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection())?;
+    let target = response.url().join(location.to_str().ok()?).ok()?;
+    (target.scheme() == "https" && target.username().is_empty() && target.password().is_none()).then_some(target)
 }
 
 async fn read_whole(endpoint: &Endpoint, mut response: Response, _turn: Turn) -> Result<Reply, FailedTry> {
@@ -180,4 +195,65 @@ fn retry_after(response: &Response) -> Option<Duration> {
         until.duration_since(Timestamp::now()).try_into().ok()
     })?;
     Some(pause.min(LONGEST_PAUSE))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader, Write};
+    use std::net::TcpListener;
+
+    use rustls::pki_types::PrivateKeyDer;
+    use rustls::{ServerConfig, ServerConnection, StreamOwned};
+    use wiremock::matchers::path;
+    use wiremock::{Mock, MockServer, ResponseTemplate};
+
+    use super::*;
+    use crate::net::Trust;
+    use crate::upstream::{Caches, Clients};
+    use crate::{Connector, Data, Instance, Service};
+
+    static SHOP: Service = Service::new("Shop", "shop");
+
+    /// The address of an HTTPS server that answers with the head of the request, and the trust that it needs.
+    fn secure_echo() -> (String, Trust) {
+        let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        let key = PrivateKeyDer::Pkcs8(own.signing_key.serialize_der().into());
+        let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()));
+        let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+        let config = Arc::new(config.with_single_cert(vec![own.cert.der().clone()], key).unwrap());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("https://{}", listener.local_addr().unwrap());
+        std::thread::spawn(move || {
+            for socket in listener.incoming().flatten() {
+                let mut stream = StreamOwned::new(ServerConnection::new(Arc::clone(&config)).unwrap(), socket);
+                let lines = BufReader::new(&mut stream).lines().map_while(Result::ok);
+                let head: String = lines.take_while(|line| !line.is_empty()).collect();
+                write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{head}", head.len()).ok();
+            }
+        });
+        (url, Trust::from_pem(own.cert.pem().as_bytes()).unwrap())
+    }
+
+    #[tokio::test]
+    async fn a_download_follows_redirects_to_https_alone_and_without_credentials() {
+        let (shop, plain) = (MockServer::builder().start().await, MockServer::builder().start().await);
+        let (secure, trust) = secure_echo();
+        for (from, to) in [("/a", "/b".to_owned()), ("/b", format!("{secure}/file?sig=1")), ("/plain", plain.uri())] {
+            let redirect = ResponseTemplate::new(302).insert_header("location", to);
+            Mock::given(path(from)).respond_with(redirect).mount(&shop).await;
+        }
+        let instance = Instance::at_url("Shop", shop.uri().parse().unwrap()).with_trust(trust);
+        let instance = instance.with_header("Authorization", "Bearer sesame").with_header("X-Tenant", "north");
+        let caches = Arc::new(Caches::new(Data::Public, 1 << 20, None));
+        let upstream = Connector::new(caches, Arc::new(Clients::new("test".into()))).connect(&SHOP, instance).unwrap();
+        let ask = async |request| upstream.fetch(request, |reply| Ok(reply.text()?.to_lowercase())).await;
+
+        let head = ask(Request::get(["a"]).following_redirects()).await.unwrap();
+        assert!(head.starts_with("get /file?sig=1"), "{head}");
+        assert!(!head.contains("authorization") && !head.contains("x-tenant"), "{head}");
+        for request in [Request::get(["a"]), Request::get(["plain"]).following_redirects()] {
+            assert_eq!(ask(request).await.unwrap_err().status(), Some(302));
+        }
+        assert!(plain.received_requests().await.unwrap().is_empty());
+    }
 }
