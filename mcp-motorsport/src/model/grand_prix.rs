@@ -3,7 +3,7 @@
 use mcp_common::{Error, Result, text};
 
 use super::names::{self, Fit};
-use super::race::{Circuit, Race};
+use super::race::Race;
 
 /// A `grand_prix` argument, taken apart.
 pub(crate) enum Event {
@@ -142,51 +142,6 @@ impl GrandPrix for Race {
 
 /// [`named`], in a calendar that may be empty.
 pub(crate) fn race_named<'a>(season: &'a [Race], name: &str, notes: &mut Vec<String>) -> Result<&'a Race> {
-    let first = season.first().ok_or_else(|| Error::caller("Jolpica has no calendar for that year."))?;
+    let first = season.first().ok_or_else(|| Error::caller("There is no calendar for that year."))?;
     named(season, first.year, name, notes)
-}
-
-/// The circuit with this name, city or country. `circuits` may repeat one.
-pub(crate) fn circuit_named<'a>(
-    circuits: impl IntoIterator<Item = &'a Circuit>,
-    name: &str,
-    notes: &mut Vec<String>,
-) -> Result<&'a Circuit> {
-    let mut circuits: Vec<_> = circuits.into_iter().collect();
-    circuits.sort_by_key(|circuit| &circuit.id);
-    circuits.dedup_by_key(|circuit| &circuit.id);
-    let describe = |circuit: &Circuit| format!("{} ({})", circuit.name, circuit.place());
-    match names::best_fits(name, circuits, Circuit::names) {
-        Some((fit, found)) if found.len() == 1 => {
-            if fit >= Fit::Prefixes {
-                notes.push(format!("{name:?} was read as {}.", describe(found[0])));
-            }
-            Ok(found[0])
-        }
-        Some((_, found)) => {
-            let listed = found.into_iter().map(describe).collect::<Vec<_>>().join("; ");
-            Err(Error::caller(format!("{name:?} fits several circuits: {listed}. Name one.")))
-        }
-        None => Err(Error::caller(format!("No circuit is called {name:?}. Give its name, city or country."))),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn barcelona_is_also_the_circuit_outside_it() {
-        let circuits =
-            [("montjuic", "Montjuïc", "Barcelona"), ("catalunya", "Circuit de Barcelona-Catalunya", "Montmeló")].map(
-                |(id, name, locality)| Circuit {
-                    id: id.into(),
-                    name: name.into(),
-                    locality: Some(locality.into()),
-                    country: Some("Spain".into()),
-                },
-            );
-        let refusal = circuit_named(&circuits, "Barcelona", &mut Vec::new()).unwrap_err().to_string();
-        assert!(refusal.contains("Montjuïc") && refusal.contains("Catalunya"), "{refusal}");
-    }
 }

@@ -94,6 +94,11 @@ pub(crate) fn best_fits<'a, T>(
     Some((best, fits.into_iter().filter(|(fit, _)| *fit == best).map(|(_, item)| item).collect()))
 }
 
+/// Whether the first of two namesakes is so much better known, by some measure, that it is the one meant.
+pub(crate) fn plainly_more(first: usize, second: usize) -> bool {
+    first > 4 * second
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -21,6 +21,7 @@ const COUNTRIES: &[&[&str]] = &[
     &["KSA", "Saudi Arabia", "Saudi", "Saudi Arabian"],
     &["MEX", "Mexico", "Mexican"],
     &["NED", "Netherlands", "Dutch", "Holland"],
+    &["MAS", "Malaysia", "Malaysian"],
     &["POR", "Portugal", "Portuguese"],
     &["TUR", "Turkey", "Turkish", "Türkiye"],
     &["UAE", "United Arab Emirates", "Emirates"],
@@ -36,6 +37,7 @@ const CIRCUITS: &[(&str, &[&str])] = &[
     ("hockenheimring", &["Hockenheim"]),
     ("hungaroring", &["Hungaroring", "Budapest", "Mogyoród"]),
     ("imola", &["Imola", "Enzo e Dino Ferrari"]),
+    ("indianapolis", &["Indianapolis", "Indy", "Brickyard"]),
     ("interlagos", &["Interlagos", "José Carlos Pace"]),
     ("jeddah", &["Jeddah", "Jeddah Corniche", "Jiddah"]),
     ("losail", &["Lusail", "Losail", "Doha"]),
@@ -55,10 +57,14 @@ pub(crate) fn country_names(country: &str) -> &'static [&'static str] {
     COUNTRIES.iter().find(|names| names.contains(&country)).copied().unwrap_or_default()
 }
 
-/// Every name of the circuit with this id or short name.
+/// Every name of the circuit with this id or short name. F1DB's id is one or the other, spelt with hyphens.
 pub(crate) fn circuit_names(circuit: &str) -> &'static [&'static str] {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase())
+    }
+    let is_it = |name: &str| letters(name).eq(letters(circuit));
     CIRCUITS
         .iter()
-        .find(|(id, names)| *id == circuit || names.first() == Some(&circuit))
+        .find(|(id, names)| is_it(id) || names.first().is_some_and(|name| is_it(name)))
         .map_or(&[], |(_, names)| names)
 }

@@ -1,8 +1,8 @@
 //! A round of the championship and its results, the same whichever source has them.
 
-use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 
 use super::millis::Millis;
 use super::places;
@@ -39,6 +39,20 @@ impl Race {
         self.start_of(SessionKind::Sprint).is_some()
     }
 
+    /// Any kind but a sprint or qualifying is the race.
+    pub(crate) fn has_result(&self, kind: SessionKind) -> bool {
+        match kind {
+            SessionKind::Sprint => !self.sprint_results.is_empty(),
+            SessionKind::Qualifying => !self.qualifying_results.is_empty(),
+            _ => !self.results.is_empty(),
+        }
+    }
+
+    /// Whether two sources mean the same weekend. They can number its round differently.
+    pub(crate) fn is_weekend_of(&self, moment: Timestamp) -> bool {
+        self.start.earliest().duration_since(moment).abs() < SignedDuration::from_hours(84)
+    }
+
     /// "2023 Singapore Grand Prix".
     pub(crate) fn title(&self) -> String {
         format!("{} {}", self.year, self.name)
@@ -53,6 +67,12 @@ pub(crate) struct Start {
 }
 
 impl Start {
+    /// When it is surely over: some hours after the start or, where the hour is not on record, the next day.
+    pub(crate) fn end(&self) -> Timestamp {
+        let length = SignedDuration::from_hours(if self.instant.is_some() { 3 } else { 24 });
+        self.earliest().checked_add(length).unwrap_or(Timestamp::MAX)
+    }
+
     /// The start of the day, where the hour is not on record.
     pub(crate) fn earliest(&self) -> Timestamp {
         self.instant.or_else(|| TimeZone::UTC.to_timestamp(self.date.into()).ok()).unwrap_or_default()
@@ -65,6 +85,8 @@ pub(crate) struct Circuit {
     pub name: String,
     pub locality: Option<String>,
     pub country: Option<String>,
+    /// Its official name, and earlier ones.
+    pub other_names: Vec<String>,
 }
 
 impl Circuit {
@@ -78,15 +100,21 @@ impl Circuit {
         [&[country], places::country_names(country)].concat()
     }
 
+    /// What its source calls the circuit itself.
+    pub(crate) fn own_names(&self) -> impl Iterator<Item = &str> {
+        [&self.name, &self.id].into_iter().chain(&self.other_names).map(String::as_str)
+    }
+
     /// Every name that finds it, its city's and its country's included.
     pub(crate) fn names(&self) -> Vec<&str> {
-        let own = [self.name.as_str(), self.id.as_str()].into_iter().chain(self.locality.as_deref());
+        let own = self.own_names().chain(self.locality.as_deref());
         own.chain(places::circuit_names(&self.id).iter().copied()).chain(self.country_names()).collect()
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Driver {
+    /// Jolpica's own or, from the database, the full name.
     pub id: String,
     pub given_name: String,
     pub family_name: String,
@@ -102,23 +130,7 @@ impl Driver {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Constructor {
-    pub id: String,
     pub name: String,
-}
-
-/// In these names the hyphen does not bring in an engine.
-const DOUBLE_NAMES: [&str; 4] = ["Arzani-Volpini", "Behra-Porsche", "Talbot-Lago", "Tec-Mec"];
-
-/// Early cars are listed by engine, as Cooper-Climax and Cooper-Maserati. This is the part before the engine.
-pub(crate) fn marque(constructor: &Constructor) -> &str {
-    match constructor.name.split_once('-') {
-        Some(_) if DOUBLE_NAMES.contains(&constructor.name.as_str()) => &constructor.name,
-        Some(("Lotus", _)) => "Team Lotus",
-        Some((chassis, _)) => chassis,
-        // The team of 2010 and 2011, which Jolpica calls plain "Lotus".
-        None if constructor.id == "lotus_racing" => "Lotus Racing",
-        None => &constructor.name,
-    }
 }
 
 /// One driver's result in a race or a sprint. Drivers who shared a car share a position.
@@ -136,12 +148,14 @@ pub(crate) struct Finish {
     pub points: Option<f64>,
     /// 0 for a start from the pit lane, or for none.
     pub grid: Option<u32>,
-    /// Of drivers who shared the car that was first on the grid, only one took pole.
+    /// The official pole or, from Jolpica, first place on the grid.
     pub took_pole: bool,
     pub laps: Option<u32>,
     /// For the laps that this car did, so not comparable with the winner's if it was lapped.
     pub time: Option<Millis>,
     pub best_lap: Option<BestLap>,
+    /// They took over a car that another had started. Its grid place and laps are the car's.
+    pub took_over: bool,
 }
 
 impl Finish {
@@ -163,6 +177,7 @@ pub(crate) struct BestLap {
 pub(crate) struct Qualifier {
     pub number: Option<u32>,
     pub position: Option<u32>,
+    pub outcome: Outcome,
     pub driver: Driver,
     pub constructor: Constructor,
     /// In Q1, Q2 and Q3.
@@ -176,6 +191,14 @@ pub(crate) struct RaceLap {
     pub time: Option<Millis>,
     /// At the end of the lap.
     pub position: Option<u32>,
+}
+
+/// One visit to the pit lane.
+#[derive(Clone, Debug)]
+pub(crate) struct PitStop {
+    pub driver_id: String,
+    pub lap: u32,
+    pub time: Option<Millis>,
 }
 
 /// How a car's session ended.
@@ -192,6 +215,15 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Finished,
+        Self::Retired,
+        Self::NotClassified,
+        Self::Disqualified,
+        Self::DidNotStart,
+        Self::DidNotQualify,
+    ];
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Finished => "finished",

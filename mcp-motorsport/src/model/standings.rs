@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::race::{Constructor, Driver};
+use super::title::Score;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -17,10 +18,20 @@ pub(crate) enum Championship {
 }
 
 impl Championship {
+    pub(crate) const BOTH: [Self; 2] = [Self::Drivers, Self::Constructors];
+
     pub(crate) fn first_year(self) -> u16 {
         match self {
             Self::Drivers => 1950,
             Self::Constructors => 1958,
+        }
+    }
+
+    /// "driver" or "constructor".
+    pub(crate) fn entrant(self) -> &'static str {
+        match self {
+            Self::Drivers => "driver",
+            Self::Constructors => "constructor",
         }
     }
 
@@ -83,16 +94,23 @@ impl Sanction {
     }
 }
 
+/// One entrant's line in the table after one round.
+#[derive(Debug)]
+pub(crate) struct Progress {
+    pub round: u32,
+    pub grand_prix: String,
+    pub name: String,
+    pub position: Option<u32>,
+    pub points: f64,
+}
+
 impl Standing {
-    pub(crate) fn driver(&self) -> Option<&Driver> {
-        if let Entrant::Driver { driver, .. } = &self.entrant { Some(driver) } else { None }
+    pub(crate) fn tally(&self) -> Score {
+        Score { points: self.points, wins: self.wins }
     }
 
-    pub(crate) fn id(&self) -> &str {
-        match &self.entrant {
-            Entrant::Driver { driver, .. } => &driver.id,
-            Entrant::Constructor(constructor) => &constructor.id,
-        }
+    pub(crate) fn driver(&self) -> Option<&Driver> {
+        if let Entrant::Driver { driver, .. } = &self.entrant { Some(driver) } else { None }
     }
 
     pub(crate) fn name(&self) -> String {

@@ -2,11 +2,11 @@
 
 use mcp_common::{Result, call};
 
-use super::scoring::{self, Weekend};
-use super::title::Score;
 use crate::model::race::{Race, year_of};
+use crate::model::scoring::{self, Weekend};
+use crate::model::session_kind::SessionKind;
 use crate::model::standings::{Championship, Standing};
-use crate::sources::history::History;
+use crate::sources::history::{Archive, History};
 
 pub(crate) struct Season {
     pub(crate) year: u16,
@@ -25,25 +25,59 @@ pub(crate) fn this_year() -> u16 {
     year_of(call::now())
 }
 
-/// The table after `round`, or the latest. `None` if Jolpica has none.
+/// The table after `round`, or the latest. It is F1DB's, unless points may have been scored since.
 pub(crate) async fn season(
     history: &History,
     year: u16,
     kind: Championship,
     round: Option<usize>,
 ) -> Result<Option<Season>> {
-    let Some(list) = history.standings(year, kind, round).await? else { return Ok(None) };
+    let jolpica = history.jolpica();
+    let newer = season_in(&jolpica, year, kind, round);
+    let f1db = match history.f1db().await {
+        Ok(f1db) => f1db,
+        Err(first) => {
+            call::note(format!("This is from Jolpica, because {first}"));
+            return newer.await.map_err(|second| second.with_context(format!("Also, {first}")));
+        }
+    };
+    let Some(mut kept) = season_in(&f1db, year, kind, round).await? else {
+        return if f1db.has_all_of(year) { Ok(None) } else { newer.await };
+    };
+    let has_begun = |next: &Race| next.start_of(SessionKind::Sprint).unwrap_or(&next.start).earliest() <= call::now();
+    if round.is_some() || !kept.left.iter().flatten().next().is_some_and(has_begun) {
+        return Ok(Some(kept));
+    }
+    match newer.await {
+        Ok(Some(newer)) if newer.counted >= kept.counted => return Ok(Some(newer)),
+        Ok(_) => {}
+        Err(error) => kept.notes.push(format!("This is F1DB's latest table. A later one could not be had: {error}")),
+    }
+    Ok(Some(kept))
+}
+
+/// The same from one source. `None` if it has no such table.
+pub(crate) async fn season_in(
+    archive: &Archive,
+    year: u16,
+    kind: Championship,
+    round: Option<usize>,
+) -> Result<Option<Season>> {
+    let Some(list) = archive.standings(year, kind, round).await? else { return Ok(None) };
     let is_past = year < this_year();
     let is_modelled = year >= scoring::all_results_count_from(kind);
     let counted = if is_modelled { list.races_counted(is_past) } else { list.round };
     let mut notes = Vec::new();
-    let left = if is_past && round.is_none() && counted == list.round {
+    let left = if is_past && archive.has_all_of(year) && round.is_none() && counted == list.round {
         Some(Vec::new())
     } else {
-        match history.calendar(year).await {
+        match archive.calendar(year).await {
             Ok(races) if races.len() >= list.round => Some(races.into_iter().skip(counted).collect()),
             Ok(_) => {
-                notes.push("Jolpica's calendar is shorter than its table, so the title is not judged.".to_owned());
+                notes.push(format!(
+                    "{}'s calendar is shorter than its table, so the title is not judged.",
+                    archive.name()
+                ));
                 None
             }
             Err(error) => {
@@ -55,13 +89,14 @@ pub(crate) async fn season(
     let mut sprint_counted = false;
     if counted < list.round {
         notes.push(format!(
-            "Jolpica labels this table round {}, but its wins add up to {counted}, so that race is not in it yet.",
+            "{} labels this table round {}, but its wins add up to {counted}, so that race is not in it yet.",
+            archive.name(),
             list.round
         ));
         if left.iter().flatten().next().is_some_and(|next: &Race| next.has_sprint()) {
             let before = match counted {
                 0 => Some(0.0),
-                _ => history.standings(year, kind, Some(counted)).await.ok().flatten().map(|list| list.total_points()),
+                _ => archive.standings(year, kind, Some(counted)).await.ok().flatten().map(|list| list.total_points()),
             };
             sprint_counted = before.is_some_and(|before| list.total_points() > before);
             if before.is_none() {
@@ -72,17 +107,7 @@ pub(crate) async fn season(
     Ok(Some(Season { year, kind, rows: list.rows, counted, left, sprint_counted, notes }))
 }
 
-impl Standing {
-    pub(crate) fn tally(&self) -> Score {
-        Score { points: self.points, wins: self.wins }
-    }
-}
-
 impl Season {
-    pub(crate) fn has_calendar(&self) -> bool {
-        self.left.is_some()
-    }
-
     pub(crate) fn is_over(&self) -> bool {
         self.left.as_ref().is_some_and(Vec::is_empty)
     }
@@ -100,14 +125,5 @@ impl Season {
             Weekend::new(self.year, self.kind, has_sprint, index + 1 == left.len())
         };
         Some(left.iter().enumerate().map(weekend).collect())
-    }
-
-    /// The winner of a finished season, or a leader who can no longer be caught.
-    pub(crate) fn champion(&self) -> Option<&Standing> {
-        let leader = self.contenders().next()?;
-        let is_safe = |left: Vec<Weekend>| {
-            self.contenders().skip(1).all(|rival| leader.tally().is_safe_from(rival.tally(), &left))
-        };
-        (self.is_over() || self.weekends().is_some_and(is_safe)).then_some(leader)
     }
 }

@@ -34,6 +34,7 @@ pub(crate) fn race_entry(finish: &Finish) -> Entry {
 pub(crate) fn qualifying_entry(row: &Qualifier, race: &[Finish]) -> Entry {
     Entry {
         position: row.position,
+        outcome: row.outcome,
         times: row.times.into(),
         grid: race.iter().find(|finish| finish.driver.id == row.driver.id).and_then(|finish| race_entry(finish).grid),
         ..entrant(&row.driver, &row.constructor, row.number)

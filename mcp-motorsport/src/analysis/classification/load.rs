@@ -6,20 +6,21 @@ use crate::analysis::sessions::SessionQuestion;
 use crate::model::grand_prix::{self, Event};
 use crate::model::race::{Race, year_of};
 use crate::model::session_kind::SessionKind;
-use crate::sources::history::{self, History};
+use crate::sources::history::{Archive, History};
 
-/// The result of the race that was asked for.
+/// The result of the race that was asked for, from the source of old lap times.
 pub(crate) async fn race(history: &History, asked: &SessionQuestion, notes: &mut Vec<String>) -> Result<Race> {
-    let (year, round) = find(history, asked, SessionKind::Race, notes).await?;
-    match history.round(year, round, SessionKind::Race).await? {
+    let archive = &history.jolpica();
+    let (year, round) = find(archive, asked, SessionKind::Race, notes).await?;
+    match archive.round(year, round, SessionKind::Race).await? {
         Some(race) => Ok(race),
-        None => Err(why_empty(history, year, round, SessionKind::Race).await),
+        None => Err(why_empty(archive, year, round, SessionKind::Race).await),
     }
 }
 
 /// The year and round. With both given, it needs no calendar.
 pub(crate) async fn find(
-    history: &History,
+    archive: &Archive,
     asked: &SessionQuestion,
     kind: SessionKind,
     notes: &mut Vec<String>,
@@ -38,10 +39,10 @@ pub(crate) async fn find(
                 Err(Error::caller("`grand_prix`: rounds are counted from 1, and have two digits at most."))
             }
             Event::Named(name) => {
-                Ok((year, grand_prix::race_named(&history.calendar(year).await?, name, notes)?.round))
+                Ok((year, grand_prix::race_named(&archive.calendar(year).await?, name, notes)?.round))
             }
             Event::Latest => {
-                let round = history.calendar(year).await?.iter().rfind(is_held).map(|race| race.round);
+                let round = archive.calendar(year).await?.iter().rfind(is_held).map(|race| race.round);
                 notes.push(format!("No Grand Prix was named, so this is the last {kind} held in {year}."));
                 Ok((year, round.ok_or_else(|| Error::caller(format!("No {kind} has been held in {year}.")))?))
             }
@@ -49,7 +50,7 @@ pub(crate) async fn find(
     }
     let this_year = year_of(now);
     for year in [this_year, this_year - 1] {
-        let season = history.calendar(year).await?;
+        let season = archive.calendar(year).await?;
         let race = match &asked.event {
             Event::Latest => season.iter().rfind(is_held),
             Event::Round(round) => season.iter().find(|race| race.round == *round).filter(is_held),
@@ -63,12 +64,12 @@ pub(crate) async fn find(
     Err(Error::caller(format!("No such {kind} was held this year or last. Give `year`.")))
 }
 
-pub(crate) async fn why_empty(history: &History, year: u16, round: u32, kind: SessionKind) -> Error {
-    let has_none = |what| Error::service(history::SOURCE, format!("has no {kind} result for {what}."));
-    let Ok(season) = history.calendar(year).await else { return has_none(format!("round {round} of {year}")) };
+pub(crate) async fn why_empty(archive: &Archive, year: u16, round: u32, kind: SessionKind) -> Error {
+    let has_none = |what| Error::service(archive.name(), format!("has no {kind} result for {what}."));
+    let Ok(season) = archive.calendar(year).await else { return has_none(format!("round {round} of {year}")) };
     let Some(race) = season.iter().find(|race| race.round == round) else {
         return Error::caller(match season.len() {
-            0 => format!("Jolpica has no calendar for {year}."),
+            0 => format!("{} has no calendar for {year}.", archive.name()),
             rounds => format!("`grand_prix`: {year} has rounds 1 to {rounds}."),
         });
     };

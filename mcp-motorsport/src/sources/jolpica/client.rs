@@ -1,10 +1,11 @@
 //! Typed requests to Jolpica.
 
+use jiff::Timestamp;
 use mcp_common::{Check, Result, Service, Setup, Upstream, text};
 
 use super::paging::{self, PAGE_ROWS};
 use super::{convert, wire};
-use crate::model::race::{Circuit, Constructor, Driver, Race, RaceLap};
+use crate::model::race::{PitStop, Race, RaceLap};
 use crate::model::session_kind::SessionKind;
 use crate::model::standings::{Championship, Standings};
 
@@ -19,21 +20,6 @@ pub(crate) const NAME: &str = "Jolpica";
 
 #[derive(Clone)]
 pub(crate) struct Jolpica(Upstream);
-
-/// The races that a list of results is drawn from.
-#[derive(Clone, Copy)]
-pub(crate) enum Races<'a> {
-    All,
-    Season(u16),
-    At(&'a Circuit),
-}
-
-/// The cars that it holds of each.
-#[derive(Clone, Copy)]
-pub(crate) enum First {
-    AtTheFinish,
-    OnTheGrid,
-}
 
 impl Jolpica {
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
@@ -52,34 +38,14 @@ impl Jolpica {
         self.races(&year.to_string()).await
     }
 
-    /// The results of one round, or of every round of the season. Any kind but a sprint or qualifying is the race.
-    pub(crate) async fn results(&self, year: u16, round: Option<u32>, kind: SessionKind) -> Result<Vec<Race>> {
-        let round = round.map(|round| format!("/{round}")).unwrap_or_default();
+    /// The round with its result. Any kind but a sprint or qualifying is the race. `None` if there is no result.
+    pub(crate) async fn round(&self, year: u16, round: u32, kind: SessionKind) -> Result<Option<Race>> {
         let endpoint = match kind {
             SessionKind::Sprint => "sprint",
             SessionKind::Qualifying => "qualifying",
             _ => "results",
         };
-        self.races(&format!("{year}{round}/{endpoint}")).await
-    }
-
-    /// Every race result of the driver or constructor with this id.
-    pub(crate) async fn results_of(&self, kind: Championship, id: &str) -> Result<Vec<Race>> {
-        let list = if kind == Championship::Drivers { "drivers" } else { "constructors" };
-        self.races(&format!("{list}/{id}/results")).await
-    }
-
-    pub(crate) async fn firsts(&self, first: First, races: Races<'_>) -> Result<Vec<Race>> {
-        let list = match first {
-            First::AtTheFinish => "results/1",
-            First::OnTheGrid => "grid/1/results",
-        };
-        let path = match races {
-            Races::All => list.to_owned(),
-            Races::Season(year) => format!("{year}/{list}"),
-            Races::At(circuit) => format!("circuits/{}/{list}", circuit.id),
-        };
-        self.races(&path).await
+        Ok(self.races(&format!("{year}/{round}/{endpoint}")).await?.into_iter().find(|race| race.has_result(kind)))
     }
 
     pub(crate) async fn standings(
@@ -92,23 +58,6 @@ impl Jolpica {
         let endpoint = if kind == Championship::Drivers { "driverstandings" } else { "constructorstandings" };
         let tables = self.list::<wire::StandingsList, Standings>(&format!("{year}{round}/{endpoint}")).await?;
         Ok(tables.into_iter().find(|table| !table.rows.is_empty()))
-    }
-
-    pub(crate) async fn drivers(&self) -> Result<Vec<Driver>> {
-        self.list::<wire::Driver, _>("drivers").await
-    }
-
-    /// `id` goes into the path, so one that is guessed from a caller's text must hold only letters and `_`.
-    pub(crate) async fn drivers_with_id(&self, id: &str) -> Result<Vec<Driver>> {
-        self.list::<wire::Driver, _>(&format!("drivers/{id}")).await
-    }
-
-    pub(crate) async fn constructors(&self) -> Result<Vec<Constructor>> {
-        self.list::<wire::Constructor, _>("constructors").await
-    }
-
-    pub(crate) async fn circuits(&self) -> Result<Vec<Circuit>> {
-        self.list::<wire::Circuit, _>("circuits").await
     }
 
     pub(crate) async fn laps(&self, race: &Race, driver_id: &str) -> Result<Vec<RaceLap>> {
@@ -124,11 +73,17 @@ impl Jolpica {
         Ok(races.iter().flat_map(|race| &race.laps).filter_map(own).collect())
     }
 
-    /// `None` if Jolpica has no pit stops for the race.
-    pub(crate) async fn in_laps(&self, race: &Race, driver_id: &str) -> Result<Option<Vec<u32>>> {
+    /// Empty if Jolpica has none for the race.
+    pub(crate) async fn pit_stops(&self, race: &Race) -> Result<Vec<PitStop>> {
         let races = paging::list::<wire::Race>(&self.0, &format!("{}/{}/pitstops", race.year, race.round)).await?;
-        let own = |stop: &wire::PitStop| stop.lap.filter(|_| stop.driver_id == driver_id);
-        Ok(races.first().map(|race| race.pit_stops.iter().filter_map(own).collect()))
+        let stop =
+            |stop: wire::PitStop| Some(PitStop { driver_id: stop.driver_id, lap: stop.lap?, time: stop.duration });
+        Ok(races.into_iter().flat_map(|race| race.pit_stops).filter_map(stop).collect())
+    }
+
+    /// Names Jolpica in the call's sources, for an answer from what was kept of its replies.
+    pub(crate) fn cite(&self, fetched_at: Timestamp) {
+        self.0.cite_kept(fetched_at);
     }
 
     pub(crate) async fn check(self) -> Result<Check> {

@@ -1,24 +1,10 @@
-//! Jolpica's objects as the model's, with its codes read and its known errors corrected.
+//! Jolpica's objects as the model's, with its codes read.
 
 use super::wire;
 use crate::model::millis::Millis;
 use crate::model::race::{BestLap, Circuit, Constructor, Driver, Finish, Outcome, Qualifier, Race, Start};
 use crate::model::session_kind::SessionKind;
 use crate::model::standings::{Entrant, Sanction, Standing, Standings};
-
-/// Who took pole where Jolpica has several drivers first on the grid, as F1DB gives it. Everyone who drove a car is
-/// given its grid place, and at Monza in 1952 Moss is listed first by mistake.
-const POLES_LISTED_TWICE: &[(u16, u32, &str)] = &[
-    (1951, 4, "fangio"),
-    (1952, 8, "ascari"),
-    (1953, 7, "ascari"),
-    (1953, 8, "fangio"),
-    (1955, 1, "gonzalez"),
-    (1956, 2, "fangio"),
-    (1956, 8, "fangio"),
-    (1957, 5, "moss"),
-    (1964, 9, "clark"),
-];
 
 impl From<wire::Race> for Race {
     fn from(race: wire::Race) -> Self {
@@ -30,13 +16,6 @@ impl From<wire::Race> for Race {
             (SessionKind::Sprint, race.sprint),
             (SessionKind::Qualifying, race.qualifying),
         ];
-        let mut results: Vec<Finish> = all(race.results);
-        let known_pole = POLES_LISTED_TWICE.iter().find(|(year, round, _)| (*year, *round) == (race.year, race.round));
-        if let Some((.., pole_sitter)) = known_pole {
-            for finish in &mut results {
-                finish.took_pole &= finish.driver.id == *pole_sitter;
-            }
-        }
         Self {
             year: race.year,
             round: race.round,
@@ -47,7 +26,7 @@ impl From<wire::Race> for Race {
                 .into_iter()
                 .filter_map(|(kind, start)| Some((kind, start?.into())))
                 .collect(),
-            results,
+            results: all(race.results),
             sprint_results: all(race.sprint_results),
             qualifying_results: all(race.qualifying_results),
         }
@@ -66,7 +45,7 @@ impl From<wire::Start> for Start {
 
 impl From<wire::Circuit> for Circuit {
     fn from(wire::Circuit { id, name, location }: wire::Circuit) -> Self {
-        Self { id, name, locality: location.locality, country: location.country }
+        Self { id, name, locality: location.locality, country: location.country, other_names: Vec::new() }
     }
 }
 
@@ -77,8 +56,8 @@ impl From<wire::Driver> for Driver {
 }
 
 impl From<wire::Constructor> for Constructor {
-    fn from(wire::Constructor { id, name }: wire::Constructor) -> Self {
-        Self { id, name }
+    fn from(wire::Constructor { name }: wire::Constructor) -> Self {
+        Self { name }
     }
 }
 
@@ -98,6 +77,7 @@ impl From<wire::Finish> for Finish {
             best_lap: finish.fastest_lap.and_then(|best| {
                 Some(BestLap { time: best.time?.time?, lap: best.lap, is_fastest: best.rank == Some(1) })
             }),
+            took_over: false,
             driver: finish.driver.into(),
             constructor: finish.constructor.into(),
         }
@@ -142,7 +122,14 @@ impl wire::Finish {
 
 impl From<wire::Qualifier> for Qualifier {
     fn from(wire::Qualifier { number, position, driver, constructor, q1, q2, q3 }: wire::Qualifier) -> Self {
-        Self { number, position, driver: driver.into(), constructor: constructor.into(), times: [q1, q2, q3] }
+        Self {
+            number,
+            position,
+            outcome: Outcome::Finished,
+            driver: driver.into(),
+            constructor: constructor.into(),
+            times: [q1, q2, q3],
+        }
     }
 }
 

@@ -1,8 +1,8 @@
-//! Jolpica: calendars, results and standings from 1950. Other layers reach it through [`super::history::History`].
+//! Jolpica: calendars, old lap times, and the results and tables that F1DB lacks. Other layers reach it through [`super::history::History`].
 
 mod client;
 mod convert;
 mod paging;
 mod wire;
 
-pub(super) use client::{First, Jolpica, NAME, Races};
+pub(super) use client::{Jolpica, NAME};

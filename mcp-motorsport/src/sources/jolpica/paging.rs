@@ -4,18 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::try_join_all;
-use jiff::tz::TimeZone;
-use jiff::{Timestamp, civil};
+use jiff::Timestamp;
 use mcp_common::{Error, Reply, Request, Result, Upstream, call, text};
 use serde::Deserialize;
 
 use super::client::NAME;
 use super::wire::{Listed, number};
+use crate::model::race::year_of;
 
 /// Jolpica's largest page.
 pub(super) const PAGE_ROWS: usize = 100;
-/// More would take a large share of the hourly limit.
-const MOST_PAGES: usize = 30;
+/// No list of one race or one table comes near this.
+const MOST_PAGES: usize = 10;
 
 struct Page<T> {
     /// Of innermost rows, on all pages.
@@ -25,7 +25,7 @@ struct Page<T> {
     skipped: usize,
 }
 
-/// Every page of a path such as `2024/3/results` or `drivers/alonso/results`, merged. It may be empty.
+/// Every page of a path such as `2024/3/results` or `2012/1/drivers/alonso/laps`, merged. It may be empty.
 /// Each `/` starts a segment.
 pub(super) async fn list<T: Listed>(upstream: &Upstream, path: &str) -> Result<Vec<T>> {
     let first = page::<T>(upstream, path, 0).await?;
@@ -74,22 +74,17 @@ async fn page<T: Listed>(upstream: &Upstream, path: &str, offset: usize) -> Resu
 /// An empty reply is often a race whose result is about to come.
 const EMPTY_LIFETIME: Duration = Duration::from_mins(10);
 
-/// A past season is settled. A list that spans seasons grows by one race at a time, and costs many pages.
+/// A past season is settled.
 fn lifetime(path: &str, now: Timestamp) -> Duration {
-    let season = path.split('/').next().unwrap_or_default();
-    let today = TimeZone::UTC.to_datetime(now).date();
-    match season.parse::<i16>() {
-        Ok(year) if year < today.year() => Duration::from_hours(30 * 24),
-        Ok(_) => Duration::from_mins(30),
-        // Results come in after Sunday's race.
-        Err(_) if matches!(today.weekday(), civil::Weekday::Sunday | civil::Weekday::Monday) => Duration::from_hours(3),
-        Err(_) => Duration::from_hours(24),
+    match path.split('/').next().unwrap_or_default().parse::<u16>() {
+        Ok(year) if year < year_of(now) => Duration::from_hours(30 * 24),
+        _ => Duration::from_mins(30),
     }
 }
 
 /// The list that each round must have. Without it, a race that was run would pass for one with no result yet.
 fn inner_list(path: &str) -> Option<&'static str> {
-    match path.rsplit('/').find(|segment| segment.parse::<u32>().is_err())? {
+    match path.rsplit('/').next()? {
         "results" => Some("Results"),
         "sprint" => Some("SprintResults"),
         "qualifying" => Some("QualifyingResults"),
@@ -125,10 +120,7 @@ mod tests {
 
     #[test]
     fn only_a_past_season_is_kept_for_weeks() {
-        let minutes = |path, now: &str| lifetime(path, now.parse().unwrap()).as_secs() / 60;
-        let (wednesday, sunday) = ("2031-06-04T12:00:00Z", "2031-06-08T12:00:00Z");
-        assert_eq!(minutes("2030/3/results", wednesday), 30 * 24 * 60);
-        assert_eq!(minutes("2031", wednesday), 30);
-        assert_eq!([wednesday, sunday].map(|day| minutes("results/1", day)), [24 * 60, 3 * 60]);
+        let minutes = |path| lifetime(path, "2031-06-04T12:00:00Z".parse().unwrap()).as_secs() / 60;
+        assert_eq!(["2030/3/results", "2031"].map(minutes), [30 * 24 * 60, 30]);
     }
 }

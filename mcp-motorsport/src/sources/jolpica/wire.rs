@@ -108,10 +108,6 @@ pub(super) struct Circuit {
     pub location: Location,
 }
 
-impl Listed for Circuit {
-    const PLACE: [&'static str; 2] = ["CircuitTable", "Circuits"];
-}
-
 #[derive(Clone, Debug, Default, Deserialize)]
 pub(super) struct Location {
     pub locality: Option<String>,
@@ -130,19 +126,9 @@ pub(super) struct Driver {
     pub date_of_birth: Option<Date>,
 }
 
-impl Listed for Driver {
-    const PLACE: [&'static str; 2] = ["DriverTable", "Drivers"];
-}
-
 #[derive(Clone, Debug, Deserialize)]
 pub(super) struct Constructor {
-    #[serde(rename = "constructorId")]
-    pub id: String,
     pub name: String,
-}
-
-impl Listed for Constructor {
-    const PLACE: [&'static str; 2] = ["ConstructorTable", "Constructors"];
 }
 
 /// One driver's result in a race or a sprint. Drivers who shared a car share a position.
@@ -237,6 +223,9 @@ pub(super) struct PitStop {
     pub driver_id: String,
     #[serde(default, deserialize_with = "optional_number")]
     pub lap: Option<u32>,
+    /// In the pit lane.
+    #[serde(default, deserialize_with = "lap_time")]
+    pub duration: Option<Millis>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

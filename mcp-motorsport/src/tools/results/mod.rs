@@ -25,7 +25,7 @@ pub(super) fn toolset(openf1: OpenF1, history: History) -> Toolset {
     Toolset::new(NAME, tools, ResultTools::schedule() + ResultTools::classification())
         .with_prompt(prompt::race_debrief(&history))
         .with_resource(race_result(&history))
-        .with_check(history::SOURCE, history, History::check)
+        .with_check(history::SOURCE, history, History::check_jolpica)
 }
 
 fn race_result(history: &History) -> Resource {

@@ -45,7 +45,8 @@ pub(crate) fn rounds(history: &History) -> Completer {
 pub(crate) fn drivers(history: &History) -> Completer {
     Completer::new(history.clone(), |history, _, filled| async move {
         for year in seasons(&filled)? {
-            if let Some(season) = championship::season(&history, year, Championship::Drivers, None).await? {
+            if let Some(season) = championship::season_in(&history.jolpica(), year, Championship::Drivers, None).await?
+            {
                 return Ok(season.rows.iter().filter_map(Standing::driver).map(driver).collect());
             }
         }

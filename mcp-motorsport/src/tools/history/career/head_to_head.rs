@@ -1,10 +1,12 @@
-//! One season's head-to-head, round by round.
+//! A head-to-head, round by round.
 
 use std::cmp::{Ordering, Reverse};
+use std::ops::AddAssign;
 
 use crate::model::competitor::Competitor;
 use crate::model::millis::Millis;
 use crate::model::race::{Driver, Finish, Qualifier, Race};
+use crate::model::standings::Championship;
 
 /// One side's qualifying and race result at one round. A constructor is represented by its best car.
 pub(super) struct RoundResult<'a> {
@@ -21,12 +23,8 @@ pub(super) struct Round<'a> {
     qualifying: &'a [Qualifier],
 }
 
-pub(super) fn rounds<'a>(results: &'a [Race], qualifying: &'a [Race]) -> Vec<Round<'a>> {
-    let round = |race: &'a Race| {
-        let session = qualifying.iter().find(|session| session.round == race.round);
-        Round { race, qualifying: session.map_or(&[], |session| &session.qualifying_results) }
-    };
-    results.iter().map(round).collect()
+pub(super) fn rounds(races: &[Race]) -> Vec<Round<'_>> {
+    races.iter().map(|race| Round { race, qualifying: &race.qualifying_results }).collect()
 }
 
 impl<'a> Round<'a> {
@@ -39,22 +37,15 @@ impl<'a> Round<'a> {
         let finish = own().min_by_key(|finish| (finish.position.unwrap_or(u32::MAX), !finish.started()))?;
         let qualifiers = self.qualifying.iter().filter(|qualifier| subject.qualified(qualifier));
         let qualifier = qualifiers.min_by_key(|qualifier| qualifier.position.unwrap_or(u32::MAX));
-        // Which of a shared car's drivers started it is not on record, but for the pole-sitter.
-        let is_shared = |own: &Finish| {
-            own.number.is_some() && self.race.results.iter().filter(|any| any.number == own.number).count() > 1
-        };
-        let slot = |own: &Finish| match own.grid? {
-            1 => own.took_pole.then_some(1),
-            grid => (grid > 1 && !is_shared(own)).then_some(grid),
-        };
+        let slot = |own: &Finish| own.grid.filter(|&grid| grid > 0 && !own.took_over);
         let place = qualifier.and_then(|qualifier| qualifier.position);
         Some(RoundResult { finish, qualifier, qualified: place, grid: own().filter_map(slot).min() })
     }
 
     /// The other drivers of a driver's constructor at this round.
     fn teammates(&self, subject: &Competitor) -> impl Iterator<Item = &'a Finish> {
-        let team = self.result_of(subject).map(|own| &own.finish.constructor.id);
-        self.race.results.iter().filter(move |any| Some(&any.constructor.id) == team && !subject.ran(any))
+        let team = self.result_of(subject).map(|own| &own.finish.constructor.name);
+        self.race.results.iter().filter(move |any| Some(&any.constructor.name) == team && !subject.ran(any))
     }
 
     /// Times by phase. Early in 2005 the grid was set by the sum of two laps.
@@ -84,6 +75,12 @@ impl<'a> Round<'a> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Score(pub usize, pub usize);
 
+impl AddAssign for Score {
+    fn add_assign(&mut self, more: Self) {
+        *self = Self(self.0 + more.0, self.1 + more.1);
+    }
+}
+
 impl Score {
     pub(super) fn total(self) -> usize {
         self.0 + self.1
@@ -106,12 +103,27 @@ pub(super) struct HeadToHead {
     pub races: Score,
     pub both_classified: Score,
     pub gaps: Vec<Millis>,
+    pub wins: Score,
+    pub podiums: Score,
+    pub poles: Score,
 }
 
 pub(super) fn compare(rounds: &[Round], subject: &Competitor, other: &Competitor) -> HeadToHead {
     let mut record = HeadToHead::default();
     let (mut grid, mut needs_grid) = (Score::default(), false);
     for round in rounds {
+        let results = |side: &Competitor, counts: fn(&Finish) -> bool| {
+            let own = round.race.results.iter().filter(|finish| side.ran(finish) && counts(finish));
+            // A driver has one result in a race, and a constructor one for each car.
+            match side.kind {
+                Championship::Drivers => own.take(1).count(),
+                Championship::Constructors => own.filter(|finish| !finish.took_over).count(),
+            }
+        };
+        let both = |counts| Score(results(subject, counts), results(other, counts));
+        record.wins += both(|finish| finish.position == Some(1));
+        record.podiums += both(|finish| finish.position.is_some_and(|place| place <= 3));
+        record.poles += both(|finish| finish.took_pole);
         let (Some(own), Some(other)) = (round.result_of(subject), round.result_of(other)) else { continue };
         record.rounds += 1;
         if let (Some(own), Some(other)) = (own.qualified, other.qualified) {
@@ -151,13 +163,27 @@ pub(super) fn most_frequent_drivers<'a>(finishes: impl Iterator<Item = &'a Finis
 pub(super) struct Pairing<'a> {
     pub other: Competitor,
     pub rounds: Vec<Round<'a>>,
+    /// The constructors for which both drove, if the rounds are only those.
+    pub teams: Vec<&'a str>,
+}
+
+impl<'a> Pairing<'a> {
+    /// Over only the rounds at which two drivers drove for the same constructor.
+    pub(super) fn as_teammates(rounds: &[Round<'a>], subject: &Competitor, other: Competitor) -> Self {
+        let mut pairing = Self { other, rounds: Vec::new(), teams: Vec::new() };
+        for round in rounds {
+            let Some(mate) = round.teammates(subject).find(|mate| pairing.other.ran(mate)) else { continue };
+            pairing.rounds.push(*round);
+            if !pairing.teams.contains(&mate.constructor.name.as_str()) {
+                pairing.teams.push(&mate.constructor.name);
+            }
+        }
+        pairing
+    }
 }
 
 /// Teammates, the most frequent first, each for only the rounds at which they drove for the same constructor.
 pub(super) fn teammates<'a>(rounds: &[Round<'a>], subject: &Competitor) -> Vec<Pairing<'a>> {
-    let pair = |other: Competitor| {
-        let together = rounds.iter().filter(|round| round.teammates(subject).any(|mate| other.ran(mate)));
-        Pairing { rounds: together.copied().collect(), other }
-    };
+    let pair = |other| Pairing::as_teammates(rounds, subject, other);
     most_frequent_drivers(rounds.iter().flat_map(|round| round.teammates(subject))).into_iter().map(pair).collect()
 }

@@ -1,9 +1,7 @@
 //! What a driver or a constructor achieved, and against whom.
 
 mod answer;
+mod duels;
 mod head_to_head;
-mod resolve;
-mod tally;
+mod load;
 mod tools;
-
-pub(crate) use tally::POLE_BASIS;

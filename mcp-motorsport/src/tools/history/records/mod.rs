@@ -1,5 +1,8 @@
-//! Records among the winners and pole-sitters of a circuit or a span of years.
+//! Records over any years, at one circuit or Grand Prix or at all.
 
 mod answer;
-mod tally;
+mod feats;
+mod overview;
 mod tools;
+mod totals;
+mod wins;

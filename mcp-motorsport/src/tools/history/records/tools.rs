@@ -6,62 +6,90 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{self, Records};
-use crate::analysis::championship::this_year;
-use crate::model::grand_prix;
+use super::answer::{Records, Sheet};
+use super::totals::{self, Measure};
+use super::{feats, overview};
+use crate::model::scope::Scope;
+use crate::model::standings::Championship;
+use crate::sources::f1db::Database;
 use crate::tools::history::HistoryTools;
+use crate::tools::history::resolve::{self, Entrants};
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum By {
+    Wins,
+    Poles,
+    Podiums,
+    Starts,
+    FastestLaps,
+    Points,
+    Titles,
+    WinStreak,
+    ClosestFinish,
+    Retirements,
+    PlacesGained,
+    PitStops,
+}
 
 #[derive(Deserialize, JsonSchema)]
 struct GetRecords {
-    /// Name, city or country. Default: all.
+    /// Default: wins and poles, different winners, how often pole wins, wins from furthest back, youngest and oldest winners.
+    by: Option<By>,
+    /// Name or city. Default: all.
     circuit: Option<String>,
+    /// Such as British, wherever it was held.
+    grand_prix: Option<String>,
+    /// Only this team's cars.
+    constructor: Option<String>,
     /// First season counted.
     #[schemars(range(min = 1950, max = 2100))]
     year_from: Option<u16>,
     /// Last season counted.
     #[schemars(range(min = 1950, max = 2100))]
     year_to: Option<u16>,
-    /// Rows in each list. Default: 5, or for one season every winner and pole-sitter.
+    /// Rows in each list. Default: 10 with by, else 5, or for one season every winner and pole-sitter.
     #[schemars(range(min = 1, max = 30))]
-    limit: Option<usize>,
+    limit: Option<u32>,
 }
 
 #[tool_router(router = records, vis = "pub(crate)")]
 impl HistoryTools {
-    /// F1 records since 1950 or in one season, at one circuit or all: wins and poles by driver and constructor, how many
-    /// different winners, how often pole wins, wins from furthest back, youngest and oldest winners.
-    /// Example: circuit=Monza year_from=2000.
+    /// F1 records of drivers and constructors since 1950, over any years, circuit or Grand Prix. retirements has causes;
+    /// places_gained and pit_stops have single-race records. Example: by=podiums grand_prix=British year_from=2000.
     #[tool]
     async fn get_records(&self, Parameters(args): Parameters<GetRecords>) -> Result<Json<Records>> {
-        let from = args.year_from.unwrap_or(1950);
-        let years = from..=args.year_to.unwrap_or_else(|| this_year().max(from));
+        let all_time = Scope::all_time().years;
+        let years = args.year_from.unwrap_or(*all_time.start())..=args.year_to.unwrap_or(*all_time.end());
         if years.is_empty() {
             return Err(Error::caller("`year_from` is after `year_to`. Swap them."));
         }
-        let mut notes = Vec::new();
-        let circuit = match &args.circuit {
-            Some(name) => {
-                let circuits = self.history.circuits().await?;
-                Some(grand_prix::circuit_named(&circuits, name, &mut notes)?.clone())
-            }
-            None => None,
-        };
-        let winners = self.history.winners(circuit.as_ref(), &years).await;
-        let poles = self.history.pole_sitters(circuit.as_ref(), &years).await;
-        let winners = match winners {
-            Err(error) if poles.as_ref().map_or(true, Vec::is_empty) => return Err(error),
-            winners => winners,
-        };
-        let [winners, poles] = [("Winners", winners), ("Pole-sitters", poles)].map(|(who, races)| {
-            races.unwrap_or_else(|error| {
-                notes.push(format!("{who} could not be fetched, so their lists are left out. {error}"));
-                Vec::new()
-            })
-        });
-        let place = circuit.map(|circuit| format!(" at {}", circuit.name)).unwrap_or_default();
-        let answer = answer::answer(&place, &winners, &poles, args.limit).ok_or_else(|| {
-            Error::caller(format!("No race has been held{place} from {from} to {}. Widen the years.", years.end()))
-        })?;
-        Ok(answer.notes(notes))
+        self.history.ask(*years.end(), move |database| records(database, Scope::of_years(years), &args)).await
     }
+}
+
+fn records(database: &Database, mut scope: Scope, args: &GetRecords) -> Result<Json<Records>> {
+    let mut notes = Vec::new();
+    if let Some(team) = &args.constructor {
+        let teams = Entrants::new(database, Championship::Constructors, None)?;
+        scope.team = Some(teams.one(team, &mut notes)?.name.clone());
+    }
+    let scope = resolve::venue(database, scope, [args.circuit.as_deref(), args.grand_prix.as_deref()], &mut notes)?;
+    let mut sheet = Sheet::new(database, scope, args.limit, notes)?;
+    let Some(by) = args.by else { return overview::fill(&mut sheet).map(|()| sheet.into_answer()) };
+    match by {
+        By::Wins => totals::fill(&mut sheet, Measure::Wins),
+        By::Poles => totals::fill(&mut sheet, Measure::Poles),
+        By::Podiums => totals::fill(&mut sheet, Measure::Podiums),
+        By::Starts => totals::fill(&mut sheet, Measure::Starts),
+        By::FastestLaps => totals::fill(&mut sheet, Measure::FastestLaps),
+        By::Points => totals::fill(&mut sheet, Measure::Points),
+        By::Titles => totals::fill(&mut sheet, Measure::Titles),
+        By::WinStreak => feats::win_streaks(&mut sheet),
+        By::ClosestFinish => feats::closest_finishes(&mut sheet),
+        By::Retirements => feats::retirements(&mut sheet),
+        By::PlacesGained => feats::places_gained(&mut sheet),
+        By::PitStops => feats::pit_stops(&mut sheet),
+    }?;
+    Ok(sheet.into_answer())
 }

@@ -5,11 +5,12 @@ use mcp_common::{Answer, Table, number, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::progression::{Course, PointsRow, RoundRow};
 use crate::analysis::championship::Season;
-use crate::analysis::championship::scoring::{self, Weekend};
-use crate::analysis::championship::title::{self, Margin};
 use crate::model::race::Race;
+use crate::model::scoring::{self, Weekend};
 use crate::model::standings::{Championship, Sanction, Standing, in_points};
+use crate::model::title::{self, Margin};
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct ChampionshipTable {
@@ -19,6 +20,9 @@ pub(super) struct ChampionshipTable {
     /// The most that one driver or constructor can still score.
     points_available: Option<f64>,
     pub standings: Table<Row>,
+    lead_changes: Option<usize>,
+    progression: Table<RoundRow>,
+    points_by_round: Table<PointsRow>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -38,12 +42,13 @@ pub(super) struct Row {
 const MOST_NAMED: usize = 5;
 
 /// `today` is given when the latest table was asked for, to tell whether it is behind the calendar.
-pub(super) fn answer(season: &Season, today: Option<Date>) -> Answer<ChampionshipTable> {
+pub(super) fn answer(season: &Season, today: Option<Date>, course: Option<&Course>) -> Answer<ChampionshipTable> {
     let weekends = season.weekends().filter(|left| !left.is_empty());
     let mut summary = vec![top_of_the_table(season)];
     if let (Some(weekends), Some(races)) = (&weekends, &season.left) {
         summary.extend(fight(season, weekends, races));
     }
+    summary.extend(course.map(Course::summary));
     summary.extend(most_wins(season));
     summary.extend(season.rows.iter().filter_map(|row| {
         let (name, score, wins) = (row.name(), row.score(), text::count(row.wins, "win"));
@@ -58,6 +63,9 @@ pub(super) fn answer(season: &Season, today: Option<Date>) -> Answer<Championshi
         rounds_left: season.left.as_ref().map(Vec::len),
         points_available: weekends.as_deref().map(title::available),
         standings: rows(season, weekends.as_deref()),
+        lead_changes: course.map(|course| course.lead_changes().count()),
+        progression: course.map(Course::rounds).unwrap_or_default(),
+        points_by_round: course.map(Course::points_by_round).unwrap_or_default(),
     };
     Answer::new(summary.join(" "), data).notes(season.notes.clone()).notes(caveats(season, weekends.is_some(), today))
 }

@@ -1,4 +1,5 @@
 //! Championship tables, and the fight for the title.
 
 mod answer;
+mod progression;
 mod tools;

@@ -8,8 +8,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{self, ChampionshipTable};
+use super::progression::Course;
 use crate::analysis::championship;
 use crate::model::grand_prix;
+use crate::model::race::Race;
 use crate::model::standings::Championship;
 use crate::tools::history::HistoryTools;
 
@@ -22,6 +24,10 @@ struct GetStandings {
     kind: Option<Championship>,
     /// The table after this round: its number or Grand Prix. Default: the latest.
     round: Option<String>,
+    /// Adds the points round by round, and the changes of lead.
+    progression: Option<bool>,
+    /// Adds a picture of that.
+    chart: Option<bool>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -54,7 +60,19 @@ impl HistoryTools {
             })
         })?;
         let today = round.is_none().then(|| TimeZone::UTC.to_datetime(call::now()).date());
-        answer::answer(&season, today).notes(notes).paged_whole(&args.paging, |data| &mut data.standings)
+        let (year, wants_chart) = (season.year, args.chart.unwrap_or_default());
+        let mut course = None;
+        if wants_chart || args.progression.unwrap_or_default() {
+            match self.history.ask(year, move |database| database.progress(year, kind)).await {
+                Ok(lines) => course = Course::new(lines, round),
+                Err(error) => notes.push(format!("The points by round could not be had: {error}")),
+            }
+        }
+        let chart = course.as_ref().filter(|_| wants_chart).map(|course| course.chart(year, kind));
+        let answer = answer::answer(&season, today, course.as_ref()).notes(notes).with_chart(chart).await;
+        let paging =
+            if course.is_some() && args.paging.limit().is_none() { args.paging.at_most(10) } else { args.paging };
+        answer.paged_whole(&paging, |data| &mut data.standings)
     }
 
     async fn round(&self, year: u16, asked: Option<&str>, notes: &mut Vec<String>) -> Result<Option<usize>> {
@@ -67,9 +85,23 @@ impl HistoryTools {
             Ok(round @ 1..=99) => Ok(usize::try_from(round).ok()),
             Ok(_) => Err(Error::caller("`round` is a number from 1 to 99, or a Grand Prix.")),
             Err(_) => {
-                let calendar = self.history.calendar(year).await?;
+                let calendar = self.calendar_for(year, asked).await?;
                 Ok(usize::try_from(grand_prix::race_named(&calendar, asked, notes)?.round).ok())
             }
         }
+    }
+
+    /// That of the source which will give the table after the race of this name.
+    async fn calendar_for(&self, year: u16, name: &str) -> Result<Vec<Race>> {
+        if let Ok(f1db) = self.history.f1db().await {
+            let calendar = f1db.calendar(year).await?;
+            let round = grand_prix::race_named(&calendar, name, &mut Vec::new()).ok().map(|race| race.round as usize);
+            if f1db.has_all_of(year)
+                || (round.is_some() && f1db.standings(year, Championship::Drivers, round).await?.is_some())
+            {
+                return Ok(calendar);
+            }
+        }
+        self.history.calendar(year).await
     }
 }

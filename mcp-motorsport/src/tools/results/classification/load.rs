@@ -1,17 +1,16 @@
-//! Chooses the source. Jolpica comes first, since it has the grid and later rulings; OpenF1 has the result sooner.
+//! Chooses the source. F1DB and then Jolpica have the grid and later rulings; OpenF1 has the result sooner.
 
 use std::collections::BTreeSet;
 
-use jiff::SignedDuration;
 use mcp_common::{Error, Result, call};
 
 use crate::analysis::classification::{Classification, entries, load};
 use crate::analysis::sessions::{self, FIRST_TIMED_YEAR, Field, ResolvedSession, SessionQuestion};
 use crate::analysis::timing::{self, Part};
 use crate::model::grand_prix::Event;
-use crate::model::race::{BestLap, Race, year_of};
+use crate::model::race::{BestLap, Outcome, Race, year_of};
 use crate::model::session_kind::SessionKind;
-use crate::sources::history::{self, History};
+use crate::sources::history::{Archive, History};
 use crate::sources::openf1::{self, OpenF1, ResultRow, race_result};
 use crate::tools::sessions::SessionArgs;
 
@@ -24,7 +23,14 @@ pub(super) struct Loader<'a> {
     pub notes: Vec<String>,
 }
 
-fn in_jolpica(kind: SessionKind) -> bool {
+/// A session as the caller named it, or as OpenF1 has it.
+#[derive(Clone, Copy)]
+enum Wanted<'a> {
+    Named(&'a SessionQuestion),
+    Timed(&'a ResolvedSession),
+}
+
+fn is_archived(kind: SessionKind) -> bool {
     matches!(kind, SessionKind::Race | SessionKind::Sprint | SessionKind::Qualifying)
 }
 
@@ -34,7 +40,7 @@ impl Loader<'_> {
         args: &SessionArgs,
         asked: &SessionQuestion,
     ) -> Result<Classification> {
-        let Some(kind) = asked.kind.filter(|kind| in_jolpica(*kind) && !asked.has_key) else {
+        let Some(kind) = asked.kind.filter(|kind| is_archived(*kind) && !asked.has_key) else {
             return self.of_session(args.held(self.openf1).await?).await;
         };
         if asked.is_before_timing() {
@@ -49,7 +55,7 @@ impl Loader<'_> {
                 }
                 Err(error @ Error::Caller(_)) => Err(error),
                 Err(first) => {
-                    self.notes.push(format!("This is from Jolpica, because {first}"));
+                    self.notes.push(format!("The session was chosen by its date in the calendar, because {first}"));
                     self.by_name(asked, kind).await.map_err(|second| both(&first, second))
                 }
             };
@@ -63,12 +69,12 @@ impl Loader<'_> {
             Err(first) => {
                 self.notes.clear();
                 let found = args.held(self.openf1).await.map_err(|second| both(&first, second))?;
-                self.instead_of_jolpica(found, &first).await
+                self.instead_of_archives(found, &first).await
             }
         }
     }
 
-    /// Jolpica does not list cancelled events.
+    /// Only OpenF1 lists cancelled events.
     async fn cancellation(&self, asked: &SessionQuestion) -> Option<Error> {
         let calendar = sessions::calendar(self.openf1).await.ok()?;
         let meeting = calendar.meeting(asked.year?, &asked.event, &mut Vec::new()).ok()?;
@@ -76,11 +82,59 @@ impl Loader<'_> {
     }
 
     async fn by_name(&mut self, asked: &SessionQuestion, kind: SessionKind) -> Result<Classification> {
-        let (year, round) = load::find(self.history, asked, kind, &mut self.notes).await?;
-        self.by_round(year, round, kind).await
+        self.archived(Wanted::Named(asked), kind).await
     }
 
-    async fn by_round(&mut self, year: u16, round: u32, kind: SessionKind) -> Result<Classification> {
+    /// From F1DB or, where that cannot be had or may be behind, from Jolpica.
+    async fn archived(&mut self, wanted: Wanted<'_>, kind: SessionKind) -> Result<Classification> {
+        let (jolpica, notes_before) = (self.history.jolpica(), self.notes.len());
+        let f1db = match self.history.f1db().await {
+            Ok(f1db) => f1db,
+            Err(first) => {
+                let result = self.in_archive(&jolpica, wanted, kind).await?;
+                self.notes.push(format!("This is from Jolpica, because {first}"));
+                return Ok(result);
+            }
+        };
+        let year = match wanted {
+            Wanted::Named(asked) => asked.year.unwrap_or_else(|| year_of(call::now())),
+            Wanted::Timed(found) => found.meeting.year,
+        };
+        // A calendar that ends before this year would pass off an older race as the latest.
+        let is_usable = f1db.has_all_of(year) || !f1db.calendar(year).await?.is_empty();
+        match self.in_archive(&f1db, wanted, kind).await {
+            Ok(result) if is_usable => Ok(result),
+            Err(error @ Error::Caller(_)) if f1db.has_all_of(year) => Err(error),
+            _ => {
+                self.notes.truncate(notes_before);
+                self.in_archive(&jolpica, wanted, kind).await
+            }
+        }
+    }
+
+    async fn in_archive(&mut self, archive: &Archive, wanted: Wanted<'_>, kind: SessionKind) -> Result<Classification> {
+        let (year, round) = match wanted {
+            Wanted::Named(asked) => load::find(archive, asked, kind, &mut self.notes).await?,
+            // The sources number rounds differently, so they are joined by date.
+            Wanted::Timed(ResolvedSession { meeting, session, .. }) => {
+                let calendar = archive.calendar(meeting.year).await?;
+                let unlisted = || Error::service(archive.name(), format!("does not list the {}.", meeting.title()));
+                (
+                    meeting.year,
+                    calendar.iter().find(|race| race.is_weekend_of(session.start)).ok_or_else(unlisted)?.round,
+                )
+            }
+        };
+        self.by_round(archive, year, round, kind).await
+    }
+
+    async fn by_round(
+        &mut self,
+        archive: &Archive,
+        year: u16,
+        round: u32,
+        kind: SessionKind,
+    ) -> Result<Classification> {
         let of = |race: &Race, entries| Classification {
             event: race.title(),
             year,
@@ -90,56 +144,51 @@ impl Loader<'_> {
             absent: Vec::new(),
             deleted: Vec::new(),
         };
-        let Some(race) = self.history.round(year, round, kind).await? else {
+        let Some(race) = archive.round(year, round, kind).await? else {
             if kind == SessionKind::Qualifying
                 && year < FIRST_FULL_QUALIFYING_YEAR
-                && let Some(race) = self.history.round(year, round, SessionKind::Race).await?
+                && let Some(race) = archive.round(year, round, SessionKind::Race).await?
             {
-                self.notes.push("Jolpica has no qualifying times for this race, so this is the starting grid.".into());
+                self.notes.push(format!(
+                    "{} has no qualifying times for this race, so this is the starting grid.",
+                    archive.name()
+                ));
                 return Ok(of(&race, entries::grid_entries(&race.results)));
             }
-            return Err(load::why_empty(self.history, year, round, kind).await);
+            return Err(load::why_empty(archive, year, round, kind).await);
         };
         if kind.is_race() {
             let finishes = if kind == SessionKind::Sprint { &race.sprint_results } else { &race.results };
             return Ok(of(&race, finishes.iter().map(entries::race_entry).collect()));
         }
-        let followed = self.history.round(year, round, SessionKind::Race).await.ok().flatten();
-        let finishes = followed.map(|race| race.results).unwrap_or_default();
+        let followed = archive.round(year, round, SessionKind::Race).await.ok().flatten();
+        let mut finishes = followed.map(|race| race.results).unwrap_or_default();
+        finishes.retain(|finish| !finish.took_over);
         let listed = &race.qualifying_results;
-        let absent = finishes.iter().filter(|finish| listed.iter().all(|row| row.driver.id != finish.driver.id));
+        let absent = finishes.iter().filter(|finish| {
+            finish.outcome != Outcome::DidNotQualify && listed.iter().all(|row| row.driver.id != finish.driver.id)
+        });
         Ok(Classification {
             absent: absent.map(|finish| finish.driver.full_name()).collect(),
             ..of(&race, listed.iter().map(|row| entries::qualifying_entry(row, &finishes)).collect())
         })
     }
 
-    /// The sources number rounds differently, so they are joined by date.
-    async fn by_date(&mut self, found: &ResolvedSession) -> Result<Classification> {
-        let (year, kind) = (found.meeting.year, found.session.kind);
-        let same_weekend = |race: &&Race| {
-            race.start.earliest().duration_since(found.session.start).abs() < SignedDuration::from_hours(84)
-        };
-        let round = self.history.calendar(year).await?.iter().find(same_weekend).map(|race| race.round);
-        let unlisted = || Error::service(history::SOURCE, format!("does not list the {}.", found.meeting.title()));
-        self.by_round(year, round.ok_or_else(unlisted)?, kind).await
-    }
-
     async fn of_session(&mut self, mut found: ResolvedSession) -> Result<Classification> {
-        if !in_jolpica(found.session.kind) {
+        if !is_archived(found.session.kind) {
             return self.timed(found).await;
         }
-        match self.by_date(&found).await {
+        match self.archived(Wanted::Timed(&found), found.session.kind).await {
             Ok(mut result) => {
                 self.notes.append(&mut found.notes);
                 self.add_deletions(&found, &mut result).await;
                 Ok(result)
             }
-            Err(first) => self.instead_of_jolpica(found, &first).await,
+            Err(first) => self.instead_of_archives(found, &first).await,
         }
     }
 
-    async fn instead_of_jolpica(&mut self, found: ResolvedSession, first: &Error) -> Result<Classification> {
+    async fn instead_of_archives(&mut self, found: ResolvedSession, first: &Error) -> Result<Classification> {
         self.notes.push(format!("This is from OpenF1, which may lack later rulings, because {first}"));
         self.timed(found).await.map_err(|second| both(first, second))
     }

@@ -23,7 +23,7 @@ struct GetResults {
 #[tool_router(router = classification, vis = "pub(crate)")]
 impl ResultTools {
     /// Who won, took pole or finished where in an F1 session. Races and sprints from 1950 with grid, gap, status, points and
-    /// fastest lap; qualifying with Q1 to Q3 and deleted laps; practice from 2023. Example: year=2024 grand_prix=Australia
+    /// fastest lap; qualifying times from 1950, with Q1 to Q3 and deleted laps; practice from 2023. Example: year=2024 grand_prix=Australia
     /// driver=verstappen.
     #[tool]
     async fn get_results(&self, Parameters(args): Parameters<GetResults>) -> Result<Json<Results>> {

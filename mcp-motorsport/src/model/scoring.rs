@@ -1,6 +1,6 @@
 //! The points on offer, in the seasons in which every result counted.
 
-use crate::model::standings::Championship;
+use super::standings::Championship;
 
 /// The last season whose rules are known.
 pub(crate) const KNOWN_UNTIL: u16 = 2026;

@@ -1,0 +1,117 @@
+//! Records of a single race, or of a run of races.
+
+use mcp_common::{Error, Result, text};
+
+use super::answer::{Sheet, leaders, tied};
+use super::totals::{self, Measure, USUAL_ROWS};
+use super::wins::{self, Streak};
+use crate::model::records::RaceCount;
+
+/// Enough rows to see the whole of a tie, or that it is a large one.
+const FETCHED: u32 = 100;
+const FIRST_STOPS_YEAR: u16 = 1994;
+const FIRST_YEAR_OF_THOUSANDTHS: u16 = 1981;
+
+pub(super) fn win_streaks(sheet: &mut Sheet) -> Result<()> {
+    // A race that the team missed ends its run too.
+    let (held, wins) = (sheet.database.held(&sheet.scope.for_any_car())?, sheet.database.wins(&sheet.scope)?);
+    let (drivers, teams) =
+        (wins::streaks(&held, &wins, |win| &win.driver), wins::streaks(&held, &wins, |win| &win.team));
+    let in_words = |streaks: &[Streak]| match leaders(streaks, |streak| streak.wins) {
+        [] => "nobody won twice in a row".to_owned(),
+        longest => {
+            let runs = longest.iter().map(|run| format!("{} ({} to {})", run.name, run.from, run.to));
+            format!("{}, by {}", longest[0].wins, tied(runs))
+        }
+    };
+    sheet.sentences.push(format!(
+        "Longest run of wins: {}; of constructors, {}.",
+        in_words(&drivers),
+        in_words(&teams)
+    ));
+    sheet.notes.push("A run is over consecutive races of those counted, so one that was missed ends it.".to_owned());
+    let most = sheet.limit.unwrap_or(USUAL_ROWS);
+    sheet.records.driver_streaks = sheet.top(drivers, most, |streak| streak.wins);
+    sheet.records.constructor_streaks = sheet.top(teams, most, |streak| streak.wins);
+    Ok(())
+}
+
+pub(super) fn closest_finishes(sheet: &mut Sheet) -> Result<()> {
+    let finishes = sheet.database.closest_finishes(&sheet.scope, FETCHED)?;
+    sheet.sentences.push(match leaders(&finishes, |finish| finish.margin_s) {
+        [] => "No win has a second car on the same lap.".to_owned(),
+        closest => {
+            let races = closest.iter().map(|it| format!("the {}, won by {} from {}", it.race, it.winner, it.second));
+            format!("Closest finish: {:.3} s, in {}.", closest[0].margin_s, tied(races))
+        }
+    });
+    if sheet.held[0].year < FIRST_YEAR_OF_THOUSANDTHS {
+        sheet.notes.push("Early races were timed only to a tenth or a hundredth of a second.".to_owned());
+    }
+    sheet.records.closest_finishes = sheet.top(finishes, sheet.limit.unwrap_or(USUAL_ROWS), |finish| finish.margin_s);
+    Ok(())
+}
+
+pub(super) fn retirements(sheet: &mut Sheet) -> Result<()> {
+    totals::fill(sheet, Measure::Retirements)?;
+    let causes = sheet.database.causes(&sheet.scope, u32::MAX)?;
+    if !causes.is_empty() {
+        let cars: u32 = causes.iter().map(|cause| cause.cars).sum();
+        let commonest = causes.iter().take(3).map(|it| format!("{} ({})", it.cause, it.cars));
+        sheet.sentences.push(format!("Commonest causes, of {cars} in all: {}.", text::list(commonest)));
+    }
+    sheet.records.causes = sheet.top(causes, sheet.limit.unwrap_or(USUAL_ROWS), |cause| cause.cars);
+    races_with_most(sheet, sheet.database.races_by_retirements(&sheet.scope, FETCHED)?);
+    sheet.notes.push("A car that stopped late enough to be classified counts as retired.".to_owned());
+    Ok(())
+}
+
+pub(super) fn places_gained(sheet: &mut Sheet) -> Result<()> {
+    let charges = sheet.database.charges(&sheet.scope, FETCHED)?;
+    if let best @ [first, ..] = leaders(&charges, |charge| charge.places_gained) {
+        let drives = best.iter().map(|it| {
+            let start = it.grid.map_or_else(|| "the pit lane".to_owned(), |grid| format!("P{grid}"));
+            format!("{} ({start} to P{}, {})", it.driver, it.position, it.race)
+        });
+        sheet.sentences.push(format!("Most places gained in a race: {}, by {}.", first.places_gained, tied(drives)));
+    }
+    sheet.records.most_gained_in_a_race = sheet.top(charges, sheet.limit.unwrap_or(USUAL_ROWS), |it| it.places_gained);
+    sheet
+        .notes
+        .push("Places are from the grid to the result, of classified cars, so others' retirements count.".to_owned());
+    totals::fill(sheet, Measure::PlacesGained)
+}
+
+pub(super) fn pit_stops(sheet: &mut Sheet) -> Result<()> {
+    let stops = sheet.database.quickest_stops(&sheet.scope, FETCHED)?;
+    let Some(it) = stops.first() else {
+        return Err(Error::caller(format!(
+            "No pit stop of those races is on record. Records begin in {FIRST_STOPS_YEAR}."
+        )));
+    };
+    sheet
+        .sentences
+        .push(format!("Least time in the pit lane: {:.3} s, by {} ({}).", it.pit_lane_s, it.driver, it.race));
+    let drives = sheet.database.drives_by_stops(&sheet.scope, FETCHED)?;
+    if let most @ [first, ..] = leaders(&drives, |drive| drive.count) {
+        let names = most.iter().map(|it| format!("{} ({})", it.driver, it.race));
+        sheet.sentences.push(format!("Most stops by one driver in a race: {}, by {}.", first.count, tied(names)));
+    }
+    let most = sheet.limit.unwrap_or(USUAL_ROWS / 2);
+    sheet.records.quickest_stops = sheet.top(stops, most, |stop| stop.pit_lane_s);
+    sheet.records.most_stops_by_a_driver = sheet.top(drives, most, |drive| drive.count);
+    races_with_most(sheet, sheet.database.races_by_stops(&sheet.scope, FETCHED)?);
+    sheet.notes.push(format!(
+        "Stops are on record from {FIRST_STOPS_YEAR}. Each is a visit to the pit lane, which can be a penalty or a red \
+         flag. Times are from its entry to its exit: the time at rest is not on record."
+    ));
+    totals::fill(sheet, Measure::PitStops)
+}
+
+fn races_with_most(sheet: &mut Sheet, races: Vec<RaceCount>) {
+    if let most @ [first, ..] = leaders(&races, |race| race.count) {
+        let names = tied(most.iter().map(|it| format!("the {}", it.race)));
+        sheet.sentences.push(format!("Most in one race: {}, in {names}.", first.count));
+    }
+    sheet.records.races_with_most = sheet.top(races, sheet.limit.unwrap_or(USUAL_ROWS / 2), |race| race.count);
+}
