@@ -129,7 +129,9 @@ pub(crate) fn venue_named<'a>(
             return Err(Error::caller(format!("{asked:?} fits several: {}. Name one.", listed(&found))));
         }
         Some(_) => notes.push(format!("{reading} It also fits: {}.", listed(others))),
-        None if fit >= Fit::Prefixes || venue.kind != preferred => notes.push(reading),
+        None if fit >= Fit::Prefixes || (venue.kind != preferred && !names::same(asked, &venue.name)) => {
+            notes.push(reading)
+        }
         None => {}
     }
     Ok(venue)

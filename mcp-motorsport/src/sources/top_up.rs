@@ -74,16 +74,22 @@ async fn update(base: Arc<Database>, jolpica: &Jolpica, expired: Option<Updated>
     call::progress(2, 3, "Asking Jolpica for later races").await;
     let mut haul = Haul::default();
     let fetched = tokio::time::timeout(PATIENCE.min(call::time_left() / 2), haul.fetch(&base, jolpica)).await;
-    let failure =
+    let mut failure =
         fetched.unwrap_or_else(|_| Err(Error::service(jolpica::NAME, "did not give them all in time."))).err();
     let Haul { additions, gaps, unlisted } = haul;
-    let (count, listed) = (additions.len(), format!("{additions:?}"));
+    let (mut count, mut listed) = (additions.len(), format!("{additions:?}"));
     let database = match expired.filter(|expired| expired.additions == listed) {
         Some(same) => same.database,
         None if additions.is_empty() => Arc::clone(&base),
         None => {
-            let base = Arc::clone(&base);
-            Arc::new(call::blocking(move || base.with(&additions)).await??)
+            let copied = Arc::clone(&base);
+            call::blocking(move || copied.with(&additions, jolpica::NAME)).await?.map_or_else(
+                |error| {
+                    (count, listed, failure) = (0, String::new(), Some(error));
+                    Arc::clone(&base)
+                },
+                Arc::new,
+            )
         }
     };
     let (own, latest) = (base.latest.title(), database.latest.title());

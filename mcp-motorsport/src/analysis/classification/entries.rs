@@ -32,11 +32,13 @@ pub(crate) fn race_entry(finish: &Finish) -> Entry {
 
 /// `race` is the result that followed, for the grid.
 pub(crate) fn qualifying_entry(row: &Qualifier, race: &[Finish]) -> Entry {
+    let finish = race.iter().find(|finish| finish.driver.id == row.driver.id);
     Entry {
         position: row.position,
         outcome: row.outcome,
         times: row.times.into(),
-        grid: race.iter().find(|finish| finish.driver.id == row.driver.id).and_then(|finish| race_entry(finish).grid),
+        grid: finish.and_then(|finish| race_entry(finish).grid),
+        took_pole: finish.is_some_and(|finish| finish.took_pole),
         ..entrant(&row.driver, &row.constructor, row.number)
     }
 }

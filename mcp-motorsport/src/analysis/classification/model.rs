@@ -23,6 +23,8 @@ pub(crate) struct Entry {
     pub team: Option<String>,
     /// 0 is off the grid.
     pub grid: Option<u32>,
+    /// Not always from first on the grid.
+    pub took_pole: bool,
     pub laps: Option<u32>,
     pub outcome: Outcome,
     pub cause: Option<String>,

@@ -81,7 +81,10 @@ impl Database {
 
     /// `file` must be empty.
     pub(super) fn save(&self, file: &str) -> rusqlite::Result<()> {
-        self.reader()?.execute("VACUUM INTO ?", [file]).map(drop)
+        // A connection to the database itself would make the copy in memory too.
+        let connection = connect(":memory:", OpenFlags::default())?;
+        connection.execute("ATTACH ? AS source", [&self.address])?;
+        connection.execute("VACUUM source INTO ?", [file]).map(drop)
     }
 
     pub(super) fn copy(&self) -> rusqlite::Result<Memory> {

@@ -55,7 +55,7 @@ fn add_mathematics(connection: &Connection) -> rusqlite::Result<()> {
     functions.into_iter().try_for_each(|(name, arguments, function)| {
         connection.create_scalar_function(name, arguments, FunctionFlags::SQLITE_DETERMINISTIC, move |given| {
             let (first, last): (Option<f64>, Option<f64>) = (given.get(0)?, given.get(given.len() - 1)?);
-            // A whole result stays whole when it is joined to text, as in floor(year / 10) * 10 || 's'.
+            // A whole result stays whole when it is joined to text, as in (floor(year / 10.0) * 10) || 's'.
             let whole = |real: f64| real.to_string().parse().map_or(types::Value::Real(real), types::Value::Integer);
             Ok(first.zip(last).map(|(first, last)| whole(function(first, last))))
         })

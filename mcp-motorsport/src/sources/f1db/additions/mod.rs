@@ -22,7 +22,7 @@ pub(crate) struct Addition {
 
 impl Database {
     /// `additions` are in order, and later than every race here.
-    pub(crate) fn with(&self, additions: &[Addition]) -> Result<Self> {
+    pub(crate) fn with(&self, additions: &[Addition], source: &str) -> Result<Self> {
         let add = || {
             let memory = self.copy()?;
             let connection = &memory.connection;
@@ -43,6 +43,8 @@ impl Database {
             connection.execute_batch("COMMIT")?;
             Self::new(memory)
         };
-        add().map_err(Error::internal)?.ok_or_else(|| Error::internal("a copy of the database is empty"))
+        let unfit =
+            |error: rusqlite::Error| Error::service(source, format!("sent races that cannot be added: {error}."));
+        add().map_err(unfit)?.ok_or_else(|| Error::internal("a copy of the database is empty"))
     }
 }

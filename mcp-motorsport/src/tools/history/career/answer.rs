@@ -211,7 +211,7 @@ fn caveats(facts: &Facts, total: &Tally) -> Vec<String> {
             .then(|| format!("Not among the starts: {} entered but not started.", text::count(unstarted, "race"))),
         (total.sprint_points > 0.0)
             .then(|| "Sprints count only towards points, and not towards race_points.".to_owned()),
-        (is_whole && differs(total.points())).then(|| {
+        (is_whole && facts.year.is_none() && differs(total.points())).then(|| {
             format!(
                 "Dropped scores and penalties left {} in the championships.",
                 in_points(number::decimals(counted, 2))

@@ -43,7 +43,8 @@ pub(super) struct Facts {
 pub(super) fn facts(database: &Database, question: &Question) -> Result<Facts> {
     let &Question { kind, year, .. } = question;
     if let Some(year) = year.filter(|&year| year > database.latest.year) {
-        return Err(Error::caller(format!("No race of {year} has a result yet. Give an earlier `year`.")));
+        let latest = database.latest.title();
+        return Err(Error::caller(format!("No race of {year} is on record: results go up to the {latest}.")));
     }
     let mut notes = Vec::new();
     let mut scope = year.map_or_else(Scope::all_time, |year| Scope::of_years(year..=year));

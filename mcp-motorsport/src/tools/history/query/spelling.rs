@@ -21,9 +21,10 @@ const MOST_RESPELT: usize = 40;
 
 /// Text and comments, which are passed over, and comparisons. Then the text in one of those.
 static PATTERNS: LazyLock<Result<(Regex, Regex), regex::Error>> = LazyLock::new(|| {
-    let comparison = format!(
-        r"(?i-u:\b(?<column>driver|constructor|grand_prix|circuit|country|nationality)\s*(?:==?|<>|!=|(?:not\s+)?(?:(?<like>like)|in\s*\())\s*)(?<values>{TEXT}(?:\s*,\s*{TEXT})*)"
-    );
+    let column = "(?<column>driver|constructor|grand_prix|circuit|country|nationality)";
+    let operand = format!(r"\b(?<recased>(?:lower|upper)\s*\(\s*)?(?<name>(?:\w+\.)?{column})(?<closed>\s*\))?");
+    let operator = r"(?<operator>\s*(?:==?|<>|!=|(?:not\s+)?(?:(?<like>like)|in\s*\())\s*)";
+    let comparison = format!(r"(?i-u:{operand}{operator})(?<values>{TEXT}(?:\s*,\s*{TEXT})*)");
     Ok((Regex::new(&format!("{TEXT}|--.*|{comparison}"))?, Regex::new(TEXT)?))
 });
 
@@ -39,10 +40,12 @@ pub(super) fn respelt(database: &Database, sql: &str, notes: &mut Vec<String>) -
     let (comparisons, texts) = PATTERNS.as_ref().map_err(Error::internal)?;
     let mut speller = Speller { database, values: HashMap::new(), tries: 0, notes };
     let respell = |found: &Captures| {
-        let (Some(column), Some(values)) = (found.name("column"), found.name("values")) else {
+        // lower(driver) is compared as driver. Any other function of it is left alone.
+        let is_plain = found.name("recased").is_some() == found.name("closed").is_some();
+        let (Some(column), Some(values), true) = (found.name("column"), found.name("values"), is_plain) else {
             return found[0].to_owned();
         };
-        let head = &found[0][..found[0].len() - values.len()];
+        let head = [&found["name"], &found["operator"]].concat();
         // After `=`, a comma starts something else, as in iif(driver = 'A', 'B', 'C').
         let most = usize::from(!head.contains('('));
         let values = texts.replacen(values.as_str(), most, |quoted: &Captures| {

@@ -38,6 +38,7 @@ pub(super) struct Records {
     pub races_with_most: Table<RaceCount>,
 }
 
+pub(super) const INDY_500: &str = "Indianapolis 500";
 /// More holders of one record than this are counted, not named.
 const MOST_NAMED: usize = 4;
 
@@ -91,7 +92,7 @@ impl<'a> Sheet<'a> {
         if self.records.different_winners.is_none() {
             self.sentences.push(format!("Counted: {}.", self.span()));
         }
-        let has_indy = self.held.iter().any(|race| race.name == "Indianapolis 500");
+        let has_indy = self.held.iter().any(|race| race.name == INDY_500);
         let indy = has_indy.then(|| "The Indianapolis 500 was a round from 1950 to 1960, and is counted.".to_owned());
         Answer::new(self.sentences.join(" "), self.records).notes(self.notes).notes(indy)
     }

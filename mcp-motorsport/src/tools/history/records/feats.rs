@@ -2,10 +2,10 @@
 
 use mcp_common::{Error, Result, text};
 
-use super::answer::{Sheet, leaders, tied};
+use super::answer::{INDY_500, Sheet, leaders, tied};
 use super::totals::{self, Measure, USUAL_ROWS};
 use super::wins::{self, Streak};
-use crate::model::records::RaceCount;
+use crate::model::records::{Charge, RaceCount};
 
 /// Enough rows to see the whole of a tie, or that it is a large one.
 const FETCHED: u32 = 100;
@@ -68,12 +68,22 @@ pub(super) fn retirements(sheet: &mut Sheet) -> Result<()> {
 
 pub(super) fn places_gained(sheet: &mut Sheet) -> Result<()> {
     let charges = sheet.database.charges(&sheet.scope, FETCHED)?;
+    let drive = |it: &Charge| {
+        let start = it.grid.map_or_else(|| "the pit lane".to_owned(), |grid| format!("P{grid}"));
+        format!("{} ({start} to P{}, {})", it.driver, it.position, it.race)
+    };
     if let best @ [first, ..] = leaders(&charges, |charge| charge.places_gained) {
-        let drives = best.iter().map(|it| {
-            let start = it.grid.map_or_else(|| "the pit lane".to_owned(), |grid| format!("P{grid}"));
-            format!("{} ({start} to P{}, {})", it.driver, it.position, it.race)
-        });
-        sheet.sentences.push(format!("Most places gained in a race: {}, by {}.", first.places_gained, tied(drives)));
+        sheet.sentences.push(format!(
+            "Most places gained in a race: {}, by {}.",
+            first.places_gained,
+            tied(best.iter().map(drive))
+        ));
+        // Its grid had 33 cars.
+        let elsewhere =
+            charges.iter().find(|it| !it.race.ends_with(INDY_500)).filter(|it| it.places_gained < first.places_gained);
+        sheet
+            .sentences
+            .extend(elsewhere.map(|it| format!("Outside the {INDY_500}: {}, by {}.", it.places_gained, drive(it))));
     }
     sheet.records.most_gained_in_a_race = sheet.top(charges, sheet.limit.unwrap_or(USUAL_ROWS), |it| it.places_gained);
     sheet
@@ -84,7 +94,7 @@ pub(super) fn places_gained(sheet: &mut Sheet) -> Result<()> {
 
 pub(super) fn pit_stops(sheet: &mut Sheet) -> Result<()> {
     let stops = sheet.database.quickest_stops(&sheet.scope, FETCHED)?;
-    let Some(it) = stops.first() else {
+    let Some(it) = stops.first().filter(|_| sheet.held.iter().any(|race| race.year >= FIRST_STOPS_YEAR)) else {
         return Err(Error::caller(format!(
             "No pit stop of those races is on record. Records begin in {FIRST_STOPS_YEAR}."
         )));
@@ -92,6 +102,8 @@ pub(super) fn pit_stops(sheet: &mut Sheet) -> Result<()> {
     sheet
         .sentences
         .push(format!("Least time in the pit lane: {:.3} s, by {} ({}).", it.pit_lane_s, it.driver, it.race));
+    sheet.held.retain(|race| race.year >= FIRST_STOPS_YEAR);
+    sheet.scope.years = FIRST_STOPS_YEAR.max(*sheet.scope.years.start())..=*sheet.scope.years.end();
     let drives = sheet.database.drives_by_stops(&sheet.scope, FETCHED)?;
     if let most @ [first, ..] = leaders(&drives, |drive| drive.count) {
         let names = most.iter().map(|it| format!("{} ({})", it.driver, it.race));

@@ -39,9 +39,12 @@ pub(super) fn fill(sheet: &mut Sheet) -> Result<()> {
     wins_and_poles(sheet)?;
     let (wins, most) = (sheet.database.wins(&sheet.scope)?, sheet.limit.unwrap_or(USUAL_ROWS) as usize);
     let from_pole = wins.iter().filter(|win| win.from_pole).count();
-    let percent = number::decimals(100.0 * from_pole as f64 / sheet.held.len() as f64, 1);
-    sheet.sentences.push(format!("Won from pole: {from_pole} ({percent}%)."));
-    (sheet.records.won_from_pole, sheet.records.won_from_pole_percent) = (Some(from_pole), Some(percent));
+    let percent = Some(number::decimals(100.0 * from_pole as f64 / sheet.held.len() as f64, 1));
+    // For one team it would read as a share of its wins or poles.
+    let percent = percent.filter(|_| sheet.scope.team.is_none());
+    let share = percent.map(|percent| format!(" ({percent}%)")).unwrap_or_default();
+    sheet.sentences.push(format!("Won from pole: {from_pole}{share}."));
+    (sheet.records.won_from_pole, sheet.records.won_from_pole_percent) = (Some(from_pole), percent);
 
     let comebacks = wins::comebacks(&wins);
     if let furthest @ [(grid, _), ..] = leaders(&comebacks, |(grid, _)| *grid) {
@@ -54,7 +57,8 @@ pub(super) fn fill(sheet: &mut Sheet) -> Result<()> {
     let [youngest, oldest] = [("Youngest", false), ("Oldest", true)].map(|(which, is_oldest)| {
         let winners = wins::by_age(&wins, is_oldest);
         sheet.sentences.extend(winners.first().map(|(Age { years, days }, win)| {
-            format!("{which} winner: {}, {years} years and {days} days ({}).", win.driver, win.race.year)
+            let days = text::count(days.unsigned_abs() as usize, "day");
+            format!("{which} winner: {}, {years} years and {days} ({}).", win.driver, win.race.year)
         }));
         let row = |(age, win): (Age, &Win)| AgeRow {
             driver: win.driver.clone(),

@@ -113,16 +113,15 @@ impl Course {
     }
 
     pub(super) fn chart(&self, year: u16, kind: Championship) -> Chart {
-        let panel = |label: &str, value: fn(f64, f64) -> f64| {
-            let line = |(name, totals): (&str, Vec<(u32, f64)>)| {
-                let points = totals.into_iter().zip(&self.0);
-                Line::new(name, points.map(|((round, own), table)| (f64::from(round), value(own, table[0].points))))
-            };
-            Panel::new(label, self.followed().map(line).collect())
+        let line = |(name, totals): (&str, Vec<(u32, f64)>), value: fn(f64, f64) -> f64| {
+            let points = totals.into_iter().zip(&self.0);
+            Line::new(name, points.map(|((round, own), table)| (f64::from(round), value(own, table[0].points))))
         };
+        // The first two alone, or a close fight would be lost in the scale.
+        let gaps = self.followed().take(2).map(|each| line(each, |own, leader| number::decimals(own - leader, 2)));
         let panels = vec![
-            panel("Points", |own, _| own).weight(1.5),
-            panel("Gap to the leader (points)", |own, leader| number::decimals(own - leader, 2)),
+            Panel::new("Points", self.followed().map(|each| line(each, |own, _| own)).collect()).weight(1.5),
+            Panel::new("The first two's gap to the leader (points)", gaps.collect()),
         ];
         let title = format!("The {year} {} championship, round by round", kind.possessive());
         let chart = Chart::lines(title, Across::Count("Round".into()), panels);

@@ -8,7 +8,7 @@ use crate::analysis::classification::{Classification, entries, load};
 use crate::analysis::sessions::{self, FIRST_TIMED_YEAR, Field, ResolvedSession, SessionQuestion};
 use crate::analysis::timing::{self, Part};
 use crate::model::grand_prix::Event;
-use crate::model::race::{BestLap, Outcome, Race, year_of};
+use crate::model::race::{BestLap, Finish, Outcome, Race, year_of};
 use crate::model::session_kind::SessionKind;
 use crate::sources::history::{Archive, History};
 use crate::sources::openf1::{self, OpenF1, ResultRow, race_result};
@@ -165,9 +165,11 @@ impl Loader<'_> {
         let mut finishes = followed.map(|race| race.results).unwrap_or_default();
         finishes.retain(|finish| !finish.took_over);
         let listed = &race.qualifying_results;
-        let absent = finishes.iter().filter(|finish| {
-            finish.outcome != Outcome::DidNotQualify && listed.iter().all(|row| row.driver.id != finish.driver.id)
-        });
+        let is_explained =
+            |finish: &Finish| finish.outcome == Outcome::DidNotQualify || (!finish.started() && finish.cause.is_some());
+        let absent = finishes
+            .iter()
+            .filter(|finish| !is_explained(finish) && listed.iter().all(|row| row.driver.id != finish.driver.id));
         Ok(Classification {
             absent: absent.map(|finish| finish.driver.full_name()).collect(),
             ..of(&race, listed.iter().map(|row| entries::qualifying_entry(row, &finishes)).collect())

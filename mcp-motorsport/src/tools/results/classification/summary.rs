@@ -191,7 +191,9 @@ fn timed_session(result: &Classification) -> Vec<String> {
         }];
     };
     let what = match result.kind {
-        SessionKind::Qualifying if first.grid == Some(1) => format!("took pole for the {}", result.event),
+        SessionKind::Qualifying if first.took_pole || first.grid == Some(1) => {
+            format!("took pole for the {}", result.event)
+        }
         _ => format!("was first in the {}", result.title()),
     };
     let margin = result.placed(2).first().and_then(|second| {
