@@ -68,3 +68,15 @@ pub(crate) fn recorded_jolpica() -> Vec<Case> {
         ("get_standings", json!({"year": 2007, "kind": "constructors"}), &["McLaren was excluded"]),
     ]
 }
+
+pub(crate) fn f1db() -> Vec<Case> {
+    vec![
+        ("get_career", json!({"driver": "Fangio"}), &["51 starts, 24 wins", "5 drivers' titles"]),
+        ("get_career", json!({"constructor": "Brawn"}), &["1 constructors' title (2009)"]),
+        ("get_records", json!({"circuit": "Monaco", "year_to": 2020}), &["wins: Ayrton Senna (6)", "Most poles"]),
+        ("get_records", json!({"by": "pit_stops", "year_from": 2023, "year_to": 2023}), &["101, in the 2023 Dutch"]),
+        ("get_results", json!({"year": 1988, "grand_prix": "Monaco", "session": "qualifying"}), &["1:23.998"]),
+        ("get_standings", json!({"year": 2021, "progression": true}), &["level on 369.5 each"]),
+        ("query_history", json!({"sql": "SELECT count(*) AS races FROM races WHERE year <= 2020"}), &["races 1035"]),
+    ]
+}

@@ -7,21 +7,34 @@ use mcp_common::testing::{Era, Sandbox};
 use serde_json::{Value, json};
 
 /// One process asks a service everything, so that its rate limit covers every request.
-async fn ask_live(cases: Vec<cases::Case>) {
-    let sandbox = Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport")).env("NO_PROXY", "*");
+async fn ask_live(sandbox: Sandbox, cases: Vec<cases::Case>) {
     cases::check(&mut sandbox.start(Era::Stateless).await, cases).await;
+}
+
+fn sandbox() -> Sandbox {
+    Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport")).env("NO_PROXY", "*")
 }
 
 #[tokio::test]
 #[ignore = "asks the live service"]
 async fn jolpica_gives_the_known_facts() {
-    ask_live([cases::recorded_jolpica(), unrecorded_jolpica()].concat()).await;
+    // F1DB would answer in its place.
+    let sandbox = sandbox();
+    let config = format!("[f1db]\nurl = '{}'", sandbox.dead_url());
+    ask_live(sandbox.config(config), [cases::recorded_jolpica(), unrecorded_jolpica()].concat()).await;
+}
+
+/// This also follows the redirects of the real address.
+#[tokio::test]
+#[ignore = "asks the live service"]
+async fn f1db_gives_the_known_facts() {
+    ask_live(sandbox(), cases::f1db()).await;
 }
 
 #[tokio::test]
 #[ignore = "asks the live service"]
 async fn openf1_gives_the_known_facts() {
-    ask_live(cases::openf1()).await;
+    ask_live(sandbox(), cases::openf1()).await;
     the_first_positions_of_a_race_are_its_grid().await;
 }
 
@@ -49,17 +62,5 @@ fn unrecorded_jolpica() -> Vec<cases::Case> {
         ),
         // YEAR/ROUND/driverstandings
         ("get_standings", json!({"year": 2025, "round": 23}), &["A top-3 finish is enough"]),
-        // drivers/ID, drivers/ID/results
-        ("get_career", json!({"driver": "Nico Rosberg"}), &["1 drivers' title (2016)"]),
-        // drivers
-        ("get_career", json!({"driver": "Fangio"}), &["24 wins", "5 drivers' titles"]),
-        // constructors, constructors/ID/results
-        ("get_career", json!({"constructor": "Brawn"}), &["1 constructors' title (2009)"]),
-        // YEAR/qualifying
-        ("get_career", json!({"driver": "Norris", "year": 2024}), &["median gap to pole"]),
-        // circuits, and the winners and pole-sitters of one circuit, of one season and of all time
-        ("get_records", json!({"circuit": "Monaco", "year_to": 2020}), &["wins: Ayrton Senna (6)", "Most poles"]),
-        ("get_records", json!({"year_from": 2023, "year_to": 2023}), &["wins: Max Verstappen (19)", "Most poles"]),
-        ("get_records", json!({"year_to": 2010}), &["wins: Michael Schumacher (91)", "poles: Michael Schumacher"]),
     ]
 }

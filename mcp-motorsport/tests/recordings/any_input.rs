@@ -14,9 +14,11 @@ async fn no_argument_panics_or_hangs() {
     let known = json!([
         {"year": 2025},
         {"year": 1997, "kind": "drivers"},
+        {"driver": "Senna", "other": "Prost"},
+        {"sql": "SELECT * FROM races WHERE circuit = 'Spa'"},
         {"year": 2024, "driver": "Norris"},
         {"year": 2023, "grand_prix": "Singapore", "session": "qualifying", "driver": "Verstappen"},
         {"year": 2023, "grand_prix": "Monaco", "driver": "Alonso"},
     ]);
-    check_any_input(&rig.sandbox, &known).await;
+    check_any_input(&crate::with_f1db(rig.sandbox), &known).await;
 }

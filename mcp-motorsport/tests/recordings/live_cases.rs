@@ -11,3 +11,10 @@ async fn the_recordings_give_what_is_expected_of_the_live_services() {
     assert!(openf1.hits().await.len() < 30);
     cases::check(&mut session, cases::recorded_jolpica()).await;
 }
+
+#[tokio::test]
+#[ignore = "needs the recordings"]
+async fn the_recorded_release_gives_what_is_expected_of_the_latest() {
+    let (mut session, _rig) = crate::f1db::start().await;
+    cases::check(&mut session, cases::f1db()).await;
+}

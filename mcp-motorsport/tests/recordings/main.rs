@@ -1,9 +1,10 @@
-//! The real binary against recorded replies of OpenF1. Needs `MCP_RECORDINGS`.
+//! The real binary against recorded replies of OpenF1 and Jolpica, and a release of F1DB. Needs `MCP_RECORDINGS`.
 #![cfg(test)]
 
 mod any_input;
 mod caching;
 mod charts;
+mod f1db;
 mod history;
 mod laps;
 mod live_cases;
@@ -18,8 +19,21 @@ mod story;
 mod strategy;
 mod telemetry;
 
-use mcp_common::testing::{Era, Replay, Sandbox, Session, rows};
+use mcp_common::testing::{Era, Replay, Sandbox, Session, recordings, rows};
 use serde_json::Value;
+
+/// F1DB refuses every connection.
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport"));
+    let dead = sandbox.dead_url();
+    sandbox.env("MCP_SERVERS_F1DB_URL", dead)
+}
+
+/// Gives it the recorded release of F1DB, as a local copy. A debug build on a busy machine is slow to load it.
+fn with_f1db(sandbox: Sandbox) -> Sandbox {
+    let zip = recordings().join("f1db/f1db-csv.zip");
+    sandbox.env("MCP_SERVERS_F1DB_FILE", zip.to_str().unwrap()).env("MCP_SERVERS_SERVER_CALL_TIMEOUT_SECONDS", "200")
+}
 
 /// A replay server, and a home whose config points at it.
 struct Rig {
@@ -35,7 +49,7 @@ impl Rig {
     async fn of(folder: &str, flags: &[&str], openf1_config: &str) -> Self {
         let replay = Replay::start("openf1-replay", &[folder], flags).await;
         let config = format!("[openf1]\nurl = '{}'\n{openf1_config}", replay.url);
-        Self { replay, sandbox: Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport")).config(config) }
+        Self { replay, sandbox: sandbox().config(config) }
     }
 
     async fn unlimited() -> Self {

@@ -1,6 +1,6 @@
 //! Prompts, resources and completion, from real seasons.
 
-use mcp_common::testing::assert_mentions;
+use mcp_common::testing::{Era, assert_mentions};
 use serde_json::{Map, Value, json};
 
 use crate::results::start;
@@ -18,7 +18,9 @@ fn calls(prompt: &str) -> Vec<(&str, Map<String, Value>)> {
 #[tokio::test]
 #[ignore = "needs the recordings"]
 async fn suggested_values_fill_a_prompt_whose_calls_all_succeed() {
-    let (mut session, _replays, _sandbox) = start("").await;
+    let (_, _replays, sandbox) = start("").await;
+    let sandbox = crate::with_f1db(sandbox);
+    let mut session = sandbox.start(Era::Stateless).await;
     let filled = json!({"year": "2024"});
     let races = session.complete("race_debrief", "grand_prix", "melb", filled.clone()).await;
     let drivers = session.complete("teammate_battle", "driver", "checo", filled).await;

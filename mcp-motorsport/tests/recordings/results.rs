@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 pub(crate) async fn start(down: &str) -> (Session, [Replay; 2], Sandbox) {
     let openf1 = Replay::start("openf1-replay", &["openf1"], &[]).await;
     let jolpica = Replay::start("replay", &["jolpica"], &[]).await;
-    let sandbox = Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport"));
+    let sandbox = crate::sandbox();
     let config =
         [("openf1", openf1.url.clone()), ("jolpica", format!("{}/ergast/f1", jolpica.url))].map(|(name, url)| {
             format!("[{name}]\nurl = '{}'\nrate_limit = []\n", if name == down { sandbox.dead_url() } else { url })

@@ -1,9 +1,10 @@
-//! The real binary over stdio, against a made-up OpenF1 and Jolpica.
+//! The real binary over stdio, against a made-up OpenF1, F1DB and Jolpica.
 #![cfg(test)]
 
 mod any_input;
 mod charts;
 mod copies;
+mod f1db;
 mod faulty_feeds;
 mod history;
 mod holes;
@@ -13,7 +14,6 @@ mod outages;
 mod protocol;
 mod ranking;
 mod results;
-mod seasons;
 mod service_faults;
 mod story;
 mod strategy;
@@ -22,8 +22,16 @@ mod weekend;
 
 use mcp_common::testing::{Sandbox, check_contract};
 
-fn sandbox() -> Sandbox {
+/// For a test that configures F1DB itself.
+fn bare_sandbox() -> Sandbox {
     Sandbox::new(env!("CARGO_BIN_EXE_mcp-motorsport"))
+}
+
+/// F1DB refuses every connection.
+fn sandbox() -> Sandbox {
+    let sandbox = bare_sandbox();
+    let dead = sandbox.dead_url();
+    sandbox.env("MCP_SERVERS_F1DB_URL", dead)
 }
 
 #[tokio::test]

@@ -62,7 +62,9 @@ async fn no_laps_and_no_reply_are_different_failures() {
 
 #[tokio::test]
 async fn doctor_asks_the_service_itself() {
-    let (_session, served) = crate::results::serve(&[("2024", &[])]).await;
+    let (_session, mut served) = crate::results::serve(&[("2024", &[])]).await;
+    let f1db = crate::f1db::release::Release::up_to_date().serve().await;
+    served.sandbox = served.sandbox.env("MCP_SERVERS_F1DB_URL", f1db.mock.uri());
     let well = served.sandbox.run(&["doctor"]).await;
     assert!(well.status.success());
     assert_mentions(String::from_utf8(well.stdout).unwrap(), &["lists 5 sessions", "lists 0 rounds"]);

@@ -1,9 +1,10 @@
-//! OpenF1 and Jolpica, under the table of faults.
+//! OpenF1, Jolpica and F1DB, under the table of faults.
 
 use mcp_common::Data;
 use mcp_common::testing::{Mocked, check_faults};
 use serde_json::json;
 
+use crate::f1db::release::Release;
 use crate::results::{finishes, race, serve};
 use crate::weekend::RACE;
 
@@ -31,4 +32,12 @@ async fn every_fault_is_reported_or_answered_stale() {
             .needing(&["MRData", "total", "Races", "Results", "positionText"]),
     ];
     check_faults(|_| crate::sandbox(), Data::Public, &probes).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_fault_of_a_download_is_reported() {
+    let served = Release::up_to_date().serve().await;
+    let f1db = Mocked::new("F1DB", "f1db", served.mock.uri());
+    let probe = f1db.asked("get_career", json!({"driver": "Eva"}), "/f1db-csv.zip", "3 starts, 2 wins");
+    check_faults(|_| crate::bare_sandbox(), Data::Public, &[probe.under_every_fault().keeping_its_own_copy()]).await;
 }
