@@ -32,7 +32,7 @@ class StandIn(ThreadingHTTPServer):
     def config(self) -> str:
         """Points every service that a benchmark asks at this one."""
         address = f"127.0.0.1:{self.server_port}"
-        services = ["prometheus", "loki", "boe", "ine", "openf1", "jolpica"]
+        services = ["prometheus", "loki", "boe", "ine", "openf1", "jolpica", "f1db"]
         sections = "".join(f"[{name}]\nurl = 'http://{address}'\nrate_limit = []\n" for name in services)
         # A busy machine must not turn a slow answer into an incomplete one.
         patience = "[server]\ncall_timeout_seconds = 200\n[diagnose]\nsource_timeout_seconds = 30\n"

@@ -105,7 +105,7 @@ def sandbox(server: Server, jolpica: str) -> Iterator[Stdio]:
         closed.bind(("127.0.0.1", 0))
         dead = f"http://127.0.0.1:{closed.getsockname()[1]}"
         services = ["prometheus", "alertmanager", "loki", "grafana", "openf1", "boe", "catastro", "ine", "cnae"]
-        urls = dict.fromkeys(services, dead) | {"jolpica": jolpica}
+        urls = dict.fromkeys([*services, "f1db"], dead) | {"jolpica": jolpica}
         config = Path(home, "config.toml")
         config.write_text(
             f"[cache]\ndir = '{home}/cache'\n[docker]\nenabled = false\n[host]\nsystemd = false\n"
