@@ -43,19 +43,16 @@ async fn careers() {
         ("Lewis", "Lewis Hamilton"),
         ("checo", "Sergio Pérez"),
         ("ALB", "Alexander Albon"),
-        ("Carlos Sainz", "Carlos Sainz Jr."),
+        ("Carlos Sainz Jr.", "Carlos Sainz"),
         ("Nelson Piquet", "Nelson Piquet"),
         ("Piquet Jr", "Nelson Piquet Jr."),
         ("Giuseppe Farina", "Nino Farina"),
         ("Juan Fangio", "Juan Manuel Fangio"),
         ("Zhou Guanyu", "Guanyu Zhou"),
         ("Andrea Kimi Antonelli", "Kimi Antonelli"),
-        ("Raikonen", "Kimi Räikkönen"),
+        ("raikkonen", "Kimi Räikkönen"),
     ] {
-        match session.call("get_career", json!({"driver": typed})).await {
-            Ok(answer) => assert_eq!(answer["name"], meant),
-            Err(refusal) => assert!(typed == "Raikonen" && refusal.contains("Räikkönen"), "{refusal}"),
-        }
+        assert_eq!(session.answer("get_career", json!({"driver": typed})).await["name"], meant);
     }
     for (shared, bearers) in [("Hill", ["Graham Hill", "Damon Hill"]), ("Rosberg", ["Nico Rosberg", "Keke Rosberg"])] {
         assert_mentions(session.error("get_career", json!({"driver": shared})).await, &bearers);

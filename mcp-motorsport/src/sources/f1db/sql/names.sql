@@ -4,6 +4,10 @@ SELECT
     c.demonym, c.name, dateOfBirth, dateOfDeath, lower(gender), d.id, coalesce(fullName, d.name), lastName, abbreviation
 FROM csv_drivers d LEFT JOIN csv_countries c ON c.id = nationalityCountryId;
 
+-- As in the other sources, Carlos Sainz has no "Jr.", and Nelson Piquet Jr., whose father raced, has.
+UPDATE drivers SET driver = replace(driver, ' Jr.', ''), surname = replace(surname, ' Jr.', '')
+WHERE driver GLOB '*[^,] Jr.' AND replace(driver, ' Jr.', '') NOT IN (SELECT driver FROM drivers);
+
 -- Namesakes go by their full names: Team Lotus and Lotus F1.
 INSERT INTO constructors (constructor, nationality, country, id, full_name)
 SELECT

@@ -39,9 +39,9 @@ impl HistoryTools {
     /// drivers(driver, nationality, country, born, first_year, last_year, titles, T);
     /// likewise constructor_standings, constructor_seasons, constructors.
     /// Names: 'Ayrton Senna', 'McLaren', 'Monaco Grand Prix', 'Monza', 'Italy', 'Italian'. Flags are 0/1. position is NULL
-    /// unless classified. status: 'finished', 'retired', 'disqualified', etc. Non-starters have rows: filter on started or
-    /// starts>0. Shared drives (to 1964) give a car or driver two rows: count(DISTINCT race_no).
-    /// Examples: SELECT driver, starts FROM drivers WHERE wins=0 ORDER BY 2 DESC LIMIT 5;
+    /// unless classified. gap_s is to the winner. status: 'finished', 'retired', 'disqualified', etc. Non-starters have
+    /// rows: filter on started or starts>0. Shared drives (to 1964) give a car or driver two rows: count(DISTINCT race_no).
+    /// Examples: SELECT driver, starts FROM drivers WHERE podiums=0 ORDER BY 2 DESC LIMIT 5;
     /// SELECT driver, age, year, grand_prix FROM results WHERE position<=3 ORDER BY age LIMIT 5
     #[tool]
     async fn query_history(&self, Parameters(args): Parameters<QueryHistory>) -> Result<Json<Selected>> {
