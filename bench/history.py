@@ -66,9 +66,19 @@ def run(binaries: Path) -> str:
     each = [median(seconds) for seconds in later]
     lines = [
         ["Requests to F1DB", f"{requests:g}", "1", verdict(requests == 1)],
-        ["The first question, from its download", ms(first), ms(MOST_FIRST_SECONDS), verdict(first < MOST_FIRST_SECONDS)],
+        [
+            "The first question, from its download",
+            ms(first),
+            ms(MOST_FIRST_SECONDS),
+            verdict(first < MOST_FIRST_SECONDS),
+        ],
         *(
-            [f"{which} of {len(LATER)} later questions", ms(took), ms(MOST_LATER_SECONDS), verdict(took < MOST_LATER_SECONDS)]
+            [
+                f"{which} of {len(LATER)} later questions",
+                ms(took),
+                ms(MOST_LATER_SECONDS),
+                verdict(took < MOST_LATER_SECONDS),
+            ]
             for which, took in [("The median", median(each)), ("The slowest", max(each))]
         ),
         ["Peak memory", figure(peak, "MB"), f"{MOST_MB} MB", verdict(peak < MOST_MB)],

@@ -37,7 +37,7 @@ impl HistoryTools {
     /// standings(year, round, driver, position, points, clinched) after each round;
     /// driver_seasons(year, driver, constructor, position, champion, T);
     /// drivers(driver, nationality, country, born, first_year, last_year, titles, T);
-    /// likewise constructor_standings, constructor_seasons, constructors.
+    /// likewise constructor_standings, constructor_seasons, constructors. Tables share column names: qualify them in joins.
     /// Names: 'Ayrton Senna', 'McLaren', 'Monaco Grand Prix', 'Monza', 'Italy', 'Italian'. Flags are 0/1. position is NULL
     /// unless classified. gap_s is to the winner. status: 'finished', 'retired', 'disqualified', etc. Non-starters have
     /// rows: filter on started or starts>0. Shared drives (to 1964) give a car or driver two rows: count(DISTINCT race_no).
