@@ -39,6 +39,18 @@ pub(crate) fn parse_amount(argument: &str, text: &str) -> Result<Decimal> {
     read(text).map_err(|cause| Error::caller(format!("`{argument}`: \"{text}\" {cause}.")))
 }
 
+/// The same for a sum that is usually in thousands, where "24.000" is 24000.
+///
+/// "833.333" is still refused: it is more likely the result of a division.
+pub(crate) fn parse_large_amount(argument: &str, text: &str) -> Result<Decimal> {
+    match read(text) {
+        Err(AmountFault::Ambiguous(digits)) if digits.len() < 6 || digits.ends_with('0') => {
+            parse_amount(argument, &digits)
+        }
+        _ => parse_amount(argument, text),
+    }
+}
+
 pub(crate) fn is_zero_or_less(text: &str) -> bool {
     read(text) == Err(AmountFault::NotPositive)
 }

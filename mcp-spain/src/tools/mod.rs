@@ -16,7 +16,7 @@ pub(crate) fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
     toolsets.extend(tax::toolset());
     toolsets.extend([
         verifactu::toolset(),
-        identifiers::toolset(),
+        identifiers::toolset(setup)?,
         catastro::toolset(setup)?,
         ine::toolset(setup)?,
         cnae::toolset(setup)?,

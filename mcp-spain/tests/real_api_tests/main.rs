@@ -6,6 +6,7 @@ mod cnae;
 mod gazette;
 mod ine;
 mod laws;
+mod publishers;
 
 use mcp_common::testing::{Era, Sandbox};
 use serde_json::Value;

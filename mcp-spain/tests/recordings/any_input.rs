@@ -3,7 +3,7 @@
 use mcp_common::testing::{Replay, Sandbox, check_any_input};
 use serde_json::json;
 
-const SERVICES: [&str; 4] = ["boe", "catastro", "cnae", "ine"];
+const SERVICES: [&str; 6] = ["boe", "catastro", "cnae", "ine", "bde", "vies"];
 
 #[tokio::test]
 #[ignore = "needs MCP_RECORDINGS"]

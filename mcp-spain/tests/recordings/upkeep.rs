@@ -7,7 +7,7 @@ use wiremock::{Mock, MockServer, ResponseTemplate};
 async fn doctors_line(boe: &str) -> String {
     let sandbox = Sandbox::new(env!("CARGO_BIN_EXE_mcp-spain"))
         .config(format!("[boe]\nurl = '{boe}'\nrate_limit = []"))
-        .env("MCP_SERVERS_SERVER_DISABLED_TOOLSETS", "spain.catastro,spain.cnae,spain.ine");
+        .env("MCP_SERVERS_SERVER_DISABLED_TOOLSETS", "spain.catastro,spain.cnae,spain.ine,spain.identifiers");
     let output = String::from_utf8(sandbox.run(&["doctor"]).await.stdout).unwrap();
     output.lines().find(|line| line.contains("Built-in rules")).unwrap().to_owned()
 }
@@ -16,7 +16,7 @@ async fn doctors_line(boe: &str) -> String {
 #[ignore = "needs MCP_RECORDINGS"]
 async fn the_listed_provisions_of_the_recorded_norms_are_found_unchanged() {
     let replay = Replay::start("replay", &["boe"], &[]).await;
-    assert_mentions(doctors_line(&replay.url).await, &["skipped", "8 provisions unchanged"]);
+    assert_mentions(doctors_line(&replay.url).await, &["skipped", "14 provisions unchanged"]);
 }
 
 #[tokio::test]

@@ -6,7 +6,7 @@ use wiremock::Mock;
 use wiremock::matchers::path;
 
 use crate::mock_gazette::{MockBoe, item};
-use crate::{catastro, companies, documents, ine, invoice_records, laws, study};
+use crate::{catastro, companies, documents, ine, invoice_records, laws, mortgage_rates, study};
 
 const LAW: &str = "BOE-A-2010-1";
 const LIST: &str = "BORME-A-2024-1-28";
@@ -36,8 +36,16 @@ async fn no_argument_panics_or_hangs() {
     let (others, sandbox) = ine::serve(&statistics).await;
     catastro::serve(&others, "Consulta_DNPLOC", ("Calle", "OLMO"), catastro::building()).await;
     catastro::serve(&others, "Consulta_DNPRC", ("RefCat", catastro::PARCEL), catastro::building()).await;
-    let config = [("boe", &boe.0), ("ine", &others), ("catastro", &others), ("cnae", &others)]
-        .map(|(section, mock)| format!("[{section}]\nurl = '{}'\nrate_limit = []\n", mock.uri()));
+    let (bank, _) = mortgage_rates::bank(vec![("D_1NBAF472", "30M", mortgage_rates::series(2024))]).await;
+    let config = [
+        ("boe", &boe.0),
+        ("ine", &others),
+        ("catastro", &others),
+        ("cnae", &others),
+        ("bde", &bank),
+        ("vies", &others),
+    ]
+    .map(|(section, mock)| format!("[{section}]\nurl = '{}'\nrate_limit = []\n", mock.uri()));
     let sandbox = sandbox.config(config.concat());
 
     let known = json!([
@@ -59,6 +67,12 @@ async fn no_argument_panics_or_hangs() {
         {"latitude": "41.4036", "longitude": "2.1744"},
         {"amount": "1000", "deadline": "2025-01-30", "filed_on": "2026-06-01"},
         {"notified_on": "2026-01-31", "months": 1, "holidays": ["2026-03-02"]},
+        {"notified_on": "2026-07-29", "days": 20, "procedure": "labour"},
+        {"figure": "self_employed", "date": "2026", "income": "2000"},
+        {"amount": "10000", "date_from": "2025-01-01", "date_to": "2026-01-01", "kind": "commercial"},
+        {"salary": "24000", "started_on": "2010-09-01", "ended_on": "2026-11-30", "kind": "unfair"},
+        {"indicator": "euribor", "date_to": "2025"},
+        {"values": ["BE 0123.456.749", "B12345674"], "vies": true},
         {"business_type": "autonomo", "territory": "Canarias"},
         {"values": ["12345678Z", "ES91 2100 0418 4502 0005 1332", "1234567AB1234C0001AB", "28/12345678/40"]},
         {"xml": invoice_records::submission(&invoice_records::chain(2))},

@@ -47,6 +47,41 @@ async fn calendar_days_and_months_end_on_a_working_day() {
 }
 
 #[tokio::test]
+async fn a_civil_period_skips_the_recess_and_has_a_day_of_grace() {
+    let served = json!({"notified_on": "18/12/2026", "days": 20, "region": "Madrid", "procedure": "civil"});
+    let answer = sandbox().start(Era::Stateless).await.answer(TOOL, served).await;
+    assert_eq!([&answer["deadline"], &answer["grace_until"]], ["2027-01-29", "2027-02-01"]);
+    assert_eq!(skipped(&answer)[2..4], ["12-24 day of the court recess to 6 January", "01-09 Saturday"]);
+    assert_mentions(answer["summary"].clone(), &["14 days of court recess", "until 15:00 on Monday 2027-02-01"]);
+    assert_mentions(answer["basis"].clone(), &["LOPJ", "LEC"]);
+}
+
+#[tokio::test]
+async fn each_procedure_has_its_own_days_off() {
+    let sandbox = sandbox();
+    let mut session = sandbox.start(Era::Stateless).await;
+    for (procedure, notified_on, unit, length, deadline, grace) in [
+        ("administrative", "2026-07-29", "days", 5, "2026-08-05", None),
+        ("civil", "2026-07-29", "days", 5, "2026-09-03", Some("2026-09-04")),
+        ("laboral", "2026-07-29", "days", 5, "2026-09-03", Some("2026-09-04")),
+        ("labour_urgent", "2026-07-29", "days", 5, "2026-08-05", Some("2026-08-06")),
+        ("despido", "2026-12-23", "days", 8, "2027-01-07", Some("2027-01-08")),
+        ("civil", "2026-08-10", "days", 1, "2026-09-01", Some("2026-09-02")),
+        ("civil", "2026-12-22", "days", 1, "2026-12-23", Some("2027-01-07")),
+        ("civil", "2026-07-15", "months", 1, "2026-09-01", Some("2026-09-02")),
+        ("civil", "2026-07-15", "months", 2, "2026-09-15", Some("2026-09-16")),
+        // There was no recess at Christmas until December 2022.
+        ("civil", "2022-01-03", "days", 2, "2022-01-05", Some("2022-01-07")),
+    ] {
+        let arguments = json!({"notified_on": notified_on, unit: length, "procedure": procedure, "region": "Madrid"});
+        let answer = session.answer(TOOL, arguments).await;
+        assert_eq!((&answer["deadline"], &answer["grace_until"]), (&json!(deadline), &json!(grace)), "{answer}");
+        let warns = answer["summary"].to_string().contains("no recess, and the last day is Wednesday 2026-08-05");
+        assert_eq!(warns, procedure == "laboral", "{answer}");
+    }
+}
+
+#[tokio::test]
 async fn what_was_assumed_is_said() {
     let sandbox = sandbox();
     let mut session = sandbox.start(Era::Stateless).await;
@@ -66,6 +101,8 @@ async fn a_refusal_names_its_cause() {
         (json!({"notified_on": "2026-12-03", "days": 1, "kind": "court"}), "`kind`"),
         (json!({"notified_on": "2026-12-03", "days": 1, "region": "Valenica"}), "Did you mean Valencia"),
         (json!({"notified_on": "2026-12-03", "days": 1, "holidays": ["9 de noviembre"]}), "`holidays`"),
+        (json!({"notified_on": "2026-12-03", "days": 1, "procedure": "contencioso-administrativo"}), "not covered"),
+        (json!({"notified_on": "2026-12-03", "days": 1, "procedure": "civil", "region": ["Soria", "Lugo"]}), "seat"),
         (json!({"notified_on": "2020-03-10", "days": 1}), "only from 2022"),
     ] {
         assert_mentions(session.error(TOOL, arguments).await, &[cause]);

@@ -69,7 +69,7 @@ async fn a_row_with_a_wrong_or_missing_identifier_is_named() {
         ["Luis", "iban", false],
         ["Talleres", "company_nif", true],
         ["Talleres", "iban", true],
-        ["Werkstatt", "unknown", null],
+        ["Werkstatt", "eu_vat", null],
     ]);
     assert_eq!(json!(found), expected);
     assert_mentions(answer["summary"].clone(), &["12345678A (Ana) is not", "No identifier was found in 1 row: Eva."]);

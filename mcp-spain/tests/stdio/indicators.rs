@@ -36,3 +36,54 @@ async fn gdp_and_core_inflation_give_their_rate_and_their_index() {
         assert_mentions(session.answer("get_statistic", arguments).await["summary"].clone(), &[rate, index]);
     }
 }
+
+#[tokio::test]
+async fn a_towns_income_is_read_from_its_provinces_table() {
+    let measure = |(label, value): (&str, f64)| {
+        let point = json!({"Fecha": "2023-01-01T00:00:00.000+01:00", "T3_Periodo": "A", "Valor": value});
+        json!({"Nombre": format!("Almazán. Dato base. {label}. "), "T3_Unidad": "Euros", "Data": [point]})
+    };
+    let table = [
+        ("Renta bruta media por hogar", 40_000.0),
+        ("Mediana de la renta por unidad de consumo", 19_000.0),
+        ("Renta neta media por persona", 14_000.0),
+    ];
+    let towns = json!([{"Id": 7, "Nombre": "Almazán", "Codigo": "42020"}]);
+    let (server, sandbox) =
+        serve(&[("VALORES_VARIABLEOPERACION/19/22", towns), ("DATOS_TABLA/31214", json!(table.map(measure)))]).await;
+    let mut session = sandbox.start(Era::Stateless).await;
+    let asked = |filters: Value| json!({"indicator": "income", "filters": filters, "date_to": "2023"});
+    for (filters, summary) in [
+        (json!("almazan"), "Mean net income per person in Almazán: 14000 Euros for 2023."),
+        (json!(["Almazán", "bruta por hogar"]), "Mean gross income per household in Almazán: 40000 Euros for 2023."),
+        (
+            json!(["mediana", "Almazán", "Soria"]),
+            "Median income per consumption unit in Almazán: 19000 Euros for 2023.",
+        ),
+    ] {
+        assert_eq!(session.answer("get_statistic", asked(filters)).await["summary"], summary);
+    }
+    let requests = server.received_requests().await.unwrap();
+    assert!(requests.last().unwrap().url.query_pairs().any(|pair| pair == ("tv".into(), "19:7".into())));
+    for (filters, cause) in [
+        (json!([]), "needs a municipality"),
+        (json!("Almazn"), "Similar: Almazán (42020)"),
+        (json!(["Almazán", "neta", "bruta"]), "no such measure"),
+    ] {
+        assert_mentions(session.error("get_statistic", asked(filters)).await, &[cause]);
+    }
+}
+
+#[tokio::test]
+async fn the_countrys_table_of_income_stands_in_for_a_provinces() {
+    let point = json!({"Fecha": "2023-01-01T00:00:00.000+01:00", "T3_Periodo": "A", "Valor": 14_000.0});
+    let name = "Almazán. Dato base. Renta neta media por persona. ";
+    let (_server, sandbox) = serve(&[
+        ("VALORES_VARIABLEOPERACION/19/22", json!([{"Id": 7, "Nombre": "Almazán", "Codigo": "42020"}])),
+        ("DATOS_TABLA/30824", json!([{"Nombre": name, "T3_Unidad": "Euros", "Data": [point]}])),
+    ])
+    .await;
+    let asked = json!({"indicator": "income", "filters": "Almazán", "date_to": "2023"});
+    let answer = sandbox.start(Era::Stateless).await.answer("get_statistic", asked).await;
+    assert_mentions(answer, &["14000 Euros for 2023", "t=30824"]);
+}

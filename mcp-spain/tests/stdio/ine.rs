@@ -20,8 +20,7 @@ pub(crate) async fn serve(replies: &[(&str, Value)]) -> (MockServer, Sandbox) {
     for (function, body) in replies {
         at(function).respond_with(ok(body)).mount(&server).await;
     }
-    let sandbox = sandbox()
-        .config(["ine", "boe"].map(|name| format!("[{name}]\nurl = '{}'\nrate_limit = []\n", server.uri())).concat());
+    let sandbox = crate::sandbox_of(&[("ine", server.uri()), ("boe", server.uri())]);
     (server, sandbox)
 }
 

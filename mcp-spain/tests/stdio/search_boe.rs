@@ -230,7 +230,9 @@ async fn the_default_limit_is_two_requests_a_second() {
 #[tokio::test]
 async fn doctor_passes_only_on_a_summary_that_it_could_read() {
     let boe = MockBoe::start().await;
-    let sandbox = boe.sandbox().env("MCP_SERVERS_SERVER_DISABLED_TOOLSETS", "spain.catastro,spain.cnae,spain.ine");
+    let sandbox = boe
+        .sandbox()
+        .env("MCP_SERVERS_SERVER_DISABLED_TOOLSETS", "spain.catastro,spain.cnae,spain.ine,spain.identifiers");
     assert!(!sandbox.run(&["doctor"]).await.status.success());
 
     let section = json!({"codigo": "1", "departamento": {"item": item("A-1", "Ley.")}});

@@ -1,4 +1,4 @@
-//! The BOE, Catastro, INE and its CNAE workbook, under the table of faults.
+//! The BOE, Catastro, INE and its CNAE workbook, the Banco de España and VIES, under the table of faults.
 
 use mcp_common::Data;
 use mcp_common::testing::{Mocked, check_faults};
@@ -7,7 +7,7 @@ use wiremock::matchers::path_regex;
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
 use crate::articles::{LAW, block, law_with, original};
-use crate::{catastro, cnae, documents, ine, mock_gazette};
+use crate::{catastro, cnae, documents, ine, mock_gazette, mortgage_rates, vies};
 
 async fn serve(mock: &MockServer, ending: &str, body: Value) {
     Mock::given(path_regex(format!("{ending}$"))).respond_with(ine::ok(&body)).mount(mock).await;
@@ -76,4 +76,25 @@ async fn every_fault_of_catastro_and_ine_is_reported_or_answered_stale() {
             .under_every_fault(),
     ];
     check_faults(|_| crate::sandbox(), Data::Public, &probes).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_fault_of_the_banco_de_espana_is_reported_or_answered_stale() {
+    let (mock, _) = mortgage_rates::bank(vec![("D_1NBAF472", "30M", mortgage_rates::series(2024))]).await;
+    let probe = Mocked::new("Banco de España", "bde", mock.uri())
+        .asked("get_statistic", json!({"indicator": "euribor", "date_to": "2025"}), "/listaSeries", "2.512 %")
+        .under_every_fault()
+        .needing(&["fechas", "valores"]);
+    check_faults(|_| crate::sandbox(), Data::Public, &[probe]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_fault_of_vies_leaves_a_number_not_checked_and_is_never_answered_stale() {
+    let (mock, _) = vies::register(&[("BE0123456749", "VALID", "Faros NV")]).await;
+    let probe = Mocked::new("VIES", "vies", mock.uri())
+        .asked("validate_identifier", json!({"values": "BE0123456749", "vies": true}), "/0123456749", "Faros NV")
+        .under_every_fault()
+        .needing(&["isValid", "userError"])
+        .admitting("was not checked");
+    check_faults(|_| crate::sandbox(), Data::Private, &[probe]).await;
 }

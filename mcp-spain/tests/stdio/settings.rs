@@ -20,7 +20,7 @@ async fn an_empty_url_is_an_error_in_the_file_and_unset_in_a_variable() {
 #[tokio::test]
 async fn a_cache_folder_that_cannot_be_used_is_named() {
     let boe = weekend().await;
-    let sandbox = boe.sandbox().env("MCP_SERVERS_BOE_RATE_LIMIT", "50/s");
+    let sandbox = crate::sandbox_of(&[("boe", boe.0.uri())]).env("MCP_SERVERS_BOE_RATE_LIMIT", "50/s");
     let cache_line = async || {
         let printed = String::from_utf8(sandbox.run(&["doctor"]).await.stdout).unwrap();
         printed.lines().find(|line| line.contains(" Cache ")).unwrap().to_owned()

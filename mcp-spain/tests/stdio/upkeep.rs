@@ -14,6 +14,9 @@ use crate::rent::{anniversary, cpi, irav};
 
 const LAU: &str = "BOE-A-1994-26003";
 const LGT: &str = "BOE-A-2003-23186";
+const ET: &str = "BOE-A-2015-11430";
+const LOPJ: &str = "BOE-A-1985-12666";
+const BUDGET: &str = "BOE-A-2022-22128";
 const HOLIDAYS: &str = "BOE-A-2026-21254";
 /// Later than any day on which the rules are checked.
 const LATER: &str = "20900301";
@@ -105,6 +108,9 @@ async fn an_amended_or_repealed_provision_fails_doctor_by_name() {
         (LGT, norm(LGT, "", "Artículo 27"), "LGT art. 27 was amended on 2090-03-01 by BOE-A-2090-7"),
         (LAU, norm(LAU, "", "Disposición adicional 11"), "LAU DA 11 was amended"),
         (LAU, norm(LAU, "<estatus_derogacion>S</estatus_derogacion>", ""), "LAU was repealed"),
+        (ET, norm(ET, "", "Artículo 56"), "ET art. 56 was amended"),
+        (LOPJ, norm(LOPJ, "", "Artículo 183"), "LOPJ art. 183 was amended"),
+        (BUDGET, norm(BUDGET, "", "Disposición adicional 90"), "Ley 31/2022 DA 90 was amended"),
         (HOLIDAYS, norm(HOLIDAYS, "", "Artículo 999"), "holidays for 2027 was amended"),
     ] {
         let (_server, sandbox) = world(Some((id, reply))).await;
@@ -173,6 +179,9 @@ async fn offline_tools_ask_nobody() {
     for (tool, arguments) in [
         ("calculate_late_surcharge", json!({"amount": "1000", "deadline": "2026-04-20", "filed_on": "2026-06-30"})),
         ("count_deadline", json!({"notified_on": "2026-12-03", "days": 10})),
+        ("get_official_figure", json!({})),
+        ("calculate_interest", json!({"amount": "1000", "date_from": "2025-01-01", "date_to": "2026-01-01"})),
+        ("calculate_severance", json!({"salary": "24000", "started_on": "2020-09-01", "ended_on": "2026-11-30"})),
         ("get_aeat_calendar", json!({"model": "303", "year": 2026})),
         ("check_verifactu", json!({})),
         ("validate_identifier", json!({"values": "12345678Z"})),

@@ -2,12 +2,14 @@
 
 mod bank;
 mod cadastral;
+mod eu_vat;
 mod nif;
 mod outcome;
 mod recognise;
 mod social_security;
 
 pub(crate) use cadastral::cadastral_reference;
+pub(crate) use eu_vat::{VatNumber, usual_shapes as eu_vat_shapes};
 pub(crate) use nif::{is_personal_nif, nif_problem};
 pub(crate) use outcome::{Kind, Outcome, Verdict};
 pub(crate) use recognise::{identify, is_label};

@@ -15,6 +15,7 @@ pub(crate) enum Kind {
     Iban,
     Ccc,
     CadastralReference,
+    EuVat,
     Unknown,
 }
 
@@ -30,6 +31,7 @@ impl Kind {
             Self::Iban => "IBAN",
             Self::Ccc => "bank account number (CCC)",
             Self::CadastralReference => "cadastral reference",
+            Self::EuVat => "EU VAT number",
             Self::Unknown => "identifier",
         }
     }

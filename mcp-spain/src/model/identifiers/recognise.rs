@@ -1,7 +1,7 @@
 //! Tells the kind of an identifier from its shape.
 
 use super::outcome::{Kind, Outcome, Verdict};
-use super::{bank, cadastral, compact, digits, is_digits, nif, social_security};
+use super::{bank, cadastral, compact, digits, eu_vat, is_digits, nif, social_security};
 
 /// What people copy along with the number. No identifier starts with one of these.
 const LABELS: [&str; 10] = ["NIF", "CIF", "DNI", "NIE", "IBAN", "NSS", "NAF", "NUSS", "CCC", "Nº"];
@@ -38,6 +38,9 @@ pub(crate) fn identify(typed: &str) -> Outcome {
     if !value.is_ascii() {
         return Outcome::invalid(Kind::Unknown, value, "it has a character other than A to Z and 0 to 9");
     }
+    if let Some(outcome) = eu_vat::recognise(value) {
+        return outcome;
+    }
     match (value.strip_prefix("ES"), letters_first, length) {
         (Some(rest), _, ..=13) => nif::check(rest).remark("the ES prefix of an EU VAT number was dropped"),
         (Some(_), ..) | (None, 2, 15..=34) => bank::check_iban(value),
@@ -48,7 +51,7 @@ pub(crate) fn identify(typed: &str) -> Outcome {
         (None, 2 | 3, 10..=14) if !value.starts_with(['X', 'Y', 'Z']) => Outcome::new(
             Kind::Unknown,
             value,
-            Verdict::Unchecked("it is not a Spanish identifier, and other countries' VAT numbers are not checked"),
+            Verdict::Unchecked("it is neither a Spanish identifier nor the VAT number of an EU country"),
         ),
         _ => unknown(),
     }

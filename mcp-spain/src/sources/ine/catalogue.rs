@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use mcp_common::text::{list, words};
-use mcp_common::{Error, Result};
+use mcp_common::text::words;
 use serde::Deserialize;
 
+use super::wire::Entry;
 use crate::model::data_file::DataFile;
 
 pub(crate) static CATALOGUE: DataFile<Catalogue> = DataFile::new("ine.toml", include_str!("../../../data/ine.toml"));
@@ -17,6 +17,7 @@ pub(crate) struct Catalogue {
     pub(crate) irav: String,
     pub(crate) cpi_publication: u32,
     pub(crate) municipalities: Municipalities,
+    pub(crate) income: Income,
     pub(crate) indicators: Vec<Indicator>,
     pub(crate) replaced: BTreeMap<String, String>,
     pub(crate) surveys: BTreeMap<String, Vec<String>>,
@@ -27,6 +28,28 @@ pub(crate) struct Municipalities {
     pub(crate) table: u32,
     pub(crate) variable: u32,
     pub(crate) operation: u32,
+    /// Found without the list of all municipalities, which is slow to come.
+    pub(crate) cities: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Income {
+    pub(crate) table_of_regions: u32,
+    /// In the order of the provinces' codes.
+    province_tables: Vec<u32>,
+    pub(crate) measures: Vec<Measure>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Measure {
+    /// INE's own.
+    pub(crate) label: String,
+    /// In English.
+    pub(crate) name: String,
+    #[serde(default)]
+    pub(crate) is_usual: bool,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +61,8 @@ pub(crate) struct Indicator {
     pub(crate) table: Option<u32>,
     #[serde(default)]
     pub(crate) ranges_from_table: bool,
+    #[serde(default)]
+    pub(crate) is_income: bool,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +75,14 @@ pub(crate) struct NamedSeries {
     pub(super) is_percent: bool,
 }
 
+impl Income {
+    /// A municipality's code starts with its province's.
+    pub(crate) fn table_for(&self, municipality: &str) -> Option<u32> {
+        let province: usize = municipality.get(..2)?.parse().ok()?;
+        self.province_tables.get(province.checked_sub(1)?).copied()
+    }
+}
+
 impl Indicator {
     /// Each of its names, as folded words.
     pub(crate) fn names(&self) -> impl Iterator<Item = Vec<String>> {
@@ -58,14 +91,9 @@ impl Indicator {
 }
 
 impl Catalogue {
-    pub(crate) fn indicator(&self, typed: &str) -> Result<&Indicator> {
+    pub(crate) fn indicator(&self, typed: &str) -> Option<&Indicator> {
         let wanted = words(typed);
-        self.indicators.iter().find(|indicator| indicator.names().any(|name| name == wanted)).ok_or_else(|| {
-            Error::caller(format!(
-                "`indicator`: \"{typed}\" is none of {}. Find other data with search_statistics.",
-                list(self.indicators.iter().map(|indicator| &indicator.name))
-            ))
-        })
+        self.indicators.iter().find(|indicator| indicator.names().any(|name| name == wanted))
     }
 
     pub(super) fn series(&self, code: &str) -> Option<&NamedSeries> {

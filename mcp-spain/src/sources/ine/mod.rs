@@ -5,7 +5,7 @@ mod client;
 mod series;
 mod wire;
 
-pub(crate) use catalogue::{CATALOGUE, Catalogue, Indicator};
+pub(crate) use catalogue::{CATALOGUE, Catalogue, Income, Indicator, Measure};
 pub(crate) use client::{Ine, NAME, table_too_large};
 #[cfg(test)]
 pub(crate) use series::Status;

@@ -71,7 +71,12 @@ impl Series {
     /// "Tasas" also covers rates per thousand, so only what is known to be a percentage counts.
     pub(crate) fn is_percent(&self, catalogue: &Catalogue) -> bool {
         let is_rate = self.unit.as_deref() == Some("Tasas");
-        self.code.as_deref().and_then(|code| catalogue.series(code)).is_some_and(|known| is_rate || known.is_percent)
+        self.unit.as_deref() == Some("%")
+            || self
+                .code
+                .as_deref()
+                .and_then(|code| catalogue.series(code))
+                .is_some_and(|known| is_rate || known.is_percent)
             || (is_rate && ["Variación", "Tasa de paro"].iter().any(|kind| self.name.contains(kind)))
     }
 

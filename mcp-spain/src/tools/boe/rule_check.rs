@@ -6,10 +6,10 @@ use mcp_common::text::count;
 use mcp_common::{Check, Error, Result};
 
 use crate::model::legal_basis::LegalBasis;
-use crate::model::{holidays, identifiers};
+use crate::model::{figures, holidays, identifiers};
 use crate::sources::boe::Amendments;
 use crate::tools::ine::rent;
-use crate::tools::tax::{calendar, surcharge};
+use crate::tools::tax::{calendar, deadline, severance, surcharge};
 use crate::tools::verifactu;
 
 fn all_legal_bases() -> Result<impl Iterator<Item = &'static LegalBasis>> {
@@ -20,6 +20,9 @@ fn all_legal_bases() -> Result<impl Iterator<Item = &'static LegalBasis>> {
         &holidays::load()?.rests_on,
         calendar::legal_basis()?,
         identifiers::legal_basis()?,
+        &figures::load()?.rests_on,
+        severance::legal_basis()?,
+        deadline::legal_basis()?,
     ];
     Ok(files.into_iter().flatten())
 }

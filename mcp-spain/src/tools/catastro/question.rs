@@ -12,13 +12,13 @@ use crate::sources::catastro::{Point, Town};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct QueryCatastro {
-    /// Referencia catastral: 20 characters, or 14 for a whole parcel.
+    /// 20 characters, or 14 for a parcel.
     #[schemars(length(max = 100))]
     reference: Option<String>,
-    /// Street and number as typed, with floor and door if known.
+    /// With floor and door if known.
     #[schemars(length(max = 300))]
     address: Option<String>,
-    /// The town, not a district of it.
+    /// Not a district.
     #[schemars(length(max = 100))]
     municipality: Option<String>,
     /// Name or code.
@@ -32,7 +32,7 @@ pub(super) struct QueryCatastro {
     polygon: Option<u32>,
     /// Rural parcela.
     parcel: Option<u32>,
-    /// Adds the parcel's outline as GeoJSON.
+    /// Adds the outline as GeoJSON.
     pub(super) geometry: Option<bool>,
     /// Adds a PNG of the outline.
     #[serde(default)]

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use mcp_common::text::{count, list};
+use mcp_common::text::{capitalised, count, list};
 
 use super::answer::{Finding, Found};
 use super::interior::Interior;
@@ -39,19 +39,23 @@ fn property(property: &Property) -> String {
     let unit = &property.unit;
     let common_parts = property.parts.iter().filter(|part| part.usage.as_deref() == Some(COMMON));
     let common: u64 = common_parts.filter_map(|part| part.built_m2).sum();
+    let usage = unit.usage.as_ref().map(|usage| format!("its use is {usage}"));
     let built = unit.built_m2.map(|built| match (built, common) {
-        (0, _) => "nothing built".to_owned(),
-        (_, 0) => format!("{} built", area(built)),
-        _ => format!("{} built ({} without common parts)", area(built), area(built.saturating_sub(common))),
+        (0, _) => "it has nothing built".to_owned(),
+        (_, 0) => format!("it has {} built", area(built)),
+        _ => format!("it has {} built ({} without common parts)", area(built), area(built.saturating_sub(common))),
     });
-    let year = unit.year.map(|year| format!("year {year}"));
+    let year = unit.year.map(|year| format!("it dates from {year}"));
     let plot = property.plot_m2.map(|plot| format!("the whole parcel measures {}", area(plot)));
-    let facts: Vec<String> = [unit.usage.clone(), built, year, plot].into_iter().flatten().collect();
-    format!("{}, {}: {}.{}", unit.reference, property.full_address, facts.join("; "), land(&property.crops))
+    let sentences =
+        [list([usage, built, year].into_iter().flatten()), list(plot.into_iter().chain(land(&property.crops)))];
+    let sentences = sentences.iter().filter(|facts| !facts.is_empty()).map(|facts| capitalised(facts) + ".");
+    let place = format!("{} is at {}.", unit.reference, property.full_address);
+    [place].into_iter().chain(sentences).collect::<Vec<_>>().join(" ")
 }
 
 /// One crop is often spread over several subparcels.
-fn land(crops: &[Crop]) -> String {
+fn land(crops: &[Crop]) -> Option<String> {
     let mut areas = BTreeMap::new();
     for (name, m2) in crops.iter().filter_map(|crop| Some((crop.name.as_deref()?, crop.area_m2?))) {
         let total = areas.entry(name).or_insert(0_u64);
@@ -60,7 +64,7 @@ fn land(crops: &[Crop]) -> String {
     let mut areas: Vec<_> = areas.into_iter().collect();
     areas.sort_by_key(|(_, m2)| Reverse(*m2));
     let areas = list(areas.iter().map(|(name, m2)| format!("{} of {name}", area(*m2))));
-    if areas.is_empty() { areas } else { format!(" Its land is {areas}.") }
+    (!areas.is_empty()).then(|| format!("its land is {areas}"))
 }
 
 fn units(place: &str, units: &[Unit]) -> String {
@@ -93,7 +97,7 @@ fn other_numbers(place: &str, numbers: &[StreetNumber]) -> String {
     let mut offered: Vec<u32> = numbers.iter().map(|offered| offered.number).collect();
     offered.dedup();
     let offer =
-        if offered.is_empty() { "It offers no other".to_owned() } else { format!("Nearest: {}", list(offered)) };
+        if offered.is_empty() { "It offers no other".to_owned() } else { format!("Nearby it has {}", list(offered)) };
     format!("{place}: Catastro has the street, but not that number. {offer}.")
 }
 

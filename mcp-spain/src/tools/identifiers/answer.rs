@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::pasted::{Pasted, Value};
-use crate::model::identifiers::{Kind, Outcome, Verdict, identify};
+use super::vies::{self, Enquiry, ViesRow};
+use crate::model::identifiers::{Kind, Outcome, VatNumber, Verdict};
 
 /// Longer than any identifier with its separators.
 const SHOWN_CHARS: usize = 50;
@@ -13,6 +14,8 @@ const NAMED_IN_SUMMARY: usize = 3;
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Validated {
+    /// A result is valid, not valid or not checked.
+    vies: Table<ViesRow>,
     pub(super) identifiers: Table<Row>,
 }
 
@@ -29,23 +32,37 @@ pub(super) struct Row {
     beside: Option<String>,
 }
 
-pub(super) fn answer(pasted: &Pasted) -> Answer<Validated> {
-    let rows: Vec<Row> = pasted.values.iter().map(row).collect();
-    let mut notes = notes(&rows);
+/// `outcomes` are those of the pasted values. `enquiries` is missing unless VIES was to be asked.
+pub(super) fn answer(pasted: &Pasted, outcomes: Vec<Outcome>, enquiries: Option<&[Enquiry]>) -> Answer<Validated> {
+    let mut notes = enquiries.map(vies::notes).unwrap_or_default();
+    let enquiries = enquiries.unwrap_or_default();
+    let with_enquiry = |(value, outcome)| {
+        let number = VatNumber::of(&outcome);
+        let enquiry = enquiries.iter().find(|enquiry| Some(&enquiry.number) == number.as_ref());
+        (row(value, outcome, enquiry), enquiry.is_some())
+    };
+    let rows: Vec<(Row, bool)> = pasted.values.iter().zip(outcomes).map(with_enquiry).collect();
+    let offline: Vec<&Row> = rows.iter().filter(|(_, was_sent)| !was_sent).map(|(row, _)| row).collect();
+    notes.extend(notes_on_checks(&offline));
     if !pasted.headings.is_empty() {
         notes.push(format!("Skipped as headings: {}.", named(&pasted.headings)));
     }
     if pasted.has_other_figures {
         notes.push("Cells with other figures, such as telephones or dates, were left out.".to_owned());
     }
-    Answer::new(
-        summary(&rows) + &without_identifier(&pasted.rows_without),
-        Validated { identifiers: rows.into_iter().collect() },
-    )
-    .notes(notes)
+    let summary = match (enquiries, &offline[..]) {
+        ([], _) => summary(&offline),
+        (_, []) => vies::summary(enquiries),
+        _ => format!("{} The rest was not sent to VIES. {}", vies::summary(enquiries), summary(&offline)),
+    };
+    let validated = Validated {
+        vies: enquiries.iter().map(ViesRow::from).collect(),
+        identifiers: rows.into_iter().map(|(row, _)| row).collect(),
+    };
+    Answer::new(summary + &without_identifier(&pasted.rows_without), validated).notes(notes)
 }
 
-fn notes(rows: &[Row]) -> Vec<String> {
+fn notes_on_checks(rows: &[&Row]) -> Vec<String> {
     let mut notes = Vec::new();
     if rows.iter().any(|row| row.valid == Some(true)) {
         notes.push("Valid means well formed. No register was asked whether it was issued, or to whom.".to_owned());
@@ -56,9 +73,10 @@ fn notes(rows: &[Row]) -> Vec<String> {
     notes
 }
 
-fn row(&Value { text: value, beside }: &Value) -> Row {
-    let Outcome { kind, normalized, verdict, mut remarks } = identify(value);
+fn row(&Value { text: value, beside }: &Value, outcome: Outcome, enquiry: Option<&Enquiry>) -> Row {
+    let Outcome { kind, normalized, verdict, mut remarks } = outcome;
     let (valid, problem) = match verdict {
+        _ if kind == Kind::EuVat && enquiry.is_some() => (enquiry.and_then(Enquiry::verdict), None),
         Verdict::Valid => (Some(true), None),
         Verdict::Invalid(problem) => (Some(false), Some(problem)),
         Verdict::Unchecked(reason) => {
@@ -93,11 +111,11 @@ fn named(rows: &[&str]) -> String {
     text::some_of(rows.iter().map(|row| shown(row)), NAMED_IN_SUMMARY)
 }
 
-fn summary(rows: &[Row]) -> String {
+fn summary(rows: &[&Row]) -> String {
     if let [only] = rows {
         return sentence(only);
     }
-    let having = |valid| rows.iter().filter(move |row| row.valid == valid);
+    let having = |valid| rows.iter().copied().filter(move |row| row.valid == valid);
     let counts = [(Some(true), "valid"), (Some(false), "invalid"), (None, "not checkable")]
         .map(|(valid, word)| (having(valid).count(), word));
     let counts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}"));
@@ -113,6 +131,6 @@ fn sentence(row: &Row) -> String {
     match (&row.problem, row.valid) {
         (Some(problem), _) => format!("{value}{whose} is not a valid {kind}: {problem}."),
         (None, Some(_)) => format!("{} is a valid {kind}{remarks}.", row.normalized),
-        (None, None) => format!("The {kind} {value} cannot be checked{remarks}."),
+        (None, None) => format!("The {kind} {value} cannot be checked here{remarks}."),
     }
 }

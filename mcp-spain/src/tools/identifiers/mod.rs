@@ -3,13 +3,20 @@
 mod answer;
 mod pasted;
 mod tools;
+mod vies;
 
-use mcp_common::Toolset;
+use mcp_common::{Result, Setup, Toolset};
+
+use crate::sources::vies::Vies;
 
 const NAME: &str = "identifiers";
 
-struct IdentifierTools;
+struct IdentifierTools {
+    vies: Vies,
+}
 
-pub(super) fn toolset() -> Toolset {
-    Toolset::new(NAME, IdentifierTools, IdentifierTools::tool_router())
+pub(super) fn toolset(setup: &Setup) -> Result<Toolset> {
+    let vies = Vies::new(setup)?;
+    let tools = IdentifierTools { vies: vies.clone() };
+    Ok(Toolset::new(NAME, tools, IdentifierTools::tool_router()).with_check("VIES", vies, Vies::check))
 }

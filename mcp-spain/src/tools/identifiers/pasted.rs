@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::identifiers::{compact, identify, is_label};
+use crate::model::identifiers::{Kind, compact, eu_vat_shapes, identify, is_label};
 
 /// The most words that one identifier is written in: the longest IBAN, in groups of four.
 const MOST_WORDS: usize = 9;
@@ -22,6 +22,8 @@ static SHAPES: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let parcel = "[0-9]{7}[A-Z]{2}[0-9]{4}[A-Z]|[0-9]{5}[A-Z][0-9]{8}";
     Regex::new(&format!("^({nif}|ES[0-9]{{18,26}}|[0-9]{{20}}|({parcel})([0-9]{{4}}[A-Z]{{2}})?)$")).ok()
 });
+
+static EU_VAT_SHAPES: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!("^({})$", eu_vat_shapes())).ok());
 
 #[derive(Default)]
 pub(super) struct Pasted<'a> {
@@ -133,7 +135,8 @@ fn identifier_at(text: &str, words: &[Range<usize>]) -> Option<usize> {
         if characters.len() < FEWEST_CHARS || run.contains(['+', '@']) || !run.starts_with(char::is_alphanumeric) {
             continue;
         }
-        let has_shape = SHAPES.as_ref().is_some_and(|shapes| shapes.is_match(&characters));
+        let has_shape =
+            SHAPES.as_ref().is_some_and(|shapes| shapes.is_match(&characters)) || is_eu_vat(run, &characters);
         // A slash is for a Social Security number. With a letter, it is an invoice's.
         let is_invoice_number = run.contains('/') && characters.len() <= 9;
         let is_long = characters.len() >= 11 || run.starts_with(char::is_alphabetic);
@@ -147,6 +150,12 @@ fn identifier_at(text: &str, words: &[Range<usize>]) -> Option<usize> {
         }
     }
     valid.or(shaped)
+}
+
+/// "de 612345678" is a Spanish word and a telephone, so a prefix that stands apart must be in capitals.
+fn is_eu_vat(run: &str, characters: &str) -> bool {
+    let is_word = run.split(is_gap).next().is_some_and(|first| !has_digit(first) && first.contains(char::is_lowercase));
+    !is_word && EU_VAT_SHAPES.as_ref().is_some_and(|shapes| shapes.is_match(characters))
 }
 
 /// For each column, whether it is headed as one of identifiers, or at least half of its cells with digits hold one.
@@ -216,6 +225,7 @@ fn divided<'a>(value: &'a str, marks: &[char], stands_alone: fn(&str) -> bool) -
 fn split_at_spaces(value: &str) -> Vec<&str> {
     let pieces: Vec<&str> = value.split_whitespace().collect();
     let is_valid = |text: &str| identify(text).is_valid();
-    let is_list = pieces.iter().all(|piece| piece.len() >= 9) && !is_valid(value) && pieces.iter().any(|p| is_valid(p));
+    let stands_alone = |piece: &&str| is_valid(piece) || identify(piece).kind == Kind::EuVat;
+    let is_list = pieces.iter().all(|piece| piece.len() >= 9) && !is_valid(value) && pieces.iter().any(stands_alone);
     if is_list { pieces } else { vec![value] }
 }

@@ -9,18 +9,23 @@ use serde::Deserialize;
 use super::IdentifierTools;
 use super::answer::{Validated, answer};
 use super::pasted::Pasted;
+use super::vies::enquire;
+use crate::model::identifiers::identify;
 
 #[derive(Deserialize, JsonSchema)]
 struct ValidateIdentifier {
-    /// Of any kinds, as typed: spaces, dots, dashes, lower case, an ES prefix and pasted spreadsheet rows are fine.
+    /// Any kinds, as typed, or pasted spreadsheet rows.
     values: Vec<String>,
+    /// Also asks VIES if NIFs and EU VAT numbers are registered.
+    #[serde(default)]
+    vies: bool,
     #[serde(flatten)]
     paging: Paging,
 }
 
 #[tool_router(vis = "pub(super)")]
 impl IdentifierTools {
-    /// Says which kind each Spanish identifier is, whether its check characters are right, and what is wrong: DNI, NIE, company NIF (CIF), K/L/M NIF, Social Security number, IBAN or CCC, cadastral reference. It cannot tell whether one was issued, or to whom. Example: values="B-12345674, x1234567l".
+    /// Checks the form of a Spanish DNI, NIE, NIF (CIF), Social Security number, IBAN or cadastral reference. Example: values=B-12345674.
     #[tool]
     async fn validate_identifier(&self, Parameters(args): Parameters<ValidateIdentifier>) -> Result<Json<Validated>> {
         let mut pasted = Pasted::default();
@@ -31,6 +36,9 @@ impl IdentifierTools {
         if pasted.values.is_empty() {
             return Err(Error::caller("`values` is empty. Give at least one identifier, such as B12345674."));
         }
-        answer(&pasted).paged_whole(&args.paging, |validated| &mut validated.identifiers)
+        let outcomes: Vec<_> = pasted.values.iter().map(|value| identify(value.text)).collect();
+        let enquiries = if args.vies { Some(enquire(&self.vies, &outcomes).await?) } else { None };
+        answer(&pasted, outcomes, enquiries.as_deref())
+            .paged_whole(&args.paging, |validated| &mut validated.identifiers)
     }
 }

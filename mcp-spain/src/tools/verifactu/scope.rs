@@ -11,12 +11,11 @@ use super::taxpayer::{Business, Invoicing, Taxpayer};
 use crate::model::data_file::Rules;
 use crate::tools::tax::calendar::Territory;
 
-const WAYS_TO_COMPLY: &str = "A VERI*FACTU system sends each record to AEAT as it is made, and binds its user to the \
-    end of the calendar year (art. 16). The other way is a system that keeps signed records and an event log. Both \
-    chain their hashes and print a QR code.";
-const OTHER_EXCEPTIONS: &str = "There is no turnover threshold. Outside it are invoices of a permanent establishment \
-    abroad, some electricity-market invoices, those issued for you by a customer in SII (art. 4), and those whom AEAT \
-    excuses on request (art. 5). Compulsory B2B e-invoicing is a separate duty.";
+const WAYS_TO_COMPLY: &str = "Software complies either by sending each record to AEAT as it is made, or by keeping \
+    signed records and an event log. Whoever starts sending must go on to the end of that year (art. 16).";
+const OTHER_EXCEPTIONS: &str = "There is no turnover threshold. It leaves out invoices of a permanent \
+    establishment abroad, some in the electricity market, those issued for you by a customer in SII, and those that \
+    AEAT excuses on request (arts. 4 and 5). Compulsory B2B e-invoicing is a separate duty.";
 const STRICTER_READING: &str = "One reading of ruling V0058-25 is stricter about Word and Excel.";
 const LETTING_UNCHECKED: &str = " Whether it binds a landlord was not checked: ask AEAT if you invoice rent.";
 
@@ -83,6 +82,7 @@ pub(super) fn answer(taxpayer: &Taxpayer, rules: &Rules<Verifactu>, today: Date)
         notes.push("The maker's own invoices follow its own `business_type`.".to_owned());
         format!("Verifactu applies from {}: {because}.", makers.from)
     } else {
+        notes.extend(assumptions(taxpayer));
         notes.extend((taxpayer.invoicing == Some(Invoicing::Spreadsheet)).then(|| STRICTER_READING.to_owned()));
         notes.extend([rules.start.history.as_str(), WAYS_TO_COMPLY, OTHER_EXCEPTIONS].map(str::to_owned));
         if matches!(taxpayer.territory, Some(Territory::Canarias | Territory::CeutaMelilla)) {
@@ -92,7 +92,7 @@ pub(super) fn answer(taxpayer: &Taxpayer, rules: &Rules<Verifactu>, today: Date)
             Applies::Yes => format!("Verifactu applies: {because}. The"),
             _ => format!("Verifactu may apply: {because}. If it applies, the"),
         };
-        format!("{opening} {}{}", obligation.set_dates(taxpayer.business, rules), assumptions(taxpayer))
+        format!("{opening} {}", obligation.set_dates(taxpayer.business, rules))
     };
     Answer::new(summary, obligation)
         .notes(notes)
@@ -119,16 +119,14 @@ impl Obligation {
     }
 }
 
-fn assumptions(taxpayer: &Taxpayer) -> String {
+fn assumptions(taxpayer: &Taxpayer) -> Option<String> {
     let assumed = [
         (taxpayer.invoicing.is_none(), "invoices made with software"),
         (taxpayer.sii.is_none(), "no SII"),
         (taxpayer.territory.is_none(), "a tax domicile outside the Basque Country and Navarra"),
     ];
-    match text::list(assumed.iter().filter(|(is_unknown, _)| *is_unknown).map(|(_, fact)| fact)) {
-        facts if facts.is_empty() => facts,
-        facts => format!(" This assumes {facts}."),
-    }
+    let facts = text::list(assumed.iter().filter(|(is_unknown, _)| *is_unknown).map(|(_, fact)| fact));
+    (!facts.is_empty()).then(|| format!("This assumes {facts}."))
 }
 
 fn reasons(taxpayer: &Taxpayer) -> Vec<Reason> {

@@ -20,23 +20,23 @@ const MAX_XML_BYTES: usize = 8 << 20;
 struct CheckVerifactu {
     /// autonomo, company, individual (no business), non_resident, permanent_establishment, pass_through, exempt_entity, partly_exempt_entity or software_maker.
     business_type: Option<String>,
-    /// Keeps VAT books through SII. Default false.
+    /// Keeps VAT books through SII.
     sii: Option<bool>,
-    /// Region or province of the tax domicile.
+    /// Region or province.
     territory: Option<String>,
     /// software (default), spreadsheet (Word or Excel) or by_hand.
     invoices_with: Option<String>,
-    /// Instead of the rest: an error code of AEAT's to explain, such as 3000.
+    /// Or an AEAT error code to explain.
     #[schemars(range(min = 1000, max = 9999))]
     error_code: Option<u16>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct VerifyInvoiceRecords {
-    /// RegistroAlta and RegistroAnulacion records: bare, in a submission or in a SOAP envelope.
+    /// Records: bare, in a submission or in SOAP.
     #[schemars(length(max = MAX_XML_BYTES))]
     xml: String,
-    /// records (default), with the first findings; or findings, all of them.
+    /// Default: records, with the first findings.
     show: Option<Show>,
     #[serde(flatten)]
     paging: Paging,
@@ -44,7 +44,7 @@ struct VerifyInvoiceRecords {
 
 #[tool_router(vis = "pub(super)")]
 impl VerifactuTools {
-    /// Whether Verifactu (certified invoicing software) binds a business, from when, why, and the fines; or what an error code means. Use it rather than memory: the date keeps moving. Example: business_type="autonomo", invoices_with="excel".
+    /// Whether and from when Verifactu (certified invoicing software) binds a business, and the fines. The date keeps moving: do not trust memory. Example: business_type=autonomo.
     #[tool]
     async fn check_verifactu(&self, Parameters(args): Parameters<CheckVerifactu>) -> Result<Json<Obligation>> {
         let (rules, today) = (data::load()?, today_in_madrid(call::now())?);
@@ -60,7 +60,7 @@ impl VerifactuTools {
         Ok(scope::answer(&taxpayer, rules, today))
     }
 
-    /// Checks Verifactu XML offline: computes each hash (huella), even one left out, names the chain's first broken link, applies AEAT's validations with their error codes and effects, and gives each invoice's QR address. Sends nothing. Example: `xml="<RegistroAlta>…"`.
+    /// Checks Verifactu XML offline: each hash (huella), even one left out, the chain and AEAT's validations. Gives QR addresses. Example: `xml="<RegistroAlta>…"`.
     #[tool]
     async fn verify_invoice_records(
         &self,

@@ -65,8 +65,8 @@ pub(super) fn standing_notes(law: &Law, used_for: Use, last_day: Date, indices: 
     let silent_clause = if last_day < law.irav.binds_all_from { "IGC" } else { "IRAV" };
     let rule = match used_for {
         Use::Housing => format!(
-            "Under {}, a rent is updated only on the contract's anniversary and if the contract says so (a clause that \
-             names no index means the {silent_clause}), and is due from the month after written notice.",
+            "A rent is updated only on the anniversary, and only if the contract says so ({}). A clause that names no \
+             index means the {silent_clause}. The new rent is due from the month after written notice.",
             law.lau.basis
         ),
         Use::Premises => {
@@ -76,11 +76,10 @@ pub(super) fn standing_notes(law: &Law, used_for: Use, last_day: Date, indices: 
             "Housing caps bind only housing. The agreement or ruling decides the index and the months.".into()
         }
     };
-    let mut notes = vec![format!("Own calculation from INE's data, not a ruling on what may be charged. {rule}")];
-    if indices.contains(&Index::Cpi) {
-        notes.push(
-            "The CPI ratio is rounded to three decimals, as INE says; its calculator can differ slightly.".into(),
-        );
-    }
-    notes
+    let rounding = if indices.contains(&Index::Cpi) {
+        " The CPI ratio is rounded to three decimals, as INE says; its calculator can differ slightly."
+    } else {
+        ""
+    };
+    vec![rule, format!("This is a calculation from INE's data, not a ruling on what may be charged.{rounding}")]
 }

@@ -30,22 +30,22 @@ const BOE_TIME_LIMIT: Duration = Duration::from_secs(8);
 struct UpdateRent {
     /// In euros, before the updates.
     rent: String,
-    /// The contract's date: updates at each anniversary, with caps.
+    /// Updates at each anniversary, with caps.
     signed_on: Option<String>,
     /// First index month: 2025-06. With signed_on: skip earlier anniversaries.
     date_from: Option<String>,
     /// Last index month. With signed_on: stop there (default today).
     date_to: Option<String>,
-    /// cpi or irav. Default: by signed_on, else cpi, with irav beside it.
+    /// cpi or irav. Default: by signed_on, else both.
     index: Option<String>,
-    /// housing (default, the only one capped), premises or other (maintenance).
+    /// housing (default), premises or other (maintenance).
     #[serde(rename = "use")]
     used_for: Option<String>,
 }
 
 #[tool_router(router = rent_router, vis = "pub(in crate::tools::ine)")]
 impl IneTools {
-    /// Updates a Spanish rent by IPC or IRAV, within the legal caps. Example: rent="800", signed_on="2024-03-01".
+    /// Updates a Spanish rent by IPC or IRAV, within the legal caps. Example: rent=800 signed_on=2024-03-01.
     #[tool]
     async fn update_rent(&self, Parameters(args): Parameters<UpdateRent>) -> Result<Json<RentReport>> {
         let today = today_in_madrid(call::now())?;

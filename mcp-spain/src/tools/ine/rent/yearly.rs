@@ -11,6 +11,9 @@ use super::law::Use;
 use super::step::{Figures, Index};
 use crate::model::money::two_decimals;
 
+/// The rest become notes.
+const CAUTIONS_IN_SUMMARY: usize = 2;
+
 pub(super) struct Yearly<'a> {
     pub(super) contract: &'a Contract<'a>,
     pub(super) rent: Decimal,
@@ -33,30 +36,34 @@ impl Yearly<'_> {
         };
 
         let updated = format!("{} after {}", report.headline(), count(updates.len(), "yearly update"));
-        let mut sentences = vec![format!("{updated}, the last on {} {}.", last.day, what_set(last))];
-        let mut limits: Vec<&String> = earlier.iter().filter_map(|update| update.step.limited_by.as_ref()).collect();
-        limits.dedup();
-        sentences.extend((!limits.is_empty()).then(|| format!("Earlier updates were limited by {}.", list(limits))));
-        sentences.extend(self.repealed_caps());
-        sentences.extend(new_agreement(last));
-        sentences.extend(reference_price(updates));
+        let headline = format!("{opening}{updated}, the last on {} {}.", last.day, what_set(last));
 
+        // What may make the figure wrong comes before what the parties could do about it.
+        let mut cautions = Vec::from_iter(reference_price(updates));
         let unknown: Vec<_> = updates.iter().filter(|update| update.ceiling == Ceiling::Unknown).collect();
         if !unknown.is_empty() {
             let months = list(unknown.iter().map(|update| update.step.month));
-            sentences.push(format!("The IRAV of {months} is not to hand: if it was lower, it is the limit."));
+            cautions.push(format!("The IRAV of {months} is not to hand: if it was lower, it is the limit."));
             report.caps_not_applied = vec![IRAV_CEILING.to_owned()];
         }
-        let mut notes: Vec<String> = updates.iter().filter_map(|update| other_month(update, figures)).collect();
-        if !notes.is_empty() {
-            sentences.push(
+        let other_months: Vec<String> = updates.iter().filter_map(|update| other_month(update, figures)).collect();
+        if !other_months.is_empty() {
+            cautions.push(
                 "INE's release day was not found and falls near the anniversary, so the month is assumed.".into(),
             );
         }
+        cautions.extend(self.repealed_caps());
+        cautions.extend(new_agreement(last));
+        let mut limits: Vec<&String> = earlier.iter().filter_map(|update| update.step.limited_by.as_ref()).collect();
+        limits.dedup();
+        cautions.extend((!limits.is_empty()).then(|| format!("Earlier updates were limited by {}.", list(limits))));
+
+        let mut notes = cautions.split_off(cautions.len().min(CAUTIONS_IN_SUMMARY));
+        notes.extend(other_months);
         notes.extend(self.assumptions());
         let indices: Vec<Index> = updates.iter().map(|update| update.unlimited.0).collect();
         notes.extend(standing_notes(contract.law, contract.used_for, last.day, &indices));
-        Answer::new(format!("{opening}{}", sentences.join(" ")), report).notes(notes)
+        Answer::new([vec![headline], cautions].concat().join(" "), report).notes(notes)
     }
 
     fn not_yet(&self) -> String {
@@ -74,8 +81,8 @@ impl Yearly<'_> {
     fn repealed_caps(&self) -> Option<String> {
         let (day, act) = self.updates.iter().find_map(|update| Some((update.day, update.cap_repealed_by()?)))?;
         Some(format!(
-            "The cap of {day} was in force that day and later repealed ({act}), and the text does not say what that does \
-             to such an update: without it, the rent would be {} €.",
+            "The cap of {day} was later repealed ({act}), and the law does not say if it still counts: without it, the \
+             rent would be {} €.",
             two_decimals(without_repealed_caps(self.rent, self.updates))
         ))
     }
@@ -84,19 +91,24 @@ impl Yearly<'_> {
         let (contract, irav) = (self.contract, &self.contract.law.irav);
         if contract.used_for != Use::Housing {
             let index = contract.agreed.unwrap_or(Index::Cpi);
-            return vec![format!("Assumed: an update at each anniversary listed, by the last {index} published.")];
+            return vec![format!("This assumes an update at each anniversary listed, by the last {index} published.")];
         }
         let (side, from, basis) = if contract.is_signed_under_irav() {
             ("on or after", irav.applies_from, &irav.basis)
         } else {
             ("before", irav.binds_all_from, &irav.binds_all_basis)
         };
-        let mut notes = vec![format!(
-            "Signed {side} {}, so the IRAV is the ceiling for anniversaries from {from} ({basis}). Assumed: a home (if \
-             not, give `use`), let from the day of signing, updated at each anniversary listed, with no new agreement, \
-             and the CPI wherever the IRAV is not used.",
-            irav.contracts_from
-        )];
+        let mut notes = vec![
+            "This assumes a home (if not, give `use`), let from the day of signing and updated at each anniversary \
+             listed, with no new agreement."
+                .to_owned(),
+        ];
+        if self.updates.iter().any(|update| update.day >= from) {
+            notes.push(format!(
+                "It was signed {side} {}, so the IRAV is the ceiling for anniversaries from {from} ({basis}).",
+                irav.contracts_from
+            ));
+        }
         let clause_needed_from = contract.law.lau.clause_needed_from;
         if contract.signed_on < clause_needed_from {
             notes.push(format!(

@@ -13,16 +13,19 @@ use crate::sources::ine::{Catalogue, NAME, Point, Series};
 
 /// With more series than this, each gets only its latest value.
 const MOST_WITH_HISTORY: usize = 4;
+const INE: &str = "INE";
 
 pub(super) struct Found {
     pub(super) series: Vec<Series>,
+    /// As a sentence names it.
+    pub(super) publisher: &'static str,
     table: Option<u32>,
     pub(super) notes: Vec<String>,
 }
 
 impl Found {
     pub(super) fn new(series: Vec<Series>, table: Option<u32>) -> Self {
-        Self { series, table, notes: Vec::new() }
+        Self { series, publisher: INE, table, notes: Vec::new() }
     }
 
     pub(super) fn is_long_list(&self) -> bool {
@@ -39,7 +42,7 @@ impl Found {
     }
 
     /// Gives each series the values that `longer` has from before its own, and says whether there were any.
-    pub(super) fn extend_back(&mut self, longer: &Self) -> bool {
+    pub(super) fn extend_back(&mut self, longer: Self) -> bool {
         let start = |point: &Point| point.period.map(|period| period.start);
         let mut has_grown = false;
         for series in &mut self.series {
@@ -50,6 +53,7 @@ impl Found {
             has_grown |= !earlier.is_empty();
             series.points.splice(..0, earlier);
         }
+        self.notes.extend(longer.notes);
         has_grown
     }
 }
@@ -88,15 +92,15 @@ pub(super) fn answer(
     catalogue: &Catalogue,
     today: Date,
 ) -> Answer<Statistic> {
-    let Found { series, table, mut notes } = found;
+    let Found { series, publisher, table, mut notes } = found;
     let latest: Vec<(&Series, &Point)> = series.iter().filter_map(|one| Some((one, one.latest()?))).collect();
     let mut sentences = vec![opening.to_owned()];
-    sentences.extend(discontinued_note(&latest, range, catalogue, today));
+    sentences.extend(discontinued_note(&latest, publisher, range, catalogue, today));
 
     let mut values = Table::default();
     if series.len() <= MOST_WITH_HISTORY {
         sentences.extend(latest.iter().map(|(one, point)| sentence(one, point, range, catalogue)));
-        sentences.extend(late_start(&series, range));
+        sentences.extend(late_start(&series, publisher, range));
         values = history(&series);
     } else {
         sentences.push(format!("{} series match, each given with its last value {range}.", series.len()));
@@ -174,15 +178,21 @@ fn index_change(series: &Series, last: &Point) -> Option<String> {
 }
 
 /// Otherwise the first value would pass for that of `date_from`.
-fn late_start(series: &[Series], range: Range) -> Option<String> {
+fn late_start(series: &[Series], publisher: &str, range: Range) -> Option<String> {
     let dated = series.iter().flat_map(|one| &one.points).filter_map(|point| Some((point.period?, &point.label)));
     let (first, label) = dated.min_by_key(|(period, _)| period.start)?;
     let gap = first.start.duration_since(range.from?);
-    (gap > first.end().duration_since(first.start)).then(|| format!("INE sent no value from before {label}."))
+    (gap > first.end().duration_since(first.start)).then(|| format!("{publisher} sent no value from before {label}."))
 }
 
 /// Retired codes keep answering, so the only sign is that the values stop long before the end of the range.
-fn discontinued_note(latest: &[(&Series, &Point)], range: Range, catalogue: &Catalogue, today: Date) -> Option<String> {
+fn discontinued_note(
+    latest: &[(&Series, &Point)],
+    publisher: &str,
+    range: Range,
+    catalogue: &Catalogue,
+    today: Date,
+) -> Option<String> {
     let until = range.to.map_or(today, |to| to.min(today));
     let successor = |series: &Series| series.code.as_ref().and_then(|code| catalogue.replaced.get(code));
     let has_stopped = |point: &Point| point.period.is_some_and(|period| period.is_long_past(until));
@@ -190,7 +200,8 @@ fn discontinued_note(latest: &[(&Series, &Point)], range: Range, catalogue: &Cat
     let advice = match latest.iter().find_map(|(series, _)| successor(series)) {
         Some(code) => format!("INE replaced it with series {code}."),
         None if stopped.is_empty() => return None,
-        None => "INE may have replaced it: look with search_statistics.".to_owned(),
+        None if publisher == INE => "INE may have replaced it: look with search_statistics.".to_owned(),
+        None => format!("{publisher} may have replaced it."),
     };
     let Some((_, last)) = stopped.iter().max_by_key(|(_, point)| point.period.map(|period| period.start)) else {
         return Some(format!("This series is frozen. {advice}"));

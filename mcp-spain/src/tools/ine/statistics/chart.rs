@@ -24,7 +24,7 @@ pub(super) fn history_wanted(series: &[Series], range: Range) -> Option<Range> {
 }
 
 /// An error says why there is no chart.
-pub(super) fn over_time(series: &[Series], catalogue: &Catalogue) -> Result<Chart, String> {
+pub(super) fn over_time(series: &[Series], publisher: &str, catalogue: &Catalogue) -> Result<Chart, String> {
     if series.len() > MOST_LINES {
         return Err(format!("{} series are too many to draw. Narrow to {MOST_LINES} with `filters`.", series.len()));
     }
@@ -55,7 +55,7 @@ pub(super) fn over_time(series: &[Series], catalogue: &Catalogue) -> Result<Char
     if known().any(|(_, point)| point.caveat().is_some()) {
         subtitle.push("dashed: not final".to_owned());
     }
-    subtitle.push("Source: INE".to_owned());
+    subtitle.push(format!("Source: {publisher}"));
     let across = if is_yearly { Across::Count("Year".to_owned()) } else { Across::Dates };
     let panels = panels.into_iter().map(|(unit, lines)| Panel::new(unit, lines)).collect();
     Ok(Chart::lines(title, across, panels).subtitle(subtitle.join(" · ")))

@@ -3,7 +3,9 @@
 mod answer;
 mod chart;
 mod filters;
+mod income;
 mod load;
 mod municipality;
+mod rates;
 mod search;
 mod tools;

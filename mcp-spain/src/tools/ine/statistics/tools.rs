@@ -1,6 +1,7 @@
 //! The `get_statistic` and `search_statistics` tools.
 
 use futures_util::future::join_all;
+use mcp_common::text::list;
 use mcp_common::{Error, Json, Paging, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -13,23 +14,24 @@ use super::search::{Matches, Search};
 use crate::model::dates::today_in_madrid;
 use crate::model::periods::Range;
 use crate::model::words::words;
+use crate::sources::bde::RATES;
 use crate::sources::ine::{CATALOGUE, Catalogue};
 use crate::tools::ine::IneTools;
 
 #[derive(Deserialize, JsonSchema)]
 struct GetStatistic {
-    /// cpi, core_cpi, irav, unemployment, gdp or population.
+    /// cpi, core_cpi, irav, unemployment, gdp, population, income, euribor or irph.
     indicator: Option<String>,
     /// Or a series code: IPC290751.
     series: Option<String>,
     /// Or a table id: 76125.
     table: Option<String>,
-    /// Values to keep, in Spanish, such as Andalucía and Mujeres. For population, a municipality.
+    /// In Spanish: Andalucía, Mujeres. For population or income, a municipality.
     #[schemars(length(max = 10))]
     filters: Option<Vec<String>>,
     /// 2025, 2025-Q2 or 2025-06. Default: the latest periods.
     date_from: Option<String>,
-    /// For one period, the same as date_from.
+    /// For one period, as date_from.
     date_to: Option<String>,
     /// Adds a PNG of the history.
     #[serde(default)]
@@ -40,7 +42,7 @@ struct GetStatistic {
 
 #[derive(Deserialize, JsonSchema)]
 struct SearchStatistics {
-    /// A subject, and any breakdown.
+    /// A subject, in Spanish.
     #[schemars(length(max = 300))]
     query: String,
     #[serde(flatten)]
@@ -49,7 +51,7 @@ struct SearchStatistics {
 
 #[tool_router(router = statistics_router, vis = "pub(in crate::tools::ine)")]
 impl IneTools {
-    /// Official Spanish statistics from INE, by name or code. Example: indicator="population", filters="Cuenca".
+    /// Official Spanish statistics (INE) and mortgage rates. Example: indicator=population filters=Cuenca.
     #[tool]
     async fn get_statistic(&self, Parameters(args): Parameters<GetStatistic>) -> Result<Json<Statistic>> {
         let today = today_in_madrid(call::now())?;
@@ -57,12 +59,12 @@ impl IneTools {
         let mut range = Range::parse(args.date_from.as_deref(), args.date_to.as_deref(), today)?;
         let filters = args.filters.iter().flatten().filter(|filter| !words(filter).is_empty());
         let filters = filters.map(|filter| filter.trim().to_owned()).collect();
-        let lookup = Lookup { ine: &self.ine, catalogue, subject: args.subject(catalogue)?, filters };
+        let lookup = Lookup { ine: &self.ine, bde: &self.bde, catalogue, subject: args.subject(catalogue)?, filters };
 
         let mut found = lookup.fetch(range).await?.within(range);
         let mut opening = String::new();
         if found.series.is_empty() {
-            opening = format!("INE has no value {range}.");
+            opening = format!("{} has no value {range}.", found.publisher);
             if !range.is_latest() {
                 range = Range::default();
                 found = lookup.fetch(range).await?.within(range);
@@ -81,7 +83,7 @@ impl IneTools {
         }
     }
 
-    /// Finds INE tables for get_statistic, by subject in Spanish. Example: query="hipotecas por provincia".
+    /// Finds INE tables for get_statistic. Example: query="hipotecas por provincia".
     #[tool]
     async fn search_statistics(&self, Parameters(args): Parameters<SearchStatistics>) -> Result<Json<Matches>> {
         if words(&args.query).is_empty() {
@@ -100,7 +102,7 @@ impl IneTools {
 impl GetStatistic {
     fn subject<'a>(&self, catalogue: &'a Catalogue) -> Result<Subject<'a>> {
         match (&self.indicator, &self.series, &self.table) {
-            (Some(name), None, None) => catalogue.indicator(name).map(Subject::Indicator),
+            (Some(name), None, None) => indicator(catalogue, name),
             (None, Some(code), None) => {
                 let code = code.replace(' ', "").to_uppercase();
                 if !(1..=30).contains(&code.len()) || !code.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_') {
@@ -119,4 +121,16 @@ impl GetStatistic {
             _ => Err(Error::caller("Give exactly one of `indicator`, `series` and `table`.")),
         }
     }
+}
+
+fn indicator<'a>(catalogue: &'a Catalogue, typed: &str) -> Result<Subject<'a>> {
+    let rates = RATES.load()?;
+    let subject = catalogue.indicator(typed).map(Subject::Indicator).or(rates.named(typed).map(Subject::Rate));
+    subject.ok_or_else(|| {
+        let names = catalogue.indicators.iter().map(|one| &one.name).chain(rates.all.iter().map(|rate| &rate.name));
+        Error::caller(format!(
+            "`indicator`: \"{typed}\" is none of {}. Find other data with search_statistics.",
+            list(names)
+        ))
+    })
 }

@@ -18,8 +18,9 @@ pub(super) fn assumptions(engine: Engine, question: &Question, dues: &[Due]) -> 
     let is_last_quarter = question.period == Some(Period::Quarter(4)) && question.forms.is_empty();
     let idle = taxpayer.irrelevant_traits(&engine.catalogue.forms);
     let notes = [
-        (!idle.is_empty()).then(|| format!("Not used, as they decide no form of this business type: {}.", list(idle))),
-        (!monthly.is_empty()).then(|| format!("Assumed quarterly: {}. Some traits make them monthly.", list(monthly))),
+        (!idle.is_empty()).then(|| format!("These traits change no form of this business type: {}.", list(idle))),
+        (!monthly.is_empty())
+            .then(|| format!("Quarterly filing is assumed for {}. Some traits make it monthly.", list(monthly))),
         is_last_quarter.then(|| "The annual summaries, also due early in the year, are under period 0A.".to_owned()),
         (question.forms.is_empty() && !taxpayer.is_described())
             .then(|| "Give `business_type` and `traits` for one taxpayer's forms.".to_owned()),
@@ -34,8 +35,14 @@ pub(super) fn caveats(engine: Engine, dues: &[Due]) -> Vec<String> {
         computed().filter(|due| due.window.by_yearly_order).map(|due| &*due.form.model).collect();
     let unlisted = computed().map(|due| due.deadline.year()).find(|year| !engine.holidays.is_published(*year));
     let notes = [
+        // The summary of a single return says so itself.
+        (dues.len() > 1 && computed().next().is_some())
+            .then(|| "A date marked computed follows the legal rule, and was not seen in AEAT's calendar.".to_owned()),
         (!unordered.is_empty()).then(|| {
-            format!("A yearly order that was not seen sets {}: the usual dates are given, unverified.", list(unordered))
+            format!(
+                "The dates of {} are the usual ones, unverified: the yearly order that sets them was not seen.",
+                list(unordered)
+            )
         }),
         unlisted.map(|year| format!("The holidays of {year} are taken to be the usual ones.")),
         dues.iter().any(|due| !due.window.never_moves).then(|| {

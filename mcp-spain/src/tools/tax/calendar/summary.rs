@@ -3,24 +3,30 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
-use mcp_common::text::{count, list};
+use mcp_common::text::{capitalised, count, list};
 
-use super::engine::{Due, Engine};
+use super::engine::Engine;
 use super::period::Period;
 use super::question::{Listed, Question};
 use super::taxpayer::Taxpayer;
 use crate::model::dates::with_weekday;
 
-const DAYS_IN_SUMMARY: usize = 8;
-const CONDITIONS_IN_SUMMARY: usize = 6;
+const DAYS_IN_SUMMARY: usize = 6;
+const CONDITIONS_IN_SUMMARY: usize = 2;
 
-pub(super) fn summary(engine: Engine, question: &Question, listed: &[Listed]) -> String {
-    let due = match listed {
-        [] => nothing_due(engine, question),
-        [only] => one_return(only),
+/// The summary, and notes on the returns that the range narrowly leaves out.
+pub(super) fn summary(engine: Engine, question: &Question, listed: &[Listed]) -> (String, Vec<String>) {
+    let mut sentences = match listed {
+        [] => vec![nothing_due(engine, question)],
+        [only] => vec![one_return(only)],
         _ => overview(question, listed),
     };
-    [vec![due], just_after(question, &question.just_after(engine))].concat().join(" ")
+    let later = question.just_after(engine);
+    let Certainty { sure, by_volume, conditional } = Certainty::of(&question.taxpayer, &later);
+    sentences.extend((!sure.is_empty()).then(|| format!("Just after the range, file {}.", by_day(&sure))));
+    let unsure = [by_volume, conditional].concat();
+    let unsure = in_brief(&unsure, "may be due just after the range");
+    (sentences.join(" "), unsure.into_iter().chain(note_on_cut_offs(&later)).collect())
 }
 
 fn one_return(entry: &Listed) -> String {
@@ -64,83 +70,78 @@ impl<'a> Certainty<'a> {
     }
 }
 
-fn overview(question: &Question, listed: &[Listed]) -> String {
+fn overview(question: &Question, listed: &[Listed]) -> Vec<String> {
     let Certainty { sure, by_volume, conditional } = Certainty::of(&question.taxpayer, listed);
     let scope = scope(question);
-    let (opening, volume_lead) = match (sure.is_empty(), by_volume.is_empty()) {
-        (false, _) => {
-            (Some(format!("{} due {scope}. {}.", count(sure.len(), "return"), by_day(&sure))), "Also due".to_owned())
-        }
-        (true, is_all_open) => (is_all_open.then(|| format!("No return is certain {scope}.")), format!("Due {scope}")),
+    let opening = match sure.len() {
+        0 if by_volume.is_empty() => Some(format!("No return is certain {scope}.")),
+        0 => None,
+        1 => Some(format!("1 return is due {scope}. File {}.", by_day(&sure))),
+        returns => Some(format!("{returns} returns are due {scope}. File {}.", by_day(&sure))),
     };
-    let conditions = by_condition(&conditional);
-    let conditions = if !conditions.is_empty() && (sure.is_empty() || conditions.len() <= CONDITIONS_IN_SUMMARY) {
-        Some(format!("Only under a condition: {}.", conditions.join("; ")))
-    } else {
-        in_brief("Only under a condition", &conditional)
-    };
-    let by_volume = in_brief(&format!("{volume_lead}, monthly or quarterly by volume"), &by_volume);
-    [opening, by_volume, conditions].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let by_volume = in_brief(&by_volume, "must be filed monthly or quarterly, depending on volume");
+    let mut conditions = by_condition(&conditional);
+    if conditions.len() > CONDITIONS_IN_SUMMARY {
+        conditions = Vec::from_iter(in_brief(&conditional, "may be due, depending on your circumstances"));
+    }
+    opening.into_iter().chain(by_volume).chain(conditions).collect()
 }
 
-/// Sentences on the returns that the range narrowly leaves out.
-fn just_after(question: &Question, listed: &[Listed]) -> Vec<String> {
-    let Some(last) = listed.last() else { return Vec::new() };
-    let Certainty { sure, by_volume, conditional } = Certainty::of(&question.taxpayer, listed);
+/// A cut-off can fall inside a range that its deadline is outside.
+fn note_on_cut_offs(later: &[Listed]) -> Option<String> {
     let mut cut_offs: BTreeMap<(Date, &str), BTreeSet<&str>> = BTreeMap::new();
-    for Listed { due, .. } in listed {
+    for Listed { due, .. } in later {
         if let Some(day) = due.debit {
             cut_offs.entry((day, due.debit_is())).or_default().insert(&due.form.model);
         }
     }
-    let due = [
-        (!sure.is_empty()).then(|| format!("Due just after the range, on {}.", by_day(&sure))),
-        in_brief("Just after the range, monthly or quarterly by volume", &by_volume),
-        in_brief("Just after the range and only under a condition", &conditional),
-    ];
-    let cut_offs = cut_offs
-        .into_iter()
-        .map(|((day, status), models)| format!("To pay {} by direct debit, file by {day} ({status}).", list(models)));
-    let how_to_list = format!("`date_to` {} lists them.", last.due.deadline);
-    due.into_iter().flatten().chain(cut_offs).chain([how_to_list]).collect()
+    let days = list(cut_offs.iter().map(|((day, status), models)| format!("{} by {day} ({status})", modelos(models))));
+    let debit = if days.is_empty() { days } else { format!(" To pay by direct debit, file {days}.") };
+    Some(format!("Set `date_to` to {} to list the returns just after the range.{debit}", later.last()?.due.deadline))
 }
 
-fn in_brief(lead: &str, listed: &[&Listed]) -> Option<String> {
+fn in_brief(listed: &[&Listed], predicate: &str) -> Option<String> {
     let models: BTreeSet<&str> = listed.iter().map(|entry| entry.due.form.model.as_str()).collect();
-    listed.first().map(|first| format!("{lead}, the first on {}: {}.", first.due.deadline, list(models)))
+    let first = listed.iter().map(|entry| entry.due.deadline).min()?;
+    let lead = if listed.iter().all(|entry| entry.due.deadline == first) { "on" } else { "starting on" };
+    Some(format!("{} {predicate}, {lead} {first}.", capitalised(&modelos(&models))))
 }
 
-/// "303 if you let business premises (4 returns, the first on 2027-02-01, published)", once for each form.
+/// A sentence for each form and condition.
 fn by_condition(listed: &[&Listed]) -> Vec<String> {
-    let mut forms: BTreeMap<(&str, &str), (Due, usize)> = BTreeMap::new();
+    let mut forms: BTreeMap<(&str, &str), (Date, usize)> = BTreeMap::new();
     for Listed { due, condition } in listed.iter().copied() {
-        forms.entry((due.form.model.as_str(), condition.unwrap_or_default())).or_insert((*due, 0)).1 += 1;
+        forms.entry((due.form.model.as_str(), condition.unwrap_or_default())).or_insert((due.deadline, 0)).1 += 1;
     }
-    let phrases = forms.into_iter().map(|((model, condition), (first, returns))| {
-        let several = if returns > 1 { format!("{returns} returns, the first on ") } else { String::new() };
-        format!("{model} if {condition} ({several}{}, {})", first.deadline, first.deadline_is())
+    let sentences = forms.into_iter().map(|((model, condition), (first, returns))| {
+        let several = if returns > 1 { format!(" {returns} times, starting") } else { String::new() };
+        format!("Modelo {model} is due{several} on {first} if {condition}.")
     });
-    phrases.collect()
+    sentences.collect()
 }
 
-/// "2026-04-20: 130, 303 (1T 2026); 2026-06-30: 100 (2025)".
+/// "modelos 130 and 303 for 1T 2026 by 2026-04-20; then modelo 100 for 2025 by 2026-06-30".
 fn by_day(listed: &[&Listed]) -> String {
     let days: Vec<&[&Listed]> = listed.chunk_by(|a, b| a.due.deadline == b.due.deadline).collect();
     let of_day = |day: &&[&Listed]| {
-        let mut periods: BTreeMap<(i16, Period), (String, Vec<&str>)> = BTreeMap::new();
+        let mut periods: BTreeMap<(i16, Period), (String, BTreeSet<&str>)> = BTreeMap::new();
         for Listed { due, .. } in day.iter().copied() {
-            periods.entry((due.year, due.period)).or_insert_with(|| (due.declared(), vec![])).1.push(&due.form.model);
+            let (_, models) =
+                periods.entry((due.year, due.period)).or_insert_with(|| (due.declared(), BTreeSet::new()));
+            models.insert(&due.form.model);
         }
-        let periods = periods.values().map(|(declared, models)| format!("{} ({declared})", models.join(", ")));
-        let statuses: BTreeSet<&str> = day.iter().map(|entry| entry.due.deadline_is()).collect();
-        let status = statuses.first().filter(|_| statuses.len() == 1).unwrap_or(&"partly computed");
-        format!("{} ({status}): {}", day[0].due.deadline, periods.collect::<Vec<_>>().join(", "))
+        let periods = periods.values().map(|(declared, models)| format!("{} for {declared}", modelos(models)));
+        format!("{} by {}", list(periods), day[0].due.deadline)
     };
     let mut parts: Vec<String> = days.iter().take(DAYS_IN_SUMMARY).map(of_day).collect();
     if days.len() > DAYS_IN_SUMMARY {
-        parts.push(format!("and on {}", count(days.len() - DAYS_IN_SUMMARY, "later day")));
+        parts.push(format!("others on {}", count(days.len() - DAYS_IN_SUMMARY, "later day")));
     }
-    parts.join("; ")
+    parts.join("; then ")
+}
+
+fn modelos(models: &BTreeSet<&str>) -> String {
+    format!("{} {}", if models.len() == 1 { "modelo" } else { "modelos" }, list(models))
 }
 
 fn nothing_due(engine: Engine, question: &Question) -> String {
@@ -160,6 +161,7 @@ fn scope(question: &Question) -> String {
         (Some(period), None) => Some(format!("for {period}")),
         (None, year) => year.map(|year| format!("for the periods of {year}")),
     };
-    let (from, to) = (question.from.map(|day| format!("from {day}")), question.to.map(|day| format!("up to {day}")));
+    let until = if question.from.is_some() { "to" } else { "up to" };
+    let (from, to) = (question.from.map(|day| format!("from {day}")), question.to.map(|day| format!("{until} {day}")));
     [declared, from, to].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

@@ -2,8 +2,10 @@
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use mcp_common::Result;
 
-use crate::model::holidays::{Holidays, is_weekend};
+use super::procedure::{Procedure, Recess};
+use crate::model::holidays::{self, Holidays, is_weekend};
 use crate::model::places::Region;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,15 +18,17 @@ pub(super) enum Length {
 /// Why a day is not a working day.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum DayOff {
+    Recess(Recess),
     Weekend,
     National,
     Regional(&'static Region),
     Local,
 }
 
-/// The days off that apply to one person and one office. A day off at either counts (art. 30.6).
+/// The days off of a court, or of one person and one office, where a day off at either counts (Ley 39/2015 art. 30.6).
 #[derive(Clone, Copy)]
 pub(super) struct Workdays<'a> {
+    pub(super) procedure: Procedure,
     pub(super) holidays: &'a Holidays,
     pub(super) regions: &'a [&'static Region],
     pub(super) local: &'a [Date],
@@ -36,6 +40,14 @@ pub(super) struct Count {
     pub(super) first_examined: Date,
     pub(super) last_day: Date,
     pub(super) skipped: Vec<(Date, DayOff)>,
+}
+
+/// The end of so many working days in a dismissal case, with national holidays only. Nothing if those are not known.
+pub(in crate::tools::tax) fn urgent_labour_deadline(from: Date, days: u16) -> Result<Option<Date>> {
+    let holidays = holidays::load()?;
+    let workdays = Workdays { procedure: Procedure::UrgentLabour, holidays, regions: &[], local: &[] };
+    let last_day = holidays.is_published(from.year()).then(|| workdays.count(from, Length::WorkingDays(days)).last_day);
+    Ok(last_day.filter(|day| holidays.is_published(day.year())))
 }
 
 impl Workdays<'_> {
@@ -57,7 +69,15 @@ impl Workdays<'_> {
         Count { first_day, first_examined, last_day, skipped }
     }
 
+    /// A court still takes a filing until 15:00 on the working day after the last.
+    pub(super) fn day_of_grace(&self, last_day: Date) -> Option<Date> {
+        self.procedure.is_in_court().then(|| self.working_day_from(day_after(last_day)))
+    }
+
     fn day_off(&self, date: Date) -> Option<DayOff> {
+        if let Some(recess) = self.procedure.recess_on(date) {
+            return Some(DayOff::Recess(recess));
+        }
         if is_weekend(date) {
             return Some(DayOff::Weekend);
         }
@@ -85,8 +105,13 @@ mod tests {
 
     fn count(notified_on: Date, length: Length, places: &[&str]) -> Count {
         let regions: Vec<_> = places.iter().map(|place| Region::parse(place).unwrap()).collect();
-        Workdays { holidays: crate::model::holidays::load().unwrap(), regions: &regions, local: &[] }
-            .count(notified_on, length)
+        Workdays {
+            procedure: Procedure::Administrative,
+            holidays: holidays::load().unwrap(),
+            regions: &regions,
+            local: &[],
+        }
+        .count(notified_on, length)
     }
 
     #[test]

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::answer::{CountReport, answer};
 use super::count::{Length, Workdays};
+use super::procedure::{COURTS, Procedure};
 use crate::model::dates::{parse_date, today_in_madrid};
 use crate::model::holidays;
 use crate::model::places::Region;
@@ -16,10 +17,12 @@ use crate::model::words::words;
 use crate::tools::tax::TaxTools;
 
 const LAST_YEAR: i16 = 2100;
+const ASSUMED_PROCEDURE: &str =
+    "This is the rule for administrative procedures, not for contracts. For a court, give `procedure`.";
 
 #[derive(Deserialize, JsonSchema)]
 struct CountDeadline {
-    /// Day of the notification or publication. Counting starts the day after.
+    /// Counting starts the day after.
     notified_on: String,
     /// Length of the period.
     #[schemars(range(min = 1, max = 1000))]
@@ -27,17 +30,19 @@ struct CountDeadline {
     /// Instead of days. A year is 12.
     #[schemars(range(min = 1, max = 120))]
     months: Option<u16>,
-    /// Of the days: working (hábiles, default) or calendar (naturales).
+    /// working (hábiles, default) or calendar days.
     kind: Option<String>,
-    /// Region, province or capital. Give both the person's and the office's if they differ.
+    /// administrative (default), civil, labour or labour_urgent (dismissal...).
+    procedure: Option<String>,
+    /// Or province: the court's, or both the person's and the office's.
     region: Option<Vec<String>>,
-    /// Dates of local holidays, which are not known.
+    /// Dates of local holidays.
     holidays: Option<Vec<String>>,
 }
 
 #[tool_router(router = deadline_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
-    /// The last day to answer or appeal a Spanish administrative notice (Ley 39/2015 art. 30), skipping weekends and national and regional holidays. Not for courts. Example: notified_on="2026-12-03", days=10, region="Valencia".
+    /// The last day to answer or appeal a Spanish administrative or court notice, skipping holidays. Example: notified_on=2026-12-03 days=10 region=Valencia.
     #[tool]
     async fn count_deadline(&self, Parameters(args): Parameters<CountDeadline>) -> Result<Json<CountReport>> {
         let today = today_in_madrid(call::now())?;
@@ -50,8 +55,15 @@ impl TaxTools {
             )));
         }
         let (regions, local) = (args.regions()?, args.local_holidays(today)?);
-        let workdays = Workdays { holidays, regions: &regions, local: &local };
-        Ok(answer(workdays, notified_on, args.length()?, holidays.checked_on).notes(holidays.stale_note(today)))
+        let procedure = args.procedure.as_deref().map_or(Ok(Procedure::Administrative), Procedure::parse)?;
+        if procedure.is_in_court() && regions.len() > 1 {
+            return Err(Error::caller("`region`: only the holidays of the court's own seat count, so give that one."));
+        }
+        let workdays = Workdays { procedure, holidays, regions: &regions, local: &local };
+        let courts = COURTS.load()?;
+        let stale = holidays.stale_note(today).or(courts.stale_note(today).filter(|_| procedure.is_in_court()));
+        let assumed = args.procedure.is_none().then(|| ASSUMED_PROCEDURE.to_owned());
+        Ok(answer(workdays, notified_on, args.length()?, holidays.checked_on).notes(assumed).notes(stale))
     }
 }
 

@@ -7,9 +7,12 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::cost::{Cost, Delay, Law, YearOfInterest, months_after};
+use super::cost::{Cost, Delay, Law, months_after};
 use crate::model::data_file::Rules;
+use crate::model::figures::Figure;
+use crate::model::interest::known_total;
 use crate::model::money::two_decimals;
+use crate::tools::tax::interest::InterestRow;
 
 pub(super) struct Filing {
     pub(super) tax: Decimal,
@@ -45,25 +48,16 @@ pub(super) struct CostReport {
     checked_on: String,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct InterestRow {
-    from: String,
-    to: String,
-    days: i16,
-    rate_percent: Option<String>,
-    interest_eur: Option<String>,
-}
-
-pub(super) fn answer(law: &Rules<Law>, filing: Filing) -> Answer<CostReport> {
-    let cost = law.cost(filing.tax, filing.due.date, filing.filed_on);
-    let interest = cost.as_ref().and_then(Cost::known_interest);
+pub(super) fn answer(law: &Rules<Law>, rate: &'static Figure, filing: Filing) -> Answer<CostReport> {
+    let cost = law.cost(rate, filing.tax, filing.due.date, filing.filed_on);
+    let interest = cost.as_ref().and_then(|cost| known_total(&cost.interest));
     let owed = filing.tax + interest.unwrap_or_default();
     let (summary, notes) = match &cost {
         Some(cost) => (summary(&filing, cost, owed), notes(law, &filing, cost)),
         None => (on_time(&filing), vec![]),
     };
     let cost = cost.unwrap_or_default();
-    let interest_basis = interest.map(|_| format!("; interest: {}", law.interest.basis));
+    let interest_basis = interest.map(|_| format!("; interest: {}", law.scale.interest_basis));
     let surcharge = CostReport {
         deadline: filing.due.date.to_string(),
         deadline_status: filing.due.status,
@@ -76,7 +70,11 @@ pub(super) fn answer(law: &Rules<Law>, filing: Filing) -> Answer<CostReport> {
         total_eur: two_decimals(owed + cost.surcharge),
         reduced_total_eur: two_decimals(owed + cost.reduced),
         interest: cost.interest.iter().map(InterestRow::from).collect(),
-        basis: format!("{}{}", law.scale.basis, interest_basis.unwrap_or_default()),
+        basis: format!(
+            "{}, outside the Basque Country and Navarra{}",
+            law.scale.basis,
+            interest_basis.unwrap_or_default()
+        ),
         checked_on: law.checked_on.to_string(),
     };
     Answer::new(summary, surcharge).notes(filing.due.notes).notes(notes)
@@ -113,11 +111,11 @@ fn summary(filing: &Filing, cost: &Cost, owed: Decimal) -> String {
             filing.due.name(),
         ),
     ];
-    let interest = cost.known_interest().map(two_decimals);
+    let interest = known_total(&cost.interest).map(two_decimals);
     sentences.extend(interest.map(|amount| format!("The totals include {amount} € of late interest.")));
-    sentences.extend(cost.interest.iter().find(|year| year.is_carried_over).map(|year| {
+    sentences.extend(cost.interest.iter().find(|year| year.is_assumed).map(|year| {
         let year = year.from.year();
-        format!("That of {year} assumes the rate of {}, which stays unless a budget law changes it.", year - 1)
+        format!("The interest of {year} assumes the rate of {}, which stays unless a budget law changes it.", year - 1)
     }));
     if !unknown.is_empty() {
         sentences.push(format!(
@@ -153,9 +151,8 @@ fn notes(law: &Law, filing: &Filing, cost: &Cost) -> Vec<String> {
         scale.reduction_percent
     ));
     notes.push(
-        "No penalty is added to it. This holds only if the tax office has not asked for the return: if it has, \
-         penalties apply instead. Tax left unpaid on filing also bears the surcharges of art. 28. The Basque Country \
-         and Navarra have their own rules."
+        "No penalty is added, unless the tax office has already asked for the return: then penalties apply instead. \
+         Tax left unpaid on filing also bears the surcharges of art. 28."
             .to_owned(),
     );
     notes
@@ -166,18 +163,6 @@ impl Due {
         match &self.form {
             Some(form) => format!("the deadline of {form}, {} ({})", self.date, self.status),
             None => format!("the deadline of {}", self.date),
-        }
-    }
-}
-
-impl From<&YearOfInterest> for InterestRow {
-    fn from(year: &YearOfInterest) -> Self {
-        Self {
-            from: year.from.to_string(),
-            to: year.to.to_string(),
-            days: year.days,
-            rate_percent: year.percent.map(|percent| percent.to_string()),
-            interest_eur: year.amount.map(two_decimals),
         }
     }
 }

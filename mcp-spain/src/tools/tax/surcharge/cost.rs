@@ -1,13 +1,13 @@
 //! The surcharge and the interest for a delay.
 
-use std::collections::BTreeMap;
-
 use jiff::ToSpan;
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::Deserialize;
 
 use crate::model::data_file::DataFile;
+use crate::model::figures::Figure;
+use crate::model::interest::{Accrual, accrue};
 use crate::model::money::round_to_cents;
 
 pub(super) static LAW: DataFile<Law> = DataFile::new("surcharge.toml", include_str!("../../../../data/surcharge.toml"));
@@ -18,7 +18,6 @@ pub(super) struct Law {
     pub(super) scale: Scale,
     pub(super) no_tax_due: NoTaxDue,
     pub(super) unpaid_tax: UnpaidTax,
-    pub(super) interest: InterestRates,
 }
 
 #[derive(Deserialize)]
@@ -30,6 +29,7 @@ pub(super) struct Scale {
     percent_per_month: Decimal,
     pub(super) months: i32,
     top_percent: Decimal,
+    pub(super) interest_basis: String,
     pub(super) reduction_percent: Decimal,
 }
 
@@ -48,13 +48,6 @@ pub(super) struct UnpaidTax {
     pub(super) models: Vec<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct InterestRates {
-    pub(super) basis: String,
-    percent: BTreeMap<String, Decimal>,
-}
-
 /// Complete months, counted from date to date, and the days left over.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Delay {
@@ -68,37 +61,19 @@ pub(super) struct Cost {
     pub(super) percent: Decimal,
     pub(super) surcharge: Decimal,
     pub(super) reduced: Decimal,
-    pub(super) interest: Vec<YearOfInterest>,
-}
-
-pub(super) struct YearOfInterest {
-    pub(super) from: Date,
-    pub(super) to: Date,
-    pub(super) days: i16,
-    /// Both are missing if the year's rate is not known.
-    pub(super) percent: Option<Decimal>,
-    pub(super) amount: Option<Decimal>,
-    /// The rate is the year before's, which stays until a budget law changes it.
-    pub(super) is_carried_over: bool,
+    pub(super) interest: Vec<Accrual<'static>>,
 }
 
 impl Law {
     /// Nothing if the return is on time.
-    pub(super) fn cost(&self, tax: Decimal, deadline: Date, filed_on: Date) -> Option<Cost> {
+    pub(super) fn cost(&self, rate: &'static Figure, tax: Decimal, deadline: Date, filed_on: Date) -> Option<Cost> {
         let delay = Delay::between(deadline, filed_on)?;
         let percent = self.scale.percent(delay.months);
         let surcharge = round_to_cents(tax * percent / Decimal::ONE_HUNDRED);
         let reduction = round_to_cents(surcharge * self.scale.reduction_percent / Decimal::ONE_HUNDRED);
         let interest_from = months_after(deadline, self.scale.months).saturating_add(1.day());
-        let interest = self.interest.by_year(tax, interest_from, filed_on);
+        let interest = accrue(rate, tax, interest_from, filed_on);
         Some(Cost { delay, percent, surcharge, reduced: surcharge - reduction, interest })
-    }
-}
-
-impl Cost {
-    /// The interest of the years whose rate is known, if there are any.
-    pub(super) fn known_interest(&self) -> Option<Decimal> {
-        self.interest.iter().filter_map(|year| year.amount).reduce(|sum, amount| sum + amount)
     }
 }
 
@@ -108,24 +83,6 @@ impl Scale {
             return self.top_percent;
         }
         self.base_percent + self.percent_per_month * Decimal::from(complete_months)
-    }
-}
-
-impl InterestRates {
-    /// Simple interest, both days included, over the 365 or 366 days of each year.
-    fn by_year(&self, tax: Decimal, first: Date, last: Date) -> Vec<YearOfInterest> {
-        let starts = std::iter::successors(Some(first), |from| from.last_of_year().tomorrow().ok());
-        let year_of_interest = |from: Date| {
-            let to = last.min(from.last_of_year());
-            let days = to.day_of_year() - from.day_of_year() + 1;
-            let listed = |year: i16| self.percent.get(&year.to_string()).copied();
-            let percent = listed(from.year()).or_else(|| listed(from.year() - 1));
-            let is_carried_over = percent.is_some() && listed(from.year()).is_none();
-            let divisor = Decimal::ONE_HUNDRED * Decimal::from(from.days_in_year());
-            let amount = percent.map(|percent| round_to_cents(tax * percent * Decimal::from(days) / divisor));
-            YearOfInterest { from, to, days, percent, amount, is_carried_over }
-        };
-        starts.take_while(|from| *from <= last).map(year_of_interest).collect()
     }
 }
 
@@ -147,10 +104,12 @@ mod tests {
     use jiff::civil::date;
 
     use super::*;
+    use crate::model::figures;
     use crate::model::money::two_decimals;
 
     fn cost(deadline: Date, filed_on: Date) -> Option<Cost> {
-        LAW.load().unwrap().cost(Decimal::ONE_THOUSAND, deadline, filed_on)
+        let rate = figures::load().unwrap().named(figures::TAX_INTEREST).unwrap();
+        LAW.load().unwrap().cost(rate, Decimal::ONE_THOUSAND, deadline, filed_on)
     }
 
     #[test]
@@ -170,14 +129,6 @@ mod tests {
             assert_eq!((cost.delay, cost.percent), (Delay { months, days }, percent.into()), "{filed_on}");
             assert!(cost.interest.is_empty());
         }
-    }
-
-    #[test]
-    fn only_the_year_after_the_last_listed_keeps_its_rate() {
-        let rates = InterestRates { basis: String::new(), percent: [("2026".to_owned(), Decimal::TEN)].into() };
-        let years = rates.by_year(Decimal::ONE_THOUSAND, date(2025, 1, 1), date(2028, 1, 1));
-        let found: Vec<_> = years.iter().map(|year| (year.percent.is_some(), year.is_carried_over)).collect();
-        assert_eq!(found, [(false, false), (true, false), (true, true), (false, false)]);
     }
 
     #[test]

@@ -11,9 +11,9 @@ use serde::Deserialize;
 use super::answer::{CostReport, Due, Filing, answer};
 use super::cost::{LAW, Law};
 use crate::model::dates::{parse_date, parse_optional_date, today_in_madrid, with_weekday};
-use crate::model::holidays;
 use crate::model::money::{is_zero_or_less, parse_amount};
 use crate::model::words::words;
+use crate::model::{figures, holidays};
 use crate::tools::tax::TaxTools;
 use crate::tools::tax::calendar::deadline_of;
 
@@ -22,15 +22,15 @@ const MOST_YEARS_LATE: i16 = 20;
 
 #[derive(Deserialize, JsonSchema)]
 struct CalculateLateSurcharge {
-    /// Tax to pay, in euros: 1234.56 or 1.234,56.
+    /// Tax to pay, in euros.
     amount: String,
-    /// Last day for filing on time. Or give model, year and period.
+    /// Or give model, year and period.
     deadline: Option<String>,
-    /// Modelo: 303, 130, 100...
+    /// 303, 130, 100...
     model: Option<String>,
-    /// Of the period declared: 2025 for 4T 2025.
+    /// Of the period declared.
     year: Option<i16>,
-    /// 1T to 4T, 01 to 12, 0A, 1P to 3P.
+    /// 1T-4T, 01-12, 0A, 1P-3P.
     period: Option<String>,
     /// Default: today.
     filed_on: Option<String>,
@@ -38,7 +38,7 @@ struct CalculateLateSurcharge {
 
 #[tool_router(router = surcharge_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
-    /// What filing a Spanish tax return late costs before AEAT asks for it: the recargo of art. 27 LGT, its reduction and interest. Example: amount="1000", model="303", year=2026, period="2T".
+    /// The recargo and interest for filing a Spanish tax return late, before AEAT asks for it. Example: amount=1000 model=303 year=2026 period=2T.
     #[tool]
     async fn calculate_late_surcharge(
         &self,
@@ -50,7 +50,8 @@ impl TaxTools {
         let due = args.due(law, today)?;
         let filing = Filing { tax: args.tax(law)?, due, filed_on };
         check_dates(law, &filing)?;
-        Ok(answer(law, filing).notes(law.stale_note(today)))
+        let rate = figures::load()?.named(figures::TAX_INTEREST)?;
+        Ok(answer(law, rate, filing).notes(law.stale_note(today)))
     }
 }
 

@@ -112,7 +112,7 @@ fn validation(audit: &Audit) -> String {
             (records > 0).then(|| format!("{} {outcome}", count(records, "record")))
         }))
     };
-    format!("{outcome}; see {}.", describe(gravest))
+    format!("{outcome}. The gravest finding is in {}.", describe(gravest))
 }
 
 fn describe(finding: &FindingRow) -> String {

@@ -1,0 +1,5 @@
+//! The official figures of a day, a month or a year.
+
+mod answer;
+mod summary;
+mod tools;
