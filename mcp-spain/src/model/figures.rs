@@ -111,10 +111,11 @@ impl Figure {
     }
 
     /// The notes that bear on the values of those periods, and on how sure they are.
-    pub(crate) fn notes_on<'a>(&self, periods: impl Iterator<Item = &'a Period> + Clone) -> Vec<String> {
-        let is_given = |name: &String| periods.clone().any(|period| period.values.contains_key(name));
+    pub(crate) fn notes_on<'a>(&self, periods: impl Iterator<Item = &'a Period>) -> Vec<String> {
+        let periods: Vec<_> = periods.collect();
+        let is_given = |name: &String| periods.iter().any(|period| period.values.contains_key(name));
         let own = self.notes.iter().filter(|(name, _)| is_given(name)).map(|(_, note)| note.clone());
-        own.chain(notes_on_certainty(periods.clone())).collect()
+        own.chain(notes_on_certainty(periods.iter().copied())).collect()
     }
 
     /// What can be said of that period, the headline first.

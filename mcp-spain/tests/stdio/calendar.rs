@@ -53,7 +53,7 @@ async fn traits_settle_which_forms_apply() {
     assert_eq!(listed(january("employees,sii")).await, "111:4T 303:12");
     assert_eq!(listed(january("employees,large_company")).await, "111:12 303:12");
     let trader = ask(json!({"business_type": "sl", "date_from": "2026-12-25", "traits": "eu_trade"})).await;
-    assert_mentions(trader["summary"].clone(), &["monthly or quarterly by volume, the first on 2027-02-01: 349."]);
+    assert_mentions(trader["summary"].clone(), &["Modelo 349 must be filed monthly or quarterly", "on 2027-02-01."]);
     let idle = ask(json!({"business_type": "individual", "year": 2026, "traits": "modulos"})).await;
     assert_mentions(idle["notes"].clone(), &["no form of this business type: modulos"]);
     let not_theirs = ask(json!({"business_type": "sl", "model": 130, "year": 2026})).await;
@@ -64,8 +64,10 @@ async fn traits_settle_which_forms_apply() {
 async fn the_summary_names_what_the_range_narrowly_leaves_out() {
     let january = json!({"business_type": "autonomo", "traits": "employees,rented_premises",
         "date_from": "2027-01-01", "date_to": "2027-01-31"});
-    let said = ["2 returns due", "just after the range, on 2027-02-01", "180, 190, 390", "130, 303", "by 2027-01-27"];
-    assert_mentions(ask(january.clone()).await["summary"].clone(), &said);
+    let said = ["2 returns are due", "Just after the range, file", "180, 190 and 390", "130 and 303", "by 2027-02-01"];
+    let answer = ask(january.clone()).await;
+    assert_mentions(answer["summary"].clone(), &said);
+    assert_mentions(answer["notes"].clone(), &["direct debit", "by 2027-01-27"]);
     assert!(!listed(january).await.contains("303"));
     for (model, from, to, is_named) in [
         ("210", "2027-12-01", "2027-12-23", true), // Only its cut-off is inside.
@@ -85,14 +87,17 @@ async fn the_summary_puts_what_is_certain_before_each_condition() {
     let year = |traits| json!({"business_type": "individual", "traits": traits, "date_from": "2027-01-01", "date_to": "2027-12-31"});
     let answer = ask(year("")).await;
     let summary = answer["summary"].as_str().unwrap();
-    assert_mentions(
-        summary,
-        &["No return is certain", "condition: 100 if you earn wages", "303 if you let business premises"],
-    );
+    assert_mentions(summary, &["No return is certain", "Modelos 100, ", "may be due, depending on your circumstances"]);
     assert_eq!(summary.matches("303").count(), 1);
-    assert_mentions(answer["deadlines"].clone(), &["except for those who filed it before"]);
+    assert_mentions(
+        answer["deadlines"].clone(),
+        &["except for those who filed it before", "if you let business premises"],
+    );
     let abroad = ask(year("foreign_assets")).await;
-    assert_mentions(abroad["summary"].clone(), &["1 return due", "720 (2026). Only under a condition: 100 if"]);
+    assert_mentions(
+        abroad["summary"].clone(),
+        &["1 return is due", "modelo 720 for 2026 by 2027-03-31. Modelos 100, "],
+    );
 }
 
 #[tokio::test]
@@ -109,7 +114,7 @@ async fn other_territories_are_told_what_is_not_theirs() {
 #[tokio::test]
 async fn everybodys_calendar_is_paged_but_its_summary_is_whole() {
     let answer = ask(json!({"date_from": "2026-12-25"})).await;
-    assert_mentions(answer["summary"].clone(), &["up to 2027-02-23", "2027-01-20", "390", "2027-02-22"]);
+    assert_mentions(answer["summary"].clone(), &["to 2027-02-23", "2027-01-20", "390", "2027-02-22"]);
     assert!(chars(&answer) < 3000 && answer["next_cursor"].is_string());
 }
 

@@ -5,8 +5,6 @@ use serde_json::{Value, json};
 use wiremock::matchers::{path, query_param};
 use wiremock::{Mock, MockBuilder, MockServer, ResponseTemplate};
 
-use crate::sandbox;
-
 pub(crate) fn at(function: &str) -> MockBuilder {
     Mock::given(path(format!("/wstempus/js/ES/{function}")))
 }

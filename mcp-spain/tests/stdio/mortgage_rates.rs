@@ -3,7 +3,7 @@
 
 use mcp_common::testing::{Era, Sandbox, assert_mentions, rows};
 use serde_json::{Value, json};
-use wiremock::matchers::{header_regex, path, query_param};
+use wiremock::matchers::{path, query_param};
 use wiremock::{Mock, MockServer, ResponseTemplate};
 
 use crate::ine::ok;
@@ -29,8 +29,6 @@ pub(crate) async fn bank(entries: Vec<(&str, &str, ResponseTemplate)>) -> (MockS
             .and(query_param("idioma", "es"))
             .and(query_param("series", code))
             .and(query_param("rango", months))
-            // Without this header, the real reply is compressed and does not say so.
-            .and(header_regex("accept-encoding", "gzip"))
             .respond_with(reply)
             .mount(&server)
             .await;

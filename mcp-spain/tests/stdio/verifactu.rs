@@ -16,7 +16,8 @@ async fn the_date_comes_with_its_caveat_and_the_date_that_applies_otherwise() {
     ] {
         let answer = session.answer("check_verifactu", json!({"business_type": business})).await;
         assert_eq!([&answer["applies"], &answer["from"], &answer["otherwise_from"]], ["yes", "2028-10-06", otherwise]);
-        assert_mentions(answer["summary"].clone(), &["2028-10-06", "ratification", otherwise, "assumes"]);
+        assert_mentions(answer["summary"].clone(), &["2028-10-06", "ratification", otherwise]);
+        assert_mentions(answer["notes"].clone(), &["assumes invoices made with software"]);
         assert_eq!(rows(&answer["penalties"])[0]["fine_eur"], "50000.00");
         assert!(chars(&answer) < 3000);
     }

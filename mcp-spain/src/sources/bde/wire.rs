@@ -34,7 +34,7 @@ struct WireLast {
 }
 
 pub(super) fn history(reply: &Reply) -> Result<History> {
-    if let Ok([Refusal { err_num, .. }]) = reply.json() {
+    if let Ok([Refusal { err_num, .. }]) = reply.json::<[_; 1]>() {
         return Err(reply.error(format!("no longer has that series (error {err_num}).")));
     }
     let [WireSeries { fechas, valores }] = read(reply)?;
