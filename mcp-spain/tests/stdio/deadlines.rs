@@ -52,7 +52,10 @@ async fn a_civil_period_skips_the_recess_and_has_a_day_of_grace() {
     let answer = sandbox().start(Era::Stateless).await.answer(TOOL, served).await;
     assert_eq!([&answer["deadline"], &answer["grace_until"]], ["2027-01-29", "2027-02-01"]);
     assert_eq!(skipped(&answer)[2..4], ["12-24 day of the court recess to 6 January", "01-09 Saturday"]);
-    assert_mentions(answer["summary"].clone(), &["14 days of court recess", "until 15:00 on Monday 2027-02-01"]);
+    assert_mentions(
+        answer["summary"].clone(),
+        &["8 weekend days and 14 court recess days", "until 15:00 on Monday 2027-02-01"],
+    );
     assert_mentions(answer["basis"].clone(), &["LOPJ", "LEC"]);
 }
 

@@ -87,3 +87,12 @@ async fn the_countrys_table_of_income_stands_in_for_a_provinces() {
     let answer = sandbox.start(Era::Stateless).await.answer("get_statistic", asked).await;
     assert_mentions(answer, &["14000 Euros for 2023", "t=30824"]);
 }
+
+#[tokio::test]
+async fn a_search_for_a_mortgage_rate_names_its_indicator() {
+    let surveys = json!([{"Id": 25, "Nombre": "Índice de Precios de Consumo (IPC)", "Codigo": "IPC"}]);
+    let (_server, sandbox) = serve(&[("OPERACIONES_DISPONIBLES", surveys)]).await;
+    let answer = sandbox.start(Era::Stateless).await.answer("search_statistics", json!({"query": "euríbor"})).await;
+    assert_eq!(answer["indicators"], json!(["euribor"]));
+    assert_mentions(answer["summary"].clone(), &["indicator=euribor"]);
+}

@@ -58,6 +58,7 @@ impl Bde {
     }
 }
 
+/// Every reply is compressed, and says so only when asked for gzip, as `Upstream` asks any remote service.
 fn request(function: &str, codes: &str) -> Request {
     Request::get([function]).query("idioma", "es").query("series", codes).expecting(&[REFUSED]).cache_for(LIFETIME)
 }

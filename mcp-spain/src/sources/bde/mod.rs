@@ -4,6 +4,6 @@ mod catalogue;
 mod client;
 mod wire;
 
-pub(crate) use catalogue::{RATES, Rate};
+pub(crate) use catalogue::{RATES, Rate, Rates};
 pub(crate) use client::{Bde, Depth, NAME};
 pub(crate) use wire::History;

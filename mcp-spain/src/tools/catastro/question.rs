@@ -12,13 +12,13 @@ use crate::sources::catastro::{Point, Town};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct QueryCatastro {
-    /// 20 characters, or 14 for a parcel.
+    /// Referencia catastral: 20 characters, or 14 for a parcel.
     #[schemars(length(max = 100))]
     reference: Option<String>,
-    /// With floor and door if known.
+    /// Street and number, with floor and door if known.
     #[schemars(length(max = 300))]
     address: Option<String>,
-    /// Not a district.
+    /// The town, not a district of it.
     #[schemars(length(max = 100))]
     municipality: Option<String>,
     /// Name or code.

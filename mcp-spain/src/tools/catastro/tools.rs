@@ -11,7 +11,7 @@ use super::question::QueryCatastro;
 
 #[tool_router(vis = "pub(super)")]
 impl CatastroTools {
-    /// A Spanish property's use, areas, year and crops, or a building's units; no owners or values. Give reference, latitude + longitude, or municipality + province with address or polygon + parcel. Example: address="C/ Mallorca 401, 2º 1ª" municipality=Barcelona.
+    /// A Spanish property's use, areas, year and crops, or a building's units; no owners or values, and not in the Basque Country or Navarra. Give reference, latitude + longitude, or municipality + province with address or polygon + parcel. Example: address="C/ Mallorca 401, 2º 1ª" municipality=Barcelona.
     #[tool]
     async fn query_catastro(&self, Parameters(args): Parameters<QueryCatastro>) -> Result<Json<Report>> {
         let mut finding = self.find(args.question()?).await?;

@@ -25,7 +25,7 @@ struct ValidateIdentifier {
 
 #[tool_router(vis = "pub(super)")]
 impl IdentifierTools {
-    /// Checks the form of a Spanish DNI, NIE, NIF (CIF), Social Security number, IBAN or cadastral reference. Example: values=B-12345674.
+    /// Checks the form of a Spanish DNI, NIE, NIF (CIF), Social Security number, IBAN or cadastral reference. With vies=true, also whether an EU VAT number is registered. Example: values=B-12345674.
     #[tool]
     async fn validate_identifier(&self, Parameters(args): Parameters<ValidateIdentifier>) -> Result<Json<Validated>> {
         let mut pasted = Pasted::default();

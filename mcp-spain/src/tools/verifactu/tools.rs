@@ -22,7 +22,7 @@ struct CheckVerifactu {
     business_type: Option<String>,
     /// Keeps VAT books through SII.
     sii: Option<bool>,
-    /// Region or province.
+    /// Region or province of the tax domicile.
     territory: Option<String>,
     /// software (default), spreadsheet (Word or Excel) or by_hand.
     invoices_with: Option<String>,
@@ -44,7 +44,7 @@ struct VerifyInvoiceRecords {
 
 #[tool_router(vis = "pub(super)")]
 impl VerifactuTools {
-    /// Whether and from when Verifactu (certified invoicing software) binds a business, and the fines. The date keeps moving: do not trust memory. Example: business_type=autonomo.
+    /// Whether and from when Verifactu (certified invoicing software) binds a business, and the fines; or what an error code means. The date keeps moving: do not trust memory. Example: business_type=autonomo.
     #[tool]
     async fn check_verifactu(&self, Parameters(args): Parameters<CheckVerifactu>) -> Result<Json<Obligation>> {
         let (rules, today) = (data::load()?, today_in_madrid(call::now())?);

@@ -65,7 +65,7 @@ pub(super) fn standing_notes(law: &Law, used_for: Use, last_day: Date, indices: 
     let silent_clause = if last_day < law.irav.binds_all_from { "IGC" } else { "IRAV" };
     let rule = match used_for {
         Use::Housing => format!(
-            "A rent is updated only on the anniversary, and only if the contract says so ({}). A clause that names no \
+            "Under {}, a rent is updated only on the anniversary, and if the contract says so. A clause that names no \
              index means the {silent_clause}. The new rent is due from the month after written notice.",
             law.lau.basis
         ),

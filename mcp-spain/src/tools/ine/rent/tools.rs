@@ -30,7 +30,7 @@ const BOE_TIME_LIMIT: Duration = Duration::from_secs(8);
 struct UpdateRent {
     /// In euros, before the updates.
     rent: String,
-    /// Updates at each anniversary, with caps.
+    /// The contract's date: updates at each anniversary, with caps.
     signed_on: Option<String>,
     /// First index month: 2025-06. With signed_on: skip earlier anniversaries.
     date_from: Option<String>,
@@ -38,7 +38,7 @@ struct UpdateRent {
     date_to: Option<String>,
     /// cpi or irav. Default: by signed_on, else both.
     index: Option<String>,
-    /// housing (default), premises or other (maintenance).
+    /// housing (default, the only one capped), premises or other (maintenance).
     #[serde(rename = "use")]
     used_for: Option<String>,
 }

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::filters::{has_words, key_words};
 use crate::model::stem::start_alike;
 use crate::model::words::same_word;
+use crate::sources::bde::Rates;
 use crate::sources::ine::{Catalogue, Entry, Moment};
 
 const MOST_SURVEYS: usize = 4;
@@ -33,13 +34,14 @@ pub(super) struct TableRow {
 
 pub(super) struct Search<'a> {
     catalogue: &'a Catalogue,
+    rates: &'a Rates,
     query: &'a str,
     words: Vec<String>,
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(catalogue: &'a Catalogue, query: &'a str) -> Self {
-        Self { catalogue, query, words: key_words(query) }
+    pub(super) fn new(catalogue: &'a Catalogue, rates: &'a Rates, query: &'a str) -> Self {
+        Self { catalogue, rates, query, words: key_words(query) }
     }
 
     /// The surveys that hold most of the query, the newer first.
@@ -97,8 +99,12 @@ impl<'a> Search<'a> {
             let table = one.table.unwrap_or(self.catalogue.municipalities.table);
             format!(" get_statistic has indicator={} (table {table}).", one.name)
         });
+        // These are the Banco de España's, so no table of INE's has them.
+        let rates = self.rates.all.iter().filter(|rate| is_asked(words(&rate.name)));
+        let rate = rates.map(|rate| rate.name.clone()).next_back();
+        let shortcut = rate.as_ref().map(|name| format!(" get_statistic has indicator={name}.")).or(shortcut);
         let matches = Matches {
-            indicators: indicators.iter().map(|one| one.name.clone()).collect(),
+            indicators: indicators.iter().map(|one| one.name.clone()).chain(rate).collect(),
             surveys: listed.iter().map(|(survey, _)| format!("{}: {}", short_name(survey), survey.name)).collect(),
             tables: ranked.iter().map(|(_, survey, table)| row(survey, table)).collect(),
         };

@@ -89,7 +89,7 @@ impl IneTools {
         if words(&args.query).is_empty() {
             return Err(Error::caller("`query` needs a word, such as hipotecas."));
         }
-        let search = Search::new(CATALOGUE.load()?, &args.query);
+        let search = Search::new(CATALOGUE.load()?, RATES.load()?, &args.query);
         let operations = self.ine.operations().await?;
         let surveys = search.surveys(&operations);
         let replies = join_all(surveys.iter().map(|survey| self.ine.tables(survey.id))).await;

@@ -29,7 +29,7 @@ struct GetAeatCalendar {
     date_to: Option<String>,
     /// autonomo, company, individual, non_resident or pass_through.
     business_type: Option<String>,
-    /// employees, rented_premises (pays rent), lets_premises, eu_trade, modulos, monthly_vat, vat_exempt, oss, foreign_assets...
+    /// Such as employees, rented_premises (pays rent), lets_premises, eu_trade, modulos, monthly_vat, large_company, vat_exempt, oss, dividends, foreign_assets.
     traits: Option<Vec<String>>,
     /// Region or province.
     territory: Option<String>,
@@ -41,7 +41,7 @@ struct GetAeatCalendar {
 
 #[tool_router(router = calendar_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
-    /// Spanish tax deadlines (AEAT), and which modelos apply. Default: the next 60 days. Example: model=303 year=2026 period=4T.
+    /// Spanish tax deadlines (AEAT) from 2022, with direct-debit cut-offs and which modelos apply. Default: the next 60 days. Example: model=303 year=2026 period=4T.
     #[tool]
     async fn get_aeat_calendar(&self, Parameters(args): Parameters<GetAeatCalendar>) -> Result<Json<Calendar>> {
         let today = today_in_madrid(call::now())?;

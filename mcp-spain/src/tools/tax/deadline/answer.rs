@@ -122,9 +122,10 @@ fn summary(workdays: Workdays, notified_on: Date, length: Length, counted: &Coun
     let detail = match (length, counted.skipped.first()) {
         (_, None) => String::new(),
         (Length::WorkingDays(_), _) => {
-            let usual = [count(weekends, "weekend day"), count(counted.skipped.len() - weekends - recess, "holiday")];
-            let recess = (recess > 0).then(|| format!("{} of court recess", count(recess, "day")));
-            format!(" It skips {}.", list(usual.into_iter().chain(recess)))
+            let holidays = counted.skipped.len() - weekends - recess;
+            let kinds = [(weekends, "weekend day"), (holidays, "holiday"), (recess, "court recess day")];
+            let kinds = kinds.into_iter().filter(|(days, _)| *days > 0);
+            format!(" It skips {}.", list(kinds.map(|(days, kind)| count(days, kind))))
         }
         (_, Some(&(date, why))) => {
             format!(" It would end on {date}, a {}, and so runs to the next working day.", reason(date, why))

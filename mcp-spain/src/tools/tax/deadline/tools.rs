@@ -22,7 +22,7 @@ const ASSUMED_PROCEDURE: &str =
 
 #[derive(Deserialize, JsonSchema)]
 struct CountDeadline {
-    /// Counting starts the day after.
+    /// Day of the notification or publication. Counting starts the day after.
     notified_on: String,
     /// Length of the period.
     #[schemars(range(min = 1, max = 1000))]
@@ -30,11 +30,11 @@ struct CountDeadline {
     /// Instead of days. A year is 12.
     #[schemars(range(min = 1, max = 120))]
     months: Option<u16>,
-    /// working (hábiles, default) or calendar days.
+    /// Of the days: working (hábiles, default) or calendar (naturales).
     kind: Option<String>,
-    /// administrative (default), civil, labour or labour_urgent (dismissal...).
+    /// administrative (default), civil, labour, or labour_urgent: dismissal, changed conditions and the other cases that count August and Christmas.
     procedure: Option<String>,
-    /// Or province: the court's, or both the person's and the office's.
+    /// Region or province: the court's, or both the person's and the office's.
     region: Option<Vec<String>>,
     /// Dates of local holidays.
     holidays: Option<Vec<String>>,

@@ -27,7 +27,7 @@ struct GetOfficialFigure {
 
 #[tool_router(router = figure_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
-    /// Spain's minimum wage and other yearly figures. Example: figure=smi date=2021-06.
+    /// Spain's minimum wage, IPREM, official interest rates, Social Security bases and the cuota of autónomos, on any date, with their legal basis. Example: figure=smi date=2021-06.
     #[tool]
     async fn get_official_figure(&self, Parameters(args): Parameters<GetOfficialFigure>) -> Result<Json<FigureReport>> {
         let today = today_in_madrid(call::now())?;

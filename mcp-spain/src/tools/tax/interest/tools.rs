@@ -29,7 +29,7 @@ struct CalculateInterest {
 
 #[tool_router(router = interest_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
-    /// Interest on a debt at Spain's official rates. Example: amount=10000 date_from=2025-01-01.
+    /// Interest on a debt at Spain's official rates, period by period. Example: amount=10000 date_from=2025-01-01.
     #[tool]
     async fn calculate_interest(
         &self,

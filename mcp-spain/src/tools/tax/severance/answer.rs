@@ -53,7 +53,7 @@ struct ServiceRow {
     days_of_pay: String,
 }
 
-pub(super) fn answer(law: &Rules<Law>, case: &Case) -> Answer<SeveranceReport> {
+pub(super) fn answer(law: &Rules<Law>, case: &Case, minimum_wage: &Figure) -> Answer<SeveranceReport> {
     let award = law.award(case.ending, case.service);
     let severance_eur = two_decimals(pay_for(award.days_of_pay(), case.salary));
     let by_months = award.days_by_started_months().map(|days| two_decimals(pay_for(days, case.salary)));
@@ -69,7 +69,7 @@ pub(super) fn answer(law: &Rules<Law>, case: &Case) -> Answer<SeveranceReport> {
         checked_on: law.checked_on.to_string(),
     };
     let notes = [note_on_method(case.ending), note_on_challenge(law, case), LEFT_OUT.to_owned()];
-    Answer::new(summary(case, &award, &report), report).notes(notes)
+    Answer::new(summary(case, &award, &report), report).notes(note_on_low_salary(minimum_wage, case)).notes(notes)
 }
 
 fn summary(case: &Case, award: &Award, report: &SeveranceReport) -> String {
@@ -131,7 +131,7 @@ fn note_on_challenge(law: &Law, case: &Case) -> String {
 }
 
 /// A monthly salary given for a yearly one would pass unseen.
-pub(super) fn note_on_low_salary(minimum_wage: &Figure, case: &Case) -> Option<String> {
+fn note_on_low_salary(minimum_wage: &Figure, case: &Case) -> Option<String> {
     let period = minimum_wage.periods.iter().rfind(|period| period.from <= case.service.to)?;
     let minimum = period.values.get("year_eur").filter(|minimum| case.salary < **minimum)?;
     Some(format!(

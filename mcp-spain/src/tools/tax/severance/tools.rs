@@ -8,7 +8,7 @@ use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{Case, SeveranceReport, answer, note_on_low_salary};
+use super::answer::{Case, SeveranceReport, answer};
 use super::award::{Ending, LAW, Law, Service};
 use crate::model::dates::{parse_date, parse_optional_date, today_in_madrid};
 use crate::model::figures;
@@ -24,13 +24,13 @@ const FILLERS: [&str; 12] =
 
 #[derive(Deserialize, JsonSchema)]
 struct CalculateSeverance {
-    /// Gross euros a year, with extra pay.
+    /// Gross euros a year, not a month, with extra pay.
     salary: String,
     /// First day worked.
     started_on: String,
-    /// Last day. Default: today.
+    /// Last day worked. Default: today.
     ended_on: Option<String>,
-    /// unfair (default), objective or temporary (contract ends).
+    /// unfair (improcedente, the default), objective, or temporary (a fixed-term contract ends).
     kind: Option<String>,
 }
 
@@ -51,8 +51,7 @@ impl TaxTools {
             service,
             challenge_by: urgent_labour_deadline(service.to, law.challenge.working_days)?,
         };
-        let low_salary = note_on_low_salary(figures::load()?.named("smi")?, &case);
-        Ok(answer(law, &case).notes(low_salary).notes(law.stale_note(today)))
+        Ok(answer(law, &case, figures::load()?.named("smi")?).notes(law.stale_note(today)))
     }
 }
 

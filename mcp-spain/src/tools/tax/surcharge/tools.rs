@@ -24,11 +24,11 @@ const MOST_YEARS_LATE: i16 = 20;
 struct CalculateLateSurcharge {
     /// Tax to pay, in euros.
     amount: String,
-    /// Or give model, year and period.
+    /// Last day for filing on time. Or give model, year and period.
     deadline: Option<String>,
     /// 303, 130, 100...
     model: Option<String>,
-    /// Of the period declared.
+    /// Of the period declared: 2025 for 4T 2025.
     year: Option<i16>,
     /// 1T-4T, 01-12, 0A, 1P-3P.
     period: Option<String>,
