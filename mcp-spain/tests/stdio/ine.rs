@@ -5,8 +5,6 @@ use serde_json::{Value, json};
 use wiremock::matchers::{path, query_param};
 use wiremock::{Mock, MockBuilder, MockServer, ResponseTemplate};
 
-use crate::sandbox;
-
 pub(crate) fn at(function: &str) -> MockBuilder {
     Mock::given(path(format!("/wstempus/js/ES/{function}")))
 }
@@ -20,8 +18,7 @@ pub(crate) async fn serve(replies: &[(&str, Value)]) -> (MockServer, Sandbox) {
     for (function, body) in replies {
         at(function).respond_with(ok(body)).mount(&server).await;
     }
-    let sandbox = sandbox()
-        .config(["ine", "boe"].map(|name| format!("[{name}]\nurl = '{}'\nrate_limit = []\n", server.uri())).concat());
+    let sandbox = crate::sandbox_of(&[("ine", server.uri()), ("boe", server.uri())]);
     (server, sandbox)
 }
 

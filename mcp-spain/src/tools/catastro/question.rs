@@ -12,10 +12,10 @@ use crate::sources::catastro::{Point, Town};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct QueryCatastro {
-    /// Referencia catastral: 20 characters, or 14 for a whole parcel.
+    /// Referencia catastral: 20 characters, or 14 for a parcel.
     #[schemars(length(max = 100))]
     reference: Option<String>,
-    /// Street and number as typed, with floor and door if known.
+    /// Street and number, with floor and door if known.
     #[schemars(length(max = 300))]
     address: Option<String>,
     /// The town, not a district of it.
@@ -32,7 +32,7 @@ pub(super) struct QueryCatastro {
     polygon: Option<u32>,
     /// Rural parcela.
     parcel: Option<u32>,
-    /// Adds the parcel's outline as GeoJSON.
+    /// Adds the outline as GeoJSON.
     pub(super) geometry: Option<bool>,
     /// Adds a PNG of the outline.
     #[serde(default)]

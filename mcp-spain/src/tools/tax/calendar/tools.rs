@@ -41,7 +41,7 @@ struct GetAeatCalendar {
 
 #[tool_router(router = calendar_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
-    /// Spanish tax deadlines (AEAT) from 2022, with direct-debit cut-offs and which modelos apply. Default: the next 60 days. Example: model="303", year=2026, period="4T".
+    /// Spanish tax deadlines (AEAT) from 2022, with direct-debit cut-offs and which modelos apply. Default: the next 60 days. Example: model=303 year=2026 period=4T.
     #[tool]
     async fn get_aeat_calendar(&self, Parameters(args): Parameters<GetAeatCalendar>) -> Result<Json<Calendar>> {
         let today = today_in_madrid(call::now())?;
