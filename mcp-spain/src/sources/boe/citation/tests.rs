@@ -21,7 +21,7 @@ fn assert_all_are(id: &str, texts: &str) {
 #[test]
 fn every_name_and_citation_in_the_data_file_finds_its_own_law() {
     assert_eq!(LAWS.len(), DATA.lines().filter(|line| line.starts_with("BOE")).count());
-    assert!(LAWS.len() >= 50);
+    assert!(LAWS.len() >= 150);
     for law in LAWS.iter() {
         assert_all_are(law.id, &law.names.join("|"));
         assert_all_are(law.id, &law.eli.citation().unwrap_or(law.id.into()));
@@ -65,7 +65,7 @@ fn what_only_resembles_a_well_known_law_is_not_settled() {
         "Ley 1/2000 de caza",
         "Reglamento de la Ley 38/2003",
         "Código Civil de Cataluña",
-        "Reglamento Hipotecario",
+        "Reglamento Notarial",
         "Estatuto",
         "Ley",
         "https://www.boe.es/eli/es-ct/l/2015/10/01/39",
