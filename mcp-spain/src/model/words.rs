@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use mcp_common::text::fold;
 
-const STOP_WORDS: &str = "a al con de del e el en la las lo los para por que se sobre un una y";
-
 /// "Un" and "una" are left out: they are mostly articles.
 const NUMBERS: &str = "uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciseis \
     diecisiete dieciocho diecinueve veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa cien ciento \
@@ -107,9 +105,18 @@ pub(crate) fn same_word(a: &str, b: &str) -> bool {
     }
 }
 
+/// The same, whatever their gender too: "abogadas" and "abogado".
+pub(crate) fn same_noun(a: &str, b: &str) -> bool {
+    fn root(word: &str) -> &str {
+        ["as", "os", "a", "o"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word)
+    }
+    same_word(a, b) || root(a).len() >= 4 && (root(a) == root(b) || same_word(root(a), b) || same_word(a, root(b)))
+}
+
 /// Whether a folded word is an article, preposition or the like, which says nothing of a subject.
 pub(crate) fn is_stop_word(word: &str) -> bool {
-    STOP_WORDS.split(' ').any(|stop_word| stop_word == word)
+    matches!(word, "a" | "al" | "con" | "de" | "del" | "e" | "en" | "para" | "por" | "que" | "se" | "sobre" | "y")
+        || matches!(word, "el" | "la" | "las" | "lo" | "los" | "un" | "una")
 }
 
 /// Whether a folded word is a number, in digits or spelt out.

@@ -89,6 +89,12 @@ async fn everyday_words_find_their_class_first() {
         ("reparación de coches", "9531", "4520"),
         ("mayorista de frutas", "4631", "4631"),
         ("fábrica de cervezas", "1105", "1105"),
+        ("limpio comunidades y portales", "8121", "8121"),
+        ("hago uñas a domicilio", "9622", "9602"),
+        ("hago unas a domicilio", "9622", "9602"),
+        ("vendo unas camisetas", "4771", "4771"),
+        ("hago fotos en hoteles", "7420", "7420"),
+        ("alquilo mi piso a turistas en Airbnb", "5520", "5520"),
     ];
     for (query, new, old) in cases {
         for (version, expected) in [(2025, new), (2009, old)] {
@@ -97,8 +103,10 @@ async fn everyday_words_find_their_class_first() {
             assert!(chars(&answer) < 3000);
         }
     }
-    let partly_matched = session.answer("lookup_cnae", json!({"query": "alquilo mi piso a turistas en Airbnb"})).await;
-    assert_mentions(partly_matched["summary"].clone(), &["point to 5520"]);
+    for query in ["barnizo portales", "afino pianos en un hotel"] {
+        let stray = session.answer("lookup_cnae", json!({"query": query})).await;
+        assert!(stray["matches"].is_null() && stray["summary"].as_str().unwrap().starts_with("No class"), "{stray}");
+    }
     assert_mentions(session.answer("lookup_cnae", json!({"query": "fontanreo"})).await, &["No class", "fontanero"]);
 }
 

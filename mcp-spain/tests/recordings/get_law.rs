@@ -70,7 +70,7 @@ async fn a_spent_decree_has_expired_with_or_without_a_date() {
 async fn a_partly_repealed_law_is_in_force() {
     let answer = law("LAU").await;
     assert_eq!(answer["status"], "in_force");
-    assert_mentions(answer["summary"].clone(), &["Repealed or emptied: Artículo 38; Artículo 39; Artículo 40."]);
+    assert_mentions(answer["summary"].clone(), &["Nothing is left of Artículo 38, Artículo 39 and Artículo 40."]);
     assert_mentions(answer["contents"].clone(), &["arts. 38 to 40"]);
     assert!(chars(&answer) <= 3000, "{}", chars(&answer));
 }

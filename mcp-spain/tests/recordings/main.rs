@@ -8,6 +8,7 @@ mod catastro;
 mod charts;
 mod cnae;
 mod documents;
+mod finding;
 mod get_law;
 mod ine;
 mod invoice_schema;

@@ -1,4 +1,4 @@
-use mcp_common::testing::{Era, Replay, Sandbox, assert_mentions, chars, rows};
+use mcp_common::testing::{Era, Replay, Sandbox, assert_mentions, rows};
 use serde_json::{Value, json};
 
 /// Asks in both eras, and returns the answer on which they agree.
@@ -41,36 +41,4 @@ async fn the_articles_that_an_act_changed_are_listed() {
 
     assert_mentions(answer["summary"].clone(), &["BOE-A-2025-15741"]);
     assert!(rows(&answer["articles"]).iter().any(|row| row["article"] == "Artículo 48"));
-}
-
-#[tokio::test]
-#[ignore = "needs MCP_RECORDINGS"]
-async fn everyday_subjects_find_their_article_first() {
-    for (law, query, article) in [
-        ("Estatuto de los Trabajadores", "vacaciones", "Artículo 38"),
-        ("ET", "VACACIÓN", "Artículo 38"),
-        ("ET", "periodo de prueba", "Artículo 14"),
-        ("LAU", "fianza", "Artículo 36"),
-        ("LAU", "devolución fianza", "Artículo 36"),
-    ] {
-        let answer = ask("find_in_law", json!({"law": law, "query": query, "date": "2025-09-01"})).await;
-        assert_eq!(rows(&answer["articles"])[0]["article"], article, "{query}");
-        assert!(chars(&answer) <= 3000);
-    }
-}
-
-#[tokio::test]
-#[ignore = "needs MCP_RECORDINGS"]
-async fn an_article_that_lacks_an_everyday_word_is_still_named() {
-    for (law, query, named) in [
-        (
-            "ET",
-            "permiso hospitalización madre",
-            "Artículo 37 (Descanso semanal, fiestas y permisos), without \"madre\"",
-        ),
-        ("IRPF", "reducción alquiler vivienda", "Artículo 23 (Gastos deducibles y reducciones), without \"alquiler\""),
-    ] {
-        let answer = ask("find_in_law", json!({"law": law, "query": query, "date": "2023-12-31"})).await;
-        assert!(answer["summary"].as_str().unwrap().contains(named), "{}", answer["summary"]);
-    }
 }

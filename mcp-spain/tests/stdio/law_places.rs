@@ -125,6 +125,11 @@ async fn a_usual_name_on_an_earlier_day_means_the_predecessor() {
     for (law, date) in [("ET", "2015-11-13"), ("BOE-A-2015-11430", "2011-06-01"), ("RDLeg 2/2015", "2011-06-01")] {
         assert_eq!(call(&boe, "get_article", question(law, date)).await["law_id"], "BOE-A-2015-11430", "{law}");
     }
+    let split = call(&boe, "get_article", question("ET", "2015")).await;
+    assert_mentions(
+        split["summary"].clone(),
+        &["to 2015-11-12 under Estatuto de los Trabajadores de 1995", "from 2015-11-13"],
+    );
     let found = call(&boe, "find_in_law", json!({"law": "ET", "query": "días", "date": "2011-06-01"})).await;
     assert_mentions(found, &["its predecessor", "45 días"]);
     let compared =

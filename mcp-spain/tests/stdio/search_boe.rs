@@ -26,7 +26,7 @@ async fn an_overview_counts_every_issue_and_lists_the_general_provisions() {
     assert_eq!(
         answer["summary"],
         "There are 4 items in 2 issues (nos. 54 and 55) of the BOE on 2024-03-01. \
-         Listed: the 3 general provisions (section 1)."
+         This lists the 3 general provisions of section 1."
     );
     assert_eq!(ids(&answer), ["A-3", "A-1", "A-2"]);
     let counts: Vec<_> = rows(&answer["sections"]).iter().map(|r| r["item_count"].clone()).collect();
@@ -79,7 +79,11 @@ async fn a_query_finds_items_by_their_section_or_heading() {
         ("oposiciones", &["A-4"][..], "1 under section=2B (Oposiciones y concursos)"),
         ("oposición plaza", &["A-4"], "No title matches alone"),
         ("impuestos -alquiler", &["A-1"], "1 under heading="),
-        ("impuestos OR plaza", &["A-4", "A-1", "A-2"], "By title, listed first: 1. By section or heading: 2 under"),
+        (
+            "impuestos OR plaza",
+            &["A-4", "A-1", "A-2"],
+            "the 1 found by title. The rest come from a section or heading, with 2 under",
+        ),
         ("plaza -concursos", &["A-4"], "1 item (A-4) matches"),
         ("oposiciones pesca", &[], "No item matches"),
         ("II", &[], "No item matches"),

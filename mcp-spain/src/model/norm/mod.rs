@@ -8,6 +8,7 @@ mod note;
 mod numerals;
 mod outline;
 mod place;
+mod places;
 mod prose;
 mod record;
 

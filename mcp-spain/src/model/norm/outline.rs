@@ -161,6 +161,24 @@ impl Version {
         Ok(section)
     }
 
+    /// The whole text, then every section in the order of the text, so that each comes before those inside it.
+    pub(crate) fn sections(&self) -> Vec<Section> {
+        let end = self.paragraphs.len();
+        let mut sections = vec![Section { name: String::new(), paragraphs: 0..end, lead_in: Vec::new() }];
+        let mut open: Vec<usize> = Vec::new();
+        for item in outline(&self.paragraphs) {
+            for closed in open.drain(item.depth.min(open.len())..) {
+                sections[closed].paragraphs.end = item.at;
+            }
+            let holder = open.last().map(|&at| &sections[at]);
+            let name = holder.map_or(item.name.clone(), |holder| format!("{}.{}", holder.name, item.name));
+            let lead_in = open.iter().map(|&at| sections[at].paragraphs.start).filter(|&at| at < item.at).collect();
+            open.push(sections.len());
+            sections.push(Section { name, paragraphs: item.at..end, lead_in });
+        }
+        sections
+    }
+
     /// Whether all that is left of `section` is a mark such as "3. (Derogado)".
     pub(crate) fn is_repealed_in(&self, section: &Section) -> bool {
         match &self.paragraphs[section.paragraphs.clone()] {

@@ -75,6 +75,10 @@ impl Place {
         Ok(Self { typed, label, part, is_no_article })
     }
 
+    pub(crate) fn typed(&self) -> &str {
+        &self.typed
+    }
+
     /// "9 y 10".
     pub(super) fn is_several(&self) -> bool {
         let is_another = |pair: &[Token]| pair[0].is_among("y") && matches!(pair[1], Token::Number(_));

@@ -6,10 +6,13 @@ use serde::Serialize;
 
 use super::answer::{Report, named, warning};
 use super::meaning::namesake;
-use super::search::{Hit, Vocabulary, search};
+use super::search::{Hit, search};
+use super::vocabulary::Vocabulary;
 use crate::sources::cnae::{Tables, Version};
 
 const NAMED_IN_SUMMARY: usize = 3;
+/// In words.
+const LONGEST_MISSPELT: usize = 3;
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Match {
@@ -24,36 +27,32 @@ pub(super) struct Match {
 
 pub(super) fn find(tables: &Tables, vocabulary: &Vocabulary, version: Version, query: &str) -> Answer<Report> {
     let hits = search(tables, vocabulary, version, query);
-    let suggestion = |words: &str| {
-        let near = vocabulary.suggestions(tables, version, words);
-        (!near.is_empty()).then(|| format!("Did you mean \"{}\"?", near.join(" ")))
-    };
-    let Some(best) = hits.first() else {
-        let advice = suggestion(query).unwrap_or_else(|| "Say in Spanish what is made, sold or done.".to_owned());
+    let Some(best) = hits.first().filter(|best| best.is_convincing()) else {
+        let near = vocabulary.suggestions(tables, version, query);
+        // In a sentence, an unknown word is more often a rare one than a slip.
+        let advice = match &near[..] {
+            [word] if query.split_whitespace().count() <= LONGEST_MISSPELT => format!("Did you mean \"{word}\"?"),
+            _ => "Name the trade in Spanish, or say what is made, sold or done.".to_owned(),
+        };
+        let stray =
+            hits.first().map(|hit| format!("Only {} is in a class's name, which is too little.", quoted(&hit.matched)));
         let summary = format!("No class of {version} matches \"{query}\". {advice}");
-        return Answer::new(summary, Report::of_matches(version, Table::default()));
+        return Answer::new(summary, Report::of_matches(version, Table::default())).notes(stray);
     };
 
-    let is_tied = |hit: &&Hit| hit.unmatched.len() == best.unmatched.len() && hit.score >= best.score;
+    let is_tied = |hit: &&Hit| hit.standing() == best.standing() && hit.score >= best.score;
     let tied: Vec<String> = hits.iter().take_while(is_tied).map(|hit| named(hit.class)).collect();
-    let mut sentences = Vec::new();
-    if !best.unmatched.is_empty() {
-        let unmatched = best.unmatched.join(" ");
-        sentences.push(format!("No class matches every word, so this leaves out \"{unmatched}\"."));
-        sentences.extend(suggestion(&unmatched));
-    }
-    // The words that were left out may be the ones that matter.
-    let covers_the_rest = |hit: &&Hit| best.unmatched.iter().any(|word| !hit.unmatched.contains(word));
-    let rival = hits.iter().filter(covers_the_rest).min_by_key(|hit| !hit.is_trade);
-    sentences.push(match tied.len() {
-        1 if !best.unmatched.is_empty() => {
-            let rival = rival.map(|hit| format!(" The words left out point to {}.", named(hit.class)));
-            format!("The other words match {} in {version}.{}", named(best.class), rival.unwrap_or_default())
-        }
+    let mut sentences = vec![match tied.len() {
         1 => format!("The best match for \"{query}\" in {version} is {}.", named(best.class)),
         2..=NAMED_IN_SUMMARY => format!("In {version}, \"{query}\" matches {} equally well.", text::list(&tied)),
         many => format!("{many} classes of {version} match \"{query}\" equally well. Add what is made, sold or done."),
-    });
+    }];
+    if !best.unmatched.is_empty() {
+        // The words that were left out may be the ones that matter.
+        let covers_the_rest = |hit: &&Hit| hit.is_trade && best.unmatched.iter().any(|word| hit.matched.contains(word));
+        let rival = hits.iter().find(covers_the_rest).map(|hit| format!(", which may point to {}", named(hit.class)));
+        sentences.push(format!("That leaves out {}{}.", quoted(&best.unmatched), rival.unwrap_or_default()));
+    }
     if tied.len() <= NAMED_IN_SUMMARY {
         sentences.extend(
             hits[..tied.len()].iter().filter_map(|hit| namesake(tables, hit.class)).map(|other| warning(&other)),
@@ -66,6 +65,10 @@ pub(super) fn find(tables: &Tables, vocabulary: &Vocabulary, version: Version, q
     }
     let matches = hits.iter().map(|hit| row(tables, hit)).collect();
     Answer::new(sentences.join(" "), Report::of_matches(version, matches)).notes(notes)
+}
+
+fn quoted(words: &[String]) -> String {
+    text::list(words.iter().map(|word| format!("\"{word}\"")))
 }
 
 fn row(tables: &Tables, hit: &Hit) -> Match {

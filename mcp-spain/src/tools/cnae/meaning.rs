@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::stem::{content_words, stem};
+use super::vocabulary::content_words;
+use crate::model::stem::stem;
 use crate::sources::cnae::{Activity, Tables};
 
 /// Two titles say the same if the longer has this share of the shorter's words.
@@ -25,8 +26,9 @@ pub(super) fn namesake<'a>(tables: &'a Tables, activity: &Activity) -> Option<Na
 }
 
 fn same_title(a: &str, b: &str) -> bool {
+    let generic = stem("actividades");
     let stems = |title| -> BTreeSet<String> {
-        content_words(title).iter().map(|word| stem(word).to_owned()).filter(|stem| stem != "actividad").collect()
+        content_words(title).iter().map(|word| stem(word).to_owned()).filter(|stem| stem != generic).collect()
     };
     let (a, b) = (stems(a), stems(b));
     a.intersection(&b).count() as f64 >= SAME_TITLE * a.len().min(b.len()) as f64

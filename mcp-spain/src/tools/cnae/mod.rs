@@ -5,6 +5,7 @@ mod matches;
 mod meaning;
 mod search;
 mod tools;
+mod vocabulary;
 
 use mcp_common::{Result, Setup, Toolset};
 

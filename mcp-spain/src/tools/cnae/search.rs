@@ -1,16 +1,11 @@
 //! Ranks the classes of one version by the words of a query.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use mcp_common::text;
-use serde::Deserialize;
-
-use crate::model::data_file::DataFile;
-use crate::model::stem::{content_words, stem, uninflected};
+use super::vocabulary::{Term, Vocabulary, content_words};
+use crate::model::stem::{Kinship, Word};
+use crate::model::words::same_noun;
 use crate::sources::cnae::{Activity, Tables, Version};
-
-pub(super) static VOCABULARY: DataFile<Vocabulary> =
-    DataFile::new("cnae-words.toml", include_str!("../../../data/cnae-words.toml"));
 
 /// What a word of the query is worth, by where it is found.
 const AS_TRADE: f64 = 4.0;
@@ -19,104 +14,45 @@ const AS_SYNONYM: f64 = 1.2;
 const AS_RELATIVE: f64 = 1.0;
 const IN_PARENT: f64 = 0.4;
 
-/// Everyday words, which the formal titles lack.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Vocabulary {
-    ignored: String,
-    trades: Vec<Trade>,
-    synonyms: BTreeMap<String, String>,
-}
-
-#[derive(Deserialize)]
-struct Trade {
-    in_2025: String,
-    in_2009: String,
-    names: String,
-    #[serde(default)]
-    note: Option<String>,
-}
-
-impl Trade {
-    fn code(&self, version: Version) -> &str {
-        match version {
-            Version::Of2009 => &self.in_2009,
-            Version::Of2025 => &self.in_2025,
-        }
-    }
-}
-
 pub(super) struct Hit<'a> {
     pub(super) class: &'a Activity,
     pub(super) is_trade: bool,
-    /// The words of the query that nothing about this class matches.
+    /// The words of the query that something about this class matches, and the others.
+    pub(super) matched: Vec<String>,
     pub(super) unmatched: Vec<String>,
+    /// It matches the first word, which says what is done. The rest often say only where, or for whom.
+    has_the_head: bool,
     pub(super) note: Option<&'a str>,
     pub(super) score: f64,
 }
 
-/// A word of the query.
-struct Term {
-    word: String,
-    /// Each is the stems that together stand for it.
-    synonyms: Vec<Vec<String>>,
-}
+impl Hit<'_> {
+    /// Whether it rests on more than a stray word.
+    pub(super) fn is_convincing(&self) -> bool {
+        let has_most = self.matched.len() > self.unmatched.len();
+        if self.is_trade { self.has_the_head || has_most } else { self.has_the_head && has_most }
+    }
 
-impl Term {
-    fn score_in(&self, title: &[String]) -> f64 {
-        let has = |root: &str| title.iter().any(|word| word.starts_with(root) && stem(word) == root);
-        let is_related = has(stem(&self.word));
-        if is_related && title.iter().any(|word| uninflected(word) == uninflected(&self.word)) {
-            IN_TITLE
-        } else if self.synonyms.iter().any(|stems| stems.iter().all(|root| has(root))) {
-            AS_SYNONYM
-        } else if is_related {
-            AS_RELATIVE
-        } else {
-            0.0
-        }
+    /// Lowest first. Hits of one standing differ only by their score.
+    pub(super) fn standing(&self) -> (bool, bool, usize) {
+        (!self.is_convincing(), !self.has_the_head, self.unmatched.len())
     }
 }
 
-impl Vocabulary {
-    fn terms(&self, query: &str) -> Vec<Term> {
-        let (mut words, ignored) = (content_words(query), content_words(&self.ignored));
-        let is_ignored = |word: &String| ignored.iter().any(|filler| uninflected(filler) == uninflected(word));
-        if !words.iter().all(is_ignored) {
-            words.retain(|word| !is_ignored(word));
-        }
-        let mut seen = BTreeSet::new();
-        words.retain(|word| seen.insert(uninflected(word).to_owned()));
-        words.into_iter().map(|word| Term { synonyms: self.synonyms_of(&word), word }).collect()
-    }
-
-    fn synonyms_of(&self, word: &str) -> Vec<Vec<String>> {
-        let lists = |typed: &str| content_words(typed).iter().any(|listed| uninflected(listed) == uninflected(word));
-        let phrases = self.synonyms.iter().filter(|(typed, _)| lists(typed)).flat_map(|(_, formal)| formal.split(','));
-        phrases.map(|phrase| content_words(phrase).iter().map(|word| stem(word).to_owned()).collect()).collect()
-    }
-
-    /// Each trade that has a name whose words are all in the query, with the places of those words.
-    fn trades_named(&self, terms: &[Term]) -> Vec<(&Trade, Vec<usize>)> {
-        let place = |word: &String| terms.iter().position(|term| uninflected(&term.word) == uninflected(word));
-        let names = self.trades.iter().flat_map(|trade| trade.names.split(',').map(move |name| (trade, name)));
-        names
-            .filter_map(|(trade, name)| Some((trade, content_words(name).iter().map(place).collect::<Option<_>>()?)))
-            .collect()
-    }
-
-    /// Known words that a word of `query` may be a misspelling of.
-    pub(super) fn suggestions(&self, tables: &Tables, version: Version, query: &str) -> Vec<String> {
-        let titles = tables.all(version).map(|activity| &activity.title);
-        let known: BTreeSet<String> =
-            titles.chain(self.trades.iter().map(|trade| &trade.names)).flat_map(|text| content_words(text)).collect();
-        let nearest = |word: &String| text::near_misses(word, known.iter().map(String::as_str)).first().copied();
-        content_words(query)
-            .iter()
-            .filter(|word| !known.contains(*word))
-            .filter_map(nearest)
-            .map(str::to_owned)
-            .collect()
+fn score_in(term: &Term, title: &[String]) -> f64 {
+    let has = |word: &Word| {
+        title.iter().any(|other| same_noun(&word.text, other) || word.kinship(other) >= Some(Kinship::SameStem))
+    };
+    if term.is_filler {
+        0.0
+    } else if title.iter().any(|word| same_noun(word, &term.word.text)) {
+        IN_TITLE
+    } else if term.synonyms.iter().any(|words| words.iter().all(has)) {
+        AS_SYNONYM
+    } else if has(&term.word) {
+        AS_RELATIVE
+    } else {
+        0.0
     }
 }
 
@@ -133,7 +69,7 @@ pub(super) fn search<'a>(
         .all(version)
         .map(|activity| {
             let title = included_words(&activity.title);
-            (activity.code.as_str(), terms.iter().map(|term| term.score_in(&title)).collect())
+            (activity.code.as_str(), terms.iter().map(|term| score_in(term, &title)).collect())
         })
         .collect();
     let rarity: Vec<f64> = (0..terms.len())
@@ -149,10 +85,16 @@ pub(super) fn search<'a>(
             let in_title = in_titles[class.code.as_str()][at].max(IN_PARENT * f64::from(in_parent));
             if is_named { AS_TRADE } else { in_title }
         };
+        let telling = || (0..terms.len()).filter(|&at| !terms[at].is_filler);
+        let shown = |is_matched: bool| {
+            telling().filter(|&at| (worth(at) > 0.0) == is_matched).map(|at| terms[at].shown()).collect()
+        };
         Hit {
             class,
             is_trade: !own_trades.is_empty(),
-            unmatched: (0..terms.len()).filter(|&at| worth(at) <= 0.0).map(|at| terms[at].word.clone()).collect(),
+            matched: shown(true),
+            unmatched: shown(false),
+            has_the_head: telling().next().is_some_and(|at| worth(at) > 0.0),
             note: own_trades.iter().find_map(|(trade, _)| trade.note.as_deref()),
             score: (0..terms.len()).map(|at| worth(at) * rarity[at]).sum(),
         }
@@ -163,9 +105,9 @@ pub(super) fn search<'a>(
         .map(hit)
         .filter(|hit| hit.score > 0.0)
         .collect();
-    hits.sort_by(|a, b| a.unmatched.len().cmp(&b.unmatched.len()).then(b.score.total_cmp(&a.score)));
-    if let Some((fewest_unmatched, best_score)) = hits.first().map(|best| (best.unmatched.len(), best.score)) {
-        hits.retain(|hit| hit.is_trade || (hit.unmatched.len() == fewest_unmatched && hit.score >= best_score * 0.3));
+    hits.sort_by(|a, b| a.standing().cmp(&b.standing()).then(b.score.total_cmp(&a.score)));
+    if let Some((standing, best_score)) = hits.first().map(|best| (best.standing(), best.score)) {
+        hits.retain(|hit| hit.is_trade || (hit.standing() == standing && hit.score >= best_score * 0.3));
     }
     hits
 }
@@ -177,6 +119,7 @@ fn included_words(title: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::vocabulary::VOCABULARY;
     use super::*;
 
     fn found(version: Version, query: &str) -> Vec<String> {
@@ -206,16 +149,5 @@ mod tests {
     fn what_a_title_excludes_does_not_match() {
         assert_eq!(found(Version::Of2025, "seta"), ["0230"]);
         assert!(found(Version::Of2025, "trufas").is_empty());
-    }
-
-    #[test]
-    fn every_name_of_a_trade_can_be_found() {
-        let vocabulary = VOCABULARY.load().unwrap();
-        for trade in &vocabulary.trades {
-            for name in trade.names.split(',') {
-                let terms = vocabulary.terms(name);
-                assert!(!terms.is_empty() && terms.len() == content_words(name).len(), "{name} has an ignored word");
-            }
-        }
     }
 }

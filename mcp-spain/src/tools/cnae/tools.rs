@@ -9,17 +9,17 @@ use serde::Deserialize;
 use super::CnaeTools;
 use super::answer::{self, Report};
 use super::matches;
-use super::search::VOCABULARY;
+use super::vocabulary::VOCABULARY;
 use crate::sources::cnae::{Cnae, Typed, Version};
 
 #[derive(Deserialize, JsonSchema)]
 struct LookupCnae {
-    /// A class, group, division or section: 6210, 62.10, 0111, 62, K.
+    /// Of any level: 62.10, 62, K.
     code: Option<String>,
-    /// Instead of code: a trade or activity, in Spanish.
+    /// Instead of code: a trade or job, in Spanish.
     #[schemars(length(max = 200))]
     query: Option<String>,
-    /// Which the code is from, or to search: 2025 (default) or 2009.
+    /// 2025 (default) or 2009.
     version: Option<String>,
     #[serde(flatten)]
     paging: Paging,
@@ -27,7 +27,7 @@ struct LookupCnae {
 
 #[tool_router(vis = "pub(super)")]
 impl CnaeTools {
-    /// Spain's activity codes, CNAE-2025 and CNAE-2009: what a code means, its parents and children and its equivalents in the other version, or the code for a trade. Warns when a code changed meaning. Not IAE headings. Examples: code="6201" version="2009"; query="fontanero".
+    /// Spain's activity codes, CNAE-2025 and CNAE-2009: what a code means and its equivalents, or the code for a job. Not IAE headings. Examples: code="6201" version="2009"; query="limpio oficinas".
     #[tool]
     async fn lookup_cnae(&self, Parameters(args): Parameters<LookupCnae>) -> Result<Json<Report>> {
         let asked = args.version.as_deref().map(Version::parse).transpose()?;

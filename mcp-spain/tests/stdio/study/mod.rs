@@ -1,7 +1,8 @@
-//! `compare_article` and `find_in_law`, on invented laws in the real shape.
+//! `compare_article`, `find_in_law`, and `get_article` for several places or a whole year, on invented laws in the real shape.
 
 mod compare;
 mod find;
+mod several;
 
 use mcp_common::testing::rows;
 use serde_json::Value;

@@ -1,7 +1,7 @@
 //! The answer of `get_article`.
 
+use mcp_common::Table;
 use mcp_common::text::{count, truncate};
-use mcp_common::{Answer, Table};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -41,6 +41,8 @@ pub(super) struct Article {
     /// Other places that bear on it: provisions that cite it, and the other half of a scale.
     pub see_also: Table<CompanionRow>,
     pub versions: Table<VersionRow>,
+    /// For several articles, the wording given of each. For a month or year that no one wording covers, those to choose from.
+    pub wordings: Table<WordingRow>,
     /// What later acts did to a norm that has no consolidated text.
     pub affected_by: Table<ReferenceRow>,
 }
@@ -59,7 +61,51 @@ pub(super) struct VersionRow {
     changed: bool,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct WordingRow {
+    pub article: String,
+    pub in_force: Option<bool>,
+    pub from: Option<String>,
+    pub to: Option<String>,
+    pub act: Option<String>,
+}
+
+/// An answer about one place, not yet in its envelope.
+#[derive(Default)]
+pub(super) struct Quoted {
+    pub summary: String,
+    pub article: Article,
+    pub notes: Vec<String>,
+    pub block_id: Option<String>,
+    /// It is in force, and the summary has no caution.
+    pub is_plain: bool,
+}
+
+impl Quoted {
+    pub(super) fn say_first(&mut self, caution: &str) {
+        (self.summary, self.is_plain) = (format!("{caution} {}", self.summary), false);
+    }
+}
+
 impl Article {
+    /// Adds another place under a heading, with the notes that limit it and none of its history.
+    pub(super) fn append(&mut self, name: &str, mut other: Self) {
+        let heading = other.heading.as_deref().unwrap_or(name).trim_end_matches('.');
+        let section = other.section.map(|section| format!(", section {section}")).unwrap_or_default();
+        self.text.push(format!("### {heading}{section}"));
+        self.text.extend(other.lead_in.into_iter().chain(other.text));
+        self.text_before.extend(other.text_before.iter().map(|text| format!("{name}: {text}")));
+        for NoteRow { about, note } in other.editorial_notes.drain(..).filter(|row| row.about != About::Amendment) {
+            let note = if about == About::Law { note } else { format!("{name}: {note}") };
+            if self.editorial_notes.iter().all(|row| row.note != note) {
+                self.editorial_notes.push(NoteRow { about, note });
+            }
+        }
+        self.see_also.append(&mut other.see_also);
+        let Self { in_force, wording_from: from, wording_to: to, act, .. } = other;
+        self.wordings.extend(act.is_some().then(|| WordingRow { article: name.to_owned(), in_force, from, to, act }));
+    }
+
     pub(super) fn quoting(law_id: String, version: &Version, section: &Section) -> Self {
         Self {
             law_id,
@@ -73,12 +119,7 @@ impl Article {
 }
 
 /// Later pages leave out the notes and the versions.
-pub(super) fn answer(
-    reading: &Reading,
-    law_name: Option<&str>,
-    succession: Option<String>,
-    is_first_page: bool,
-) -> Answer<Article> {
+pub(super) fn quote(reading: &Reading, law_name: &str, is_first_page: bool) -> Quoted {
     let metadata = &reading.norm.metadata;
     let cautions = cautions(reading);
     let force = Force::of(reading, &cautions);
@@ -116,9 +157,14 @@ pub(super) fn answer(
         article.see_also = companions.rows();
         article.versions = steps.map(row).collect();
     }
-    let summary = summary(reading, law_name.unwrap_or(metadata.short_title()), &force, &cautions, &companions);
-    let summary = succession.into_iter().chain([summary]).collect::<Vec<_>>().join(" ");
-    metadata.attribute(Answer::new(summary, article).notes(notes(reading)), Some(&reading.located.block.id))
+    let sentences = summary(reading, law_name, &force, &cautions, &companions);
+    Quoted {
+        is_plain: sentences.len() == 1 && force.applies == Some(true),
+        summary: sentences.join(" "),
+        article,
+        notes: notes(reading),
+        block_id: Some(reading.located.block.id.clone()),
+    }
 }
 
 /// A section's history leaves out the versions that changed only the rest of the article.
@@ -137,8 +183,10 @@ fn notes(reading: &Reading) -> Vec<String> {
     }
     let unlisted = reading.history.iter().filter(|step| !is_listed(reading, step)).count();
     if unlisted > 0 {
-        notes
-            .push(format!("Not listed: {} of the article with no change to this section.", count(unlisted, "version")));
+        notes.push(format!(
+            "The list leaves out {} of the article that did not change this section.",
+            count(unlisted, "version")
+        ));
     }
     let day = reading.current().from;
     let rivals =

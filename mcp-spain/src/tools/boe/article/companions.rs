@@ -54,8 +54,8 @@ impl Companions {
         Self { other_half: other_half(reading), citing: citing(reading) }
     }
 
-    pub(super) fn sentences(&self) -> impl Iterator<Item = String> {
-        let half = self.other_half.as_ref().map(|half| match half {
+    pub(super) fn half_sentence(&self) -> Option<String> {
+        self.other_half.as_ref().map(|half| match half {
             OtherHalf::Regional(article) => {
                 format!(
                     "This is only the State's half of the tax: the region's half is added, under Artículo {article}."
@@ -70,10 +70,13 @@ impl Companions {
                 "This is only the region's half of the tax: the State's half is added, under Artículo 63 of LIRPF."
                     .to_owned()
             }
-        });
+        })
+    }
+
+    pub(super) fn citing_sentence(&self, reading: &Reading) -> Option<String> {
         let names = some_of(self.citing.iter().map(|(name, _)| name), MOST_NAMED);
-        let cited = format!("It is cited by {names}, which may change how it applies: see `see_also`.");
-        half.into_iter().chain((!self.citing.is_empty()).then_some(cited))
+        let cited = format!("{} is cited by {names}, which may change how it applies.", reading.name());
+        (!self.citing.is_empty()).then_some(cited)
     }
 
     pub(super) fn rows(&self) -> Table<CompanionRow> {

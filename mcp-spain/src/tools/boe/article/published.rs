@@ -8,18 +8,28 @@ use crate::model::norm::{Block, Norm, Place, Version};
 use crate::sources::boe::document::Document;
 use crate::tools::boe::document::ReferenceRow;
 
-/// Gives the whole document if the place cannot be told apart in it.
-pub(super) fn as_published(document: &Document, place: &Place, paging: &Paging) -> Answer<Article> {
+/// Gives the whole document if a place cannot be told apart in it.
+pub(super) fn as_published(document: &Document, places: &[Place], paging: &Paging) -> Answer<Article> {
     let norm = Norm { blocks: blocks(&document.text), ..Norm::default() };
     let law_id = document.id.to_string();
-    let cut = norm.locate(place, Date::MAX).ok().and_then(|located| {
+    let cut = |place: &Place| {
+        let located = norm.locate(place, Date::MAX).ok().filter(|located| located.contains.is_empty())?;
         let version = located.block.latest()?;
-        let article = Article::quoting(law_id.clone(), version, &version.section(&located.section).ok()?);
-        Some((article, located.contains.is_empty()))
-    });
-    let (mut article, note) = match cut {
-        Some((article, true)) => (article, "Only the part asked for is given. get_boe_document gives the whole."),
-        _ => (
+        Some(Article::quoting(law_id.clone(), version, &version.section(&located.section).ok()?))
+    };
+    let joined = |mut parts: Vec<Article>| {
+        if parts.len() == 1 {
+            return parts.swap_remove(0);
+        }
+        let mut whole = Article { law_id: law_id.clone(), ..Article::default() };
+        for (place, part) in places.iter().zip(parts) {
+            whole.append(place.typed(), part);
+        }
+        whole
+    };
+    let (mut article, note) = match places.iter().map(cut).collect::<Option<_>>().map(joined) {
+        Some(article) => (article, "Only the part asked for is given. get_boe_document gives the whole."),
+        None => (
             Article { law_id, text: document.text.clone(), ..Article::default() },
             "The part asked for could not be told apart in it, so the whole document is given.",
         ),

@@ -15,18 +15,18 @@ pub(super) fn summary(
     force: &Force,
     cautions: &[Caution],
     companions: &Companions,
-) -> String {
+) -> Vec<String> {
     let mut sentences = Vec::from_iter(standing(reading, law, force));
     sentences.push(wording(reading, law, force));
     sentences.extend(limits_caution(reading.norm, reading.date).filter(|_| force.law.is_in_force()));
     sentences.extend(warnings(reading, cautions));
-    sentences.extend(companions.sentences());
+    sentences.extend(companions.half_sentence().into_iter().chain(companions.citing_sentence(reading)));
     let pending: Vec<_> =
         reading.pending().map(|step| format!("from {} {}", step.from, by(reading, step.version))).collect();
     if !pending.is_empty() {
-        sentences.push(format!("Already published and not yet in force: a change {}.", list(pending)));
+        sentences.push(format!("A change is published and not yet in force: it applies {}.", list(pending)));
     }
-    sentences.join(" ")
+    sentences
 }
 
 /// What takes the text out of force, or leaves it in force against its law.
@@ -92,11 +92,15 @@ fn wording(reading: &Reading, law: &str, force: &Force) -> String {
             format!("{subject} had been {fate} by {date}: from {from}, {act}.{before}")
         }
         State::Worded if force.applies == Some(true) => {
-            let span = reading.last_day().map_or(format!("since {from}"), |last| format!("from {from} to {last}"));
-            format!("{subject} on {date}: the wording in force {span}, given {act}.")
+            let span = reading.last_day().map_or(format!("has been in force since {from}"), |last| {
+                format!("is the one in force from {from} to {last}")
+            });
+            format!("This is {subject} as it read on {date}. The wording {span}, and was given {act}.")
         }
         State::Worded if force.reach == Reach::Applies && force.own_end.is_none() => {
-            format!("{subject} on {date}: the wording that the BOE dates from {from}, given {act}.")
+            format!(
+                "This is {subject} as it read on {date}. The BOE dates the wording from {from}, and it was given {act}."
+            )
         }
         State::Worded => format!("This is the wording that {} had from {from}, given {act}.", reading.name()),
     }
@@ -106,19 +110,18 @@ fn warnings(reading: &Reading, cautions: &[Caution]) -> Vec<String> {
     let has = |about| cautions.iter().any(|caution| caution.about == about);
     let mut sentences = Vec::new();
     if let Some(until) = cautions.iter().filter_map(|caution| caution.delays_until).max() {
-        let before = reading.earlier().last().and(reading.current().from.yesterday().ok());
-        let quoted =
-            if reading.replaced().is_empty() { "" } else { "`text_before` has the paragraphs that it replaced, and " };
-        let before = before.map(|day| format!("; {quoted}the wording before is at date={day}")).unwrap_or_default();
         sentences.push(format!(
-            "Caution: a note delays all or part of the article's wording until {until}, so it may not have applied on {}{before}.",
+            "Caution: a note delays all or part of this wording until {until}, so it may not have applied on {}.",
             reading.date
         ));
+        let before = reading.earlier().last().and(reading.current().from.yesterday().ok());
+        let quoted = if reading.replaced().is_empty() { "" } else { " What it replaced is in `text_before`." };
+        sentences.extend(before.map(|day| format!("For the wording before, ask for date={day}.{quoted}")));
     } else if has(About::Warning) || has(About::Chapter) {
-        sentences.push("An editorial note qualifies the article: read `editorial_notes`.".to_owned());
+        sentences.push(format!("An editorial note qualifies {}.", reading.name()));
     }
     if has(About::Retroactive) {
-        sentences.push("A later act or ruling may reach back to that day: read `editorial_notes`.".to_owned());
+        sentences.push("A later act or ruling may reach back to that day, as an editorial note says.".to_owned());
     }
     if reading.located.block.ended_undated {
         sentences.push("The BOE marks it as no longer existing, and does not say since when.".to_owned());

@@ -127,12 +127,12 @@ pub(super) fn by_acts(acts: &[ActRow]) -> String {
 pub(super) fn upcoming<'a>(steps: impl Iterator<Item = &'a Step<'a>>, dates: Dates) -> Option<String> {
     let next = steps.filter(|step| step.day > dates.today.max(dates.to)).min_by_key(|step| step.day)?;
     let act = next.causes.last().map(|version| format!(" by {}", version.act)).unwrap_or_default();
-    Some(format!("A change{act} comes into force on {0}: see it with date_to={0}.", next.day))
+    Some(format!("A change{act} comes into force on {0}. To see it, ask for date_to={0}.", next.day))
 }
 
 /// Whoever gives the day of a reform as `date_from` probably wants to see it.
 pub(super) fn on_the_first_day<'a>(mut steps: impl Iterator<Item = &'a Step<'a>>, dates: Dates) -> Option<String> {
     let day = steps.find(|step| Some(step.day) == dates.from)?.day;
     let before = Period::of_day(day).from;
-    Some(format!("A change came into force on {day} itself, and is not shown: see it with date_from={before}."))
+    Some(format!("A change came into force on {day} itself, and is not shown. To see it, ask for date_from={before}."))
 }

@@ -94,7 +94,7 @@ impl<'a> Target<'a> {
                 period.to,
                 count(steps.len(), "time")
             ),
-            (true, true) => format!("{name} changed {when}{by}: {}.{}", tally(&changes), figures(&changes)),
+            (true, true) => format!("{name} changed {when}{by}, with {}.{}", tally(&changes), figures(&changes)),
             (false, false) => {
                 format!("{name} had no text on {} or {}, but had one in between ({days}){by}.", period.from, period.to)
             }

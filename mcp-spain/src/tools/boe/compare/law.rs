@@ -57,7 +57,7 @@ pub(super) fn compare_blocks<'a>(
         let when = dates.when(period);
         // An annex or a chapter is among its own blocks.
         let subject = if part == Some(&changed) { law } else { format!("{changed} of {law}") };
-        format!("{subject} changed {when}{}: {}.", by_acts(&acts), list(tallies))
+        format!("{subject} changed {when}{}, with {}.", by_acts(&acts), list(tallies))
     };
     let comparison = Comparison { articles: rows.into_iter().collect(), ..Comparison::over(period, acts) };
     Report { summary, notes, comparison }

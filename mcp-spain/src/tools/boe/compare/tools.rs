@@ -19,12 +19,12 @@ use crate::tools::boe::load::Consolidated;
 struct CompareArticle {
     /// As in get_article.
     law: String,
-    /// "9", "48.4", "DT 2ª". Leave out to list the articles that changed.
+    /// Leave out to list the articles that changed.
     #[schemars(length(max = 200))]
     article: Option<String>,
-    /// Day of the older wording. Default: just before the latest change.
+    /// Default: just before the latest change.
     date_from: Option<String>,
-    /// Day of the newer wording. Default: today.
+    /// Default: today.
     date_to: Option<String>,
     #[serde(flatten)]
     paging: Paging,
@@ -32,7 +32,7 @@ struct CompareArticle {
 
 #[tool_router(router = compare_router, vis = "pub(in crate::tools::boe)")]
 impl BoeTools {
-    /// What changed in an article of a Spanish law between two dates, and by which acts, marked as [-removed-]{+added+}. Example: law="ET" article="48.4" date_from=2025-01-01.
+    /// What changed in an article of a Spanish law between two dates, and by which acts. Example: law="ET" article="48.4" date_from=2025-01-01.
     #[tool]
     async fn compare_article(&self, Parameters(args): Parameters<CompareArticle>) -> Result<Json<Comparison>> {
         let today = today_in_madrid(call::now())?;

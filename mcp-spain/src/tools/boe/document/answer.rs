@@ -105,8 +105,7 @@ impl Document {
         }
         if !self.later.is_empty() {
             let later = count(self.later.len(), "later reference");
-            summary
-                .push(format!("It has {later} (`affected_by`); no correction or amendment is merged into this text."));
+            summary.push(format!("It has {later}, and no correction or amendment is merged into this text."));
         }
         if self.text.is_empty() && self.entries.is_empty() {
             summary.push("The BOE gives no text for it: read the PDF.".to_owned());
@@ -172,11 +171,11 @@ pub(in crate::tools::boe) fn verdict<'a>(company: &Company, found: impl Iterator
         many => format!("{many} are under the name {company}."),
     }];
     for (fit, label) in [
-        (Fit::LongerName, "Under other names with those words"),
-        (Fit::NamedInActs, "Of other companies, naming it in their acts"),
+        (Fit::LongerName, "under a longer name with those words"),
+        (Fit::NamedInActs, "from another company whose acts name it"),
     ] {
         if let number @ 1.. = names(fit).count() {
-            sentences.push(format!("{label}: {number}."));
+            sentences.push(format!("{number} {} {label}.", if number == 1 { "is" } else { "are" }));
         }
     }
     if let (None, Some(near)) = (names(Fit::SameName).next(), names(Fit::NearMiss).next()) {

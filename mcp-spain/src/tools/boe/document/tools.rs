@@ -28,7 +28,7 @@ struct GetBoeDocument {
 
 #[tool_router(router = document_router, vis = "pub(in crate::tools::boe)")]
 impl BoeTools {
-    /// Any BOE or BORME document as first published, in Markdown, with its PDF link. For a law's wording in force, use get_article. Example: id=BOE-A-2020-3692.
+    /// Any BOE or BORME document as first published. For a law's wording in force, use get_article. Example: id=BOE-A-2020-3692.
     #[tool]
     async fn get_boe_document(&self, Parameters(args): Parameters<GetBoeDocument>) -> Result<Json<Publication>> {
         let company = args.company.as_deref().map(Company::parse).transpose()?;

@@ -1,27 +1,49 @@
-//! Turns a ranking into the answer of `find_in_law`.
+//! Ranks the articles of the laws searched, and makes the answer of `find_in_law`.
 
 use jiff::civil::Date;
-use mcp_common::text::{count, truncate};
+use mcp_common::text::truncate;
 use mcp_common::{Answer, Paging, Result, Table};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::excerpt::excerpt;
-use super::ranking::{Hit, Ranking, rank};
-use super::subject::Subject;
+use super::passage::{best_section, excerpt};
+use super::question::{WordMask, Wording};
+use super::ranking::{Hit, rank};
+use super::summary::summary;
+use super::terms::Terms;
+use crate::model::law_names::KnownLaw;
+use crate::sources::boe::markdown::pieces;
+use crate::tools::boe::article::caveats;
+use crate::tools::boe::law::outline_on;
 use crate::tools::boe::load::Consolidated;
 
 const LONGEST_HEADING: usize = 120;
 /// Words alone cannot tell which of the leaders answers the question.
-const MOST_NAMED: usize = 3;
+pub(super) const LEADERS: usize = 3;
+/// After them, an article is listed only with this share of the best score, or with every word of the question.
+const WEAKEST_LISTED: f64 = 0.3;
+/// Below this score, a hit that lacks a word of the question is mostly about something else.
+const CONVINCING: f64 = 2.5;
 /// With no `limit`, no page holds more rows than this, so excerpts are cut for these alone.
-const USUAL_PAGE: usize = 60;
+const USUAL_PAGE: usize = 30;
 
-#[derive(JsonSchema, Serialize)]
+#[derive(Default, JsonSchema, Serialize)]
 pub(super) struct Matches {
     date: String,
+    /// The laws that were picked, if none was named.
+    laws: Vec<String>,
+    /// True if even the best article may be about something else.
+    weak: Option<bool>,
+    /// The section of the first article that `text` is. Left out if it is the whole article.
+    section: Option<String>,
+    /// How the sections that it lies in begin.
+    lead_in: Vec<String>,
+    /// Markdown paragraphs.
+    text: Vec<String>,
     /// Best first.
     articles: Table<MatchRow>,
+    /// For a weak match, the divisions of the law.
+    outline: Vec<String>,
 }
 
 #[derive(JsonSchema, Serialize)]
@@ -29,98 +51,124 @@ struct MatchRow {
     article: String,
     heading: Option<String>,
     excerpt: Option<String>,
-    /// Words of the query that it does not have.
+    /// Words of the query that it has in no form.
     lacks: Option<String>,
+    /// If none was named.
+    law: Option<String>,
 }
 
-pub(super) struct Question<'a> {
-    pub(super) law: &'a Consolidated,
-    pub(super) subject: &'a Subject,
+pub(super) struct Search {
+    /// The query, then those of `also`.
+    pub(super) wordings: Vec<Wording>,
+    /// Each with its likelihood, the likeliest first.
+    pub(super) laws: Vec<(Consolidated, f64)>,
+    /// Laws that were picked and could not be fetched.
+    pub(super) unread: Vec<&'static str>,
+    pub(super) is_picked: bool,
     pub(super) date: Date,
+    pub(super) today: Date,
 }
 
-impl Question<'_> {
+pub(super) struct Found<'a> {
+    /// Its place in [`Search::laws`].
+    pub(super) law: usize,
+    pub(super) hit: Hit<'a>,
+    /// The key words of the query that it lacks.
+    pub(super) lacks: WordMask,
+    /// The share of the key words that it has, of the wording that it fits best.
+    coverage: f64,
+}
+
+impl Found<'_> {
+    pub(super) fn is_weak(&self) -> bool {
+        self.coverage <= 0.5 || self.coverage < 1.0 && self.hit.score < CONVINCING
+    }
+
+    pub(super) fn heading(&self) -> Option<String> {
+        self.hit.version.caption().map(|text| truncate(text, LONGEST_HEADING).into_owned())
+    }
+}
+
+impl Search {
     pub(super) fn answer(&self, paging: &Paging) -> Result<Answer<Matches>> {
-        let ranking = rank(&self.law.norm, self.subject, self.date);
+        let (found, searched) = self.ranked();
+        let mut matches =
+            Matches { date: self.date.to_string(), articles: self.rows(&found, paging), ..Matches::default() };
+        if self.is_picked {
+            matches.laws = (0..self.laws.len()).map(|law| self.short_name(law)).collect();
+        }
+        let law = &self.laws[found.first().map_or(0, |best| best.law)].0;
+        let mut sentences: Vec<String> = law.warnings_on(self.date).collect();
+        sentences.extend(summary(self, &found, searched));
+        let mut notes = law.notes.clone();
+        match found.first() {
+            Some(best) if !best.is_weak() && paging.offset() == 0 => {
+                let (version, passage) = (best.hit.version, best_section(&best.hit));
+                let section = passage.section;
+                sentences.extend(caveats(&law.norm, best.hit.block, &section.name, self.date, self.today));
+                notes.extend(passage.is_cut.then(|| "`text` is part of a long text. get_article gives it all.".into()));
+                matches.lead_in = section.lead_in.iter().map(|at| version.paragraphs[*at].clone()).collect();
+                matches.text = version.paragraphs[section.paragraphs].iter().cloned().flat_map(pieces).collect();
+                matches.section = Some(section.name).filter(|name| !name.is_empty());
+            }
+            best if searched > 0 && best.is_none_or(Found::is_weak) => {
+                matches.weak = Some(true);
+                matches.outline = if paging.offset() == 0 { outline_on(&law.norm, self.date) } else { Vec::new() };
+                notes.push(
+                    "Try the law's own terms in `also`. get_law with show=contents lists every article's heading."
+                        .into(),
+                );
+            }
+            _ => {}
+        }
+        let answer = Answer::new(sentences.join(" "), matches).notes(notes);
+        law.norm.metadata.attribute(answer, None).paged(paging, |matches| &mut matches.articles)
+    }
+
+    /// The articles worth listing, best first, and how many were searched.
+    fn ranked(&self) -> (Vec<Found<'_>>, usize) {
+        let (mut found, mut searched) = (Vec::new(), 0);
+        for (at, (law, _)) in self.laws.iter().enumerate() {
+            let terms = Terms::of(&self.wordings, &law.norm.metadata.id);
+            let ranking = rank(&law.norm, &terms, self.date);
+            searched += ranking.searched;
+            found.extend(ranking.hits.into_iter().filter(|hit| hit.score > 0.0).map(|hit| self.judge(at, hit, &terms)));
+        }
+        let worth = |found: &Found| found.hit.score * self.laws[found.law].1.sqrt();
+        found.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+        let weakest = found.first().map_or(0.0, |best| worth(best) * WEAKEST_LISTED);
+        let is_listed = |(at, it): &(usize, Found)| *at < LEADERS || it.lacks == 0 || worth(it) >= weakest;
+        (found.into_iter().enumerate().filter(is_listed).map(|it| it.1).collect(), searched)
+    }
+
+    fn judge<'a>(&self, law: usize, hit: Hit<'a>, terms: &Terms) -> Found<'a> {
+        let mut lacking: Vec<WordMask> = self.wordings.iter().map(Wording::key_words).collect();
+        for &(wording, words) in hit.ideas.iter().map(|&idea| &terms.ideas[idea]) {
+            lacking[wording] &= !words;
+        }
+        let coverage = |(wording, lacks): (&Wording, &WordMask)| {
+            1.0 - f64::from(lacks.count_ones()) / f64::from(wording.key_words().count_ones())
+        };
+        let coverage = self.wordings.iter().zip(&lacking).map(coverage).fold(0.0, f64::max);
+        Found { law, hit, lacks: lacking[0], coverage }
+    }
+
+    fn rows(&self, found: &[Found], paging: &Paging) -> Table<MatchRow> {
         let page = paging.offset()..paging.offset().saturating_add(paging.limit().unwrap_or(USUAL_PAGE));
-        let names = self.law.norm.names();
-        let row = |(at, hit): (usize, &Hit)| MatchRow {
-            article: names.unique(hit.block, self.date),
-            heading: hit.version.caption().map(|text| truncate(text, LONGEST_HEADING).into_owned()),
-            excerpt: page
-                .contains(&at)
-                .then(|| excerpt(self.subject, &ranking.rarity, &hit.version.paragraphs))
-                .flatten(),
-            lacks: (!hit.missing.is_empty()).then(|| self.terms(&hit.missing).collect::<Vec<_>>().join(", ")),
+        let names: Vec<_> = self.laws.iter().map(|(law, _)| law.norm.names()).collect();
+        let row = |(at, found): (usize, &Found)| MatchRow {
+            article: names[found.law].unique(found.hit.block, self.date),
+            heading: found.heading(),
+            excerpt: page.contains(&at).then(|| excerpt(&found.hit)).flatten(),
+            lacks: (found.lacks != 0).then(|| self.wordings[0].shown(found.lacks).join(", ")),
+            law: self.is_picked.then(|| self.short_name(found.law)),
         };
-        let matches =
-            Matches { date: self.date.to_string(), articles: ranking.hits.iter().enumerate().map(row).collect() };
-        let summary: Vec<String> = self.law.warnings_on(self.date).chain([self.summary(&ranking)]).collect();
-        let advice = "Only the words are matched, not their meaning: try the law's own terms, such as \"arrendamiento\" \
-                      for \"alquiler\". The preamble and the editors' notes are not searched.";
-        let needs_advice = ranking.searched > 0 && ranking.hits.iter().all(|hit| !hit.missing.is_empty());
-        let answer = Answer::new(summary.join(" "), matches)
-            .notes(self.law.notes.clone())
-            .notes(needs_advice.then(|| advice.to_owned()));
-        self.law.norm.metadata.attribute(answer, None).paged(paging, |matches| &mut matches.articles)
+        found.iter().enumerate().map(row).collect()
     }
 
-    fn terms<'a>(&'a self, indices: &'a [usize]) -> impl Iterator<Item = &'a str> {
-        indices.iter().map(|&term| self.subject.terms[term].shown.as_str())
-    }
-
-    fn quoted(&self, indices: &[usize], conjunction: &str) -> String {
-        let quoted: Vec<String> = self.terms(indices).map(|term| format!("\"{term}\"")).collect();
-        match quoted.split_last() {
-            Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
-            _ => quoted.concat(),
-        }
-    }
-
-    /// "Artículo 36 (Fianza), without "devolución"". Words that no article has are told once, elsewhere.
-    fn name(&self, hit: &Hit, ranking: &Ranking) -> String {
-        let caption = hit.version.caption().map(|text| format!(" ({})", truncate(text, LONGEST_HEADING)));
-        let missing: Vec<_> = hit.missing.iter().copied().filter(|term| !ranking.absent.contains(term)).collect();
-        let without = (!missing.is_empty()).then(|| format!(", without {}", self.quoted(&missing, "or")));
-        format!("{}{}{}", hit.block.title, caption.unwrap_or_default(), without.unwrap_or_default())
-    }
-
-    fn summary(&self, ranking: &Ranking) -> String {
-        let (law, date) = (&self.law.name, self.date);
-        if ranking.searched == 0 {
-            return format!("{law} had no article in force on {date}, so nothing was searched.");
-        }
-        let all: Vec<usize> = (0..self.subject.terms.len()).collect();
-        let asked = self.quoted(&all, "and");
-        let Some(best) = ranking.hits.first() else {
-            let searched = count(ranking.searched, "article");
-            return format!(
-                "None of the {searched} and provisions of {law}, as worded on {date}, has {}.",
-                self.quoted(&all, "or")
-            );
-        };
-        let leaders: Vec<_> = ranking.hits.iter().take(MOST_NAMED).map(|hit| self.name(hit, ranking)).collect();
-        let leaders = leaders.join("; ");
-        let whole = ranking.hits.iter().filter(|hit| hit.missing.is_empty()).count();
-        let mut summary = if whole == 0 {
-            let absent =
-                (!ranking.absent.is_empty()).then(|| format!(", and none has {}", self.quoted(&ranking.absent, "or")));
-            format!(
-                "No article of {law}, as worded on {date}, has all of {asked}{}. Nearest, and perhaps about something else: {leaders}.",
-                absent.unwrap_or_default()
-            )
-        } else {
-            let partial = Some(ranking.hits.len() - whole).filter(|&more| more > 0);
-            let partial = partial.map(|more| format!(" with every word, {more} more with some"));
-            format!(
-                "Closest in words to {asked} in {law}, as worded on {date}: {leaders}. Found: {}{}.",
-                count(whole, "article"),
-                partial.unwrap_or_default()
-            )
-        };
-        if best.is_indirect {
-            summary.push_str(" The first has only words that begin alike.");
-        }
-        summary
+    /// As `law` takes it.
+    pub(super) fn short_name(&self, law: usize) -> String {
+        let id = &self.laws[law].0.norm.metadata.id;
+        KnownLaw::with_id(id).map_or(id.clone(), |law| law.short_name().to_owned())
     }
 }

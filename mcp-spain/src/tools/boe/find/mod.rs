@@ -1,7 +1,12 @@
-//! Which articles of a law deal with a subject.
+//! Which articles of a law answer a question.
 
 mod answer;
-mod excerpt;
+mod glossary;
+mod laws;
+mod passage;
+mod question;
 mod ranking;
-mod subject;
+mod scanner;
+mod summary;
+mod terms;
 mod tools;

@@ -1,25 +1,34 @@
 //! The `find_in_law` tool.
 
-use mcp_common::{Json, Paging, Result, call};
+use futures_util::future::join_all;
+use jiff::civil::Date;
+use mcp_common::{Error, Json, Paging, Result, call};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{Matches, Question};
-use super::subject::Subject;
+use super::answer::{Matches, Search};
+use super::glossary::GLOSSARY;
+use super::laws::likeliest;
+use super::question::Wording;
 use crate::model::dates::{parse_optional_date, today_in_madrid};
 use crate::tools::boe::BoeTools;
 use crate::tools::boe::load::Consolidated;
 
+const MOST_WORDINGS: usize = 8;
+
 #[derive(Deserialize, JsonSchema)]
 struct FindInLaw {
-    /// As in get_article.
-    law: String,
-    /// A few Spanish words, as the law would put them. Case, accents and plurals don't matter.
+    /// The question in Spanish, in everyday or legal words.
     #[schemars(length(max = 500))]
     query: String,
-    /// Searches the wording in force on this day. Default: today.
+    /// Default: the likeliest three.
+    law: Option<String>,
+    /// Other wordings, such as the legal terms.
+    #[serde(default)]
+    also: Vec<String>,
+    /// Default: today.
     date: Option<String>,
     #[serde(flatten)]
     paging: Paging,
@@ -27,13 +36,46 @@ struct FindInLaw {
 
 #[tool_router(router = find_router, vis = "pub(in crate::tools::boe)")]
 impl BoeTools {
-    /// Which articles of one Spanish law deal with a subject, best first, with excerpts. Example: law="Estatuto de los Trabajadores" query="vacaciones".
+    /// Which articles of Spanish law answer a question, with the best one's text. Example: law="ET" query="días libres por boda".
     #[tool]
     async fn find_in_law(&self, Parameters(args): Parameters<FindInLaw>) -> Result<Json<Matches>> {
         let today = today_in_madrid(call::now())?;
         let date = parse_optional_date("date", args.date.as_deref(), today)?.unwrap_or(today);
-        let subject = Subject::parse(&args.query)?;
-        let law = Consolidated::load(&self.boe, &args.law, date).await?;
-        call::blocking(move || Question { law: &law, subject: &subject, date }.answer(&args.paging)).await?
+        if args.also.len() > MOST_WORDINGS {
+            return Err(Error::caller(format!("`also` takes at most {MOST_WORDINGS} wordings.")));
+        }
+        let glossary = GLOSSARY.load()?;
+        let others = args.also.iter().filter(|text| !text.trim().is_empty()).map(|text| ("also", text));
+        let typed = [("query", &args.query)].into_iter().chain(others);
+        let wordings = typed.map(|(argument, text)| Wording::parse(argument, text, glossary)).collect::<Result<_>>()?;
+        let mut search = Search { wordings, laws: Vec::new(), unread: Vec::new(), is_picked: false, date, today };
+        match &args.law {
+            Some(law) => search.laws.push((Consolidated::load(&self.boe, law, date).await?, 1.0)),
+            None => self.pick_laws(&mut search, date).await?,
+        }
+        call::blocking(move || search.answer(&args.paging)).await?
+    }
+
+    /// Fails only if none of the likeliest laws can be read.
+    async fn pick_laws(&self, search: &mut Search, date: Date) -> Result<()> {
+        let picked = likeliest(&search.wordings);
+        let loaded = join_all(picked.iter().map(|(law, _)| Consolidated::load(&self.boe, law.short_name(), date)));
+        let mut failure = None;
+        for (loaded, (law, likelihood)) in loaded.await.into_iter().zip(&picked) {
+            match loaded {
+                Ok(loaded) => search.laws.push((loaded, *likelihood)),
+                Err(error) => {
+                    search.unread.push(law.short_name());
+                    failure.get_or_insert(error);
+                }
+            }
+        }
+        search.is_picked = true;
+        if !search.laws.is_empty() {
+            return Ok(());
+        }
+        Err(failure.unwrap_or_else(|| {
+            Error::caller("No well-known law is about those words. Give `law`, or find one with search_legislation.")
+        }))
     }
 }

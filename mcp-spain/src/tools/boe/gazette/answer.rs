@@ -178,7 +178,7 @@ impl Search {
     fn leading(&self, listed: usize) -> String {
         match (self.leading_section(), listed) {
             ((code, noun), 0) => format!("None is a {noun} (section {code})."),
-            ((code, noun), _) => format!("Listed: the {} (section {code}).", count(listed, noun)),
+            ((code, noun), _) => format!("This lists the {} of section {code}.", count(listed, noun)),
         }
     }
 

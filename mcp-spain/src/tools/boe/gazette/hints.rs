@@ -78,7 +78,7 @@ fn no_title(query: &Query, items: &[&Item]) -> String {
         let titles = items.iter().filter(|item| condition.matches(&item.title)).count();
         format!("{condition} in {}", count(titles, "title"))
     });
-    format!("{rule} Taken alone: {}.", list(alone))
+    format!("{rule} Taken one at a time, it finds {}.", list(alone))
 }
 
 /// Which of the `matches` owe it to their section or heading, with the argument that selects each of those.
@@ -92,8 +92,10 @@ pub(super) fn matched_by_filing(filters: &Filters, matches: &[(Date, &Item)]) ->
         _ => format!("section={} ({})", filing.section.code, filing.section_subject()),
     }))?;
     Some(match matches.len() - filed.len() {
-        0 => format!("No title matches alone; by section or heading: {places}."),
-        titles => format!("By title, listed first: {titles}. By section or heading: {places}."),
+        0 => format!("No title matches alone. The matches come from a section or heading, with {places}."),
+        titles => format!(
+            "The list starts with the {titles} found by title. The rest come from a section or heading, with {places}."
+        ),
     })
 }
 
@@ -103,7 +105,7 @@ pub(super) fn departments_named(filters: &Filters, all: &[(Date, &Item)]) -> Opt
     let left_out = all.iter().filter(|(_, item)| filters.keep_filing(&item.filing) && !filters.keep(item));
     let names = left_out.filter_map(|(_, item)| Some(&item.filing.department.as_ref()?.name));
     let places = places(names.filter(|name| query.matches(name)).map(|name| format!("department=\"{name}\"")))?;
-    Some(format!("Not counted, and found with this argument in place of `query`: {places}."))
+    Some(format!("The query also names a department, whose items are not counted. Asking for it would find {places}."))
 }
 
 /// "14 under section=2B and 2 elsewhere", from each item's place.

@@ -158,8 +158,8 @@ fn details(norm: &Norm, status: &Status, entries: &[Entry], today: Date) -> Stri
         let repealed: Vec<&str> = entries.iter().filter(|entry| entry.is_repealed()).map(Entry::title).collect();
         match repealed.len() {
             0 => {}
-            1..=REPEALED_NAMED => sentences.push(format!("Repealed or emptied: {}.", repealed.join("; "))),
-            many => sentences.push(format!("Repealed or emptied: {many} articles or provisions (show=contents).")),
+            1..=REPEALED_NAMED => sentences.push(format!("Nothing is left of {}.", list(&repealed))),
+            many => sentences.push(format!("{many} articles or provisions are repealed or emptied.")),
         }
     }
     if status.is_in_force() {

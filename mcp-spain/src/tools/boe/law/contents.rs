@@ -14,6 +14,7 @@ const PROVISIONS: [(&str, &str); 4] =
 /// A longer paragraph is the text of an annex, not its name.
 const LONGEST_NAME: usize = 250;
 const LONGEST_HEADING: usize = 60;
+const MOST_LINES: usize = 30;
 
 /// A heading, article or provision.
 pub(super) struct Entry<'a> {
@@ -85,12 +86,22 @@ impl Entry<'_> {
     }
 }
 
-/// The widest divisions with their articles, then the provisions and annexes by number.
-pub(super) fn outline(entries: &[Entry]) -> Vec<String> {
-    let division = DIVISIONS.into_iter().find(|division| entries.iter().any(|entry| entry.is_a(division)));
-    let starts_a_part = |entry: &Entry| division.is_some_and(|division| entry.is_a(division));
-    let mut lines = Vec::new();
-    for part in entries.chunk_by(|_, next| !starts_a_part(next)) {
+/// As fine an outline as stays short: the articles of a small law, or else its chapters or titles.
+pub(in crate::tools::boe) fn outline_on(norm: &Norm, date: Date) -> Vec<String> {
+    let entries = entries(norm, date);
+    let articles: Vec<_> = entries.iter().filter(|it| it.article_number().is_some() && !it.is_repealed()).collect();
+    let is_short = articles.len() <= MOST_LINES && articles.iter().any(|entry| entry.wording.caption().is_some());
+    if is_short {
+        return articles.iter().map(|entry| truncate(&entry.heading(), LONGEST_HEADING).into_owned()).collect();
+    }
+    let mut by_depth = (1..=DIVISIONS.len()).rev().map(|depth| divided(&entries, &DIVISIONS[..depth]));
+    by_depth.find(|lines| (2..=MOST_LINES).contains(&lines.len())).unwrap_or_else(|| outline(&entries))
+}
+
+/// A line for each of those divisions, with its articles.
+fn divided(entries: &[Entry], divisions: &[&str]) -> Vec<String> {
+    let starts_a_part = |entry: &Entry| divisions.iter().any(|division| entry.is_a(division));
+    let line = |part: &[Entry]| {
         let mut numbers = part.iter().filter_map(Entry::article_number).flat_map(ends_of_span);
         let articles = numbers.next().map(|first| match numbers.next_back() {
             Some(last) => format!("arts. {first} to {last}"),
@@ -98,8 +109,15 @@ pub(super) fn outline(entries: &[Entry]) -> Vec<String> {
         });
         let heading = part.first().filter(|entry| starts_a_part(entry)).map(Entry::heading);
         let heading = heading.map(|heading| truncate(&heading, LONGEST_HEADING).into_owned());
-        lines.extend([heading, articles].into_iter().flatten().reduce(|a, b| format!("{a}: {b}")));
-    }
+        [heading, articles].into_iter().flatten().reduce(|a, b| format!("{a}: {b}"))
+    };
+    entries.chunk_by(|_, next| !starts_a_part(next)).filter_map(line).collect()
+}
+
+/// The widest divisions with their articles, then the provisions and annexes by number.
+pub(super) fn outline(entries: &[Entry]) -> Vec<String> {
+    let division = DIVISIONS.into_iter().find(|division| entries.iter().any(|entry| entry.is_a(division)));
+    let mut lines = divided(entries, division.as_slice());
     let provisions = PROVISIONS.into_iter().filter_map(|(spanish, english)| {
         Some(provisions(entries, spanish)).filter(|&n| n > 0).map(|n| format!("{n} {english}"))
     });

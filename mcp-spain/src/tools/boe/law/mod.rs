@@ -3,3 +3,5 @@
 mod answer;
 mod contents;
 mod tools;
+
+pub(super) use contents::outline_on;

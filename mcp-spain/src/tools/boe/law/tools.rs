@@ -12,9 +12,9 @@ use crate::tools::boe::BoeTools;
 
 #[derive(Deserialize, JsonSchema)]
 struct GetLaw {
-    /// BOE id, boe.es link, citation ("Ley 39/2015") or usual name (LAU).
+    /// As in get_article.
     law: String,
-    /// changes (default); contents: every heading and article; related: acts that implement it, and those it changed.
+    /// changes (default); contents: every heading; related: acts that implement it or that it changed.
     show: Option<Show>,
     #[serde(flatten)]
     paging: Paging,
@@ -22,7 +22,7 @@ struct GetLaw {
 
 #[tool_router(router = law_router, vis = "pub(in crate::tools::boe)")]
 impl BoeTools {
-    /// Whether a Spanish law is in force today, its dates, everything that amended, repealed, suspended or annulled it, and an outline. Example: law="Ley 30/2007".
+    /// Whether a Spanish law is in force today, what amended or repealed it, and an outline. Example: law="Ley 30/2007".
     #[tool]
     async fn get_law(&self, Parameters(args): Parameters<GetLaw>) -> Result<Json<LawReport>> {
         let today = today_in_madrid(call::now())?;

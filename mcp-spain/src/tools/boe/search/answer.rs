@@ -42,8 +42,8 @@ pub(super) fn answer(filters: &Filters, query: Option<&str>, hits: &[Hit], is_al
             "Try fewer words, the singular or the plural, or in_text=true. Acts that only amend others are mostly \
                  not consolidated: search_boe finds them."
         } else {
-            "`in_force` goes by the BOE's flag, which misses some repeals: get_law checks. Consolidated texts are \
-                 informative."
+            "Whether a norm is in force goes by the BOE's flag here, which misses some repeals. get_law makes sure. \
+                 Consolidated texts are informative."
         })
 }
 

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::filters::{has_words, key_words};
-use crate::model::stem::start_alike;
+use crate::model::stem::Word;
 use crate::model::words::same_word;
 use crate::sources::ine::{Catalogue, Entry, Moment};
 
@@ -119,7 +119,8 @@ impl<'a> Search<'a> {
 }
 
 fn holds(name: &str, word: &str) -> bool {
-    words(name).iter().any(|other| same_word(word, other) || start_alike(word, other))
+    let word = Word::new(word);
+    words(name).iter().any(|other| word.is_akin_to(other))
 }
 
 fn updated_on(table: &Entry) -> Option<Date> {

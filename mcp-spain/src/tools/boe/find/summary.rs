@@ -1,0 +1,50 @@
+//! The sentences that name the best articles, and say how far to trust them.
+
+use mcp_common::text::{count, list};
+
+use super::answer::{Found, LEADERS, Search};
+
+pub(super) fn summary(search: &Search, found: &[Found], searched: usize) -> Vec<String> {
+    let date = search.date;
+    let laws = list(search.laws.iter().map(|(law, _)| &law.name));
+    let mut sentences = Vec::new();
+    match found {
+        _ if searched == 0 => {
+            sentences.push(format!("{laws} had no article in force on {date}, so nothing was searched."));
+        }
+        [] => sentences.push(format!(
+            "None of the {} of {laws} in force on {date} has those words, or a known equivalent.",
+            count(searched, "article")
+        )),
+        [best, others @ ..] => {
+            let place = format!("{} of {}, as worded on {date}", name(best), search.laws[best.law].0.name);
+            sentences.push(if best.is_weak() {
+                let lacks = search.wordings[0].shown(best.lacks).into_iter().map(|word| format!("\"{word}\""));
+                format!("No article is a good match. The nearest is {place}, but it lacks {}.", list(lacks))
+            } else {
+                format!("The best match is {place}.")
+            });
+            let next = others.iter().take(LEADERS - 1).map(|other| match other.law {
+                law if law == best.law => name(other),
+                law => format!("{} of {}", name(other), search.short_name(law)),
+            });
+            let verb = if others.len() == 1 { "comes" } else { "come" };
+            sentences.extend((!others.is_empty()).then(|| format!("Next {verb} {}.", list(next))));
+            sentences.extend((found.len() > LEADERS).then(|| format!("Found: {}.", count(found.len(), "article"))));
+            if search.is_picked {
+                let names = list((0..search.laws.len()).map(|law| search.short_name(law)));
+                sentences.push(format!("No law was named, so this searched {names}."));
+            }
+        }
+    }
+    if !search.unread.is_empty() {
+        sentences.push(format!("The answer may also be in {}, which could not be fetched.", list(&search.unread)));
+    }
+    sentences
+}
+
+/// "Artículo 36 (Fianza)".
+fn name(found: &Found) -> String {
+    let heading = found.heading().map(|heading| format!(" ({heading})"));
+    format!("{}{}", found.hit.block.title, heading.unwrap_or_default())
+}
