@@ -79,7 +79,8 @@ impl Word {
     /// Whether it can be a form of that verb: "devuelven" of "devolver".
     pub(crate) fn is_form_of(&self, infinitive: &str) -> bool {
         let is_infinitive = ["ar", "er", "ir"].iter().any(|ending| infinitive.ends_with(ending));
-        is_infinitive && self.stems.iter().any(|own| infinitive.starts_with(own) && stem(infinitive) == own)
+        let is_its_stem = |own: &str| own.len() + 2 == infinitive.len() || stem(infinitive) == own;
+        is_infinitive && self.stems.iter().any(|own| infinitive.starts_with(own) && is_its_stem(own))
     }
 
     /// Whether the two share a stem that is long enough to trust.
@@ -116,9 +117,13 @@ mod tests {
 
     #[test]
     fn an_irregular_verb_is_known_by_its_infinitive() {
-        for (form, verb) in
-            [("devuelven", "devolver"), ("despidan", "despedir"), ("empiece", "empezar"), ("aparque", "aparcar")]
-        {
+        for (form, verb) in [
+            ("devuelven", "devolver"),
+            ("despidan", "despedir"),
+            ("empiece", "empezar"),
+            ("aparque", "aparcar"),
+            ("paseo", "pasear"),
+        ] {
             assert!(Word::new(form).is_form_of(verb), "{form}");
         }
         assert!(!Word::new("plaza").is_form_of("plazo"));

@@ -20,7 +20,6 @@ pub(super) struct Hit<'a> {
     /// The words of the query that something about this class matches, and the others.
     pub(super) matched: Vec<String>,
     pub(super) unmatched: Vec<String>,
-    /// It matches the first word, which says what is done. The rest often say only where, or for whom.
     has_the_head: bool,
     pub(super) note: Option<&'a str>,
     pub(super) score: f64,
@@ -94,7 +93,7 @@ pub(super) fn search<'a>(
             is_trade: !own_trades.is_empty(),
             matched: shown(true),
             unmatched: shown(false),
-            has_the_head: telling().next().is_some_and(|at| worth(at) > 0.0),
+            has_the_head: telling().any(|at| terms[at].is_head && worth(at) > 0.0),
             note: own_trades.iter().find_map(|(trade, _)| trade.note.as_deref()),
             score: (0..terms.len()).map(|at| worth(at) * rarity[at]).sum(),
         }

@@ -48,6 +48,8 @@ pub(super) struct Term {
     pub(super) word: Word,
     /// "Me dedico", "a domicilio": it may complete a trade's name, and otherwise says nothing.
     pub(super) is_filler: bool,
+    /// It says what is done. The other words often say only where, or for whom.
+    pub(super) is_head: bool,
     /// Each is the words that together stand for it in a title.
     pub(super) synonyms: Vec<Vec<Word>>,
     may_be_a_verb: bool,
@@ -66,6 +68,18 @@ pub(super) fn content_words(text: &str) -> Vec<String> {
     let says_nothing = |word: &str| ["ncop", "su", "sus", "unos", "unas"].contains(&word);
     words.retain(|word| word.len() > 1 && !is_stop_word(word) && !says_nothing(word));
     words
+}
+
+/// The first telling word, what follows "soy", "podo" in "riego y podo", and "ovejas" in "tengo un rebaño de ovejas".
+fn mark_heads(terms: &mut [Term], typed: &[String]) {
+    let Some(first) = terms.iter().position(|term| !term.is_filler) else { return };
+    let after_being = typed.windows(2).filter(|pair| pair[0] == "soy" || pair[0] == "somos").map(|pair| &pair[1]);
+    let goes_on = |link: &str| link == "y" || link == "de" && first > 0;
+    let linked = typed.windows(3).filter(|it| it[0] == terms[first].word.text && goes_on(&it[1])).map(|it| &it[2]);
+    let heads: Vec<_> = after_being.chain(linked).collect();
+    for (at, term) in terms.iter_mut().enumerate() {
+        term.is_head = at == first || !term.is_filler && heads.contains(&&term.word.text);
+    }
 }
 
 impl Trade {
@@ -99,7 +113,8 @@ impl Vocabulary {
                 continue;
             }
             let may_be_a_verb = !nouns.contains(&text);
-            let mut term = Term { word: Word::new(&text), is_filler: false, synonyms: Vec::new(), may_be_a_verb };
+            let mut term =
+                Term { word: Word::new(&text), is_filler: false, is_head: false, synonyms: Vec::new(), may_be_a_verb };
             term.is_filler = term.is_in(&self.fillers);
             let phrases = self.synonyms.iter().filter(|(typed, _)| term.is_in(typed)).flat_map(|it| it.1.split(','));
             term.synonyms = phrases.map(|it| content_words(it).iter().map(|word| Word::new(word)).collect()).collect();
@@ -110,6 +125,7 @@ impl Vocabulary {
                 term.is_filler = false;
             }
         }
+        mark_heads(&mut terms, &words(query));
         terms
     }
 

@@ -76,6 +76,7 @@ pub(super) struct Quoted {
     pub summary: String,
     pub article: Article,
     pub notes: Vec<String>,
+    pub versions_note: Option<String>,
     pub block_id: Option<String>,
     /// It is in force, and the summary has no caution.
     pub is_plain: bool,
@@ -163,6 +164,7 @@ pub(super) fn quote(reading: &Reading, law_name: &str, is_first_page: bool) -> Q
         summary: sentences.join(" "),
         article,
         notes: notes(reading),
+        versions_note: unlisted_note(reading),
         block_id: Some(reading.located.block.id.clone()),
     }
 }
@@ -172,6 +174,12 @@ fn is_listed(reading: &Reading, step: &Step) -> bool {
     step.changed || reading.located.section.is_empty()
 }
 
+fn unlisted_note(reading: &Reading) -> Option<String> {
+    let unlisted = reading.history.iter().filter(|step| !is_listed(reading, step)).count();
+    let versions = count(unlisted, "version");
+    (unlisted > 0).then(|| format!("The list leaves out {versions} of the article that did not change this section."))
+}
+
 fn notes(reading: &Reading) -> Vec<String> {
     let located = &reading.located;
     let mut notes = located.notes.clone();
@@ -179,13 +187,6 @@ fn notes(reading: &Reading) -> Vec<String> {
         notes.push(format!(
             "More than one list has a section {}, so the text that holds them is given.",
             located.section
-        ));
-    }
-    let unlisted = reading.history.iter().filter(|step| !is_listed(reading, step)).count();
-    if unlisted > 0 {
-        notes.push(format!(
-            "The list leaves out {} of the article that did not change this section.",
-            count(unlisted, "version")
         ));
     }
     let day = reading.current().from;

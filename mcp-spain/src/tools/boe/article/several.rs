@@ -44,7 +44,7 @@ impl Request {
             _ => self.joined(source, parts, &failures),
         };
         let summary: Vec<_> = source.succession.iter().cloned().chain([quoted.summary]).collect();
-        let answer = Answer::new(summary.join(" "), quoted.article).notes(quoted.notes);
+        let answer = Answer::new(summary.join(" "), quoted.article).notes(quoted.notes).notes(quoted.versions_note);
         Ok(source.norm.metadata.attribute(answer, quoted.block_id.as_deref()).notes(source.notes.clone()))
     }
 

@@ -77,11 +77,13 @@ pub(super) struct Found<'a> {
     pub(super) lacks: WordMask,
     /// The share of the key words that it has, of the wording that it fits best.
     coverage: f64,
+    /// It has none of the words, nor their legal equivalents.
+    is_by_topic_alone: bool,
 }
 
 impl Found<'_> {
     pub(super) fn is_weak(&self) -> bool {
-        self.coverage <= 0.5 || self.coverage < 1.0 && self.hit.score < CONVINCING
+        self.coverage < 0.5 || (self.coverage < 1.0 || self.is_by_topic_alone) && self.hit.score < CONVINCING
     }
 
     pub(super) fn heading(&self) -> Option<String> {
@@ -150,7 +152,8 @@ impl Search {
             1.0 - f64::from(lacks.count_ones()) / f64::from(wording.key_words().count_ones())
         };
         let coverage = self.wordings.iter().zip(&lacking).map(coverage).fold(0.0, f64::max);
-        Found { law, hit, lacks: lacking[0], coverage }
+        let is_by_topic_alone = terms.all.iter().all(|term| term.is_topic || !hit.ideas.contains(&term.idea));
+        Found { law, hit, lacks: lacking[0], coverage, is_by_topic_alone }
     }
 
     fn rows(&self, found: &[Found], paging: &Paging) -> Table<MatchRow> {

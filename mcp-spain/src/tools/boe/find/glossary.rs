@@ -32,7 +32,7 @@ pub(super) struct Subject {
 
 impl Subject {
     pub(super) fn laws(&self) -> impl Iterator<Item = &'static KnownLaw> {
-        self.laws.iter().filter_map(|name| KnownLaw::all().iter().find(|law| law.short_name() == name))
+        self.laws.iter().filter_map(|name| KnownLaw::all().iter().find(|law| law.names.contains(&name.as_str())))
     }
 
     pub(super) fn is_general(&self) -> bool {

@@ -25,6 +25,7 @@ const IN_BEST_PARAGRAPH: f64 = 0.5;
 const RESTATED: f64 = 0.3;
 /// A topic that is the heading of one article is only cited by the others.
 const CITED_TOPIC: f64 = 0.4;
+const REPEATS_THE_HEADING: f64 = 0.1;
 /// Additional, transitional and final provisions mostly qualify a rule that an article lays down.
 const PROVISION_WEIGHT: f64 = 0.5;
 /// A chapter with more paragraphs than its number and name holds text of its own.
@@ -203,11 +204,16 @@ impl<'a> Candidate<'a> {
             idea: scale.terms.all[term].idea,
             worth: worth(term) * quality,
         };
-        let spots: Vec<Spot> = self.mentions.iter().map(spot).collect();
+        let mut spots: Vec<Spot> = self.mentions.iter().map(spot).collect();
         let of_paragraph = |spots: &[Spot]| together(spots, implied.clone());
         let paragraphs = spots.chunk_by(|a, b| a.paragraph == b.paragraph).map(of_paragraph);
         let best_paragraph = paragraphs.fold(of_paragraph(&[]), f64::max);
         let of_ideas = (1.0 - RESTATED) * best_of_idea.iter().sum::<f64>() + RESTATED * total;
+        // What the heading names is all through the article, and does not tell its sections apart.
+        for (spot, _) in spots.iter_mut().zip(&self.mentions).filter(|(_, mention)| self.terms[mention.0].heading > 0.0)
+        {
+            spot.worth *= REPEATS_THE_HEADING;
+        }
         let score = weight * (of_ideas + IN_BEST_PARAGRAPH * best_paragraph);
         Hit { block: self.block, version: self.version, score, ideas, spots }
     }

@@ -20,7 +20,8 @@ pub(super) fn summary(search: &Search, found: &[Found], searched: usize) -> Vec<
             let place = format!("{} of {}, as worded on {date}", name(best), search.laws[best.law].0.name);
             sentences.push(if best.is_weak() {
                 let lacks = search.wordings[0].shown(best.lacks).into_iter().map(|word| format!("\"{word}\""));
-                format!("No article is a good match. The nearest is {place}, but it lacks {}.", list(lacks))
+                let but = (best.lacks != 0).then(|| format!(", but it lacks {}", list(lacks)));
+                format!("No article is a good match. The nearest is {place}{}.", but.unwrap_or_default())
             } else {
                 format!("The best match is {place}.")
             });
