@@ -63,7 +63,7 @@ async fn with_no_law_the_likeliest_are_searched_and_named() {
     for (query, law, article) in [
         ("mi casero no me devuelve la fianza", "LAU", "36"),
         ("días libres por boda", "Estatuto de los Trabajadores", "37"),
-        ("¿quién paga el IBI?", "TRLRHL", "63"),
+        ("¿cómo se calcula la plusvalía municipal?", "TRLRHL", "107"),
     ] {
         let answer = session.answer("find_in_law", json!({"query": query, "date": DAY})).await;
         assert_eq!([&rows(&answer["articles"])[0]["law"], &json!(articles(&answer)[0])], [law, article], "{query}");

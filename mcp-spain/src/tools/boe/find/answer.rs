@@ -20,7 +20,7 @@ use crate::tools::boe::load::Consolidated;
 const LONGEST_HEADING: usize = 120;
 /// Words alone cannot tell which of the leaders answers the question.
 pub(super) const LEADERS: usize = 3;
-/// After them, an article is listed only with this share of the best score, or with every word of the question.
+/// After them, an article is listed only with this share of the best score, or if it has the only word asked for.
 const WEAKEST_LISTED: f64 = 0.3;
 /// Below this score, a hit that lacks a word of the question is mostly about something else.
 const CONVINCING: f64 = 2.5;
@@ -139,7 +139,9 @@ impl Search {
         let worth = |found: &Found| found.hit.score * self.laws[found.law].1.sqrt();
         found.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
         let weakest = found.first().map_or(0.0, |best| worth(best) * WEAKEST_LISTED);
-        let is_listed = |(at, it): &(usize, Found)| *at < LEADERS || it.lacks == 0 || worth(it) >= weakest;
+        let is_one_word = self.wordings[0].words.len() == 1;
+        let is_listed =
+            |(at, it): &(usize, Found)| *at < LEADERS || is_one_word && it.lacks == 0 || worth(it) >= weakest;
         (found.into_iter().enumerate().filter(is_listed).map(|it| it.1).collect(), searched)
     }
 
