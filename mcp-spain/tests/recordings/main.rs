@@ -9,6 +9,7 @@ mod charts;
 mod cnae;
 mod documents;
 mod figures;
+mod finding;
 mod get_law;
 mod ine;
 mod invoice_schema;
