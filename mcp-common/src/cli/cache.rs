@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use super::print;
+use super::width::Width;
 use crate::config::Config;
 use crate::{Error, Result, text, upstream};
 
@@ -25,7 +26,8 @@ pub(super) fn run(action: Action, config: &Config) -> Result<ExitCode> {
             let (files, bytes) = upstream::clear_disk(&folder)
                 .map_err(|error| Error::operator(format!("Cannot clear the cache in {shown}: {error}.")))?;
             let megabytes = bytes as f64 / f64::from(1 << 20);
-            print(&format!("Deleted {} ({megabytes:.1} MB) from {shown}.", text::count(files, "cached file")))?;
+            let done = format!("Deleted {} ({megabytes:.1} MB) from {shown}.", text::count(files, "cached file"));
+            print(&Width::of_stdout().wrap(&done))?;
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 use super::progress::Progress;
+use super::width::Width;
 use super::{FAILED, complain, print, render};
 use crate::server::{Handler, Registry};
 use crate::{Error, Result, text};
@@ -25,8 +26,8 @@ const PIPE_BYTES: usize = 64 * 1024;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The tool's name, as `tools` lists it
-    tool: String,
+    /// The tool's name, as `tools` lists it. `call TOOL --help` shows its arguments
+    pub(super) tool: String,
     /// Its arguments. KEY=@FILE reads the value from a file, and a repeated key makes a list
     #[arg(value_name = "KEY=VALUE")]
     pairs: Vec<String>,
@@ -66,7 +67,7 @@ pub(super) async fn run(mut registry: Registry, arguments: Arguments) -> Result<
     }
     match result.get("structuredContent") {
         Some(answer) if arguments.json => print(&answer.to_string())?,
-        Some(answer) => print(&render::answer(answer))?,
+        Some(answer) => print(&render::answer(answer, Width::of_stdout()))?,
         None => {
             complain(result["content"][0]["text"].as_str().unwrap_or_default());
             return Ok(ExitCode::from(FAILED));

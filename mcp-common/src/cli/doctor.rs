@@ -6,11 +6,16 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 
 use super::style::{BAD, FAINT, GOOD, paint};
-use super::{FAILED, print, render};
+use super::width::{Width, lines};
+use super::{FAILED, grid, print};
 use crate::call::{Call, Cursor};
 use crate::config::Config;
 use crate::server::Registry;
 use crate::{Check, Error, FailureCause, Result, ServiceFailure, text};
+
+const OK: &str = "ok";
+const SKIPPED: &str = "skipped";
+const FAULTY: &str = "FAILED";
 
 pub(super) fn describe_config(config: &Config) -> String {
     let file = config.file();
@@ -34,14 +39,20 @@ pub(super) async fn run(registry: &Registry, config_line: String) -> Result<Exit
     outcomes.extend(join_all(checks).await);
 
     let has_failed = outcomes.iter().any(|(_, outcome)| outcome.is_err());
-    let lines = outcomes.into_iter().map(|(service, outcome)| {
+    let rows = outcomes.into_iter().map(|(service, outcome)| {
         let (verdict, detail) = match outcome {
-            Ok(Check::Working(detail)) => (paint(GOOD, "ok"), detail),
-            Ok(Check::Skipped(reason)) => (paint(FAINT, "skipped"), reason),
-            Err(error) => (paint(BAD, "FAILED"), error.to_string()),
+            Ok(Check::Working(detail)) => (OK, detail),
+            Ok(Check::Skipped(reason)) => (SKIPPED, reason),
+            Err(error) => (FAULTY, error.to_string()),
         };
-        vec![verdict, service.to_owned(), text::strip_controls(&detail).replace('\n', " ")]
+        [verdict.to_owned(), service.to_owned(), text::strip_controls(&detail).replace(['\n', '\t'], " ")]
     });
-    print(&render::aligned(&lines.collect::<Vec<_>>(), &[]))?;
+    print(&lines(grid::explained(&rows.collect::<Vec<_>>(), Width::of_stdout()).lines(), with_painted_verdict))?;
     Ok(if has_failed { ExitCode::from(FAILED) } else { ExitCode::SUCCESS })
+}
+
+/// Done after the layout, which would count a style's codes as text.
+fn with_painted_verdict(line: &str) -> String {
+    let painted = |(verdict, style)| Some(paint(style, verdict) + line.strip_prefix(verdict)?);
+    [(OK, GOOD), (SKIPPED, FAINT), (FAULTY, BAD)].into_iter().find_map(painted).unwrap_or_else(|| line.to_owned())
 }

@@ -3,20 +3,24 @@
 mod cache;
 mod call;
 mod doctor;
+mod grid;
 mod log;
 mod progress;
 mod render;
 mod setup;
 mod style;
 mod tools;
+mod usage;
+mod width;
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 use tracing::level_filters::LevelFilter;
 
+use self::width::Width;
 use crate::config::Config;
 use crate::server::{Handler, Registry};
 use crate::transport::http::{Address, HttpServer};
@@ -50,14 +54,18 @@ enum Command {
     },
     /// Call one tool and print its answer
     Call(call::Arguments),
+    /// `call TOOL --help`, which `usage` recognises.
+    #[command(skip)]
+    HelpWithCall { tool: String },
     /// List the tools, or show one tool's arguments
     Tools { name: Option<String> },
     /// Check the configuration, and each service with one real request
     Doctor,
     /// Print what to run or paste so that a client starts this server
     Setup {
+        /// Leave it out to list them
         #[arg(ignore_case = true)]
-        client: setup::Client,
+        client: Option<setup::Client>,
     },
     /// Show or clear the cache of public data
     #[command(subcommand)]
@@ -69,35 +77,22 @@ enum Command {
 /// Runs a server's command line. This is all that its `main` does.
 pub fn run(server: &Server) -> ExitCode {
     crate::allocator::return_freed_memory();
-    let arguments =
-        Arguments::from_arg_matches(&command_line(server).get_matches()).unwrap_or_else(|error| error.exit());
+    let arguments = match usage::parse(server) {
+        Ok(arguments) => arguments,
+        Err(status) => return status,
+    };
     log::start(arguments.log_level);
     let _last_lines = log::FlushOnExit;
     execute(server, arguments).unwrap_or_else(|error| {
-        log::write_line(&format!("{}: {error}", server.name));
+        log::write_line(&Width::of_stderr().wrap(&format!("{}: {error}", server.name)));
         ExitCode::from(MISUSED)
     })
 }
 
-fn command_line(server: &Server) -> clap::Command {
-    let calls: Vec<String> = server.examples.iter().map(|example| format!("call {example}")).collect();
-    let others = ["tools", "doctor", "setup claude-code"].map(str::to_owned);
-    let examples = |commands: &[String]| {
-        let lines: Vec<String> = commands.iter().map(|command| format!("  {} {command}", server.name)).collect();
-        format!("{}\n{}", style::paint(style::STRONG.underline(), "Examples:"), lines.join("\n"))
-    };
-    Arguments::command()
-        .name(server.name)
-        .version(server.version)
-        .about(server.about)
-        .after_help(examples(&[&calls[..], &others].concat()))
-        .mut_subcommand("call", |call| call.after_help(examples(&calls)))
-}
-
 fn completions(server: &Server, shell: clap_complete::Shell) -> Result<ExitCode> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut command_line(server), server.name, &mut script);
-    print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+    clap_complete::generate(shell, &mut usage::command_line(server), server.name, &mut script);
+    finish(&String::from_utf8_lossy(&script))
 }
 
 fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
@@ -113,18 +108,34 @@ fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
                 http.serve(&address, registry, announce).await.map(|()| ExitCode::SUCCESS)
             }
             Command::Serve { http: None } => {
-                serve_stdio(Handler::new(registry(server, config()?)?)).await.map(|()| ExitCode::SUCCESS)
+                let handler = Handler::new(registry(server, config()?)?);
+                if std::io::stdin().is_terminal() {
+                    complain(&format!(
+                        "Waiting for an MCP client on stdin. For commands, see `{} --help`.",
+                        server.name
+                    ));
+                }
+                serve_stdio(handler).await.map(|()| ExitCode::SUCCESS)
             }
             Command::Call(call) => call::run(registry(server, config()?)?, call).await,
-            Command::Tools { name } => {
-                print(&tools::describe(&registry(server, config()?)?, name.as_deref())?).map(|()| ExitCode::SUCCESS)
+            Command::HelpWithCall { tool } => {
+                let registry = registry(server, config()?)?;
+                finish(&tools::how_to_call(server.name, &registry.route(&tool)?.tool, Width::of_stdout()))
+            }
+            Command::Tools { name: Some(name) } => {
+                finish(&tools::with_arguments(&registry(server, config()?)?.route(&name)?.tool, Width::of_stdout()))
+            }
+            Command::Tools { name: None } => {
+                let registry = registry(server, config()?)?;
+                finish(&tools::list(&registry, &server.tools_by_toolset(config()?)?, Width::of_stdout()))
             }
             Command::Doctor => {
                 let config = config()?;
                 let config_line = doctor::describe_config(&config);
                 doctor::run(&registry(server, config)?, config_line).await
             }
-            Command::Setup { client } => setup::run(server, client, &config()?),
+            Command::Setup { client: Some(client) } => setup::run(server, client, config()?),
+            Command::Setup { client: None } => finish(&setup::list(server, Width::of_stdout())),
             Command::Cache(action) => cache::run(action, &config()?),
             Command::Completions { shell } => completions(server, shell),
         }
@@ -140,7 +151,11 @@ fn registry(server: &Server, config: Config) -> Result<Registry> {
     Registry::new(server, config)
 }
 
-/// A reader that has left, as `head` does, is no error.
+fn finish(text: &str) -> Result<ExitCode> {
+    print(text).map(|()| ExitCode::SUCCESS)
+}
+
+/// The text is printed as it is, since some is for pasting. A reader that has left, as `head` does, is no error.
 fn print(text: &str) -> Result<()> {
     match writeln!(anstream::stdout(), "{}", text.trim_end()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
@@ -152,5 +167,5 @@ fn print(text: &str) -> Result<()> {
 
 fn complain(text: &str) {
     // With stderr gone there is nowhere left to report to.
-    writeln!(std::io::stderr(), "{text}").ok();
+    writeln!(anstream::stderr(), "{}", Width::of_stderr().wrap(text)).ok();
 }

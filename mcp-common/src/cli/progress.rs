@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use tokio::time::{Instant, Interval};
 
+use super::width::Width;
 use crate::text;
 
 /// Goes back to the start of the line, and empties it.
 const ERASE_LINE: &str = "\r\x1b[K";
-/// A line that wraps could not be erased.
 const LONGEST_STEP: usize = 56;
 
 /// On a terminal, one line that is rewritten and then erased. Elsewhere, a line now and then.
@@ -42,6 +42,8 @@ impl Progress {
         self.ticks.tick().await;
         let step = self.step.as_ref().map(|step| format!(": {step}")).unwrap_or_default();
         let line = format!("Working for {} s{step}", self.started.elapsed().as_secs());
+        // A line that wraps could not be erased.
+        let line = text::truncate(&line, Width::of_stderr().columns() - 1);
         self.is_shown = self.rewrites;
         let mut stderr = std::io::stderr();
         if self.rewrites { write!(stderr, "{ERASE_LINE}{line}") } else { writeln!(stderr, "{line}") }.ok();

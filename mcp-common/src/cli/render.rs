@@ -1,22 +1,23 @@
-//! An answer as text and aligned tables.
+//! An answer as text and tables.
 
 use jiff::SignedDuration;
 use serde_json::{Map, Value};
-use unicode_width::UnicodeWidthStr;
 
+use super::grid::{self, Column, NOTHING};
 use super::style::{CAUTION, FAINT, STRONG, paint};
+use super::width::{Width, indent, lines};
 
-pub(super) fn answer(answer: &Value) -> String {
+pub(super) fn answer(answer: &Value, width: Width) -> String {
     let mut blocks: Vec<String> = Vec::new();
     let mut follows_one_liner = false;
     for (name, value) in answer.as_object().into_iter().flatten() {
         let block = match (name.as_str(), value) {
-            ("summary", summary) => paint(STRONG, &inline(summary)),
+            ("summary", summary) => paint(STRONG, &width.wrap(&inline(summary))),
             ("notes", Value::Array(notes)) => {
-                lines(notes, |note| format!("{} {}", paint(CAUTION, "Note:"), inline(note)))
+                width.hang(&lines(notes, |note| format!("{} {}", paint(CAUTION, "Note:"), inline(note))))
             }
-            ("sources", Value::Array(sources)) => paint(FAINT, &lines(sources, source)),
-            _ => field(name, value),
+            ("sources", Value::Array(sources)) => paint(FAINT, &width.hang(&lines(sources, source))),
+            _ => field(name, value, width),
         };
         let is_one_liner = name != "summary" && !block.contains('\n');
         match blocks.last_mut() {
@@ -28,63 +29,39 @@ pub(super) fn answer(answer: &Value) -> String {
     blocks.join("\n\n")
 }
 
-/// Pads each column to its widest cell. Columns marked in `to_right` are aligned to the right.
-pub(super) fn aligned(rows: &[Vec<String>], to_right: &[bool]) -> String {
-    let columns = rows.iter().map(Vec::len).max().unwrap_or_default();
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| seen_width(cell)).max();
-    let widths: Vec<usize> = (0..columns).filter_map(width).collect();
-    lines(rows, |row| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-            let padding = " ".repeat(width - seen_width(cell));
-            if to_right.get(column) == Some(&true) { padding + cell } else { format!("{cell}{padding}") }
-        });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    })
-}
-
-fn seen_width(cell: &str) -> usize {
-    anstream::adapter::strip_str(cell).map(UnicodeWidthStr::width).sum()
-}
-
-fn lines<T>(items: impl IntoIterator<Item = T>, line: impl Fn(T) -> String) -> String {
-    items.into_iter().map(line).collect::<Vec<_>>().join("\n")
-}
-
 fn source(source: &Value) -> String {
     let parts = [("name", ""), ("fetched_at", "fetched "), ("link", "")];
     let parts = parts.iter().filter_map(|(key, label)| Some(format!("{label}{}", source.get(key)?.as_str()?)));
     format!("Source: {}", parts.collect::<Vec<_>>().join(", "))
 }
 
-fn field(name: &str, value: &Value) -> String {
+fn field(name: &str, value: &Value, width: Width) -> String {
     let is_long = |item: &Value| item.as_str().is_some_and(|text| text.contains(' '));
+    let inner = width.indented();
     let body = match value {
-        Value::Object(fields) => table(fields).unwrap_or_else(|| lines(fields, |(name, value)| field(name, value))),
-        Value::Array(items) if items.iter().any(Value::is_object) => lines(items, |item| field("-", item)),
-        Value::Array(items) if items.iter().any(is_long) => lines(items, inline),
-        Value::String(text) if text.contains('\n') => text.clone(),
-        _ => return format!("{name}: {}", cell(name, value)),
+        Value::Object(fields) => match columns(fields) {
+            Some(columns) => grid::table(columns, inner),
+            None => lines(fields, |(name, value)| field(name, value, inner)),
+        },
+        Value::Array(items) if items.iter().any(Value::is_object) => lines(items, |item| field("-", item, inner)),
+        Value::Array(items) if items.iter().any(is_long) => inner.hang(&lines(items, inline)),
+        Value::String(text) if text.contains('\n') => inner.hang(text),
+        _ => return width.hang(&format!("{name}: {}", cell(name, value))),
     };
-    format!("{name}:\n{}", lines(body.lines(), |line| format!("  {line}").trim_end().to_owned()))
+    format!("{}\n{}", width.hang(&format!("{name}:")), indent(&body))
 }
 
-fn table(fields: &Map<String, Value>) -> Option<String> {
-    let (columns, rows) = (fields.get("columns")?.as_array()?, fields.get("rows")?.as_array()?);
-    let mut grid = vec![Vec::new(); rows.len() + 1];
-    let mut to_right = Vec::new();
-    for (column, name) in columns.iter().map(inline).enumerate() {
-        let mut cells: Vec<String> =
-            rows.iter().map(|row| cell(&name, &row[column]).replace(['\n', '\t'], " ")).collect();
-        let is_numeric = rows.iter().all(|row| row[column].is_number() || row[column].is_null());
+fn columns(table: &Map<String, Value>) -> Option<Vec<Column>> {
+    let (names, rows) = (table.get("columns")?.as_array()?, table.get("rows")?.as_array()?);
+    let column = |(at, name): (usize, String)| {
+        let mut cells: Vec<String> = rows.iter().map(|row| cell(&name, &row[at]).replace(['\n', '\t'], " ")).collect();
+        let is_numeric = rows.iter().all(|row| row[at].is_number() || row[at].is_null());
         if is_numeric {
             line_up_points(&mut cells, if is_timing(&name) { '0' } else { ' ' });
         }
-        to_right.push(is_numeric);
-        for (line, cell) in grid.iter_mut().zip([paint(STRONG, &name)].into_iter().chain(cells)) {
-            line.push(cell);
-        }
-    }
-    Some(aligned(&grid, &to_right))
+        Column { name, cells, is_numeric }
+    };
+    Some(names.iter().map(inline).enumerate().map(column).collect())
 }
 
 /// Gives all numbers as many places as the longest has. Zeros suit only a figure that is known to that place.
@@ -92,7 +69,7 @@ fn line_up_points(cells: &mut [String], filler: char) {
     let fraction = |cell: &str| cell.find('.').map_or(0, |point| cell.len() - point);
     let longest = cells.iter().map(|cell| fraction(cell)).max().unwrap_or_default();
     for cell in cells {
-        let filler = if cell == "-" { ' ' } else { filler };
+        let filler = if cell == NOTHING { ' ' } else { filler };
         if filler == '0' && longest > 0 && !cell.contains('.') {
             cell.push('.');
         }
@@ -124,7 +101,7 @@ fn inline(value: &Value) -> String {
         if value.is_array() { format!("[{}]", inline(value)) } else { inline(value) }
     };
     match value {
-        Value::Null => "-".to_owned(),
+        Value::Null => NOTHING.to_owned(),
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(nested).collect::<Vec<_>>().join(", "),
         Value::Object(fields) => {
@@ -136,10 +113,65 @@ fn inline(value: &Value) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
     use serde_json::{Value, json};
 
+    use super::super::width::{Width, seen_width};
+
+    fn within(width: Width, answer: &Value) -> String {
+        anstream::adapter::strip_str(&super::answer(answer, width)).to_string()
+    }
+
     fn plain(answer: &Value) -> String {
-        anstream::adapter::strip_str(&super::answer(answer)).to_string()
+        within(Width::Unlimited, answer)
+    }
+
+    fn containers() -> Value {
+        let rows = json!([
+            ["shop-db", null, 12.5, "crash loop: killed for lack of memory at its limit"],
+            ["shop-api", null, 3, null],
+        ]);
+        json!({"containers": {"columns": ["name", "health", "cpu", "problem"], "rows": rows}})
+    }
+
+    #[test]
+    fn a_terminal_gets_wrapped_prose_and_no_empty_column() {
+        let expected = "containers:
+  name       cpu  problem
+  shop-db   12.5  crash loop: killed for lack of
+                  memory at its limit
+  shop-api   3    -";
+        assert_eq!(within(Width::Columns(50), &containers()), expected);
+        assert!(plain(&containers()).contains("  name      health   cpu  problem\n"));
+    }
+
+    #[test]
+    fn rows_that_cannot_fit_become_records() {
+        let expected = "containers:
+  name: shop-db  cpu: 12.5
+    problem: crash loop: killed for
+      lack of memory at its limit
+
+  name: shop-api  cpu: 3";
+        assert_eq!(within(Width::Columns(36), &containers()), expected);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_answer_fits_and_loses_no_character(
+            texts in prop::collection::vec("[xñ東🏁]{0,90}|[xñ東🏁 \t\n]{0,120}|[x ]{0,9}", 9),
+            columns in 20_usize..120,
+        ) {
+            let table = json!({"columns": ["a", "b", "c"], "rows": [texts[0..3], texts[3..6]]});
+            let answer = json!({"summary": texts[6], "in": {"table": table, "list": [texts[7]]}, "notes": [texts[8]]});
+            let shown = within(Width::Columns(columns), &answer);
+            prop_assert!(shown.lines().all(|line| seen_width(line) <= columns && !line.contains('\t')), "{shown}");
+            let letters = |text: &str| text.matches(['x', 'ñ', '東', '🏁']).count();
+            prop_assert_eq!(letters(&shown), letters(&texts.concat()));
+        }
     }
 
     #[test]

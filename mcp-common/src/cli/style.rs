@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 
 pub(super) const STRONG: Style = Style::new().bold();
+pub(super) const HEADING: Style = STRONG.underline();
 pub(super) const FAINT: Style = Style::new().dimmed();
 pub(super) const GOOD: Style = AnsiColor::Green.on_default();
 pub(super) const CAUTION: Style = AnsiColor::Yellow.on_default();

@@ -3,41 +3,52 @@
 use rmcp::model::{JsonObject, Tool};
 use serde_json::Value;
 
-use super::render;
-use super::style::{STRONG, paint};
+use super::grid;
+use super::style::{HEADING, STRONG, paint};
+use super::width::{Width, indent};
+use crate::schema;
 use crate::server::Registry;
-use crate::{Result, schema};
 
-pub(super) fn describe(registry: &Registry, name: Option<&str>) -> Result<String> {
-    if let Some(name) = name {
-        return Ok(with_arguments(&registry.route(name)?.tool));
-    }
-    let mut parts: Vec<String> = registry.tools().map(heading).collect();
-    parts.push(format!("`{} tools NAME` explains a tool's arguments.", registry.server.name));
-    Ok(parts.join("\n\n"))
+/// `toolsets` has the name of each, with those of its tools.
+pub(super) fn list(registry: &Registry, toolsets: &[(&str, Vec<String>)], width: Width) -> String {
+    let group = |(toolset, names): &(&str, Vec<String>)| {
+        let offered = names.iter().filter_map(|name| registry.route(name).ok());
+        let tools: Vec<String> = offered.map(|route| heading(&route.tool, width)).collect();
+        // As `disabled_toolsets` spells it.
+        let title = paint(HEADING, &format!("{}.{toolset}", registry.server.short_name()));
+        (!tools.is_empty()).then(|| format!("{title}\n\n{}", tools.join("\n\n")))
+    };
+    let hint = width.wrap(&format!("`{} tools NAME` explains a tool's arguments.", registry.server.name));
+    toolsets.iter().filter_map(group).chain([hint]).collect::<Vec<_>>().join("\n\n")
 }
 
-fn heading(tool: &Tool) -> String {
+fn heading(tool: &Tool, width: Width) -> String {
     let names: Vec<&str> = schema::properties(&tool.input_schema).map(|(name, _)| name).collect();
-    format!(
-        "{}({})\n  {}",
-        paint(STRONG, &tool.name),
-        names.join(", "),
-        tool.description.as_deref().unwrap_or_default()
-    )
+    let signature = width.hang(&format!("{}({})", paint(STRONG, &tool.name), names.join(", ")));
+    format!("{signature}\n{}", indent(&width.indented().wrap(tool.description.as_deref().unwrap_or_default())))
 }
 
-fn with_arguments(tool: &Tool) -> String {
+pub(super) fn with_arguments(tool: &Tool, width: Width) -> String {
     let required = tool.input_schema.get("required").and_then(Value::as_array);
-    let lines: Vec<Vec<String>> = schema::properties(&tool.input_schema)
+    let rows: Vec<[String; 3]> = schema::properties(&tool.input_schema)
         .map(|(name, field)| {
             let need = if required.is_some_and(|names| names.contains(&name.into())) { "Required. " } else { "" };
             let meaning = field.get("description").and_then(Value::as_str).unwrap_or_default();
             let kind = field.get("type").and_then(Value::as_str).unwrap_or_default();
-            vec![format!("  {name}"), kind.to_owned(), format!("{need}{meaning}{}", choices(field))]
+            [name.to_owned(), kind.to_owned(), format!("{need}{meaning}{}", choices(field))]
         })
         .collect();
-    format!("{}\n\n{}", heading(tool), render::aligned(&lines, &[]))
+    format!("{}\n\n{}", heading(tool, width), indent(&grid::explained(&rows, width.indented())))
+}
+
+/// What `call TOOL --help` prints.
+pub(super) fn how_to_call(server: &str, tool: &Tool, width: Width) -> String {
+    let takes = |flag: &&str| schema::properties(&tool.input_schema).any(|(name, _)| name == *flag);
+    let files = ["chart", "ics"].into_iter().filter(takes).map(|flag| format!(" [--{flag} FILE]"));
+    let files = files.collect::<Vec<_>>().concat();
+    let usage = format!("{} {server} call {} [KEY=VALUE]... [--json]{files}", paint(HEADING, "Usage:"), tool.name);
+    let hint = "KEY=@FILE reads the value from a file, and a repeated key makes a list.";
+    format!("{}\n\n{}\n\n{}", width.hang(&usage), with_arguments(tool, width), width.wrap(hint))
 }
 
 fn choices(field: &JsonObject) -> String {

@@ -1,13 +1,14 @@
 //! Configuration, key by key: our own variable, then the file, then the ecosystem's usual
 //! variable, then the default.
 
+mod carried;
 mod file;
 mod ignored;
 pub(crate) mod known;
 mod sections;
 
 use std::cell::{LazyCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
@@ -17,6 +18,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub(crate) use carried::Carried;
 use file::ConfigFile;
 pub(crate) use sections::{CacheSettings, HttpSettings, ServerSettings, ServiceSettings};
 
@@ -29,6 +31,8 @@ const FOLDER: &str = "mcp-servers";
 
 type SchemaOf = fn() -> JsonObject;
 
+/// The default has no file and no variable.
+#[derive(Default)]
 pub(crate) struct Config {
     file: ConfigFile,
     variables: BTreeMap<String, String>,
@@ -36,6 +40,8 @@ pub(crate) struct Config {
     is_file_chosen: bool,
     /// The sections that this server has asked for, with their schemas.
     own_sections: RefCell<BTreeMap<&'static str, SchemaOf>>,
+    /// The variables of other programs that have given a key its value, or would but for the file.
+    usual_variables: RefCell<BTreeSet<String>>,
 }
 
 /// A value, and where it was set, for an error to point at.
@@ -66,7 +72,13 @@ impl Config {
                 platform_dirs().map(|dirs| dirs.config_dir().join(FOLDER).join("config.toml")),
             )?,
         };
-        Ok(Self { file, variables, is_file_chosen: chosen.is_some(), own_sections: RefCell::default() })
+        Ok(Self {
+            file,
+            variables,
+            is_file_chosen: chosen.is_some(),
+            own_sections: RefCell::default(),
+            usual_variables: RefCell::default(),
+        })
     }
 
     pub(crate) fn file(&self) -> &ConfigFile {
@@ -107,6 +119,8 @@ impl Config {
             let value = variable_value(key, self.variables.get(name)?, &schema);
             Some(Setting { key: key.to_owned(), value, origin: format!("The variable {name}") })
         };
+        let set = usual.iter().filter(|(_, name)| self.variables.contains_key(*name));
+        self.usual_variables.borrow_mut().extend(set.map(|(_, name)| (*name).to_owned()));
         let usual = usual.iter().filter_map(|(key, name)| from_variable(key, name));
         let own =
             self.variables.keys().filter_map(|name| from_variable(&name.strip_prefix(&prefix)?.to_lowercase(), name));

@@ -31,6 +31,9 @@ use crate::{Data, Error, Result, mask_secrets};
 const LIST_TTL_MS: u64 = 60 * 60 * 1000;
 /// The user is typing, and has no use for a later reply.
 const COMPLETION_PATIENCE: Duration = Duration::from_secs(3);
+/// Codex gives its model `structuredContent` alone if there is any, so a chart goes to it without. The text block has the
+/// same answer. Other clients keep it: Claude Code fails a call that has an output schema and no `structuredContent`.
+const CODEX: &str = "codex-mcp-client";
 
 /// A clone belongs to the same session.
 #[derive(Clone)]
@@ -128,7 +131,15 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        self.guard.call(request, context).await
+        let is_codex = context.client_info().is_some_and(|client| client.name == CODEX);
+        let mut response = self.guard.call(request, context).await?;
+        if let CallToolResponse::Complete(result) = &mut response
+            && is_codex
+            && result.content.iter().any(|block| block.as_image().is_some())
+        {
+            result.structured_content = None;
+        }
+        Ok(response)
     }
 
     async fn list_prompts(

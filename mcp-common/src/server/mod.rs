@@ -23,6 +23,7 @@ pub use resource::Resource;
 pub use setup::Setup;
 pub use toolset::{Check, Toolset};
 
+use crate::config::Config;
 use crate::{Data, Result};
 
 /// Everything that [`run`](crate::run) needs to know about a server.
@@ -46,6 +47,12 @@ impl Server {
     /// "infra": its name in a client, and what its toolsets start with in `disabled_toolsets`.
     pub(crate) fn short_name(&self) -> &'static str {
         self.name.trim_start_matches("mcp-")
+    }
+
+    /// Each toolset's name with those of its tools, whether or not it is switched off.
+    pub(crate) fn tools_by_toolset(&self, config: Config) -> Result<Vec<(&'static str, Vec<String>)>> {
+        let names = |toolset: Toolset| (toolset.name, toolset.tools.iter().map(|tool| tool.name.to_string()).collect());
+        Ok((self.toolsets)(&Setup::new(self, config)?)?.into_iter().map(names).collect())
     }
 }
 

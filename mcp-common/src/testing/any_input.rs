@@ -14,7 +14,8 @@ const USUAL_CASES: u64 = 50;
 /// Some tools wait while they sample the machine.
 const TOOLS_AT_ONCE: usize = 3;
 
-/// `known` is a list of arguments that the mocks can answer, each for whichever tools take all its names.
+/// `known` is a list of arguments that the mocks can answer, each for whichever tools take all its names. Their
+/// answers, and that of each tool's example, must also fit a terminal.
 ///
 /// A call is a change to one that was answered, so it gets past parsing. `ANY_INPUT_CASES` sets the calls for each
 /// tool, and `ANY_INPUT_SEED` gives other ones.
@@ -22,6 +23,12 @@ const TOOLS_AT_ONCE: usize = 3;
 pub async fn check_any_input(sandbox: &Sandbox, known: &Value) {
     let known = known.as_array().expect("a list of arguments");
     let tools = sandbox.start(Era::Stateless).await.tools;
+    #[cfg(target_os = "linux")]
+    {
+        let unanswered = super::terminal::check_answers_fit(sandbox, &tools, known).await;
+        eprintln!("Only refusals were seen in a terminal of: {unanswered:?}");
+        assert!(unanswered.len() * 2 <= tools.len(), "too few tools answer their example: {unanswered:?}");
+    }
     let trials = stream::iter(&tools).map(|tool| Trial::run(sandbox, tool, known));
     let trials: Vec<Trial> = trials.buffer_unordered(TOOLS_AT_ONCE).collect().await;
 

@@ -31,6 +31,14 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 
+/// Arguments as `call` takes them.
+pub(super) fn as_pairs(arguments: &Map<String, Value>) -> impl Iterator<Item = String> {
+    arguments.iter().map(|(name, value)| match value {
+        Value::String(text) => format!("{name}={text}"),
+        other => format!("{name}={other}"),
+    })
+}
+
 pub(super) struct Generator<'a> {
     description: &'a str,
     fields: Vec<(&'a String, &'a Value)>,

@@ -32,6 +32,8 @@ impl Session {
         let mut reader = decoder.read_info().expect("a PNG");
         let mut pixels = vec![0; reader.output_buffer_size().expect("a picture that fits in memory")];
         assert_eq!(reader.next_frame(&mut pixels).expect("a whole picture").width, 1000);
-        (reply["result"]["structuredContent"].take(), Picture { pixels })
+        let answer = reply["result"]["structuredContent"].take();
+        assert!(answer.is_object(), "no structured answer beside the chart: {reply}");
+        (answer, Picture { pixels })
     }
 }

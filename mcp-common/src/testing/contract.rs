@@ -43,6 +43,8 @@ pub async fn check_contract(sandbox: &Sandbox, name: &str, crate_dir: &str) {
         tools.iter().flat_map(|tool| ["name", "description", "inputSchema"].map(|part| chars(&tool[part]))).sum();
     assert!(size <= MOST_LIST_CHARS, "the tool list has {size} characters");
     tools.iter().for_each(check_definition);
+    #[cfg(target_os = "linux")]
+    super::terminal::check_help_fits(sandbox, name, tools).await;
     check_snapshots(tools, catalogue, &Path::new(crate_dir).join("tests/snapshots"));
     let page = format!("{crate_dir}/../docs/{}.md", name.trim_start_matches("mcp-"));
     super::reference::check_reference(tools, Path::new(&page));

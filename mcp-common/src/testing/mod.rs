@@ -6,6 +6,7 @@
 //! - Start a mock with `MockServer::builder().start()`: a pooled one may see an earlier test's late request.
 //! - A new endpoint gets a [`Probe`] in its server's `tests/stdio/service_faults.rs`.
 //! - [`check_any_input`] gets further with a new tool if the server's `any_input.rs` lists arguments that mocks answer.
+//! - On Linux, every tool's help, example and questions are also shown on a pseudo-terminal, and must fit 80 columns.
 //! - `tests/questions.toml` holds users' questions, which the `recordings` and `real_servers` suites ask.
 //! - A sandbox sends every address outside loopback to a proxy that refuses. `.env("NO_PROXY", "*")` lifts that.
 #![expect(clippy::expect_used, clippy::panic, clippy::missing_panics_doc, reason = "this is test code")]
@@ -27,6 +28,8 @@ mod released;
 mod replay;
 mod sandbox;
 mod session;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod usage;
 
 use serde_json::{Map, Value};

@@ -13,7 +13,11 @@ pub(super) async fn check_process(sandbox: &Sandbox, name: &str) {
     assert_eq!(String::from_utf8_lossy(&version.stdout).trim(), format!("{name} {}", env!("CARGO_PKG_VERSION")));
 
     let listing = String::from_utf8_lossy(&sandbox.run(&["tools"]).await.stdout).into_owned();
-    let (tool, _) = listing.split_once('(').expect("a list of tools");
+    assert!(listing.starts_with(&format!("{}.", name.trim_start_matches("mcp-"))), "no toolset heads {listing}");
+    let (tool, _) = listing.lines().find_map(|line| line.split_once('(')).expect("a list of tools");
+    let own_help = String::from_utf8_lossy(&sandbox.run(&["call", tool, "--help"]).await.stdout).into_owned();
+    let arguments = String::from_utf8_lossy(&sandbox.run(&["tools", tool]).await.stdout).into_owned();
+    assert_mentions(own_help, &[&format!("Usage: {name} call {tool} "), &arguments]);
     let mistakes: [(&[&str], i32, &str); 4] = [
         (&["call", tool, "no_such_argument=1"], 1, "Unknown argument"),
         (&["call", "no_such_tool"], 2, "Unknown tool"),

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Sandbox;
+use super::arguments::as_pairs;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,7 +31,7 @@ struct Question {
 }
 
 impl Sandbox {
-    /// Puts each question of `world` in the TOML text to a new process with empty caches.
+    /// Puts each question of `world` in the TOML text to a new process with empty caches. Its answer must also fit a terminal.
     ///
     /// Each one's size and requests are added, as a line of JSON, to the file that `MCP_QUESTIONS_REPORT` names.
     pub async fn check_questions(&self, file: &str, world: &str) {
@@ -42,16 +43,18 @@ impl Sandbox {
             faults.extend(self.ask(question).await.err().map(|fault| format!("{}\n  {fault}", question.asked)));
         }
         assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+        #[cfg(target_os = "linux")]
+        for question in &questions {
+            let mut command = self.command();
+            command.args(["call", &question.tool]).args(as_pairs(&question.arguments));
+            super::terminal::Screen::of(command).await;
+        }
     }
 
     async fn ask(&self, question: &Question) -> Result<(), String> {
-        let pairs = question.arguments.iter().map(|(name, value)| match value {
-            Value::String(text) => format!("{name}={text}"),
-            other => format!("{name}={other}"),
-        });
         let mut command = self.command();
         command.env("MCP_SERVERS_CACHE_DISK", "false").args(["--log-level=debug", "call", "--json", &question.tool]);
-        let output = command.args(pairs).output().await.expect("the binary starts");
+        let output = command.args(as_pairs(&question.arguments)).output().await.expect("the binary starts");
         let (answer, log) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
         if !output.status.success() {
             return Err(log.lines().last().unwrap_or_default().to_owned());

@@ -49,6 +49,23 @@ async fn one_period_is_shown_with_what_led_to_it_and_a_range_is_kept() {
 }
 
 #[tokio::test]
+async fn codex_gets_a_chart_beside_the_text_alone() {
+    let months = [("2020-01", Some(1.0)), ("2020-02", Some(5.0))];
+    let (_server, sandbox) = serve(&[("DATOS_SERIE/X1", monthly("X1", "Fincas. ", &months))]).await;
+    let mut session = sandbox.start(Era::Stateless).await;
+    for (client, chart, is_structured) in
+        [("codex-mcp-client", true, false), ("codex-mcp-client", false, true), ("claude-code", true, true)]
+    {
+        let meta = json!({"io.modelcontextprotocol/clientInfo": {"name": client, "version": "1"}});
+        let call = json!({"name": "get_statistic", "arguments": {"series": "X1", "chart": chart}, "_meta": meta});
+        let result = session.result("tools/call", call).await.unwrap();
+        assert_eq!(result["structuredContent"].is_object(), is_structured, "{client}");
+        assert_eq!(result["content"][1]["mimeType"] == "image/png", chart, "{client}");
+        assert_mentions(result["content"][0]["text"].clone(), &["Fincas: 5 for 2020-02"]);
+    }
+}
+
+#[tokio::test]
 async fn a_statistic_that_cannot_be_drawn_says_why() {
     let one = |n: u8| monthly(&format!("X{n}"), &format!("Zona {n}. "), &[("2020-01", Some(1.0))]);
     let (_server, sandbox) = serve(&[("DATOS_TABLA/7", (0..11).map(one).collect()), ("DATOS_SERIE/X1", one(1))]).await;
