@@ -14,7 +14,7 @@ WORKFLOW = ROOT / ".github/workflows/release.yml"
 def readme(crate: Crate) -> str:
     use = f"""```sh
 cargo install --locked --git {crate.repository} {crate.name}
-{crate.name} setup claude-code   # or claude-desktop, cursor, vscode
+{crate.name} setup claude-code   # or claude-desktop, codex, cursor, gemini, vscode
 ```
 
 There are [other ways to install it]({crate.page("install")}).
@@ -36,10 +36,10 @@ def server_json(server: Crate, bundles: dict[str, Json]) -> str:
     if len(server.description) > LONGEST_DESCRIPTION:
         raise ReleaseError(f"The MCP Registry needs {server.name} described in {LONGEST_DESCRIPTION} characters.")
     source = "github" if server.is_on_github else "git"
-    packages = [
-        {"registryType": "mcpb", "identifier": server.download(file), **known, "transport": {"type": "stdio"}}
-        for file, known in bundles.items()
-    ]
+    # A package has no field for its platform. So the wheels come first, among which uvx chooses by itself.
+    wheels = {"registryType": "pypi", "identifier": server.name, "version": server.version, "runtimeHint": "uvx"}
+    files = [{"registryType": "mcpb", "identifier": server.download(file), **known} for file, known in bundles.items()]
+    packages = [{**package, "transport": {"type": "stdio"}} for package in [wheels, *files]]
     return json_text(
         {
             "$schema": SCHEMA,
@@ -69,10 +69,11 @@ def index_downloads(folder: Path) -> None:
     sums: dict[str, str] = {}
     for server in servers():
         files = sorted(file for end in ("mcpb", "tar.gz", "zip") for file in folder.glob(f"{server.name}-*.{end}"))
-        hashes = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
+        wheels = sorted(folder.glob(f"{server.name.replace('-', '_')}-{server.version.split('-')[0]}*.whl"))
+        hashes = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files + wheels}
         bundles = {file: {"fileSha256": sha256} for file, sha256 in hashes.items() if file.endswith(".mcpb")}
-        if not bundles:
-            raise ReleaseError(f"{folder} has no bundle of {server.name}.")
+        if not bundles or not wheels:
+            raise ReleaseError(f"{folder} lacks a bundle or a wheel of {server.name}.")
         (folder / f"{server.name}.server.json").write_bytes(server_json(server, bundles).encode())
         sums |= hashes
     (folder / "sha256.sum").write_bytes("".join(f"{sha256} *{file}\n" for file, sha256 in sums.items()).encode())

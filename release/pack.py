@@ -1,4 +1,4 @@
-"""Builds each server for this platform, and packs it as an archive and as an MCP Bundle."""
+"""Builds each server for this platform, and packs it as an archive, an MCP Bundle and a wheel."""
 
 import argparse
 import os
@@ -11,6 +11,7 @@ from listings import index_downloads
 from manifest import manifest
 from notices import notices
 from offer import offer_of
+from wheels import write_wheel
 from workspace import ROOT, Crate, ReleaseError, json_text, metadata, output, run_script, servers
 
 IS_WINDOWS = sys.platform == "win32"
@@ -38,11 +39,11 @@ def pack(server: Crate, binaries: Path, target: str, out: Path, level: int) -> N
         raise ReleaseError(f"There is no {binary}. Build it, or leave out --binaries.")
     program, entry_point = binary.read_bytes(), f"server/{binary.name}"
     described = json_text(manifest(server, offer_of(server, binary), entry_point))
-    papers = [
-        *map(copy_of, [server.folder / "README.md", ROOT / "LICENSE-APACHE", ROOT / "LICENSE-MIT"]),
+    licences = [
+        *map(copy_of, [ROOT / "LICENSE-APACHE", ROOT / "LICENSE-MIT"]),
         Member("THIRD-PARTY-LICENSES.txt", notices(server, target).encode()),
-        copy_of(ROOT / "config.example.toml"),
     ]
+    papers = [copy_of(server.folder / "README.md"), *licences, copy_of(ROOT / "config.example.toml")]
     completions = [
         Member(f"completions/{file.format(server.name)}", output(binary, "completions", shell).encode())
         for shell, file in COMPLETIONS.items()
@@ -57,6 +58,7 @@ def pack(server: Crate, binaries: Path, target: str, out: Path, level: int) -> N
         write_tarball(out / f"{stem}.tar.gz", stem, archive, level)
     bundle = [Member("manifest.json", described.encode()), Member(entry_point, program, 0o755), *papers]
     write_zip(out / f"{stem}.mcpb", bundle, level)
+    write_wheel(server, binary, licences, out, level)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Packs the debug builds as a release does, and uses each archive and bundle from another directory.
+"""Packs the debug builds as a release does, and uses each archive, bundle and wheel from another directory.
 
 .ci/with-tools python .ci/clients/check_release.py
 """
@@ -7,9 +7,11 @@ import contextlib
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 import sdk
@@ -29,9 +31,26 @@ def check_archive(server: Server, dist: Path, work: Path) -> None:
 
 
 def check_listing(server: Server, bundle: Path) -> None:
-    [package] = json.loads(bundle.with_name(f"{server.name}.server.json").read_text())["packages"]
+    [wheels, package] = json.loads(bundle.with_name(f"{server.name}.server.json").read_text())["packages"]
+    expect((wheels["registryType"], wheels["identifier"]) == ("pypi", server.name), f"server.json starts with {wheels}")
     expect(package["identifier"].endswith(f"/{bundle.name}"), f"server.json points at {package['identifier']}")
     expect(package["fileSha256"] == hashlib.sha256(bundle.read_bytes()).hexdigest(), "server.json has another hash")
+
+
+def check_wheel(server: Server, dist: Path, sandboxed: Stdio) -> None:
+    listing = json.loads((dist / f"{server.name}.server.json").read_text())
+    [wheel] = dist.glob(f"{server.name.replace('-', '_')}-*-py3-none-manylinux*.whl")
+    expect(wheel.name in (dist / "sha256.sum").read_text(), "the wheel has no checksum")
+    with zipfile.ZipFile(wheel) as archive:
+        files = {Path(name).name: archive.read(name) for name in archive.namelist()}
+    expect(files[server.name] == Path(sandboxed.command).read_bytes(), "the wheel holds another program")
+    expect(b"Bitstream" in files["THIRD-PARTY-LICENSES.txt"], "the wheel lacks the font's licence")
+    expect(f"mcp-name: {listing['name']}\n" in files["METADATA"].decode(), "the MCP Registry would refuse the wheel")
+
+    options = ("--quiet", "--offline", "--no-config", "--python", sys.executable, "--from", str(wheel), server.name)
+    uvx = Stdio(shutil.which("uvx") or "uvx", sandboxed.env, options)
+    seen = python_sdk(sdk.Job(False, uvx, server.tool, server.prompt))
+    expect(server.answer_says in seen.text, f"the wheel's answer lacks {server.answer_says}: {seen.text}")
 
 
 def launch(folder: Path, form: dict[str, str], sandboxed: Stdio) -> Stdio:
@@ -86,7 +105,8 @@ def main() -> None:
             with sandbox(server, service.url) as sandboxed, contextlib.chdir(sandboxed.env["HOME"]):
                 check_empty_form(server, folder, sandboxed)
                 check_full_form(folder, sandboxed, service)
-            print(f"ok      {server.name}: archive, bundle and server.json", flush=True)
+                check_wheel(server, dist, sandboxed)
+            print(f"ok      {server.name}: archive, bundle, wheel and server.json", flush=True)
 
 
 if __name__ == "__main__":

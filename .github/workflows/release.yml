@@ -58,11 +58,14 @@ jobs:
         run: |
           export RUSTUP_TOOLCHAIN="$RUSTUP_TOOLCHAIN-$TARGET"
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+          python -m pip install --constraint .ci/clients/requirements.txt maturin
           python release/pack.py
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
-          path: target/dist/*-${{ matrix.target }}.*
+          path: |
+            target/dist/*-${{ matrix.target }}.*
+            target/dist/*.whl
           if-no-files-found: error
 
   publish:
@@ -85,3 +88,18 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           PRERELEASE: ${{ contains(github.ref_name, '-') }}
         run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes --prerelease="$PRERELEASE" target/dist/*
+
+  pypi:
+    needs: publish
+    runs-on: ubuntu-24.04
+    # PyPI trusts this workflow and environment by name, so there is no token to keep.
+    environment: pypi
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          path: dist
+          merge-multiple: true
+      - run: find dist -type f ! -name '*.whl' -delete
+      - uses: pypa/gh-action-pypi-publish@release/v1
