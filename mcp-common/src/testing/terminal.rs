@@ -106,13 +106,13 @@ pub(super) async fn check_help_fits(sandbox: &Sandbox, name: &str, tools: &[Valu
         assert!(!seen.has_succeeded && !seen.words().contains("'-- --"), "{}", seen.text);
         assert_mentions(seen.words(), &[advice]);
     }
-    assert_mentions(screen(sandbox, &["doctor"]).await.words(), &["ok Configuration"]);
 }
 
-/// Calls each tool with the example in its description, and with those of `known` that it takes.
+/// Runs `doctor`, and calls each tool with the example in its description and with those of `known` that it takes.
 ///
 /// A refusal must fit too. Gives the tools of which no answer was seen.
 pub(super) async fn check_answers_fit<'a>(sandbox: &Sandbox, tools: &'a [Value], known: &[Value]) -> Vec<&'a str> {
+    assert_mentions(screen(sandbox, &["doctor"]).await.words(), &["ok Configuration"]);
     let mut unanswered = Vec::new();
     for tool in tools {
         let name = tool["name"].as_str().expect("a name");
