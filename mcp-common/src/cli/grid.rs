@@ -21,20 +21,32 @@ pub(super) struct Column {
 }
 
 impl Column {
-    fn texts(&self) -> impl Iterator<Item = &String> {
-        [&self.name].into_iter().chain(&self.cells)
-    }
-
     fn full_width(&self) -> usize {
-        self.texts().map(|text| seen_width(text)).max().unwrap_or_default()
+        widest(self.cells.iter().map(String::as_str)).max(seen_width(&self.name))
     }
 
     /// The least in which it still reads well, with no word broken.
     fn least_width(&self) -> usize {
-        let full = self.full_width();
-        let longest_word = self.texts().flat_map(|text| text.split(' ')).map(seen_width).max().unwrap_or_default();
-        (full / MOST_LINES).clamp(LONGEST_NAME, ROOMY).max(longest_word).min(full)
+        let longest_cell = widest(self.cells.iter().map(String::as_str));
+        let words = self.cells.iter().flat_map(|cell| cell.split(' ')).chain(self.name.split_inclusive('_'));
+        (longest_cell / MOST_LINES).clamp(LONGEST_NAME, ROOMY).min(longest_cell).max(widest(words))
     }
+
+    /// Its name, broken after underscores: short figures under a long name would otherwise cost the whole table.
+    fn heading(&self, width: usize) -> String {
+        let mut heading = String::new();
+        for word in self.name.split_inclusive('_') {
+            if heading.lines().last().is_some_and(|line| seen_width(line) + seen_width(word) > width) {
+                heading.push('\n');
+            }
+            heading.push_str(word);
+        }
+        heading
+    }
+}
+
+fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
+    texts.map(seen_width).max().unwrap_or_default()
 }
 
 fn is_blank(cell: &str) -> bool {
@@ -46,36 +58,38 @@ pub(super) fn table(mut columns: Vec<Column>, width: Width) -> String {
     if width != Width::Unlimited {
         columns.retain(|column| !column.cells.iter().all(|cell| is_blank(cell)));
     }
-    let Some(laid_out) = lay_out(&columns, width) else { return records(&columns, width) };
-    let (header, rows) = laid_out.split_once('\n').unwrap_or((&laid_out, ""));
-    format!("{}\n{rows}", paint(STRONG, header))
+    let with_header = |widths: Vec<usize>| {
+        let headings = columns.iter().zip(&widths).map(|(column, width)| column.heading(*width)).collect();
+        let header = draw([headings], &columns, &widths)?;
+        Some(format!("{}\n{}", paint(STRONG, &header), draw(rows(&columns), &columns, &widths)?))
+    };
+    share_out(&columns, width).and_then(with_header).unwrap_or_else(|| records(&columns, width))
 }
 
 /// Rows with no header, each of some short labels and then a sentence. Where that has no room, it goes below them.
 pub(super) fn explained<const N: usize>(rows: &[[String; N]], width: Width) -> String {
-    let Some((first, rest)) = rows.split_first() else { return String::new() };
-    let column = |at: usize| Column {
-        name: first[at].clone(),
-        cells: rest.iter().map(|row| row[at].clone()).collect(),
-        is_numeric: false,
-    };
-    lay_out(&(0..N).map(column).collect::<Vec<_>>(), width).unwrap_or_else(|| {
-        lines(rows, |row| width.wrap(&format!("{}\n{INDENT}{}", row[..N - 1].join(GAP), row[N - 1])))
-    })
+    let cells = |at: usize| rows.iter().map(|row| row[at].clone()).collect();
+    let columns: Vec<_> =
+        (0..N).map(|at| Column { name: String::new(), cells: cells(at), is_numeric: false }).collect();
+    let drawn =
+        share_out(&columns, width).and_then(|widths| draw(rows.iter().map(|row| row.to_vec()), &columns, &widths));
+    let stacked = |row: &[String; N]| width.wrap(&format!("{}\n{INDENT}{}", row[..N - 1].join(GAP), row[N - 1]));
+    drawn.unwrap_or_else(|| lines(rows, stacked))
 }
 
-fn lay_out(columns: &[Column], width: Width) -> Option<String> {
-    let widths = share_out(columns, width)?;
+fn rows(columns: &[Column]) -> impl Iterator<Item = Vec<String>> {
+    let count = columns.first().map_or(0, |column| column.cells.len());
+    (0..count).map(|row| columns.iter().map(|column| column.cells[row].clone()).collect())
+}
+
+fn draw(rows: impl IntoIterator<Item = Vec<String>>, columns: &[Column], widths: &[usize]) -> Option<String> {
     let mut table = Table::new();
-    table.load_style(TableStyle::new()).add_row(columns.iter().map(|column| &column.name));
-    for row in 0..columns.first()?.cells.len() {
-        table.add_row(columns.iter().map(|column| &column.cells[row]));
-    }
+    table.load_style(TableStyle::new()).add_rows(rows);
     let gap = u16::try_from(GAP.len()).ok()?;
     for ((drawn, column), width) in table.column_iter_mut().zip(columns).zip(widths) {
         drawn.set_padding((0, gap));
         drawn.set_cell_alignment(if column.is_numeric { CellAlignment::Right } else { CellAlignment::Left });
-        let with_gap = u16::try_from(width).ok()?.checked_add(gap)?;
+        let with_gap = u16::try_from(*width).ok()?.checked_add(gap)?;
         drawn.set_constraint(ColumnConstraint::Absolute(comfy_table::Width::Fixed(with_gap)));
     }
     Some(table.trim_fmt())
@@ -87,24 +101,23 @@ fn share_out(columns: &[Column], width: Width) -> Option<Vec<usize>> {
     let least: Vec<usize> = columns.iter().map(Column::least_width).collect();
     let mut widths: Vec<usize> = columns.iter().map(Column::full_width).collect();
     for _ in room..widths.iter().sum() {
-        let (widest, _) = widths.iter_mut().zip(&least).filter(|(width, least)| **width > **least).max()?;
-        *widest -= 1;
+        let (most, _) = widths.iter_mut().zip(&least).filter(|(width, least)| **width > **least).max()?;
+        *most -= 1;
     }
     Some(widths)
 }
 
 /// Short values share lines. Each long one has its own, in the order of the columns.
 fn records(columns: &[Column], width: Width) -> String {
-    let record = |row: usize| {
-        let filled = columns.iter().filter(|column| !is_blank(&column.cells[row]));
+    let record = |row: Vec<String>| {
+        let filled = columns.iter().zip(row).filter(|(_, cell)| !is_blank(cell));
         let fields: Vec<String> = filled
-            .map(|column| format!("{} {}", paint(FAINT, &format!("{}:", column.name)), column.cells[row].trim()))
+            .map(|(column, cell)| format!("{} {}", paint(FAINT, &format!("{}:", column.name)), cell.trim()))
             .collect();
         let filled = width.fill(&fields, GAP);
         let Some((first, rest)) = filled.split_first() else { return NOTHING.to_owned() };
         let rest = indent(&width.indented().hang(&rest.join("\n")));
         format!("{}\n{rest}", width.hang(first)).trim_end().to_owned()
     };
-    let rows = columns.first().map_or(0, |column| column.cells.len());
-    (0..rows).map(record).collect::<Vec<_>>().join("\n\n")
+    rows(columns).map(record).collect::<Vec<_>>().join("\n\n")
 }

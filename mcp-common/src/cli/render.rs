@@ -147,6 +147,17 @@ mod tests {
     }
 
     #[test]
+    fn a_long_name_is_broken_to_keep_the_table() {
+        let answer = json!({"top": {"columns": ["name", "gap_to_leader_points"], "rows": [["Oscar Piastri", 13]]}});
+        let expected = "top:
+  name           gap_to_
+                 leader_
+                  points
+  Oscar Piastri       13";
+        assert_eq!(within(Width::Columns(24), &answer), expected);
+    }
+
+    #[test]
     fn rows_that_cannot_fit_become_records() {
         let expected = "containers:
   name: shop-db  cpu: 12.5

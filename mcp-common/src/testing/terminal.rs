@@ -6,7 +6,7 @@ use std::io::{Read, Write};
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{Winsize, tcsetwinsize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::process::Command;
 use unicode_width::UnicodeWidthStr;
 
@@ -108,7 +108,7 @@ pub(super) async fn check_help_fits(sandbox: &Sandbox, name: &str, tools: &[Valu
     }
 }
 
-/// Runs `doctor`, and calls each tool with the example in its description and with those of `known` that it takes.
+/// Runs `doctor`, and calls each tool with the example in its description, those of `known` that it takes, and nothing.
 ///
 /// A refusal must fit too. Gives the tools of which no answer was seen.
 pub(super) async fn check_answers_fit<'a>(sandbox: &Sandbox, tools: &'a [Value], known: &[Value]) -> Vec<&'a str> {
@@ -117,7 +117,7 @@ pub(super) async fn check_answers_fit<'a>(sandbox: &Sandbox, tools: &'a [Value],
     for tool in tools {
         let name = tool["name"].as_str().expect("a name");
         let mut has_answered = false;
-        for arguments in Generator::new(tool, known).starts() {
+        for arguments in Generator::new(tool, known).starts().into_iter().chain([json!({})]) {
             let mut command = sandbox.command();
             command.args(["call", name]).args(as_pairs(arguments.as_object().expect("an object")));
             has_answered |= Screen::of(command).await.has_succeeded;
