@@ -14,8 +14,6 @@ from workspace import ROOT, metadata, run_script
 
 
 def main() -> None:
-    # Cargo tells its own children where it is by the same variable.
-    del os.environ["CARGO"]
     if sys.argv[1] != "rustc":
         sys.exit(subprocess.run(["cargo", *sys.argv[1:]], cwd=ROOT, check=False).returncode)
     binary = Path(os.environ["BUILT_BINARY"])
