@@ -17,6 +17,7 @@ use x509_cert::ext::pkix::SubjectAltName;
 pub struct Trust {
     certificates: Vec<CertificateDer<'static>>,
     own: Option<Arc<(Vec<CertificateDer<'static>>, PrivateKeyDer<'static>)>>,
+    accepts_any_server: bool,
 }
 
 impl Trust {
@@ -27,13 +28,19 @@ impl Trust {
     }
 
     pub fn from_pem(pem: &[u8]) -> Option<Self> {
-        Some(Self { certificates: certificates_in(pem)?, own: None })
+        Some(Self { certificates: certificates_in(pem)?, ..Self::default() })
     }
 
     /// `None` unless both are PEM.
     pub fn with_client_certificate(self, chain: &[u8], key: &[u8]) -> Option<Self> {
         let own = (certificates_in(chain)?, PrivateKeyDer::from_pem_slice(key).ok()?);
         Some(Self { own: Some(Arc::new(own)), ..self })
+    }
+
+    /// Only for following another program's settings, where the operator has switched verification off.
+    #[must_use]
+    pub fn accepting_any_server(self) -> Self {
+        Self { accepts_any_server: true, ..self }
     }
 }
 
@@ -98,6 +105,9 @@ impl ServerCertVerifier for ListedOrIssued {
         ocsp_response: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
+        if self.listed.accepts_any_server {
+            return Ok(ServerCertVerified::assertion());
+        }
         if self.listed.certificates.iter().any(|listed| listed.as_ref() == own.as_ref()) {
             return check_listed(own, name, now).map(|()| ServerCertVerified::assertion());
         }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use reqwest::header::{HeaderMap, HeaderName};
 use tokio::sync::Semaphore;
 use url::Url;
@@ -17,6 +18,9 @@ use crate::{Error, Result};
 
 /// A daemon may take seconds over each request, and a process may have as few as 256 open files.
 const MOST_IN_FLIGHT: usize = 200;
+
+/// Takes a request to its service by another way than a socket, such as a program's pipes. Its failure is final.
+pub(super) type Carrier = Box<dyn Fn(reqwest::Request) -> BoxFuture<'static, Result<reqwest::Response>> + Send + Sync>;
 
 /// One of several servers of a kind, such as a Docker engine or a cluster, and how to be let in. It has no rate limit.
 ///
@@ -33,6 +37,7 @@ pub struct Instance {
 enum Address {
     Url(Url),
     Socket(PathBuf),
+    Carried(Carrier),
 }
 
 impl Instance {
@@ -43,6 +48,14 @@ impl Instance {
     /// HTTP over a Unix socket, or on Windows a named pipe.
     pub fn at_socket(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
         Self::at(name.into(), Address::Socket(path.into()))
+    }
+
+    /// HTTP that `carry` takes there and back, as through a program's pipes. A request that it fails is not tried again.
+    pub fn carried_by(
+        name: impl Into<String>,
+        carry: impl Fn(reqwest::Request) -> BoxFuture<'static, Result<reqwest::Response>> + Send + Sync + 'static,
+    ) -> Self {
+        Self::at(name.into(), Address::Carried(Box::new(carry)))
     }
 
     fn at(name: String, address: Address) -> Self {
@@ -89,17 +102,16 @@ impl Connector {
             headers.insert(key, sent);
             credentials.add_setting(header, value);
         }
-        let (url, shown_url, clients) = match address {
+        let nowhere = || Url::parse("http://localhost").map_err(Error::internal);
+        let (url, shown_url, clients, carrier) = match address {
             Address::Url(url) => {
                 let clients =
                     trust.map_or_else(|| Arc::clone(&self.clients), |trust| self.clients.trusting(trust).into());
                 let shown_url = url.origin().ascii_serialization();
-                (url, shown_url, clients)
+                (url, shown_url, clients, None)
             }
-            Address::Socket(path) => {
-                let url = Url::parse("http://localhost").map_err(Error::internal)?;
-                (url, path.display().to_string(), self.clients.through(path).into())
-            }
+            Address::Socket(path) => (nowhere()?, path.display().to_string(), self.clients.through(path).into(), None),
+            Address::Carried(carrier) => (nowhere()?, name.clone(), Arc::clone(&self.clients), Some(carrier)),
         };
         let endpoint = Endpoint {
             service,
@@ -113,6 +125,7 @@ impl Connector {
             timeout: DEFAULT_TIMEOUT,
             limiter: Limiter::new(Vec::new(), None),
             clients,
+            carrier,
             turns: Arc::clone(&self.turns),
             credentials: Arc::new(credentials),
         };

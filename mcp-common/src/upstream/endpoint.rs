@@ -9,6 +9,7 @@ use reqwest::header::{ACCEPT_ENCODING, AUTHORIZATION, HeaderMap, HeaderName, Hea
 use tokio::sync::Semaphore;
 use url::Url;
 
+use super::connector::Carrier;
 use super::credentials::Credentials;
 use super::ledger::Window;
 use super::limiter::Limiter;
@@ -38,6 +39,8 @@ pub(super) struct Endpoint {
     pub(super) timeout: Duration,
     pub(super) limiter: Limiter,
     pub(super) clients: Arc<Clients>,
+    /// Takes every request in place of a client.
+    pub(super) carrier: Option<Carrier>,
     /// One for each request in flight.
     pub(super) turns: Arc<Semaphore>,
     pub(super) credentials: Arc<Credentials>,
@@ -127,6 +130,7 @@ impl Endpoint {
             timeout: settings.timeout_seconds.map_or(DEFAULT_TIMEOUT, Duration::from_secs_f64),
             limiter: Limiter::new(windows, shared_file),
             clients,
+            carrier: None,
             turns: Arc::new(Semaphore::new(MOST_IN_FLIGHT)),
             credentials: Arc::new(secrets),
         })

@@ -138,7 +138,15 @@ async fn exchange(
     headers.extend(token.map(|token| (AUTHORIZATION, token.clone())));
     let builder = builder.header(ACCEPT, request.accept).headers(headers);
     let mut counted = UpstreamRequest { service: endpoint.service.section, status: None };
-    let mut response = builder.send().await.map_err(|error| failure::unreachable(endpoint, error))?;
+    let unreachable = |error| failure::unreachable(endpoint, error);
+    let mut response = match &endpoint.carrier {
+        Some(carry) => carry(builder.build().map_err(unreachable)?).await.map_err(|error| FailedTry {
+            error,
+            is_transient: false,
+            retry_after: None,
+        })?,
+        None => builder.send().await.map_err(unreachable)?,
+    };
     let status = response.status();
     counted.status = Some(status);
     tracing::debug!(service = endpoint.name, path = url.path(), status = status.as_u16(), "reply");
