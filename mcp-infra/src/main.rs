@@ -11,8 +11,9 @@ use mcp_common::{Data, Server};
 const INSTRUCTIONS: &str = "\
 Read-only answers about servers, containers, metrics, alerts and logs. Start with diagnose.
 - diagnose: is anything wrong, and why? One verdict from every source; with `until`, what happened at a past time.
-- get_server_health: CPU, memory, disks, pools, SMART and temperatures of this machine or of a host in Prometheus.
-- list_processes: what uses this machine's CPU or memory, and who listens on a port.
+- list_hosts: every machine in one table, worst first. Its names are what `host` takes.
+- get_server_health: CPU, memory, disks, pools, SMART and temperatures of one machine.
+- list_processes: what uses a machine's CPU or memory, and who listens on a port.
 - list_docker_containers, inspect_docker_container: state, health, restarts and usage; why one stopped.
 - get_logs: Docker, journal or Loki logs, folded into patterns with errors first.
 - list_alerts: what is firing or silenced, and what fired earlier. list_scrape_targets: which targets are down.

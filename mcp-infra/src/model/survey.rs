@@ -8,8 +8,10 @@ use mcp_common::{Error, FailureCause, Result, ServiceFailure, duration};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::model::identity::Identity;
 use crate::model::thresholds::Thresholds;
 use crate::model::time::Window;
+use crate::model::vitals::Vitals;
 
 /// One kind of source. It reports on every host that it knows: `diagnose` filters and joins.
 pub(crate) trait Surveyor: Send + Sync {
@@ -19,6 +21,11 @@ pub(crate) trait Surveyor: Send + Sync {
     /// Slow to measure, so it is waited for only when a host is short of CPU or memory.
     fn consumers<'a>(&'a self, _scope: &'a Scope) -> BoxFuture<'a, Vec<Consumer>> {
         Box::pin(async { Vec::new() })
+    }
+
+    /// For `list_hosts`, from a source whose survey reads only the hosts that may be in trouble.
+    fn vitals<'a>(&'a self, _scope: &'a Scope) -> BoxFuture<'a, Survey> {
+        Box::pin(async { Survey::default() })
     }
 }
 
@@ -60,6 +67,8 @@ pub(crate) enum Severity {
 /// Among findings of equal severity, an earlier topic ranks first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Topic {
+    /// A machine in `[machines]` that gives no answer.
+    Unreachable,
     /// A listed or probed site, by its address.
     Site(String),
     /// By mount point.
@@ -200,11 +209,21 @@ pub(crate) struct Survey {
     pub coverage: Vec<Coverage>,
     pub findings: Vec<Finding>,
     pub hosts: Vec<Host>,
+    /// Of the machines that were read directly, which tell which hosts are the same.
+    pub identities: Vec<Identity>,
+    pub vitals: Vec<Vitals>,
     pub consumers: Vec<Consumer>,
     pub notes: Vec<String>,
 }
 
 impl Survey {
+    /// Adds `host` to the call that each finding suggests.
+    pub(crate) fn direct_calls_to(&mut self, host: &str) {
+        for finding in &mut self.findings {
+            finding.next = call(&finding.next, &[("host", host)]);
+        }
+    }
+
     pub(crate) fn checked(&mut self, source: &str, what: impl Into<String>) {
         self.coverage.push(Coverage { status: SourceStatus::Checked, source: source.to_owned(), detail: what.into() });
     }

@@ -64,6 +64,10 @@ impl Default for Thresholds {
 }
 
 impl Thresholds {
+    pub(crate) fn source_timeout(&self) -> std::time::Duration {
+        std::time::Duration::from_secs_f64(self.source_timeout_seconds)
+    }
+
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
         setup.section("diagnose")
     }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::model::alerts::alert::{
-    Alert, BrokenRule, NAME, NO_DATA, QUERY_FAILED, State, brief, public_labels, summary_in,
+    Alert, BrokenRule, InactiveRule, NAME, NO_DATA, QUERY_FAILED, State, brief, public_labels, summary_in,
 };
 use crate::model::metrics::period::from_unix_seconds;
 use crate::model::metrics::series::{Labels, NAME_LABEL, Series};
@@ -65,6 +65,7 @@ struct Instance {
 pub(crate) struct Evaluated {
     pub alerts: Vec<Alert>,
     pub broken: Vec<BrokenRule>,
+    pub inactive: Vec<InactiveRule>,
     /// Each alerting rule's name and expression.
     pub rules: Vec<(String, Option<String>)>,
     /// Why some may be missing.
@@ -99,7 +100,8 @@ impl RuleGroups {
         let mut evaluated = Evaluated::default();
         for group in self.groups.iter().flatten() {
             for rule in group.rules.iter().flatten() {
-                if matches!(rule.health.as_str(), "err" | "error") {
+                let is_broken = matches!(rule.health.as_str(), "err" | "error");
+                if is_broken {
                     let error = brief(rule.last_error.as_deref().unwrap_or("no reason given"));
                     evaluated.broken.push(BrokenRule { rule: rule.name.clone(), group: group.name.clone(), error });
                 }
@@ -107,7 +109,14 @@ impl RuleGroups {
                     let expression = rule.expression();
                     let unlisted = rule.unlisted_instance();
                     let instances = rule.alerts.iter().flatten().chain(&unlisted);
-                    let alerts = instances.filter_map(|instance| rule.alert(instance, now));
+                    let mut alerts = instances.filter_map(|instance| rule.alert(instance, now)).peekable();
+                    if alerts.peek().is_none() && rule.state.as_deref() != Some("pending") {
+                        evaluated.inactive.push(InactiveRule {
+                            alert: rule.unraised(),
+                            group: group.name.clone(),
+                            is_broken,
+                        });
+                    }
                     evaluated.alerts.extend(alerts.map(|alert| Alert { expression: expression.clone(), ..alert }));
                     evaluated.rules.push((rule.name.clone(), expression));
                 }
@@ -125,6 +134,15 @@ impl Rule {
             Err(_) => self.query.clone(),
         };
         (!expression.is_empty()).then_some(expression)
+    }
+
+    fn unraised(&self) -> Alert {
+        Alert {
+            labels: public_labels(self.labels.iter().flat_map(Labels::iter).chain([(NAME, self.name.as_str())])),
+            expression: self.expression(),
+            waits_for: Duration::try_from_secs_f64(self.duration).ok().filter(|wait| !wait.is_zero()),
+            ..Alert::default()
+        }
     }
 
     /// A rule that fires is an alert, even if its instances are left out.

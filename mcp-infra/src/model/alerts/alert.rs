@@ -58,6 +58,8 @@ pub(crate) struct Alert {
     pub expression: Option<String>,
     /// Who silenced it and until when, or which alerts inhibit it.
     pub muted_by: Option<String>,
+    /// Where an Alertmanager routes it.
+    pub receivers: Vec<String>,
     /// Grafana raised it because its rule's query failed or found nothing, not because the condition holds.
     pub is_query_fault: bool,
 }
@@ -67,6 +69,15 @@ pub(crate) struct BrokenRule {
     pub rule: String,
     pub group: String,
     pub error: String,
+}
+
+/// An alerting rule that has no alert, pending or firing.
+#[derive(Clone, Debug)]
+pub(crate) struct InactiveRule {
+    /// The alert that it would raise, with its name, labels, expression and wait.
+    pub alert: Alert,
+    pub group: String,
+    pub is_broken: bool,
 }
 
 impl Alert {

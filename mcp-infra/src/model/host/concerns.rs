@@ -100,7 +100,7 @@ pub(crate) fn concerns(host: &Snapshot, thresholds: &Thresholds) -> Vec<Concern>
     let io = slow_io(host, thresholds);
     found.extend(host.cpu.and_then(|cpu| overload(host, cpu, io.is_some(), thresholds)));
     found.extend(io);
-    if host.is_reboot_pending {
+    if host.is_reboot_pending == Some(true) {
         found.push(Concern::new(Severity::Warning, Topic::Reboot, "reboot", Is("pending to finish an update".into())));
     }
     found.extend(host.faults.iter().cloned());
@@ -316,7 +316,7 @@ mod tests {
             ..RaidArray::default()
         };
         let found = after(|host| {
-            (host.is_reboot_pending, host.hardware.arrays) = (true, vec![array("md0", 2), array("md1", 1)]);
+            (host.is_reboot_pending, host.hardware.arrays) = (Some(true), vec![array("md0", 2), array("md1", 1)]);
             host.faults = host.hardware.faults();
             host.disks[0].inodes = Capacity::without_reserve(100, 9);
         });

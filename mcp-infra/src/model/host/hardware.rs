@@ -90,6 +90,23 @@ impl Sensor {
     }
 }
 
+impl Drive {
+    fn fault(&self) -> Option<Concern> {
+        let count = |sectors: Option<u64>, least, noun| {
+            Some(text::count(sectors.filter(|sectors| *sectors >= least)?.try_into().ok()?, noun))
+        };
+        let pending = count(self.pending_sectors, 1, "pending sector");
+        // A sound drive can have a few from early in its life.
+        let sectors = text::list(pending.into_iter().chain(count(self.reallocated_sectors, 10, "reallocated sector")));
+        let (severity, predicate) = match self.has_passed {
+            Some(false) => (Severity::Critical, "fails its SMART check".to_owned()),
+            _ if !sectors.is_empty() => (Severity::Warning, format!("has {sectors}")),
+            _ => return None,
+        };
+        Some(part(severity, format!("drive {}", self.name), Verb(predicate)))
+    }
+}
+
 impl RaidArray {
     pub(crate) fn is_whole(&self) -> bool {
         !self.is_inactive && self.active_disks >= self.required_disks
@@ -140,7 +157,13 @@ impl Hardware {
                 part(Severity::Critical, "RAM".to_owned(), Verb(format!("has had {errors} since boot")))
             });
         let sensors = self.hottest_sensors().into_iter().filter_map(Sensor::fault);
-        pools.chain(self.arrays.iter().filter_map(RaidArray::fault)).chain(sensors).chain(errors).collect()
+        let drives = self.drives.iter().filter_map(Drive::fault);
+        pools
+            .chain(self.arrays.iter().filter_map(RaidArray::fault))
+            .chain(drives)
+            .chain(sensors)
+            .chain(errors)
+            .collect()
     }
 }
 

@@ -9,6 +9,7 @@ use super::concerns::Concern;
 use super::forecast::Growth;
 use super::hardware::Hardware;
 use crate::model::time::Window;
+use crate::model::vitals::Vitals;
 
 /// Kernel interfaces, images that are full by design, and `autofs`, which mounts when looked at.
 pub(crate) const NOT_DISKS: &str = "autofs binfmt_misc bpf cgroup cgroup2 cd9660 configfs cramfs debugfs devfs devpts \
@@ -17,6 +18,8 @@ pub(crate) const NOT_DISKS: &str = "autofs binfmt_misc bpf cgroup cgroup2 cd9660
     securityfs selinuxfs squashfs sysfs tracefs udf";
 /// A root of one of these is meant to be written. macOS's is sealed, and an appliance's is an image or an overlay.
 pub(crate) const WRITABLE_ROOTS: [&str; 8] = ["ext2", "ext3", "ext4", "xfs", "btrfs", "f2fs", "zfs", "ufs"];
+/// Every Linux machine has several tmpfs mounts, which matter only as they fill.
+const TMPFS_SHOWN_FROM_PERCENT: u8 = 50;
 
 #[derive(Debug, Default)]
 pub(crate) struct Snapshot {
@@ -43,7 +46,10 @@ pub(crate) struct Snapshot {
     pub faults: Vec<Concern>,
     /// What is there and could not be judged: "drive sde".
     pub unjudged: Vec<String>,
-    pub is_reboot_pending: bool,
+    pub is_reboot_pending: Option<bool>,
+    pub pending_updates: Option<u64>,
+    /// The kernel's count, which has no times.
+    pub oom_kills_since_boot: Option<u64>,
     /// Only those known to be within the period asked about.
     pub oom_kills: Option<OomKills>,
     /// What the reader should know about how the figures were taken.
@@ -155,6 +161,10 @@ impl Disk {
     pub(crate) fn is_in_memory(&self) -> bool {
         self.file_system == "tmpfs"
     }
+
+    pub(crate) fn is_worth_listing(&self) -> bool {
+        !self.is_in_memory() || (!self.read_only && self.fullness_percent() >= TMPFS_SHOWN_FROM_PERCENT)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -170,6 +180,13 @@ pub(crate) struct Interface {
     pub name: String,
     pub received_bytes_per_second: f64,
     pub sent_bytes_per_second: f64,
+}
+
+impl Interface {
+    /// It is neither loopback nor the host's end of a container's link.
+    pub(crate) fn leads_outside(&self) -> bool {
+        !["lo", "lo0"].contains(&self.name.as_str()) && !self.name.starts_with("veth")
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -195,9 +212,24 @@ impl Snapshot {
             cpu.sustained_percent = recorded.sustained_percent;
         }
         self.oom_kills = recorded.oom_kills;
+        self.pending_updates = self.pending_updates.or(recorded.pending_updates);
         self.hardware.drives = recorded.hardware.drives;
         self.unjudged.extend(recorded.unjudged);
         self.faults.extend(recorded.faults);
+    }
+
+    pub(crate) fn vitals(&self, host: &str) -> Vitals {
+        let disks =
+            self.disks.iter().filter(|disk| disk.is_worth_listing() && (!disk.read_only || disk.went_read_only));
+        Vitals {
+            host: host.to_owned(),
+            cpu_percent: self.cpu.map(|cpu| cpu.busy_percent),
+            memory_percent: self.memory.map(Capacity::used_percent),
+            fullest_disk: disks.map(|disk| (disk.mount.clone(), disk.fullness_percent())).max_by_key(|disk| disk.1),
+            uptime_seconds: self.uptime_seconds,
+            pending_updates: self.pending_updates,
+            is_reboot_pending: self.is_reboot_pending,
+        }
     }
 
     /// "1 file system plus 3 tmpfs mounts"

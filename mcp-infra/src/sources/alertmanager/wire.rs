@@ -22,6 +22,12 @@ pub(super) struct WireAlert {
     status: AlertStatus,
     #[serde(rename = "generatorURL")]
     generator_url: Option<String>,
+    receivers: Option<Vec<Receiver>>,
+}
+
+#[derive(Deserialize)]
+struct Receiver {
+    name: String,
 }
 
 #[derive(Deserialize)]
@@ -66,6 +72,7 @@ impl WireAlert {
             summary: query_fault.map(str::to_owned).or_else(|| summary_in(self.annotations.as_ref())),
             expression: self.expression(),
             muted_by,
+            receivers: self.receivers.iter().flatten().map(|receiver| brief(&receiver.name)).collect(),
             is_query_fault: query_fault.is_some(),
         }
     }

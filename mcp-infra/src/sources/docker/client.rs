@@ -1,25 +1,31 @@
 //! The Docker Engine API. Its socket is as good as root, so only the paths in [`Question`] are ever asked.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, future, stream};
 use jiff::{SignedDuration, Timestamp};
-use mcp_common::{Connector, Error, Instance, Reply, Request, Result, Service, Upstream};
+use mcp_common::{Error, Reply, Request, Result, Service, Upstream};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use tokio::sync::Semaphore;
 
-use super::address::{Address, Route};
+use super::address::Address;
 use super::container::{self, Container};
 use super::details::Details;
 use super::disk::{DiskUsage, SystemDf};
 use super::events::Event;
 use super::failure::explain;
 use super::log::Log;
+use super::log_size::{Access, log_sizes};
 use super::usage::{Stats, Usage};
 use super::version::Version;
 use super::{pipe, podman};
+use crate::model::identity::Marks;
 use crate::model::time::Window;
 use crate::sources::machine;
+use crate::sources::ssh::pipes::MOST_PIPES;
 
 pub(crate) const NAME: &str = "Docker";
 pub(super) static DOCKER: Service = Service::new(NAME, "docker");
@@ -27,6 +33,11 @@ const INSPECTIONS_AT_ONCE: usize = 16;
 /// Each takes up to three connections, and a process may have as few as 256 open files.
 const CONTAINERS_AT_ONCE: usize = 70;
 const BETWEEN_SAMPLES: Duration = Duration::from_secs(1);
+/// Without it the engine holds each request for one or two seconds, which the few pipes over ssh cannot afford.
+const FIRST_API_WITH_ONE_SHOT: &str = "1.41";
+/// The year 2000. Reproducible builds say 1970 or 1980.
+const EARLIEST_TRUE_BUILD: i64 = 946_684_800;
+const TIME_FOR_MARKS: Duration = Duration::from_secs(2);
 /// Asked for beyond the period, to learn whether Podman's event log reaches back to its start.
 const EVENTS_MARGIN: SignedDuration = SignedDuration::from_hours(24);
 
@@ -39,6 +50,8 @@ enum Question<'a> {
     Stats(&'a str),
     Events,
     DiskUsage,
+    Images,
+    Info,
 }
 
 /// An engine that has answered, for the length of one call.
@@ -47,16 +60,16 @@ pub(crate) struct Engine {
     address: Address,
     version: Version,
     api: String,
+    /// Its name in `[machines]`.
+    machine: Option<String>,
+    /// Over ssh, measuring leaves a pipe for the other questions.
+    samplers: Semaphore,
 }
 
 impl Engine {
-    pub(super) async fn connect(connector: &Connector, address: Address) -> Result<Self> {
-        let instance = match &address.route {
-            Route::Socket(path) => Instance::at_socket(NAME, path),
-            Route::Http(url) => Instance::at_url(NAME, url.clone()),
-        };
-        let upstream = connector.connect(&DOCKER, instance)?;
-        let mut engine = Self { upstream, address, version: Version::default(), api: String::new() };
+    pub(super) async fn greet(upstream: Upstream, address: Address, machine: Option<String>) -> Result<Self> {
+        let samplers = Semaphore::new(if address.is_over_ssh() { MOST_PIPES - 1 } else { CONTAINERS_AT_ONCE });
+        let mut engine = Self { upstream, address, version: Version::default(), api: String::new(), machine, samplers };
         engine.version = engine.json(Request::get(["version"]).never_retry()).await?;
         engine.api =
             engine.version.agreed_api().ok_or_else(|| Error::service(NAME, "did not say which API it speaks."))?;
@@ -80,7 +93,39 @@ impl Engine {
 
     /// The name of the machine that it runs on.
     pub(crate) fn host(&self) -> String {
-        self.address.remote_host().unwrap_or_else(machine::name)
+        self.machine.clone().or_else(|| self.address.remote_host()).unwrap_or_else(machine::name)
+    }
+
+    /// What tells it and its machine from others. Empty if it does not say, as behind a socket proxy.
+    pub(crate) async fn marks(&self) -> Marks {
+        #[derive(Clone, Default, Deserialize)]
+        #[serde(default)]
+        struct Info {
+            #[serde(rename = "ID")]
+            id: String,
+            #[serde(rename = "Name")]
+            hostname: String,
+        }
+
+        let info = tokio::time::timeout(TIME_FOR_MARKS, self.json::<Info>(self.request(&Question::Info).never_retry()));
+        let Info { id, hostname } = info.await.ok().and_then(Result::ok).unwrap_or_default();
+        // Podman makes a new id up for each reply.
+        let [engine_id, hostname] = [id, hostname].map(|mark| Some(mark).filter(|mark| !mark.is_empty()));
+        Marks { hostname, engine_id: engine_id.filter(|_| !self.is_podman()), ..Marks::default() }
+    }
+
+    /// When each image was built, by its id. One that is built to be reproducible has no date.
+    pub(crate) async fn image_dates(&self) -> Result<HashMap<String, Timestamp>> {
+        #[derive(Clone, Deserialize)]
+        #[serde(rename_all = "PascalCase")]
+        struct Image {
+            id: String,
+            created: i64,
+        }
+
+        let images: Vec<Image> = self.json(self.request(&Question::Images).never_retry()).await?;
+        let dated = images.into_iter().filter(|image| image.created > EARLIEST_TRUE_BUILD);
+        Ok(dated.filter_map(|image| Some((image.id, Timestamp::from_second(image.created).ok()?))).collect())
     }
 
     /// Every container, the stopped ones too, by name.
@@ -96,7 +141,7 @@ impl Engine {
     }
 
     /// Those that may have written a line within `window`: the running ones, and those that stopped after its start.
-    pub(crate) async fn active_in(&self, window: Window) -> Result<Vec<Container>> {
+    pub(crate) async fn active_in(&self, containers: Vec<Container>, window: Window) -> Result<Vec<Container>> {
         let keep = |container: Container| async move {
             let stopped_since = |details: Details| {
                 details.created <= window.end && details.state.finished_at.is_some_and(|at| at >= window.start)
@@ -104,13 +149,8 @@ impl Engine {
             let is_active = container.state.is_active() || self.inspect(&container).await?.is_some_and(stopped_since);
             Ok(is_active.then_some(container))
         };
-        let kept = stream::iter(self.containers().await?).map(keep).buffered(INSPECTIONS_AT_ONCE);
+        let kept = stream::iter(containers).map(keep).buffered(INSPECTIONS_AT_ONCE);
         kept.try_filter_map(future::ok).try_collect().await
-    }
-
-    /// The containers of a Compose project, the stopped ones too. An unknown project is an error with candidates.
-    pub(crate) async fn project(&self, name: &str) -> Result<Vec<Container>> {
-        container::of_project(&self.containers().await?, name)
     }
 
     /// `None` for a container that has been removed since it was listed.
@@ -134,8 +174,14 @@ impl Engine {
 
     /// Takes one to two seconds. `None` for a container that is no longer running.
     pub(crate) async fn usage(&self, container: &Container) -> Result<Option<Usage>> {
-        let request = self.request(&Question::Stats(container.name())).query("stream", false);
-        let sample = || self.json_if_present::<Stats>(request.clone());
+        let mut request = self.request(&Question::Stats(container.name())).query("stream", false);
+        if self.address.is_over_ssh() && self.api.as_str() >= FIRST_API_WITH_ONE_SHOT {
+            request = request.query("one-shot", true);
+        }
+        let sample = || async {
+            let _permit = self.samplers.acquire().await;
+            self.json_if_present::<Stats>(request.clone()).await
+        };
         let stats = match sample().await? {
             Some(first) if first.is_lone_sample() => {
                 tokio::time::sleep(BETWEEN_SAMPLES).await;
@@ -165,8 +211,11 @@ impl Engine {
         Ok(podman::events_as_dockers(events, window.end))
     }
 
-    pub(super) async fn disk_usage(&self) -> Result<DiskUsage> {
-        Ok(self.json::<SystemDf>(self.request(&Question::DiskUsage).never_retry()).await?.usage())
+    /// The engine adds up every volume's files for this, which can take many seconds.
+    pub(crate) async fn disk_usage(&self, access: Access<'_>) -> Result<DiskUsage> {
+        let sizes = self.json::<SystemDf>(self.request(&Question::DiskUsage).never_retry());
+        let (sizes, logs) = tokio::join!(sizes, log_sizes(self, access));
+        Ok(sizes?.usage(logs))
     }
 
     /// The log's lines, oldest first. They are not masked.
@@ -216,6 +265,8 @@ impl Engine {
             Question::Stats(name) => &["containers", name, "stats"],
             Question::Events => &["events"],
             Question::DiskUsage => &["system", "df"],
+            Question::Images => &["images", "json"],
+            Question::Info => &["info"],
         };
         Request::get([format!("v{}", self.api).as_str()].iter().chain(path))
     }

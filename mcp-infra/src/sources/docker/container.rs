@@ -48,11 +48,19 @@ pub(crate) struct Container {
     #[serde(default, deserialize_with = "or_default")]
     names: Vec<String>,
     pub image: String,
+    #[serde(rename = "ImageID", default)]
+    pub image_id: String,
     pub state: State,
     #[serde(default, deserialize_with = "or_default")]
     labels: BTreeMap<String, String>,
     #[serde(default, deserialize_with = "or_default")]
     ports: Vec<Port>,
+    /// Its engine's place among those that were asked together.
+    #[serde(skip)]
+    pub engine: usize,
+    /// Set where several engines are configured.
+    #[serde(skip)]
+    pub host: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -72,6 +80,15 @@ impl Container {
         // A link adds a name such as "/web/db".
         let mut names = self.names.iter().map(|name| name.trim_start_matches('/'));
         names.find(|name| !name.contains('/')).unwrap_or(&self.id)
+    }
+
+    pub(crate) fn placed(self, engine: usize, host: Option<String>) -> Self {
+        Self { engine, host, ..self }
+    }
+
+    /// "api", or "api on nas".
+    pub(crate) fn label(&self) -> String {
+        self.host.as_ref().map_or_else(|| self.name().to_owned(), |host| format!("{} on {host}", self.name()))
     }
 
     pub(crate) fn project(&self) -> Option<&str> {
@@ -134,15 +151,17 @@ pub(crate) fn find<'a>(containers: &'a [Container], typed: &str) -> Result<&'a C
             [] => {}
             [only] => return Ok(only),
             several => {
-                let names = some_of(several.iter().map(|container| container.name()), MOST_CANDIDATES);
-                return Err(Error::caller(format!("\"{typed}\" could be several containers: {names}. Name one.")));
+                let names = some_of(several.iter().map(|container| container.label()), MOST_CANDIDATES);
+                let is_spread = several.iter().any(|container| container.host != several[0].host);
+                let advice = if is_spread { "Name one, and its `host`" } else { "Name one" };
+                return Err(Error::caller(format!("\"{typed}\" could be several containers: {names}. {advice}.")));
             }
         }
     }
     Err(unknown("container", typed, containers.iter().map(Container::name).collect()))
 }
 
-pub(super) fn of_project(containers: &[Container], typed: &str) -> Result<Vec<Container>> {
+pub(crate) fn of_project(containers: &[Container], typed: &str) -> Result<Vec<Container>> {
     let projects: BTreeSet<&str> = containers.iter().filter_map(Container::project).collect();
     let project = projects.get(typed).or_else(|| projects.iter().find(|project| loosely(project) == loosely(typed)));
     let project = *project.ok_or_else(|| unknown("Compose project", typed, projects.iter().copied().collect()))?;
@@ -174,7 +193,7 @@ pub(crate) fn find_each(containers: &[Container], typed: &str) -> Result<Vec<Con
     if found.is_empty() {
         return Err(Error::caller("`container` holds no name."));
     }
-    found.sort_by_key(|container| container.name());
-    found.dedup_by_key(|container| container.name());
+    found.sort_by_key(|container| (container.name(), container.engine));
+    found.dedup_by_key(|container| (container.name(), container.engine));
     Ok(found.into_iter().cloned().collect())
 }

@@ -1,11 +1,16 @@
 //! A container as the engine describes it.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, de};
 
 use super::container::State;
 
 const DEFAULT_CPU_PERIOD: u64 = 100_000;
+const ENGINE_SOCKETS: [&str; 3] = ["docker.sock", "podman.sock", "docker_engine"];
+/// The folders in which an engine's socket usually is.
+const SOCKET_FOLDERS: [&str; 4] = ["", "/run", "/var/run", "/run/podman"];
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -19,6 +24,11 @@ pub(crate) struct Details {
     pub host_config: HostConfig,
     #[serde(default, deserialize_with = "or_default")]
     pub mounts: Vec<Mount>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub network_settings: NetworkSettings,
+    /// On the engine's machine. Most log drivers have none.
+    #[serde(default, deserialize_with = "or_default")]
+    pub log_path: String,
 }
 
 impl Details {
@@ -39,6 +49,24 @@ impl Details {
             "on-failure" => self.state.exit_code != 0 && (*most == 0 || self.restart_count < *most),
             _ => false,
         }
+    }
+
+    /// "no", "always" or "on-failure:3".
+    pub(crate) fn restart_policy(&self) -> String {
+        match (self.host_config.restart_policy.name.as_str(), self.host_config.restart_policy.maximum_retry_count) {
+            ("", _) => "no".to_owned(),
+            (name, 0) => name.to_owned(),
+            (name, most) => format!("{name}:{most}"),
+        }
+    }
+
+    /// That is as good as root on the machine, even when the mount is read-only.
+    pub(crate) fn mounts_engine_socket(&self) -> bool {
+        self.mounts.iter().any(|mount| {
+            let is_socket = |path: &String| ENGINE_SOCKETS.iter().any(|name| path.ends_with(name));
+            let is_its_folder = mount.kind == "bind" && SOCKET_FOLDERS.contains(&mount.source.trim_end_matches('/'));
+            is_its_folder || [&mount.source, &mount.destination].into_iter().any(is_socket)
+        })
     }
 
     /// In cores.
@@ -91,6 +119,8 @@ pub(crate) struct Probe {
 #[serde(default, rename_all = "PascalCase")]
 pub(crate) struct Config {
     pub tty: bool,
+    /// Empty for root.
+    pub user: String,
     #[serde(rename = "Env", deserialize_with = "names_only")]
     pub variable_names: Vec<String>,
 }
@@ -105,6 +135,32 @@ pub(crate) struct HostConfig {
     pub pids_limit: Option<i64>,
     pub restart_policy: RestartPolicy,
     pub log_config: LogConfig,
+    pub privileged: bool,
+    #[serde(deserialize_with = "or_default")]
+    pub cap_add: Vec<String>,
+    #[serde(deserialize_with = "or_default")]
+    pub cap_drop: Vec<String>,
+    /// A network's name, "host", "none", or "container:ID".
+    pub network_mode: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+pub(crate) struct NetworkSettings {
+    #[serde(deserialize_with = "or_default")]
+    pub networks: BTreeMap<String, Attachment>,
+}
+
+/// A container that is not running has no addresses.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Attachment {
+    #[serde(rename = "IPAddress")]
+    pub ipv4: String,
+    #[serde(rename = "GlobalIPv6Address")]
+    pub ipv6: String,
+    #[serde(rename = "Aliases", deserialize_with = "or_default")]
+    pub aliases: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -119,6 +175,15 @@ pub(crate) struct RestartPolicy {
 pub(crate) struct LogConfig {
     #[serde(rename = "Type")]
     pub driver: String,
+    #[serde(rename = "Config", deserialize_with = "or_default")]
+    pub options: LogOptions,
+}
+
+/// The others can hold a log service's token, and are dropped.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct LogOptions {
+    #[serde(rename = "max-file")]
+    pub most_files: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -1,12 +1,18 @@
 //! What the engine keeps on disk, and how much of it nothing uses.
 
-use mcp_common::{Table, number};
+use std::cmp::Reverse;
+
+use mcp_common::{Result, Table, number, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::container::State;
 use super::details::or_default;
+use super::log_size::LogSize;
 use crate::model::units::{self, MIB};
+
+/// Of each kind.
+const MOST_LARGEST: usize = 5;
 
 /// A size of -1 means that the engine does not know it.
 #[derive(Clone, Default, Deserialize)]
@@ -26,6 +32,9 @@ pub(super) struct SystemDf {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 struct Image {
+    id: String,
+    #[serde(deserialize_with = "or_default")]
+    repo_tags: Vec<String>,
     size: i64,
     shared_size: i64,
     containers: i64,
@@ -41,6 +50,7 @@ struct WritableLayer {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 struct Volume {
+    name: String,
     #[serde(deserialize_with = "or_default")]
     usage_data: VolumeUsage,
 }
@@ -66,6 +76,34 @@ pub(crate) struct DiskUsage {
     /// A sentence with the totals.
     pub total: String,
     kinds: Table<KindRow>,
+    /// The largest images, volumes and container logs.
+    largest: Table<ItemRow>,
+    #[serde(skip)]
+    pub note: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ItemRow {
+    kind: &'static str,
+    name: String,
+    size_mib: f64,
+    remark: Option<&'static str>,
+}
+
+struct Item {
+    kind: &'static str,
+    name: String,
+    bytes: u64,
+    remark: Option<&'static str>,
+}
+
+const AT_LEAST: &str = "at least";
+
+fn largest(items: impl Iterator<Item = Item>) -> Vec<Item> {
+    let mut items: Vec<_> = items.filter(|item| item.bytes > 0).collect();
+    items.sort_by_key(|item| Reverse(item.bytes));
+    items.truncate(MOST_LARGEST);
+    items
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -101,7 +139,44 @@ fn known(size: i64) -> u64 {
 }
 
 impl SystemDf {
-    pub(crate) fn usage(&self) -> DiskUsage {
+    fn largest(&self, logs: Vec<LogSize>) -> [Vec<Item>; 3] {
+        let unused = |users: i64| (users == 0).then_some("unused");
+        let images = self.images.iter().map(|image| {
+            let untagged = || image.id.trim_start_matches("sha256:").chars().take(12).collect();
+            let name = image.repo_tags.iter().find(|tag| !tag.starts_with("<none>")).cloned().unwrap_or_else(untagged);
+            Item { kind: "image", name, bytes: known(image.size), remark: unused(image.containers) }
+        });
+        let volumes = self.volumes.iter().map(|Volume { name, usage_data }| Item {
+            kind: "volume",
+            name: name.clone(),
+            bytes: known(usage_data.size),
+            remark: unused(usage_data.ref_count),
+        });
+        let logs = logs.into_iter().map(|LogSize { container, bytes, is_exact }| Item {
+            kind: "log",
+            name: container,
+            bytes,
+            remark: (!is_exact).then_some(AT_LEAST),
+        });
+        [largest(images), largest(volumes), largest(logs)]
+    }
+
+    pub(super) fn usage(&self, logs: Result<Vec<LogSize>>) -> DiskUsage {
+        let note = match &logs {
+            Ok(logs) => logs.iter().any(|log| log.bytes > 0 && !log.is_exact).then(|| {
+                "The files of the logs could not be looked at, which usually takes root. Their lines were counted \
+                 instead, for a few seconds and up to 32 MiB each."
+                    .to_owned()
+            }),
+            Err(error) => Some(format!("The containers' logs were not measured: {error}")),
+        };
+        let largest = self.largest(logs.unwrap_or_default());
+        let leaders = text::list(largest.iter().filter_map(|items| items.first()).map(|item| {
+            let least = if item.remark == Some(AT_LEAST) { "at least " } else { "" };
+            let of = if item.kind == "log" { "the log of" } else { item.kind };
+            format!("{of} {} ({least}{})", text::truncate(&item.name, 60), units::bytes(item.bytes))
+        }));
+        let leaders = if leaders.is_empty() { leaders } else { format!(" Largest of their kinds: {leaders}.") };
         // A shared layer may belong to an image in use, so only an unused image's own layers count.
         let images = self.images.iter().map(|image| (image.size - image.shared_size.max(0), image.containers == 0));
         let mut images = Kind::of("images", images);
@@ -127,11 +202,15 @@ impl SystemDf {
         };
         DiskUsage {
             total: format!(
-                "Docker takes {}, not counting logs, and could give back at least {}.",
+                "Docker takes {}, not counting logs, and could give back at least {}.{leaders}",
                 sum(|kind| kind.bytes),
                 sum(|kind| kind.reclaimable_bytes)
             ),
             kinds: kinds.iter().map(row).collect(),
+            largest: (largest.into_iter().flatten())
+                .map(|Item { kind, name, bytes, remark }| ItemRow { kind, name, size_mib: mib(bytes), remark })
+                .collect(),
+            note,
         }
     }
 }
@@ -149,13 +228,17 @@ mod tests {
             "LayersSize": 130 * M,
             "Images": [
                 {"Size": 110 * M, "SharedSize": 100 * M, "Containers": 1},
-                {"Size": 120 * M, "SharedSize": 100 * M, "Containers": 0},
+                {"RepoTags": ["old:1"], "Size": 120 * M, "SharedSize": 100 * M, "Containers": 0},
             ],
             "Containers": [{"SizeRw": M, "State": "running"}, {"SizeRw": 2 * M, "State": "exited"}, {"State": "created"}],
-            "Volumes": [{"UsageData": {"Size": 7 * M, "RefCount": 0}}, {"UsageData": {"Size": -1, "RefCount": 0}}],
+            "Volumes": [{"Name": "db", "UsageData": {"Size": 7 * M, "RefCount": 0}}, {"UsageData": {"Size": -1, "RefCount": 0}}],
             "BuildCache": [{"Size": 5 * M, "InUse": false, "Shared": false}, {"Size": 100 * M, "InUse": false, "Shared": true}],
         });
-        let usage = serde_json::from_value::<SystemDf>(df).unwrap().usage();
-        assert_eq!(usage.total, "Docker takes 145 MiB, not counting logs, and could give back at least 34.0 MiB.");
+        let log = LogSize { container: "api".into(), bytes: 3 << 20, is_exact: false };
+        assert_eq!(
+            serde_json::from_value::<SystemDf>(df).unwrap().usage(Ok(vec![log])).total,
+            "Docker takes 145 MiB, not counting logs, and could give back at least 34.0 MiB. Largest of their kinds: \
+             image old:1 (120 MiB), volume db (7.0 MiB) and the log of api (at least 3.0 MiB)."
+        );
     }
 }

@@ -3,6 +3,7 @@
 mod address;
 pub(crate) mod client;
 pub(crate) mod container;
+mod context;
 pub(crate) mod details;
 pub(crate) mod disk;
 pub(crate) mod events;
@@ -12,7 +13,9 @@ pub(crate) mod finder;
 pub(crate) mod last_output;
 mod log;
 pub(crate) mod log_lines;
+pub(crate) mod log_size;
 mod pipe;
 mod podman;
+mod tls;
 pub(crate) mod usage;
 mod version;

@@ -13,7 +13,7 @@ use crate::model::host::snapshot::{Capacity, Disk, UnreadMount};
 const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// `Ok(None)` is a mount with no size, which is not a disk.
-type Reading = Result<Option<Disk>, UnreadMount>;
+pub(super) type Reading = Result<Option<Disk>, UnreadMount>;
 
 #[derive(Default)]
 pub(super) struct DiskReader {
@@ -33,22 +33,27 @@ impl DiskReader {
             }
             Err(_) => self.probe("one of the disks".to_owned(), measure_all_portably).await,
         };
-        let (mut disks, mut unread) = (Vec::new(), Vec::new());
-        for reading in readings {
-            match reading {
-                Ok(disk) => disks.extend(disk),
-                Err(mount) => unread.push(mount),
-            }
-        }
-        (disks, unread)
+        sorted_out(readings)
     }
 
     async fn probe(&self, mount: String, read: impl FnOnce() -> Vec<Reading> + Send + 'static) -> Vec<Reading> {
-        self.probes.run(&mount, TIMEOUT, read).await.unwrap_or_else(|| {
-            let reason = format!("no answer in {} s", TIMEOUT.as_secs());
-            vec![Err(UnreadMount { mount, reason, is_broken: true })]
-        })
+        self.probes.run(&mount, TIMEOUT, read).await.unwrap_or_else(|| vec![Err(silent(mount))])
     }
+}
+
+pub(super) fn sorted_out(readings: Vec<Reading>) -> (Vec<Disk>, Vec<UnreadMount>) {
+    let (mut disks, mut unread) = (Vec::new(), Vec::new());
+    for reading in readings {
+        match reading {
+            Ok(disk) => disks.extend(disk),
+            Err(mount) => unread.push(mount),
+        }
+    }
+    (disks, unread)
+}
+
+pub(super) fn silent(mount: String) -> UnreadMount {
+    UnreadMount { mount, reason: format!("no answer in {} s", TIMEOUT.as_secs()), is_broken: true }
 }
 
 fn measure(mount: &Mount) -> Reading {
@@ -57,15 +62,7 @@ fn measure(mount: &Mount) -> Reading {
         reason: error.to_string(),
         is_broken: !matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::NotFound),
     })?;
-    Ok(bytes.map(|bytes| Disk {
-        mount: mount.point.clone(),
-        file_system: mount.file_system.clone(),
-        read_only: mount.read_only,
-        went_read_only: mount.went_read_only,
-        bytes,
-        inodes,
-        growth: Growth::default(),
-    }))
+    Ok(bytes.map(|bytes| mount.disk(bytes, inodes)))
 }
 
 #[cfg(unix)]

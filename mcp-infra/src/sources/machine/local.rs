@@ -3,19 +3,18 @@
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use mcp_common::{Error, Result, Setup, call};
 use sysinfo::{Networks, Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::disks::DiskReader;
-use super::procfs::{self, CpuTicks};
-use super::{HostSettings, sysfs};
-use crate::model::host::snapshot::{Capacity, Cpu, Interface, Load, Pressure, Process, Resource, Snapshot};
+use super::files::OwnFiles;
+use super::procfs::CpuTicks;
+use super::{HostSettings, SAMPLE, sysfs, system};
+use crate::model::host::snapshot::{Capacity, Cpu, Interface, Load, Process, Snapshot};
+use crate::model::identity::Marks;
 use crate::sources::machine;
-
-/// Rates are the difference between two readings this far apart.
-const SAMPLE: Duration = Duration::from_millis(500);
 
 /// The reader of this machine, or the error that says how to switch it on.
 #[derive(Clone)]
@@ -43,7 +42,7 @@ pub(crate) struct LocalHost {
 
 impl LocalHost {
     pub(crate) async fn snapshot(&self) -> Result<Snapshot> {
-        let hardware = call::blocking(|| sysfs::hardware(Path::new("/")));
+        let hardware = call::blocking(|| sysfs::hardware(&OwnFiles));
         let (sampled, (disks, unread_mounts), hardware) =
             tokio::join!(snapshot_without_disks(), self.disks.read(), hardware);
         let hardware = hardware?;
@@ -56,9 +55,8 @@ pub(crate) async fn snapshot_without_disks() -> Result<Snapshot> {
     sampled.map_err(|cause| Error::operator(format!("This machine's figures could not be read: {cause}.")))
 }
 
-pub(crate) async fn oom_kills_since_boot() -> Option<u64> {
-    let vmstat = tokio::fs::read_to_string("/proc/vmstat").await.ok()?;
-    vmstat.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+pub(crate) fn marks() -> Marks {
+    Marks { hostname: Some(machine::name()), ..system::marks(&OwnFiles) }
 }
 
 fn sample() -> Result<Snapshot, sysinfo::Error> {
@@ -76,7 +74,7 @@ fn sample() -> Result<Snapshot, sysinfo::Error> {
     }
     refresh_processes(&mut system);
     system.refresh_memory();
-    let zfs_cache_bytes = sysfs::reclaimable_zfs_cache(Path::new("/"));
+    let zfs_cache_bytes = sysfs::reclaimable_zfs_cache(&OwnFiles);
     // Not `available_memory`, which on macOS includes what programs are using.
     let used = system.used_memory().saturating_sub(zfs_cache_bytes.unwrap_or(0));
 
@@ -95,10 +93,12 @@ fn sample() -> Result<Snapshot, sysinfo::Error> {
         swap: Capacity::without_reserve(system.total_swap(), system.free_swap()),
         has_no_swap: system.total_swap() == 0,
         memory_limit: memory_limit(&system),
-        pressure: [Resource::Cpu, Resource::Memory, Resource::Io].into_iter().filter_map(pressure).collect(),
+        pressure: system::pressure(&OwnFiles),
         interfaces: networks.map(|networks| interfaces(&networks, seconds)).unwrap_or_default(),
         processes: processes(&system, &cpu_ms_before, seconds),
-        is_reboot_pending: Path::new("/run/reboot-required").exists(),
+        is_reboot_pending: system::is_reboot_pending(&OwnFiles),
+        pending_updates: system::pending_updates(&OwnFiles),
+        oom_kills_since_boot: system::oom_kills_since_boot(&OwnFiles),
         caveats: caveats(),
         ..Snapshot::default()
     })
@@ -133,11 +133,6 @@ fn memory_limit(system: &System) -> Option<Capacity> {
     Capacity::without_reserve(limits.total_memory, limits.total_memory.saturating_sub(limits.rss))
 }
 
-fn pressure(resource: Resource) -> Option<Pressure> {
-    let text = std::fs::read_to_string(Path::new("/proc/pressure").join(resource.name())).ok()?;
-    procfs::parse_pressure(resource, &text)
-}
-
 /// Leaves out loopback, interfaces that never carried anything, and the host's ends of containers' links.
 fn interfaces(networks: &Networks, seconds: f64) -> Vec<Interface> {
     networks
@@ -149,7 +144,7 @@ fn interfaces(networks: &Networks, seconds: f64) -> Vec<Interface> {
             received_bytes_per_second: data.received() as f64 / seconds,
             sent_bytes_per_second: data.transmitted() as f64 / seconds,
         })
-        .filter(|interface| !interface.name.starts_with("veth"))
+        .filter(Interface::leads_outside)
         .collect()
 }
 

@@ -1,15 +1,26 @@
-//! The machine that this server runs on: its name, its figures, and the `[host]` section that says what may be read.
+//! A machine's own figures: those of the one that this server runs on, as far as `[host]` allows, and others' over ssh.
 
+mod df;
 mod disks;
+mod files;
 pub(crate) mod local;
 mod mounts;
 mod probe;
 mod procfs;
+pub(crate) mod remote;
+mod sample;
 pub(crate) mod sockets;
+pub(crate) mod stat;
 mod sysfs;
+mod system;
+
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+
+/// Rates are the difference between two readings this far apart.
+pub(crate) const SAMPLE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(default)]

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::model::host::snapshot::{NOT_DISKS, WRITABLE_ROOTS};
+use crate::model::host::forecast::Growth;
+use crate::model::host::snapshot::{Capacity, Disk, NOT_DISKS, WRITABLE_ROOTS};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Mount {
@@ -15,6 +16,20 @@ pub(super) struct Mount {
     is_read_only_view: bool,
     /// `major:minor`, which bind mounts and btrfs subvolumes share.
     device: String,
+}
+
+impl Mount {
+    pub(super) fn disk(&self, bytes: Capacity, inodes: Option<Capacity>) -> Disk {
+        Disk {
+            mount: self.point.clone(),
+            file_system: self.file_system.clone(),
+            read_only: self.read_only,
+            went_read_only: self.went_read_only,
+            bytes,
+            inodes,
+            growth: Growth::default(),
+        }
+    }
 }
 
 /// The mounts in `/proc/self/mountinfo` that can fill up, each device once under its shortest path.

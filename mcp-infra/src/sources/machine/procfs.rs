@@ -1,7 +1,15 @@
-//! The text formats of Linux's `/proc` that `sysinfo` does not read.
+//! The text formats of Linux's `/proc`.
 
 use crate::model::host::hardware::RaidArray;
 use crate::model::host::snapshot::{Pressure, Resource};
+
+/// The number after `name`, in a file with one name on each line.
+pub(super) fn figure(text: &str, name: &str) -> Option<u64> {
+    text.lines().find_map(|line| {
+        let mut words = line.split_whitespace();
+        (words.next()? == name).then(|| words.next()?.parse().ok())?
+    })
+}
 
 /// Reads the `some` line of a file in `/proc/pressure`. For the CPU, `full` is always zero.
 pub(super) fn parse_pressure(resource: Resource, text: &str) -> Option<Pressure> {
@@ -36,6 +44,7 @@ pub(super) fn parse_arrays(mdstat: &str) -> Vec<RaidArray> {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct CpuTicks {
     total: u64,
+    idle: u64,
     iowait: u64,
     steal: u64,
 }
@@ -45,7 +54,13 @@ impl CpuTicks {
         let line = proc_stat.lines().find_map(|line| line.strip_prefix("cpu "))?;
         // The guest columns that follow the eighth are already counted in user and nice.
         let ticks: Vec<u64> = line.split_whitespace().take(8).map(str::parse).collect::<Result<_, _>>().ok()?;
-        Some(Self { total: ticks.iter().sum(), iowait: *ticks.get(4)?, steal: *ticks.get(7)? })
+        Some(Self { total: ticks.iter().sum(), idle: *ticks.get(3)?, iowait: *ticks.get(4)?, steal: *ticks.get(7)? })
+    }
+
+    pub(super) fn busy_percent_since(self, earlier: Self) -> Option<f64> {
+        let elapsed = self.total.checked_sub(earlier.total).filter(|ticks| *ticks > 0)?;
+        let waited = (self.idle + self.iowait).saturating_sub(earlier.idle + earlier.iowait);
+        Some(elapsed.saturating_sub(waited) as f64 * 100.0 / elapsed as f64)
     }
 
     pub(super) fn iowait_and_steal_percent_since(self, earlier: Self) -> Option<(f64, f64)> {

@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::net::{IpAddr, SocketAddr};
 use std::{fmt, fs};
 
+use super::files::{Files, OwnFiles, PrintedFiles};
+
 const TCP_LISTENING: &str = "0A";
 const UDP_UNCONNECTED: &str = "07";
 
@@ -22,28 +24,49 @@ impl fmt::Display for Listener {
     }
 }
 
-/// By port. `None` where the system does not tell.
+/// This machine's, by port. `None` where the system does not tell.
 pub(crate) fn listeners() -> Option<Vec<Listener>> {
-    let table = |name: &str| fs::read_to_string(format!("/proc/net/{name}")).ok();
+    let pids = fs::read_dir("/proc").ok()?.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    with_owners(&OwnFiles, pids.flat_map(|pid| socket_inodes(pid).map(move |inode| (pid, inode))))
+}
+
+/// Another machine's, from its tables and a long listing of each process's descriptors.
+pub(super) fn printed_listeners(printed: &str) -> Option<Vec<Listener>> {
+    let mut pid = None;
+    let owner = |line: &str| {
+        if let Some(path) = line.strip_prefix("/proc/") {
+            pid = path.split('/').next()?.parse().ok();
+        }
+        pid.zip(inode_of(line.split_once(" -> ")?.1))
+    };
+    with_owners(&PrintedFiles::parse(printed), printed.lines().filter_map(owner))
+}
+
+/// `owners` are process ids, each with the inode of a socket that it holds.
+fn with_owners(files: &impl Files, owners: impl Iterator<Item = (u32, u64)>) -> Option<Vec<Listener>> {
+    let table = |name: &str| files.read(&format!("/proc/net/{name}"));
     let tcp = table("tcp")? + &table("tcp6").unwrap_or_default();
     let udp = table("udp").unwrap_or_default() + &table("udp6").unwrap_or_default();
     let mut by_inode: HashMap<_, _> =
         parse(&tcp, "tcp", TCP_LISTENING).chain(parse(&udp, "udp", UDP_UNCONNECTED)).collect();
-    let pids = fs::read_dir("/proc").ok()?.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    for pid in pids {
-        for inode in socket_inodes(pid) {
-            by_inode.entry(inode).and_modify(|listener| listener.pids.extend([pid]));
-        }
+    for (pid, inode) in owners {
+        by_inode.entry(inode).and_modify(|listener| listener.pids.extend([pid]));
     }
     let mut listeners: Vec<_> = by_inode.into_values().collect();
     listeners.sort_by_key(|listener| (listener.address.port(), listener.protocol, listener.address));
     Some(listeners)
 }
 
+fn inode_of(target: &str) -> Option<u64> {
+    target.strip_prefix("socket:[")?.strip_suffix(']')?.parse().ok()
+}
+
 fn socket_inodes(pid: u32) -> impl Iterator<Item = u64> {
-    fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten().filter_map(|descriptor| {
-        fs::read_link(descriptor.path()).ok()?.to_str()?.strip_prefix("socket:[")?.strip_suffix(']')?.parse().ok()
-    })
+    fs::read_dir(format!("/proc/{pid}/fd"))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|descriptor| inode_of(fs::read_link(descriptor.path()).ok()?.to_str()?))
 }
 
 fn parse(table: &str, protocol: &'static str, wanted_state: &str) -> impl Iterator<Item = (u64, Listener)> {

@@ -1,31 +1,29 @@
 //! Reads a Linux machine's pools, arrays and sensors from `/proc` and `/sys`. What it lacks has no files.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
+use super::files::{Files, file_name};
 use super::procfs;
 use crate::model::host::hardware::{Hardware, Pool, Sensor};
 
-pub(crate) fn hardware(root: &Path) -> Hardware {
-    let pool = |folder: PathBuf| {
-        Some(Pool { state: line(&folder.join("state"))?.to_lowercase(), name: file_name(&folder)?.to_owned() })
+pub(super) fn hardware(files: &impl Files) -> Hardware {
+    let pool = |folder: String| {
+        Some(Pool {
+            state: files.line(&format!("{folder}/state"))?.to_lowercase(),
+            name: file_name(&folder).to_owned(),
+        })
     };
-    let errors = |controller: PathBuf| line(&controller.join("ue_count"))?.parse::<u64>().ok();
+    let errors = |controller: String| files.line(&format!("{controller}/ue_count"))?.parse::<u64>().ok();
     Hardware {
-        pools: entries(&root.join("proc/spl/kstat/zfs")).into_iter().filter_map(pool).collect(),
-        arrays: procfs::parse_arrays(&fs::read_to_string(root.join("proc/mdstat")).unwrap_or_default()),
+        pools: files.entries("/proc/spl/kstat/zfs").into_iter().filter_map(pool).collect(),
+        arrays: procfs::parse_arrays(&files.read("/proc/mdstat").unwrap_or_default()),
         drives: Vec::new(),
-        sensors: entries(&root.join("sys/class/hwmon")).iter().flat_map(|chip| sensors(chip)).collect(),
-        uncorrectable_memory_errors: entries(&root.join("sys/devices/system/edac/mc"))
-            .into_iter()
-            .filter_map(errors)
-            .sum(),
+        sensors: files.entries("/sys/class/hwmon").iter().flat_map(|chip| sensors(files, chip)).collect(),
+        uncorrectable_memory_errors: files.entries("/sys/devices/system/edac/mc").into_iter().filter_map(errors).sum(),
     }
 }
 
 /// What ZFS's cache holds above its least size. Linux counts it as used, though it is given back on demand.
-pub(super) fn reclaimable_zfs_cache(root: &Path) -> Option<u64> {
-    let statistics = fs::read_to_string(root.join("proc/spl/kstat/zfs/arcstats")).ok()?;
+pub(super) fn reclaimable_zfs_cache(files: &impl Files) -> Option<u64> {
+    let statistics = files.read("/proc/spl/kstat/zfs/arcstats")?;
     let figure = |name| {
         let line = statistics.lines().find(|line| line.split_whitespace().next() == Some(name))?;
         line.split_whitespace().last()?.parse::<u64>().ok()
@@ -33,48 +31,35 @@ pub(super) fn reclaimable_zfs_cache(root: &Path) -> Option<u64> {
     Some(figure("size")?.saturating_sub(figure("c_min")?))
 }
 
-fn sensors(folder: &Path) -> Vec<Sensor> {
-    let Some(chip) = chip_name(folder) else { return Vec::new() };
-    let sensor = |input: &PathBuf| {
-        let name = file_name(input)?.strip_suffix("_input").filter(|name| name.starts_with("temp"))?;
-        let celsius = |kind| Some(line(&folder.join(format!("{name}_{kind}")))?.parse::<f64>().ok()? / 1000.0);
+fn sensors(files: &impl Files, folder: &str) -> Vec<Sensor> {
+    let Some(chip) = chip_name(files, folder) else { return Vec::new() };
+    let sensor = |input: &String| {
+        let name = file_name(input).strip_suffix("_input").filter(|name| name.starts_with("temp"))?;
+        let celsius = |kind| Some(files.line(&format!("{folder}/{name}_{kind}"))?.parse::<f64>().ok()? / 1000.0);
         Sensor::if_plausible(&chip, celsius("input")?, celsius("max"), celsius("crit"))
     };
-    entries(folder).iter().filter_map(sensor).collect()
+    files.entries(folder).iter().filter_map(sensor).collect()
 }
 
 /// As node_exporter has it, so that a chip which is read both ways is one finding.
-fn chip_name(folder: &Path) -> Option<String> {
+fn chip_name(files: &impl Files, folder: &str) -> Option<String> {
     let of_device = || {
-        let device = fs::canonicalize(folder.join("device")).ok()?;
-        Some(format!("{}_{}", file_name(device.parent()?)?, file_name(&device)?))
+        let device = files.target(&format!("{folder}/device"))?;
+        let (bus, device) = device.rsplit_once('/')?;
+        Some(format!("{}_{device}", file_name(bus)))
     };
-    let name = of_device().or_else(|| line(&folder.join("name")))?;
+    let name = of_device().or_else(|| files.line(&format!("{folder}/name")))?;
     Some(name.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric() && c != ':', "_"))
-}
-
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    entries.sort();
-    entries
-}
-
-fn file_name(path: &Path) -> Option<&str> {
-    path.file_name()?.to_str()
-}
-
-fn line(file: &Path) -> Option<String> {
-    Some(fs::read_to_string(file).ok()?.trim().to_owned())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::model::host::concerns::Concern;
+    use crate::sources::machine::files::PrintedFiles;
 
     #[test]
     fn faults_are_found_and_unwired_sensors_and_unset_limits_are_none() {
-        let root = tempfile::tempdir().unwrap();
         let mut files = vec![
             ("proc/spl/kstat/zfs/tank/state".to_owned(), "DEGRADED\n"),
             ("proc/spl/kstat/zfs/rpool/state".to_owned(), "ONLINE\n"),
@@ -92,13 +77,10 @@ mod tests {
             let values = [("name", name), ("temp1_input", input), ("temp1_max", max), ("temp1_crit", crit)];
             files.extend(values.map(|(file, value)| (format!("sys/class/hwmon/{name}/{file}"), value)));
         }
-        for (file, content) in files {
-            let path = root.path().join(file);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, content).unwrap();
-        }
+        let lines = files.iter().flat_map(|(file, text)| text.lines().map(move |line| format!("/{file}:{line}")));
+        let files = PrintedFiles::parse(&lines.collect::<Vec<_>>().join("\n"));
         assert_eq!(
-            hardware(root.path()).faults().iter().map(Concern::clause).collect::<Vec<_>>(),
+            hardware(&files).faults().iter().map(Concern::clause).collect::<Vec<_>>(),
             [
                 "pool tank is degraded",
                 "sensor coretemp is too hot: 101 °C, against its critical limit of 100 °C",
@@ -106,6 +88,6 @@ mod tests {
                 "RAM has had 2 uncorrectable errors since boot",
             ]
         );
-        assert_eq!(reclaimable_zfs_cache(root.path()), Some(800));
+        assert_eq!(reclaimable_zfs_cache(&files), Some(800));
     }
 }

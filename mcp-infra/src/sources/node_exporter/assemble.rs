@@ -28,7 +28,7 @@ impl<'a> Readings<'a> {
         self.0.get(name).into_iter().flatten().copied()
     }
 
-    fn value(&self, name: &str) -> Option<f64> {
+    pub(super) fn value(&self, name: &str) -> Option<f64> {
         self.all(name).next().map(Series::last)
     }
 
@@ -75,7 +75,8 @@ impl<'a> Readings<'a> {
             disks: self.disks(),
             unread_mounts: self.all("device_error").filter(|series| series.last() > 0.0).map(unread_mount).collect(),
             interfaces: self.interfaces(),
-            is_reboot_pending: self.value("reboot_required").is_some_and(|flag| flag > 0.0),
+            is_reboot_pending: self.value("reboot_required").map(|flag| flag > 0.0),
+            pending_updates: self.all("pending_updates").map(|origin| whole(origin.last())).reduce(u64::saturating_add),
             oom_kills: self.value("oom_kills").map(|count| OomKills {
                 count: whole(count),
                 first: self.value("first_oom_kill").and_then(instant),
@@ -149,10 +150,7 @@ impl<'a> Readings<'a> {
                 .labelled("sent", &["device", "nic"].map(|name| (name, received.label(name))))
                 .unwrap_or(0.0),
         };
-        self.all("received")
-            .map(interface)
-            .filter(|link| !["lo", "lo0"].contains(&link.name.as_str()) && !link.name.starts_with("veth"))
-            .collect()
+        self.all("received").map(interface).filter(Interface::leads_outside).collect()
     }
 }
 

@@ -1,7 +1,10 @@
-//! The hosts whose node_exporter series are in Prometheus.
+//! The hosts that have a node_exporter: through its series in Prometheus, or read directly.
 
 pub(crate) mod assemble;
 pub(crate) mod client;
+pub(crate) mod direct;
+mod exposition;
 mod hardware;
 pub(crate) mod hosts;
 pub(crate) mod queries;
+mod scraped;

@@ -173,6 +173,7 @@ impl Hosts {
         let kills = self.of("vmstat_oom_kill");
         let (seconds, step) = (kill_period.as_secs().max(60), (kill_period.as_secs() / 240).max(60));
         readings.extend([
+            ("pending_updates", format!("sum by (instance) (apt_upgrades_pending{{{}}})", self.matcher)),
             ("memory_total", self.only(MEMORY_TOTAL)),
             ("memory_available", self.memory_available()),
             ("zfs_cache", self.only(ZFS_CACHE)),

@@ -6,11 +6,11 @@ use std::ops::ControlFlow;
 use jiff::Timestamp;
 use mcp_common::{Error, Result, call, text};
 
-use super::program;
+use super::client::Systemd;
+use super::program::{self, JOURNALCTL};
 use super::record::{self, FIELDS, Record, UNIT_FAILED};
 use crate::model::time::Window;
 
-const JOURNALCTL: &str = "journalctl";
 /// What one read may hold in memory.
 const MOST_BYTES: usize = 16 << 20;
 const LONGEST_UNIT_NAME: usize = 255;
@@ -33,15 +33,15 @@ pub(crate) struct Excerpt {
 /// Fails unless this user can read the whole journal. Gives the files that are too damaged to open.
 ///
 /// With JSON output journalctl keeps quiet about files that it may not open, and about finding none.
-pub(crate) async fn require_access() -> Result<Vec<String>> {
-    let stderr = run(&["--lines=0".to_owned()], |_| ControlFlow::Continue(())).await?;
+pub(crate) async fn require_access(systemd: &Systemd) -> Result<Vec<String>> {
+    let stderr = run(systemd, &["--lines=0".to_owned()], |_| ControlFlow::Continue(())).await?;
     let skipped = stderr.lines().filter(|line| line.contains("ignoring file"));
     let paths = skipped.filter_map(|line| line.split(' ').find(|word| word.starts_with('/')));
     Ok(paths.map(|path| path.trim_end_matches([',', ':']).to_owned()).collect())
 }
 
 /// The newest `most` records of a unit, or of the units that a glob matches.
-pub(crate) async fn of_unit(unit: &str, window: Window, most: usize) -> Result<Excerpt> {
+pub(crate) async fn of_unit(systemd: &Systemd, unit: &str, window: Window, most: usize) -> Result<Excerpt> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || r":-_.\@*?[]".contains(c);
     if unit.len() > LONGEST_UNIT_NAME || !unit.chars().all(is_allowed) {
         let unit = text::truncate(unit, 60);
@@ -49,18 +49,18 @@ pub(crate) async fn of_unit(unit: &str, window: Window, most: usize) -> Result<E
             "`unit` is not a unit's name: \"{unit}\". Example: nginx.service, or nginx."
         )));
     }
-    require_access().await?;
-    unit_records(unit, window, most).await
+    require_access(systemd).await?;
+    unit_records(systemd, unit, window, most).await
 }
 
 /// As [`of_unit`], once the name and the access are known to be good.
-pub(crate) async fn unit_records(unit: &str, window: Window, most: usize) -> Result<Excerpt> {
+pub(crate) async fn unit_records(systemd: &Systemd, unit: &str, window: Window, most: usize) -> Result<Excerpt> {
     // Joined to its option, the name cannot be taken for another option.
-    read(&[&format!("--unit={unit}")], window, most, |_| true).await
+    read(systemd, &[&format!("--unit={unit}")], window, most, |_| true).await
 }
 
 /// The failures of units, and the kernel's lines about OOM kills.
-pub(crate) async fn incidents(window: Window, most: usize) -> Result<Excerpt> {
+pub(crate) async fn incidents(systemd: &Systemd, window: Window, most: usize) -> Result<Excerpt> {
     let failed = format!("MESSAGE_ID={UNIT_FAILED}");
     // The kernel names the victim at priority 3 and its cgroup at 6. A firewall's chatter is at 4.
     let matches = ["_TRANSPORT=kernel", "PRIORITY=3", "PRIORITY=6", "+", &failed, "_PID=1"];
@@ -69,28 +69,29 @@ pub(crate) async fn incidents(window: Window, most: usize) -> Result<Excerpt> {
             || record.message.contains("Killed process ")
             || record.message.starts_with("oom-kill:")
     };
-    read(&matches, window, most, is_incident).await
+    read(systemd, &matches, window, most, is_incident).await
 }
 
 /// The failures of units.
-pub(crate) async fn failures(window: Window, most: usize) -> Result<Excerpt> {
-    read(&[&format!("MESSAGE_ID={UNIT_FAILED}"), "_PID=1"], window, most, |record| record.failure.is_some()).await
+pub(crate) async fn failures(systemd: &Systemd, window: Window, most: usize) -> Result<Excerpt> {
+    read(systemd, &[&format!("MESSAGE_ID={UNIT_FAILED}"), "_PID=1"], window, most, |record| record.failure.is_some())
+        .await
 }
 
 /// Whether the journal has any record from `time` or before.
-pub(crate) async fn reaches_back_to(time: Timestamp) -> Result<bool> {
+pub(crate) async fn reaches_back_to(systemd: &Systemd, time: Timestamp) -> Result<bool> {
     let before = Window { start: Timestamp::UNIX_EPOCH, end: time };
-    Ok(read(&[], before, 0, |_| true).await?.has_older)
+    Ok(read(systemd, &[], before, 0, |_| true).await?.has_older)
 }
 
 /// Refuses a name that the journal has never seen, so that a typing slip does not pass for a quiet unit.
-pub(crate) async fn require_unit(name: &str) -> Result<()> {
+pub(crate) async fn require_unit(systemd: &Systemd, name: &str) -> Result<()> {
     let ever = Window { start: Timestamp::UNIX_EPOCH, end: call::now() };
-    if unit_records(name, ever, 0).await?.has_older {
+    if unit_records(systemd, name, ever, 0).await?.has_older {
         return Ok(());
     }
     let mut names = BTreeSet::new();
-    run(&["--field=_SYSTEMD_UNIT".to_owned()], |line| {
+    run(systemd, &["--field=_SYSTEMD_UNIT".to_owned()], |line| {
         names.insert(String::from_utf8_lossy(line).trim().trim_end_matches(".service").to_owned());
         ControlFlow::Continue(())
     })
@@ -105,9 +106,18 @@ pub(crate) async fn require_unit(name: &str) -> Result<()> {
 }
 
 /// Reads backwards, because `--lines` with `--since` gives the oldest records on some versions.
-async fn read(matches: &[&str], window: Window, most: usize, keep: impl Fn(&Record) -> bool) -> Result<Excerpt> {
+async fn read(
+    systemd: &Systemd,
+    matches: &[&str],
+    window: Window,
+    most: usize,
+    keep: impl Fn(&Record) -> bool,
+) -> Result<Excerpt> {
     let (mut excerpt, mut bytes) = (Excerpt::default(), 0);
-    excerpt.unreadable = walk(matches, window, Order::NewestFirst, |record| {
+    // To learn whether there is any, one is enough, and over ssh the rest could not be stopped.
+    let only_one = (most == 0).then_some("--lines=1");
+    let matches: Vec<&str> = only_one.into_iter().chain(matches.iter().copied()).collect();
+    excerpt.unreadable = walk(systemd, &matches, window, Order::NewestFirst, |record| {
         if keep(&record) {
             if excerpt.records.len() == most || bytes > MOST_BYTES {
                 excerpt.has_older = true;
@@ -125,6 +135,7 @@ async fn read(matches: &[&str], window: Window, most: usize, keep: impl Fn(&Reco
 
 /// Visits the records that match until `visit` breaks off. Gives the number that could not be read.
 pub(super) async fn walk(
+    systemd: &Systemd,
     matches: &[&str],
     window: Window,
     order: Order,
@@ -140,7 +151,7 @@ pub(super) async fn walk(
     let reverse = (order == Order::NewestFirst).then_some(&"--reverse");
     let arguments: Vec<_> = options.iter().chain(reverse).chain(matches).map(ToString::to_string).collect();
     let mut unreadable = 0;
-    run(&arguments, |line| {
+    run(systemd, &arguments, |line| {
         if let Some(record) = record::parse(line) {
             return visit(record);
         }
@@ -152,22 +163,31 @@ pub(super) async fn walk(
 }
 
 /// Gives what it wrote to standard error.
-async fn run(arguments: &[String], each_line: impl FnMut(&[u8]) -> ControlFlow<()>) -> Result<String> {
-    let ending = program::run(JOURNALCTL, arguments, each_line).await?;
-    let ending = ending.ok_or_else(|| Error::operator("This machine has no journal: journalctl is not installed."))?;
+async fn run(
+    systemd: &Systemd,
+    arguments: &[String],
+    each_line: impl FnMut(&[u8]) -> ControlFlow<()>,
+) -> Result<String> {
+    let ending = program::run(systemd, JOURNALCTL, arguments, each_line).await?;
+    let machine = systemd.ssh.as_ref().map_or("This machine", |ssh| ssh.name());
+    let no_journal = |why| Error::operator(format!("{machine} has no journal: journalctl {why}."));
+    let ending = ending.ok_or_else(|| no_journal("is not installed"))?;
     let says = |words| ending.stderr.contains(words);
     // With only the user's own files readable, journalctl succeeds and gives a hint.
     if says("not seeing messages from") || says("insufficient permissions") {
-        Err(Error::operator(
+        Err(Error::operator(if systemd.ssh.is_some() {
+            format!("The user on {machine} may not read the system journal. Add it to the group systemd-journal there.")
+        } else {
             "This user may not read the system journal. Add it to the group systemd-journal and log in again, \
-             or set `systemd = false` in [host].",
-        ))
+             or set `systemd = false` in [host]."
+                .to_owned()
+        }))
     } else if says("No journal files were found") {
-        Err(Error::operator("This machine has no journal: journalctl found no files."))
+        Err(no_journal("found no files"))
     } else if says("Failed to add filter for units: No data available") {
         // A glob that matches no unit.
         Ok(String::new())
     } else {
-        ending.into_result(JOURNALCTL)
+        program::complaints(ending, JOURNALCTL)
     }
 }

@@ -1,4 +1,4 @@
-//! This machine's units and journal, through `systemctl` and `journalctl`.
+//! A machine's units and journal, through `systemctl` and `journalctl`.
 
 pub(crate) mod client;
 pub(crate) mod journal;

@@ -1,4 +1,4 @@
-//! Runs `systemctl` or `journalctl`, without a shell, and streams what it prints.
+//! Runs `systemctl` or `journalctl`, here without a shell or else over ssh, and streams what it prints.
 
 use std::io::{self, ErrorKind};
 use std::ops::ControlFlow;
@@ -8,17 +8,36 @@ use mcp_common::{Error, Result};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::process::Command;
 
+use super::client::Systemd;
+use crate::sources::ssh::client::Ending;
+use crate::sources::ssh::commands::{self, Script};
+
 const LONGEST_LINE: u64 = 1 << 20;
 const LONGEST_STDERR: u64 = 16 << 10;
 
-pub(super) struct Ending {
-    pub succeeded: bool,
-    /// Its standard error.
-    pub stderr: String,
+#[derive(Clone, Copy)]
+pub(super) struct Program {
+    name: &'static str,
+    over_ssh: Script,
 }
 
+pub(super) const SYSTEMCTL: Program = Program { name: "systemctl", over_ssh: commands::SYSTEMCTL };
+pub(super) const JOURNALCTL: Program = Program { name: "journalctl", over_ssh: commands::JOURNALCTL };
+
 /// None when the program is not installed. A line over the limit arrives in pieces.
-pub(crate) async fn run(
+pub(super) async fn run(
+    systemd: &Systemd,
+    program: Program,
+    arguments: &[String],
+    each_line: impl FnMut(&[u8]) -> ControlFlow<()>,
+) -> Result<Option<Ending>> {
+    match &systemd.ssh {
+        Some(ssh) => ssh.run(program.over_ssh, arguments, each_line).await,
+        None => run_here(program.name, arguments, each_line).await,
+    }
+}
+
+async fn run_here(
     program: &'static str,
     arguments: &[String],
     mut each_line: impl FnMut(&[u8]) -> ControlFlow<()>,
@@ -62,10 +81,8 @@ async fn read_start(mut pipe: impl AsyncRead + Unpin) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&start).trim().to_owned())
 }
 
-impl Ending {
-    /// What it complained of all the same, if it succeeded.
-    pub(super) fn into_result(self, program: &'static str) -> Result<String> {
-        let reason = self.stderr.lines().last().unwrap_or("it gave no reason.");
-        if self.succeeded { Ok(self.stderr) } else { Err(Error::service(program, format!("failed: {reason}"))) }
-    }
+/// What it complained of all the same, if it succeeded.
+pub(super) fn complaints(ending: Ending, program: Program) -> Result<String> {
+    let reason = ending.stderr.lines().last().unwrap_or("it gave no reason.");
+    if ending.succeeded { Ok(ending.stderr) } else { Err(Error::service(program.name, format!("failed: {reason}"))) }
 }

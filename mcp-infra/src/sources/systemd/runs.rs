@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use jiff::{SignedDuration, Timestamp};
 use mcp_common::Result;
 
+use super::client::Systemd;
 use super::journal::{self, Order};
 use super::record::{Record, UNIT_FAILED, UNIT_STARTED, UNIT_SUCCEEDED};
 use crate::model::time::Window;
@@ -21,10 +22,15 @@ enum RunEvent {
 }
 
 /// The first failure since the unit last succeeded or stayed up.
-pub(crate) async fn failing_since(unit: &str, restarts: usize, now: Timestamp) -> Result<Option<Timestamp>> {
+pub(crate) async fn failing_since(
+    systemd: &Systemd,
+    unit: &str,
+    restarts: usize,
+    now: Timestamp,
+) -> Result<Option<Timestamp>> {
     let ever = Window { start: Timestamp::UNIX_EPOCH, end: now };
     let (mut first, mut failures) = (None, 0_i32);
-    let is_whole = follow(unit, ever, Order::NewestFirst, |event, time| {
+    let is_whole = follow(systemd, unit, ever, Order::NewestFirst, |event, time| {
         match event {
             RunEvent::Failed => (first, failures) = (Some(time), failures + 1),
             RunEvent::Started if first.is_none_or(|failed| failed.duration_since(time) < STILL_LOOPING) => {}
@@ -40,13 +46,19 @@ pub(crate) async fn failing_since(unit: &str, restarts: usize, now: Timestamp) -
     let longest_span = pace.saturating_mul(i32::try_from(restarts).unwrap_or(i32::MAX)).saturating_mul(2);
     let within_reach = Window { start: now.checked_sub(longest_span).unwrap_or(ever.start), end: now };
     let mut first_restart = None;
-    journal::walk(&["_PID=1", &format!("UNIT={unit}"), "N_RESTARTS=1"], within_reach, Order::NewestFirst, |record| {
-        first_restart = Some(record.time);
-        ControlFlow::Break(())
-    })
+    journal::walk(
+        systemd,
+        &["_PID=1", &format!("UNIT={unit}"), "N_RESTARTS=1"],
+        within_reach,
+        Order::NewestFirst,
+        |record| {
+            first_restart = Some(record.time);
+            ControlFlow::Break(())
+        },
+    )
     .await?;
     let Some(end) = first_restart.filter(|restart| *restart < oldest_read) else { return Ok(first) };
-    follow(unit, Window { end, ..ever }, Order::NewestFirst, |_, failed| {
+    follow(systemd, unit, Window { end, ..ever }, Order::NewestFirst, |_, failed| {
         first = Some(failed);
         ControlFlow::Break(())
     })
@@ -55,9 +67,9 @@ pub(crate) async fn failing_since(unit: &str, restarts: usize, now: Timestamp) -
 }
 
 /// When the unit first succeeded within `window`, or began a run that stayed up. Otherwise its last failure in it.
-pub(crate) async fn recovery(unit: &str, window: Window) -> Result<Option<Timestamp>> {
+pub(crate) async fn recovery(systemd: &Systemd, unit: &str, window: Window) -> Result<Option<Timestamp>> {
     let (mut started, mut last_event): (Option<Timestamp>, _) = (None, None);
-    follow(unit, window, Order::OldestFirst, |event, time| {
+    follow(systemd, unit, window, Order::OldestFirst, |event, time| {
         last_event = Some(time);
         match event {
             RunEvent::Started => started = started.or(Some(time)),
@@ -74,6 +86,7 @@ pub(crate) async fn recovery(unit: &str, window: Window) -> Result<Option<Timest
 
 /// False if there were too many events to visit.
 async fn follow(
+    systemd: &Systemd,
     unit: &str,
     window: Window,
     order: Order,
@@ -81,14 +94,20 @@ async fn follow(
 ) -> Result<bool> {
     let [failed, started, succeeded] = [UNIT_FAILED, UNIT_STARTED, UNIT_SUCCEEDED].map(|id| format!("MESSAGE_ID={id}"));
     let mut count = 0;
-    journal::walk(&["_PID=1", &format!("UNIT={unit}"), &failed, &started, &succeeded], window, order, |record| {
-        count += 1;
-        match event_of(&record) {
-            _ if count > MOST_RECORDS => ControlFlow::Break(()),
-            Some(event) => visit(event, record.time),
-            None => ControlFlow::Continue(()),
-        }
-    })
+    journal::walk(
+        systemd,
+        &["_PID=1", &format!("UNIT={unit}"), &failed, &started, &succeeded],
+        window,
+        order,
+        |record| {
+            count += 1;
+            match event_of(&record) {
+                _ if count > MOST_RECORDS => ControlFlow::Break(()),
+                Some(event) => visit(event, record.time),
+                None => ControlFlow::Continue(()),
+            }
+        },
+    )
     .await?;
     Ok(count <= MOST_RECORDS)
 }

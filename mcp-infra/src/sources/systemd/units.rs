@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use jiff::Timestamp;
 use mcp_common::Result;
 
-use super::program;
+use super::client::Systemd;
+use super::program::{self, SYSTEMCTL};
 
-const SYSTEMCTL: &str = "systemctl";
 const PROPERTIES: &str = "--property=Id,Type,ActiveState,Result,ExecMainStatus,Restart,NRestarts,StateChangeTimestamp,TriggeredBy,UnitFileState";
 
 #[derive(Clone, Debug, Default)]
@@ -29,34 +29,34 @@ pub(crate) struct Unit {
 }
 
 /// The units that have failed or wait to be restarted. None when systemd does not run this machine.
-pub(crate) async fn troubled() -> Result<Option<Vec<Unit>>> {
+pub(crate) async fn troubled(systemd: &Systemd) -> Result<Option<Vec<Unit>>> {
     // Older versions have no JSON output for this list.
     let listing = ["list-units", "--state=failed,auto-restart", "--plain", "--no-legend", "--full"];
-    let Some(listed) = systemctl(listing).await? else { return Ok(None) };
+    let Some(listed) = systemctl(systemd, listing).await? else { return Ok(None) };
     let names: Vec<_> =
         listed.lines().filter_map(|line| line.split_whitespace().find(|word| word.contains('.'))).collect();
-    described(&names).await.map(Some)
+    described(systemd, &names).await.map(Some)
 }
 
-pub(crate) async fn described(names: &[&str]) -> Result<Vec<Unit>> {
+pub(crate) async fn described(systemd: &Systemd, names: &[&str]) -> Result<Vec<Unit>> {
     if names.is_empty() {
         return Ok(Vec::new());
     }
-    let shown = systemctl(["show", PROPERTIES, "--"].into_iter().chain(names.iter().copied())).await?;
+    let shown = systemctl(systemd, ["show", PROPERTIES, "--"].into_iter().chain(names.iter().copied())).await?;
     let units = shown.iter().flat_map(|shown| shown.split("\n\n")).filter_map(parse);
     Ok(units.collect())
 }
 
-async fn systemctl<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Result<Option<String>> {
+async fn systemctl<'a>(systemd: &Systemd, arguments: impl IntoIterator<Item = &'a str>) -> Result<Option<String>> {
     let arguments: Vec<_> = arguments.into_iter().map(str::to_owned).collect();
     let mut output = String::new();
-    let ending = program::run(SYSTEMCTL, &arguments, |line| {
+    let ending = program::run(systemd, SYSTEMCTL, &arguments, |line| {
         output.push_str(&String::from_utf8_lossy(line));
         ControlFlow::Continue(())
     });
     let is_absent = |stderr: &str| stderr.contains("not been booted with systemd") || stderr.contains("in chroot");
     match ending.await?.filter(|ending| !is_absent(&ending.stderr)) {
-        Some(ending) => ending.into_result(SYSTEMCTL).map(|_| Some(output)),
+        Some(ending) => program::complaints(ending, SYSTEMCTL).map(|_| Some(output)),
         None => Ok(None),
     }
 }

@@ -9,6 +9,7 @@ use mcp_common::{Table, duration, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::inactive::RuleRow;
 use crate::model::alerts::alert::{Alert, BrokenRule, Episode, SilenceRow, State, brief};
 use crate::model::alerts::merge::Index;
 use crate::model::metrics::period::Period;
@@ -27,6 +28,8 @@ pub(super) struct AlertRow {
     duration: Option<String>,
     summary: Option<String>,
     muted_by: Option<String>,
+    /// Where Alertmanager routes it.
+    receivers: Option<String>,
     /// When a pending alert will, if its condition holds.
     fires: Option<String>,
 }
@@ -55,6 +58,7 @@ impl AlertRow {
             duration: alert.since.map(|since| duration::describe(length(since))),
             summary: alert.summary.clone(),
             muted_by: alert.muted_by.clone(),
+            receivers: (!alert.receivers.is_empty()).then(|| alert.receivers.join(", ")),
             fires: alert.waits_for.zip(alert.since).and_then(|(wait, since)| {
                 Some(format!("after {} pending, at {}", duration::describe(wait), since.checked_add(wait).ok()?))
             }),
@@ -172,6 +176,7 @@ pub(super) fn summarise_episodes(episodes: &[Episode], window: Window) -> Option
 pub(super) struct Listed {
     pub alerts: Table<AlertRow>,
     pub episodes: Table<EpisodeRow>,
+    pub rules: Table<RuleRow>,
     pub silences: Table<SilenceRow>,
     pub broken_rules: Table<BrokenRule>,
 }

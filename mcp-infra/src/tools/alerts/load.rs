@@ -1,5 +1,6 @@
 //! Asks every source of alerts at once, and keeps track of which could be read.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -7,9 +8,10 @@ use futures_util::future::{BoxFuture, join, join4, try_join};
 use jiff::Timestamp;
 use mcp_common::{Error, Result, text};
 
-use crate::model::alerts::alert::{Alert, BrokenRule, Episode, SilenceRow};
+use crate::model::alerts::alert::{Alert, BrokenRule, Episode, InactiveRule, SilenceRow};
 use crate::model::alerts::merge::merge;
 use crate::model::metrics::evaluation::{Evaluation, Range};
+use crate::model::metrics::series::NAME_LABEL;
 use crate::model::survey::Scope;
 use crate::model::time::Window;
 use crate::sources::Sources;
@@ -69,6 +71,10 @@ pub(super) struct Present {
     /// Worst first.
     pub alerts: Vec<Alert>,
     pub broken: Vec<BrokenRule>,
+    pub inactive_in_prometheus: Vec<InactiveRule>,
+    pub inactive_in_grafana: Vec<InactiveRule>,
+    /// Some source listed its alerting rules.
+    pub has_rules: bool,
     pub silences: Vec<SilenceRow>,
     /// The silences of some Alertmanager could not be read.
     pub lacks_silences: bool,
@@ -142,8 +148,18 @@ impl Alerts {
         present.broken = [prometheus.broken, grafana.broken].concat();
         present.silences = [alertmanager.silences, in_grafana.silences].concat();
         present.notes = alertmanager.note.into_iter().chain(in_grafana.note).collect();
+        (present.inactive_in_prometheus, present.inactive_in_grafana) = (prometheus.inactive, grafana.inactive);
+        present.has_rules = !prometheus.rules.is_empty() || !grafana.rules.is_empty();
         present.prometheus_rules = prometheus.rules;
         present
+    }
+
+    /// The metrics that have had a sample in the last day.
+    pub(super) async fn recent_metrics(&self, now: Timestamp) -> Result<HashSet<String>> {
+        let last_day = Window::ending_at(now, Duration::from_hours(24));
+        let names = self.prometheus.label_values_within(NAME_LABEL, &[], Some(last_day)).await?;
+        names.require_complete()?;
+        Ok(names.data.iter().cloned().collect())
     }
 
     async fn evaluated_by_prometheus(&self, now: Timestamp) -> Result<SourceResult<Evaluated>> {

@@ -2,6 +2,7 @@
 
 mod answer;
 mod findings;
+mod inactive;
 pub(super) mod load;
 mod surveyor;
 mod tools;

@@ -13,6 +13,7 @@ use serde::Deserialize;
 
 use super::AlertTools;
 use super::answer::{AlertRow, EpisodeRow, Listed, heartbeats_note, summarise_episodes, summarise_present, timeline};
+use super::inactive::{self, RuleRow};
 use super::load::{AlertSource, History, Present, SourceResult};
 use crate::model::alerts::alert::{Alert, State, brief, severity_named};
 use crate::model::time::Window;
@@ -22,7 +23,7 @@ const USUAL_PERIOD: Duration = Duration::from_hours(24);
 const MOST_BROKEN_RULES: usize = 5;
 const MOST_SILENCES: usize = 10;
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum WantedState {
     All,
@@ -31,11 +32,12 @@ enum WantedState {
     Silenced,
     Inhibited,
     Resolved,
+    Inactive,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct ListAlerts {
-    /// Default all. silenced also lists the silences in force.
+    /// Default all. silenced adds the silences. inactive: quiet rules, and whether their metrics exist.
     state: Option<WantedState>,
     /// critical, warning, info, or another value of the label.
     severity: Option<String>,
@@ -50,7 +52,7 @@ struct ListAlerts {
 impl ListAlerts {
     fn state(&self) -> Option<State> {
         match self.state? {
-            WantedState::All => None,
+            WantedState::All | WantedState::Inactive => None,
             WantedState::Firing => Some(State::Firing),
             WantedState::Pending => Some(State::Pending),
             WantedState::Silenced => Some(State::Silenced),
@@ -86,13 +88,15 @@ impl ListAlerts {
 
 #[tool_router(vis = "pub(super)")]
 impl AlertTools {
-    /// Lists the alerts of Alertmanager, Prometheus and Grafana as one list, worst first, with who silenced
-    /// or what inhibits each, and broken rules. With `since`, past episodes with start and duration.
-    /// Example, for what fired last night: since="12h".
+    /// The alerts of Alertmanager, Prometheus and Grafana, worst first, with receivers, who silenced or what inhibits
+    /// each, and broken rules. With `since`, past episodes. Example, for what fired last night: since="12h".
     #[tool]
     async fn list_alerts(&self, Parameters(arguments): Parameters<ListAlerts>) -> Result<Json<Listed>> {
         let now = call::now();
         let (since, until) = (arguments.since.as_deref(), arguments.until.as_deref());
+        if arguments.state == Some(WantedState::Inactive) {
+            return self.list_inactive(&arguments, now).await;
+        }
         if since.is_none() && until.is_none() && arguments.state() != Some(State::Resolved) {
             return list_present(self.alerts.present(now, None).await, &arguments, now);
         }
@@ -106,6 +110,51 @@ impl AlertTools {
 }
 
 impl AlertTools {
+    async fn list_inactive(&self, arguments: &ListAlerts, now: Timestamp) -> Result<Answer<Listed>> {
+        if arguments.since.is_some() || arguments.until.is_some() {
+            return Err(Error::caller(
+                "Which rules are inactive is known only for now. Leave `since` and `until` out.",
+            ));
+        }
+        let present = self.alerts.present(now, None).await;
+        let mut notes = unread(&present)?;
+        if !present.has_rules {
+            let summary =
+                "Which rules are inactive is not known: neither Prometheus nor Grafana listed an alerting rule.";
+            return Ok(Answer::new(summary, Listed::default()).notes(notes));
+        }
+        let mut known = None;
+        if !present.inactive_in_prometheus.is_empty() {
+            let unknown = |error| notes.push(format!("Whether the metrics exist is not known: {error}"));
+            known = self.alerts.recent_metrics(now).await.map_err(unknown).ok();
+            notes
+                .push("A metric exists if it had a sample in the last day. Label matchers are not checked.".to_owned());
+        }
+        if !present.inactive_in_grafana.is_empty() {
+            notes.push("Grafana's rules may ask any data source, so their metrics are not checked.".to_owned());
+        }
+        let all = || {
+            let in_prometheus = present.inactive_in_prometheus.iter().map(|rule| (rule, known.as_ref()));
+            in_prometheus.chain(present.inactive_in_grafana.iter().map(|rule| (rule, None)))
+        };
+        let wanted = all().filter(|(rule, _)| arguments.wants_severity_of(&rule.alert));
+        let mut rules: Table<_> = wanted.map(|(rule, known)| RuleRow::new(rule, known)).collect();
+        let is_unread =
+            |(source, result): &(AlertSource, Result<_>)| *source != AlertSource::Alertmanager && result.is_err();
+        let sentences = [
+            present.results.iter().any(is_unread).then(|| "Incomplete: not all rules could be read.".to_owned()),
+            Some(arguments.heading(&inactive::summarise(&mut rules))),
+            arguments.left_out(all().map(|(rule, _)| &rule.alert), rules.len()),
+        ];
+        let mut listed = Listed { rules, ..Listed::default() };
+        if arguments.paging.offset() == 0 {
+            listed.broken_rules = first(present.broken.clone(), MOST_BROKEN_RULES, "broken rules", &mut notes);
+        }
+        Answer::new(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "), listed)
+            .notes(notes)
+            .paged(&arguments.paging, |listed| &mut listed.rules)
+    }
+
     async fn list_episodes(&self, window: Window, arguments: &ListAlerts) -> Result<Answer<Listed>> {
         let (condition, looked_for) = match arguments.state() {
             Some(State::Pending) => (Condition::AlertPending, State::Pending),

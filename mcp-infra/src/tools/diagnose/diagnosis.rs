@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::host_names::HostNames;
+use super::identities::recognise;
 use super::join::{alert_name, is_muted, join, name_top_containers, place_container_alerts};
 use crate::model::survey::{Coverage, Finding, Host, Scope, Severity, SourceStatus, Survey};
 
@@ -160,7 +161,7 @@ impl Diagnosis {
     }
 }
 
-struct KnownHosts {
+pub(super) struct KnownHosts {
     host_names: HostNames,
     /// Those that a source reads, as against those that only a label names.
     machines: BTreeSet<String>,
@@ -168,7 +169,8 @@ struct KnownHosts {
 }
 
 /// Rewrites every mention of a host to its one name.
-fn name_hosts_alike(surveys: &mut [Survey]) -> KnownHosts {
+pub(super) fn name_hosts_alike(surveys: &mut [Survey]) -> KnownHosts {
+    recognise(surveys);
     let lone = surveys.iter().filter_map(|survey| Some(Host { name: survey.only_host.clone()?, aliases: Vec::new() }));
     let hosts: Vec<Host> = surveys.iter().flat_map(|survey| survey.hosts.iter().cloned()).chain(lone).collect();
     let host_names = HostNames::new(&hosts);
@@ -177,7 +179,8 @@ fn name_hosts_alike(surveys: &mut [Survey]) -> KnownHosts {
     for survey in surveys {
         let of_findings = survey.findings.iter_mut().filter_map(|finding| finding.host.as_mut());
         let of_consumers = survey.consumers.iter_mut().map(|consumer| &mut consumer.host);
-        for host in of_findings.chain(of_consumers).chain(&mut survey.only_host) {
+        let of_vitals = survey.vitals.iter_mut().map(|vitals| &mut vitals.host);
+        for host in of_findings.chain(of_consumers).chain(of_vitals).chain(&mut survey.only_host) {
             *host = host_names.name_of(host);
             names.insert(host.clone());
         }

@@ -47,7 +47,7 @@ fn insert(index: &mut Index, spelling: &str, name: &str) {
 }
 
 /// Also takes the host out of a URL, which a probe has for its `instance`.
-fn without_port(spelling: &str) -> &str {
+pub(super) fn without_port(spelling: &str) -> &str {
     let authority = spelling.split_once("://").map_or(spelling, |(_, rest)| rest.split('/').next().unwrap_or(rest));
     match authority.rsplit_once(':') {
         Some((address, port)) if port.parse::<u16>().is_ok() && authority.parse::<IpAddr>().is_err() => address,

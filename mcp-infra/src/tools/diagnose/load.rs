@@ -16,7 +16,7 @@ use crate::tools::docker::surveyor::DockerSurveyor;
 use crate::tools::{alerts, docker, endpoints, host, logs, prometheus};
 
 pub(super) async fn survey_all(surveyors: &[Box<dyn Surveyor>], scope: &Scope) -> Vec<Survey> {
-    let surveys = pin!(join_all(surveyors.iter().map(|surveyor| in_time(surveyor.as_ref(), scope))));
+    let surveys = pin!(join_all(surveyors.iter().map(|surveyor| in_time(surveyor.survey(scope), scope))));
     let consumers = pin!(join_all(surveyors.iter().map(|surveyor| surveyor.consumers(scope))));
     let (mut surveys, consumers) = match select(surveys, consumers).await {
         Either::Left((surveys, consumers)) if surveys.iter().any(shows_shortage) => (surveys, consumers.await),
@@ -27,15 +27,15 @@ pub(super) async fn survey_all(surveyors: &[Box<dyn Surveyor>], scope: &Scope) -
     surveys
 }
 
-fn shows_shortage(survey: &Survey) -> bool {
+pub(super) fn shows_shortage(survey: &Survey) -> bool {
     survey.findings.iter().any(|finding| matches!(finding.topic, Topic::Cpu | Topic::Memory) && finding.ended.is_none())
 }
 
 /// A surveyor limits each of its requests. This catches a chain of slow ones before the call's own deadline does.
-async fn in_time(surveyor: &dyn Surveyor, scope: &Scope) -> Survey {
+pub(super) async fn in_time(survey: impl Future<Output = Survey>, scope: &Scope) -> Survey {
     let time_limit = Duration::from_secs_f64(2.0 * scope.thresholds.source_timeout_seconds + 1.0)
         .min(call::time_left().mul_f64(0.9));
-    tokio::time::timeout(time_limit, surveyor.survey(scope)).await.unwrap_or_else(|_| {
+    tokio::time::timeout(time_limit, survey).await.unwrap_or_else(|_| {
         let mut survey = Survey::default();
         survey.failed("a slow source", &Error::operator("No answer in time. `mcp-infra doctor` says which it is."));
         survey

@@ -5,8 +5,11 @@ mod completions;
 mod diagnosis;
 mod flapping;
 mod host_names;
+mod hosts;
+mod identities;
 mod join;
 mod load;
+mod machines;
 mod period;
 mod prompts;
 mod summary;
@@ -19,6 +22,7 @@ use std::time::Duration;
 use mcp_common::{Resource, Setup, Toolset};
 
 use self::load::surveyors;
+use self::machines::Machine;
 use crate::model::survey::Surveyor;
 use crate::model::thresholds::Thresholds;
 use crate::sources::Sources;
@@ -27,6 +31,7 @@ pub(super) const TOOLSET: &str = "diagnose";
 
 struct DiagnoseTools {
     surveyors: Vec<Box<dyn Surveyor>>,
+    machines: Vec<Machine>,
     switched_off: Vec<&'static str>,
     /// Each may be a source that the operator believes to be watched.
     ignored_settings: Vec<String>,
@@ -42,6 +47,7 @@ pub(super) fn toolset(setup: &Setup, sources: &Sources) -> Toolset {
     let surveyors = on.into_iter().map(|(_, surveyor)| surveyor).collect();
     let diagnosis = DiagnoseTools {
         surveyors,
+        machines: sources.estate.members().iter().filter_map(|member| Machine::new(member, setup)).collect(),
         switched_off,
         ignored_settings: setup.ignored_settings(),
         thresholds: sources.thresholds,
@@ -50,9 +56,8 @@ pub(super) fn toolset(setup: &Setup, sources: &Sources) -> Toolset {
         "Is anything wrong now? The verdict and findings of diagnose. Subscribe to hear when they change.";
     let status = Resource::new("infra://status", "status", description, "diagnose")
         .polled_every(Duration::from_secs_f64(diagnosis.thresholds.poll_seconds));
-    let (hosts, containers) =
-        (completions::hosts(setup, &sources.prometheus), completions::containers(setup, &sources.docker));
-    Toolset::new(TOOLSET, diagnosis, DiagnoseTools::tool_router())
+    let (hosts, containers) = (completions::hosts(setup, sources), completions::containers(setup, &sources.engines));
+    Toolset::new(TOOLSET, diagnosis, DiagnoseTools::tool_router() + DiagnoseTools::hosts_router())
         .with_prompt(prompts::investigate_incident(setup, sources.thresholds, hosts.clone(), containers))
         .with_prompt(prompts::morning_check(setup, sources.thresholds, hosts))
         .with_resource(status)

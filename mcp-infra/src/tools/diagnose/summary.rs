@@ -11,6 +11,7 @@ use crate::model::survey::{Coverage, Finding, Scope, Severity, SourceStatus};
 const EXPLAINED: usize = 3;
 /// Beyond those, this many are named.
 const ALSO_NAMED: usize = 5;
+const MOST_SOURCES_NAMED: usize = 20;
 
 pub(super) fn summary(diagnosis: &Diagnosis, scope: &Scope) -> String {
     let place = diagnosis.host.as_ref().map(|host| format!(" on {host}")).unwrap_or_default();
@@ -73,7 +74,7 @@ fn source_names<'a>(sources: impl Iterator<Item = &'a Coverage>) -> String {
             names.push(&source.source);
         }
     }
-    text::list(names)
+    some_of(names, MOST_SOURCES_NAMED)
 }
 
 fn name(finding: &Finding, diagnosis: &Diagnosis) -> String {

@@ -1,5 +1,6 @@
 //! `diagnose`.
 
+use futures_util::future::{join, join_all};
 use mcp_common::{Answer, Json, Paging, Result, call, duration};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -12,7 +13,7 @@ use super::diagnosis::Diagnosis;
 use super::load::survey_all;
 use super::period::{AFTERMATH, scope};
 use super::summary::summary;
-use crate::model::survey::{SourceStatus, Survey};
+use crate::model::survey::{Scope, SourceStatus, Survey};
 use crate::sources::machine;
 
 /// This many findings are always given together.
@@ -32,13 +33,13 @@ struct Diagnose {
 
 #[tool_router(vis = "pub(super)")]
 impl DiagnoseTools {
-    /// Is anything wrong, and why? Checks this machine, Docker, systemd, alerts, listed sites, and what Prometheus
-    /// scrapes (hosts, ZFS, RAID, SMART, probes, databases, Kubernetes, Proxmox) at once, and gives a verdict with ranked findings. Start here. With a past `until`, it says what happened
-    /// then, in order of time. Example: until=2026-01-31T03:12:00Z.
+    /// Is anything wrong, and why? One verdict with ranked findings over every machine, Docker, systemd, Kubernetes,
+    /// alerts, listed sites and what Prometheus scrapes (ZFS, RAID, SMART, probes, databases, Proxmox). Start here.
+    /// With a past `until`, what happened then. Example: until=2026-01-31T03:12:00Z.
     #[tool]
     async fn diagnose(&self, Parameters(arguments): Parameters<Diagnose>) -> Result<Json<Report>> {
         let scope = scope(arguments.since.as_deref(), arguments.until.as_deref(), call::now(), self.thresholds)?;
-        let mut surveys = survey_all(&self.surveyors, &scope).await;
+        let mut surveys = self.survey_everything(&scope).await;
         let mut unasked = Survey::default();
         self.switched_off.iter().for_each(|toolset| unasked.absent(toolset, "in `disabled_toolsets`"));
         self.ignored_settings.iter().for_each(|ignored| unasked.ignored_setting(ignored));
@@ -66,5 +67,14 @@ impl DiagnoseTools {
         } else {
             answer.paged(&arguments.paging, |report| &mut report.findings)
         }
+    }
+}
+
+impl DiagnoseTools {
+    pub(super) async fn survey_everything(&self, scope: &Scope) -> Vec<Survey> {
+        let machines = join_all(self.machines.iter().map(|machine| machine.survey(scope)));
+        let (mut surveys, of_machines) = join(survey_all(&self.surveyors, scope), machines).await;
+        surveys.extend(of_machines);
+        surveys
     }
 }

@@ -200,6 +200,10 @@ impl Observer<'_> {
     }
 }
 
+pub(super) async fn image_dates(engine: &Engine, plan: &Plan) -> Result<HashMap<String, Timestamp>> {
+    by(Instant::now() + plan.time_limit, engine.image_dates()).await
+}
+
 /// The running containers that could be measured in time.
 pub(super) async fn consumers(engine: &Engine, time_limit: Duration) -> Result<Vec<Consumer>> {
     let (deadline, permits) = (Instant::now() + time_limit, Semaphore::new(engine.most_at_once()));

@@ -14,19 +14,22 @@ use mcp_common::{Check, Result, Toolset, text};
 
 use crate::model::thresholds::Thresholds;
 use crate::sources::Sources;
-use crate::sources::docker::client::NAME;
 use crate::sources::docker::finder::Docker;
+use crate::sources::engines::Engines;
+use crate::sources::estate::Member;
 
 pub(super) const TOOLSET: &str = "docker";
 
 struct DockerTools {
-    docker: Docker,
+    engines: Engines,
     thresholds: Thresholds,
 }
 
 pub(super) fn toolset(sources: &Sources) -> Toolset {
-    let tools = DockerTools { docker: sources.docker.clone(), thresholds: sources.thresholds };
-    Toolset::new(TOOLSET, tools, DockerTools::tool_router()).with_check(NAME, sources.docker.clone(), check)
+    let tools = DockerTools { engines: sources.engines.clone(), thresholds: sources.thresholds };
+    let engines = [&sources.docker].into_iter().chain(sources.estate.members().iter().filter_map(Member::docker));
+    let toolset = Toolset::new(TOOLSET, tools, DockerTools::tool_router());
+    engines.fold(toolset, |toolset, docker| toolset.with_check(docker.name(), docker.clone(), check))
 }
 
 async fn check(docker: Docker) -> Result<Check> {

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, OptionFuture, join};
 use jiff::Timestamp;
 use mcp_common::duration::whole_second;
-use mcp_common::{Error, text};
+use mcp_common::{Error, Result, text};
 use tokio::time::Instant;
 
 use super::history::episode;
@@ -14,6 +14,7 @@ use super::load::{MOST_NAMED, Measure, Observation, Plan, consumers, gap, observ
 use super::onset::KnownLoops;
 use super::status::ContainerStatus;
 use super::trouble::{Judge, Kind, SETTLED, Trouble};
+use crate::model::identity::Identity;
 use crate::model::survey::{Consumer, Finding, Origin, Scope, Severity, Survey, Surveyor, Topic, call};
 use crate::sources::docker::client::NAME;
 use crate::sources::docker::events::Event;
@@ -28,31 +29,43 @@ impl DockerSurveyor {
     pub(crate) fn new(docker: &Docker) -> Self {
         Self { docker: docker.clone(), known_loops: KnownLoops::default() }
     }
+
+    /// An error means that the engine did not even list its containers.
+    pub(crate) async fn look(&self, scope: &Scope) -> Result<Survey> {
+        let (mut survey, began) = (Survey::default(), Instant::now());
+        let list = async {
+            let Some(engine) = self.docker.engine_if_present().await? else { return Ok(None) };
+            Ok(Some((engine.containers().await?, engine)))
+        };
+        let Some((containers, engine)) = scope.ask(&self.docker.name(), list).await? else {
+            survey.absent(NAME, self.docker.why_absent());
+            return Ok(survey);
+        };
+        let time_limit = scope.thresholds.source_timeout().saturating_sub(began.elapsed());
+        let measure = if scope.wants_present { Measure::Limited } else { Measure::None };
+        // A loop counts however short the period is.
+        let (events_from, crashes_from) = (scope.window.start, scope.window.start.min(scope.now - SETTLED));
+        let plan = Plan { now: scope.now, events_from, crashes_from, measure, time_limit };
+        let marks = OptionFuture::from(self.docker.has_peers().then(|| engine.marks()));
+        let (seen, marks) = join(observe(&engine, containers, |_| true, &plan), marks).await;
+        let host = engine.host();
+        report(&mut survey, &seen, &host, scope, &self.known_loops);
+        if let Some(marks) = marks {
+            survey.direct_calls_to(&host);
+            survey.identities.push(Identity { name: host, address: self.docker.remote_host(), marks });
+        }
+        Ok(survey)
+    }
 }
 
 impl Surveyor for DockerSurveyor {
     fn survey<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
         Box::pin(async move {
-            let (mut survey, began) = (Survey::default(), Instant::now());
-            let list = async {
-                let Some(engine) = self.docker.engine_if_present().await? else { return Ok(None) };
-                Ok(Some((engine.containers().await?, engine)))
-            };
-            match scope.ask(NAME, list).await {
-                Ok(Some((containers, engine))) => {
-                    let time_limit = Duration::from_secs_f64(scope.thresholds.source_timeout_seconds)
-                        .saturating_sub(began.elapsed());
-                    let measure = if scope.wants_present { Measure::Limited } else { Measure::None };
-                    // A loop counts however short the period is.
-                    let (events_from, crashes_from) = (scope.window.start, scope.window.start.min(scope.now - SETTLED));
-                    let plan = Plan { now: scope.now, events_from, crashes_from, measure, time_limit };
-                    let seen = observe(&engine, containers, |_| true, &plan).await;
-                    report(&mut survey, &seen, &engine.host(), scope, &self.known_loops);
-                }
-                Ok(None) => survey.absent(NAME, self.docker.why_absent()),
-                Err(error) => survey.failed(NAME, &error),
-            }
-            survey
+            self.look(scope).await.unwrap_or_else(|error| {
+                let mut survey = Survey::default();
+                survey.failed(NAME, &error);
+                survey
+            })
         })
     }
 

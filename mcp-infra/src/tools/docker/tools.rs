@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::future::{join, join_all};
 use jiff::{SignedDuration, Timestamp};
 use mcp_common::{Answer, Json, Paging, Result, Table, call, text};
 use rmcp::handler::server::wrapper::Parameters;
@@ -11,14 +12,15 @@ use serde::Deserialize;
 
 use super::DockerTools;
 use super::answer::inspect::{self, Inspection};
-use super::answer::list::{self, Listing};
-use super::load::{Measure, Observation, Plan, gap, observe};
+use super::answer::list::{self, ImageDates, Listing};
+use super::load::{MOST_NAMED, Measure, Observation, Plan, gap, image_dates, observe};
 use super::trouble::Judge;
-use crate::sources::docker::client::NAME;
+use crate::sources::docker::client::{Engine, NAME};
 use crate::sources::docker::container::{self, Container, names_in};
 
 /// How long a job's crash, or one that a restart has ended, counts as a problem.
 const RECENT: SignedDuration = SignedDuration::from_hours(1);
+const MOST_ENGINES_NAMED: usize = 20;
 const TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Deserialize, JsonSchema)]
@@ -27,6 +29,8 @@ struct ListDockerContainers {
     name: Option<String>,
     /// Also stopped containers that have no problem.
     all: Option<bool>,
+    /// A configured machine. Default: all.
+    host: Option<String>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -35,26 +39,41 @@ struct ListDockerContainers {
 struct InspectDockerContainer {
     /// A container's name, id or Compose service.
     name: String,
+    /// Its machine, if several have that name.
+    host: Option<String>,
 }
 
 #[tool_router(vis = "pub(super)")]
 impl DockerTools {
-    /// Docker containers, worst first: state, health, restarts, CPU, memory against its limit, ports, Compose project
-    /// and what is wrong. Use it for "what is running?" or "which container eats memory?". Example: name="shop".
+    /// Docker containers of every machine, worst first: state, health, restarts, CPU, memory, ports, restart policy, image
+    /// age, privileges and what is wrong. For "what is running?" or "which eats memory?". Example: name="shop".
     #[tool]
     async fn list_docker_containers(
         &self,
         Parameters(arguments): Parameters<ListDockerContainers>,
     ) -> Result<Json<Listing>> {
-        let engine = self.docker.engine().await?;
-        let containers = engine.containers().await?;
-        let (total, judge) = (containers.len(), self.judge());
+        let inventory = self.engines.inventory(arguments.host.as_deref()).await?;
+        let (total, judge) = (inventory.containers.len(), self.judge());
         let name = arguments.name.as_deref().map(str::trim);
         let is_wanted =
             |container: &Container| name.is_none_or(|name| names_in(name).any(|one| container.matches(one)));
-        let seen = observe(&engine, containers, is_wanted, &plan(&judge, judge.recent_from)).await;
-        let (mut summary, rows) = match (seen.statuses.is_empty(), seen.unread.first(), name) {
-            (false, ..) => list::list(&seen.statuses, arguments.all.unwrap_or(name.is_some()), &judge),
+        let plan = plan(&judge, judge.recent_from);
+        let observations = inventory
+            .by_engine()
+            .map(|(engine, own)| join(observe(engine, own, &is_wanted, &plan), image_dates(engine, &plan)));
+        let (mut statuses, mut unread, mut dates, mut notes) =
+            (Vec::new(), Vec::new(), ImageDates::new(), inventory.gaps());
+        for (engine, (seen, built)) in inventory.engines.iter().zip(join_all(observations.collect::<Vec<_>>()).await) {
+            let undated = built.map(|built| dates.extend(built)).err().filter(|_| !seen.statuses.is_empty());
+            let own = notes_on(&seen).chain(undated.map(|error| format!("The images' ages are not known: {error}")));
+            notes.extend(
+                own.map(|note| if inventory.engines.len() > 1 { format!("{}: {note}", engine.host()) } else { note }),
+            );
+            statuses.extend(seen.statuses);
+            unread.extend(seen.unread);
+        }
+        let (mut summary, rows) = match (statuses.is_empty(), unread.first(), name) {
+            (false, ..) => list::list(&statuses, &dates, arguments.all.unwrap_or(name.is_some()), &judge),
             (true, Some((_, error)), _) => return Err(error.clone()),
             (true, None, Some(name)) => {
                 let (name, total) = (text::truncate(name, 80), text::count(total, "container"));
@@ -62,31 +81,44 @@ impl DockerTools {
             }
             (true, None, None) => ("Docker has no containers.".to_owned(), Table::from_iter([])),
         };
-        if let Some(problem) = gap("could not describe", &seen.unread) {
-            summary = format!("Incomplete: {NAME} {problem} Of the rest, {summary}");
+        let failed = text::some_of(inventory.failures.iter().map(|(name, _)| name), MOST_NAMED);
+        let gaps: Vec<_> = (!failed.is_empty())
+            .then(|| format!("{failed} could not be read."))
+            .into_iter()
+            .chain(gap("could not describe", &unread).map(|problem| format!("{NAME} {problem}")))
+            .collect();
+        if !gaps.is_empty() {
+            summary = format!("Incomplete: {} Of the rest, {summary}", gaps.join(" "));
         }
-        Answer::new(summary, Listing { containers: rows, engine: engine.describe() })
-            .notes(notes(&seen))
+        let engine = match &inventory.engines[..] {
+            [only] => only.describe(),
+            all => format!("those of {}", text::some_of(all.iter().map(Engine::host), MOST_ENGINES_NAMED)),
+        };
+        Answer::new(summary, Listing { containers: rows, engine })
+            .notes(notes)
             .paged(&arguments.paging, |listing| &mut listing.containers)
     }
 
-    /// One Docker container: why it last stopped, health probe output, limits, mounts, recent events and the names
-    /// (never the values) of its environment variables. Use it for "why did api die?". Example: name="api".
+    /// One Docker container: why it last stopped, health probes, limits, user, capabilities, networks, mounts, events and
+    /// the names (never values) of its variables. For "why did api die?". Example: name="api".
     #[tool]
     async fn inspect_docker_container(
         &self,
         Parameters(arguments): Parameters<InspectDockerContainer>,
     ) -> Result<Json<Inspection>> {
-        let engine = self.docker.engine().await?;
-        let (containers, judge) = (engine.containers().await?, self.judge());
-        let found = container::find(&containers, &arguments.name)?;
-        let (id, removed) = (found.id.clone(), container::removed(found.name()));
-        let seen = observe(&engine, containers, |other| other.id == id, &plan(&judge, Timestamp::UNIX_EPOCH)).await;
+        let (inventory, judge) = (self.engines.inventory(arguments.host.as_deref()).await?, self.judge());
+        let found =
+            container::find(&inventory.containers, &arguments.name).map_err(|error| inventory.with_gaps(error))?;
+        let (engine, removed) = (inventory.engine_of(found), container::removed(found.name()));
+        let containers = inventory.containers.iter().filter(|other| other.engine == found.engine).cloned().collect();
+        let seen =
+            observe(engine, containers, |other| other.id == found.id, &plan(&judge, Timestamp::UNIX_EPOCH)).await;
         let status =
             seen.statuses.first().ok_or_else(|| seen.unread.first().map_or(removed, |(_, error)| error.clone()))?;
         Ok(Answer::new(inspect::summary(status, &judge), Inspection::of(status, engine.describe()))
             .notes(inspect::event_history_note(status))
-            .notes(notes(&seen)))
+            .notes(notes_on(&seen))
+            .notes(inventory.gaps()))
     }
 }
 
@@ -112,7 +144,7 @@ fn plan(judge: &Judge<'_>, crashes_from: Timestamp) -> Plan {
     }
 }
 
-fn notes(seen: &Observation) -> impl Iterator<Item = String> {
+fn notes_on(seen: &Observation) -> impl Iterator<Item = String> + use<> {
     let usage = gap("could not measure", &seen.unmeasured).map(|problem| format!("{NAME} {problem}"));
     usage.into_iter().chain(seen.events_note()).chain(seen.throttling_note())
 }

@@ -1,4 +1,4 @@
-//! What `diagnose` learns from this machine.
+//! What `diagnose` learns from this machine's figures, and by the same rules from another's.
 
 use futures_util::future::BoxFuture;
 use mcp_common::Error;
@@ -6,6 +6,7 @@ use mcp_common::Error;
 use super::health::answer::kills_since_boot_note;
 use crate::model::host::concerns::concerns;
 use crate::model::host::snapshot::{OomKills, Snapshot};
+use crate::model::identity::Identity;
 use crate::model::survey::{Host, Scope, Survey, Surveyor, Topic, call};
 use crate::sources::machine;
 use crate::sources::machine::local::{self, ThisMachine};
@@ -22,12 +23,13 @@ impl Surveyor for ThisMachine {
             };
             survey.only_host = Some(machine::name());
             survey.hosts.push(Host { name: machine::name(), aliases: Vec::new() });
+            survey.identities.push(Identity { name: machine::name(), address: None, marks: local::marks() });
             if !scope.wants_present {
                 survey.absent(SOURCE, "keeps no history");
                 return survey;
             }
             match scope.ask(SOURCE, local.snapshot()).await {
-                Ok(host) => judge(host, local::oom_kills_since_boot().await, scope, &mut survey),
+                Ok(host) => judge(host, SOURCE, scope, &mut survey),
                 Err(error) => survey.failed(SOURCE, &error),
             }
             survey
@@ -35,9 +37,9 @@ impl Surveyor for ThisMachine {
     }
 }
 
-fn judge(mut host: Snapshot, kills_since_boot: Option<u64>, scope: &Scope, survey: &mut Survey) {
+pub(crate) fn judge(mut host: Snapshot, source: &str, scope: &Scope, survey: &mut Survey) {
     // The kernel's counter has no times, so only a recent boot dates the kills.
-    if let Some(count) = kills_since_boot.filter(|count| *count > 0) {
+    if let Some(count) = host.oom_kills_since_boot.filter(|count| *count > 0) {
         if host.uptime_seconds.is_some_and(|seconds| seconds <= scope.window.length().as_secs()) {
             host.oom_kills = Some(OomKills { count, first: None, within: None });
         } else {
@@ -46,17 +48,19 @@ fn judge(mut host: Snapshot, kills_since_boot: Option<u64>, scope: &Scope, surve
     }
     for concern in concerns(&host, &scope.thresholds) {
         let next = match concern.topic {
+            Topic::Disk(_) => call("get_server_health", &[("detail", "true")]),
+            _ if host.processes.is_empty() => call("get_server_health", &[]),
             Topic::Cpu => call("list_processes", &[("sort", "cpu")]),
             Topic::Memory | Topic::OomKill => call("list_processes", &[("sort", "memory")]),
             Topic::Io => call("list_processes", &[("sort", "io")]),
-            Topic::Disk(_) => call("get_server_health", &[("detail", "true")]),
             _ => call("get_server_health", &[]),
         };
         survey.findings.push(concern.into_finding(&host.name, next));
     }
+    survey.vitals.push(host.vitals(&host.name));
     if host.cpu.is_none() || host.memory.is_none() || host.disks.is_empty() {
-        survey.failed(SOURCE, &Error::operator("Its CPU, memory or disks could not be read."));
+        survey.failed(source, &Error::operator("Its CPU, memory or disks could not be read."));
     } else {
-        survey.checked(SOURCE, format!("CPU, memory and {}", host.count_disks()));
+        survey.checked(source, format!("CPU, memory and {}", host.count_disks()));
     }
 }

@@ -10,7 +10,8 @@ use mcp_common::{Check, Result, Toolset, text};
 
 use self::systemd::surveyor::{NOT_RUNNING, SWITCHED_OFF};
 use crate::sources::Sources;
-use crate::sources::docker::finder::Docker;
+use crate::sources::engines::Engines;
+use crate::sources::estate::{Estate, Member};
 use crate::sources::loki::client::Loki;
 use crate::sources::systemd::client::Systemd;
 use crate::sources::systemd::{journal, units};
@@ -18,23 +19,32 @@ use crate::sources::systemd::{journal, units};
 pub(super) const TOOLSET: &str = "logs";
 
 struct LogTools {
-    docker: Docker,
+    engines: Engines,
+    estate: Estate,
     systemd: Systemd,
     loki: Loki,
 }
 
 pub(super) fn toolset(sources: &Sources) -> Toolset {
-    let tools =
-        LogTools { docker: sources.docker.clone(), systemd: sources.systemd.clone(), loki: sources.loki.clone() };
-    Toolset::new(TOOLSET, tools, LogTools::tool_router()).with_check("systemd", sources.systemd.clone(), check)
+    let tools = LogTools {
+        engines: sources.engines.clone(),
+        estate: sources.estate.clone(),
+        systemd: sources.systemd.clone(),
+        loki: sources.loki.clone(),
+    };
+    let toolset =
+        Toolset::new(TOOLSET, tools, LogTools::tool_router()).with_check("systemd", sources.systemd.clone(), check);
+    sources.estate.members().iter().filter_map(Member::ssh).fold(toolset, |toolset, ssh| {
+        toolset.with_check(format!("systemd on {}", ssh.name()), Systemd::over(ssh.clone()), check)
+    })
 }
 
 async fn check(systemd: Systemd) -> Result<Check> {
     if !systemd.is_enabled {
         return Ok(Check::Skipped(SWITCHED_OFF.to_owned()));
     }
-    let Some(units) = units::troubled().await? else { return Ok(Check::Skipped(NOT_RUNNING.to_owned())) };
-    journal::require_access().await?;
+    let Some(units) = units::troubled(&systemd).await? else { return Ok(Check::Skipped(NOT_RUNNING.to_owned())) };
+    journal::require_access(&systemd).await?;
     let failed = units.iter().filter(|unit| unit.has_failed).count();
     Ok(Check::Working(format!("{}, and the journal can be read", text::count(failed, "failed unit"))))
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::future::try_join_all;
 use mcp_common::{Answer, Error, Json, Paging, Result, Source, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -13,8 +14,9 @@ use super::answer::{Logs, Report, Unread};
 use super::load::{self, Period};
 use crate::model::logs::digest::{Digest, Wanted};
 use crate::model::time::Window;
-use crate::sources::docker::client::Engine;
-use crate::sources::docker::container::{Container, find_each};
+use crate::sources::docker::container::{Container, find_each, of_project};
+use crate::sources::engines::Inventory;
+use crate::sources::systemd::client::Systemd;
 
 const USUAL_PERIOD: Duration = Duration::from_hours(1);
 
@@ -24,10 +26,12 @@ struct GetLogs {
     container: Option<String>,
     /// A Compose project.
     project: Option<String>,
-    /// A systemd unit of this machine, such as nginx.
+    /// A systemd unit, such as nginx.
     unit: Option<String>,
     /// A Loki query, such as {app="api"}.
     logql: Option<String>,
+    /// A configured machine. Default: any for containers, this one for `unit`.
+    host: Option<String>,
     /// 15m, now-2d or RFC 3339. Default: an hour before `until`.
     since: Option<String>,
     /// Default: now.
@@ -44,15 +48,15 @@ struct GetLogs {
 
 /// What keeps its own log, and so can be asked for its last lines.
 enum Writer<'a> {
-    Containers(Box<Engine>, Vec<Container>),
-    Unit(&'a str),
+    Containers(Inventory, Vec<Container>),
+    Unit(Systemd, &'a str),
 }
 
 impl Writer<'_> {
     async fn read(&self, period: Period, digest: &mut Digest) -> Result<Unread> {
         match self {
-            Self::Containers(engine, containers) => load::containers(engine, containers, period, digest).await,
-            Self::Unit(name) => load::unit(name, period, digest).await,
+            Self::Containers(inventory, containers) => load::containers(inventory, containers, period, digest).await,
+            Self::Unit(systemd, name) => load::unit(systemd, name, period, digest).await,
         }
     }
 
@@ -60,7 +64,7 @@ impl Writer<'_> {
         match self {
             Self::Containers(_, containers) if containers.len() == 1 => containers[0].name(),
             Self::Containers(..) => "",
-            Self::Unit(name) => name,
+            Self::Unit(_, name) => name,
         }
     }
 }
@@ -76,7 +80,7 @@ impl LogTools {
         let is_metric = !logs.series.is_empty();
         let mut answer = Answer::new(summary, logs).notes(notes);
         if arguments.unit.is_some() {
-            answer = answer.source(Source::new(format!("The journal of {}", crate::sources::machine::name())));
+            answer = answer.source(Source::new(format!("The journal of {}", self.systemd_of(&arguments)?.host())));
         }
         if is_metric {
             answer.paged(&arguments.paging, |logs| &mut logs.series)
@@ -106,6 +110,9 @@ impl LogTools {
         });
 
         if let Some(query) = logql {
+            if arguments.host.is_some() {
+                return Err(Error::caller("`host` does not narrow `logql`. Put the machine in the query's labels."));
+            }
             let subject = format!("Loki in {shown}");
             return Ok(match load::logql(&self.loki, query, window, &mut digest).await? {
                 (unread, Some(series)) => Report::of_series(series, unread, &subject),
@@ -130,25 +137,40 @@ impl LogTools {
     /// With the words for it in a summary.
     async fn writer<'a>(&self, arguments: &'a GetLogs, window: Window) -> Result<(Writer<'a>, String)> {
         if let Some(unit) = arguments.unit.as_deref().map(str::trim) {
-            self.systemd.require_enabled()?;
-            return Ok((Writer::Unit(unit), format!("unit {unit}")));
+            let systemd = self.systemd_of(arguments)?;
+            systemd.require_enabled()?;
+            let place = systemd.ssh.as_ref().map(|ssh| format!(" on {}", ssh.name())).unwrap_or_default();
+            return Ok((Writer::Unit(systemd, unit), format!("unit {unit}{place}")));
         }
-        let engine = self.docker.engine().await?;
+        let inventory = self.engines.inventory(arguments.host.as_deref()).await?;
         let (name, containers) = if let Some(names) = &arguments.container {
-            let containers = find_each(&engine.containers().await?, names)?;
+            let containers = find_each(&inventory.containers, names).map_err(|error| inventory.with_gaps(error))?;
+            inventory.gaps().into_iter().for_each(call::note);
             let noun = if containers.len() == 1 { "container" } else { "containers" };
-            (format!("{noun} {}", text::list(containers.iter().map(Container::name))), containers)
+            (format!("{noun} {}", text::list(containers.iter().map(Container::label))), containers)
         } else {
-            let (kind, containers) = match &arguments.project {
-                Some(project) => (format!("project {project}"), engine.project(project).await?),
-                None => ("everything that ran".to_owned(), engine.active_in(window).await?),
+            let (kind, containers) = if let Some(project) = &arguments.project {
+                let containers =
+                    of_project(&inventory.containers, project).map_err(|error| inventory.with_gaps(error))?;
+                (format!("project {project}"), containers)
+            } else {
+                let active: Vec<_> = inventory.by_engine().map(|(engine, own)| engine.active_in(own, window)).collect();
+                ("everything that ran".to_owned(), try_join_all(active).await?.concat())
             };
             let which = match containers.as_slice() {
-                [only] => format!("container {}", only.name()),
+                [only] => format!("container {}", only.label()),
                 all => text::count(all.len(), "container"),
             };
             (format!("{kind} ({which})"), containers)
         };
-        Ok((Writer::Containers(Box::new(engine), containers), name))
+        // A container that is named and found is whole, whatever other engines hold.
+        let failures = if arguments.container.is_some() { Vec::new() } else { inventory.failures };
+        let inventory = Inventory { failures, ..inventory };
+        Ok((Writer::Containers(inventory, containers), name))
+    }
+
+    fn systemd_of(&self, arguments: &GetLogs) -> Result<Systemd> {
+        let ssh = self.estate.ssh_to(arguments.host.as_deref(), "journal")?;
+        Ok(ssh.map_or_else(|| self.systemd.clone(), |ssh| Systemd::over(ssh.clone())))
     }
 }

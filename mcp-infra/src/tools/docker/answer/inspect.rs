@@ -2,14 +2,14 @@
 
 use jiff::Timestamp;
 use mcp_common::duration::whole_second;
-use mcp_common::{Table, number};
+use mcp_common::{Table, number, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::list::{memory_percent_of_limit, mib};
 use crate::model::wording::one_line;
 use crate::sources::docker::container::State;
-use crate::sources::docker::details::{Mount, Probe};
+use crate::sources::docker::details::{Details, Mount, Probe};
 use crate::sources::docker::events::Event;
 use crate::sources::docker::exit::Cause;
 use crate::tools::docker::status::ContainerStatus;
@@ -22,6 +22,8 @@ const SHORT_ID: usize = 12;
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Inspection {
     name: String,
+    /// Set where several engines are configured.
+    host: Option<String>,
     id: String,
     image: String,
     project: Option<String>,
@@ -40,6 +42,15 @@ pub(crate) struct Inspection {
     memory_limit_mib: Option<f64>,
     memory_percent_of_limit: Option<f64>,
     process_limit: Option<i64>,
+    /// The one that it starts as.
+    user: String,
+    /// It then has every capability.
+    privileged: bool,
+    mounts_engine_socket: bool,
+    /// Against the engine's usual set.
+    capabilities_added: Vec<String>,
+    capabilities_dropped: Vec<String>,
+    networks: Table<NetworkRow>,
     ports: Vec<String>,
     log_driver: String,
     /// Newest first. Of a row of equal results, only the newest.
@@ -56,6 +67,14 @@ struct ProbeRow {
     time: Option<String>,
     exit_code: i64,
     output: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct NetworkRow {
+    network: String,
+    address: Option<String>,
+    ipv6_address: Option<String>,
+    aliases: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -87,7 +106,7 @@ pub(crate) fn summary(seen: &ContainerStatus, judge: &Judge<'_>) -> String {
     };
     let trouble = judge.trouble(seen).filter(Trouble::is_problem);
     let health = seen.health().filter(|_| trouble.is_none()).map(|health| format!(" and is {}", health.status));
-    let mut sentences = vec![format!("{} {state}{}.", seen.container.name(), health.unwrap_or_default())];
+    let mut sentences = vec![format!("{} {state}{}.", seen.container.label(), health.unwrap_or_default())];
     sentences.extend(trouble.as_ref().map(|trouble| format!("Problem: {}.", trouble.evidence)));
     match seen.last_exit() {
         Some(_) if trouble.as_ref().is_some_and(|trouble| trouble.explains_last_exit) => {}
@@ -101,6 +120,12 @@ pub(crate) fn summary(seen: &ContainerStatus, judge: &Judge<'_>) -> String {
         sentences
             .push(format!("Its last start failed: {}.", one_line(&seen.details.state.error, LONGEST_PROBE_OUTPUT)));
     }
+    let powers = [
+        (seen.details.host_config.privileged, "is privileged"),
+        (seen.details.mounts_engine_socket(), "mounts the engine's socket"),
+    ];
+    let powers = text::list(powers.into_iter().filter(|power| power.0).map(|power| power.1));
+    sentences.extend((!powers.is_empty()).then(|| format!("It {powers}.")));
     sentences.join(" ")
 }
 
@@ -122,6 +147,7 @@ impl Inspection {
         let tenths = |percent| number::decimals(percent, 1);
         Self {
             name: seen.container.name().to_owned(),
+            host: seen.container.host.clone(),
             id: seen.container.id.chars().take(SHORT_ID).collect(),
             image: seen.container.image.clone(),
             project: seen.container.project().map(str::to_owned),
@@ -131,11 +157,7 @@ impl Inspection {
             started_at: details.state.started_at.map(shown),
             last_stopped_at: details.state.finished_at.map(shown),
             restarts: details.restart_count,
-            restart_policy: match (limits.restart_policy.name.as_str(), limits.restart_policy.maximum_retry_count) {
-                ("", _) => "no".to_owned(),
-                (name, 0) => name.to_owned(),
-                (name, most) => format!("{name}:{most}"),
-            },
+            restart_policy: details.restart_policy(),
             cpu_percent_of_core: seen.usage.cpu_percent.map(tenths),
             cpu_limit_cores: details.cpu_limit(),
             cpu_throttled_percent: seen.usage.throttled_percent.map(tenths),
@@ -143,6 +165,14 @@ impl Inspection {
             memory_limit_mib: seen.memory_limit().map(mib),
             memory_percent_of_limit: memory_percent_of_limit(seen),
             process_limit: limits.pids_limit.filter(|limit| *limit > 0),
+            user: Some(details.config.user.clone())
+                .filter(|user| !user.is_empty())
+                .unwrap_or_else(|| "root".to_owned()),
+            privileged: limits.privileged,
+            mounts_engine_socket: details.mounts_engine_socket(),
+            capabilities_added: capabilities(&limits.cap_add),
+            capabilities_dropped: capabilities(&limits.cap_drop),
+            networks: networks(details),
             ports: seen.container.published_ports(),
             log_driver: limits.log_config.driver.clone(),
             probes: probes.into_iter().map(probe_row).collect(),
@@ -152,6 +182,27 @@ impl Inspection {
             engine,
         }
     }
+}
+
+/// Engines differ in whether they write the prefix.
+fn capabilities(names: &[String]) -> Vec<String> {
+    names.iter().map(|name| name.to_uppercase().trim_start_matches("CAP_").to_owned()).collect()
+}
+
+/// One that shares another container's network is attached to none, and has only its mode to show.
+fn networks(details: &Details) -> Table<NetworkRow> {
+    let given = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
+    let mut rows: Table<_> = (details.network_settings.networks.iter())
+        .map(|(name, attachment)| NetworkRow {
+            network: name.clone(),
+            address: given(&attachment.ipv4),
+            ipv6_address: given(&attachment.ipv6),
+            aliases: given(&attachment.aliases.join(", ")),
+        })
+        .collect();
+    let mode = given(&details.host_config.network_mode).filter(|_| rows.is_empty());
+    rows.extend(mode.map(|network| NetworkRow { network, address: None, ipv6_address: None, aliases: None }));
+    rows
 }
 
 fn probe_row(probe: &Probe) -> ProbeRow {

@@ -1,8 +1,9 @@
 //! The answer of `list_docker_containers`.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
+use jiff::Timestamp;
 use mcp_common::{Table, number, text};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -18,6 +19,9 @@ const MOST_TROUBLES_TOLD: usize = 3;
 const IDLE_CPU_PERCENT: f64 = 1.0;
 const MOST_PORTS: usize = 6;
 
+/// When each image was built, by its id.
+pub(crate) type ImageDates = HashMap<String, Timestamp>;
+
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Listing {
     pub containers: Table<ContainerRow>,
@@ -28,6 +32,8 @@ pub(crate) struct Listing {
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct ContainerRow {
     name: String,
+    /// Set where several engines are configured.
+    host: Option<String>,
     state: State,
     /// How long it has been up, or down.
     duration: Option<String>,
@@ -41,6 +47,10 @@ pub(crate) struct ContainerRow {
     ports: Option<String>,
     project: Option<String>,
     image: String,
+    image_age_days: Option<i64>,
+    restart_policy: String,
+    privileged: bool,
+    mounts_engine_socket: bool,
     problem: Option<String>,
     /// How one that has no problem came to stop.
     stopped: Option<String>,
@@ -64,7 +74,12 @@ fn ports(seen: &ContainerStatus) -> Option<String> {
 }
 
 /// The summary, and the rows: worst first, then the busiest. A stopped container needs trouble, or `all`.
-pub(crate) fn list(statuses: &[ContainerStatus], all: bool, judge: &Judge<'_>) -> (String, Table<ContainerRow>) {
+pub(crate) fn list(
+    statuses: &[ContainerStatus],
+    dates: &ImageDates,
+    all: bool,
+    judge: &Judge<'_>,
+) -> (String, Table<ContainerRow>) {
     let mut judged: Vec<(&ContainerStatus, Option<Trouble>)> =
         statuses.iter().map(|seen| (seen, judge.trouble(seen))).collect();
     judged.retain(|(seen, trouble)| all || seen.state().is_active() || trouble.is_some());
@@ -84,7 +99,7 @@ pub(crate) fn list(statuses: &[ContainerStatus], all: bool, judge: &Judge<'_>) -
         .filter_map(|(seen, trouble)| {
             let problem = trouble.as_ref().filter(|trouble| trouble.is_problem())?;
 
-            Some(format!("{} ({})", seen.container.name(), problem.headline))
+            Some(format!("{} ({})", seen.container.label(), problem.headline))
         })
         .collect();
     sentences.push(match troubled.len() {
@@ -95,8 +110,8 @@ pub(crate) fn list(statuses: &[ContainerStatus], all: bool, judge: &Judge<'_>) -
         _ => format!("In trouble: {}.", text::list(&troubled)),
     });
     let is_unexplained = |trouble: &Option<Trouble>| trouble.as_ref().is_some_and(|trouble| !trouble.is_problem());
-    let unexplained: Vec<&str> =
-        judged.iter().filter(|(_, trouble)| is_unexplained(trouble)).map(|(seen, _)| seen.container.name()).collect();
+    let unexplained: Vec<String> =
+        judged.iter().filter(|(_, trouble)| is_unexplained(trouble)).map(|(seen, _)| seen.container.label()).collect();
     if !unexplained.is_empty() {
         sentences
             .push(format!("Unexplained, but like a stop: the exit of {}.", text::some_of(unexplained, MOST_NAMED)));
@@ -105,12 +120,12 @@ pub(crate) fn list(statuses: &[ContainerStatus], all: bool, judge: &Judge<'_>) -
     if judged.len() < statuses.len() {
         sentences.push(format!("all=true adds the {} stopped without a problem.", statuses.len() - judged.len()));
     }
-    (sentences.join(" "), judged.into_iter().map(|(seen, trouble)| row(seen, trouble, judge)).collect())
+    (sentences.join(" "), judged.into_iter().map(|(seen, trouble)| row(seen, trouble, dates, judge)).collect())
 }
 
 fn heaviest(statuses: &[ContainerStatus]) -> Option<String> {
-    let memory = statuses.iter().filter_map(|seen| Some((seen.usage.memory_bytes?, seen.container.name()))).max()?;
-    let cpu = statuses.iter().filter_map(|seen| Some((seen.usage.cpu_percent?, seen.container.name())));
+    let memory = statuses.iter().filter_map(|seen| Some((seen.usage.memory_bytes?, seen.container.label()))).max()?;
+    let cpu = statuses.iter().filter_map(|seen| Some((seen.usage.cpu_percent?, seen.container.label())));
     let cpu = cpu.max_by(|a, b| a.0.total_cmp(&b.0))?;
     let memory = format!("{} ({})", memory.1, units::bytes(memory.0));
     (statuses.len() > 1).then(|| {
@@ -122,10 +137,11 @@ fn heaviest(statuses: &[ContainerStatus]) -> Option<String> {
     })
 }
 
-fn row(seen: &ContainerStatus, trouble: Option<Trouble>, judge: &Judge<'_>) -> ContainerRow {
+fn row(seen: &ContainerStatus, trouble: Option<Trouble>, dates: &ImageDates, judge: &Judge<'_>) -> ContainerRow {
     let (run, trouble) = (&seen.details.state, trouble.filter(Trouble::is_problem));
     ContainerRow {
         name: seen.container.name().to_owned(),
+        host: seen.container.host.clone(),
         state: seen.state(),
         duration: seen.up_since().or(run.finished_at).map(|time| age(time, judge.now)),
         health: seen.health().map(|health| health.status.clone()),
@@ -138,6 +154,12 @@ fn row(seen: &ContainerStatus, trouble: Option<Trouble>, judge: &Judge<'_>) -> C
         ports: ports(seen),
         project: seen.container.project().map(str::to_owned),
         image: text::truncate(seen.container.image.split('@').next().unwrap_or_default(), 60).into_owned(),
+        image_age_days: dates
+            .get(&seen.container.image_id)
+            .map(|built| judge.now.duration_since(*built).as_hours().max(0) / 24),
+        restart_policy: seen.details.restart_policy(),
+        privileged: seen.details.host_config.privileged,
+        mounts_engine_socket: seen.details.mounts_engine_socket(),
         stopped: seen.last_exit().filter(|_| trouble.is_none() && !seen.details.is_up()).map(|exit| seen.explain(exit)),
         problem: trouble.map(|trouble| trouble.evidence),
     }

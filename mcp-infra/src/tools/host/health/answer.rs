@@ -16,8 +16,6 @@ use crate::sources::docker::disk::DiskUsage;
 const TOP_PROCESSES: usize = 5;
 const MOST_INTERFACES: usize = 5;
 const MOST_DISKS: usize = 20;
-/// Every Linux machine has several tmpfs mounts, which matter only as they fill.
-const TMPFS_SHOWN_FROM_PERCENT: u8 = 50;
 /// Twice the usual reserve for root. From here on, a row's figures seem not to add up.
 const LARGE_RESERVE_PERCENT: u64 = 10;
 const MOST_RESERVES: usize = 3;
@@ -27,6 +25,7 @@ pub(super) struct Health {
     host: String,
     os: Option<String>,
     uptime_seconds: Option<u64>,
+    pending_updates: Option<u64>,
     cpu: Option<CpuUse>,
     memory: Option<MemoryUse>,
     /// Counted as available.
@@ -114,6 +113,7 @@ impl Health {
             host: host.name.clone(),
             os: host.os.clone(),
             uptime_seconds: host.uptime_seconds,
+            pending_updates: host.pending_updates,
             cpu: host.cpu.map(|cpu| CpuUse {
                 cores: cpu.cores,
                 busy_percent: tenths(cpu.busy_percent),
@@ -196,9 +196,7 @@ pub(crate) fn kills_since_boot_note(host: &Snapshot, count: u64) -> String {
 }
 
 fn fullest_first(disks: &[Disk]) -> Vec<&Disk> {
-    let is_shown =
-        |disk: &&Disk| !disk.is_in_memory() || (!disk.read_only && disk.fullness_percent() >= TMPFS_SHOWN_FROM_PERCENT);
-    let mut disks: Vec<_> = disks.iter().filter(is_shown).collect();
+    let mut disks: Vec<_> = disks.iter().filter(|disk| disk.is_worth_listing()).collect();
     disks.sort_by_key(|disk| (disk.read_only, Reverse(disk.fullness_percent())));
     disks
 }

@@ -2,5 +2,6 @@
 
 pub(super) mod answer;
 mod hardware;
+mod load;
 mod summary;
 mod tools;

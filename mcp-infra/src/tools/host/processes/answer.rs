@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::host::snapshot::{Process, whole};
 use crate::model::units::{KIB, MIB, bytes};
+use crate::sources::machine;
 use crate::sources::machine::sockets::Listener;
 
 /// Linux keeps this many bytes of a name.
@@ -116,7 +117,8 @@ impl Choice {
             ""
         };
         let owners = first_few(chosen.iter().map(|process| format!("{} (pid {})", process.name, process.pid)));
-        let is_ours = listeners.iter().any(|listener| listener.pids.contains(&std::process::id()));
+        let is_ours =
+            host == machine::name() && listeners.iter().any(|listener| listener.pids.contains(&std::process::id()));
         let owners = match owners {
             Some(owners) => format!("held by {owners}"),
             None if is_ours => "held by this MCP server".to_owned(),

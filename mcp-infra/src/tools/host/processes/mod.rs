@@ -1,4 +1,4 @@
-//! This machine's processes, and the ports that they listen on.
+//! A machine's processes, and the ports that they listen on.
 
 mod answer;
 mod tools;

@@ -7,11 +7,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{Choice, Processes};
-use crate::sources::machine::{local, sockets};
+use crate::sources::machine::{local, remote, sockets};
 use crate::tools::host::HostTools;
 
 #[derive(Deserialize, JsonSchema)]
 struct ListProcesses {
+    /// A machine that is read over ssh. Default: this one.
+    host: Option<String>,
     #[serde(flatten)]
     choice: Choice,
     #[serde(flatten)]
@@ -20,12 +22,16 @@ struct ListProcesses {
 
 #[tool_router(router = processes_router, vis = "pub(in crate::tools::host)")]
 impl HostTools {
-    /// The processes of the machine that this server runs on, with CPU, memory, disk I/O and listening addresses.
-    /// Use it for "what is eating the memory?" or "who listens on 8080?". Example: port=8080.
+    /// A machine's processes, with CPU, memory, disk I/O and listening addresses.
+    /// For "what is eating the memory?" or "who listens on 8080?". Example: port=8080.
     #[tool]
     async fn list_processes(&self, Parameters(arguments): Parameters<ListProcesses>) -> Result<Json<Processes>> {
-        self.machine.allowed()?;
-        let (host, listeners) = tokio::try_join!(local::snapshot_without_disks(), call::blocking(sockets::listeners))?;
+        let (host, listeners) = if let Some(ssh) = self.estate.ssh_to(arguments.host.as_deref(), "processes")? {
+            (remote::processes_and_rates(ssh).await?, remote::listeners(ssh).await?)
+        } else {
+            self.machine.allowed()?;
+            tokio::try_join!(local::snapshot_without_disks(), call::blocking(sockets::listeners))?
+        };
         let no_sockets =
             listeners.is_none().then(|| "Listening ports can be read only from Linux's /proc/net.".to_owned());
         if let (Some(reason), Some(_)) = (&no_sockets, arguments.choice.port) {

@@ -9,9 +9,9 @@ use tokio::time::{Instant, timeout_at};
 use super::{Period, TAIL_LINES, fill, only_the_newest};
 use crate::model::logs::digest::{Digest, Line};
 use crate::model::survey::timed_out;
-use crate::sources::docker::client::Engine;
 use crate::sources::docker::container::Container;
 use crate::sources::docker::log_lines::{LogLine, LogStream};
+use crate::sources::engines::Inventory;
 use crate::tools::logs::answer::Unread;
 
 /// Shared among the containers of one call.
@@ -20,7 +20,7 @@ const FEWEST_LINES_OF_CONTAINER: usize = 5000;
 const CONTAINERS_AT_ONCE: usize = 8;
 
 pub(in crate::tools::logs) async fn containers(
-    engine: &Engine,
+    inventory: &Inventory,
     containers: &[Container],
     period: Period,
     digest: &mut Digest,
@@ -33,10 +33,13 @@ pub(in crate::tools::logs) async fn containers(
     };
     let deadline = Instant::now() + call::time_left().mul_f64(0.7);
     let (sender, pieces) = mpsc::channel(1);
+    let is_spread = containers.iter().any(|container| container.engine != containers[0].engine);
+    let source = |container: &Container| if is_spread { container.label() } else { container.name().to_owned() };
+    let sources = &containers.iter().map(source).collect::<Vec<_>>();
     let read = |index: usize, sender: mpsc::Sender<Piece>| async move {
-        let (source, mut count, mut last) = (containers[index].name(), 0, None);
+        let (source, mut count, mut last) = (sources[index].as_str(), 0, None);
         let reading = async {
-            let mut log = engine.log(&containers[index], window, tail).await?;
+            let mut log = inventory.engine_of(&containers[index]).log(&containers[index], window, tail).await?;
             loop {
                 let mut lines = Vec::new();
                 let more =
@@ -63,7 +66,7 @@ pub(in crate::tools::logs) async fn containers(
     let (outcomes, folded) = tokio::join!(reading, fill(digest, |digest| push_pieces(digest, pieces)));
     folded?;
 
-    let (mut unread, mut cut, mut failures) = (Unread::default(), Vec::new(), Vec::new());
+    let (mut unread, mut cut, mut failures) = (Unread { gaps: inventory.gaps() }, Vec::new(), Vec::new());
     for (name, outcome, lines, last) in outcomes {
         match (outcome, last) {
             (Ok(Ok(())), _) => cut.extend((window.is_some() && Some(lines) == tail).then_some(name)),

@@ -7,21 +7,27 @@ use super::{Period, TAIL_LINES, fill, only_the_newest};
 use crate::model::logs::digest::{Digest, Line};
 use crate::model::logs::level::Level;
 use crate::model::time::Window;
+use crate::sources::systemd::client::Systemd;
 use crate::sources::systemd::journal;
 use crate::tools::logs::answer::Unread;
 
 const MOST_JOURNAL_LINES: usize = 50_000;
 
-pub(in crate::tools::logs) async fn unit(name: &str, period: Period, digest: &mut Digest) -> Result<Unread> {
+pub(in crate::tools::logs) async fn unit(
+    systemd: &Systemd,
+    name: &str,
+    period: Period,
+    digest: &mut Digest,
+) -> Result<Unread> {
     let (window, most) = match period {
         Period::Recent(window) | Period::Past(window) => (window, MOST_JOURNAL_LINES),
         Period::Tail => (Window { start: Timestamp::UNIX_EPOCH, end: call::now() }, TAIL_LINES),
     };
-    let excerpt = journal::of_unit(name, window, most).await?;
+    let excerpt = journal::of_unit(systemd, name, window, most).await?;
     let mut unread = Unread::default();
     if excerpt.records.is_empty() {
-        journal::require_unit(name).await?;
-        if !journal::reaches_back_to(window.end).await? {
+        journal::require_unit(systemd, name).await?;
+        if !journal::reaches_back_to(systemd, window.end).await? {
             unread.gaps.push("The journal does not reach back to that period.".to_owned());
         }
     }

@@ -12,6 +12,7 @@ use crate::model::host::concerns::concerns;
 use crate::model::metrics::evaluation::{Evaluation, Range};
 use crate::model::survey::{Finding, Host, Origin, Scope, Severity, Survey, Surveyor, Topic, call};
 use crate::model::time::Window;
+use crate::model::vitals::Vitals;
 use crate::sources::node_exporter::client::NodeExporters;
 use crate::sources::node_exporter::hosts::{MOST_NAMED, Machine, Outage};
 use crate::sources::node_exporter::queries::Hosts;
@@ -48,6 +49,28 @@ impl Surveyor for NodeExporters {
             survey
         })
     }
+
+    fn vitals<'a>(&'a self, scope: &'a Scope) -> BoxFuture<'a, Survey> {
+        Box::pin(async move {
+            let mut survey = Survey::default();
+            match scope.ask("Prometheus", vitals(self, scope)).await {
+                Ok(vitals) => survey.vitals = vitals,
+                Err(error) => survey.failed(SOURCE, &error),
+            }
+            survey
+        })
+    }
+}
+
+async fn vitals(exporters: &NodeExporters, scope: &Scope) -> Result<Vec<Vitals>> {
+    if !exporters.is_present().await? {
+        return Ok(Vec::new());
+    }
+    let machines = exporters.machines(scope.now).await?;
+    let is_readable = |machine: &&Machine| machine.outage.is_none() && machine.check_is_one_machine().is_ok();
+    let readable: Vec<_> = machines.iter().filter(is_readable).collect();
+    let hosts = exporters.snapshots(&readable, scope.now, scope.window.length()).await?;
+    Ok(readable.iter().zip(hosts).map(|(machine, host)| host.vitals(&machine.instance)).collect())
 }
 
 /// How the hosts were at the end of the window.
