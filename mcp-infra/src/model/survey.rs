@@ -43,10 +43,17 @@ pub(crate) struct Scope {
 impl Scope {
     /// Applies `source_timeout_seconds` to one request.
     pub(crate) async fn ask<T>(&self, source: &str, question: impl Future<Output = Result<T>>) -> Result<T> {
-        let time_limit = Duration::from_secs_f64(self.thresholds.source_timeout_seconds);
-        let too_slow = |_| timed_out(source, format!("gave no answer in {}.", duration::describe(time_limit)));
-        tokio::time::timeout(time_limit, question).await.map_err(too_slow)?
+        within(self.thresholds.source_timeout(), source, question).await
     }
+}
+
+pub(crate) async fn within<T>(
+    time_limit: Duration,
+    source: &str,
+    question: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    let too_slow = |_| timed_out(source, format!("gave no answer in {}.", duration::describe(time_limit)));
+    tokio::time::timeout(time_limit, question).await.map_err(too_slow)?
 }
 
 /// `problem` follows the source's name.

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use mcp_common::{Error, Result, duration, text};
+use mcp_common::{Error, Result, text};
 
 use super::docker::client::Engine;
 use super::docker::container::Container;
 use super::docker::finder::Docker;
 use super::estate::{Chosen, Estate, Member};
 use crate::model::identity::Marks;
-use crate::model::survey::timed_out;
+use crate::model::survey::within;
 
 #[derive(Clone)]
 pub(crate) struct Engines {
@@ -45,9 +45,7 @@ impl Engines {
             if chosen.len() == 1 {
                 return list(docker).await;
             }
-            let too_slow =
-                |_| timed_out(&docker.name(), format!("gave no answer in {}.", duration::describe(self.timeout)));
-            tokio::time::timeout(self.timeout, list(docker)).await.map_err(too_slow)?
+            within(self.timeout, &docker.name(), list(docker)).await
         };
         let mut questions = Vec::new();
         for docker in &chosen {
@@ -67,6 +65,10 @@ impl Engines {
         }
         match &inventory.failures[..] {
             _ if !inventory.engines.is_empty() => Ok(inventory),
+            [] if host.is_none() && chosen.len() > 1 => Err(Error::operator(format!(
+                "No engine was found on the machines of [machines]. {}",
+                self.main.absence()
+            ))),
             [] => Err(chosen.first().unwrap_or(&&self.main).absence()),
             [(_, only)] => Err(only.clone()),
             _ => Err(Error::operator(inventory.gaps().join(" "))),

@@ -120,13 +120,18 @@ impl Estate {
         };
         let fitting = |fits: &dyn Fn(&Member) -> bool| distinct_names(self.0.iter().filter(|member| fits(member)));
         let mut names = fitting(&|member| is_typed(&member.name) || is_typed(&member.entry));
+        if names.is_empty() {
+            // On loopback it is a tunnel's end, which is then meant rather than this machine.
+            names = fitting(&|member| member.ssh().is_some() && member.address.as_deref().is_some_and(is_typed));
+        }
         if names.is_empty() && (is_typed(&machine::name()) || is_typed("local") || is_loopback(typed)) {
             return Ok(Chosen::ThisMachine);
         } else if names.is_empty() {
             names = fitting(&|member| {
                 let is_near =
                     |address: &str| is_typed(address) || is_short_for(typed, address) || is_short_for(address, typed);
-                member.address.as_deref().is_some_and(is_near)
+                let mut endings = member.entry.match_indices(['@', '/']).map(|(at, _)| &member.entry[at + 1..]);
+                member.address.as_deref().is_some_and(is_near) || endings.any(is_typed)
             });
         }
         match names[..] {
@@ -135,6 +140,14 @@ impl Estate {
                 Ok(Chosen::Listed(self.0.iter().filter(|member| member.name.eq_ignore_ascii_case(name)).collect()))
             }
             _ => Err(Error::caller(format!("`host` fits several machines: {}. Name one.", some_of(names, MOST_NAMED)))),
+        }
+    }
+
+    /// The name of the listed machine that `typed` means, or else `typed` itself.
+    pub(crate) fn name_for<'a>(&'a self, typed: &'a str) -> &'a str {
+        match self.choose(Some(typed)) {
+            Ok(Chosen::Listed(members)) => members.first().map_or(typed, |member| &member.name),
+            _ => typed,
         }
     }
 

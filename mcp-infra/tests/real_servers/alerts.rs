@@ -62,6 +62,7 @@ async fn live_alerts_are_merged_explained_and_joined_to_their_target() {
 
     let all = session.answer("list_alerts", json!({})).await;
     println!("{} characters: {all}", chars(&all));
+    assert_eq!(cells(&all["alerts"], &["name", "receivers"])[0], "Gone nobody");
     assert_eq!(
         cells(&all["alerts"], &["name", "state", "muted_by"]),
         [

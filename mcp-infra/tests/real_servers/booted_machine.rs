@@ -4,6 +4,7 @@
 //! own units. Without those precautions its boot would set sysctls, run udev and clean /tmp.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -33,13 +34,14 @@ mount -t cgroup2 cgroup2 root/sys/fs/cgroup
 touch root/mcp-infra
 mount --bind -o ro server root/mcp-infra
 cp config.toml root
+[[ ! -e shared ]] || mount --mkdir --bind shared/ root/run/shared
 
 for unit in root/lib/systemd/system/sysinit.target.wants/* systemd-journald-audit.socket; do
     [[ $unit == */systemd-journald.service ]] || ln -sf /dev/null $units/${unit##*/}
 done
 printf '[Unit]\nDefaultDependencies=no\n' | tee $units/{sysinit,basic}.target >/dev/null
 printf '[Unit]\nWants=systemd-journald.service dbus.service\n' >$units/test.target
-cp units/* $units
+cp -r units/. $units
 printf '[Journal]\nStorage=persistent\nReadKMsg=no\nAudit=\nRateLimitBurst=0\n' >root/etc/systemd/journald.conf
 install -d -m 2755 -g systemd-journal root/var/log/journal
 echo 'ana:x:4242:4242::/:/bin/sh' >>root/etc/passwd
@@ -88,7 +90,15 @@ pub(crate) struct Machine {
 impl Machine {
     /// Each unit is a file's name and text. None of them is started.
     pub(crate) fn boot(units: &[(&str, String)]) -> Self {
+        Self::boot_sharing(units, None)
+    }
+
+    /// `shared` is a folder that it has as /run/shared.
+    pub(crate) fn boot_sharing(units: &[(&str, String)], shared: Option<&Path>) -> Self {
         let folder = tempfile::tempdir().unwrap();
+        if let Some(shared) = shared {
+            std::os::unix::fs::symlink(shared, folder.path().join("shared")).unwrap();
+        }
         fs::create_dir(folder.path().join("units")).unwrap();
         for (name, text) in units {
             fs::write(folder.path().join("units").join(name), text).unwrap();

@@ -81,7 +81,16 @@ async fn health_in_detail_says_what_docker_takes_and_idle_containers_have_no_bus
     let sandbox = crate::sandbox().env("DOCKER_HOST", engine.host());
     let mut session = sandbox.start(Era::Stateless).await;
     let health = session.answer("get_server_health", json!({"detail": true})).await;
-    assert_mentions(health["summary"].clone(), &["Docker", "8.0 MiB"]);
+    assert_mentions(health["summary"].clone(), &["Docker", "volume kept (8.0 MiB)", "image busybox:local"]);
+    engine.run("chatty", &[], "seq 50000");
+    engine.wait_for("chatty", "{{.State.Status}}", "exited");
+    for (settings, said) in
+        [("", "the log of chatty (3."), ("[host]\nenabled = false", "the log of chatty (at least 282 KiB)")]
+    {
+        let sandbox = crate::sandbox().config(settings).env("DOCKER_HOST", engine.host());
+        let mut session = sandbox.start(Era::Stateless).await;
+        assert_mentions(session.answer("get_server_health", json!({"detail": true})).await["summary"].take(), &[said]);
+    }
     let summary = session.answer("list_docker_containers", json!({})).await["summary"].to_string();
     assert!(summary.contains("Most memory") && !summary.contains("CPU"), "{summary}");
 }

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::ops::Deref;
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -22,6 +23,10 @@ pub(crate) struct Dockerd {
 
 impl Dockerd {
     pub(crate) fn start() -> Self {
+        Self::start_with("")
+    }
+
+    pub(crate) fn start_with(more_flags: &str) -> Self {
         // The paths of the sockets below it are limited in length.
         let folder = tempfile::Builder::new().prefix("dk").tempdir_in("/tmp").unwrap();
         let at = folder.path().display();
@@ -34,7 +39,7 @@ impl Dockerd {
         let flags = format!(
             "--config-file {at}/daemon.json -H unix://{at}/docker.sock --data-root {at}/data --exec-root {at}/exec \
              --pidfile {at}/pid --storage-driver=vfs --bridge=none --iptables=false --ip6tables=false \
-             --ip-forward=false --ip-masq=false --userland-proxy=false --cgroup-parent=/mcp-test"
+             --ip-forward=false --ip-masq=false --userland-proxy=false --cgroup-parent=/mcp-test {more_flags}"
         );
         let mut command = Command::new("dockerd");
         command.args(flags.split_whitespace()).stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log);
@@ -54,6 +59,10 @@ impl Dockerd {
         }
         dockerd.import_busybox(dockerd.folder.path());
         dockerd
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        self.folder.path()
     }
 
     /// For `DOCKER_HOST`, or `host` in [docker].

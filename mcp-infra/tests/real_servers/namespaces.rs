@@ -76,7 +76,8 @@ impl Namespaces {
         let call: Vec<&str> = call.split(' ').collect();
         let (succeeded, said) = self.run(&[server, &["call", "--json"], &call].concat()).await;
         assert!(succeeded, "{call:?}: {said}");
-        serde_json::from_str(&said).unwrap_or_else(|error| panic!("{error}: {said}"))
+        // A slow call tells of its progress after that line.
+        serde_json::from_str(said.lines().next().unwrap_or_default()).unwrap_or_else(|error| panic!("{error}: {said}"))
     }
 
     pub(crate) fn stop(&mut self) {

@@ -96,3 +96,28 @@ async fn what_a_source_cannot_tell_is_not_said_to_be_none() {
         assert_eq!(ask(&sandbox, "list_alerts", json!({"state": state})).await["summary"], summary);
     }
 }
+
+#[tokio::test]
+async fn an_inactive_rule_says_whether_its_metrics_exist() {
+    let rule = |name, query, state| json!({"name": name, "type": "alerting", "health": "ok", "query": query, "state": state, "duration": 300});
+    let rules = [
+        rule("Down", "up == 0", "inactive"),
+        rule("Old", "rate(node_cpu[5m]) > up", "inactive"),
+        rule("Hot", "heat", "firing"),
+    ];
+    let store = serving(&[
+        ("/api/v1/rules", success(json!({"groups": [{"name": "g", "rules": rules}]}))),
+        ("/api/v1/label/__name__/values", success(["up", "heat"])),
+    ])
+    .await;
+    let answer = ask(&sandbox().env("PROMETHEUS_URL", store.uri()), "list_alerts", json!({"state": "inactive"})).await;
+    assert_eq!(
+        answer["summary"],
+        "2 inactive rules. With a metric that does not exist, so they may never fire (1): Old."
+    );
+    let cells = |rule: &Value| json!([rule["expression"], rule["metrics_exist"], rule["missing_metrics"]]);
+    assert_eq!(
+        rows(&answer["rules"]).iter().map(cells).collect::<Value>(),
+        json!([["rate(node_cpu[5m]) > up", false, "node_cpu"], ["up == 0", true, null]])
+    );
+}

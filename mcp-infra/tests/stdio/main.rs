@@ -16,6 +16,7 @@ mod grafana_proxy;
 mod host;
 mod logs;
 mod loki;
+mod machines;
 mod metrics;
 mod mocks;
 mod prometheus;

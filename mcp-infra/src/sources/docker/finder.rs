@@ -1,5 +1,7 @@
 //! An engine that is configured: that of `[docker]`, or one of another machine.
 
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -11,7 +13,11 @@ use super::address::{Address, Route, Search};
 use super::client::{DOCKER, Engine, NAME};
 use crate::sources::machine::remote;
 use crate::sources::ssh::client::{Login, Ssh};
+use crate::sources::ssh::commands::ENGINE_PROBE;
 use crate::sources::ssh::pipes::Pipes;
+
+/// What the Docker CLI says where no engine runs.
+const NO_SOCKET: &str = "connect: no such file or directory";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(default)]
@@ -36,6 +42,8 @@ pub(crate) struct Docker {
     machine: Option<String>,
     /// Set for a machine that is listed under `ssh`, which need not have an engine.
     ssh: Option<Ssh>,
+    /// That machine had the command and no socket at the last look.
+    had_no_socket: Arc<AtomicBool>,
     has_peers: bool,
     /// For a login over ssh.
     timeout: Duration,
@@ -74,6 +82,7 @@ impl Docker {
             search: search.map(Arc::new),
             machine,
             ssh: None,
+            had_no_socket: Arc::default(),
             has_peers: true,
             timeout,
             pipes: Arc::default(),
@@ -116,7 +125,7 @@ impl Docker {
     pub(crate) async fn engine_if_present(&self) -> Result<Option<Engine>> {
         let Some(search) = &self.search else { return Ok(None) };
         if let Some(ssh) = &self.ssh
-            && !remote::introduction(ssh).await?.has_docker
+            && self.lacks_engine(ssh).await?
         {
             return Ok(None);
         }
@@ -124,11 +133,24 @@ impl Docker {
         for address in search.addresses()? {
             match self.connect(address).await {
                 Ok(engine) => return Ok(Some(engine)),
-                Err(error) if self.ssh.is_some() && finds_no_socket(&error) => {}
+                Err(error) if self.ssh.is_some() && finds_no_socket(&error) => {
+                    self.had_no_socket.store(true, Ordering::Relaxed)
+                }
                 Err(error) => first_failure = first_failure.or(Some(error)),
             }
         }
         first_failure.map_or(Ok(None), Err)
+    }
+
+    /// Asks a shell that is open, since a pipe to no engine would cost a login on every call.
+    async fn lacks_engine(&self, ssh: &Ssh) -> Result<bool> {
+        if !self.had_no_socket.load(Ordering::Relaxed) {
+            return Ok(!remote::introduction(ssh).await?.has_docker);
+        }
+        let ending = ssh.run(ENGINE_PROBE, &[], |_| ControlFlow::Continue(())).await?;
+        let lacks = ending.is_none_or(|ending| ending.stderr.contains(NO_SOCKET));
+        self.had_no_socket.store(lacks, Ordering::Relaxed);
+        Ok(lacks)
     }
 
     async fn connect(&self, address: Address) -> Result<Engine> {
@@ -179,7 +201,7 @@ impl Docker {
 }
 
 fn finds_no_socket(error: &Error) -> bool {
-    error.service_failure().is_some_and(|failure| {
-        failure.cause == FailureCause::Status && failure.said.contains("connect: no such file or directory")
-    })
+    error
+        .service_failure()
+        .is_some_and(|failure| failure.cause == FailureCause::Status && failure.said.contains(NO_SOCKET))
 }

@@ -1,8 +1,10 @@
 //! Another machine's disks, from `df`.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use mcp_common::Result;
+use tokio::sync::Notify;
 
 use super::disks::{Reading, silent, sorted_out};
 use super::mounts::Mount;
@@ -10,6 +12,8 @@ use crate::model::host::snapshot::{Capacity, Disk, UnreadMount};
 use crate::sources::ssh::client::Ssh;
 use crate::sources::ssh::commands::DISKS;
 
+/// The machine may have no `timeout`, and some dead mounts hold a process against any signal.
+const LONGEST_SILENCE: Duration = Duration::from_secs(3);
 /// The exit codes that `timeout` leaves.
 const TIMED_OUT: [&str; 2] = ["124", "137"];
 /// These say nothing against the disk.
@@ -18,7 +22,9 @@ const HARMLESS: [&str; 5] = ["Permission denied", "not permitted", "No such file
 pub(super) async fn disks(ssh: &Ssh, mounts: &[Mount]) -> Result<(Vec<Disk>, Vec<UnreadMount>)> {
     let points: Vec<_> = mounts.iter().map(|mount| mount.point.clone()).collect();
     let mut readings: Vec<Option<Reading>> = vec![None; mounts.len()];
+    let heard = Notify::new();
     let take = |line: &[u8]| {
+        heard.notify_one();
         if let Some((number, said)) = String::from_utf8_lossy(line).split_once(' ')
             && let Some((reading, mount)) =
                 number.parse().ok().and_then(|at: usize| readings.get_mut(at).zip(mounts.get(at)))
@@ -27,11 +33,14 @@ pub(super) async fn disks(ssh: &Ssh, mounts: &[Mount]) -> Result<(Vec<Disk>, Vec
         }
         ControlFlow::Continue(())
     };
-    // The machine may have no `timeout`, and some dead mounts hold a process against any signal.
-    let outcome = tokio::time::timeout(ssh.login.timeout.mul_f64(0.7), ssh.run(DISKS, &points, take)).await;
-    outcome.ok().transpose()?;
-    if readings.iter().all(Option::is_none) {
-        return Ok((Vec::new(), Vec::new()));
+    let falls_silent = async {
+        heard.notified().await;
+        while tokio::time::timeout(LONGEST_SILENCE, heard.notified()).await.is_ok() {}
+    };
+    tokio::select! {
+        biased;
+        outcome = ssh.run(DISKS, &points, take) => drop(outcome?),
+        () = falls_silent => {}
     }
     let or_silent = |(reading, point): (Option<Reading>, String)| reading.unwrap_or_else(|| Err(silent(point)));
     Ok(sorted_out(readings.into_iter().zip(points).map(or_silent).collect()))

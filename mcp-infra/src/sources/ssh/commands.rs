@@ -50,7 +50,7 @@ grep -sH '^VmRSS' /proc/[0-9]*/status",
 
 /// Each mount apart, so that a dead one hides no other.
 pub(crate) const DISKS: Script = Script(
-    r#"set -f; number=0; limit=
+    r#"set -f; number=0; limit=; echo begun
 timeout -s KILL 2 true && limit='timeout -s KILL 2'
 for mount; do
   { bytes=$($limit df -Pk "$mount" 2>&1) && inodes=$($limit df -Pi "$mount" 2>&1 || true)
@@ -65,6 +65,8 @@ pub(crate) const SOCKETS: Script = Script(
 ls -l /proc/[0-9]*/fd 2>/dev/null | grep -e '^/proc/' -e ' -> socket:'",
 );
 
+/// With no input it only says whether there is a socket.
+pub(crate) const ENGINE_PROBE: Script = Script(ENGINE);
 pub(crate) const FILE_SIZES: Script = Script(r#"stat -c '%s %Y %n' -- "$@""#);
 pub(crate) const SYSTEMCTL: Script = Script(r#"systemctl --no-pager "$@""#);
 pub(crate) const JOURNALCTL: Script = Script(r#"journalctl --no-pager "$@""#);
@@ -76,9 +78,9 @@ mod tests {
     #[test]
     fn the_manual_prints_every_command() {
         let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/infra/ssh.md")).unwrap();
-        let scripts = [IDENTITY, STATE, RATES, DISKS, SOCKETS, FILE_SIZES, SYSTEMCTL, JOURNALCTL];
+        let scripts = [IDENTITY, STATE, RATES, DISKS, SOCKETS, ENGINE_PROBE, FILE_SIZES, SYSTEMCTL, JOURNALCTL];
         assert_eq!(scripts.len(), include_str!("commands.rs").matches(concat!(": Script", " = ")).count());
-        for command in scripts.map(Script::text).into_iter().chain([ENGINE]) {
+        for command in scripts.map(Script::text) {
             assert!(manual.replace("\r\n", "\n").contains(command), "{command}");
         }
     }

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::DiagnoseTools;
 use super::diagnosis::{Diagnosis, Verdict, name_hosts_alike};
+use super::identities::recognise;
 use super::period::scope;
 use crate::model::survey::{Finding, Severity, SourceStatus, Survey, Topic};
 use crate::model::vitals::Vitals;
@@ -67,6 +68,7 @@ impl DiagnoseTools {
         let vitals = join_all(self.surveyors.iter().map(|surveyor| surveyor.vitals(&scope)));
         let (mut surveys, vitals) = join(self.survey_everything(&scope), vitals).await;
         surveys.extend(vitals);
+        let same_machines = recognise(&mut surveys);
         name_hosts_alike(&mut surveys);
         let machines = machines(&mut surveys);
         let shared = surveys.iter().filter(|survey| survey.only_host.is_none()).flat_map(|survey| &survey.coverage);
@@ -92,6 +94,7 @@ impl DiagnoseTools {
         ];
         Answer::new(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "), Hosts { hosts })
             .notes(diagnosis.failures().into_iter().filter(|failure| !failure.ends_with(super::machines::SEE_FINDING)))
+            .notes(same_machines)
             .notes(self.ignored_settings.clone())
             .paged(&arguments.paging, |listed| &mut listed.hosts)
     }

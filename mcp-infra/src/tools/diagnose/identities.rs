@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mcp_common::text;
+
 use super::host_names::{HostNames, without_port};
 use crate::model::identity::{Identity, is_loopback};
 use crate::model::survey::{Finding, Host, Survey, Topic};
@@ -15,7 +17,8 @@ struct Machine {
 }
 
 /// Uses the identities up. Afterwards every survey that knows a machine has it under one name, with the rest as aliases.
-pub(super) fn recognise(surveys: &mut [Survey]) {
+/// Gives a sentence for each machine that is configured under several names.
+pub(super) fn recognise(surveys: &mut [Survey]) -> Vec<String> {
     let is_direct: Vec<bool> = surveys.iter().map(|survey| !survey.identities.is_empty()).collect();
     let machines = machines(surveys.iter_mut().flat_map(|survey| survey.identities.drain(..)).collect());
     let hosts = hosts(&machines);
@@ -47,6 +50,8 @@ pub(super) fn recognise(surveys: &mut [Survey]) {
     if let Some(first) = surveys.first_mut() {
         first.hosts.extend(hosts);
     }
+    let with_several_names = machines.iter().filter(|machine| machine.names.len() > 1);
+    with_several_names.map(|machine| format!("{} are one machine.", text::list(&machine.names))).collect()
 }
 
 fn machines(identities: Vec<Identity>) -> Vec<Machine> {
@@ -99,5 +104,40 @@ fn drop_repeats(surveys: &mut [Survey], is_direct: &[bool]) {
             .findings
             .retain(|finding| !is_direct || finding.topic == Topic::Unreachable || !found.contains(&key(finding)));
         found.extend(survey.findings.iter().map(key));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::identity::Marks;
+
+    fn over_ssh(name: &str, hostname: &str) -> Survey {
+        let marks = Marks { hostname: Some(hostname.into()), boot_id: Some(name.into()), ..Marks::default() };
+        let identity = Identity { name: name.into(), address: without_port(name).to_owned().into(), marks };
+        Survey { identities: vec![identity], only_host: Some(name.into()), ..Survey::default() }
+    }
+
+    #[test]
+    fn a_host_in_prometheus_is_a_listed_machine_only_by_a_name_or_address_that_tells() {
+        let cases = [
+            ("storage", "10.0.0.9:9100", "nas"),
+            ("3f2a9c", "10.0.0.5:9100", "10.0.0.5"),
+            ("raspberrypi", "10.0.0.7:9100", "raspberrypi"),
+            ("here", "localhost:9100", "here"),
+            ("guest-1", "gateway:9101", "guest-1"),
+            ("guest-2", "gateway:9102", "guest-2"),
+        ];
+        let hosts = cases.map(|(name, instance, _)| Host { name: name.into(), aliases: vec![instance.into()] });
+        let mut surveys = [
+            over_ssh("nas", "storage"),
+            over_ssh("10.0.0.5", "web"),
+            over_ssh("pi", "raspberrypi"),
+            over_ssh("localhost:2222", "far"),
+            over_ssh("gateway", "edge"),
+            Survey { hosts: hosts.into(), ..Survey::default() },
+        ];
+        recognise(&mut surveys);
+        assert_eq!(surveys[5].hosts.iter().map(|host| &host.name).collect::<Vec<_>>(), cases.map(|case| case.2));
     }
 }

@@ -52,7 +52,7 @@ impl Machine {
             });
             survey.identities.push(self.member.identity(marks));
             for part in parts {
-                self.absorb(part, &mut survey);
+                self.absorb(part, scope, &mut survey);
             }
             if let Some(docker) = self.docker.as_ref().filter(|_| shows_shortage(&survey)) {
                 let time_limit = scope.thresholds.source_timeout().min(mcp_common::call::time_left() / 2);
@@ -115,7 +115,7 @@ impl Machine {
     }
 
     /// What was checked makes one line, and so does what is absent. Each failure has its own.
-    fn absorb(&self, part: Survey, survey: &mut Survey) {
+    fn absorb(&self, part: Survey, scope: &Scope, survey: &mut Survey) {
         let name = &self.member.name;
         survey.findings.extend(part.findings);
         survey.identities.extend(part.identities);
@@ -126,6 +126,7 @@ impl Machine {
         for Coverage { status, source, detail } in part.coverage {
             let detail = match status {
                 SourceStatus::Checked => detail,
+                SourceStatus::Absent if scope.wants_present => format!("{source} not found"),
                 SourceStatus::Absent => format!("{source} ({detail})"),
                 _ => {
                     survey.coverage.push(Coverage { status, source: format!("{source} on {name}"), detail });

@@ -26,12 +26,14 @@ use self::machines::Machine;
 use crate::model::survey::Surveyor;
 use crate::model::thresholds::Thresholds;
 use crate::sources::Sources;
+use crate::sources::estate::Estate;
 
 pub(super) const TOOLSET: &str = "diagnose";
 
 struct DiagnoseTools {
     surveyors: Vec<Box<dyn Surveyor>>,
     machines: Vec<Machine>,
+    estate: Estate,
     switched_off: Vec<&'static str>,
     /// Each may be a source that the operator believes to be watched.
     ignored_settings: Vec<String>,
@@ -48,6 +50,7 @@ pub(super) fn toolset(setup: &Setup, sources: &Sources) -> Toolset {
     let diagnosis = DiagnoseTools {
         surveyors,
         machines: sources.estate.members().iter().filter_map(|member| Machine::new(member, setup)).collect(),
+        estate: sources.estate.clone(),
         switched_off,
         ignored_settings: setup.ignored_settings(),
         thresholds: sources.thresholds,

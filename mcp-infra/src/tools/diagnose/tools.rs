@@ -51,7 +51,8 @@ impl DiagnoseTools {
         }
         surveys.push(unasked);
 
-        let diagnosis = Diagnosis::new(surveys, &scope, arguments.host.as_deref(), &machine::name())?;
+        let host = arguments.host.as_deref().map(|typed| self.estate.name_for(typed));
+        let diagnosis = Diagnosis::new(surveys, &scope, host, &machine::name())?;
         call::fingerprint(diagnosis.fingerprint());
         let lines = |status| diagnosis.sources(status).map(|source| format!("{}: {}", source.source, source.detail));
         let (checked, failed) = (lines(SourceStatus::Checked).collect(), diagnosis.failures());

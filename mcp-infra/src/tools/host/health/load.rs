@@ -4,6 +4,7 @@ use mcp_common::{Error, Result, call};
 
 use super::answer::kills_since_boot_note;
 use crate::model::host::snapshot::Snapshot;
+use crate::model::survey::within;
 use crate::sources::docker::disk::DiskUsage;
 use crate::sources::docker::log_size::Access;
 use crate::sources::estate::{Chosen, Member, Way};
@@ -20,13 +21,11 @@ impl HostTools {
                 return Err(Error::operator(format!("{off} Or name another `host`.")));
             }
             (Chosen::Listed(members), _) => self.listed(&members).await?,
-            (Chosen::Unknown, _) if !self.node_exporters.is_configured() => {
-                let unknown = self.estate.unknown(typed);
-                return Err(Error::caller(format!(
-                    "{unknown} Other hosts are read from Prometheus, which is not configured."
-                )));
-            }
             _ => self.recorded(typed).await.map_err(|error| match error {
+                _ if !self.node_exporters.is_configured() => Error::caller(format!(
+                    "{} Any other hosts are read from Prometheus. {error}",
+                    self.estate.unknown(typed)
+                )),
                 Error::Caller(said) if !self.estate.members().is_empty() => {
                     Error::caller(format!("{said} {}", self.estate.unknown(typed)))
                 }
@@ -44,7 +43,7 @@ impl HostTools {
         for member in members {
             let outcome = match &member.way {
                 Way::Ssh(ssh, _) => self.over_ssh(ssh).await,
-                Way::Exporter(exporter) => exporter.snapshot().await.map(|(host, _)| host),
+                Way::Exporter(exporter) => within(self.thresholds.source_timeout(), &exporter.name(), exporter.snapshot()).await.map(|(host, _)| host),
                 Way::Engine(_) => self.recorded(&member.name).await.map_err(|_| {
                     Error::operator(format!(
                         "Only the Docker engine of {} is configured. For its figures, add it to `ssh` or `node_exporters` in [machines].",
