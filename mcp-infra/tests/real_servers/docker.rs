@@ -82,10 +82,10 @@ async fn health_in_detail_says_what_docker_takes_and_idle_containers_have_no_bus
     let mut session = sandbox.start(Era::Stateless).await;
     let health = session.answer("get_server_health", json!({"detail": true})).await;
     assert_mentions(health["summary"].clone(), &["Docker", "volume kept (8.0 MiB)", "image busybox:local"]);
-    engine.run("chatty", &[], "seq 50000");
+    engine.run("chatty", &[], crate::engine_cli::CHATTER);
     engine.wait_for("chatty", "{{.State.Status}}", "exited");
     for (settings, said) in
-        [("", "the log of chatty (3."), ("[host]\nenabled = false", "the log of chatty (at least 282 KiB)")]
+        [("", "the log of chatty (1.2 MiB)"), ("[host]\nenabled = false", "the log of chatty (at least 1.2 MiB)")]
     {
         let sandbox = crate::sandbox().config(settings).env("DOCKER_HOST", engine.host());
         let mut session = sandbox.start(Era::Stateless).await;

@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 
 pub(crate) const PATIENCE: Duration = Duration::from_mins(2);
 pub(crate) const IMAGE: &str = "busybox:local";
+/// A script that logs 1.2 MiB in few lines, which even a busy engine soon reads back.
+pub(crate) const CHATTER: &str =
+    r"line=$(head -c 4095 /dev/zero | tr '\0' x); for _ in $(seq 300); do echo $line; done";
 /// No image is ever fetched.
 const OFFLINE: [&str; 4] = ["--pull", "never", "--network", "none"];
 

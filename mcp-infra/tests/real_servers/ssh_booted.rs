@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::booted_machine::{Machine, User, service};
 use crate::dockerd::Dockerd;
+use crate::engine_cli::CHATTER;
 
 /// ana is no root, and may read the journal. tiny has only BusyBox's programs. `ssh` sees none of the real ~/.ssh.
 const SET_UP: &str = r#"
@@ -63,7 +64,7 @@ fn finding(report: &Value, subject: &str) -> Value {
 async fn one_diagnose_names_a_full_disk_a_failed_unit_and_a_docker_crash_loop_on_the_far_side() {
     let dockerd = Dockerd::start();
     dockerd.plant("api", "--restart always", "echo 'FATAL no database'; exit 3");
-    dockerd.plant("vpn", "--privileged --user 7", "seq 200000; exec sleep 900");
+    dockerd.plant("vpn", "--privileged --user 7", &format!("{CHATTER}; exec sleep 900"));
     let mailer = service("echo 'FATAL no key' >&2; journalctl --sync; exit 3", "");
     let mut machine = boot(&[("mailer.service", mailer)], Some(dockerd.folder()));
     machine.shell("chmod 755 /run/shared; chmod 666 /run/shared/docker.sock; ln -s shared/docker.sock /run");
@@ -81,7 +82,7 @@ async fn one_diagnose_names_a_full_disk_a_failed_unit_and_a_docker_crash_loop_on
     assert_eq!(rows(&machine.answer(User::Root, "list_hosts").await["hosts"]).len(), 1);
     let calls = [
         ("get_logs host=nas unit=mailer", "FATAL no key"),
-        ("get_logs container=vpn", "Read 200000 lines"),
+        ("get_logs container=vpn", "Read 300 lines"),
         ("list_processes host=nas port=2222", "127.0.0.1:2222/tcp"),
         ("inspect_docker_container name=vpn", r#""user":"7","privileged":true"#),
         ("get_server_health host=nas detail=true", "the log of vpn (at least 1.2 MiB)"),

@@ -152,7 +152,7 @@ impl SystemDf {
             bytes: known(usage_data.size),
             remark: unused(usage_data.ref_count),
         });
-        let logs = logs.into_iter().map(|LogSize { container, bytes, is_exact }| Item {
+        let logs = logs.into_iter().map(|LogSize { container, bytes, is_exact, .. }| Item {
             kind: "log",
             name: container,
             bytes,
@@ -170,6 +170,9 @@ impl SystemDf {
             }),
             Err(error) => Some(format!("The containers' logs were not measured: {error}")),
         };
+        let cut_short = logs.iter().flatten().filter(|log| log.is_cut_short).map(|log| &log.container);
+        let doubt = Some(text::some_of(cut_short, MOST_LARGEST)).filter(|names| !names.is_empty());
+        let doubt = doubt.map(|names| format!(" Not read to the end, so maybe far larger: the log of {names}."));
         let largest = self.largest(logs.unwrap_or_default());
         let leaders = text::list(largest.iter().filter_map(|items| items.first()).map(|item| {
             let least = if item.remark == Some(AT_LEAST) { "at least " } else { "" };
@@ -202,9 +205,10 @@ impl SystemDf {
         };
         DiskUsage {
             total: format!(
-                "Docker takes {}, not counting logs, and could give back at least {}.{leaders}",
+                "Docker takes {}, not counting logs, and could give back at least {}.{leaders}{}",
                 sum(|kind| kind.bytes),
-                sum(|kind| kind.reclaimable_bytes)
+                sum(|kind| kind.reclaimable_bytes),
+                doubt.unwrap_or_default()
             ),
             kinds: kinds.iter().map(row).collect(),
             largest: (largest.into_iter().flatten())
@@ -234,11 +238,12 @@ mod tests {
             "Volumes": [{"Name": "db", "UsageData": {"Size": 7 * M, "RefCount": 0}}, {"UsageData": {"Size": -1, "RefCount": 0}}],
             "BuildCache": [{"Size": 5 * M, "InUse": false, "Shared": false}, {"Size": 100 * M, "InUse": false, "Shared": true}],
         });
-        let log = LogSize { container: "api".into(), bytes: 3 << 20, is_exact: false };
+        let log = LogSize { container: "api".into(), bytes: 3 << 20, is_exact: false, is_cut_short: true };
         assert_eq!(
             serde_json::from_value::<SystemDf>(df).unwrap().usage(Ok(vec![log])).total,
             "Docker takes 145 MiB, not counting logs, and could give back at least 34.0 MiB. Largest of their kinds: \
-             image old:1 (120 MiB), volume db (7.0 MiB) and the log of api (at least 3.0 MiB)."
+             image old:1 (120 MiB), volume db (7.0 MiB) and the log of api (at least 3.0 MiB). \
+             Not read to the end, so maybe far larger: the log of api."
         );
     }
 }

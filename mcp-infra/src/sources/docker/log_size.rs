@@ -30,6 +30,8 @@ pub(super) struct LogSize {
     pub bytes: u64,
     /// It is that of the files. Otherwise it is that of the lines which were read, and so too low.
     pub is_exact: bool,
+    /// The counting stopped before its end, so it may be of any size.
+    pub is_cut_short: bool,
 }
 
 /// Usually only root may look at the files, so a log that cannot be measured there is read and counted.
@@ -47,14 +49,15 @@ pub(super) async fn log_sizes(engine: &Engine, access: Access<'_>) -> Result<Vec
     let measure = |(details, container): (Details, Container)| async move {
         let sizes = files_of(&details, &container).into_iter().filter_map(|path| Some(files.get(&path)?.bytes));
         let on_disk = sizes.reduce(u64::saturating_add);
-        let mut bytes = on_disk.unwrap_or(0);
+        let (mut bytes, mut is_cut_short) = (on_disk.unwrap_or(0), false);
         // Other drivers keep the lines elsewhere than on the engine's disk.
         if on_disk.is_none()
             && ["json-file", "local", "k8s-file"].contains(&details.host_config.log_config.driver.as_str())
         {
-            timeout_at(deadline, count(engine, container.name(), &details, &mut bytes)).await.ok();
+            let counted = timeout_at(deadline, count(engine, container.name(), &details, &mut bytes)).await;
+            is_cut_short = !matches!(counted, Ok(Ok(()))) || bytes >= MOST_COUNTED_BYTES;
         }
-        LogSize { container: container.name().to_owned(), bytes, is_exact: on_disk.is_some() }
+        LogSize { container: container.name().to_owned(), bytes, is_exact: on_disk.is_some(), is_cut_short }
     };
     Ok(stream::iter(all).map(measure).buffer_unordered(AT_ONCE).collect().await)
 }
