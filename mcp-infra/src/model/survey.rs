@@ -42,8 +42,12 @@ pub(crate) struct Scope {
 
 impl Scope {
     /// Applies `source_timeout_seconds` to one request.
-    pub(crate) async fn ask<T>(&self, source: &str, question: impl Future<Output = Result<T>>) -> Result<T> {
-        within(self.thresholds.source_timeout(), source, question).await
+    pub(crate) fn ask<T>(
+        &self,
+        source: &str,
+        question: impl Future<Output = Result<T>>,
+    ) -> impl Future<Output = Result<T>> {
+        within(self.thresholds.source_timeout(), source, question)
     }
 }
 

@@ -134,7 +134,7 @@ impl Docker {
             match self.connect(address).await {
                 Ok(engine) => return Ok(Some(engine)),
                 Err(error) if self.ssh.is_some() && finds_no_socket(&error) => {
-                    self.had_no_socket.store(true, Ordering::Relaxed)
+                    self.had_no_socket.store(true, Ordering::Relaxed);
                 }
                 Err(error) => first_failure = first_failure.or(Some(error)),
             }
