@@ -139,13 +139,21 @@ async fn exchange(
     headers.extend(token.map(|token| (AUTHORIZATION, token.clone())));
     let builder = builder.header(ACCEPT, request.accept).headers(headers);
     let mut counted = UpstreamRequest { service: endpoint.service.section, status: None };
-    let mut response = builder.send().await.map_err(|error| failure::unreachable(endpoint, error))?;
+    let unreachable = |error| failure::unreachable(endpoint, error);
+    let mut response = match &endpoint.carrier {
+        Some(carry) => carry(builder.build().map_err(unreachable)?).await.map_err(|error| FailedTry {
+            error,
+            is_transient: false,
+            retry_after: None,
+        })?,
+        None => builder.send().await.map_err(unreachable)?,
+    };
     for _ in 0..MOST_REDIRECTS {
         let Some(target) = secure_redirect(&response).filter(|_| request.may_leave_origin) else { break };
         let client = endpoint.clients.for_url(&target);
         let client = client.map_err(|error| FailedTry { error, is_transient: false, retry_after: None })?;
         let sent = client.get(target).header(ACCEPT, request.accept).send().await;
-        response = sent.map_err(|error| failure::unreachable(endpoint, error))?;
+        response = sent.map_err(unreachable)?;
     }
     let status = response.status();
     counted.status = Some(status);
