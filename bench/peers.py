@@ -13,6 +13,7 @@ from workspace import SCRATCH
 GRAFANA = "mcp-grafana==2.1.1"
 PYTHON_PROMETHEUS = "prometheus-mcp-server==1.6.2"
 NODE_PROMETHEUS = "prometheus-mcp@1.1.3"
+KUBERNETES = "kubernetes-mcp-server@0.0.67"
 
 
 def label(package: str) -> str:
@@ -51,3 +52,9 @@ def python_prometheus(url: str) -> AbstractContextManager[Client]:
 def node_prometheus(url: str) -> AbstractContextManager[Client]:
     script = installed(NODE_PROMETHEUS) / "node_modules/prometheus-mcp/dist/index.mjs"
     return spawn([shutil.which("node") or "node", script, "stdio"], env={"PROMETHEUS_URL": url})
+
+
+def kubernetes(enter: list[str], kubeconfig: Path) -> AbstractContextManager[Client]:
+    """`enter` are the words that run a command beside the cluster."""
+    (binary,) = installed(KUBERNETES).glob("node_modules/kubernetes-mcp-server-*/bin/*")
+    return spawn([*enter, binary, "--read-only", "--kubeconfig", kubeconfig])

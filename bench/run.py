@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import cluster
 import fleet
 import instant
 import large
@@ -25,6 +26,7 @@ PARTS: dict[str, tuple[str, Callable[[Path], str]]] = {
     "instant": ("An instant query", instant.run),
     "large": ("A large query", large.run),
     "fleet": ("A large fleet", fleet.run),
+    "cluster": ("A cluster", cluster.run),
     "race": ("A repeated comparison", race.run),
     "law": ("A large law", law.run),
     "scaling": ("Ten times the input", scaling.run),

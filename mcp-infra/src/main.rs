@@ -14,13 +14,14 @@ Read-only answers about servers, containers, metrics, alerts and logs. Start wit
 - get_server_health: CPU, memory, disks, pools, SMART and temperatures of this machine or of a host in Prometheus.
 - list_processes: what uses this machine's CPU or memory, and who listens on a port.
 - list_docker_containers, inspect_docker_container: state, health, restarts and usage; why one stopped.
-- get_logs: Docker, journal or Loki logs, folded into patterns with errors first.
+- list_workloads, inspect_workload: Kubernetes workloads, pods and nodes; why one fails.
+- get_logs: Docker, Kubernetes, journal or Loki logs, folded into patterns with errors first.
 - list_alerts: what is firing or silenced, and what fired earlier. list_scrape_targets: which targets are down.
 - query_prometheus: any PromQL, summarised. explore_metrics: find metric names, labels and values first, also Loki's.
 - find_anomalies: which series changed most in a period.
 - search_dashboards, read_dashboard: find a Grafana dashboard, list its panels, run a panel's queries.
 Each answer's `summary` has the result and `notes` has its caveats. Times are UTC.
-It cannot change or restart anything, run commands, read files, or ask a cloud provider. It knows Kubernetes only through Prometheus.";
+It cannot change or restart anything, run commands, read files, or ask a cloud provider.";
 
 const SERVER: Server = Server {
     name: env!("CARGO_PKG_NAME"),

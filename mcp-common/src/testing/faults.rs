@@ -29,11 +29,13 @@ pub struct Mocked {
     pub mock: String,
     /// The path in the service's `url`.
     pub prefix: &'static str,
+    /// For a section that has no `url`: from the sandbox, the address and a token, gives the section's keys.
+    pub own_keys: Option<fn(&Sandbox, &str, &str) -> String>,
 }
 
 impl Mocked {
     pub fn new(name: &'static str, section: &'static str, mock: String) -> Self {
-        Self { name, section, mock, prefix: "" }
+        Self { name, section, mock, prefix: "", own_keys: None }
     }
 
     /// A call that needs the endpoint whose path ends in `path`. Its answer holds `right`.

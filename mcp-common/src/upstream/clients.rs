@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use reqwest::Client;
 use reqwest::redirect::{Attempt, Policy};
+use reqwest::{Client, ClientBuilder};
 use url::Url;
 
 use crate::net::{self, Trust};
@@ -14,10 +14,14 @@ use crate::{Error, Result};
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_REDIRECTS: usize = 5;
 
+pub(super) type Transport = Box<dyn Fn(ClientBuilder) -> ClientBuilder + Send + Sync>;
+
 #[derive(Default)]
 pub(crate) struct Clients {
     user_agent: String,
     trust: Trust,
+    /// Takes the place of `trust`.
+    transport: Option<Transport>,
     /// A Unix socket or a Windows named pipe, which then takes every request.
     socket: Option<PathBuf>,
     /// By whether it is for HTTPS, and then by whether it goes through a proxy.
@@ -33,6 +37,10 @@ impl Clients {
         Self { trust, ..Self::new(self.user_agent.clone()) }
     }
 
+    pub(super) fn over(&self, transport: Transport) -> Self {
+        Self { transport: Some(transport), ..Self::new(self.user_agent.clone()) }
+    }
+
     pub(super) fn through(&self, socket: PathBuf) -> Self {
         Self { socket: Some(socket), ..Self::new(self.user_agent.clone()) }
     }
@@ -45,7 +53,11 @@ impl Clients {
     }
 
     fn build(&self, is_secure: bool, is_proxied: bool) -> Result<Client> {
-        let builder = net::client_builder(is_secure.then_some(&self.trust), is_proxied)?
+        let builder = match &self.transport {
+            Some(prepare) => prepare(net::client_builder(None, is_proxied)?),
+            None => net::client_builder(is_secure.then_some(&self.trust), is_proxied)?,
+        };
+        let builder = builder
             .user_agent(&self.user_agent)
             .connect_timeout(CONNECT_TIMEOUT)
             .referer(false)

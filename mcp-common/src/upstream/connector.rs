@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use reqwest::ClientBuilder;
 use reqwest::header::{HeaderMap, HeaderName};
 use tokio::sync::Semaphore;
 use url::Url;
 
+use super::clients::Transport;
 use super::credentials::Credentials;
 use super::endpoint::{DEFAULT_TIMEOUT, sensitive};
 use super::limiter::Limiter;
-use super::token_file::TokenFile;
 use super::{Caches, Clients, Endpoint, Service, Upstream};
 use crate::net::Trust;
 use crate::{Error, Result};
@@ -26,7 +27,7 @@ pub struct Instance {
     name: String,
     address: Address,
     headers: Vec<(String, String)>,
-    token_file: Option<PathBuf>,
+    transport: Option<Transport>,
     trust: Option<Trust>,
 }
 
@@ -46,7 +47,7 @@ impl Instance {
     }
 
     fn at(name: String, address: Address) -> Self {
-        Self { name, address, headers: Vec::new(), token_file: None, trust: None }
+        Self { name, address, headers: Vec::new(), transport: None, trust: None }
     }
 
     /// Such as `Authorization`, or a tenant's.
@@ -55,9 +56,9 @@ impl Instance {
         self
     }
 
-    /// A file with a bearer token, which may be replaced at any time.
-    pub fn with_token_file(self, path: impl Into<PathBuf>) -> Self {
-        Self { token_file: Some(path.into()), ..self }
+    /// For one whose TLS and route another library works out. `prepare` must set the TLS configuration.
+    pub fn with_transport(self, prepare: impl Fn(ClientBuilder) -> ClientBuilder + Send + Sync + 'static) -> Self {
+        Self { transport: Some(Box::new(prepare)), ..self }
     }
 
     /// Its CA, and the client certificate if it wants one.
@@ -81,7 +82,7 @@ impl Connector {
 
     /// Nothing is sent until the first request.
     pub fn connect(&self, service: &'static Service, instance: Instance) -> Result<Upstream> {
-        let Instance { name, address, headers: given, token_file, trust } = instance;
+        let Instance { name, address, headers: given, transport, trust } = instance;
         let (mut headers, mut credentials) = (HeaderMap::new(), Credentials::default());
         for (header, value) in &given {
             let unusable = || Error::operator(format!("{name} has a header with a character that it cannot hold."));
@@ -91,8 +92,11 @@ impl Connector {
         }
         let (url, shown_url, clients) = match address {
             Address::Url(url) => {
-                let clients =
-                    trust.map_or_else(|| Arc::clone(&self.clients), |trust| self.clients.trusting(trust).into());
+                let clients = match (transport, trust) {
+                    (Some(transport), _) => self.clients.over(transport).into(),
+                    (None, Some(trust)) => self.clients.trusting(trust).into(),
+                    (None, None) => Arc::clone(&self.clients),
+                };
                 let shown_url = url.origin().ascii_serialization();
                 (url, shown_url, clients)
             }
@@ -109,7 +113,6 @@ impl Connector {
             shown_url,
             headers,
             login: None,
-            token_file: token_file.map(TokenFile::new),
             timeout: DEFAULT_TIMEOUT,
             limiter: Limiter::new(Vec::new(), None),
             clients,

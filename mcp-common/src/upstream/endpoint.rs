@@ -13,7 +13,6 @@ use super::credentials::Credentials;
 use super::ledger::Window;
 use super::limiter::Limiter;
 use super::login::Login;
-use super::token_file::TokenFile;
 use super::{Clients, Service};
 use crate::config::{Config, ServiceSettings};
 use crate::net::is_loopback;
@@ -34,7 +33,6 @@ pub(super) struct Endpoint {
     pub(super) shown_url: String,
     pub(super) headers: HeaderMap,
     pub(super) login: Option<Login>,
-    pub(super) token_file: Option<TokenFile>,
     pub(super) timeout: Duration,
     pub(super) limiter: Limiter,
     pub(super) clients: Arc<Clients>,
@@ -119,7 +117,6 @@ impl Endpoint {
             service,
             name: service.name.to_owned(),
             cache_scope: service.section.to_owned(),
-            token_file: None,
             shown_url: url[..url::Position::AfterPath].trim_end_matches('/').to_owned(),
             url,
             headers,
@@ -139,8 +136,7 @@ impl Endpoint {
     /// A service may echo the credentials that it was sent.
     pub(super) fn credentials(&self) -> Arc<Credentials> {
         let issued = self.login.iter().flat_map(Login::recent_tokens);
-        let renewed = issued.chain(self.token_file.iter().flat_map(TokenFile::recent_tokens));
-        renewed.fold(Arc::clone(&self.credentials), |mut all, token| {
+        issued.fold(Arc::clone(&self.credentials), |mut all, token| {
             Arc::make_mut(&mut all).add(&token);
             all
         })

@@ -141,7 +141,7 @@ fn certificate_advice(fault: &CertificateFault, endpoint: &Endpoint) -> String {
 fn login_advice(endpoint: &Endpoint, status: StatusCode) -> String {
     let cause = match (endpoint.headers.contains_key(AUTHORIZATION), status) {
         _ if endpoint.login.is_some() => "The login worked, but its token was refused: has the subscription ended?",
-        (false, _) if endpoint.token_file.is_none() => "No token or password was sent.",
+        (false, _) => "No token or password was sent.",
         (_, StatusCode::UNAUTHORIZED) => "The token or password is wrong, or has expired.",
         _ => "The token or user is not allowed to read this.",
     };

@@ -63,19 +63,6 @@ async fn a_failure_has_the_instances_name_a_cause_and_the_services_hint() {
 }
 
 #[tokio::test]
-async fn a_renewed_token_file_is_sent_and_never_shown() {
-    let (mock, file) = (echoing("authorization", 400).await, tempfile::NamedTempFile::new().unwrap());
-    let instance = Instance::at_url("Shop", mock.uri().parse().unwrap()).with_token_file(file.path());
-    let shop = connector().connect(&SHOP, instance).unwrap();
-    for token in ["first", "second"] {
-        std::fs::write(&file, format!("{token}\n")).unwrap();
-        assert!(!format!("{:?}", ask(&shop).await.unwrap_err()).contains(token));
-        let sent = mock.received_requests().await.unwrap().pop().unwrap();
-        assert_eq!(sent.headers["authorization"], format!("Bearer {token}"));
-    }
-}
-
-#[tokio::test]
 async fn a_server_that_wants_a_client_certificate_gets_it() {
     let [server, client] =
         ["127.0.0.1", "reader"].map(|name| rcgen::generate_simple_self_signed([name.to_owned()]).unwrap());

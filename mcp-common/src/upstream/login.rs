@@ -16,7 +16,7 @@ use crate::{Error, Result};
 const UNSTATED_LIFETIME: Duration = Duration::from_hours(1);
 const WRONG_LOGIN: &[u16] = &[400, 401, 403, 422];
 /// A request may still be under way with a token that has been replaced.
-pub(super) const TOKENS_MASKED: usize = 4;
+const TOKENS_MASKED: usize = 4;
 
 #[derive(Clone)]
 pub(super) struct Token {

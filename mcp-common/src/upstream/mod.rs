@@ -15,7 +15,6 @@ mod request;
 mod send;
 mod shape;
 mod stream;
-mod token_file;
 
 use std::sync::Arc;
 

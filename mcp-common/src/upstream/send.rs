@@ -49,11 +49,7 @@ where
     F: Future<Output = Result<T, FailedTry>>,
 {
     let Some(login) = &endpoint.login else {
-        let token = match &endpoint.token_file {
-            Some(file) => Some(file.header().await?),
-            None => None,
-        };
-        return keep_trying(endpoint, request, url, token.as_ref(), finish).await;
+        return keep_trying(endpoint, request, url, None, finish).await;
     };
     let token = login.token(endpoint, None).await?;
     match keep_trying(endpoint, request, url, Some(&token.header), &finish).await {

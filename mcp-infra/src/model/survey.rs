@@ -164,6 +164,17 @@ pub(crate) struct Consumer {
     pub memory_bytes: u64,
 }
 
+/// What suffers from a fault that a cluster has reported, such as a pod of a failing workload.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    /// Its subject, as in [`Topic::Reported`], or its address.
+    pub name: String,
+    /// The context's name.
+    pub cluster: String,
+    /// The topic of that fault's finding.
+    pub whole: Topic,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SourceStatus {
     Checked,
@@ -175,13 +186,15 @@ pub(crate) enum SourceStatus {
     OnlyUp,
     /// It should have answered, wholly, and did not. This rules out an all-clear.
     Failed,
+    /// The account may not read it, and it could hide a fault. It is named as unchecked, and rules out an all-clear.
+    Forbidden,
     /// A setting that has no effect, and may be a source that the operator believes to be watched. It counts as failed.
     IgnoredSetting,
 }
 
 impl SourceStatus {
     pub(crate) fn is_failure(self) -> bool {
-        matches!(self, Self::Failed | Self::IgnoredSetting)
+        matches!(self, Self::Failed | Self::Forbidden | Self::IgnoredSetting)
     }
 }
 
@@ -201,6 +214,7 @@ pub(crate) struct Survey {
     pub findings: Vec<Finding>,
     pub hosts: Vec<Host>,
     pub consumers: Vec<Consumer>,
+    pub parts: Vec<Part>,
     pub notes: Vec<String>,
 }
 
@@ -219,6 +233,10 @@ impl Survey {
             source: source.to_owned(),
             detail: why.into(),
         });
+    }
+
+    pub(crate) fn forbidden(&mut self, source: &str, why: String) {
+        self.coverage.push(Coverage { status: SourceStatus::Forbidden, source: source.to_owned(), detail: why });
     }
 
     pub(crate) fn only_up(&mut self, jobs: String) {

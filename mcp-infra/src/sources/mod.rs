@@ -5,6 +5,7 @@ pub(crate) mod alertmanager;
 pub(crate) mod docker;
 pub(crate) mod exporters;
 pub(crate) mod grafana;
+pub(crate) mod kubernetes;
 pub(crate) mod loki;
 pub(crate) mod machine;
 pub(crate) mod node_exporter;
@@ -17,6 +18,7 @@ use mcp_common::{Result, Setup};
 use self::alertmanager::client::Alertmanager;
 use self::docker::finder::Docker;
 use self::grafana::client::Grafana;
+use self::kubernetes::finder::Kubernetes;
 use self::loki::client::Loki;
 use self::machine::HostSettings;
 use self::machine::local::ThisMachine;
@@ -30,6 +32,7 @@ pub(crate) struct Sources {
     pub machine: ThisMachine,
     pub systemd: Systemd,
     pub docker: Docker,
+    pub kubernetes: Kubernetes,
     pub sites: Sites,
     pub alertmanager: Alertmanager,
     pub prometheus: Prometheus,
@@ -47,6 +50,7 @@ impl Sources {
             machine: ThisMachine::new(host, setup),
             systemd: Systemd::new(host, setup),
             docker: Docker::new(setup)?,
+            kubernetes: Kubernetes::new(setup)?,
             sites: Sites::new(setup)?,
             alertmanager: Alertmanager::new(setup)?,
             prometheus,

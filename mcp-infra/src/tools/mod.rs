@@ -6,6 +6,7 @@ mod docker;
 mod endpoints;
 mod grafana;
 mod host;
+mod kubernetes;
 mod logs;
 mod prometheus;
 
@@ -21,6 +22,7 @@ pub(crate) fn all(setup: &Setup) -> Result<Vec<Toolset>> {
         host::toolset(sources),
         alerts::toolset(sources),
         docker::toolset(sources),
+        kubernetes::toolset(sources),
         logs::toolset(sources),
     ];
     toolsets.extend(prometheus::toolset(sources));

@@ -17,6 +17,7 @@ mod grafana;
 mod history;
 mod incident;
 mod journal;
+mod kubernetes;
 mod launch;
 mod metrics;
 mod namespaces;

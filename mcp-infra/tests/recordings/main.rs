@@ -4,6 +4,7 @@
 mod alerts;
 mod docker;
 mod grafana;
+mod kubernetes;
 mod loki;
 mod promise;
 

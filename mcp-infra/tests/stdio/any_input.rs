@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use wiremock::matchers::{any, path_regex};
 use wiremock::{Mock, MockServer, Request, ResponseTemplate};
 
+use crate::kubernetes::cluster;
 use crate::protocol::Engine;
 use crate::{grafana, systemd};
 
@@ -86,8 +87,10 @@ async fn no_argument_panics_or_hangs() {
     let (url, docker) = (monitoring.uri(), docker.address());
     let sandbox = systemd::machine(systemd::SYSTEMCTL, systemd::JOURNALCTL).config(format!(
         "[prometheus]\nurl = '{url}'\n[loki]\nurl = '{url}'\n[grafana]\nurl = '{url}/grafana'\n\
-         [docker]\nhost = 'tcp://{docker}'"
+         [docker]\nhost = 'tcp://{docker}'\n[kubernetes]\nenabled = true"
     ));
+    let cluster = cluster::healthy().await;
+    cluster::write_kubeconfig(&sandbox, &[("home", &cluster.uri())], &json!({}));
     systemd::journal(&sandbox, "backup.service", &[(60, systemd::said("ERROR no space"))]);
 
     let known = json!([
@@ -95,6 +98,8 @@ async fn no_argument_panics_or_hangs() {
         {"host": "web-1"},
         {"name": "shop-db"},
         {"container": "shop-api"},
+        {"name": "web", "namespace": "shop", "context": "home"},
+        {"workload": "web"},
         {"unit": "backup.service"},
         {"logql": "{app=\"api\"}", "contains": "save"},
         {"query": "queue_bytes"},

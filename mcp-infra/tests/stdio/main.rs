@@ -14,6 +14,7 @@ mod fleet;
 mod grafana;
 mod grafana_proxy;
 mod host;
+mod kubernetes;
 mod logs;
 mod loki;
 mod metrics;

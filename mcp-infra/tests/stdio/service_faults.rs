@@ -1,10 +1,12 @@
-//! Prometheus, Alertmanager, Loki, Grafana and Docker, under the table of faults.
+//! Prometheus, Alertmanager, Loki, Grafana, Docker and Kubernetes, under the table of faults.
 
 use mcp_common::Data;
 use mcp_common::testing::{Era, Fault, Mocked, Probe, Sandbox, assert_mentions, check_faults};
 use serde_json::{Value, json};
 use wiremock::matchers::{path_regex, query_param};
 use wiremock::{Mock, MockServer, ResponseTemplate};
+
+use crate::kubernetes::cluster;
 
 const START: &str = "2025-01-01T00:00:00Z";
 
@@ -145,6 +147,28 @@ async fn every_fault_of_docker_is_reported_and_is_no_all_clear() {
         ]),
     ];
     check_faults(|seconds| sandbox(true, seconds), Data::Private, &probes).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_fault_of_a_cluster_is_reported_and_is_no_all_clear() {
+    fn keys(sandbox: &Sandbox, url: &str, token: &str) -> String {
+        cluster::write_kubeconfig(sandbox, &[("home", url)], &json!({"token": token}));
+        "enabled = true".to_owned()
+    }
+    let mock = cluster::healthy().await;
+    let kubernetes = Mocked { own_keys: Some(keys), ..Mocked::new("Kubernetes", "kubernetes", mock.uri()) };
+    let probes = [
+        kubernetes.asked("list_workloads", json!({}), "/pods", "1/1 ready").under_every_fault().needing(&["items"]),
+        diagnose(&kubernetes, "/pods").under_every_fault().needing(&["items", "phase", "containerStatuses", "state"]),
+        diagnose(&kubernetes, "/nodes").needing(&["items", "status"]),
+        diagnose(&kubernetes, "/deployments").needing(&["items", "spec"]),
+        // An empty log is a true reply.
+        kubernetes
+            .asked("get_logs", json!({"workload": "web"}), "/log", "served a page")
+            .under_every_fault()
+            .except(&[Fault::Empty]),
+    ];
+    check_faults(|seconds| sandbox(false, seconds), Data::Private, &probes).await;
 }
 
 #[tokio::test]

@@ -40,8 +40,8 @@ impl<'a> Trial<'a> {
     pub(super) async fn start(sandbox: impl Fn(u64) -> Sandbox, probe: &'a Probe, timeouts: Timeouts) -> Self {
         let Probe { service, path, .. } = probe;
         let (request_seconds, call_seconds) = match timeouts {
-            // Docker has no timeout of its own, so it is the call's deadline that ends its stalls.
-            Timeouts::Short if service.is_docker() => (4, 12),
+            // These have no timeout of their own, so it is the call's deadline that ends their stalls.
+            Timeouts::Short if service.is_docker() || service.own_keys.is_some() => (4, 12),
             Timeouts::Short => (3, 30),
             Timeouts::Long => (45, 60),
         };
@@ -50,6 +50,8 @@ impl<'a> Trial<'a> {
         let front = Front::start(&service.mock, path, socket);
         let reach = if service.is_docker() {
             String::new()
+        } else if let Some(keys) = service.own_keys {
+            format!("[{}]\n{}", service.section, keys(&sandbox, &format!("http://{}", front.address()), CREDENTIAL))
         } else {
             format!(
                 "[{}]\nurl = 'http://{}{}'\ntoken = '{CREDENTIAL}'\nrate_limit = []\ntimeout_seconds = {request_seconds}",

@@ -8,6 +8,18 @@ use crate::model::metrics::promql;
 use crate::model::survey::Topic;
 
 const UNIT_SUFFIXES: [&str; 5] = [".service", ".timer", ".mount", ".socket", ".scope"];
+/// The label that names it, its noun in a finding, and what points to it in a metric's name or in an alert's.
+const CLUSTER_OBJECTS: [(&str, &str, &str, &[&str]); 9] = [
+    ("deployment", "deployment", "kube_deployment_", &["deployment"]),
+    ("statefulset", "StatefulSet", "kube_statefulset_", &["statefulset"]),
+    ("daemonset", "DaemonSet", "kube_daemonset_", &["daemonset"]),
+    ("cronjob", "CronJob", "kube_cronjob_", &["cronjob"]),
+    ("job_name", "job", "kube_job_", &["job"]),
+    ("persistentvolumeclaim", "claim", "kube_persistentvolumeclaim_", &["claim"]),
+    ("endpoint", "service", "kube_endpoint_", &["endpoint"]),
+    ("pod", "pod", "kube_pod_", &["pod", "crashloop"]),
+    ("node", "Kubernetes node", "kube_node_", &["kubenode", "kubernetesnode"]),
+];
 
 pub(crate) fn host(alert: &Alert) -> Option<&str> {
     let mut names =
@@ -73,6 +85,7 @@ fn named_thing(alert: &Alert, clues: &Clues) -> Option<Topic> {
         .or_else(|| Some(Topic::Raid(label_if("device", &["node_md_"], &["raid"])?.replace("/dev/", ""))))
         .or_else(|| ["unit", "name"].into_iter().filter_map(label).find(is_unit).map(Topic::Unit))
         .or_else(|| container(alert, clues))
+        .or_else(|| cluster_object(alert, clues))
         .or_else(|| site.filter(|site| site.contains("://")).as_deref().map(Topic::site))
 }
 
@@ -91,6 +104,17 @@ fn container(alert: &Alert, clues: &Clues) -> Option<Topic> {
     };
     is_about_container
         .then(|| Topic::Container { namespace: Some(namespace.to_owned()), name: format!("{pod}/{name}") })
+}
+
+/// An alert on kube-state-metrics also has the labels of that exporter's own pod, so its clues must name the kind.
+fn cluster_object(alert: &Alert, clues: &Clues) -> Option<Topic> {
+    let label = |name: &str| alert.labels.get(&format!("exported_{name}")).or_else(|| alert.labels.get(name));
+    let cluster = alert.labels.get("cluster").map(|name| format!(" in {name}")).unwrap_or_default();
+    CLUSTER_OBJECTS.iter().find_map(|&(name_label, noun, in_metric, in_name)| {
+        let name = label(name_label).filter(|_| clues.point_to(&[in_metric], in_name))?;
+        let namespace = if name_label == "node" { String::new() } else { format!("{}/", label("namespace")?) };
+        Some(Topic::Reported(format!("{noun} {namespace}{name}{cluster}")))
+    })
 }
 
 fn host_figure(clues: &Clues) -> Option<Topic> {

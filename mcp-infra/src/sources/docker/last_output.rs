@@ -52,10 +52,15 @@ impl LastOutput {
     }
 
     fn choose(lines: &Lines) -> Option<Self> {
-        if let Some(line) = last_error(lines.iter().map(|(time, text)| (*time, text.as_str(), None)), LONGEST_QUOTE) {
+        Self::among(lines.iter().map(|(time, text)| (*time, text.as_str())))
+    }
+
+    /// The last error or, with none, the last line. `lines` are oldest first.
+    pub(crate) fn among<'a>(mut lines: impl DoubleEndedIterator<Item = (Timestamp, &'a str)> + Clone) -> Option<Self> {
+        if let Some(line) = last_error(lines.clone().map(|(time, text)| (time, text, None)), LONGEST_QUOTE) {
             return Some(Self { line, is_error: true });
         }
-        let (_, last) = lines.iter().rfind(|(_, text)| !text.trim().is_empty())?;
+        let (_, last) = lines.rfind(|(_, text)| !text.trim().is_empty())?;
         Some(Self { line: quote(last), is_error: false })
     }
 }

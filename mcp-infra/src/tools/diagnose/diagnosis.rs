@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::host_names::HostNames;
 use super::join::{alert_name, is_muted, join, name_top_containers, place_container_alerts};
+use super::parts::fold_parts;
 use crate::model::survey::{Coverage, Finding, Host, Scope, Severity, SourceStatus, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -51,6 +52,7 @@ impl Diagnosis {
             });
         }
 
+        fold_parts(&mut surveys);
         let mut consumers = Vec::new();
         for survey in surveys {
             if diagnosis.host.is_none() || survey.only_host.is_none() || survey.only_host == diagnosis.host {
@@ -134,7 +136,8 @@ impl Diagnosis {
     /// A service that is down fails several sources in the same words, which are given once.
     pub(super) fn failures(&self) -> Vec<String> {
         let mut causes: Vec<(&str, Vec<&str>)> = Vec::new();
-        for Coverage { source, detail, .. } in self.failed_sources() {
+        let failed = self.failed_sources().filter(|source| source.status != SourceStatus::Forbidden);
+        for Coverage { source, detail, .. } in failed {
             match causes.iter_mut().find(|(cause, _)| cause == detail) {
                 Some((_, sources)) => sources.push(source),
                 None => causes.push((detail, vec![source])),

@@ -13,7 +13,7 @@ use crate::sources::node_exporter::client::NodeExporters;
 use crate::sources::prometheus::targets::Targets;
 use crate::tools::alerts::load::Alerts;
 use crate::tools::docker::surveyor::DockerSurveyor;
-use crate::tools::{alerts, docker, endpoints, host, logs, prometheus};
+use crate::tools::{alerts, docker, endpoints, host, kubernetes, logs, prometheus};
 
 pub(super) async fn survey_all(surveyors: &[Box<dyn Surveyor>], scope: &Scope) -> Vec<Survey> {
     let surveys = pin!(join_all(surveyors.iter().map(|surveyor| in_time(surveyor.as_ref(), scope))));
@@ -49,6 +49,7 @@ pub(super) fn surveyors(sources: &Sources) -> Vec<(&'static str, Box<dyn Surveyo
         (prometheus::TOOLSET, Box::new(NodeExporters::new(&sources.prometheus))),
         (prometheus::TOOLSET, Box::new(Exporters::new(&sources.prometheus))),
         (docker::TOOLSET, Box::new(DockerSurveyor::new(&sources.docker))),
+        (kubernetes::TOOLSET, Box::new(sources.kubernetes.clone())),
         (endpoints::TOOLSET, Box::new(sources.sites.clone())),
         (alerts::TOOLSET, Box::new(Alerts::new(sources))),
         (prometheus::TOOLSET, Box::new(Targets::new(&sources.prometheus))),

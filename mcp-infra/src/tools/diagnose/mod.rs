@@ -7,6 +7,7 @@ mod flapping;
 mod host_names;
 mod join;
 mod load;
+mod parts;
 mod period;
 mod prompts;
 mod summary;

@@ -54,10 +54,11 @@ impl DiagnoseTools {
         call::fingerprint(diagnosis.fingerprint());
         let lines = |status| diagnosis.sources(status).map(|source| format!("{}: {}", source.source, source.detail));
         let (checked, failed) = (lines(SourceStatus::Checked).collect(), diagnosis.failures());
-        let not_checked = [SourceStatus::OnlyUp, SourceStatus::Inconclusive, SourceStatus::Absent]
-            .into_iter()
-            .flat_map(lines)
-            .collect();
+        let not_checked =
+            [SourceStatus::Forbidden, SourceStatus::OnlyUp, SourceStatus::Inconclusive, SourceStatus::Absent]
+                .into_iter()
+                .flat_map(lines)
+                .collect();
         let findings = diagnosis.findings.iter().map(Row::from).collect();
         let report = Report { verdict: diagnosis.verdict(), findings, checked, failed, not_checked };
         let answer = Answer::new(summary(&diagnosis, &scope), report).notes(diagnosis.notes);

@@ -1,4 +1,4 @@
-//! The `logs` toolset: logs from Docker, the journal and Loki, folded into patterns.
+//! The `logs` toolset: logs from Docker, Kubernetes, the journal and Loki, folded into patterns.
 
 mod answer;
 mod load;
@@ -11,6 +11,7 @@ use mcp_common::{Check, Result, Toolset, text};
 use self::systemd::surveyor::{NOT_RUNNING, SWITCHED_OFF};
 use crate::sources::Sources;
 use crate::sources::docker::finder::Docker;
+use crate::sources::kubernetes::finder::Kubernetes;
 use crate::sources::loki::client::Loki;
 use crate::sources::systemd::client::Systemd;
 use crate::sources::systemd::{journal, units};
@@ -20,12 +21,17 @@ pub(super) const TOOLSET: &str = "logs";
 struct LogTools {
     docker: Docker,
     systemd: Systemd,
+    kubernetes: Kubernetes,
     loki: Loki,
 }
 
 pub(super) fn toolset(sources: &Sources) -> Toolset {
-    let tools =
-        LogTools { docker: sources.docker.clone(), systemd: sources.systemd.clone(), loki: sources.loki.clone() };
+    let tools = LogTools {
+        docker: sources.docker.clone(),
+        systemd: sources.systemd.clone(),
+        kubernetes: sources.kubernetes.clone(),
+        loki: sources.loki.clone(),
+    };
     Toolset::new(TOOLSET, tools, LogTools::tool_router()).with_check("systemd", sources.systemd.clone(), check)
 }
 

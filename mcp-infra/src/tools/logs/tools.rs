@@ -15,6 +15,9 @@ use crate::model::logs::digest::{Digest, Wanted};
 use crate::model::time::Window;
 use crate::sources::docker::client::Engine;
 use crate::sources::docker::container::{Container, find_each};
+use crate::tools::kubernetes::find::find;
+use crate::tools::kubernetes::inventory::{self, Item};
+use crate::tools::kubernetes::load::Readings;
 
 const USUAL_PERIOD: Duration = Duration::from_hours(1);
 
@@ -26,6 +29,11 @@ struct GetLogs {
     project: Option<String>,
     /// A systemd unit of this machine, such as nginx.
     unit: Option<String>,
+    /// A Kubernetes workload or pod: all its containers, and the run before a crash.
+    workload: Option<String>,
+    /// Of the workload.
+    namespace: Option<String>,
+    context: Option<String>,
     /// A Loki query, such as {app="api"}.
     logql: Option<String>,
     /// 15m, now-2d or RFC 3339. Default: an hour before `until`.
@@ -46,6 +54,7 @@ struct GetLogs {
 enum Writer<'a> {
     Containers(Box<Engine>, Vec<Container>),
     Unit(&'a str),
+    Workload(Box<Item<'a>>),
 }
 
 impl Writer<'_> {
@@ -53,21 +62,23 @@ impl Writer<'_> {
         match self {
             Self::Containers(engine, containers) => load::containers(engine, containers, period, digest).await,
             Self::Unit(name) => load::unit(name, period, digest).await,
+            Self::Workload(item) => load::kubernetes::workload(item, period, digest).await,
         }
     }
 
-    fn sole_source(&self) -> &str {
+    fn sole_source(&self, is_raw: bool) -> String {
         match self {
-            Self::Containers(_, containers) if containers.len() == 1 => containers[0].name(),
-            Self::Containers(..) => "",
-            Self::Unit(name) => name,
+            Self::Containers(_, containers) if containers.len() == 1 => containers[0].name().to_owned(),
+            Self::Containers(..) => String::new(),
+            Self::Unit(name) => (*name).to_owned(),
+            Self::Workload(item) => load::kubernetes::sole_source(item, is_raw),
         }
     }
 }
 
 #[tool_router(vis = "pub(super)")]
 impl LogTools {
-    /// Reads logs of one of container, project, unit or logql; with none, of every container that ran then. Similar lines are
+    /// Reads logs of one of container, project, unit, workload or logql; with none, of every container that ran then. Similar lines are
     /// folded into patterns with a count, an example and their commonest values (hosts, addresses, users), errors and
     /// rare ones first. Example: container=api since=15m.
     #[tool]
@@ -90,11 +101,20 @@ impl LogTools {
 
 impl LogTools {
     async fn report(&self, arguments: &GetLogs) -> Result<Report> {
-        let GetLogs { container, project, unit, logql, since, until, .. } = arguments;
-        let sources = [("`container`", container), ("`project`", project), ("`unit`", unit), ("`logql`", logql)];
+        let GetLogs { container, project, unit, workload, namespace, context, logql, since, until, .. } = arguments;
+        let sources = [
+            ("`container`", container),
+            ("`project`", project),
+            ("`unit`", unit),
+            ("`workload`", workload),
+            ("`logql`", logql),
+        ];
         let given: Vec<_> = sources.iter().filter(|(_, value)| value.is_some()).map(|(name, _)| name).collect();
         if given.len() > 1 {
             return Err(Error::caller(format!("Give only one of {}.", text::list(given))));
+        }
+        if workload.is_none() && (namespace.is_some() || context.is_some()) {
+            return Err(Error::caller("`namespace` and `context` need a `workload`. list_workloads has their names."));
         }
         let window =
             Window::parse(("since", since.as_deref()), ("until", until.as_deref()), USUAL_PERIOD, call::now())?;
@@ -112,7 +132,14 @@ impl LogTools {
                 (unread, None) => Report::of_lines(digest.finish(), unread, &subject, "Loki"),
             });
         }
-        let (writer, name) = self.writer(arguments, window).await?;
+        let readings;
+        let (writer, name) = match workload {
+            Some(typed) => {
+                readings = Readings::of(&self.kubernetes, context.as_deref(), namespace.as_deref()).await?;
+                workload_writer(&readings, typed)?
+            }
+            None => self.writer(arguments, window).await?,
+        };
         let period = if window.end < call::now() { Period::Past(window) } else { Period::Recent(window) };
         let mut unread = writer.read(period, &mut digest).await?;
         let mut subject = format!("{name} in {shown}");
@@ -124,7 +151,8 @@ impl LogTools {
                 _ => format!("the end of the log of {name}, which was silent in {shown}"),
             };
         }
-        Ok(Report::of_lines(digest.finish(), unread, &subject, writer.sole_source()))
+        let sole_source = writer.sole_source(digest.wanted.raw);
+        Ok(Report::of_lines(digest.finish(), unread, &subject, &sole_source))
     }
 
     /// With the words for it in a summary.
@@ -151,4 +179,17 @@ impl LogTools {
         };
         Ok((Writer::Containers(Box::new(engine), containers), name))
     }
+}
+
+fn workload_writer<'a>(readings: &'a Readings, typed: &str) -> Result<(Writer<'a>, String)> {
+    let item = find(readings.all.iter().flat_map(inventory::items).collect(), typed, readings)?;
+    if !item.is_workload() {
+        return Err(Error::caller(format!(
+            "{} has no log. Name a workload or a pod.",
+            text::capitalised(&item.subject())
+        )));
+    }
+    readings.gaps.iter().cloned().for_each(call::note);
+    let name = format!("{} ({})", item.subject(), text::count(item.pods.len(), "pod"));
+    Ok((Writer::Workload(Box::new(item)), name))
 }

@@ -1,7 +1,8 @@
-//! Feeds a digest from Docker, the journal or Loki.
+//! Feeds a digest from Docker, Kubernetes, the journal or Loki.
 
 mod docker;
 mod journal;
+pub(super) mod kubernetes;
 mod loki;
 
 use mcp_common::{Result, call};

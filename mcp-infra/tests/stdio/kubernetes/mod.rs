@@ -1,0 +1,5 @@
+//! Kubernetes, against a mock API server.
+
+mod access;
+pub(crate) mod cluster;
+mod findings;
