@@ -24,6 +24,7 @@ pub mod testing;
 pub mod text;
 mod transport;
 mod upstream;
+pub mod zone;
 
 pub use answer::{Answer, Json, Paging, Table};
 pub use call::Source;

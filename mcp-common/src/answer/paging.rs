@@ -5,6 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::envelope::Envelope;
 use super::{Answer, fit};
 use crate::call::{Call, Cursor};
 use crate::{Error, Result};
@@ -77,7 +78,7 @@ impl<T: Serialize> Answer<T> {
         rest.truncate(paging.range(total).len());
 
         let most = rest.len();
-        let shown = largest_that_fits(most, |count| {
+        let shown = largest_that_fits(most, &mut |count| {
             rows(&mut self.data).extend(rest.drain(..count));
             let chars = self.to_json(&call).map(|json| fit::chars(&json));
             rest.splice(..0, rows(&mut self.data).drain(..));
@@ -87,11 +88,15 @@ impl<T: Serialize> Answer<T> {
         rest.truncate(shown);
         *rows(&mut self.data) = rest;
 
-        let end = start + shown;
+        self.envelope.mark_page(start..start + shown, total, call.cursor)?;
+        Ok(self)
+    }
+}
+
+impl Envelope {
+    fn mark_page(&mut self, Range { start, end }: Range<usize>, total: usize, mut next: Cursor) -> Result<()> {
         if end < total {
-            let offset = u32::try_from(end).map_err(Error::internal)?;
-            let mut next: Cursor = call.cursor;
-            next.offset = offset;
+            next.offset = u32::try_from(end).map_err(Error::internal)?;
             next.now = self.as_of.unwrap_or(next.now);
             self.next_cursor = Some(next.encode());
             let (first, left) = (start + 1, total - end);
@@ -101,13 +106,13 @@ impl<T: Serialize> Answer<T> {
         } else if start > 0 {
             self.notes.push(format!("Rows {} to {end} of {total}: the last page.", start + 1));
         }
-        Ok(self)
+        Ok(())
     }
 }
 
 /// The largest count up to `most` that fits, and at least one. It doubles before it halves, so the
 /// work depends on the size of a page and not on that of the list.
-fn largest_that_fits(most: usize, mut fits: impl FnMut(usize) -> Result<bool>) -> Result<usize> {
+fn largest_that_fits(most: usize, fits: &mut dyn FnMut(usize) -> Result<bool>) -> Result<usize> {
     let (mut good, mut bad) = (most.min(1), most + 1);
     while good + 1 < bad {
         let count = if bad > most { (good * 2).max(16).min(most) } else { good.midpoint(bad) };

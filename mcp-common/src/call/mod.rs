@@ -12,7 +12,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ZonedDateTime};
 use rmcp::model::{ProgressNotificationParam, ProgressToken};
 use rmcp::{Peer, RoleServer};
 use tokio::sync::OwnedSemaphorePermit;
@@ -37,6 +38,9 @@ pub(crate) struct Call {
     pub(crate) deadline: Instant,
     pub(crate) max_answer_chars: usize,
     pub(crate) data: Data,
+    pub(crate) zone: TimeZone,
+    /// Added to an error that the caller cannot mend.
+    pub(crate) alternative: Option<Arc<str>>,
     /// Where this page starts, and the moment that counts as now.
     pub(crate) cursor: Cursor,
     /// Set by `doctor`, which must hear from the service itself.
@@ -71,6 +75,8 @@ impl Call {
             deadline: Instant::now() + Duration::from_secs(settings.call_timeout_seconds),
             max_answer_chars: settings.max_answer_chars,
             data,
+            zone: settings.zone.clone(),
+            alternative: None,
             cursor,
             skips_caches: false,
             listener: None,
@@ -107,6 +113,11 @@ impl Call {
 /// The moment that counts as now. It stays the same through a call and through all its pages.
 pub fn now() -> Timestamp {
     Call::current().cursor.now
+}
+
+/// An instant in the operator's time zone.
+pub fn local(instant: Timestamp) -> ZonedDateTime {
+    instant.to_zoned_datetime(Call::current().zone.clone())
 }
 
 /// How long is left until the call's deadline.

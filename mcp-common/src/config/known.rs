@@ -5,7 +5,7 @@
 const SERVICE: &str = "url token username password headers ca_file timeout_seconds rate_limit";
 
 const SECTIONS: &[(&str, &[&str])] = &[
-    ("server", &["disabled_toolsets max_answer_chars call_timeout_seconds"]),
+    ("server", &["disabled_toolsets max_answer_chars call_timeout_seconds timezone"]),
     ("cache", &["dir disk memory_mb disk_mb"]),
     (
         "http",

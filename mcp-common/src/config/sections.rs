@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -15,11 +16,21 @@ pub(crate) struct ServerSettings {
     pub(crate) max_answer_chars: usize,
     #[schemars(range(min = 1, max = 3600))]
     pub(crate) call_timeout_seconds: u64,
+    pub(crate) timezone: String,
+    /// What `timezone` names, once it has been looked up.
+    #[serde(skip)]
+    pub(crate) zone: TimeZone,
 }
 
 impl Default for ServerSettings {
     fn default() -> Self {
-        Self { disabled_toolsets: Vec::new(), max_answer_chars: 16_000, call_timeout_seconds: 45 }
+        Self {
+            disabled_toolsets: Vec::new(),
+            max_answer_chars: 16_000,
+            call_timeout_seconds: 45,
+            timezone: "UTC".to_owned(),
+            zone: TimeZone::UTC,
+        }
     }
 }
 

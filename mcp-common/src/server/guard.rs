@@ -46,6 +46,7 @@ impl Guard {
         let start = cursor.as_ref().map_or_else(|_| Cursor::first_page(0), |cursor| *cursor);
         let mut call = Call::new(&self.registry.settings, self.registry.server.data, start);
         call.listener = context.meta.get_progress_token().map(|token| (context.peer.clone(), token));
+        call.alternative.clone_from(&route.alternative);
         let call = Arc::new(call);
 
         let work = async {

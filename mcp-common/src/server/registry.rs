@@ -20,11 +20,13 @@ pub(crate) struct Registry {
     pub(crate) ignored_settings: Vec<String>,
     pub(super) catalogue: Catalogue,
     routes: Vec<Route>,
+    added_instructions: Vec<String>,
 }
 
 pub(crate) struct Route {
     pub(crate) tool: Tool,
     pub(super) invoke: Invoke,
+    pub(super) alternative: Option<Arc<str>>,
     toolset: &'static str,
 }
 
@@ -44,6 +46,7 @@ impl Registry {
             ignored_settings: setup.ignored_settings(),
             catalogue: Catalogue::default(),
             routes: Vec::new(),
+            added_instructions: setup.added_instructions.take(),
         };
         for toolset in toolsets.into_iter().filter(|toolset| !setup.is_disabled(toolset.name)) {
             registry.add(toolset)?;
@@ -64,7 +67,8 @@ impl Registry {
                 return Err(Error::internal(format!("the toolsets {first} and {second} both have a tool `{name}`")));
             }
             let tool = portable(tool, self.server.data);
-            self.routes.push(Route { tool, invoke: Arc::clone(&toolset.invoke), toolset: toolset.name });
+            let (invoke, alternative) = (Arc::clone(&toolset.invoke), toolset.alternative.clone());
+            self.routes.push(Route { tool, invoke, alternative, toolset: toolset.name });
         }
         self.checks.extend(toolset.checks);
         Ok(())
@@ -74,7 +78,7 @@ impl Registry {
         self.routes.iter().map(|route| &route.tool)
     }
 
-    /// The server's own, and a line for each tool that they leave out.
+    /// The server's own, a line for each tool that they leave out, and what the configuration adds.
     pub(super) fn instructions(&self) -> String {
         let written = self.server.instructions;
         let is_named = |name: &str| written.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
@@ -82,7 +86,12 @@ impl Registry {
             let description = tool.description.as_deref().unwrap_or_default();
             format!("- {}: {}", tool.name, description.split_inclusive(". ").next().unwrap_or_default().trim_end())
         });
-        [written.to_owned()].into_iter().chain(added).collect::<Vec<_>>().join("\n")
+        [written.to_owned()]
+            .into_iter()
+            .chain(added)
+            .chain(self.added_instructions.iter().cloned())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     pub(crate) fn route(&self, name: &str) -> Result<&Route> {

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::config::{CacheSettings, Config, ServerSettings, ServiceSettings};
 use crate::upstream::{Caches, Clients};
-use crate::{Connector, Error, Result, Server, Service, Upstream, text};
+use crate::{Connector, Error, Result, Server, Service, Upstream, text, zone};
 
 const BYTES_PER_MB: u64 = 1 << 20;
 
@@ -26,6 +27,7 @@ pub struct Setup {
     upstreams: RefCell<HashMap<&'static str, Upstream>>,
     /// One sentence for each service that has credentials and no address.
     without_url: RefCell<Vec<String>>,
+    pub(super) added_instructions: RefCell<Vec<String>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -38,7 +40,9 @@ struct WithOwnKeys<T> {
 
 impl Setup {
     pub(crate) fn new(server: &Server, config: Config) -> Result<Self> {
-        let settings: ServerSettings = config.section("server", &[])?;
+        let mut settings: ServerSettings = config.section("server", &[])?;
+        settings.zone =
+            zone::configured(&settings.timezone).map_err(|problem| config.invalid("server", "timezone", &problem))?;
         let prefix = format!("{}.", server.short_name());
         let own_name = |entry: &String| Some(entry.trim().to_lowercase().strip_prefix(&prefix)?.to_owned());
         let disabled = settings.disabled_toolsets.iter().filter_map(own_name).collect();
@@ -52,6 +56,7 @@ impl Setup {
             clients: Arc::new(Clients::new(format!("{}/{}", server.name, server.version))),
             upstreams: RefCell::default(),
             without_url: RefCell::default(),
+            added_instructions: RefCell::default(),
         })
     }
 
@@ -104,6 +109,16 @@ impl Setup {
     /// What is set and has no effect, each with its fix. It covers the services that were asked for so far.
     pub fn ignored_settings(&self) -> Vec<String> {
         [self.config.ignored(), self.without_url.borrow().clone()].concat()
+    }
+
+    /// `[server] timezone`.
+    pub fn zone(&self) -> &TimeZone {
+        &self.settings.zone
+    }
+
+    /// Adds a line, which depends on the configuration, to the server's instructions.
+    pub fn add_instructions(&self, line: String) {
+        self.added_instructions.borrow_mut().push(line);
     }
 
     /// Whether the operator has switched off the toolset of this name.

@@ -33,6 +33,7 @@ pub struct Toolset {
     pub(crate) name: &'static str,
     pub(super) tools: Vec<Tool>,
     pub(super) invoke: Invoke,
+    pub(super) alternative: Option<Arc<str>>,
     pub(super) checks: Vec<(String, Probe)>,
     pub(super) prompts: Vec<Prompt>,
     pub(super) resources: Vec<Resource>,
@@ -56,7 +57,16 @@ impl Toolset {
             let shared = Arc::clone(&shared);
             async move { shared.1.call(ToolCallContext::new(&shared.0, request, context)).await }.boxed()
         });
-        Self { name, tools, invoke, checks: Vec::new(), prompts: Vec::new(), resources: Vec::new() }
+        Self { name, tools, invoke, alternative: None, checks: Vec::new(), prompts: Vec::new(), resources: Vec::new() }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// A sentence that names a tool which can still answer, for when this toolset's service is off or fails.
+    pub fn with_alternative(self, sentence: Option<String>) -> Self {
+        Self { alternative: sentence.map(Arc::from), ..self }
     }
 
     /// Adds a routine that the user picks by name.

@@ -12,6 +12,7 @@ mod prometheus;
 
 use mcp_common::{Result, Setup, Toolset};
 
+use self::diagnose::guidance::Guidance;
 use crate::sources::Sources;
 
 /// In the order in which their tools are listed.
@@ -27,5 +28,15 @@ pub(crate) fn all(setup: &Setup) -> Result<Vec<Toolset>> {
     ];
     toolsets.extend(prometheus::toolset(sources));
     toolsets.extend([endpoints::toolset(sources), grafana::toolset(sources)]);
-    Ok(toolsets)
+    let guidance = Guidance::new(setup, sources);
+    setup.add_instructions(guidance.sources());
+    let zone = setup.zone().iana_name().unwrap_or("the machine's zone");
+    setup.add_instructions(format!(
+        "Times without an offset, and those in summaries, are in {zone}; data fields are in UTC."
+    ));
+    let guided = |toolset: Toolset| {
+        let alternative = guidance.alternative_to(toolset.name());
+        toolset.with_alternative(alternative)
+    };
+    Ok(toolsets.into_iter().map(guided).collect())
 }

@@ -13,6 +13,7 @@ mod endpoints;
 mod fleet;
 mod grafana;
 mod grafana_proxy;
+mod guidance;
 mod host;
 mod kubernetes;
 mod logs;

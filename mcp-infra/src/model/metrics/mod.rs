@@ -3,6 +3,7 @@
 pub(crate) mod cell;
 pub(crate) mod chart;
 pub(crate) mod evaluation;
+pub(crate) mod measure;
 pub(crate) mod names;
 pub(crate) mod period;
 pub(crate) mod promql;

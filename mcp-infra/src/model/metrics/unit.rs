@@ -53,23 +53,27 @@ impl Unit {
         }
     }
 
-    /// Unnamed unless all the query's metrics have one unit, and nothing in it could change that.
     pub(crate) fn of_query(query: &str) -> Self {
-        let (operations, selectors) = (promql::operations(query), promql::selectors(query));
-        let rates = operations.iter().filter(|name| RATES.contains(name)).count();
-        let is_quantile = operations.contains(&"histogram_quantile");
-        let is_understood = |name: &&str| {
-            RATES.contains(name)
-                || *name == "histogram_quantile"
-                || UNIT_KEEPERS.contains(&name.trim_end_matches("_over_time"))
-        };
-        let mut units = selectors.iter().map(|selector| {
-            let metric = if is_quantile { selector.metric.trim_end_matches("_bucket") } else { selector.metric };
-            Self::of_metric(metric, rates > 0 && !is_quantile)
-        });
-        let is_plain = operations.iter().all(is_understood) && (rates == 0 || rates == selectors.len());
-        units.next().filter(|first| is_plain && units.all(|other| other == *first)).unwrap_or_else(|| Self::named(""))
+        common_to_metrics(query, Self::of_metric).unwrap_or_else(|| Self::named(""))
     }
+}
+
+/// `None` unless all the query's metrics have one unit, and nothing in it could change that.
+pub(super) fn common_to_metrics<U: PartialEq>(query: &str, of_metric: fn(&str, bool) -> U) -> Option<U> {
+    let (operations, selectors) = (promql::operations(query), promql::selectors(query));
+    let rates = operations.iter().filter(|name| RATES.contains(name)).count();
+    let is_quantile = operations.contains(&"histogram_quantile");
+    let is_understood = |name: &&str| {
+        RATES.contains(name)
+            || ["histogram_quantile", "time"].contains(name)
+            || UNIT_KEEPERS.contains(&name.trim_end_matches("_over_time"))
+    };
+    let mut units = selectors.iter().map(|selector| {
+        let metric = if is_quantile { selector.metric.trim_end_matches("_bucket") } else { selector.metric };
+        of_metric(metric, rates > 0 && !is_quantile)
+    });
+    let is_plain = operations.iter().all(is_understood) && (rates == 0 || rates == selectors.len());
+    units.next().filter(|first| is_plain && units.all(|other| other == *first))
 }
 
 #[cfg(test)]

@@ -68,6 +68,10 @@ impl Docker {
         engine.disk_usage().await.map(Some)
     }
 
+    pub(crate) fn is_on(&self) -> bool {
+        self.search.is_some()
+    }
+
     pub(crate) fn why_absent(&self) -> &'static str {
         if self.search.is_some() { "no socket was found" } else { "it is switched off" }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mcp_common::{Error, Result, text};
+use mcp_common::{Error, Result, call, text};
 use serde_json::Value;
 
 use crate::model::time::Window;
@@ -139,9 +139,9 @@ impl Dashboard {
     ) -> Result<(Window, Option<String>)> {
         let (from, to) =
             panel.time_from.as_deref().map_or((self.from.as_deref(), self.to.as_deref()), |own| (Some(own), None));
-        let saved = Window::parse(("from", from), ("to", to), USUAL_PERIOD, now);
+        let saved = Window::parse(("from", from), ("to", to), USUAL_PERIOD, &call::local(now));
         let length = saved.as_ref().map_or(USUAL_PERIOD, |saved| saved.length());
-        let asked = Window::parse(("since", since), ("until", until), length, now)?;
+        let asked = Window::parse(("since", since), ("until", until), length, &call::local(now))?;
         Ok(match saved {
             Ok(saved) if since.is_none() && until.is_none() => (saved, None),
             Err(_) if since.is_none() => {

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::failure;
 use super::finder::Context;
-use super::log::{self, Lines, Run, Span};
+use super::log::{self, Log, Run, Span};
 use super::session::Session;
 use super::wire::Page;
 
@@ -97,7 +97,7 @@ impl Cluster {
         self.pages(resource, request.query("fieldSelector", format!("metadata.name={name}"))).await
     }
 
-    pub(crate) async fn log(&self, run: &Run, span: Span) -> Result<Lines> {
+    pub(crate) async fn log(&self, run: &Run, span: Span) -> Result<Log> {
         let pod = Resource::Pods.path(Some(&run.namespace)).into_iter().chain([run.pod.as_str(), "log"]);
         self.fetch(log::request(Request::get(pod), run, span), log::parse).await
     }

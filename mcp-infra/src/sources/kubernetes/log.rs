@@ -24,7 +24,7 @@ pub(crate) struct Span {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Lines {
+pub(crate) struct Log {
     /// Oldest first.
     pub lines: Vec<(Timestamp, Box<str>)>,
     /// [`MOST_BYTES`] were read, and later lines were not.
@@ -44,9 +44,9 @@ pub(super) fn request(path: Request, run: &Run, span: Span) -> Request {
     options.into_iter().flatten().fold(request, |request, (name, value)| request.query(name, value))
 }
 
-pub(super) fn parse(reply: &Reply) -> Result<Lines> {
+pub(super) fn parse(reply: &Reply) -> Result<Log> {
     let body = String::from_utf8_lossy(reply.bytes());
-    let mut read = Lines { is_cut: reply.bytes().len() >= MOST_BYTES, ..Lines::default() };
+    let mut read = Log { is_cut: reply.bytes().len() >= MOST_BYTES, ..Log::default() };
     for line in body.lines() {
         let (stamp, text) = line.split_once(' ').unwrap_or((line, ""));
         match (stamp.parse(), read.lines.last()) {
@@ -54,7 +54,7 @@ pub(super) fn parse(reply: &Reply) -> Result<Lines> {
             // The kubelet's own remark on a read that failed midway.
             (Err(_), Some(&(time, _))) => read.lines.push((time, line.into())),
             (Err(_), None) if GONE.iter().any(|words| line.starts_with(words)) => {
-                return Ok(Lines { is_gone: true, ..read });
+                return Ok(Log { is_gone: true, ..read });
             }
             (Err(_), None) => {
                 reply.require_content()?;

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared};
+use futures_util::{FutureExt, TryFutureExt};
 use http::HeaderMap;
 use kube::client::ConfigExt;
 use kube::client::middleware::{AuthLayer, ExtraHeadersLayer};
@@ -62,13 +62,13 @@ impl Sessions {
             let is_usable = |opening: &Opening| {
                 opening.clone().now_or_never().is_none_or(|done| done.is_ok_and(|session| session.is_fresh()))
             };
-            match open.get(context).filter(|(known, opening)| *known == identity && is_usable(opening)) {
-                Some((_, opening)) => opening.clone(),
-                None => {
-                    let opening = self.start(access);
-                    open.insert(context.to_owned(), (identity, opening.clone()));
-                    opening
-                }
+            let kept = open.get(context).filter(|(known, opening)| *known == identity && is_usable(opening));
+            if let Some((_, opening)) = kept {
+                opening.clone()
+            } else {
+                let opening = self.start(access);
+                open.insert(context.to_owned(), (identity, opening.clone()));
+                opening
             }
         };
         opening.await
@@ -157,16 +157,16 @@ impl Session {
     }
 
     /// `kube` gives credentials only as layers over a service, so this service hands back what they add.
-    async fn headers(&self) -> Result<HeaderMap> {
+    fn headers(&self) -> BoxFuture<'static, Result<HeaderMap>> {
         let echo = |request: http::Request<String>| {
             std::future::ready(Ok::<_, BoxError>(http::Response::new(request.into_parts().0.headers)))
         };
         let layers = ServiceBuilder::new().option_layer(self.authorization.as_ref()).layer(&self.impersonation);
-        let service = layers.service_fn(echo);
-        match service.oneshot(http::Request::new(String::new())).await {
-            Ok(response) => Ok(response.into_body()),
-            Err(error) => Err(failure::of_sign_in(error.as_ref())),
-        }
+        let response = layers.service_fn(echo).oneshot(http::Request::new(String::new()));
+        response
+            .map_ok(http::Response::into_body)
+            .map_err(|error: BoxError| failure::of_sign_in(error.as_ref()))
+            .boxed()
     }
 }
 

@@ -32,6 +32,10 @@ impl Loki {
     }
 
     /// False if it has no `url` and Grafana has no data source for it. An error if Grafana could not tell.
+    pub(crate) fn is_configured(&self) -> bool {
+        self.route.is_configured()
+    }
+
     pub(crate) async fn is_present(&self) -> Result<bool> {
         self.route.is_present().await
     }

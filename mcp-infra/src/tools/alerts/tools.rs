@@ -97,7 +97,7 @@ impl AlertTools {
             return list_present(self.alerts.present(now, None).await, &arguments, now);
         }
         let now = whole_second(now);
-        let window = Window::parse(("since", since), ("until", until), USUAL_PERIOD, now)?;
+        let window = Window::parse(("since", since), ("until", until), USUAL_PERIOD, &call::local(now))?;
         if window.start > now {
             return Err(Error::caller(format!("That period is in the future: it is now {now}.")));
         }

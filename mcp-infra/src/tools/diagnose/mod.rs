@@ -4,6 +4,7 @@ mod answer;
 mod completions;
 mod diagnosis;
 mod flapping;
+pub(super) mod guidance;
 mod host_names;
 mod join;
 mod load;

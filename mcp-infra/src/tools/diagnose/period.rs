@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use mcp_common::duration::whole_second;
-use mcp_common::{Error, Result};
+use mcp_common::{Error, Result, call};
 
 use crate::model::survey::Scope;
 use crate::model::thresholds::Thresholds;
@@ -19,11 +19,9 @@ pub(super) const AFTERMATH: SignedDuration = SignedDuration::from_mins(5);
 const LONGEST_PERIOD: Duration = Duration::from_hours(31 * 24);
 
 pub(super) fn scope(since: Option<&str>, until: Option<&str>, now: Timestamp, thresholds: Thresholds) -> Result<Scope> {
-    let mut window = Window::parse(("since", since), ("until", until), USUAL_PERIOD, now)?;
+    let mut window = Window::parse(("since", since), ("until", until), USUAL_PERIOD, &call::local(now))?;
     if window.start > now {
-        return Err(Error::caller(format!(
-            "That period is in the future: it is now {now:.0}. Times without an offset are UTC."
-        )));
+        return Err(Error::caller(format!("That period is in the future: it is now {:.0}.", call::local(now))));
     }
     let is_past = window.end < now - PRESENT;
     if is_past && since.is_none() {

@@ -21,7 +21,7 @@ const INCIDENT_STEPS: [Step; 6] = [
     (prometheus::TOOLSET, "If the cause is still unclear, call find_anomalies for the minutes around the start."),
     (
         TOOLSET,
-        "Report what broke and since when, a short timeline in UTC, the likeliest cause with its evidence, and what to do \
+        "Report what broke and since when, a short timeline, the likeliest cause with its evidence, and what to do \
          next. Keep what you saw apart from what you infer.",
     ),
 ];

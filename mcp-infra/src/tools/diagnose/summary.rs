@@ -24,7 +24,10 @@ pub(super) fn summary(diagnosis: &Diagnosis, scope: &Scope) -> String {
     let mut sentences = vec![match diagnosis.verdict() {
         Verdict::Ok => format!("OK: no problem found{place}{when}. Checked: {checked}."),
         Verdict::Unknown if failed.is_empty() => {
-            format!("Unknown: there was no source to ask{place}{when}; see `not_checked`.")
+            format!(
+                "Unknown: no source can tell what {} wrong{place}{when}. `not_checked` says why.",
+                if diagnosis.is_past { "was" } else { "is" }
+            )
         }
         Verdict::Unknown => format!("Unknown, not an all-clear{place}{when}: could not read {failed}."),
         Verdict::Warning => format!("Warning: {}{place}{when}.", text::count(problems.len(), "problem")),

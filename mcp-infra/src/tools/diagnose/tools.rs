@@ -22,7 +22,7 @@ const FEW_FINDINGS: usize = 20;
 struct Diagnose {
     /// One machine's name or address. Default: all.
     host: Option<String>,
-    /// Also list what happened from this time on: 12h, now-2d, RFC 3339. Default: an hour before `until`.
+    /// Also list what happened from this time on: 12h, yesterday 22:00, now/d, RFC 3339. Default: an hour before `until`.
     since: Option<String>,
     /// A past time to ask about, such as 2026-01-31T03:12:00Z. Default: now.
     until: Option<String>,

@@ -81,9 +81,9 @@ pub(crate) fn find<'a>(items: Vec<Item<'a>>, typed: &str, readings: &Readings) -
         return Err(not_found(&items, &wanted, typed, readings));
     };
     let mut fitting: Vec<Item<'a>> = items.into_iter().chain(pods).filter(|item| rank(item) == Some(best)).collect();
-    let describe = |item: &Item<'_>| match readings.has_several_contexts {
-        true => format!("{} in context {}", item.subject(), item.reading.cluster.context),
-        false => item.subject(),
+    let describe = |item: &Item<'_>| {
+        let place = readings.has_several_contexts.then(|| format!(" in context {}", item.reading.cluster.context));
+        item.subject() + &place.unwrap_or_default()
     };
     if fitting.len() > 1 {
         return Err(Error::caller(format!(

@@ -185,7 +185,7 @@ fn owner(pod: &Pod) -> (&str, Kind) {
 
 /// Gives back those that select no pod, and none that a workload would make.
 fn attach_services<'a>(items: &mut [Item<'a>], services: &'a [Service]) -> Vec<&'a Service> {
-    let mut bearers: HashMap<(&str, (&str, &str)), Vec<(usize, &Labels)>> = HashMap::new();
+    let mut bearers: HashMap<_, Vec<(usize, &Labels)>> = HashMap::new();
     for (index, item) in items.iter().enumerate() {
         let of_pods = item.pods.iter().filter(|pod| !pod.has_ended()).map(|&pod| &pod.metadata.labels);
         for labels in item.controller.map(Controller::pod_labels).into_iter().chain(of_pods) {

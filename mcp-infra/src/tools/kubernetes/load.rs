@@ -62,12 +62,14 @@ impl Readings {
         let namespace = namespace.map(checked_namespace).transpose()?;
         let contexts = kubernetes.contexts(context)?;
         let deadline = Instant::now() + PATIENCE.min(call::time_left().mul_f64(0.7));
-        let in_time = async |context: &Context| {
-            let reading = timeout_at(deadline, read(kubernetes, context, namespace.as_deref())).await;
-            reading.unwrap_or_else(|_| Err(timed_out(&context.title, "timed out. Naming a `namespace` asks for less.")))
-        };
+        let mut pending = Vec::new();
+        for context in &contexts {
+            let reading = timeout_at(deadline, read(kubernetes, context, namespace.as_deref()));
+            let late = timed_out(&context.title, "timed out. Naming a `namespace` asks for less.");
+            pending.push(async { reading.await.unwrap_or(Err(late)) });
+        }
         let (mut all, mut errors) = (Vec::new(), Vec::new());
-        for outcome in join_all(contexts.iter().map(in_time)).await {
+        for outcome in join_all(pending).await {
             match outcome {
                 Ok(reading) => all.push(reading),
                 Err(error) => errors.push(error),

@@ -90,9 +90,9 @@ fn cover(reading: &Reading, scope: &Scope, survey: &mut Survey) {
         };
         let source = format!("the rest of {title}");
         if snapshot.forbidden.iter().any(hides_faults) {
-            survey.forbidden(&source, why)
+            survey.forbidden(&source, why);
         } else {
-            survey.inconclusive(&source, why)
+            survey.inconclusive(&source, why);
         }
     }
     survey.hosts.extend(snapshot.nodes.iter().map(|node| Host {
@@ -128,14 +128,14 @@ fn report(item: &Item<'_>, trouble: &Trouble, has_several_contexts: bool, survey
 
 /// What alerts and metrics may call it, or the pods, Jobs, Services and claims that suffer with it.
 fn names_of_parts(item: &Item<'_>, trouble: &Trouble) -> Vec<String> {
-    let named = |kind: Kind, name: &str| subject(&kind, item.namespace, name);
+    let subject_of = |kind: Kind, name: &str| subject(&kind, item.namespace, name);
     let mut names = vec![item.subject()];
-    names.extend(item.services.iter().map(|service| named(Kind::Service, &service.metadata.name)));
-    names.extend(item.jobs.iter().map(|job| named(Kind::Job, &job.metadata.name)));
+    names.extend(item.services.iter().map(|service| subject_of(Kind::Service, &service.metadata.name)));
+    names.extend(item.jobs.iter().map(|job| subject_of(Kind::Job, &job.metadata.name)));
     let ailing: std::collections::HashSet<&str> = trouble.pods.iter().map(String::as_str).collect();
     for pod in item.pods.iter().filter(|pod| ailing.contains(pod.name())) {
-        names.push(named(Kind::Pod, pod.name()));
-        names.extend(pod.claims().map(|claim| named(Kind::Claim, claim)));
+        names.push(subject_of(Kind::Pod, pod.name()));
+        names.extend(pod.claims().map(|claim| subject_of(Kind::Claim, claim)));
         // An ended pod's address may be another's by now.
         names.extend(pod.status.pod_ip.clone().filter(|_| !pod.spec.host_network && !pod.has_ended()));
     }

@@ -116,8 +116,12 @@ impl LogTools {
         if workload.is_none() && (namespace.is_some() || context.is_some()) {
             return Err(Error::caller("`namespace` and `context` need a `workload`. list_workloads has their names."));
         }
-        let window =
-            Window::parse(("since", since.as_deref()), ("until", until.as_deref()), USUAL_PERIOD, call::now())?;
+        let window = Window::parse(
+            ("since", since.as_deref()),
+            ("until", until.as_deref()),
+            USUAL_PERIOD,
+            &call::local(call::now()),
+        )?;
         let shown = format!("the {} to {:.0}", mcp_common::duration::describe(window.length()), window.end);
         let mut digest = Digest::new(Wanted {
             contains: arguments.contains.clone(),

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Figures, Group, Style, Summary, largest_first};
-use crate::model::metrics::cell::{Cell, Number};
+use crate::model::metrics::cell::Cell;
 use crate::model::metrics::evaluation::Evaluation;
 use crate::model::metrics::series::Series;
 use crate::model::metrics::stats::Distribution;
@@ -28,7 +28,7 @@ pub(super) fn ranked(all: &[Series]) -> Vec<&Series> {
 pub(super) fn summarise(group: &Group, when: Evaluation, style: Style) -> Option<Summary> {
     let ranked = ranked(group.series);
     let text = match ranked[..] {
-        [only] => format!("{} is {} {when}.", group.name_in_sentence(only), Cell::last_of(only, style.raw)),
+        [only] => format!("{} is {} {when}.", group.name_in_sentence(only), group.say_last(only, style.raw)),
         _ => format!("{} series {when}. {}", ranked.len(), compare(group, &ranked)?),
     };
     let shown = if style.keep_order { group.series.iter().collect() } else { ranked };
@@ -47,12 +47,12 @@ fn compare(group: &Group, ranked: &[&Series]) -> Option<String> {
     let (numbers, not_numbers) = ranked.split_at(ranked.partition_point(|series| !series.last().is_nan()));
     let distinct = values.tally().take(MOST_TALLIED_VALUES + 1).count();
     let comparison = if distinct == 1 && not_numbers.is_empty() {
-        format!("All are {}.", Number::tidy(values.max()))
+        format!("All are {}.", group.say(values.max()))
     } else if distinct == 1 || (distinct <= MOST_TALLIED_VALUES && distinct < numbers.len()) {
         tally(group, values, numbers)
     } else {
-        let named = |series: &Series| format!("{} for {}", Number::tidy(series.last()), group.name_in_sentence(series));
-        let median = Number::tidy(values.median());
+        let named = |series: &Series| format!("{} for {}", group.say(series.last()), group.name_in_sentence(series));
+        let median = group.say(values.median());
         format!(
             "The largest is {}, the smallest {}, and the median {median}.",
             named(numbers.first()?),
@@ -70,7 +70,7 @@ fn tally(group: &Group, values: &Distribution, mut ranked: &[&Series]) -> String
     const MOST_NAMED: usize = 3;
     let clauses = values.tally().map(|(value, count)| {
         let holders = ranked.split_off(..count).unwrap_or_default();
-        let clause = format!("{} {}", are(count), Number::tidy(value));
+        let clause = format!("{} {}", are(count), group.say(value));
         if count > MOST_NAMED {
             return clause;
         }

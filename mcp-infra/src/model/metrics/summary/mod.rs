@@ -13,6 +13,8 @@ use serde::Serialize;
 
 use super::cell::{Cell, Number};
 use super::evaluation::Evaluation;
+use super::measure::Measure;
+use super::promql;
 use super::series::{Labels, QueryResult, Series};
 use super::stats::Distribution;
 use crate::model::wording::shortened;
@@ -27,6 +29,13 @@ pub(crate) struct Style {
     pub raw: bool,
     /// Leave the series in the server's order.
     pub keep_order: bool,
+    pub measure: Measure,
+}
+
+impl Style {
+    pub(crate) fn of_query(query: &str, raw: bool) -> Self {
+        Self { raw, keep_order: promql::chooses_order(query), measure: Measure::of_query(query) }
+    }
 }
 
 #[derive(Debug)]
@@ -77,8 +86,8 @@ pub(crate) fn summarise(result: &QueryResult, when: Evaluation, style: Style) ->
         QueryResult::String(text) => {
             Some(lone_value(&format!("The string \"{text}\""), Cell::Text(text.clone()), when.end()))
         }
-        QueryResult::Vector(series) => instant::summarise(&Group::of(series)?, when, style),
-        QueryResult::Matrix(series) => range::summarise(&Group::of(series)?, when, style),
+        QueryResult::Vector(series) => instant::summarise(&Group::of(series, style.measure)?, when, style),
+        QueryResult::Matrix(series) => range::summarise(&Group::of(series, style.measure)?, when, style),
     }
 }
 
@@ -105,15 +114,28 @@ struct Group<'a> {
     common: Labels,
     /// `None` if all are NaN.
     last_values: Option<Distribution>,
+    measure: Measure,
 }
 
 impl<'a> Group<'a> {
-    fn of(series: &'a [Series]) -> Option<Self> {
+    fn of(series: &'a [Series], measure: Measure) -> Option<Self> {
         (!series.is_empty()).then(|| Self {
             series,
+            measure,
             common: Labels::common_to(series),
             last_values: Distribution::of(series.iter().map(Series::last)),
         })
+    }
+
+    fn say(&self, value: f64) -> String {
+        self.measure.say(Number::tidy(value))
+    }
+
+    fn say_last(&self, series: &Series, exact: bool) -> String {
+        match Cell::last_of(series, exact) {
+            Cell::Number(number) => self.measure.say(number),
+            Cell::Text(words) => words,
+        }
     }
 
     /// What tells `series` from the others.

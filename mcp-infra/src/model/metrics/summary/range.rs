@@ -158,11 +158,11 @@ fn sentences(group: &Group, (highest, stats): &Measured, window: Window) -> Stri
     let Some(stats) = *stats else {
         return format!("{count} series over {window}, with no value but NaN.");
     };
-    let (min, max, peak_at) = (Number::tidy(stats.min), Number::tidy(stats.peak.value), stats.peak.time());
+    let (min, max, peak_at) = (group.say(stats.min), group.say(stats.peak.value), stats.peak.time());
     let when = if is_flat(stats) { "in every sample".to_owned() } else { format!("at {peak_at}") };
     if count > 1 {
         let last_values = group.last_values.as_ref().map(|values| {
-            let [low, median, high] = [values.min(), values.median(), values.max()].map(Number::tidy);
+            let [low, median, high] = [values.min(), values.median(), values.max()].map(|value| group.say(value));
             if low == high {
                 format!(" Last values are all {low}.")
             } else {
@@ -181,8 +181,8 @@ fn sentences(group: &Group, (highest, stats): &Measured, window: Window) -> Stri
             _ => format!("{name} has one sample in {window}: {max} at {peak_at}."),
         };
     }
-    let last = Cell::last_of(highest, false);
-    format!("{name} over {window}: min {min}, mean {}, max {max} {when}, last {last}.", mean(stats))
+    let (mean, last) = (group.measure.say(mean(stats)), group.say_last(highest, false));
+    format!("{name} over {window}: min {min}, mean {mean}, max {max} {when}, last {last}.")
 }
 
 /// Without this, `last` would pass for the current value.

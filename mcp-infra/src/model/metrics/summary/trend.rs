@@ -54,5 +54,8 @@ pub(super) fn sentence(group: &Group) -> Option<String> {
         (_, more) => (group.name_in_sentence(series), format!(", the most of {} with a steady trend", more + 1)),
     };
     let verb = if trend.per_hour > 0.0 { "rose" } else { "fell" };
-    Some(format!(" {name} {verb} steadily, by {} an hour{others}.", Number(significant(trend.per_hour.abs()))))
+    Some(format!(
+        " {name} {verb} steadily, by {} an hour{others}.",
+        group.measure.say(Number(significant(trend.per_hour.abs())))
+    ))
 }

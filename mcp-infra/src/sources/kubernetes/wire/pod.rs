@@ -160,7 +160,7 @@ impl Pod {
         &self.metadata.name
     }
 
-    pub(super) fn lacks_statuses(&self) -> bool {
+    pub(crate) fn lacks_statuses(&self) -> bool {
         self.status.phase == Phase::Running && self.status.container_statuses.is_empty()
     }
 

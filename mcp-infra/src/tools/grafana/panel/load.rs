@@ -8,7 +8,6 @@ use mcp_common::{Error, Result, call, duration};
 use super::answer::{MOST_LINES, QueryReport};
 use crate::model::metrics::chart::Plot;
 use crate::model::metrics::evaluation::{Evaluation, Range};
-use crate::model::metrics::promql;
 use crate::model::metrics::summary::{Style, summarise};
 use crate::model::time::Window;
 use crate::model::wording::shortened;
@@ -51,7 +50,7 @@ impl Runner<'_> {
         let range = range.ending_on_a_step();
         report.source = Some(source.name.clone());
         report.query = template::fill_query(&query.text, &bindings)?;
-        let style = Style { raw: false, keep_order: promql::chooses_order(&report.query) };
+        let style = Style::of_query(&report.query, false);
         match source.kind() {
             Some(Kind::Prometheus) => {
                 let prometheus = self.clients.prometheus.through(&source);

@@ -83,7 +83,8 @@ pub(crate) fn summary(items: &[Item<'_>], readings: &Readings, name: Option<&str
     let place = namespace.map(|names| format!(" in namespace {}", text::list(names))).unwrap_or_default();
     let matching = name.map(|name| format!(" matching \"{}\"", text::truncate(name, 80))).unwrap_or_default();
     let count = |is_counted: fn(&Item<'_>) -> bool| items.iter().filter(|item| is_counted(item)).count();
-    let (workloads, nodes) = (count(|item| item.is_workload()), count(|item| item.kind == Kind::Node));
+    let (workloads, nodes) =
+        (items.iter().filter(|item| item.is_workload()).count(), count(|item| item.kind == Kind::Node));
     let nodes = if nodes == 0 { String::new() } else { format!(" and {}", text::count(nodes, "node")) };
     let problems: Vec<&Item<'_>> = items.iter().filter(|item| item.has_problem()).collect();
     let verdict = match problems.len() {

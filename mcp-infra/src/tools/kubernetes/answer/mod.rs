@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use mcp_common::{duration, text};
 
 use super::inventory::Item;
+use crate::sources::kubernetes::wire::node::Node;
 use crate::sources::kubernetes::wire::{Kind, Truth};
 
 fn age(then: Timestamp, now: Timestamp) -> String {
@@ -43,7 +44,7 @@ fn status(item: &Item<'_>) -> String {
 
 fn node_status(item: &Item<'_>) -> String {
     let node = item.reading.snapshot.nodes.iter().find(|node| node.metadata.name == item.name);
-    let state = if node.is_some_and(|node| node.is_ready()) { "ready" } else { "not ready" };
+    let state = if node.is_some_and(Node::is_ready) { "ready" } else { "not ready" };
     let cordoned = if node.is_some_and(|node| node.spec.unschedulable) { ", cordoned" } else { "" };
     format!("{state}{cordoned}, {}", text::count(item.pods.len(), "pod"))
 }

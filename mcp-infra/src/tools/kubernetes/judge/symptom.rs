@@ -40,7 +40,7 @@ pub(crate) enum Cause {
 
 pub(crate) struct Symptom {
     pub cause: Cause,
-    words: String,
+    pub(super) words: String,
     pub since: Option<Timestamp>,
     /// It runs again, or has been replaced.
     pub is_over: bool,

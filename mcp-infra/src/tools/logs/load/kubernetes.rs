@@ -9,7 +9,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{Period, TAIL_LINES, fill, only_the_newest};
 use crate::model::logs::digest::{Digest, Line};
 use crate::model::survey::timed_out;
-use crate::sources::kubernetes::log::{Lines, MOST_BYTES, Run, Span};
+use crate::sources::kubernetes::log::{Log, MOST_BYTES, Run, Span};
 use crate::sources::kubernetes::wire::pod::Pod;
 use crate::tools::kubernetes::inventory::Item;
 use crate::tools::logs::answer::Unread;
@@ -89,13 +89,11 @@ pub(in crate::tools::logs) async fn workload(item: &Item<'_>, period: Period, di
         };
         let is_past_end = |time| end.is_some_and(|end| time > end);
         let gap = match &log {
-            Lines { is_gone: true, .. } => Some(Gap::Gone),
-            Lines { is_cut: true, lines, .. } if !lines.last().is_some_and(|(time, _)| is_past_end(*time)) => {
+            Log { is_gone: true, .. } => Some(Gap::Gone),
+            Log { is_cut: true, lines, .. } if !lines.last().is_some_and(|(time, _)| is_past_end(*time)) => {
                 Some(Gap::TooLarge)
             }
-            Lines { lines, .. } => {
-                (matches!(period, Period::Recent(_)) && lines.len() >= share).then_some(Gap::TooLong)
-            }
+            Log { lines, .. } => (matches!(period, Period::Recent(_)) && lines.len() >= share).then_some(Gap::TooLong),
         };
         if let Some(gap) = gap {
             gaps.entry(gap).or_default().push(name.clone());

@@ -47,7 +47,7 @@ impl PrometheusTools {
     async fn find_anomalies(&self, Parameters(arguments): Parameters<FindAnomalies>) -> Result<Json<Anomalies>> {
         let now = whole_second(call::now());
         let (since, until) = (("since", arguments.since.as_deref()), ("until", arguments.until.as_deref()));
-        let asked = Window::parse(since, until, USUAL_PERIOD, now)?;
+        let asked = Window::parse(since, until, USUAL_PERIOD, &call::local(now))?;
         // In the future every series would seem to have vanished.
         let periods = Periods::around(Window { start: asked.start.min(now), end: asked.end.min(now) })?;
         let subject = Subject::new(arguments.selector.as_deref());

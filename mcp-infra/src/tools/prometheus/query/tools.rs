@@ -53,11 +53,15 @@ impl QueryPrometheus {
             (Some(_), true) => Err(Error::caller(
                 "Give `time` for one instant, or `start`, `end` and `step` for a range, but not both.",
             )),
-            (Some(time), false) => parse_instant("time", time, now).map(Evaluation::At),
+            (Some(time), false) => parse_instant("time", time, &call::local(now)).map(Evaluation::At),
             (None, false) => Ok(Evaluation::At(now)),
             (None, true) => {
-                let window =
-                    Window::parse(("start", self.start.as_deref()), ("end", self.end.as_deref()), USUAL_PERIOD, now)?;
+                let window = Window::parse(
+                    ("start", self.start.as_deref()),
+                    ("end", self.end.as_deref()),
+                    USUAL_PERIOD,
+                    &call::local(now),
+                )?;
                 let range = self
                     .step
                     .as_ref()
@@ -80,7 +84,7 @@ impl PrometheusTools {
         let when = arguments.evaluation(now)?;
         let fetched = self.prometheus.query(query, when).await?;
 
-        let style = Style { raw: arguments.raw, keep_order: promql::chooses_order(query) };
+        let style = Style::of_query(query, arguments.raw);
         let result = fetched.clone();
         let work = move || summarise(&result.data, when, style);
         let points: usize = fetched.data.series().iter().map(|series| series.points.len()).sum();
