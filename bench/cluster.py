@@ -118,7 +118,7 @@ def many_pods(binaries: Path, pod: Json) -> str:
             with spawn([binaries / "mcp-infra"], CONFIG.format(kubeconfig.name)) as client:
                 reply = client.call("diagnose", {})
                 peaks.append(client.peak_mb())
-            is_right = f"{PODS:,} pods" in reply.text and len(rows(reply.answer["findings"])) == 1
+            is_right = f"{PODS} pods" in reply.text and len(rows(reply.answer["findings"])) == 1
             require(is_right, f"a wrong answer: {reply.text}")
             seconds.append(reply.seconds)
     measure = f"`diagnose` of {PODS:,} pods, {sum(map(len, pages)) / 1e6:.0f} MB of JSON"

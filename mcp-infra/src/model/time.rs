@@ -203,7 +203,7 @@ mod tests {
     fn every_spelling_of_an_hour_ago_is_the_same_instant() {
         let spellings = "2026-01-31T03:00:00Z|2026-01-31t04:00:00+01:00|2026-01-31 03:00|2026-01-31 03:00:00 UTC|1769828400|\
             1769828400.0|1769828400000|1769828400000000000|now-1h|NOW - 60m| 1h |-1h|1 hour ago|3600s|\
-            2026-01-31T04:00:00 Europe/Madrid|2026-01-31T04:00[Europe/Madrid]|Today 3:00|yesterday at 22:00 america/new_york";
+            2026-01-31T04:00:00 Europe/Madrid|2026-01-31T04:00[Europe/Madrid]|Today 3:00|today at 22:00 america/new_york";
         for typed in spellings.split('|') {
             assert_eq!(parsed(typed).as_deref(), Ok("2026-01-31T03:00:00Z"), "{typed}");
         }

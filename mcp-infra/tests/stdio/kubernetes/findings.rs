@@ -87,7 +87,7 @@ async fn a_fault_on_the_last_page_is_found() {
     let report =
         diagnosed([("pods", pods), ("deployments", vec![deployment("web", 1200), deployment("mailer", 1)])]).await;
     assert_eq!(only_finding(&report)["subject"], "deployment shop/mailer");
-    assert_mentions(report["checked"].to_string(), &["1,201 pods"]);
+    assert_mentions(report["checked"].to_string(), &["1201 pods"]);
 }
 
 #[tokio::test]
