@@ -51,11 +51,11 @@ async fn every_way_in_finds_it_well(cluster: &Cluster) {
     // The plugin reads its input, which must not be the server's.
     let plugin = r#"#!/bin/sh
 cat
-printf '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": "%s"}}' "$(cat "${0%/*}/token")""#;
+printf '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": "%s"}}' "$(cat "${0%/*}/../token")""#;
     fs::write(cluster.path("plugin"), plugin).unwrap();
     cluster.shell(
-        "chmod +x plugin; kubectl --context admin create token reader >token
-        kubectl config set-credentials plugin --exec-command ./plugin --exec-api-version client.authentication.k8s.io/v1
+        "install -D plugin tools/plugin; kubectl --context admin create token reader >token
+        kubectl config set-credentials plugin --exec-command ./tools/plugin --exec-api-version client.authentication.k8s.io/v1
         kubectl config set-context plugin --cluster test --user plugin
         kubectl config set-cluster named --server https://127.0.0.2:6443 --tls-server-name api.cluster.test --certificate-authority ca.crt
         kubectl config set-context named --cluster named --user admin
