@@ -7,6 +7,7 @@ pub(crate) mod engines;
 pub(crate) mod estate;
 pub(crate) mod exporters;
 pub(crate) mod grafana;
+pub(crate) mod kubernetes;
 pub(crate) mod loki;
 pub(crate) mod machine;
 pub(crate) mod node_exporter;
@@ -22,6 +23,7 @@ use self::docker::finder::Docker;
 use self::engines::Engines;
 use self::estate::Estate;
 use self::grafana::client::Grafana;
+use self::kubernetes::finder::Kubernetes;
 use self::loki::client::Loki;
 use self::machine::HostSettings;
 use self::machine::local::ThisMachine;
@@ -37,6 +39,7 @@ pub(crate) struct Sources {
     pub machine: ThisMachine,
     pub systemd: Systemd,
     pub docker: Docker,
+    pub kubernetes: Kubernetes,
     pub sites: Sites,
     pub alertmanager: Alertmanager,
     pub prometheus: Prometheus,
@@ -60,6 +63,7 @@ impl Sources {
             machine: ThisMachine::new(host, setup),
             systemd: Systemd::new(host, setup),
             docker,
+            kubernetes: Kubernetes::new(setup)?,
             sites: Sites::new(setup)?,
             alertmanager: Alertmanager::new(setup)?,
             prometheus,

@@ -19,6 +19,7 @@ mod grafana;
 mod history;
 mod incident;
 mod journal;
+mod kubernetes;
 mod launch;
 mod metrics;
 mod namespaces;

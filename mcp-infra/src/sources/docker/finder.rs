@@ -183,6 +183,10 @@ impl Docker {
         kept.get_or_insert_with(|| (route.clone(), open())).1.clone()
     }
 
+    pub(crate) fn is_on(&self) -> bool {
+        self.search.is_some()
+    }
+
     pub(crate) fn why_absent(&self) -> &'static str {
         match (&self.search, &self.ssh) {
             (None, _) => "it is switched off",

@@ -23,7 +23,7 @@ const FEW_FINDINGS: usize = 20;
 struct Diagnose {
     /// One machine's name or address. Default: all.
     host: Option<String>,
-    /// Also list what happened from this time on: 12h, now-2d, RFC 3339. Default: an hour before `until`.
+    /// Also list what happened from this time on: 12h, yesterday 22:00, now/d, RFC 3339. Default: an hour before `until`.
     since: Option<String>,
     /// A past time to ask about, such as 2026-01-31T03:12:00Z. Default: now.
     until: Option<String>,
@@ -56,10 +56,11 @@ impl DiagnoseTools {
         call::fingerprint(diagnosis.fingerprint());
         let lines = |status| diagnosis.sources(status).map(|source| format!("{}: {}", source.source, source.detail));
         let (checked, failed) = (lines(SourceStatus::Checked).collect(), diagnosis.failures());
-        let not_checked = [SourceStatus::OnlyUp, SourceStatus::Inconclusive, SourceStatus::Absent]
-            .into_iter()
-            .flat_map(lines)
-            .collect();
+        let not_checked =
+            [SourceStatus::Forbidden, SourceStatus::OnlyUp, SourceStatus::Inconclusive, SourceStatus::Absent]
+                .into_iter()
+                .flat_map(lines)
+                .collect();
         let findings = diagnosis.findings.iter().map(Row::from).collect();
         let report = Report { verdict: diagnosis.verdict(), findings, checked, failed, not_checked };
         let answer = Answer::new(summary(&diagnosis, &scope), report).notes(diagnosis.notes);

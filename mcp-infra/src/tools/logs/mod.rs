@@ -1,4 +1,4 @@
-//! The `logs` toolset: logs from Docker, the journal and Loki, folded into patterns.
+//! The `logs` toolset: logs from Docker, Kubernetes, the journal and Loki, folded into patterns.
 
 mod answer;
 mod load;
@@ -12,6 +12,7 @@ use self::systemd::surveyor::{NOT_RUNNING, SWITCHED_OFF};
 use crate::sources::Sources;
 use crate::sources::engines::Engines;
 use crate::sources::estate::{Estate, Member};
+use crate::sources::kubernetes::finder::Kubernetes;
 use crate::sources::loki::client::Loki;
 use crate::sources::systemd::client::Systemd;
 use crate::sources::systemd::{journal, units};
@@ -22,6 +23,7 @@ struct LogTools {
     engines: Engines,
     estate: Estate,
     systemd: Systemd,
+    kubernetes: Kubernetes,
     loki: Loki,
 }
 
@@ -30,6 +32,7 @@ pub(super) fn toolset(sources: &Sources) -> Toolset {
         engines: sources.engines.clone(),
         estate: sources.estate.clone(),
         systemd: sources.systemd.clone(),
+        kubernetes: sources.kubernetes.clone(),
         loki: sources.loki.clone(),
     };
     let toolset =
