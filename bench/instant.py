@@ -13,10 +13,11 @@ import peers
 import prometheus
 from client import Client, Json, require, rows, spawn
 from prometheus import Prometheus
-from report import against_peer, comparison, ms
+from report import against_peer, comparison, ms, verdict
 
 CALLS = 1000
 # Each takes this many calls in its turn, so that one's clean-up seldom falls in another's time.
+MOST_TIMES_STRAIGHT = 1.5
 TURN = 20
 
 Timed = tuple[float, float]
@@ -73,5 +74,10 @@ def run(binaries: Path) -> str:
 
     our_ms, peer_ms = (median(seconds[name]) * 1000 for name in ("ours", "peer"))
     lines = [against_peer("An uncached instant query", our_ms, peer_ms, "ms", 3)]
-    floor = f"Straight to Prometheus, the same query takes {ms(median(seconds['straight']))}."
+    times = our_ms / (median(seconds["straight"]) * 1000)
+    floor = (
+        f"Straight to Prometheus, the same query takes {ms(median(seconds['straight']))}. "
+        f"Ours takes {times:.2f} times that, against a target of {MOST_TIMES_STRAIGHT}: "
+        f"{verdict(times <= MOST_TIMES_STRAIGHT)}."
+    )
     return f"{comparison(peers.label(peers.NODE_PROMETHEUS), lines)}\n\n{floor}"

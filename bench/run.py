@@ -10,10 +10,11 @@ from pathlib import Path
 
 import cluster
 import fleet
+import history
 import instant
 import large
 import law
-import questions
+import machines
 import race
 import scaling
 import soak
@@ -27,11 +28,12 @@ PARTS: dict[str, tuple[str, Callable[[Path], str]]] = {
     "large": ("A large query", large.run),
     "fleet": ("A large fleet", fleet.run),
     "cluster": ("A cluster", cluster.run),
+    "machines": ("Ten machines over ssh", machines.run),
+    "history": ("History", history.run),
     "race": ("A repeated comparison", race.run),
     "law": ("A large law", law.run),
     "scaling": ("Ten times the input", scaling.run),
     "soak": ("100,000 calls", soak.run),
-    "questions": ("Users' questions", questions.run),
 }
 
 

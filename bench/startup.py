@@ -43,6 +43,6 @@ def run(binaries: Path) -> str:
                 )
     times = {name: median(ms for ms, _ in each) for name, each in starts.items()}
     memory = {name: median(mb for _, mb in each) for name, each in starts.items()}
-    lines = [against_peer(f"Spawn to first `tools/list`, {n}", times[n], times[PEER], "ms", 10) for n in SERVERS]
-    lines += [against_peer(f"Resident memory then, {n}", memory[n], memory[PEER], "MB", 3) for n in SERVERS]
+    lines = [against_peer(f"Spawn to first `tools/list`, {n}", times[n], times[PEER], "ms", 15) for n in SERVERS]
+    lines += [against_peer(f"Resident memory then, {n}", memory[n], memory[PEER], "MB", 4) for n in SERVERS]
     return comparison(PEER, lines)

@@ -40,6 +40,7 @@ const SERVER: Server = Server {
     instructions: INSTRUCTIONS,
     data: Data::Public,
     toolsets: tools::toolsets,
+    tool_list: include_str!("../tools.json"),
 };
 
 fn main() -> ExitCode {
@@ -48,6 +49,11 @@ fn main() -> ExitCode {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_tool_list_is_the_contract_of_the_code() {
+        mcp_common::testing::check_tool_list(&super::SERVER, env!("CARGO_MANIFEST_DIR"));
+    }
+
     #[test]
     fn the_examples_are_true() {
         mcp_common::testing::check_examples(&super::SERVER, env!("CARGO_MANIFEST_DIR"));

@@ -125,10 +125,7 @@ fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
             Command::Tools { name: Some(name) } => {
                 finish(&tools::with_arguments(&registry(server, config()?)?.route(&name)?.tool, Width::of_stdout()))
             }
-            Command::Tools { name: None } => {
-                let registry = registry(server, config()?)?;
-                finish(&tools::list(&registry, &server.tools_by_toolset(config()?)?, Width::of_stdout()))
-            }
+            Command::Tools { name: None } => finish(&tools::list(&registry(server, config()?)?, Width::of_stdout())),
             Command::Doctor => {
                 let config = config()?;
                 let config_line = doctor::describe_config(&config);

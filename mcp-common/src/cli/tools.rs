@@ -7,19 +7,18 @@ use super::grid;
 use super::style::{HEADING, STRONG, paint};
 use super::width::{Width, indent};
 use crate::schema;
-use crate::server::Registry;
+use crate::server::{Registry, Route};
 
-/// `toolsets` has the name of each, with those of its tools.
-pub(super) fn list(registry: &Registry, toolsets: &[(&str, Vec<String>)], width: Width) -> String {
-    let group = |(toolset, names): &(&str, Vec<String>)| {
-        let offered = names.iter().filter_map(|name| registry.route(name).ok());
-        let tools: Vec<String> = offered.map(|route| heading(&route.tool, width)).collect();
+pub(super) fn list(registry: &Registry, width: Width) -> String {
+    let group = |routes: &[Route]| {
+        let tools: Vec<String> = routes.iter().map(|route| heading(&route.tool, width)).collect();
         // As `disabled_toolsets` spells it.
-        let title = paint(HEADING, &format!("{}.{toolset}", registry.server.short_name()));
-        (!tools.is_empty()).then(|| format!("{title}\n\n{}", tools.join("\n\n")))
+        let title = paint(HEADING, &format!("{}.{}", registry.server.short_name(), routes.first()?.toolset));
+        Some(format!("{title}\n\n{}", tools.join("\n\n")))
     };
     let hint = width.wrap(&format!("`{} tools NAME` explains a tool's arguments.", registry.server.name));
-    toolsets.iter().filter_map(group).chain([hint]).collect::<Vec<_>>().join("\n\n")
+    let toolsets = registry.routes().chunk_by(|first, second| first.toolset == second.toolset);
+    toolsets.filter_map(group).chain([hint]).collect::<Vec<_>>().join("\n\n")
 }
 
 fn heading(tool: &Tool, width: Width) -> String {

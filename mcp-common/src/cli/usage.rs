@@ -9,7 +9,7 @@ use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
 use super::style::{HEADING, paint};
 use super::width::{Width, indent, lines};
 use super::{Arguments, Command, MISUSED, complain, print};
-use crate::config::Config;
+use crate::server::tool_list;
 use crate::{Server, text};
 
 /// A failure is the status to exit with: the help or the mistake has been printed.
@@ -89,8 +89,8 @@ fn context(error: &clap::Error, kind: ContextKind) -> Option<&str> {
 
 fn tool_given_as_command(server: &Server, error: &clap::Error) -> Option<String> {
     let typed = context(error, ContextKind::InvalidSubcommand)?;
-    let toolsets = server.tools_by_toolset(Config::default()).ok()?;
-    let names = toolsets.iter().flat_map(|(_, tools)| tools).map(String::as_str);
+    let toolsets = tool_list::read(server.tool_list).ok()?;
+    let names = toolsets.iter().flat_map(|listed| &listed.tools).map(|tool| tool.name.as_ref());
     let tool = *text::near_misses(typed, names).first()?;
     Some(format!("'{tool}' is a tool. Run it with '{} call {tool}'", server.name))
 }

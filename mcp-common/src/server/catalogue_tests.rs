@@ -68,7 +68,7 @@ fn shelf() -> Toolset {
     let book = resource("shelf://books/{title}", "read")
         .arguments(|variables| json!({"title": variables.get("title"), "limit": 2}))
         .completing("title", titles.clone());
-    Toolset::new("shelf", Shelf, Shelf::tool_router())
+    Toolset::new("shelf", Shelf, [Shelf::tool_router])
         .with_prompt(prompt().required("title", "Its title.").optional("year", "Its year.").completing("title", titles))
         .with_resource(book)
         .with_resource(resource("shelf://new", "read").polled_every(Duration::from_secs(10)))

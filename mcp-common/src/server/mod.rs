@@ -11,6 +11,7 @@ mod registry;
 mod resource;
 mod setup;
 mod subscriptions;
+pub(crate) mod tool_list;
 mod toolset;
 mod uri;
 
@@ -18,12 +19,11 @@ pub use arguments::Arguments;
 pub use completion::{Completer, Suggestion};
 pub(crate) use handler::Handler;
 pub use prompt::Prompt;
-pub(crate) use registry::Registry;
+pub(crate) use registry::{Registry, Route};
 pub use resource::Resource;
 pub use setup::Setup;
 pub use toolset::{Check, Toolset};
 
-use crate::config::Config;
 use crate::{Data, Result};
 
 /// Everything that [`run`](crate::run) needs to know about a server.
@@ -41,18 +41,14 @@ pub struct Server {
     pub instructions: &'static str,
     pub data: Data,
     pub toolsets: fn(&Setup) -> Result<Vec<Toolset>>,
+    /// The crate's `tools.json`, which `testing::check_tool_list` writes from the toolsets and holds to them.
+    pub tool_list: &'static str,
 }
 
 impl Server {
     /// "infra": its name in a client, and what its toolsets start with in `disabled_toolsets`.
     pub(crate) fn short_name(&self) -> &'static str {
         self.name.trim_start_matches("mcp-")
-    }
-
-    /// Each toolset's name with those of its tools, whether or not it is switched off.
-    pub(crate) fn tools_by_toolset(&self, config: Config) -> Result<Vec<(&'static str, Vec<String>)>> {
-        let names = |toolset: Toolset| (toolset.name, toolset.tools.iter().map(|tool| tool.name.to_string()).collect());
-        Ok((self.toolsets)(&Setup::new(self, config)?)?.into_iter().map(names).collect())
     }
 }
 

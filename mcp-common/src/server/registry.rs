@@ -1,15 +1,16 @@
-//! Merges a server's toolsets into one list of portable, read-only tools.
+//! Merges a server's toolsets and its tool list into routes.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rmcp::model::{Tool, ToolAnnotations};
+use rmcp::model::Tool;
 
 use super::catalogue::Catalogue;
+use super::tool_list;
 use super::toolset::{Invoke, Probe};
 use crate::config::{Config, ServerSettings};
 use crate::upstream::Caches;
-use crate::{Data, Error, Result, Server, Setup, Toolset, schema, text};
+use crate::{Error, Result, Server, Setup, Toolset, text};
 
 pub(crate) struct Registry {
     pub(crate) server: Server,
@@ -27,7 +28,7 @@ pub(crate) struct Route {
     pub(crate) tool: Tool,
     pub(super) invoke: Invoke,
     pub(super) alternative: Option<Arc<str>>,
-    toolset: &'static str,
+    pub(crate) toolset: &'static str,
 }
 
 impl Registry {
@@ -48,30 +49,35 @@ impl Registry {
             routes: Vec::new(),
             added_instructions: setup.added_instructions.take(),
         };
+        let mut listed = tool_list::read(server.tool_list)?;
         for toolset in toolsets.into_iter().filter(|toolset| !setup.is_disabled(toolset.name)) {
-            registry.add(toolset)?;
+            let own = listed.iter_mut().find(|listed| listed.toolset == toolset.name);
+            registry.add(toolset, own.map(|listed| std::mem::take(&mut listed.tools)).unwrap_or_default())?;
         }
         Ok(registry)
     }
 
-    fn add(&mut self, toolset: Toolset) -> Result<()> {
+    fn add(&mut self, toolset: Toolset, tools: Vec<Tool>) -> Result<()> {
         for prompt in toolset.prompts {
             self.catalogue.add_prompt(toolset.name, prompt)?;
         }
         for resource in toolset.resources {
-            self.catalogue.add_resource(toolset.name, resource, &toolset.tools)?;
+            self.catalogue.add_resource(toolset.name, resource, &tools)?;
         }
-        for tool in toolset.tools {
+        for tool in tools {
             if let Ok(taken) = self.route(&tool.name) {
                 let (name, first, second) = (&tool.name, taken.toolset, toolset.name);
                 return Err(Error::internal(format!("the toolsets {first} and {second} both have a tool `{name}`")));
             }
-            let tool = portable(tool, self.server.data);
             let (invoke, alternative) = (Arc::clone(&toolset.invoke), toolset.alternative.clone());
             self.routes.push(Route { tool, invoke, alternative, toolset: toolset.name });
         }
         self.checks.extend(toolset.checks);
         Ok(())
+    }
+
+    pub(crate) fn routes(&self) -> &[Route] {
+        &self.routes
     }
 
     pub(crate) fn tools(&self) -> impl Iterator<Item = &Tool> {
@@ -116,12 +122,4 @@ fn check_disabled_toolsets(server: &Server, settings: &ServerSettings, toolsets:
         }
     }
     Ok(())
-}
-
-fn portable(mut tool: Tool, data: Data) -> Tool {
-    tool.description = tool.description.map(|text| text.replace('\n', " ").into());
-    tool.input_schema = Arc::new(schema::portable_input(&tool.input_schema));
-    tool.output_schema = tool.output_schema.map(|data| Arc::new(schema::portable_output(&data)));
-    tool.annotations = Some(ToolAnnotations::new().read_only(true).open_world(data == Data::Public));
-    tool
 }

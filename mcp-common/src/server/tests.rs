@@ -44,13 +44,13 @@ impl Toys {
 }
 
 pub(super) fn toys(name: &'static str) -> Toolset {
-    Toolset::new(name, Toys::default(), Toys::tool_router())
+    Toolset::new(name, Toys::default(), [Toys::tool_router])
 }
 
 pub(super) fn registry(toolsets: fn(&Setup) -> Result<Vec<Toolset>>, config: &str) -> Result<Registry> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, config).unwrap();
-    let server = Server {
+    let mut server = Server {
         name: "mcp-test",
         version: "1",
         about: "",
@@ -58,7 +58,9 @@ pub(super) fn registry(toolsets: fn(&Setup) -> Result<Vec<Toolset>>, config: &st
         instructions: "",
         data: Data::Private,
         toolsets,
+        tool_list: "",
     };
+    server.tool_list = json!(super::tool_list::from_code(&server)?).to_string().leak();
     Registry::new(&server, Config::from_parts(Some(file.path().to_owned()), [])?)
 }
 

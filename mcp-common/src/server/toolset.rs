@@ -1,11 +1,11 @@
 //! One subject's tools, prompts, resources and checks, with the type of their state erased.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use rmcp::handler::server::tool::{ToolCallContext, ToolRouter};
-use rmcp::model::{CallToolRequestParams, CallToolResponse, Tool};
+use rmcp::model::{CallToolRequestParams, CallToolResponse};
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 
@@ -31,7 +31,8 @@ pub(crate) type Probe = Box<dyn Fn() -> BoxFuture<'static, Result<Check>> + Send
 #[must_use]
 pub struct Toolset {
     pub(crate) name: &'static str,
-    pub(super) tools: Vec<Tool>,
+    #[cfg(any(test, feature = "test-support"))]
+    pub(super) definitions: Box<dyn Fn() -> Vec<rmcp::model::Tool>>,
     pub(super) invoke: Invoke,
     pub(super) alternative: Option<Arc<str>>,
     pub(super) checks: Vec<(String, Probe)>,
@@ -50,14 +51,32 @@ pub enum Check {
 
 impl Toolset {
     /// `name` follows the server's prefix in `disabled_toolsets`: "docker" for "infra.docker".
-    pub fn new<S: Send + Sync + 'static>(name: &'static str, state: S, router: ToolRouter<S>) -> Self {
-        let tools = router.list_all();
-        let shared = Arc::new((state, router));
+    /// Tools are listed router by router, and by name within one. Building a router builds its schemas, so that waits
+    /// for the first call.
+    pub fn new<S: Send + Sync + 'static, const N: usize>(
+        name: &'static str,
+        state: S,
+        routers: [fn() -> ToolRouter<S>; N],
+    ) -> Self {
+        let shared = Arc::new((state, OnceLock::new()));
         let invoke: Invoke = Arc::new(move |request, context| {
             let shared = Arc::clone(&shared);
-            async move { shared.1.call(ToolCallContext::new(&shared.0, request, context)).await }.boxed()
+            let call = async move {
+                let router = shared.1.get_or_init(|| routers.iter().fold(ToolRouter::new(), |all, more| all + more()));
+                router.call(ToolCallContext::new(&shared.0, request, context)).await
+            };
+            call.boxed()
         });
-        Self { name, tools, invoke, alternative: None, checks: Vec::new(), prompts: Vec::new(), resources: Vec::new() }
+        Self {
+            name,
+            #[cfg(any(test, feature = "test-support"))]
+            definitions: Box::new(move || routers.iter().flat_map(|router| router().list_all()).collect()),
+            invoke,
+            alternative: None,
+            checks: Vec::new(),
+            prompts: Vec::new(),
+            resources: Vec::new(),
+        }
     }
 
     pub fn name(&self) -> &'static str {

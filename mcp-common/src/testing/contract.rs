@@ -11,13 +11,11 @@ const MOST_TOOLS: usize = 22;
 const MOST_LIST_CHARS: usize = 20_000;
 /// Claude Code cuts descriptions and instructions here.
 const LONGEST_PROMPT: usize = 4096;
-/// The one snapshot of a server's prompts, resources and templates.
-const CATALOGUE: &str = "prompts_and_resources";
 
 /// Checks how the server starts and ends, its greeting, and all its tools, prompts and resources, in both eras.
 ///
-/// `crate_dir` is `env!("CARGO_MANIFEST_DIR")`. Each definition is compared with its file in that
-/// crate's `tests/snapshots`, and with the manual's reference; `INSTA_UPDATE=always` rewrites both.
+/// `crate_dir` is `env!("CARGO_MANIFEST_DIR")`. That crate's `tests/prompts_and_resources.txt` and the manual's
+/// reference must be up to date; `REGENERATE=1` rewrites both.
 pub async fn check_contract(sandbox: &Sandbox, name: &str, crate_dir: &str) {
     super::process::check_process(sandbox, name).await;
     super::first_contact::check_first_contact(sandbox, name).await;
@@ -45,9 +43,10 @@ pub async fn check_contract(sandbox: &Sandbox, name: &str, crate_dir: &str) {
     tools.iter().for_each(check_definition);
     #[cfg(target_os = "linux")]
     super::terminal::check_help_fits(sandbox, name, tools).await;
-    check_snapshots(tools, catalogue, &Path::new(crate_dir).join("tests/snapshots"));
-    let page = format!("{crate_dir}/../docs/{}.md", name.trim_start_matches("mcp-"));
-    super::reference::check_reference(tools, Path::new(&page));
+    let folder = Path::new(crate_dir);
+    super::generated::check_generated(&folder.join("tests/prompts_and_resources.txt"), &(catalogue.join("\n") + "\n"));
+    let page = format!("../docs/{}.md", name.trim_start_matches("mcp-"));
+    super::reference::check_reference(&folder.join("tools.json"), &folder.join(page));
 }
 
 fn text(value: &Value) -> &str {
@@ -146,38 +145,5 @@ fn check_portable(schema: &Value, is_input: bool, place: &str) {
     let choices = schema["anyOf"].as_array().into_iter().flatten().map(|choice| ("anyOf", choice));
     for (name, child) in fields.chain(parts).chain(choices) {
         check_portable(child, is_input, &format!("{place}.{name}"));
-    }
-}
-
-/// One line for each argument and answer field, so that a change is a readable diff.
-fn outline(tool: &Value) -> String {
-    let mut lines = vec![text(&tool["description"]).to_owned(), format!("annotations: {}", tool["annotations"])];
-    for part in ["inputSchema", "outputSchema"] {
-        lines.push(format!("{part}, requiring {}:", tool[part].get("required").unwrap_or(&json!([]))));
-        let fields = tool[part]["properties"].as_object().into_iter().flatten();
-        lines.extend(fields.map(|(name, field)| match field.pointer("/properties/columns/examples/0") {
-            Some(columns) => format!("  {name}: table of {columns}"),
-            None => format!("  {name}: {field}"),
-        }));
-    }
-    lines.join("\n")
-}
-
-fn check_snapshots(tools: &[Value], catalogue: &[String], folder: &Path) {
-    let mut settings = insta::Settings::new();
-    settings.set_snapshot_path(folder);
-    settings.set_prepend_module_to_snapshot(false);
-    settings.set_omit_expression(true);
-    for tool in tools {
-        settings.bind(|| insta::assert_snapshot!(text(&tool["name"]), outline(tool)));
-    }
-    if !catalogue.is_empty() {
-        settings.bind(|| insta::assert_snapshot!(CATALOGUE, catalogue.join("\n")));
-    }
-    for file in std::fs::read_dir(folder).expect("a folder of snapshots").flatten() {
-        let name = file.file_name().to_string_lossy().into_owned();
-        let is_listed = tools.iter().any(|tool| name.split('.').next() == tool["name"].as_str());
-        let is_catalogue = name.starts_with(CATALOGUE) && !catalogue.is_empty();
-        assert!(is_listed || is_catalogue, "{name} is the snapshot of something that is gone");
     }
 }

@@ -1,10 +1,8 @@
 //! Users' questions, each with the one call that answers it and the facts that the answer must hold.
 
-use std::io::Write;
-
 use regex::Regex;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::Sandbox;
 use super::arguments::as_pairs;
@@ -26,14 +24,10 @@ struct Question {
     arguments: Map<String, Value>,
     /// Pieces of the answer's compact JSON, or after `re:` regular expressions.
     facts: Vec<String>,
-    /// What is left to the reader, when this one call is not the whole answer.
-    falls_short: Option<String>,
 }
 
 impl Sandbox {
     /// Puts each question of `world` in the TOML text to a new process with empty caches. Its answer must also fit a terminal.
-    ///
-    /// Each one's size and requests are added, as a line of JSON, to the file that `MCP_QUESTIONS_REPORT` names.
     pub async fn check_questions(&self, file: &str, world: &str) {
         let File { question: mut questions } = toml::from_str(file).expect("a file of questions");
         questions.retain(|question| question.world == world);
@@ -53,7 +47,7 @@ impl Sandbox {
 
     async fn ask(&self, question: &Question) -> Result<(), String> {
         let mut command = self.command();
-        command.env("MCP_SERVERS_CACHE_DISK", "false").args(["--log-level=debug", "call", "--json", &question.tool]);
+        command.env("MCP_SERVERS_CACHE_DISK", "false").args(["call", "--json", &question.tool]);
         let output = command.args(as_pairs(&question.arguments)).output().await.expect("the binary starts");
         let (answer, log) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
         if !output.status.success() {
@@ -66,17 +60,6 @@ impl Sandbox {
         let missing: Vec<&String> = question.facts.iter().filter(|fact| !holds(fact)).collect();
         if !missing.is_empty() || question.facts.is_empty() {
             return Err(format!("lacks {missing:?}: {answer}"));
-        }
-        if let Some(path) = std::env::var_os("MCP_QUESTIONS_REPORT") {
-            let line = json!({
-                "server": std::path::Path::new(command.as_std().get_program()).file_stem().and_then(std::ffi::OsStr::to_str),
-                "asked": question.asked,
-                "one_call": question.falls_short.is_none(),
-                "characters": answer.trim_end().chars().count(),
-                "requests": log.lines().filter(|line| line.contains(": reply service=")).count(),
-            });
-            let mut report = std::fs::File::options().create(true).append(true).open(path).expect("a writable report");
-            report.write_all(format!("{line}\n").as_bytes()).expect("a writable report");
         }
         Ok(())
     }

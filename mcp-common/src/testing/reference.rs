@@ -5,23 +5,23 @@ use std::path::Path;
 
 use serde_json::Value;
 
-const MARKER: &str = "<!-- The rest is generated from the code by `INSTA_UPDATE=always cargo test contract`. -->";
+use super::generated::{check_generated, read};
+
+const MARKER: &str = "<!-- The rest is generated from the code by `REGENERATE=1 cargo test contract`. -->";
 /// Every answer may have these, and the manual explains them once.
 const ENVELOPE: [&str; 4] = ["summary", "notes", "sources", "next_cursor"];
 
-/// Fails when the page has drifted from the tools, unless `INSTA_UPDATE=always` asks for it to be rewritten.
-pub(super) fn check_reference(tools: &[Value], page: &Path) {
-    let shown = page.display();
-    let current = std::fs::read_to_string(page).unwrap_or_else(|error| panic!("{shown}: {error}"));
-    let current = current.replace("\r\n", "\n");
+/// The list is read from its file, which is newer than the binary when the same run has just rewritten it.
+pub(super) fn check_reference(tool_list: &Path, page: &Path) {
+    let toolsets: Vec<Value> = serde_json::from_str(&read(tool_list)).expect("a tool list");
+    let tools = toolsets.iter().filter_map(|toolset| toolset["tools"].as_array()).flatten();
+    let sections: String = tools.map(section).collect();
+    let current = read(page);
     let written = current.split_once(MARKER).map_or(current.as_str(), |(written, _)| written).trim_end();
-    let sections: String = tools.iter().map(section).collect();
-    let expected = format!("{written}\n\n{MARKER}\n\n## Tool reference\n\nRequired arguments are in bold.\n{sections}");
-    if current != expected && std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
-        std::fs::write(page, expected).expect("a writable page");
-    } else {
-        assert!(current == expected, "{shown} is out of date: run `INSTA_UPDATE=always cargo test contract`");
-    }
+    check_generated(
+        page,
+        &format!("{written}\n\n{MARKER}\n\n## Tool reference\n\nRequired arguments are in bold.\n{sections}"),
+    );
 }
 
 fn section(tool: &Value) -> String {

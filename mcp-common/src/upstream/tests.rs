@@ -54,6 +54,7 @@ fn setup(home: &Path, data: Data, keys: &str) -> Result<Setup> {
         instructions: "",
         data,
         toolsets: |_| Ok(Vec::new()),
+        tool_list: "[]",
     };
     Setup::new(&server, Config::from_parts(Some(file), [])?)
 }

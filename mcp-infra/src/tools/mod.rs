@@ -18,16 +18,17 @@ use crate::sources::Sources;
 /// In the order in which their tools are listed.
 pub(crate) fn all(setup: &Setup) -> Result<Vec<Toolset>> {
     let sources = &Sources::new(setup)?;
-    let mut toolsets = vec![
+    let toolsets = [
         diagnose::toolset(setup, sources),
         host::toolset(sources),
         alerts::toolset(sources),
         docker::toolset(sources),
         kubernetes::toolset(sources),
         logs::toolset(sources),
+        prometheus::toolset(sources),
+        endpoints::toolset(sources),
+        grafana::toolset(sources),
     ];
-    toolsets.extend(prometheus::toolset(sources));
-    toolsets.extend([endpoints::toolset(sources), grafana::toolset(sources)]);
     let guidance = Guidance::new(setup, sources);
     setup.add_instructions(guidance.sources());
     let zone = setup.zone().iana_name().unwrap_or("the machine's zone");

@@ -12,14 +12,13 @@ use mcp_common::{Result, Setup, Toolset};
 
 /// In the order in which their tools are listed.
 pub(crate) fn toolsets(setup: &Setup) -> Result<Vec<Toolset>> {
-    let mut toolsets = vec![boe::toolset(setup)?];
-    toolsets.extend(tax::toolset());
-    toolsets.extend([
+    Ok(vec![
+        boe::toolset(setup)?,
+        tax::toolset(),
         verifactu::toolset(),
         identifiers::toolset(setup)?,
         catastro::toolset(setup)?,
         ine::toolset(setup)?,
         cnae::toolset(setup)?,
-    ]);
-    Ok(toolsets)
+    ])
 }

@@ -4,6 +4,7 @@ pub(crate) mod digest;
 pub(crate) mod entry;
 pub(crate) mod folding;
 mod joiner;
+pub(crate) mod last_output;
 pub(crate) mod level;
 mod reading;
 mod trace;

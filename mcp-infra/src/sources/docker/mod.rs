@@ -10,7 +10,7 @@ pub(crate) mod events;
 pub(crate) mod exit;
 mod failure;
 pub(crate) mod finder;
-pub(crate) mod last_output;
+mod last_output;
 mod log;
 pub(crate) mod log_lines;
 pub(crate) mod log_size;

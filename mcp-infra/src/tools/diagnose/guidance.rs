@@ -38,12 +38,18 @@ impl Guidance {
             offer,
         };
         let this_machine = "get_server_health and list_processes can still tell how this machine is doing.";
+        let other_machines = "get_server_health with `host` can still tell how a listed machine is doing.";
         let cluster = "list_workloads can still tell how the cluster is doing.";
         let metrics = "query_prometheus may still have its metrics.";
+        let machines = sources.estate.members();
+        let has_engine = sources.docker.is_on() || machines.iter().any(|machine| machine.docker().is_some());
+        let has_journal =
+            sources.systemd.require_enabled().is_ok() || machines.iter().any(|machine| machine.ssh().is_some());
         let sources = vec![
             source("this machine", host::TOOLSET, sources.machine.allowed().is_ok(), Some(this_machine)),
-            source("its journal", logs::TOOLSET, sources.systemd.require_enabled().is_ok(), None),
-            source("Docker", docker::TOOLSET, sources.docker.is_on(), None),
+            source("the machines of [machines]", host::TOOLSET, !machines.is_empty(), Some(other_machines)),
+            source("the journal", logs::TOOLSET, has_journal, None),
+            source("Docker", docker::TOOLSET, has_engine, None),
             source("Kubernetes", kubernetes::TOOLSET, sources.kubernetes.is_on(), Some(cluster)),
             source("Prometheus", prometheus::TOOLSET, sources.prometheus.is_configured(), Some(metrics)),
             source("Alertmanager", alerts::TOOLSET, sources.alertmanager.is_configured(), None),

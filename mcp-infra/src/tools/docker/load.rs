@@ -12,13 +12,13 @@ use tokio::time::{Instant, timeout_at};
 
 use super::project;
 use super::status::{ContainerStatus, is_meant_to_run};
+use crate::model::logs::last_output::LastOutput;
 use crate::model::survey::{Consumer, timed_out};
 use crate::model::time::Window;
 use crate::sources::docker::client::{Engine, NAME};
 use crate::sources::docker::container::{Container, State};
 use crate::sources::docker::details::Details;
 use crate::sources::docker::events::Event;
-use crate::sources::docker::last_output::LastOutput;
 use crate::sources::docker::usage::Usage;
 
 /// In one sentence.
@@ -176,7 +176,7 @@ impl Observer<'_> {
             .filter(|at| may_have_crashed && (may_be_down || *at >= self.plan.crashes_from))?;
         let _permit = self.permits.acquire().await;
         // On a failure the exit is reported without its output, as it must be when the log driver keeps nothing.
-        by(self.deadline, LastOutput::read(self.engine, container.name(), details, ended)).await.unwrap_or_default()
+        by(self.deadline, self.engine.last_output(container.name(), details, ended)).await.unwrap_or_default()
     }
 
     async fn measure(&self, container: &Container, details: &Details) -> Result<Option<Usage>> {

@@ -2,11 +2,11 @@
 
 use jiff::Timestamp;
 
+use crate::model::logs::last_output::LastOutput;
 use crate::sources::docker::container::{Container, State};
 use crate::sources::docker::details::{Details, Health};
 use crate::sources::docker::events::{self, Event, SAME_MOMENT};
 use crate::sources::docker::exit::{Cause, Exit, SIGKILL};
-use crate::sources::docker::last_output::LastOutput;
 use crate::sources::docker::usage::Usage;
 
 pub(super) struct ContainerStatus {

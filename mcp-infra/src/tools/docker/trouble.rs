@@ -5,13 +5,13 @@ use mcp_common::{duration, text};
 
 use super::onset::{Onset, SLOWEST_LOOP};
 use super::status::ContainerStatus;
+use crate::model::logs::last_output::quote;
 use crate::model::survey::Severity;
 use crate::model::thresholds::Thresholds;
 use crate::sources::docker::container::State;
 use crate::sources::docker::details::Health;
 use crate::sources::docker::events::{self, Event};
 use crate::sources::docker::exit::{Cause, Exit, SIGKILL};
-use crate::sources::docker::last_output::quote;
 
 /// A container that has stayed up this long is no longer in a loop.
 pub(super) const SETTLED: SignedDuration = SignedDuration::from_mins(10);

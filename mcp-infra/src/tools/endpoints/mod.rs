@@ -4,7 +4,6 @@ mod findings;
 mod surveyor;
 
 use mcp_common::{Check, Error, Result, Toolset, call, text};
-use rmcp::handler::server::tool::ToolRouter;
 
 use self::surveyor::{NONE_LISTED, SOURCE, visit_and_judge};
 use crate::model::survey::Severity;
@@ -15,7 +14,7 @@ use crate::sources::sites::client::Sites;
 pub(super) const TOOLSET: &str = "endpoints";
 
 pub(super) fn toolset(sources: &Sources) -> Toolset {
-    Toolset::new(TOOLSET, (), ToolRouter::new()).with_check(SOURCE, (sources.sites.clone(), sources.thresholds), check)
+    Toolset::new(TOOLSET, (), []).with_check(SOURCE, (sources.sites.clone(), sources.thresholds), check)
 }
 
 async fn check((sites, thresholds): (Sites, Thresholds)) -> Result<Check> {

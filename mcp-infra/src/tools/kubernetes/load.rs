@@ -8,8 +8,8 @@ use tokio::time::{Instant, timeout_at};
 
 use super::inventory::Item;
 use super::judge::symptom::Symptom;
+use crate::model::logs::last_output::LastOutput;
 use crate::model::survey::timed_out;
-use crate::sources::docker::last_output::LastOutput;
 use crate::sources::kubernetes::client::Cluster;
 use crate::sources::kubernetes::finder::{Context, Kubernetes};
 use crate::sources::kubernetes::load::{Snapshot, is_forbidden, missing_namespace};

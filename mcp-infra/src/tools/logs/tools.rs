@@ -35,6 +35,7 @@ struct GetLogs {
     workload: Option<String>,
     /// Of the workload.
     namespace: Option<String>,
+    /// Of the workload.
     context: Option<String>,
     /// A Loki query, such as {app="api"}.
     logql: Option<String>,
@@ -119,6 +120,9 @@ impl LogTools {
         }
         if workload.is_none() && (namespace.is_some() || context.is_some()) {
             return Err(Error::caller("`namespace` and `context` need a `workload`. list_workloads has their names."));
+        }
+        if workload.is_some() && arguments.host.is_some() {
+            return Err(Error::caller("`host` does not narrow `workload`. Give `context` to choose a cluster."));
         }
         let window = Window::parse(
             ("since", since.as_deref()),

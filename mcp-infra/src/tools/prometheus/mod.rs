@@ -22,7 +22,6 @@ pub(super) const TOOLSET: &str = "prometheus";
 /// What the summary of a partial answer opens with.
 const INCOMPLETE: &str = "Incomplete: the store answered only in part. ";
 
-#[derive(Clone)]
 struct PrometheusTools {
     prometheus: Prometheus,
     loki: Loki,
@@ -30,21 +29,20 @@ struct PrometheusTools {
     recent: Arc<RecentQueries>,
 }
 
-/// In parts, because a router sorts its tools by name and `query_prometheus` should be listed first.
-pub(super) fn toolset(sources: &Sources) -> [Toolset; 4] {
+pub(super) fn toolset(sources: &Sources) -> Toolset {
     let tools = PrometheusTools {
         prometheus: sources.prometheus.clone(),
         loki: sources.loki.clone(),
         targets: Targets::new(&sources.prometheus),
         recent: Arc::default(),
     };
-    let part = |router| Toolset::new(TOOLSET, tools.clone(), router);
-    [
-        part(PrometheusTools::query_router()).with_check("Prometheus", sources.prometheus.clone(), check),
-        part(PrometheusTools::explore_router()),
-        part(PrometheusTools::anomalies_router()),
-        part(PrometheusTools::targets_router()),
-    ]
+    let routers = [
+        PrometheusTools::query_router,
+        PrometheusTools::explore_router,
+        PrometheusTools::anomalies_router,
+        PrometheusTools::targets_router,
+    ];
+    Toolset::new(TOOLSET, tools, routers).with_check("Prometheus", sources.prometheus.clone(), check)
 }
 
 async fn check(prometheus: Prometheus) -> Result<Check> {

@@ -23,7 +23,7 @@ pub(super) fn toolset(history: History) -> Toolset {
     Toolset::new(
         NAME,
         HistoryTools { history: history.clone() },
-        HistoryTools::standings() + HistoryTools::careers() + HistoryTools::records() + HistoryTools::queries(),
+        [HistoryTools::standings, HistoryTools::careers, HistoryTools::records, HistoryTools::queries],
     )
     .with_prompt(battle)
     .with_check(f1db::NAME, history, History::check_f1db)

@@ -18,5 +18,5 @@ struct LapTools {
 }
 
 pub(super) fn toolset(openf1: OpenF1, history: History) -> Toolset {
-    Toolset::new(NAME, LapTools { openf1, history }, LapTools::times() + LapTools::compare() + LapTools::ranking())
+    Toolset::new(NAME, LapTools { openf1, history }, [LapTools::times, LapTools::compare, LapTools::ranking])
 }

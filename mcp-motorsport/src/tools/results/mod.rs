@@ -22,7 +22,7 @@ struct ResultTools {
 
 pub(super) fn toolset(openf1: OpenF1, history: History) -> Toolset {
     let tools = ResultTools { openf1, history: history.clone() };
-    Toolset::new(NAME, tools, ResultTools::schedule() + ResultTools::classification())
+    Toolset::new(NAME, tools, [ResultTools::schedule, ResultTools::classification])
         .with_prompt(prompt::race_debrief(&history))
         .with_resource(race_result(&history))
         .with_check(history::SOURCE, history, History::check_jolpica)

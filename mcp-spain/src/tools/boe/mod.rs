@@ -23,14 +23,16 @@ struct BoeTools {
 
 pub(super) fn toolset(setup: &Setup) -> Result<Toolset> {
     let boe = Boe::new(setup)?;
-    let router = BoeTools::article_router()
-        + BoeTools::compare_router()
-        + BoeTools::document_router()
-        + BoeTools::find_router()
-        + BoeTools::gazette_router()
-        + BoeTools::law_router()
-        + BoeTools::search_router();
-    Ok(Toolset::new(NAME, BoeTools { boe: boe.clone() }, router)
+    let routers = [
+        BoeTools::article_router,
+        BoeTools::compare_router,
+        BoeTools::document_router,
+        BoeTools::find_router,
+        BoeTools::gazette_router,
+        BoeTools::law_router,
+        BoeTools::search_router,
+    ];
+    Ok(Toolset::new(NAME, BoeTools { boe: boe.clone() }, routers)
         .with_prompt(gazette::boe_for_my_trade())
         .with_resource(article::resource(&boe))
         .with_check("BOE", boe, Boe::check)

@@ -13,16 +13,16 @@ const NAME: &str = "tax";
 
 struct TaxTools;
 
-/// In parts, because a router sorts its tools by name and the calendar should be listed first.
-pub(super) fn toolset() -> [Toolset; 5] {
-    let part = |router| Toolset::new(NAME, TaxTools, router);
-    [
-        part(TaxTools::calendar_router())
-            .with_prompt(calendar::quarter_obligations())
-            .with_prompt(calendar::late_return()),
-        part(TaxTools::surcharge_router()),
-        part(TaxTools::deadline_router()),
-        part(TaxTools::figure_router()),
-        part(TaxTools::interest_router() + TaxTools::severance_router()),
-    ]
+pub(super) fn toolset() -> Toolset {
+    let routers = [
+        TaxTools::calendar_router,
+        TaxTools::surcharge_router,
+        TaxTools::deadline_router,
+        TaxTools::figure_router,
+        TaxTools::interest_router,
+        TaxTools::severance_router,
+    ];
+    Toolset::new(NAME, TaxTools, routers)
+        .with_prompt(calendar::quarter_obligations())
+        .with_prompt(calendar::late_return())
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use jiff::Timestamp;
 
+use crate::model::logs::last_output::LastOutput;
 use crate::model::wording::one_line;
-use crate::sources::docker::last_output::LastOutput;
 use crate::sources::kubernetes::log::Run;
 
 const LONGEST_MESSAGE: usize = 200;

@@ -3,5 +3,4 @@
 mod answer;
 mod load;
 mod season;
-mod time_zone;
 mod tools;

@@ -1,6 +1,6 @@
 //! `get_schedule`.
 
-use mcp_common::{Json, Result, call};
+use mcp_common::{Error, Json, Result, call, zone};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
 use schemars::JsonSchema;
@@ -8,7 +8,6 @@ use serde::Deserialize;
 
 use super::answer::{Schedule, answer};
 use super::load::load;
-use super::time_zone::time_zone;
 use crate::model::grand_prix;
 use crate::tools::results::ResultTools;
 
@@ -29,7 +28,8 @@ impl ResultTools {
     /// next. Example: year=2026 timezone=America/New_York.
     #[tool]
     async fn get_schedule(&self, Parameters(args): Parameters<GetSchedule>) -> Result<Json<Schedule>> {
-        let zone = time_zone(args.timezone.as_deref())?;
+        let zone = zone::named(args.timezone.as_deref().unwrap_or("UTC"));
+        let zone = zone.map_err(|problem| Error::caller(format!("`timezone` {problem}")))?;
         let named = args.grand_prix.as_deref().filter(|name| !name.trim().eq_ignore_ascii_case("next"));
         let (year, event) = grand_prix::read_event(named, args.year)?;
         let season = load(&self.openf1, &self.history, year, &event).await?;
