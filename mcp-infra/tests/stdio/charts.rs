@@ -169,6 +169,6 @@ async fn a_panel_is_drawn_from_prometheus_and_loki_or_says_why_not() {
     assert_mentions(session.answer(tool, charted(panel(2))).await, &["paid", "No chart: log lines"]);
     let (answer, picture) = session.chart(tool, panel(3)).await;
     assert!(picture.pixels_of(FIRST) > A_LINE);
-    assert_mentions(answer, &["is 7 at", "repeats an instant query"]);
+    assert_mentions(answer, &["is 7 bytes at", "repeats an instant query"]);
     assert_mentions(session.answer(tool, json!({"uid": "shop", "chart": true})).await, &["No chart: give `panel`"]);
 }

@@ -56,7 +56,7 @@ impl Measure {
         let (unit, meaning) = match self {
             _ if size.is_nan() || size > 1e18 => ("", None),
             Self::Unknown => ("", None),
-            Self::Bytes => ("bytes", in_binary("")),
+            Self::Bytes => (if number == Number(1.0) { "byte" } else { "bytes" }, in_binary("")),
             Self::BytesPerSecond => ("bytes/s", in_binary("/s")),
             Self::Time(per_second) if UNIX_TIMES.contains(&(number.0 / per_second)) => {
                 let date = Timestamp::from_second((size / per_second) as i64).ok();
