@@ -77,14 +77,14 @@ async fn an_instant_is_drawn_with_the_hour_that_led_to_it() {
     let now = json!({"metric": level(1)["metric"], "value": [END, "1"]});
     let (mock, mut session) = prometheus(&[("query", reply("vector", [now]))]).await;
     let arguments = json!({"query": "queue_bytes", "time": END});
-    assert_mentions(session.answer(QUERY, charted(arguments.clone())).await, &["is 1 at", "No chart"]);
+    assert_mentions(session.answer(QUERY, charted(arguments.clone())).await, &["is 1 byte at", "No chart"]);
 
     Mock::given(query_param("start", (END - 3600).to_string()))
         .respond_with(ResponseTemplate::new(200).set_body_json(reply("matrix", [level(1), level(2)])))
         .mount(&mock)
         .await;
     let (answer, picture) = session.chart(QUERY, arguments).await;
-    assert_mentions(answer, &["is 1 at", "The chart shows the 1h to 2026-01-31T03:00:00Z"]);
+    assert_mentions(answer, &["is 1 byte at", "The chart shows the 1h to 2026-01-31T03:00:00Z"]);
     assert!(picture.pixels_of(FIRST) > 0);
     assert_eq!(picture.pixels_of(SECOND), 0, "a series that the answer lacks is drawn");
 }
