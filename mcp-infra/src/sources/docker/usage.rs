@@ -80,6 +80,7 @@ impl Usage {
     }
 
     /// Pinned now, and its life so far does not show that this is more than one busy moment.
+    /// The second look takes up to two seconds, so a burst that long still passes for throttling.
     pub(crate) fn needs_second_look(self, limit: f64) -> bool {
         let is_new = match self.throttled_percent {
             Some(now) => self.throttled_since_start_percent.is_some_and(|overall| overall < now / 2.0),

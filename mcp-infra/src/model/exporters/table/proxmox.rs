@@ -19,6 +19,7 @@ const DISK: Rule = Rule {
     ..RESOURCE
 };
 
+/// Memory is not judged: Proxmox's figures count a guest's cache and ZFS's.
 pub(super) const RULES: &[Rule] = &[
     Rule { series: "pve_up{id=~'cluster/.*'}", condition: IS_ZERO, evidence: Verb("has no quorum"), ..RESOURCE },
     Rule { series: "pve_up{id=~'node/.*'}", condition: IS_ZERO, evidence: Is("offline"), ..RESOURCE },

@@ -1,4 +1,5 @@
 //! A panel as a chart, with its own legends and unit.
+//! Stacking, thresholds, colours and a series' own unit or axis are ignored.
 
 use mcp_common::chart::Chart;
 
