@@ -37,6 +37,25 @@ impl Engines {
     /// Of all engines, unless `host` names a machine. It is an error if none answers.
     pub(crate) async fn inventory(&self, host: Option<&str>) -> Result<Inventory> {
         let chosen = self.choose(host)?;
+        let inventory = self.inventory_of(&chosen).await;
+        match &inventory.failures[..] {
+            _ if !inventory.engines.is_empty() => Ok(inventory),
+            [] if host.is_none() && chosen.len() > 1 => Err(Error::operator(format!(
+                "No engine was found on the machines of [machines]. {}",
+                self.main.absence()
+            ))),
+            [] => Err(chosen.first().unwrap_or(&&self.main).absence()),
+            [(_, only)] => Err(only.clone()),
+            _ => Err(Error::operator(inventory.gaps().join(" "))),
+        }
+    }
+
+    /// Of all engines, where there need be none.
+    pub(crate) async fn inventory_of_any(&self) -> Inventory {
+        self.inventory_of(&self.choose(None).unwrap_or_default()).await
+    }
+
+    async fn inventory_of(&self, chosen: &[&Docker]) -> Inventory {
         let list = async |docker: &Docker| {
             let Some(engine) = docker.engine_if_present().await? else { return Ok(None) };
             Ok(Some((engine.containers().await?, engine)))
@@ -48,7 +67,7 @@ impl Engines {
             within(self.timeout, &docker.name(), list(docker)).await
         };
         let mut questions = Vec::new();
-        for docker in &chosen {
+        for docker in chosen {
             questions.push(in_time(docker));
         }
         let (mut inventory, mut answered) = (Inventory::default(), Vec::new());
@@ -63,16 +82,7 @@ impl Engines {
             inventory.containers.extend(containers.into_iter().map(|container| container.placed(place, host.clone())));
             inventory.engines.push(engine);
         }
-        match &inventory.failures[..] {
-            _ if !inventory.engines.is_empty() => Ok(inventory),
-            [] if host.is_none() && chosen.len() > 1 => Err(Error::operator(format!(
-                "No engine was found on the machines of [machines]. {}",
-                self.main.absence()
-            ))),
-            [] => Err(chosen.first().unwrap_or(&&self.main).absence()),
-            [(_, only)] => Err(only.clone()),
-            _ => Err(Error::operator(inventory.gaps().join(" "))),
-        }
+        inventory
     }
 
     pub(crate) fn choose(&self, host: Option<&str>) -> Result<Vec<&Docker>> {

@@ -78,6 +78,14 @@ pub(crate) enum Entrant {
     Constructor(Constructor),
 }
 
+/// Where a title was won.
+pub(crate) struct Decision {
+    pub round: u32,
+    pub grand_prix: String,
+    /// The first two, each with all that they scored, dropped results included.
+    pub scored: Vec<(String, f64)>,
+}
+
 /// How an entrant was put out of the championship.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Sanction {

@@ -169,14 +169,14 @@ fn short_of_memory(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> 
         .iter()
         .chain(&host.memory_limit)
         .any(|memory| memory.used_percent() >= thresholds.memory_critical_percent);
-    let top_programs = top_programs(host, |process| process.resident_bytes as f64, |size| bytes(whole(size)));
+    let top_programs = top_programs(host, |process| process.resident_bytes as f64, 0.0, |size| bytes(whole(size)));
     Some(Concern::new(severity(is_critical), Topic::Memory, "memory", predicate.map(|words| words + &top_programs)))
 }
 
 fn slow_io(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> {
     let predicate = stalls(host, Resource::Io, thresholds.io_pressure_percent)?;
     let top_programs =
-        top_programs(host, |process| process.io_bytes_per_second, |rate| format!("{}/s", bytes(whole(rate))));
+        top_programs(host, |process| process.io_bytes_per_second, 0.0, |rate| format!("{}/s", bytes(whole(rate))));
     Some(Concern::new(Severity::Warning, Topic::Io, "disk I/O", predicate.map(|words| words + &top_programs)))
 }
 
@@ -202,17 +202,21 @@ fn overload(host: &Snapshot, cpu: Cpu, is_io_slow: bool, thresholds: &Thresholds
             ("load", format!("has averaged {:.1} times its cores over 5 minutes", load.five / cores))
         }
     };
-    let top_programs = top_programs(host, |process| process.cpu_percent, |percent| format!("{percent:.0}% of a core"));
+    // Less than a tenth of a core explains no overload.
+    let top_programs =
+        top_programs(host, |process| process.cpu_percent, 10.0, |percent| format!("{percent:.0}% of a core"));
     Some(Concern::new(Severity::Warning, Topic::Cpu, subject, Verb(predicate + &top_programs)))
 }
 
-/// The programs that use most of something, each with all its processes, leaving out those under a twentieth of the whole.
-fn top_programs(host: &Snapshot, usage: fn(&Process) -> f64, spell: fn(f64) -> String) -> String {
+/// The programs that use most of something, each with all its processes, leaving out those under a twentieth of the whole
+/// or under `floor`.
+fn top_programs(host: &Snapshot, usage: fn(&Process) -> f64, floor: f64, spell: fn(f64) -> String) -> String {
     let mut by_name = BTreeMap::<&str, f64>::new();
     for process in &host.processes {
         *by_name.entry(&process.name).or_default() += usage(process);
     }
     let least = by_name.values().sum::<f64>() / 20.0;
+    let least = least.max(floor);
     let mut users: Vec<_> = by_name.into_iter().filter(|(_, used)| *used > least).collect();
     users.sort_by(|a, b| b.1.total_cmp(&a.1));
     let named =

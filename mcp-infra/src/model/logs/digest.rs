@@ -9,7 +9,7 @@ use super::folding::Patterns;
 use super::joiner::{Arrival, Joiner};
 use super::level::Level;
 
-const SAME_FAILURE: SignedDuration = SignedDuration::from_secs(5);
+pub(crate) const SAME_FAILURE: SignedDuration = SignedDuration::from_secs(5);
 pub(crate) const MOST_RAW_ENTRIES: usize = 1000;
 
 #[derive(Clone, Debug, Default)]
@@ -120,10 +120,13 @@ pub(crate) fn last_error<'a>(
     Some(cause.map_or_else(|| last.clone(), |(_, cause)| format!("{last}; just before: {cause}")))
 }
 
-/// Such as `[ERROR] Aborting` or `FATAL exiting`, with which a program ends after it has given the cause.
-fn says_little(error: &str) -> bool {
+/// Such as `[ERROR] Aborting` or `FATAL exiting`, with which a program ends after it has given the cause, or
+/// systemd's word that it has.
+pub(crate) fn says_little(error: &str) -> bool {
     let is_word = |word: &&str| word.starts_with(char::is_alphabetic);
-    error.split_whitespace().filter(is_word).count() <= 2
+    let is_systemds =
+        error.contains(": Failed with result '") || error.starts_with("Failed to start ") && !error.contains(':');
+    is_systemds || error.split_whitespace().filter(is_word).count() <= 2
 }
 
 #[cfg(test)]

@@ -189,7 +189,7 @@ impl Docker {
 
     pub(crate) fn why_absent(&self) -> &'static str {
         match (&self.search, &self.ssh) {
-            (None, _) => "it is switched off",
+            (None, _) => "it is switched off for this machine",
             (_, Some(_)) => "no `docker` command with a socket was found",
             _ => "no socket was found",
         }

@@ -54,18 +54,20 @@ impl Diagnosis {
         }
 
         fold_parts(&mut surveys);
-        let mut consumers = Vec::new();
+        let (mut consumers, mut others_have_problems) = (Vec::new(), false);
         for survey in surveys {
             if diagnosis.host.is_none() || survey.only_host.is_none() || survey.only_host == diagnosis.host {
                 diagnosis.findings.extend(survey.findings);
                 diagnosis.coverage.extend(survey.coverage);
                 diagnosis.notes.extend(survey.notes);
                 consumers.extend(survey.consumers);
+            } else {
+                others_have_problems |= survey.findings.iter().any(|finding| finding.severity > Severity::Info);
             }
         }
         place_container_alerts(&mut diagnosis.findings, &known.machines);
         diagnosis.findings = join(diagnosis.findings);
-        diagnosis.keep_own_host();
+        diagnosis.keep_own_host(others_have_problems);
         diagnosis.set_muted_aside();
         if !diagnosis.is_past {
             diagnosis.findings.iter_mut().for_each(|finding| name_top_containers(finding, &consumers));
@@ -82,15 +84,12 @@ impl Diagnosis {
         Self { host: Some(host), coverage: coverage.collect(), notes, ..self }
     }
 
-    fn keep_own_host(&mut self) {
+    fn keep_own_host(&mut self, others_have_problems: bool) {
         let Some(host) = self.host.clone() else { return };
         let elsewhere = self.findings.extract_if(.., |finding| finding.host.as_ref() != Some(&host));
         let problems = elsewhere.filter(|finding| finding.severity > Severity::Info && !is_muted(finding)).count();
-        if problems > 0 {
-            self.notes.push(format!(
-                "Left out: {} not tied to {host}. Ask without `host` to see all.",
-                text::count(problems, "problem")
-            ));
+        if problems > 0 || others_have_problems {
+            self.notes.push(format!("There are also problems not tied to {host}. Ask without `host` to see all."));
         }
     }
 

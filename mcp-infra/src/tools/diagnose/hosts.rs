@@ -83,13 +83,16 @@ impl DiagnoseTools {
         }
         let own = |name: &str| problems.get(&Some(name)).cloned().unwrap_or_default();
         let mut hosts: Table<_> = machines.iter().map(|(name, seen)| HostRow::new(name, seen, &own(name))).collect();
-        hosts.sort_by_key(|row| (rank(row.status), Reverse(row.disk_percent.max(row.memory_percent))));
+        let is_reached = |name: &str| !own(name).first().is_some_and(|worst| worst.topic == Topic::Unreachable);
+        hosts.sort_by_cached_key(|row| {
+            (rank(row.status), is_reached(&row.host), Reverse(row.disk_percent.max(row.memory_percent)))
+        });
 
         let unplaced = problems.get(&None).map_or(0, Vec::len);
         let sentences = [
             Some(summary(&hosts)),
             (unplaced > 0)
-                .then(|| format!("diagnose has {} of no one machine.", text::count(unplaced, "more problem"))),
+                .then(|| format!("diagnose also finds {} outside any one machine.", text::count(unplaced, "problem"))),
             (!failed.is_empty()).then(|| format!("There may be more: could not read {}.", text::list(failed))),
         ];
         Answer::new(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "), Hosts { hosts })

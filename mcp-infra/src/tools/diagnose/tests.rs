@@ -163,7 +163,7 @@ fn a_host_gets_its_own_findings_and_an_unknown_one_gets_candidates() {
     let surveys = || vec![two_hosts(vec![target_down(), full_disk("db-1", "95% full")])];
     let diagnosis = now(surveys(), Some("10.0.0.6"));
     assert_eq!((diagnosis.findings.len(), diagnosis.findings[0].subject.as_str()), (1, "disk /"));
-    assert!(diagnosis.notes[0].starts_with("Left out: 1 problem not tied to db-1"));
+    assert!(diagnosis.notes[0].starts_with("There are also problems not tied to db-1"));
     let error = Diagnosis::new(surveys(), &period(None, None).unwrap(), Some("web"), "laptop").unwrap_err();
     assert!(error.to_string().contains("try: web-1."), "{error}");
 }

@@ -48,6 +48,25 @@ impl Reading {
     }
 }
 
+/// Several contexts may lead to one cluster. Addresses do not tell, since one proxy may serve many clusters.
+pub(super) fn drop_repeats(readings: &mut Vec<Reading>) {
+    let shows_all_of = |wide: &Snapshot, narrow: &Snapshot| {
+        let shared = narrow.pods.first().map(|pod| &pod.metadata.uid).filter(|uid| !uid.is_empty());
+        wide.pods.iter().any(|pod| Some(&pod.metadata.uid) == shared)
+            && (wide.namespace.is_none() || wide.namespace == narrow.namespace)
+            && wide.forbidden.iter().all(|resource| narrow.forbidden.contains(resource))
+            && wide.failures.is_empty()
+    };
+    for index in (0..readings.len()).rev() {
+        let mut others = readings.iter().enumerate().filter(|(other, _)| *other != index);
+        if let Some((_, wide)) = others.find(|(_, other)| shows_all_of(&other.snapshot, &readings[index].snapshot)) {
+            let (repeat, kept) = (&readings[index].cluster.context, &wide.cluster.context);
+            call::note(format!("Context {repeat} leads to the same cluster as {kept}, so it is counted once."));
+            readings.remove(index);
+        }
+    }
+}
+
 /// The clusters that answered.
 pub(crate) struct Readings {
     pub all: Vec<Reading>,
@@ -80,6 +99,7 @@ impl Readings {
         if let (true, Some(error)) = (all.is_empty(), errors.first()) {
             return Err(error.clone());
         }
+        drop_repeats(&mut all);
         errors.retain(|error| !matches!(error, Error::Caller(_)));
         let lists = all.iter().flat_map(|reading| &reading.snapshot.failures);
         let gaps = errors.iter().chain(lists).map(Error::to_string).collect();

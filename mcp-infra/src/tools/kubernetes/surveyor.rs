@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use super::inventory::{Item, subject};
 use super::judge::trouble::Trouble;
 use super::judge::{Standards, judged};
-use super::load::{Reading, add_last_words};
+use super::load::{Reading, add_last_words, drop_repeats};
 use crate::model::survey::{Finding, Host, Origin, Part, Scope, Severity, Survey, Surveyor, Topic};
 use crate::sources::kubernetes::client::{KUBERNETES, Resource};
 use crate::sources::kubernetes::finder::{Context, Kubernetes};
@@ -53,6 +53,7 @@ async fn survey_contexts(kubernetes: &Kubernetes, contexts: &[Context], scope: &
             Err(error) => survey.failed(&context.title, &error),
         }
     }
+    drop_repeats(&mut readings);
     for reading in &readings {
         cover(reading, scope, survey);
     }

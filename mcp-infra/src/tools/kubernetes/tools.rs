@@ -69,7 +69,7 @@ impl KubernetesTools {
     }
 
     /// One Kubernetes workload, pod or node: why it fails, its pods, warnings, limits, probes and the names (never the
-    /// values) of its variables. Example: name=api.
+    /// values) of its variables; what a node has free. Example: name=api.
     #[tool]
     async fn inspect_workload(&self, Parameters(arguments): Parameters<InspectWorkload>) -> Result<Json<Inspection>> {
         let readings = self.read(&arguments.place).await?;

@@ -5,6 +5,7 @@ mod load;
 mod summary;
 mod systemd;
 mod tools;
+mod writers;
 
 use mcp_common::{Check, Result, Toolset, text};
 

@@ -2,7 +2,7 @@
 
 use mcp_common::text;
 
-use crate::model::logs::digest::Digest;
+use crate::model::logs::digest::{Digest, SAME_FAILURE, says_little};
 use crate::model::logs::entry::on_one_line;
 use crate::model::logs::folding::Pattern;
 use crate::model::logs::level::Level;
@@ -32,8 +32,14 @@ pub(super) fn summary(digest: &Digest, patterns: &[Pattern], subject: &str, is_c
 fn chief_error(patterns: &[Pattern]) -> Option<String> {
     let errors = || patterns.iter().filter(|pattern| pattern.level == Level::Error);
     // An exception says more than the request that it failed.
-    let chief = errors().max_by_key(|one| (one.count, one.count > 1 && one.http_status.is_none(), one.last))?;
+    let weight = |one: &&Pattern| (one.count, one.count > 1 && one.http_status.is_none(), one.last);
+    let commonest = errors().max_by_key(weight)?;
+    let is_cause =
+        |one: &&Pattern| !says_little(&one.example) && one.last.duration_since(commonest.last).abs() <= SAME_FAILURE;
+    let cause = errors().filter(is_cause).max_by_key(weight).filter(|_| says_little(&commonest.example));
+    let chief = cause.unwrap_or(commonest);
     let which = match (errors().count(), chief.count) {
+        _ if cause.is_some() => "The error before the last failure,".to_owned(),
         (1, 1) => "The error".to_owned(),
         (_, 1) => "The latest error".to_owned(),
         (_, count) => format!("The most frequent error, {count} times and last"),

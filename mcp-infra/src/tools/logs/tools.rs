@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use futures_util::future::try_join_all;
 use mcp_common::{Answer, Error, Json, Paging, Result, Source, call, text};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{tool, tool_router};
@@ -10,37 +9,31 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::LogTools;
-use super::answer::{Logs, Report, Unread};
+use super::answer::{Logs, Report};
 use super::load::{self, Period};
 use crate::model::logs::digest::{Digest, Wanted};
 use crate::model::time::Window;
-use crate::sources::docker::container::{Container, find_each, of_project};
-use crate::sources::engines::Inventory;
-use crate::sources::systemd::client::Systemd;
-use crate::tools::kubernetes::find::find;
-use crate::tools::kubernetes::inventory::{self, Item};
-use crate::tools::kubernetes::load::Readings;
 
 const USUAL_PERIOD: Duration = Duration::from_hours(1);
 
 #[derive(Deserialize, JsonSchema)]
-struct GetLogs {
+pub(super) struct GetLogs {
     /// A Docker container's name or id; "a,b" for several.
-    container: Option<String>,
+    pub container: Option<String>,
     /// A Compose project.
-    project: Option<String>,
+    pub project: Option<String>,
     /// A systemd unit, such as nginx.
-    unit: Option<String>,
+    pub unit: Option<String>,
     /// A Kubernetes workload or pod: all its containers, and the run before a crash.
-    workload: Option<String>,
-    /// Of the workload.
-    namespace: Option<String>,
-    /// Of the workload.
-    context: Option<String>,
+    pub workload: Option<String>,
+    /// Alone, all its pods.
+    pub namespace: Option<String>,
+    /// One of the configured Kubernetes contexts.
+    pub context: Option<String>,
     /// A Loki query, such as {app="api"}.
     logql: Option<String>,
     /// A configured machine. Default: any for containers, this one for `unit`.
-    host: Option<String>,
+    pub host: Option<String>,
     /// 15m, now-2d or RFC 3339. Default: an hour before `until`.
     since: Option<String>,
     /// Default: now.
@@ -55,37 +48,33 @@ struct GetLogs {
     paging: Paging,
 }
 
-/// What keeps its own log, and so can be asked for its last lines.
-enum Writer<'a> {
-    Containers(Inventory, Vec<Container>),
-    Unit(Systemd, &'a str),
-    Workload(Box<Item<'a>>),
-}
-
-impl Writer<'_> {
-    async fn read(&self, period: Period, digest: &mut Digest) -> Result<Unread> {
-        match self {
-            Self::Containers(inventory, containers) => load::containers(inventory, containers, period, digest).await,
-            Self::Unit(systemd, name) => load::unit(systemd, name, period, digest).await,
-            Self::Workload(item) => load::kubernetes::workload(item, period, digest).await,
-        }
+impl GetLogs {
+    pub(super) fn names_kubernetes(&self) -> bool {
+        self.workload.is_some() || self.namespace.is_some() || self.context.is_some()
     }
 
-    fn sole_source(&self, is_raw: bool) -> String {
-        match self {
-            Self::Containers(_, containers) if containers.len() == 1 => containers[0].name().to_owned(),
-            Self::Containers(..) => String::new(),
-            Self::Unit(_, name) => (*name).to_owned(),
-            Self::Workload(item) => load::kubernetes::sole_source(item, is_raw),
-        }
+    /// The kinds of source that are given.
+    fn sources(&self) -> Vec<&'static str> {
+        let kinds = [
+            ("`container`", self.container.is_some()),
+            ("`project`", self.project.is_some()),
+            ("`unit`", self.unit.is_some()),
+            (if self.workload.is_some() { "`workload`" } else { "`namespace` or `context`" }, self.names_kubernetes()),
+            ("`logql`", self.logql.is_some()),
+        ];
+        kinds.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name).collect()
+    }
+
+    pub(super) fn names_nothing(&self) -> bool {
+        self.sources().is_empty()
     }
 }
 
 #[tool_router(vis = "pub(super)")]
 impl LogTools {
-    /// Reads logs of one of container, project, unit, workload or logql; with none, of every container that ran then. Similar lines are
-    /// folded into patterns with a count, an example and their commonest values (hosts, addresses, users), errors and
-    /// rare ones first. Example: container=api since=15m.
+    /// Reads logs of one of container, project, unit, workload, namespace or logql; with none, of every container and
+    /// pod. Similar lines are folded into patterns with a count, an example and their commonest values (hosts,
+    /// addresses, users), errors and rare ones first. Example: container=api since=15m.
     #[tool]
     async fn get_logs(&self, Parameters(arguments): Parameters<GetLogs>) -> Result<Json<Logs>> {
         let Report { summary, logs, notes } = self.report(&arguments).await?;
@@ -106,23 +95,12 @@ impl LogTools {
 
 impl LogTools {
     async fn report(&self, arguments: &GetLogs) -> Result<Report> {
-        let GetLogs { container, project, unit, workload, namespace, context, logql, since, until, .. } = arguments;
-        let sources = [
-            ("`container`", container),
-            ("`project`", project),
-            ("`unit`", unit),
-            ("`workload`", workload),
-            ("`logql`", logql),
-        ];
-        let given: Vec<_> = sources.iter().filter(|(_, value)| value.is_some()).map(|(name, _)| name).collect();
+        let (GetLogs { logql, since, until, .. }, given) = (arguments, arguments.sources());
         if given.len() > 1 {
             return Err(Error::caller(format!("Give only one of {}.", text::list(given))));
         }
-        if workload.is_none() && (namespace.is_some() || context.is_some()) {
-            return Err(Error::caller("`namespace` and `context` need a `workload`. list_workloads has their names."));
-        }
-        if workload.is_some() && arguments.host.is_some() {
-            return Err(Error::caller("`host` does not narrow `workload`. Give `context` to choose a cluster."));
+        if arguments.names_kubernetes() && arguments.host.is_some() {
+            return Err(Error::caller("`host` does not narrow a cluster's logs. Give `namespace` or `workload`."));
         }
         let window = Window::parse(
             ("since", since.as_deref()),
@@ -147,14 +125,9 @@ impl LogTools {
                 (unread, None) => Report::of_lines(digest.finish(), unread, &subject, "Loki"),
             });
         }
-        let readings;
-        let (writer, name) = match workload {
-            Some(typed) => {
-                readings = Readings::of(&self.kubernetes, context.as_deref(), namespace.as_deref()).await?;
-                workload_writer(&readings, typed)?
-            }
-            None => self.writer(arguments, window).await?,
-        };
+        let clusters = self.clusters(arguments).await;
+        let writer = self.writers(arguments, clusters.as_ref(), window).await?;
+        let name = writer.name();
         let period = if window.end < call::now() { Period::Past(window) } else { Period::Recent(window) };
         let mut unread = writer.read(period, &mut digest).await?;
         let mut subject = format!("{name} in {shown}");
@@ -169,57 +142,4 @@ impl LogTools {
         let sole_source = writer.sole_source(digest.wanted.raw);
         Ok(Report::of_lines(digest.finish(), unread, &subject, &sole_source))
     }
-
-    /// With the words for it in a summary.
-    async fn writer<'a>(&self, arguments: &'a GetLogs, window: Window) -> Result<(Writer<'a>, String)> {
-        if let Some(unit) = arguments.unit.as_deref().map(str::trim) {
-            let systemd = self.systemd_of(arguments)?;
-            systemd.require_enabled()?;
-            let place = systemd.ssh.as_ref().map(|ssh| format!(" on {}", ssh.name())).unwrap_or_default();
-            return Ok((Writer::Unit(systemd, unit), format!("unit {unit}{place}")));
-        }
-        let inventory = self.engines.inventory(arguments.host.as_deref()).await?;
-        let (name, containers) = if let Some(names) = &arguments.container {
-            let containers = find_each(&inventory.containers, names).map_err(|error| inventory.with_gaps(error))?;
-            inventory.gaps().into_iter().for_each(call::note);
-            let noun = if containers.len() == 1 { "container" } else { "containers" };
-            (format!("{noun} {}", text::list(containers.iter().map(Container::label))), containers)
-        } else {
-            let (kind, containers) = if let Some(project) = &arguments.project {
-                let containers =
-                    of_project(&inventory.containers, project).map_err(|error| inventory.with_gaps(error))?;
-                (format!("project {project}"), containers)
-            } else {
-                let active: Vec<_> = inventory.by_engine().map(|(engine, own)| engine.active_in(own, window)).collect();
-                ("everything that ran".to_owned(), try_join_all(active).await?.concat())
-            };
-            let which = match containers.as_slice() {
-                [only] => format!("container {}", only.label()),
-                all => text::count(all.len(), "container"),
-            };
-            (format!("{kind} ({which})"), containers)
-        };
-        // A container that is named and found is whole, whatever other engines hold.
-        let failures = if arguments.container.is_some() { Vec::new() } else { inventory.failures };
-        let inventory = Inventory { failures, ..inventory };
-        Ok((Writer::Containers(inventory, containers), name))
-    }
-
-    fn systemd_of(&self, arguments: &GetLogs) -> Result<Systemd> {
-        let ssh = self.estate.ssh_to(arguments.host.as_deref(), "journal")?;
-        Ok(ssh.map_or_else(|| self.systemd.clone(), |ssh| Systemd::over(ssh.clone())))
-    }
-}
-
-fn workload_writer<'a>(readings: &'a Readings, typed: &str) -> Result<(Writer<'a>, String)> {
-    let item = find(readings.all.iter().flat_map(inventory::items).collect(), typed, readings)?;
-    if !item.is_workload() {
-        return Err(Error::caller(format!(
-            "{} has no log. Name a workload or a pod.",
-            text::capitalised(&item.subject())
-        )));
-    }
-    readings.gaps.iter().cloned().for_each(call::note);
-    let name = format!("{} ({})", item.subject(), text::count(item.pods.len(), "pod"));
-    Ok((Writer::Workload(Box::new(item)), name))
 }

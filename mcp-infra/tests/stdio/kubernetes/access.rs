@@ -98,3 +98,16 @@ async fn a_plugin_signs_in_once_and_cannot_read_the_protocol() {
     let error = session.error("list_workloads", json!({})).await;
     assert!(error.contains("the SSO session has expired") && !error.contains(SECRET), "{error}");
 }
+
+#[tokio::test]
+async fn two_contexts_of_one_cluster_count_its_faults_once() {
+    let cluster = serving([("pods", vec![crashing("mailer", 0)])]).await;
+    let sandbox = sandbox("enabled = true\ncontexts = ['reader', 'admin']");
+    write_kubeconfig(&sandbox, &[("reader", &cluster.uri()), ("admin", &cluster.uri())], &json!({}));
+    let mut session = sandbox.start(Era::Stateless).await;
+    let report = session.answer("diagnose", json!({})).await;
+    assert_eq!(rows(&report["findings"]).len(), 1, "{report}");
+    assert_mentions(report["notes"].clone(), &["admin leads to the same cluster as reader"]);
+    let listed = session.answer("list_workloads", json!({})).await;
+    assert_eq!(rows(&listed["workloads"]).len(), 1, "{listed}");
+}

@@ -126,3 +126,28 @@ async fn a_workload_is_found_as_people_name_it_and_no_value_is_shown() {
         assert!(request.method == "GET" && !request.url.path().contains("secrets"), "{}", request.url);
     }
 }
+
+#[tokio::test]
+async fn logs_with_no_workload_are_those_of_every_pod() {
+    let cluster = serving([("pods", vec![pod("web", 0), crashing("mailer", 0)])]).await;
+    for arguments in [json!({}), json!({"namespace": "shop"})] {
+        let logs = ask(&watching(&cluster), "get_logs", arguments).await;
+        assert_mentions(logs["summary"].clone(), &["(2 pods)", "1 error", "FATAL cannot open"]);
+        assert_eq!(
+            (&rows(&logs["patterns"])[0]["source"], &logs["complete"]),
+            (&json!("shop/mailer/main"), &json!(true))
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_node_has_free_what_its_pods_do_not_request() {
+    let (mut web, mut node) = (pod("web", 0), node("node-1", "True"));
+    let asking = |name, cpu, memory| json!({"name": name, "resources": {"requests": {"cpu": cpu, "memory": memory}}});
+    web["spec"]["containers"] = json!([asking("main", "250m", "512Mi")]);
+    web["spec"]["initContainers"] = json!([asking("schema", "500m", "64Mi")]);
+    node["status"]["allocatable"] = json!({"cpu": "2", "memory": "4194304Ki"});
+    let cluster = serving([("pods", vec![web]), ("nodes", vec![node])]).await;
+    let found = ask(&watching(&cluster), "inspect_workload", json!({"name": "node-1"})).await;
+    assert_eq!(found["free_to_schedule"], "1.5 of 2 CPUs and 3.5 GiB of 4.0 GiB");
+}

@@ -14,7 +14,7 @@ use crate::model::millis::Millis;
 use crate::model::race::{BestLap, Circuit, Constructor, Driver, Finish, Outcome, Qualifier, Race, Start};
 use crate::model::scope::Scope;
 use crate::model::session_kind::SessionKind;
-use crate::model::standings::{Championship, Entrant, Progress, Sanction, Standing, Standings};
+use crate::model::standings::{Championship, Decision, Entrant, Progress, Sanction, Standing, Standings};
 
 pub(super) const CIRCUIT: &str = "circuit, id, city, circuits.country, other_names";
 const DRIVER: &str = "driver, surname, code, born";
@@ -261,6 +261,22 @@ impl Database {
         };
         let rows = self.rows(&sql, &[(":year", &year), (":round", &round)], read)?;
         Ok(Some(Standings { round: round as usize, rows }))
+    }
+
+    /// How the title of `year` was won. `None` while it is open.
+    pub(crate) fn decision(&self, year: u16, kind: Championship) -> Result<Option<Decision>> {
+        let (table, entrant) = (standings_table(kind), kind.entrant());
+        let sql = format!(
+            "SELECT round, grand_prix FROM {table} JOIN races USING (year, round) WHERE year = :year AND clinched
+             ORDER BY round LIMIT 1"
+        );
+        let clinched = self.rows(&sql, &[(":year", &year)], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let sql = format!(
+            "SELECT {entrant}, race_points + sprint_points FROM {entrant}_seasons WHERE year = :year AND position <= 2
+             ORDER BY position"
+        );
+        let scored = self.rows(&sql, &[(":year", &year)], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        Ok(clinched.into_iter().next().map(|(round, grand_prix)| Decision { round, grand_prix, scored }))
     }
 
     /// Every table of a season, in order, each with its leader first.

@@ -109,7 +109,8 @@ fn field(view: &View) -> String {
     let stops = match count {
         0 => "no pit stop on record".into(),
         _ if !view.analysis.is_whole() => format!("{} on record, which may not be all", text::count(count, "pit stop")),
-        _ if by_stops.is_empty() => text::count(count, "pit stop"),
+        // Without the result, a car that retired looks like one that never stopped.
+        _ if by_stops.is_empty() || view.analysis.timing.results().is_empty() => text::count(count, "pit stop"),
         _ => format!("{}. Leaving out retirements, {}", text::count(count, "pit stop"), text::list(split)),
     };
     let podium = view.plans().filter_map(|plan| {
@@ -133,8 +134,19 @@ fn cost(view: &View) -> Option<String> {
             let lane = tenths(costs.iter().find_map(|cost| cost.lane)?);
             Some(format!("A stop took about {lane:.1} s in the pit lane. What it cost on track cannot be measured."))
         }
-        losses => Some(format!("A stop cost about {losses}.")),
+        losses => Some(format!("A stop cost about {losses}.{}", own_costs(view).unwrap_or_default())),
     }
+}
+
+/// The usual cost is the field's, and a driver's own stop may have been in other weather.
+fn own_costs(view: &View) -> Option<String> {
+    let driver = view.driver()?;
+    let each = view.stops().map(|(car, stop)| match view.analysis.costs.each.get(&(car, stop.lap)) {
+        Some(loss) => format!("{:.1} s on lap {}", tenths(*loss), stop.lap),
+        None => format!("an unknown time on lap {}", stop.lap),
+    });
+    let each = text::list(each);
+    (!each.is_empty()).then(|| format!(" {} lost {each}.", driver.surname))
 }
 
 fn through_safety_cars(view: &View) -> Option<String> {
@@ -282,6 +294,6 @@ fn undercuts(view: &View) -> Option<String> {
     let (tried, worked) = (view.undercuts().count(), view.undercuts().filter(|undercut| undercut.passed()).count());
     let worked = if worked == 0 { "none".into() } else { worked.to_string() };
     let is_beaten = view.undercuts().any(|other| other.passed() == best.passed() && other.gained() > best.gained());
-    let which = if is_beaten { "The best that owed nothing to a slow stop" } else { "The best" };
+    let which = if is_beaten { "The best, leaving out those helped by a rival's slow stop" } else { "The best" };
     Some(format!("Of {}, {worked} worked. {which}: {}.", text::count(tried, "undercut"), told(best)))
 }

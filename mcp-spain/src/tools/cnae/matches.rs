@@ -51,7 +51,7 @@ pub(super) fn find(tables: &Tables, vocabulary: &Vocabulary, version: Version, q
         // The words that were left out may be the ones that matter.
         let covers_the_rest = |hit: &&Hit| hit.is_trade && best.unmatched.iter().any(|word| hit.matched.contains(word));
         let rival = hits.iter().find(covers_the_rest).map(|hit| format!(", which may point to {}", named(hit.class)));
-        sentences.push(format!("That leaves out {}{}.", quoted(&best.unmatched), rival.unwrap_or_default()));
+        sentences.push(format!("The match does not rest on {}{}.", quoted(&best.unmatched), rival.unwrap_or_default()));
     }
     if tied.len() <= NAMED_IN_SUMMARY {
         sentences.extend(

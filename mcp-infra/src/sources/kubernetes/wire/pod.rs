@@ -190,6 +190,12 @@ impl Pod {
         })
     }
 
+    /// Each with whether it ends before the next starts.
+    pub(crate) fn containers_in_order(&self) -> impl Iterator<Item = (&Container, bool)> {
+        let inits = self.spec.init_containers.iter().map(|container| (container, !container.is_sidecar()));
+        inits.chain(self.spec.containers.iter().map(|container| (container, false)))
+    }
+
     pub(crate) fn restarts(&self) -> u32 {
         self.members().fold(0, |sum, member| sum.saturating_add(member.status.restart_count))
     }
@@ -208,6 +214,10 @@ impl Container {
         &self.resources.requests
     }
 
+    fn is_sidecar(&self) -> bool {
+        self.restart_policy.as_deref() == Some("Always")
+    }
+
     pub(crate) fn has_fatal_probe(&self) -> bool {
         self.liveness_probe.is_some() || self.startup_probe.is_some()
     }
@@ -216,7 +226,7 @@ impl Container {
 impl<'a> Member<'a> {
     /// Whether it is meant to end before the others start.
     pub(crate) fn is_one_step(self) -> bool {
-        self.is_init && self.spec.restart_policy.as_deref() != Some("Always")
+        self.is_init && !self.spec.is_sidecar()
     }
 
     pub(crate) fn last_exit(self) -> Option<&'a Exit> {

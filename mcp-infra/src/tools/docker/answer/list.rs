@@ -117,6 +117,12 @@ pub(crate) fn list(
             .push(format!("Unexplained, but like a stop: the exit of {}.", text::some_of(unexplained, MOST_NAMED)));
     }
     sentences.extend(heaviest(statuses));
+    let has_root = |seen: &&ContainerStatus| seen.details.host_config.privileged || seen.details.mounts_engine_socket();
+    let powerful: Vec<String> =
+        judged.iter().map(|(seen, _)| *seen).filter(has_root).map(|seen| seen.container.label()).collect();
+    if !powerful.is_empty() {
+        sentences.push(format!("Privileged, or with the engine's socket: {}.", text::some_of(powerful, MOST_NAMED)));
+    }
     if judged.len() < statuses.len() {
         sentences.push(format!("all=true adds the {} stopped without a problem.", statuses.len() - judged.len()));
     }

@@ -94,8 +94,9 @@ pub(crate) async fn run(
             notes.extend(caveats);
         }
     }
+    let name = if title.is_empty() { "An untitled panel".to_owned() } else { format!("\"{title}\"") };
     let opening =
-        format!("\"{title}\" in \"{}\"{}{}", dashboard.title, unit.unwrap_or_default(), assumed.unwrap_or_default());
+        format!("{name} in \"{}\"{}{}", dashboard.title, unit.unwrap_or_default(), assumed.unwrap_or_default());
     let summary = match reports.as_mut_slice() {
         [] => format!("{opening} has no query that can be run: only PromQL and LogQL are."),
         [report] => format!("{opening}. {}", report.result.take().or_else(|| report.error.clone()).unwrap_or_default()),

@@ -15,15 +15,16 @@ const MOST_CONCERNS: usize = 6;
 /// Below this share of a core, a process is not worth naming as the busiest.
 const BUSY_PROCESS_PERCENT: f64 = 5.0;
 
-pub(crate) fn summary(host: &Snapshot, thresholds: &Thresholds) -> String {
+/// `asked` is what the call asked for besides, which takes the place of the usual figures.
+pub(crate) fn summary(host: &Snapshot, thresholds: &Thresholds, asked: Option<&str>) -> String {
     let unjudged = (!host.unjudged.is_empty()).then(|| format!("Not judged: {}.", host.unjudged.join("; ")));
     let sentences = [
         Some(verdict(host, thresholds)),
         unjudged,
-        figures(host),
+        asked.map(str::to_owned).or_else(|| figures(host)),
         hardware(host),
         recent_pace(host, thresholds),
-        consumers(host),
+        consumers(host).filter(|_| asked.is_none()),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
@@ -147,7 +148,7 @@ mod tests {
     fn after(change: impl FnOnce(&mut Snapshot)) -> String {
         let mut host = Snapshot::made_up();
         change(&mut host);
-        summary(&host, &Thresholds::default())
+        summary(&host, &Thresholds::default(), None)
     }
 
     #[test]

@@ -55,8 +55,10 @@ impl HostTools {
             usage
         });
         notes.extend(docker.as_ref().and_then(|usage| usage.note.clone()));
-        let total = docker.as_ref().map(|usage| format!(" {}", usage.total)).unwrap_or_default();
-        let summary = summary(&host, &self.thresholds) + &total;
+        notes.extend(
+            arguments.detail.then(|| "Only Docker's use of the disk is measured, and no other folder.".to_owned()),
+        );
+        let summary = summary(&host, &self.thresholds, docker.as_ref().map(|usage| usage.total.as_str()));
         Ok(Answer::new(summary, ServerHealth { health: Health::of(&host), docker }).notes(notes))
     }
 }

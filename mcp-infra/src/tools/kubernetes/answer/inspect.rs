@@ -8,6 +8,7 @@ use mcp_common::{Table, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::room::room_left;
 use super::{age, restarts, status};
 use crate::sources::kubernetes::wire::Kind;
 use crate::sources::kubernetes::wire::event::Event;
@@ -46,6 +47,8 @@ struct NodeDetails {
     system: Option<String>,
     addresses: Vec<String>,
     allocatable: Option<String>,
+    /// What its pods' requests leave of that.
+    free_to_schedule: Option<String>,
     taints: Vec<String>,
 }
 
@@ -136,7 +139,7 @@ impl Inspection {
             services: item.services.iter().map(|service| service.metadata.name.clone()).collect(),
             claims: claims.into_iter().take(MOST_PODS).map(str::to_owned).collect(),
             warnings: warnings(item, node, judge),
-            node: node.map(NodeDetails::of).unwrap_or_default(),
+            node: node.map(|node| NodeDetails::of(node, item)).unwrap_or_default(),
         };
         (inspection, cut)
     }
@@ -190,7 +193,7 @@ impl ContainerRow {
 }
 
 impl NodeDetails {
-    fn of(node: &Node) -> Self {
+    fn of(node: &Node, item: &Item<'_>) -> Self {
         let (info, allocatable) = (&node.status.node_info, &node.status.allocatable);
         let system = format!("kubelet {}, {}, {}", info.kubelet_version, info.container_runtime_version, info.os_image);
         let amounts: Vec<String> = allocatable
@@ -202,6 +205,7 @@ impl NodeDetails {
             system: (!info.kubelet_version.is_empty()).then_some(system),
             addresses: node.status.addresses.iter().map(|one| one.address.clone()).collect(),
             allocatable: (!amounts.is_empty()).then(|| amounts.join(", ")),
+            free_to_schedule: room_left(node, &item.pods).filter(|_| item.reading.snapshot.namespace.is_none()),
             taints: node.spec.taints.iter().map(|taint| format!("{}:{}", taint.key, taint.effect)).collect(),
         }
     }
@@ -214,6 +218,8 @@ fn warnings(item: &Item<'_>, node: Option<&Node>, judge: &Judge<'_>) -> Table<Wa
     let pods = item.pods.iter().filter(|_| item.is_workload()).map(|pod| (&Kind::Pod, &pod.metadata));
     let objects = own.map(|own| (&item.kind, own)).into_iter().chain(jobs).chain(pods);
     let mut events: Vec<&Event> = objects.flat_map(|(kind, object)| judge.warnings_about(kind, object)).collect();
+    let has_node = |name: &str| item.pods.iter().any(|pod| pod.name() == name && pod.spec.node_name.is_some());
+    events.retain(|event| event.reason != "FailedScheduling" || !has_node(&event.involved_object.name));
     events.sort_by_key(|event| Reverse(event.last_seen()));
     let mut rows: Vec<WarningRow> = Vec::new();
     for event in events {

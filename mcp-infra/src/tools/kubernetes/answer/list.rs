@@ -98,6 +98,11 @@ pub(crate) fn summary(items: &[Item<'_>], readings: &Readings, name: Option<&str
     sentences.extend(problems.iter().take(MOST_TROUBLES_TOLD).filter_map(|item| {
         Some(format!("{}: {}.", text::capitalised(&item.subject()), item.trouble.as_ref()?.evidence()))
     }));
+    let most_restarts = items.iter().filter(|item| item.is_workload()).map(restarts).max().filter(|most| *most > 0);
+    if let Some(most) = most_restarts.filter(|_| workloads > 1) {
+        let whose = items.iter().filter(|item| item.is_workload() && restarts(item) == most).map(Item::subject);
+        sentences.push(format!("Most restarts: {most}, by {}.", text::some_of(whose, MOST_TROUBLES_TOLD)));
+    }
     let idle = count(|item| item.is_workload() && !is_active(item));
     if idle > 0 && !shows_all {
         sentences.push(format!("Left out: {idle} finished or scaled to zero, which `all` shows."));

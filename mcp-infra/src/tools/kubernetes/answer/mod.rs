@@ -2,6 +2,7 @@
 
 pub(super) mod inspect;
 pub(super) mod list;
+mod room;
 
 use std::time::Duration;
 

@@ -1,6 +1,7 @@
-//! Reads the logs of a workload's pods: every container, and the run before a crash.
+//! Reads the logs of workloads' pods: every container, and the run before a crash.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures_util::{StreamExt, stream};
 use mcp_common::{Result, call, text};
@@ -9,6 +10,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{Period, TAIL_LINES, fill, only_the_newest};
 use crate::model::logs::digest::{Digest, Line};
 use crate::model::survey::timed_out;
+use crate::sources::kubernetes::client::Cluster;
 use crate::sources::kubernetes::log::{Log, MOST_BYTES, Run, Span};
 use crate::sources::kubernetes::wire::pod::Pod;
 use crate::tools::kubernetes::inventory::Item;
@@ -22,14 +24,20 @@ const RUNS_AT_ONCE: usize = 4;
 const MOST_PODS_TOLD_APART: usize = 3;
 
 /// Each with its name in the answer. Pods that are not ready, or have restarted, come first.
-fn runs(item: &Item<'_>, is_raw: bool) -> Vec<(Run, String)> {
-    let mut pods = item.pods.clone();
-    pods.sort_by_key(|pod| (pod.is_ready(), pod.restarts() == 0, std::cmp::Reverse(pod.metadata.creation_timestamp)));
-    let names_pods = pods.len() > 1 && (is_raw || pods.len() <= MOST_PODS_TOLD_APART);
-    pods.into_iter().flat_map(|pod| runs_of(pod, names_pods)).collect()
+fn runs<'a>(items: &[Item<'a>], is_raw: bool) -> Vec<(&'a Cluster, Run, String)> {
+    let mut pods: Vec<_> = items.iter().flat_map(|item| item.pods.iter().map(move |pod| (item, *pod))).collect();
+    pods.sort_by_key(|(_, pod)| (pod.is_ready(), pod.restarts() == 0, Reverse(pod.metadata.creation_timestamp)));
+    let names_pods = pods.len() > 1 && (is_raw || (items.len() == 1 && pods.len() <= MOST_PODS_TOLD_APART));
+    let of_pod = |(item, pod): (&Item<'a>, &Pod)| {
+        let owner = if names_pods { Some(pod.name()) } else { (items.len() > 1).then_some(item.name) };
+        let place = (items.len() > 1).then_some(item.namespace);
+        let (prefix, cluster) = (place.into_iter().chain(owner).collect::<Vec<_>>(), &item.reading.cluster);
+        runs_of(pod, &prefix).into_iter().map(move |(run, name)| (cluster, run, name))
+    };
+    pods.into_iter().flat_map(of_pod).collect()
 }
 
-fn runs_of(pod: &Pod, names_pod: bool) -> Vec<(Run, String)> {
+fn runs_of(pod: &Pod, prefix: &[&str]) -> Vec<(Run, String)> {
     let mut runs = Vec::new();
     for member in pod.members().filter(|member| member.is_running() || member.last_exit().is_some()) {
         let container = &member.spec.name;
@@ -39,7 +47,7 @@ fn runs_of(pod: &Pod, names_pod: bool) -> Vec<(Run, String)> {
             container: container.clone(),
             is_previous,
         };
-        let name = if names_pod { format!("{}/{container}", pod.name()) } else { container.clone() };
+        let name = [prefix, &[container.as_str()]].concat().join("/");
         if member.is_running() && member.last_exit().is_some() {
             runs.push((run(true), format!("{name} (previous run)")));
         }
@@ -49,19 +57,24 @@ fn runs_of(pod: &Pod, names_pod: bool) -> Vec<(Run, String)> {
 }
 
 /// The one source's name, if there is only one.
-pub(in crate::tools::logs) fn sole_source(item: &Item<'_>, is_raw: bool) -> String {
-    let names: std::collections::BTreeSet<String> = runs(item, is_raw).into_iter().map(|(_, name)| name).collect();
+pub(in crate::tools::logs) fn sole_source(items: &[Item<'_>], is_raw: bool) -> String {
+    let names: BTreeSet<String> = runs(items, is_raw).into_iter().map(|(.., name)| name).collect();
     names.first().filter(|_| names.len() == 1).cloned().unwrap_or_default()
 }
 
-pub(in crate::tools::logs) async fn workload(item: &Item<'_>, period: Period, digest: &mut Digest) -> Result<Unread> {
-    let (cluster, mut runs, mut unread) = (&item.reading.cluster, runs(item, digest.wanted.raw), Unread::default());
-    if runs.is_empty() {
+pub(in crate::tools::logs) async fn workloads(
+    items: &[Item<'_>],
+    period: Period,
+    digest: &mut Digest,
+) -> Result<Unread> {
+    let (mut runs, mut unread) = (runs(items, digest.wanted.raw), Unread::default());
+    if runs.is_empty() && items.len() == 1 {
         call::note("None of its containers has started. inspect_workload says why.".to_owned());
     } else if runs.len() > MOST_RUNS {
-        unread
-            .gaps
-            .push(format!("Only {MOST_RUNS} of {} containers' logs were read. Name one pod for others.", runs.len()));
+        unread.gaps.push(format!(
+            "Only {MOST_RUNS} of {} containers' logs were read. Name a workload or a pod for others.",
+            runs.len()
+        ));
         runs.truncate(MOST_RUNS);
     }
     let (total, share) = (runs.len(), MOST_LINES / runs.len().max(1));
@@ -72,11 +85,14 @@ pub(in crate::tools::logs) async fn workload(item: &Item<'_>, period: Period, di
         Period::Tail => (Span { since: None, last_lines: Some(TAIL_LINES) }, None),
     };
     let deadline = Instant::now() + call::time_left().mul_f64(0.7);
-    let read = |(index, (run, name)): (usize, (Run, String))| async move {
-        let log = timeout_at(deadline, cluster.log(&run, span)).await;
-        (index, name, log.unwrap_or_else(|_| Err(timed_out(cluster.title(), "sent no log in time."))))
-    };
-    let mut logs = stream::iter(runs.into_iter().enumerate()).map(read).buffer_unordered(RUNS_AT_ONCE);
+    let mut readings = Vec::new();
+    for (index, (cluster, run, name)) in runs.into_iter().enumerate() {
+        readings.push(async move {
+            let log = timeout_at(deadline, cluster.log(&run, span)).await;
+            (index, name, log.unwrap_or_else(|_| Err(timed_out(cluster.title(), "sent no log in time."))))
+        });
+    }
+    let mut logs = stream::iter(readings).buffer_unordered(RUNS_AT_ONCE);
     let (mut gaps, mut failures) = (BTreeMap::<Gap, Vec<String>>::new(), Vec::new());
     while let Some((index, name, log)) = logs.next().await {
         let log = match log {

@@ -19,7 +19,7 @@ use crate::sources::systemd::units::{self, Unit};
 
 const SYSTEMD: &str = "systemd";
 const JOURNAL: &str = "journal";
-pub(crate) const SWITCHED_OFF: &str = "switched off in [host]";
+pub(crate) const SWITCHED_OFF: &str = "switched off in [host] for this machine";
 pub(crate) const NOT_RUNNING: &str = "it does not run this machine";
 const MOST_INCIDENTS: usize = 20_000;
 /// A unit that failed this long before a period is looked at, in case it was still down in it.

@@ -126,14 +126,14 @@ pub(super) fn compare(rounds: &[Round], subject: &Competitor, other: &Competitor
         record.poles += both(|finish| finish.took_pole);
         let (Some(own), Some(other)) = (round.result_of(subject), round.result_of(other)) else { continue };
         record.rounds += 1;
-        if let (Some(own), Some(other)) = (own.qualified, other.qualified) {
-            record.qualifying.get_or_insert_default().add(own.cmp(&other));
+        if let (Some(own_place), Some(other_place)) = (own.qualified, other.qualified) {
+            record.qualifying.get_or_insert_default().add(own_place.cmp(&other_place));
+            record.gaps.extend(round.gap(&own, &other).map(|(gap, _)| gap));
         }
         if let (Some(own), Some(other)) = (own.grid, other.grid) {
             grid.add(own.cmp(&other));
         }
         needs_grid |= round.lacks_qualifying();
-        record.gaps.extend(round.gap(&own, &other).map(|(gap, _)| gap));
         if own.finish.started() && other.finish.started() {
             let (own, other) = (own.finish.position, other.finish.position);
             let order = own.unwrap_or(u32::MAX).cmp(&other.unwrap_or(u32::MAX));

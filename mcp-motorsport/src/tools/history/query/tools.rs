@@ -30,16 +30,16 @@ impl HistoryTools {
     /// Any other F1 history question since 1950, in SQL. Tables, where R = year, round, race_no (1, 2, ... since 1950),
     /// date, grand_prix, circuit and T = starts, wins, podiums, poles, fastest_laps, retirements, points:
     /// races(R, country, laps, distance_km);
-    /// results and sprints(R, driver, constructor, engine, age, grid, position, status, cause, started, points, laps, time_s,
+    /// results and sprints(R, driver, constructor, engine, tyres, age, grid, position, status, cause, started, points, laps, time_s,
     /// gap_s, pole, fastest_lap, best_lap_s, places_gained, pit_stops, shared_drive, grand_slam, driver_of_the_day);
     /// qualifying(R, driver, constructor, position, time_s, q1_s, q2_s, q3_s);
     /// pit_stops(R, driver, constructor, lap, pit_lane_s) from 1994;
     /// standings(year, round, driver, position, points, clinched) after each round;
     /// driver_seasons(year, driver, constructor, position, champion, T);
-    /// drivers(driver, nationality, country, born, first_year, last_year, titles, T);
-    /// likewise constructor_standings, constructor_seasons, constructors. Tables share column names: qualify them in joins.
+    /// drivers(driver, nationality, country, gender, born, died, first_year, last_year, titles, T);
+    /// likewise constructor_standings, constructor_seasons, constructors. Qualify columns in joins.
     /// Names: 'Ayrton Senna', 'McLaren', 'Monaco Grand Prix', 'Monza', 'Italy', 'Italian'. Flags are 0/1. position is NULL
-    /// unless classified. gap_s is to the winner. status: 'finished', 'retired', 'disqualified', etc. Non-starters have
+    /// unless classified. gap_s is to the winner. status: 'finished', 'retired', etc. Non-starters have
     /// rows: filter on started or starts>0. Shared drives (to 1964) give a car or driver two rows: count(DISTINCT race_no).
     /// Examples: SELECT driver, starts FROM drivers WHERE podiums=0 ORDER BY 2 DESC LIMIT 5;
     /// SELECT driver, age, year, grand_prix FROM results WHERE position<=3 ORDER BY age LIMIT 5

@@ -37,7 +37,7 @@ pub(super) struct AgeRow {
 
 pub(super) fn fill(sheet: &mut Sheet) -> Result<()> {
     wins_and_poles(sheet)?;
-    let (wins, most) = (sheet.database.wins(&sheet.scope)?, sheet.limit.unwrap_or(USUAL_ROWS) as usize);
+    let (wins, limit) = (sheet.database.wins(&sheet.scope)?, sheet.limit.unwrap_or(USUAL_ROWS));
     let from_pole = wins.iter().filter(|win| win.from_pole).count();
     let percent = Some(number::decimals(100.0 * from_pole as f64 / sheet.held.len() as f64, 1));
     // For one team it would read as a share of its wins or poles.
@@ -52,7 +52,7 @@ pub(super) fn fill(sheet: &mut Sheet) -> Result<()> {
         sheet.sentences.push(format!("Won from furthest back, P{grid}: {}.", tied(names)));
     }
     let row = |(grid, win): (u32, &Win)| ComebackRow { driver: win.driver.clone(), grid, race: win.race.title() };
-    sheet.records.wins_from_furthest_back = comebacks.into_iter().take(most).map(row).collect();
+    sheet.records.wins_from_furthest_back = sheet.top(comebacks.into_iter().map(row).collect(), limit, |row| row.grid);
 
     let [youngest, oldest] = [("Youngest", false), ("Oldest", true)].map(|(which, is_oldest)| {
         let winners = wins::by_age(&wins, is_oldest);
@@ -66,7 +66,7 @@ pub(super) fn fill(sheet: &mut Sheet) -> Result<()> {
             and_days: age.days,
             race: win.race.title(),
         };
-        winners.into_iter().take(most).map(row).collect()
+        winners.into_iter().take(limit as usize).map(row).collect()
     });
     (sheet.records.youngest_winners, sheet.records.oldest_winners) = (youngest, oldest);
     if wins.windows(2).any(|pair| pair[0].race.number == pair[1].race.number) {

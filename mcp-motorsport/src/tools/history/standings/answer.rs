@@ -9,7 +9,7 @@ use super::progression::{Course, PointsRow, RoundRow};
 use crate::analysis::championship::Season;
 use crate::model::race::Race;
 use crate::model::scoring::{self, Weekend};
-use crate::model::standings::{Championship, Sanction, Standing, in_points};
+use crate::model::standings::{Championship, Decision, Sanction, Standing, in_points};
 use crate::model::title::{self, Margin};
 
 #[derive(Serialize, JsonSchema)]
@@ -42,12 +42,18 @@ pub(super) struct Row {
 const MOST_NAMED: usize = 5;
 
 /// `today` is given when the latest table was asked for, to tell whether it is behind the calendar.
-pub(super) fn answer(season: &Season, today: Option<Date>, course: Option<&Course>) -> Answer<ChampionshipTable> {
+pub(super) fn answer(
+    season: &Season,
+    today: Option<Date>,
+    course: Option<&Course>,
+    decision: Option<&Decision>,
+) -> Answer<ChampionshipTable> {
     let weekends = season.weekends().filter(|left| !left.is_empty());
     let mut summary = vec![top_of_the_table(season)];
     if let (Some(weekends), Some(races)) = (&weekends, &season.left) {
         summary.extend(fight(season, weekends, races));
     }
+    summary.extend(decision.map(|decision| how_it_was_won(season, decision)));
     summary.extend(course.map(Course::summary));
     summary.extend(most_wins(season));
     summary.extend(season.rows.iter().filter_map(|row| {
@@ -116,6 +122,16 @@ fn top_of_the_table(season: &Season) -> String {
         (counted, false) => format!("After round {counted}{of}"),
     };
     format!("{when}, {name} leads {championship} with {score}{chasers}.")
+}
+
+fn how_it_was_won(season: &Season, Decision { round, grand_prix, scored }: &Decision) -> String {
+    let place = format!("It was decided at the {grand_prix} (round {round} of {}).", season.counted);
+    // A team's dropped scores are not on record for each of its cars.
+    let has_dropped =
+        season.kind == Championship::Drivers && season.year < scoring::all_results_count_from(season.kind);
+    let differs = season.contenders().zip(scored).any(|(row, (_, all))| (all - row.points).abs() > 0.1);
+    let totals = text::list(scored.iter().map(|(name, all)| format!("{name} scored {}", number::decimals(*all, 2))));
+    if has_dropped && differs { format!("{place} With dropped results, {totals}.") } else { place }
 }
 
 /// Said only when the leader has fewer than someone else.

@@ -62,7 +62,10 @@ impl Course {
             count @ 1..=MOST_NAMED => {
                 format!("{} led first, and the lead changed {}: {named}.", first.name, text::count(count, "time"))
             }
-            count => format!("{} led first, and the lead changed {count} times, lastly {named}.", first.name),
+            count => format!(
+                "{} led first, and the lead changed {count} times. The last {MOST_NAMED} were {named}.",
+                first.name
+            ),
         };
         let level = self.0.iter().rev().find_map(|table| match &table[..] {
             [one, other, ..] if one.points.total_cmp(&other.points).is_eq() => Some(format!(

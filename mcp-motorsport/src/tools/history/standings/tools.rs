@@ -13,6 +13,7 @@ use crate::analysis::championship;
 use crate::model::grand_prix;
 use crate::model::race::Race;
 use crate::model::standings::Championship;
+use crate::sources::history::Archive;
 use crate::tools::history::HistoryTools;
 
 #[derive(Deserialize, JsonSchema)]
@@ -34,7 +35,7 @@ struct GetStandings {
 
 #[tool_router(router = standings, vis = "pub(crate)")]
 impl HistoryTools {
-    /// An F1 championship table since 1950, with gaps. During a season, also who can still win the title and what the
+    /// An F1 championship table since 1950, with gaps and where it was won. During a season, also who can still win the title and what the
     /// leader needs to clinch it at the next round. Example: year=2025 kind=drivers round=23.
     #[tool]
     async fn get_standings(&self, Parameters(args): Parameters<GetStandings>) -> Result<Json<ChampionshipTable>> {
@@ -69,7 +70,15 @@ impl HistoryTools {
             }
         }
         let chart = course.as_ref().filter(|_| wants_chart).map(|course| course.chart(year, kind));
-        let answer = answer::answer(&season, today, course.as_ref()).notes(notes).with_chart(chart).await;
+        // Where the table is Jolpica's, for want of F1DB, a note has said so.
+        let decision = match self.history.f1db().await {
+            Ok(Archive::F1db(database)) if season.is_over() => {
+                call::blocking(move || database.decision(year, kind)).await??
+            }
+            _ => None,
+        };
+        let answer =
+            answer::answer(&season, today, course.as_ref(), decision.as_ref()).notes(notes).with_chart(chart).await;
         let paging =
             if course.is_some() && args.paging.limit().is_none() { args.paging.at_most(10) } else { args.paging };
         answer.paged_whole(&paging, |data| &mut data.standings)

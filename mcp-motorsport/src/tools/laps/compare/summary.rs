@@ -45,7 +45,7 @@ fn sectors(basis: Basis, gaps: &Gaps) -> Option<String> {
     if basis == Basis::CleanLaps {
         let biggest = gaps[..3].iter().max_by_key(|gap| gap.gap.map(Millis::abs))?;
         let is_telling = gaps[..3].iter().all(|gap| gap.gap.is_some()) && biggest.gap != Some(Millis(0));
-        return told(biggest).filter(|_| is_telling).map(|told| format!("The biggest difference: {told}."));
+        return told(biggest).filter(|_| is_telling).map(|told| format!("The biggest difference by sector: {told}."));
     }
     let sectors = text::list(gaps[..3].iter().filter_map(told));
     (!sectors.is_empty()).then(|| format!("By sector: {sectors}."))

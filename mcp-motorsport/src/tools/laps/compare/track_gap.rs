@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use mcp_common::{Table, number};
+use mcp_common::{Table, number, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -29,6 +29,8 @@ pub(super) struct TrackGap {
     unknown: Vec<u32>,
     /// Laps at whose end one car had made a stop that the other had still to make.
     between_stops: Vec<RangeInclusive<u32>>,
+    /// Each car's in-laps.
+    stops: [Vec<u32>; 2],
 }
 
 /// From each stop to the other car's answer to it.
@@ -42,7 +44,7 @@ impl TrackGap {
     pub(super) fn new(timing: &Timing, cars: [u32; 2]) -> Self {
         let order = timing.order();
         let stops = cars.map(|car| timing.car(car).in_laps(Purpose::Stop));
-        let mut gaps = Self { between_stops: between(&stops), ..Self::default() };
+        let mut gaps = Self { between_stops: between(&stops), stops, ..Self::default() };
         for lap in 1..=timing.car(cars[0]).distance().min(timing.car(cars[1]).distance()) {
             match order.gap(cars[0], cars[1], lap) {
                 _ if cars.iter().any(|&car| timing.stood(car, lap)) => gaps.stopped.push(lap),
@@ -64,10 +66,22 @@ impl TrackGap {
         };
         let last = self.by_lap.last()?;
         let level = self.by_lap.iter().filter(|(lap, _)| !self.between_stops.iter().any(|laps| laps.contains(lap)));
-        let scope = if self.between_stops.is_empty() { "The widest gap" } else { "Pit stops aside, the widest gap" };
+        let scope = if self.between_stops.is_empty() {
+            "The widest gap"
+        } else {
+            "Leaving out the laps between a stop and its answer, the widest gap"
+        };
+        let cause = |lap: u32| {
+            let [own, others] = self.stops.each_ref().map(|laps| laps.iter().filter(|stop| **stop <= lap).count());
+            if own == others {
+                String::new()
+            } else {
+                format!(", with {} to the other's {others}", text::count(own, "stop"))
+            }
+        };
         let widest = match level.max_by_key(|(_, gap)| gap.abs()) {
             Some(widest) if widest == last => format!(" {scope} was that last one."),
-            Some(widest) => format!(" {scope} was {}.", standing(widest)),
+            Some(widest) => format!(" {scope} was {}{}.", standing(widest), cause(widest.0)),
             None => String::new(),
         };
         Some(format!("On track {name} was {}.{widest}", standing(last)))

@@ -1,5 +1,7 @@
 //! A classification in words.
 
+use std::collections::BTreeSet;
+
 use mcp_common::text;
 
 use crate::analysis::classification::{Classification, Entry, Exit, Gap};
@@ -84,8 +86,16 @@ fn race(result: &Classification, in_full: bool) -> Vec<String> {
         };
         sentences.push(format!("Retired: {}.", text::list(retired.iter().map(after))));
     } else if !retired.is_empty() {
-        let cars: std::collections::BTreeSet<_> = retired.iter().map(|entry| entry.number.ok_or(&entry.name)).collect();
-        sentences.push(format!("{} retired.", text::count(cars.len(), "car")));
+        let cars = |is_counted: fn(&Entry) -> bool| {
+            let counted = result.entries.iter().filter(|entry| is_counted(entry));
+            counted.map(|entry| entry.number.ok_or(&entry.name)).collect::<BTreeSet<_>>().len()
+        };
+        sentences.push(format!(
+            "{} retired, {} finished and {} were classified.",
+            text::count(cars(|entry| entry.outcome == Outcome::Retired), "car"),
+            cars(|entry| entry.outcome == Outcome::Finished),
+            cars(|entry| entry.position.is_some())
+        ));
     }
     for (outcome, label) in [(Outcome::Disqualified, "Disqualified"), (Outcome::DidNotStart, "Did not start")] {
         let entries = with(outcome);

@@ -108,7 +108,10 @@ impl Search {
                 let (version, passage) = (best.hit.version, best_section(&best.hit));
                 let section = passage.section;
                 sentences.extend(caveats(&law.norm, best.hit.block, &section.name, self.date, self.today));
-                notes.extend(passage.is_cut.then(|| "`text` is part of a long text. get_article gives it all.".into()));
+                let is_part = passage.is_cut || !section.name.is_empty();
+                notes.extend(is_part.then(|| {
+                    "`text` is the part with most of the question's words, and another may apply. get_article gives it all.".into()
+                }));
                 matches.lead_in = section.lead_in.iter().map(|at| version.paragraphs[*at].clone()).collect();
                 matches.text = version.paragraphs[section.paragraphs].iter().cloned().flat_map(pieces).collect();
                 matches.section = Some(section.name).filter(|name| !name.is_empty());
@@ -136,7 +139,11 @@ impl Search {
             searched += ranking.searched;
             found.extend(ranking.hits.into_iter().filter(|hit| hit.score > 0.0).map(|hit| self.judge(at, hit, &terms)));
         }
-        let worth = |found: &Found| found.hit.score * self.laws[found.law].1.sqrt();
+        // Scores of different laws compare poorly, so there the question's own words weigh more.
+        let fit = |found: &Found| {
+            if self.laws.len() > 1 { self.laws[found.law].1.sqrt() * found.coverage.max(0.25) } else { 1.0 }
+        };
+        let worth = |found: &Found| found.hit.score * fit(found);
         found.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
         let weakest = found.first().map_or(0.0, |best| worth(best) * WEAKEST_LISTED);
         let is_one_word = self.wordings[0].words.len() == 1;

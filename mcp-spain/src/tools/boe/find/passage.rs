@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::ranking::{Hit, Spot, together};
 use crate::model::norm::Section;
 
-/// In bytes. A section is widened to the one that holds it, or to the article, while it stays this short.
+/// In bytes. An article this short is given whole, since words alone often pick the exception for the rule.
+const WHOLE_ARTICLE: usize = 2600;
+/// Otherwise, a section is widened to the one that holds it while it stays this short.
 const COMFORTABLE: usize = 1300;
 /// Beyond this, even the narrowest section is cut, between paragraphs.
 const LONGEST: usize = 5000;
@@ -30,7 +32,8 @@ pub(super) fn best_section(hit: &Hit) -> Passage {
     };
     let best = first_best(0..paragraphs.len(), with_lead_in).unwrap_or(0);
     let size = |range: Range<usize>| paragraphs[range].iter().map(String::len).sum::<usize>();
-    let fitting = around(best).find(|section| size(section.paragraphs.clone()) <= COMFORTABLE);
+    let room = |section: &Section| if section.name.is_empty() { WHOLE_ARTICLE } else { COMFORTABLE };
+    let fitting = around(best).find(|section| size(section.paragraphs.clone()) <= room(section));
     let mut section = fitting.or_else(|| around(best).next_back()).unwrap_or(&sections[0]).clone();
     let is_cut = size(section.paragraphs.clone()) > LONGEST && section.paragraphs.len() > 1;
     if is_cut {

@@ -83,7 +83,7 @@ fn summary(case: &Case, award: &Award, report: &SeveranceReport) -> String {
         format!("{} at {} days a year", count(length as usize, unit), part.days_a_year)
     }));
     let otherwise = match &report.by_started_months_eur {
-        Some(sum) => format!(", or {sum} € if each started month is counted whole"),
+        Some(sum) => format!(", which the law prorates by the day (by started months it would be {sum} €)"),
         None if report.capped => {
             format!(", which would be {} days without the cap", two_decimals(award.uncapped_days()))
         }
