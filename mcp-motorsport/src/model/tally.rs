@@ -72,6 +72,8 @@ pub(crate) enum Feat {
     Entry,
     Start,
     Pole,
+    /// In the Grand Prix itself.
+    Points,
     /// In this place or better.
     Finish(u32),
 }

@@ -92,7 +92,7 @@ async fn a_temporary_contract_goes_by_the_day_at_the_rate_of_its_year() {
     }
     let half = session.answer(TOOL, job("36500", "2026-01-01", "2026-06-30", "fin de contrato")).await;
     assert_eq!([&half["severance_eur"], &half["by_started_months_eur"]], ["595.07", "600.00"]);
-    assert_mentions(half, &["600.00 € if each started month is counted whole", "substitution"]);
+    assert_mentions(half, &["by started months it would be 600.00 €", "substitution"]);
 }
 
 #[tokio::test]

@@ -9,6 +9,14 @@ use crate::model::scope::{Scope, Venue, VenueKind};
 use crate::model::standings::Championship;
 
 impl Database {
+    /// "Toleman (1981 to 1985)", and so on. Empty for a team that has had one name.
+    pub(crate) fn lineage(&self, constructor: &str) -> Result<Vec<String>> {
+        let sql = "SELECT name || ' (' || coalesce(year_from || nullif(' to ' || year_to, ' to ' || year_from),
+                       iif(year_to IS NULL, 'from ', '') || year_from) || ')'
+                   FROM lineage WHERE constructor = :name ORDER BY year_from";
+        self.rows(sql, &[(":name", &constructor)], |row| row.get(0))
+    }
+
     /// All of a kind, or those who entered a race in `year`.
     pub(crate) fn candidates(&self, kind: Championship, year: Option<u16>) -> Result<Vec<Candidate>> {
         let entrant = kind.entrant();

@@ -41,13 +41,14 @@ pub(super) const PIT_STOPS: Csv =
 const ENGINES: Csv = needed("engine-manufacturers", "id, name");
 const TYRES: Csv = optional("tyre-manufacturers", "id, name");
 
-const NAMES: [Csv; 8] = [
+const NAMES: [Csv; 9] = [
     needed("countries", "id, name, demonym"),
     needed(
         "drivers",
         "id, name, lastName, fullName, abbreviation, gender, dateOfBirth, dateOfDeath, nationalityCountryId",
     ),
     needed("constructors", "id, name, fullName, countryId"),
+    optional("constructors-chronology", "parentConstructorId, constructorId, yearFrom, yearTo"),
     needed("circuits", "id, name, fullName, previousNames, type, placeName, countryId"),
     needed("grands-prix", "id, name, fullName"),
     needed(

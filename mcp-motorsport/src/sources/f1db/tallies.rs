@@ -128,14 +128,16 @@ impl Database {
         self.rows_in(scope, &sql, &[(":name", &name)], season)
     }
 
+    /// The number of each race in which somebody achieved it, with their name, in order.
+    pub(crate) fn achievers(&self, kind: Championship, scope: &Scope, feat: Feat) -> Result<Vec<(u32, String)>> {
+        let (entrant, condition) = (kind.entrant(), condition(feat));
+        let sql = format!("SELECT DISTINCT race_no, {entrant} FROM results WHERE {condition} AND {{scope}} ORDER BY 1");
+        self.rows_in(scope, &sql, &[], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
     /// Each race in which they achieved it, in order.
     pub(crate) fn feats(&self, subject: &Competitor, scope: &Scope, feat: Feat) -> Result<Vec<Milestone>> {
-        let condition = match feat {
-            Feat::Entry => "TRUE".to_owned(),
-            Feat::Start => "started".to_owned(),
-            Feat::Pole => "pole".to_owned(),
-            Feat::Finish(place) => format!("+position <= {place}"),
-        };
+        let condition = condition(feat);
         let (own, with) = match subject.kind {
             Championship::Drivers => ("driver", "constructor"),
             Championship::Constructors => ("constructor", "driver"),
@@ -147,5 +149,15 @@ impl Database {
         self.rows_in(scope, &sql, &[(":name", &subject.name)], |row| {
             Ok(Milestone { race: row.get(0)?, date: date(row, 1)?, with: row.get(2)? })
         })
+    }
+}
+
+fn condition(feat: Feat) -> String {
+    match feat {
+        Feat::Entry => "TRUE".to_owned(),
+        Feat::Start => "started".to_owned(),
+        Feat::Pole => "pole".to_owned(),
+        Feat::Points => "points > 0".to_owned(),
+        Feat::Finish(place) => format!("+position <= {place}"),
     }
 }

@@ -141,12 +141,14 @@ fn cost(view: &View) -> Option<String> {
 /// The usual cost is the field's, and a driver's own stop may have been in other weather.
 fn own_costs(view: &View) -> Option<String> {
     let driver = view.driver()?;
-    let each = view.stops().map(|(car, stop)| match view.analysis.costs.each.get(&(car, stop.lap)) {
-        Some(loss) => format!("{:.1} s on lap {}", tenths(*loss), stop.lap),
-        None => format!("an unknown time on lap {}", stop.lap),
-    });
-    let each = text::list(each);
-    (!each.is_empty()).then(|| format!(" {} lost {each}.", driver.surname))
+    let costs: Vec<_> =
+        view.stops().map(|(car, stop)| (stop.lap, view.analysis.costs.each.get(&(car, stop.lap)))).collect();
+    let known = costs.iter().filter_map(|(lap, loss)| Some(format!("{:.1} s on lap {lap}", tenths(*(*loss)?))));
+    let known =
+        Some(text::list(known)).filter(|each| !each.is_empty()).map(|each| format!(" {} lost {each}.", driver.surname));
+    let unknown = lap_list(costs.iter().filter(|(_, loss)| loss.is_none()).map(|(lap, _)| *lap));
+    let unknown = unknown.map(|laps| format!(" What {} lost on {laps} cannot be measured.", driver.surname));
+    Some(known.unwrap_or_default() + &unknown.unwrap_or_default())
 }
 
 fn through_safety_cars(view: &View) -> Option<String> {

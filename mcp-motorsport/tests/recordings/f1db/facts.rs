@@ -57,6 +57,13 @@ async fn careers() {
     for (shared, bearers) in [("Hill", ["Graham Hill", "Damon Hill"]), ("Rosberg", ["Nico Rosberg", "Keke Rosberg"])] {
         assert_mentions(session.error("get_career", json!({"driver": shared})).await, &bearers);
     }
+    let perez = session.answer("get_career", json!({"driver": "Sergio Perez"})).await;
+    let first_win = rows(&perez["milestones"]).into_iter().find(|row| row["milestone"] == "first win").unwrap();
+    assert_eq!(first_win["start_no"], 190);
+    let alpine = session.answer("get_career", json!({"constructor": "Alpine"})).await;
+    assert_mentions(alpine["notes"].clone(), &["Toleman (1981 to 1985), Benetton", "Alpine (from 2021)"]);
+    let rivals = session.answer("get_career", json!({"driver": "Senna", "other": "Prost"})).await;
+    assert_eq!(rows(&rivals["head_to_head"])[0]["one_twos"], 14);
     let russell = session.answer("get_career", json!({"driver": "Russell", "year": 2024})).await;
     let spa = &rows(&russell["rounds"])[13];
     assert_eq!([&spa["grand_prix"], &spa["finish"], &spa["other_finish"]], ["Belgian", "DSQ", "1"]);
@@ -75,6 +82,9 @@ async fn records_tables_results_and_queries() {
         (json!({"by": "wins", "grand_prix": "British"}), &british),
         (json!({"by": "wins", "circuit": "British Grand Prix"}), &british),
         (json!({"by": "win_streak"}), &["10, by Max Verstappen (2023 Miami", "15, by Red Bull"]),
+        (json!({"by": "points_streak"}), &["48, by Lewis Hamilton (2018 British"]),
+        (json!({"by": "podium_streak"}), &["19, by Michael Schumacher"]),
+        (json!({"by": "pole_streak"}), &["8, by Ayrton Senna", "Max Verstappen"]),
         (json!({"by": "win_streak", "circuit": "Monaco"}), &["5, by Ayrton Senna"]),
         (json!({"by": "closest_finish"}), &["0.010 s, in the 1971 Italian Grand Prix, won by Peter Gethin"]),
         (json!({"by": "titles"}), &["Michael Schumacher and Lewis Hamilton (7 each)", "Ferrari (16)"]),
@@ -90,6 +100,7 @@ async fn records_tables_results_and_queries() {
             &["After round 21, Max Verstappen and Lewis Hamilton were level on 369.5"],
         ),
         (json!({"year": 2021, "round": 21}), &["with 369.5 points", "Hamilton (369.5, behind on countback)"]),
+        (json!({"year": 1988}), &["decided at the Japanese Grand Prix (round 15", "94 and Alain Prost scored 105"]),
         (json!({"year": 1997}), &["Michael Schumacher was disqualified"]),
         (json!({"year": 2007, "kind": "constructors"}), &["McLaren was excluded"]),
         (json!({"year": 1966, "kind": "constructors"}), &["Brabham-Repco won"]),
@@ -103,6 +114,7 @@ async fn records_tables_results_and_queries() {
         ),
         (json!({"year": 2022, "grand_prix": "Brazil", "session": "quali"}), &["Magnussen (Haas) took pole", "from P8"]),
         (json!({"year": 1950, "grand_prix": 1}), &["Fastest lap: Nino Farina, 1:50.600 on lap 2"]),
+        (json!({"year": 1996, "grand_prix": "Monaco"}), &["3 finished; 7 were classified"]),
         (json!({"year": 1956, "grand_prix": 1}), &["both first", "by 24.400 s"]),
         (json!({"year": 2005, "grand_prix": 1, "session": "quali"}), &["3:01.460 in two laps added together"]),
         (json!({"year": 2021, "grand_prix": "Monza", "session": "sprint"}), &["Valtteri Bottas (Mercedes) won"]),

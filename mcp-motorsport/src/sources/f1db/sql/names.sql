@@ -15,6 +15,10 @@ SELECT
     c.demonym, c.name, t.id, coalesce(fullName, t.name)
 FROM csv_constructors t LEFT JOIN csv_countries c ON c.id = countryId;
 
+INSERT INTO lineage
+SELECT own.constructor, named.constructor, yearFrom, yearTo FROM csv_constructors_chronology
+JOIN constructors own ON own.id = parentConstructorId JOIN constructors named ON named.id = constructorId;
+
 -- A few circuits are not known by the name that F1DB gives first.
 INSERT INTO circuits
 SELECT

@@ -38,6 +38,9 @@ CREATE TABLE constructors (
     id TEXT NOT NULL UNIQUE, full_name TEXT NOT NULL
 ) STRICT;
 
+-- For each constructor, every name under which the same team has raced.
+CREATE TABLE lineage (constructor TEXT NOT NULL, name TEXT NOT NULL, year_from INTEGER, year_to INTEGER) STRICT;
+
 CREATE TABLE qualifying (
     year INTEGER NOT NULL, round INTEGER NOT NULL, race_no INTEGER NOT NULL, date TEXT, grand_prix TEXT, circuit TEXT,
     driver TEXT NOT NULL, constructor TEXT NOT NULL, car_number INTEGER, position INTEGER, status TEXT COLLATE NOCASE,

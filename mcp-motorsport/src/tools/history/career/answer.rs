@@ -37,6 +37,8 @@ struct MilestoneRow {
     date: Option<String>,
     /// A driver's team, or a team's driver.
     with: String,
+    /// Which of their starts it was.
+    start_no: Option<usize>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -135,7 +137,7 @@ fn season_row(facts: &Facts, SeasonTally { year, teams, tally, place, .. }: &Sea
 }
 
 fn milestones(facts: &Facts) -> Table<MilestoneRow> {
-    let mut rows = Table::default();
+    let (mut rows, starts) = (Table::default(), facts.feats.first().map_or(&[][..], |(_, starts)| starts));
     for (noun, races) in &facts.feats {
         let ends = match &races[..] {
             [] => Vec::new(),
@@ -147,6 +149,7 @@ fn milestones(facts: &Facts) -> Table<MilestoneRow> {
             race: race.clone(),
             date: date.map(|date| date.to_string()),
             with: with.clone(),
+            start_no: starts.iter().position(|start| start.race == *race).map(|index| index + 1),
         }));
     }
     rows
@@ -207,11 +210,14 @@ fn caveats(facts: &Facts, total: &Tally) -> Vec<String> {
     let is_whole = facts.scope.is_whole_seasons();
     let unstarted = total.entries - total.starts;
     let notes = [
-        (unstarted > 0)
+        (facts.lineage.len() > 1).then(|| {
+            format!("The same team raced as {}. Only {} is counted.", text::list(&facts.lineage), facts.subject.name)
+        }),
+        (unstarted > 0 && facts.other_seasons.is_empty())
             .then(|| format!("Not among the starts: {} entered but not started.", text::count(unstarted, "race"))),
         (total.sprint_points > 0.0)
             .then(|| "Sprints count only towards points, and not towards race_points.".to_owned()),
-        (is_whole && facts.year.is_none() && differs(total.points())).then(|| {
+        (is_whole && facts.year.is_none() && facts.other_seasons.is_empty() && differs(total.points())).then(|| {
             format!(
                 "Dropped scores and penalties left {} in the championships.",
                 in_points(number::decimals(counted, 2))

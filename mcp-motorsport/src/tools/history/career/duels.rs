@@ -30,6 +30,7 @@ pub(super) struct HeadToHeadRow {
     other_podiums: usize,
     poles: usize,
     other_poles: usize,
+    one_twos: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -129,6 +130,7 @@ fn row(pairing: &Pairing, record: &HeadToHead) -> HeadToHeadRow {
         other_podiums: record.podiums.1,
         poles: record.poles.0,
         other_poles: record.poles.1,
+        one_twos: record.one_twos,
     }
 }
 

@@ -106,6 +106,8 @@ pub(super) struct HeadToHead {
     pub wins: Score,
     pub podiums: Score,
     pub poles: Score,
+    /// Races in which they were first and second, either way round.
+    pub one_twos: usize,
 }
 
 pub(super) fn compare(rounds: &[Round], subject: &Competitor, other: &Competitor) -> HeadToHead {
@@ -126,6 +128,8 @@ pub(super) fn compare(rounds: &[Round], subject: &Competitor, other: &Competitor
         record.poles += both(|finish| finish.took_pole);
         let (Some(own), Some(other)) = (round.result_of(subject), round.result_of(other)) else { continue };
         record.rounds += 1;
+        let places = [own.finish.position, other.finish.position];
+        record.one_twos += usize::from(places.contains(&Some(1)) && places.contains(&Some(2)));
         if let (Some(own_place), Some(other_place)) = (own.qualified, other.qualified) {
             record.qualifying.get_or_insert_default().add(own_place.cmp(&other_place));
             record.gaps.extend(round.gap(&own, &other).map(|(gap, _)| gap));

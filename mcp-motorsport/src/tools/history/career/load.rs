@@ -29,12 +29,14 @@ pub(super) struct Facts {
     /// With an opponent, only the seasons that they shared.
     pub seasons: Vec<SeasonTally>,
     pub other_seasons: Vec<SeasonTally>,
-    /// The races of each start, win, podium and pole, after that noun. An opponent leaves them out.
+    /// The races of each start, win, podium and pole, after that noun, the starts first. An opponent leaves them out.
     pub feats: Vec<(&'static str, Vec<Milestone>)>,
     /// The races that they entered, and those of their best finish.
     pub entries: Vec<Milestone>,
     pub best_finishes: Vec<Milestone>,
     pub duels: Duels,
+    /// Each name that a team has had, with its years.
+    pub lineage: Vec<String>,
     /// The season that still has rounds to come.
     pub running_year: Option<u16>,
     pub notes: Vec<String>,
@@ -85,6 +87,11 @@ pub(super) fn facts(database: &Database, question: &Question) -> Result<Facts> {
             compare(database, &subject, other.clone(), &scope, &seasons, year)?
         } else {
             Duels::default()
+        },
+        lineage: if kind == Championship::Constructors && year.is_none() {
+            database.lineage(&subject.name)?
+        } else {
+            Vec::new()
         },
         running_year: database.upcoming.first().map(|next| next.year),
         subject,

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::overview::{AgeRow, ComebackRow, CountRow};
+use super::streaks::Streak;
 use super::totals::Holder;
-use super::wins::Streak;
 use crate::model::records::{Cause, Charge, CloseFinish, DriverCount, Held, QuickStop, RaceCount};
 use crate::model::scope::Scope;
 use crate::sources::f1db::Database;

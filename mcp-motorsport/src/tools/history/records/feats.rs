@@ -1,40 +1,15 @@
-//! Records of a single race, or of a run of races.
+//! Records of a single race.
 
 use mcp_common::{Error, Result, text};
 
 use super::answer::{INDY_500, Sheet, leaders, tied};
 use super::totals::{self, Measure, USUAL_ROWS};
-use super::wins::{self, Streak};
 use crate::model::records::{Charge, RaceCount};
 
 /// Enough rows to see the whole of a tie, or that it is a large one.
 const FETCHED: u32 = 100;
 const FIRST_STOPS_YEAR: u16 = 1994;
 const FIRST_YEAR_OF_THOUSANDTHS: u16 = 1981;
-
-pub(super) fn win_streaks(sheet: &mut Sheet) -> Result<()> {
-    // A race that the team missed ends its run too.
-    let (held, wins) = (sheet.database.held(&sheet.scope.for_any_car())?, sheet.database.wins(&sheet.scope)?);
-    let (drivers, teams) =
-        (wins::streaks(&held, &wins, |win| &win.driver), wins::streaks(&held, &wins, |win| &win.team));
-    let in_words = |streaks: &[Streak]| match leaders(streaks, |streak| streak.wins) {
-        [] => "nobody won twice in a row".to_owned(),
-        longest => {
-            let runs = longest.iter().map(|run| format!("{} ({} to {})", run.name, run.from, run.to));
-            format!("{}, by {}", longest[0].wins, tied(runs))
-        }
-    };
-    sheet.sentences.push(format!(
-        "Longest run of wins: {}; of constructors, {}.",
-        in_words(&drivers),
-        in_words(&teams)
-    ));
-    sheet.notes.push("A run is over consecutive races of those counted, so one that was missed ends it.".to_owned());
-    let most = sheet.limit.unwrap_or(USUAL_ROWS);
-    sheet.records.driver_streaks = sheet.top(drivers, most, |streak| streak.wins);
-    sheet.records.constructor_streaks = sheet.top(teams, most, |streak| streak.wins);
-    Ok(())
-}
 
 pub(super) fn closest_finishes(sheet: &mut Sheet) -> Result<()> {
     let finishes = sheet.database.closest_finishes(&sheet.scope, FETCHED)?;

@@ -3,6 +3,7 @@
 mod answer;
 mod feats;
 mod overview;
+mod streaks;
 mod tools;
 mod totals;
 mod wins;

@@ -8,9 +8,10 @@ use serde::Deserialize;
 
 use super::answer::{Records, Sheet};
 use super::totals::{self, Measure};
-use super::{feats, overview};
+use super::{feats, overview, streaks};
 use crate::model::scope::Scope;
 use crate::model::standings::Championship;
+use crate::model::tally::Feat;
 use crate::sources::f1db::Database;
 use crate::tools::history::HistoryTools;
 use crate::tools::history::resolve::{self, Entrants};
@@ -26,6 +27,9 @@ enum By {
     Points,
     Titles,
     WinStreak,
+    PoleStreak,
+    PodiumStreak,
+    PointsStreak,
     ClosestFinish,
     Retirements,
     PlacesGained,
@@ -85,7 +89,10 @@ fn records(database: &Database, mut scope: Scope, args: &GetRecords) -> Result<J
         By::FastestLaps => totals::fill(&mut sheet, Measure::FastestLaps),
         By::Points => totals::fill(&mut sheet, Measure::Points),
         By::Titles => totals::fill(&mut sheet, Measure::Titles),
-        By::WinStreak => feats::win_streaks(&mut sheet),
+        By::WinStreak => streaks::fill(&mut sheet, Feat::Finish(1), "wins"),
+        By::PoleStreak => streaks::fill(&mut sheet, Feat::Pole, "poles"),
+        By::PodiumStreak => streaks::fill(&mut sheet, Feat::Finish(3), "podiums"),
+        By::PointsStreak => streaks::fill(&mut sheet, Feat::Points, "races with points"),
         By::ClosestFinish => feats::closest_finishes(&mut sheet),
         By::Retirements => feats::retirements(&mut sheet),
         By::PlacesGained => feats::places_gained(&mut sheet),

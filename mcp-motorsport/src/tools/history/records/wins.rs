@@ -1,42 +1,11 @@
-//! What is worked out from a list of wins: runs, comebacks and ages.
+//! What is worked out from a list of wins: comebacks and ages.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use jiff::civil::Date;
-use schemars::JsonSchema;
-use serde::Serialize;
 
-use crate::model::records::{Held, Win};
-
-#[derive(Serialize, JsonSchema)]
-pub(super) struct Streak {
-    pub name: String,
-    pub wins: usize,
-    pub from: String,
-    pub to: String,
-}
-
-/// Runs of wins in consecutive races of `held`, the longest and then the earliest first.
-pub(super) fn streaks(held: &[Held], wins: &[Win], winner: fn(&Win) -> &str) -> Vec<Streak> {
-    let mut won = BTreeMap::<_, Vec<_>>::new();
-    for win in wins {
-        won.entry(winner(win)).or_default().extend(held.binary_search_by_key(&win.race.number, |race| race.number));
-    }
-    let mut runs = Vec::new();
-    for (name, places) in &mut won {
-        places.dedup();
-        runs.extend(places.chunk_by(|one, next| one + 1 == *next).map(|run| (*name, run[0], run.len())));
-    }
-    runs.sort_by_key(|&(_, start, length)| (Reverse(length), start));
-    let streak = |(name, start, wins): (&str, usize, usize)| Streak {
-        name: name.to_owned(),
-        wins,
-        from: held[start].title(),
-        to: held[start + wins - 1].title(),
-    };
-    runs.into_iter().filter(|&(.., length)| length > 1).map(streak).collect()
-}
+use crate::model::records::Win;
 
 /// Wins from a known grid place behind pole, the furthest back first.
 pub(super) fn comebacks(wins: &[Win]) -> Vec<(u32, &Win)> {

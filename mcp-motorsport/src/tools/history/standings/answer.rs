@@ -131,7 +131,7 @@ fn how_it_was_won(season: &Season, Decision { round, grand_prix, scored }: &Deci
         season.kind == Championship::Drivers && season.year < scoring::all_results_count_from(season.kind);
     let differs = season.contenders().zip(scored).any(|(row, (_, all))| (all - row.points).abs() > 0.1);
     let totals = text::list(scored.iter().map(|(name, all)| format!("{name} scored {}", number::decimals(*all, 2))));
-    if has_dropped && differs { format!("{place} With dropped results, {totals}.") } else { place }
+    if has_dropped && differs { format!("{place} Counting every result, {totals}.") } else { place }
 }
 
 /// Said only when the leader has fewer than someone else.

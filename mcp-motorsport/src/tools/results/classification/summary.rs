@@ -91,7 +91,7 @@ fn race(result: &Classification, in_full: bool) -> Vec<String> {
             counted.map(|entry| entry.number.ok_or(&entry.name)).collect::<BTreeSet<_>>().len()
         };
         sentences.push(format!(
-            "{} retired, {} finished and {} were classified.",
+            "{} retired and {} finished; {} were classified.",
             text::count(cars(|entry| entry.outcome == Outcome::Retired), "car"),
             cars(|entry| entry.outcome == Outcome::Finished),
             cars(|entry| entry.position.is_some())
