@@ -24,7 +24,6 @@ pub(crate) struct Win {
     pub race: Held,
     pub date: Option<Date>,
     pub driver: String,
-    pub team: String,
     pub born: Option<Date>,
     /// `None` for a driver who took over the car.
     pub grid: Option<u32>,

@@ -24,17 +24,16 @@ impl Database {
 
     /// In order. A shared car has one for each of its drivers.
     pub(crate) fn wins(&self, scope: &Scope) -> Result<Vec<Win>> {
-        let sql = "SELECT race_no, year, grand_prix, date, driver, constructor, born, grid, pole
+        let sql = "SELECT race_no, year, grand_prix, date, driver, born, grid, pole
                    FROM results r JOIN drivers USING (driver) WHERE position = 1 AND {scope} ORDER BY r.rowid";
         self.rows_in(scope, sql, &[], |row| {
             Ok(Win {
                 race: Held { number: row.get(0)?, year: row.get(1)?, name: row.get(2)? },
                 date: date(row, 3)?,
                 driver: row.get(4)?,
-                team: row.get(5)?,
-                born: date(row, 6)?,
-                grid: row.get(7)?,
-                from_pole: row.get(8)?,
+                born: date(row, 5)?,
+                grid: row.get(6)?,
+                from_pole: row.get(7)?,
             })
         })
     }
