@@ -130,7 +130,7 @@ pub(crate) fn venue_named<'a>(
         }
         Some(_) => notes.push(format!("{reading} It also fits: {}.", listed(others))),
         None if fit >= Fit::Prefixes || (venue.kind != preferred && !names::same(asked, &venue.name)) => {
-            notes.push(reading)
+            notes.push(reading);
         }
         None => {}
     }

@@ -83,7 +83,7 @@ impl DiagnoseTools {
         }
         let own = |name: &str| problems.get(&Some(name)).cloned().unwrap_or_default();
         let mut hosts: Table<_> = machines.iter().map(|(name, seen)| HostRow::new(name, seen, &own(name))).collect();
-        let is_reached = |name: &str| !own(name).first().is_some_and(|worst| worst.topic == Topic::Unreachable);
+        let is_reached = |name: &str| own(name).first().is_none_or(|worst| worst.topic != Topic::Unreachable);
         hosts.sort_by_cached_key(|row| {
             (rank(row.status), is_reached(&row.host), Reverse(row.disk_percent.max(row.memory_percent)))
         });

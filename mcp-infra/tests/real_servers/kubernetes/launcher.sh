@@ -14,6 +14,6 @@ done
 )
 for _ in {1..50}; do
     find "${groups[@]}" -depth -type d -delete 2>/dev/null
-    ls -d "${groups[@]}" 2>/dev/null | grep -q . || break
+    [[ -n $(find "${groups[@]}" -maxdepth 0 2>/dev/null) ]] || break
     sleep 0.1
 done

@@ -41,7 +41,8 @@ impl SessionArgs {
         if self.asked()?.is_before_timing() {
             return Err(Error::caller(format!(
                 "This needs OpenF1's timing, which starts in {FIRST_TIMED_YEAR}. For earlier years, get_results has races, \
-                 sprints and qualifying, get_lap_times has race laps from 1996, and get_career compares two drivers."
+                 sprints and qualifying, get_lap_times has race laps from 1996, query_history has pit stops from \
+                 1994, and get_career compares two drivers."
             )));
         }
         let query = Query {

@@ -26,7 +26,7 @@ struct GetTyreStrategy {
 
 #[tool_router(vis = "pub(super)")]
 impl StrategyTools {
-    /// F1 tyre strategy of some drivers or all: stints, pit stops, the quickest and the time that one costs, fuel-corrected
+    /// F1 tyre strategy, since 2023, of some drivers or all: stints, pit stops, the quickest and the time that one costs, fuel-corrected
     /// pace and degradation by stint and compound, undercuts, who stopped, gained or lost under each safety car.
     /// Example: driver=norris year=2025 grand_prix="Abu Dhabi".
     #[tool]

@@ -125,6 +125,15 @@ async fn records_tables_results_and_queries() {
     ];
     check(&mut session, "get_results", results).await;
 
+    let sochi = json!({"year": 2021, "grand_prix": "Russia", "session": "qualifying", "limit": 20});
+    let sochi = session.answer("get_results", sochi).await;
+    assert_eq!(rows(&sochi["qualifying"]).iter().filter(|row| row["out_in"] == "Q1").count(), 4, "{sochi}");
+    let sql = "SELECT driver, titles FROM drivers ORDER BY titles DESC LIMIT 2";
+    assert_mentions(
+        session.answer("query_history", json!({"sql": sql})).await["summary"].clone(),
+        &["the next shares"],
+    );
+
     let sql = "SELECT driver, starts FROM drivers WHERE wins = 0 ORDER BY starts DESC LIMIT 1";
     assert_eq!(
         session.answer("query_history", json!({"sql": sql})).await["result"]["rows"],

@@ -34,10 +34,14 @@ pub(super) fn answer(Found { columns, rows }: Found, latest_race: &str) -> Answe
     let first =
         rows.first().map(|row| columns.iter().zip(row).map(cell).collect::<Vec<_>>().join(", ")).unwrap_or_default();
     let first = text::truncate(&first, LONGEST_ROW_IN_WORDS);
+    // Read alone, the first row of a ranking would pass for the sole holder of a record.
+    let figures = |row: usize| rows.get(row).into_iter().flatten().filter_map(Value::as_f64).collect::<Vec<_>>();
+    let is_level = !figures(0).is_empty() && figures(0) == figures(1);
     let found = match rows.len() {
         0 => "No rows.".to_owned(),
         count if first.is_empty() => format!("{}.", text::count(count, "row")),
         1 => format!("1 row: {first}."),
+        count if is_level => format!("{count} rows. The first, whose figures the next shares: {first}."),
         count => format!("{count} rows. The first: {first}."),
     };
     let selected = Selected { row_count: rows.len(), result: Grid { columns, rows } };

@@ -53,6 +53,8 @@ struct QualifyingRow {
     q1_s: Option<f64>,
     q2_s: Option<f64>,
     q3_s: Option<f64>,
+    /// The phase in which they missed the cut.
+    out_in: Option<String>,
     gap_s: Option<f64>,
     grid: Option<u32>,
 }
@@ -113,7 +115,11 @@ pub(super) fn answer(
     } else if result.kind.is_qualifying() {
         let row = |entry| {
             let [q1_s, q2_s, q3_s] = [0, 1, 2].map(|phase| time(entry, phase));
-            QualifyingRow { placed: placed(entry), q1_s, q2_s, q3_s, gap_s: gap(entry), grid: entry.grid }
+            let out_in = match result.exit(entry) {
+                Some(Exit::Missed { next, .. }) => result.kind.phase_name(next - 1),
+                _ => None,
+            };
+            QualifyingRow { placed: placed(entry), q1_s, q2_s, q3_s, out_in, gap_s: gap(entry), grid: entry.grid }
         };
         data.qualifying = entries.map(row).collect();
     } else {
