@@ -14,6 +14,7 @@ pub(crate) fn portable_input(schema: &JsonObject) -> JsonObject {
 }
 
 /// The schema of a tool's data, inside the envelope that every answer has.
+#[cfg(any(test, feature = "test-support"))]
 pub(crate) fn portable_output(data: &JsonObject) -> JsonObject {
     let text = json!({"type": "string"});
     let mut properties = Map::from_iter([("summary".to_owned(), text.clone())]);

@@ -9,6 +9,9 @@ use tokio::process::Command;
 
 use super::{Era, HttpServer, Session};
 
+/// The last two let `faketime` move the binary's clock with the test's.
+const INHERITED: [&str; 4] = ["PATH", "SYSTEMROOT", "LD_PRELOAD", "FAKETIME"];
+
 /// Runs a binary with an empty environment and its own config file, cache folder and Docker socket.
 ///
 /// Every address outside loopback goes to a proxy that refuses, so a default URL is never reached.
@@ -69,7 +72,7 @@ impl Sandbox {
     fn in_environment(&self, mut command: Command) -> Command {
         command
             .env_clear()
-            .envs(["PATH", "SYSTEMROOT"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
+            .envs(INHERITED.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
             .env("HOME", self.home())
             .env("MCP_SERVERS_CONFIG", self.home().join("config.toml"))
             .env("MCP_SERVERS_CACHE_DIR", self.cache_dir())

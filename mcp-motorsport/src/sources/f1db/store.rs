@@ -3,7 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use jiff::Timestamp;
 
@@ -30,6 +30,8 @@ pub(super) fn save(database: &Database, file: &Path) -> io::Result<Option<Timest
     remove_abandoned(folder)?;
     let unfinished = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(folder)?;
     database.save(unfinished.path().to_str().ok_or(io::ErrorKind::InvalidFilename)?).map_err(io::Error::other)?;
+    // Its age is judged by our clock, which a network share need not keep.
+    unfinished.as_file().set_modified(SystemTime::now())?;
     unfinished.as_file().sync_all()?;
     unfinished.persist(file)?;
     Ok(modified(file))

@@ -125,7 +125,7 @@ async fn records_tables_results_and_queries() {
     ];
     check(&mut session, "get_results", results).await;
 
-    let sochi = json!({"year": 2021, "grand_prix": "Russia", "session": "qualifying", "limit": 20});
+    let sochi = json!({"year": 2021, "grand_prix": "Russia", "session": "qualifying"});
     let sochi = session.answer("get_results", sochi).await;
     assert_eq!(rows(&sochi["qualifying"]).iter().filter(|row| row["out_in"] == "Q1").count(), 4, "{sochi}");
     let sql = "SELECT driver, titles FROM drivers ORDER BY titles DESC LIMIT 2";
