@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -23,6 +23,7 @@ CAUSES = [
     *("localhost/search:v2", "connection refused", "billing-settings", "reports-key", "Insufficient cpu", "fast"),
     *("exceeded quota", "localhost/checkout:v2", "bucket is full", "catalogue", "never posted"),
 ]
+HAS_RUN = ("CrashLoopBackOff", "Error", "OOMKilled", "Running")
 PODS, REPLICAS, PAGE = 5000, 10, 500
 ROUNDS = 5
 TARGET_SECONDS, TARGET_MB = 3, 80
@@ -52,7 +53,7 @@ def broken_cluster() -> Iterator[tuple[list[str], Path]]:
             yield enter, folder / "admin.conf"
 
 
-def peers_calls(pods: str) -> list[Call]:
+def fewest_calls(pods: str) -> list[Call]:
     """Those of somebody who knows where each cause is, once they have the list of pods."""
 
     def pod(app: str) -> Json:
@@ -69,9 +70,25 @@ def peers_calls(pods: str) -> list[Call]:
     ]
 
 
-def read_by_peer(client: Client) -> list[str]:
+def plain_calls(pods: str) -> list[Call]:
+    """Those of somebody who does not: one ailing pod of each workload is read, with its log if it has run."""
+    calls: list[Call] = [("events_list", {"fieldSelector": "type=Warning"})]
+    calls += [("resources_list", {"apiVersion": "v1", "kind": kind}) for kind in ("Service", "Node")]
+    calls.append(("resources_get", {"apiVersion": "v1", "kind": "Node", "name": "node-2"}))
+    ailing: dict[str, tuple[Json, str]] = {}
+    for namespace, _, _, name, ready, status, *_ in (line.split() for line in pods.splitlines()[1:]):
+        if len(set(ready.split("/"))) > 1 and status != "Completed":
+            ailing.setdefault(name.split("-")[0], ({"namespace": namespace, "name": name}, status))
+    for app, (pod, status) in ailing.items():
+        calls.append(("pods_get", pod))
+        if status.removeprefix("Init:") in HAS_RUN:
+            calls.append(("pods_log", pod | ({"container": "schema"} if app == "orders" else {})))
+    return calls
+
+
+def read_by_peer(client: Client, choose: Callable[[str], list[Call]]) -> list[str]:
     pods = client.call("pods_list", {}).text
-    return [pods, *(client.call(tool, arguments).text for tool, arguments in peers_calls(pods))]
+    return [pods, *(client.call(tool, arguments).text for tool, arguments in choose(pods))]
 
 
 def beside_peer(binaries: Path) -> tuple[str, Json]:
@@ -80,14 +97,22 @@ def beside_peer(binaries: Path) -> tuple[str, Json]:
         with spawn([*enter, binaries / "mcp-infra"], CONFIG.format(kubeconfig)) as client:
             ours = client.call("diagnose", {"limit": 30}).text
         with peers.kubernetes(enter, kubeconfig) as client:
-            theirs = read_by_peer(client)
+            plain, fewest = read_by_peer(client, plain_calls), read_by_peer(client, fewest_calls)
         path = "/api/v1/namespaces/shop/pods?labelSelector=app=storefront"
         listed = subprocess.check_output([*enter, "kubectl", "--kubeconfig", str(kubeconfig), "get", "--raw", path])
-    for text in (ours, "".join(theirs)):
+    for text in (ours, "".join(plain), "".join(fewest)):
         require(all(cause in text for cause in CAUSES), f"not said: {[c for c in CAUSES if c not in text]}")
-    measure = f"The causes of {len(CAUSES)} faults, in one call against {len(theirs)}"
-    line = against_peer(measure, len(ours), sum(map(len, theirs)), "characters", 10)
-    return comparison(peers.label(peers.KUBERNETES), [line]), json.loads(listed)["items"][0]
+    lines = [
+        against_peer(
+            f"{len(CAUSES)} causes: one call against {len(theirs)}, {how}",
+            len(ours),
+            sum(map(len, theirs)),
+            "characters",
+            10,
+        )
+        for theirs, how in [(plain, "reading each ailing workload"), (fewest, "knowing where each cause is")]
+    ]
+    return comparison(peers.label(peers.KUBERNETES), lines), json.loads(listed)["items"][0]
 
 
 def pages_of(pod: Json) -> list[bytes]:

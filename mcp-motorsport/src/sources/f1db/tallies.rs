@@ -18,13 +18,13 @@ const FIGURES: &str = "teams, entries, starts, wins, podiums, poles, fastest_lap
 ///
 /// A race counts once for a driver, however many cars they drove in it. Each of a constructor's cars has its own
 /// podium and retirement. As in F1DB's totals, a constructor scores only from its championship's first year.
-fn tally_sql(kind: Championship, condition: &str) -> String {
+fn tally_sql(kind: Championship, condition: &str, with_teams: bool) -> String {
     let (entrant, first_year) = (kind.entrant(), kind.first_year());
-    let (teams, per_car) = match kind {
-        Championship::Drivers => {
-            ("group_concat(DISTINCT constructor ORDER BY race_no)", "count(DISTINCT race_no) FILTER (WHERE")
-        }
-        Championship::Constructors => ("NULL", "count(*) FILTER (WHERE NOT shared_drive AND"),
+    let has_teams = with_teams && kind == Championship::Drivers;
+    let teams = if has_teams { "group_concat(DISTINCT constructor ORDER BY race_no)" } else { "NULL" };
+    let per_car = match kind {
+        Championship::Drivers => "count(DISTINCT race_no) FILTER (WHERE",
+        Championship::Constructors => "count(*) FILTER (WHERE NOT shared_drive AND",
     };
     format!(
         "SELECT {entrant}, year, {teams} AS teams,
@@ -38,8 +38,9 @@ fn tally_sql(kind: Championship, condition: &str) -> String {
              coalesce(sum(pit_stops), 0) AS pit_stops,
              coalesce(sum(places_gained), 0) AS places_gained,
              iif(year < {first_year}, 0.0, round(total(points), 2)) AS race_points,
-             (SELECT total(points) FROM sprints WHERE year = r.year AND {entrant} = r.{entrant} AND {condition})
-                 AS sprint_points,
+             iif(year < (SELECT min(year) FROM sprints), 0.0, (
+                 SELECT total(points) FROM sprints WHERE year = r.year AND {entrant} = r.{entrant} AND {condition}
+             )) AS sprint_points,
              min(position) AS best_finish
          FROM results r WHERE {condition} GROUP BY {entrant}, year"
     )
@@ -49,7 +50,7 @@ fn tally_sql(kind: Championship, condition: &str) -> String {
 pub(super) fn recount(connection: &Connection, first_year: u16) -> rusqlite::Result<()> {
     for kind in Championship::BOTH {
         let (entrant, table) = (kind.entrant(), standings_table(kind));
-        let tallies = tally_sql(kind, &format!("+year >= {first_year}"));
+        let tallies = tally_sql(kind, &format!("+year >= {first_year}"), true);
         let last_team = match kind {
             Championship::Drivers => {
                 "(SELECT constructor FROM results WHERE driver = t.driver AND year = t.year ORDER BY rowid DESC LIMIT 1),"
@@ -109,7 +110,7 @@ fn season(row: &Row) -> rusqlite::Result<SeasonTally> {
 }
 
 impl Database {
-    /// The seasons of one entrant, or of all, by name and then year.
+    /// The seasons of one entrant, or of all without their teams, by name and then year.
     pub(crate) fn seasons(&self, kind: Championship, name: Option<&str>, scope: &Scope) -> Result<Vec<SeasonTally>> {
         let entrant = kind.entrant();
         let condition = name.map_or_else(|| "{scope}".to_owned(), |_| format!("{{scope}} AND {entrant} = :name"));
@@ -119,7 +120,7 @@ impl Database {
             format!(
                 "({}) JOIN (SELECT {entrant}, year, position, points, champion, status FROM {entrant}_seasons)
                  USING ({entrant}, year)",
-                tally_sql(kind, &condition)
+                tally_sql(kind, &condition, name.is_some())
             )
         };
         let sql = format!(
