@@ -76,8 +76,8 @@ def plain_calls(pods: str) -> list[Call]:
     calls += [("resources_list", {"apiVersion": "v1", "kind": kind}) for kind in ("Service", "Node")]
     calls.append(("resources_get", {"apiVersion": "v1", "kind": "Node", "name": "node-2"}))
     ailing: dict[str, tuple[Json, str]] = {}
-    for namespace, _, _, name, ready, status, *_ in (line.split() for line in pods.splitlines()[1:]):
-        if len(set(ready.split("/"))) > 1 and status != "Completed":
+    for namespace, _, _, name, ready, status, restarts, *_ in (line.split() for line in pods.splitlines()[1:]):
+        if (len(set(ready.split("/"))) > 1 or restarts != "0") and status != "Completed":
             ailing.setdefault(name.split("-")[0], ({"namespace": namespace, "name": name}, status))
     for app, (pod, status) in ailing.items():
         calls.append(("pods_get", pod))
@@ -100,8 +100,9 @@ def beside_peer(binaries: Path) -> tuple[str, Json]:
             plain, fewest = read_by_peer(client, plain_calls), read_by_peer(client, fewest_calls)
         path = "/api/v1/namespaces/shop/pods?labelSelector=app=storefront"
         listed = subprocess.check_output([*enter, "kubectl", "--kubeconfig", str(kubeconfig), "get", "--raw", path])
-    for text in (ours, "".join(plain), "".join(fewest)):
-        require(all(cause in text for cause in CAUSES), f"not said: {[c for c in CAUSES if c not in text]}")
+    for whose, text in [("ours", ours), ("the plain calls", "".join(plain)), ("the fewest calls", "".join(fewest))]:
+        unsaid = [cause for cause in CAUSES if cause not in text]
+        require(not unsaid, f"{whose} did not say {unsaid}")
     lines = [
         against_peer(
             f"{len(CAUSES)} causes: one call against {len(theirs)}, {how}",
