@@ -187,6 +187,11 @@ impl fmt::Display for Window {
     }
 }
 
+/// "7s", "3d 4h"
+pub(crate) fn age(then: Timestamp, now: Timestamp) -> String {
+    duration::describe(Duration::from_secs(now.duration_since(then).as_secs().max(1).unsigned_abs()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,13 +1,14 @@
 //! What is wrong with a container now. Several symptoms make one trouble.
 
 use jiff::{SignedDuration, Timestamp};
-use mcp_common::{duration, text};
+use mcp_common::text;
 
 use super::onset::{Onset, SLOWEST_LOOP};
 use super::status::ContainerStatus;
 use crate::model::logs::last_output::quote;
 use crate::model::survey::Severity;
 use crate::model::thresholds::Thresholds;
+use crate::model::time::age;
 use crate::sources::docker::container::State;
 use crate::sources::docker::details::Health;
 use crate::sources::docker::events::{self, Event};
@@ -277,11 +278,6 @@ fn last_event(seen: &ContainerStatus, is_it: impl Fn(&Event) -> bool) -> Option<
 
 fn is_brief(exit: Exit) -> bool {
     exit.lasted.is_some_and(|lasted| lasted < FAILED_START)
-}
-
-/// "7s", "3d 4h"
-pub(super) fn age(then: Timestamp, now: Timestamp) -> String {
-    duration::describe(std::time::Duration::from_secs(now.duration_since(then).as_secs().max(1).unsigned_abs()))
 }
 
 #[cfg(test)]

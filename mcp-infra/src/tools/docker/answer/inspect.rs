@@ -7,13 +7,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::list::{memory_percent_of_limit, mib};
+use crate::model::time::age;
 use crate::model::wording::one_line;
 use crate::sources::docker::container::State;
 use crate::sources::docker::details::{Details, Mount, Probe};
 use crate::sources::docker::events::Event;
 use crate::sources::docker::exit::Cause;
 use crate::tools::docker::status::ContainerStatus;
-use crate::tools::docker::trouble::{Judge, Trouble, age};
+use crate::tools::docker::trouble::{Judge, Trouble};
 
 const MOST_EVENTS: usize = 10;
 const LONGEST_PROBE_OUTPUT: usize = 400;

@@ -8,11 +8,12 @@ use mcp_common::{Table, number, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::model::time::age;
 use crate::model::units::{self, MIB};
 use crate::sources::docker::container::State;
 use crate::tools::docker::load::MOST_NAMED;
 use crate::tools::docker::status::ContainerStatus;
-use crate::tools::docker::trouble::{Judge, Trouble, age};
+use crate::tools::docker::trouble::{Judge, Trouble};
 
 const MOST_TROUBLES_TOLD: usize = 3;
 /// Of one core. Below this, being the busiest means nothing.

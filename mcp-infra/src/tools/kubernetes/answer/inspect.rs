@@ -9,7 +9,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::room::room_left;
-use super::{age, restarts, status};
+use super::{restarts, status};
+use crate::model::time::age;
 use crate::sources::kubernetes::wire::Kind;
 use crate::sources::kubernetes::wire::event::Event;
 use crate::sources::kubernetes::wire::node::Node;

@@ -7,7 +7,8 @@ use mcp_common::{Table, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{age, restarts, status};
+use super::{restarts, status};
+use crate::model::time::age;
 use crate::sources::kubernetes::wire::Kind;
 use crate::tools::kubernetes::find::Wanted;
 use crate::tools::kubernetes::inventory::Item;

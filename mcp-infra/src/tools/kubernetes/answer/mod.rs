@@ -4,18 +4,11 @@ pub(super) mod inspect;
 pub(super) mod list;
 mod room;
 
-use std::time::Duration;
-
-use jiff::Timestamp;
-use mcp_common::{duration, text};
+use mcp_common::text;
 
 use super::inventory::Item;
 use crate::sources::kubernetes::wire::node::Node;
 use crate::sources::kubernetes::wire::{Kind, Truth};
-
-fn age(then: Timestamp, now: Timestamp) -> String {
-    duration::describe(Duration::from_secs(now.duration_since(then).as_secs().max(1).unsigned_abs()))
-}
 
 fn restarts(item: &Item<'_>) -> u32 {
     item.pods.iter().fold(0, |sum, pod| sum.saturating_add(pod.restarts()))
