@@ -71,11 +71,12 @@ impl HistoryTools {
         }
         let chart = course.as_ref().filter(|_| wants_chart).map(|course| course.chart(year, kind));
         // Where the table is Jolpica's, for want of F1DB, a note has said so.
-        let decision = match self.history.f1db().await {
-            Ok(Archive::F1db(database)) if season.is_over() => {
-                call::blocking(move || database.decision(year, kind)).await??
-            }
-            _ => None,
+        let decision = if season.is_over()
+            && let Ok(Archive::F1db(database)) = self.history.f1db().await
+        {
+            call::blocking(move || database.decision(year, kind)).await??
+        } else {
+            None
         };
         let answer =
             answer::answer(&season, today, course.as_ref(), decision.as_ref()).notes(notes).with_chart(chart).await;
