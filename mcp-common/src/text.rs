@@ -77,6 +77,9 @@ pub fn some_of(items: impl IntoIterator<Item = impl Display>, most: usize) -> St
 
 /// Single plain spaces between words, and none at the ends.
 pub fn one_line(text: &str) -> String {
+    if !text.contains("  ") && !text.contains(|c: char| c != ' ' && c.is_whitespace()) {
+        return text.trim().to_owned();
+    }
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         if !line.is_empty() {

@@ -21,7 +21,7 @@ Read-only answers about servers, containers, metrics, alerts and logs. Start wit
 - query_prometheus: any PromQL, summarised. explore_metrics: find metric names, labels and values first, also Loki's.
 - find_anomalies: which series changed most in a period.
 - search_dashboards, read_dashboard: find a Grafana dashboard, list its panels, run a panel's queries.
-Each answer's `summary` has the result and `notes` has its caveats.
+Each answer's `summary` has the result, `details` the lesser findings and `notes` the caveats.
 It cannot change or restart anything, run commands, read files, or ask a cloud provider.";
 
 const SERVER: Server = Server {

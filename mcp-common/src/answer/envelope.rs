@@ -16,6 +16,7 @@ use crate::{Error, Result, Source, zone};
 #[derive(Debug, Default)]
 pub(super) struct Envelope {
     pub(super) summary: String,
+    pub(super) details: Vec<String>,
     pub(super) notes: Vec<String>,
     pub(super) sources: Vec<Source>,
     pub(super) next_cursor: Option<String>,
@@ -51,6 +52,9 @@ impl Envelope {
             Value::from(prose)
         };
         let mut fields = Map::from_iter([("summary".to_owned(), local(&self.summary))]);
+        if call.cursor.offset == 0 {
+            fields.insert("details".to_owned(), self.details.iter().map(local).collect());
+        }
         if let Value::Object(data) = data.map_err(Error::internal)? {
             fields.extend(data);
         }

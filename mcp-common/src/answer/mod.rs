@@ -22,15 +22,18 @@ use crate::chart::Chart;
 use crate::data::tidy_text;
 use crate::{Error, Result, Source};
 
+/// As many as a listener keeps.
+pub(crate) const IDEAS_IN_SUMMARY: usize = 3;
+
 /// The name for [`Answer`] in a tool's signature: rmcp's `#[tool]` infers an output schema only
 /// from a return type spelt `Result<Json<T>>`.
 pub type Json<T> = Answer<T>;
 
 /// What a tool returns. `T` is a struct whose fields sit beside `summary`.
 ///
-/// None may be called `summary`, `notes`, `sources` or `next_cursor`, or be an `f32`. Null fields, empty lists and empty
-/// tables are left out, NaN becomes null, and control characters are stripped. Add the chart, and then page: both come
-/// last. An answer that is still over `max_answer_chars` loses the end of its longest lists, and says so.
+/// None may be called `summary`, `details`, `notes`, `sources` or `next_cursor`, or be an `f32`. Null fields, empty lists and
+/// empty tables are left out, NaN becomes null, and control characters are stripped. Add the chart, and then page: both
+/// come last. An answer that is still over `max_answer_chars` loses the end of its longest lists, and says so.
 #[derive(Debug)]
 #[must_use]
 pub struct Answer<T> {
@@ -42,6 +45,24 @@ impl<T: Serialize> Answer<T> {
     /// `summary` answers the question in a sentence or three.
     pub fn new(summary: impl Into<String>, data: T) -> Self {
         Self { data, envelope: Envelope { summary: summary.into(), ..Envelope::default() } }
+    }
+
+    /// For findings of a sentence each, the most telling first. Three are the summary, and the rest are `details`.
+    pub fn told(findings: Vec<String>, data: T) -> Self {
+        Self::told_after(Vec::new(), findings, data)
+    }
+
+    /// The same, after sentences that stay in the summary however many they are, such as reasons to doubt the answer.
+    pub fn told_after(mut essential: Vec<String>, mut lesser: Vec<String>, data: T) -> Self {
+        let room = IDEAS_IN_SUMMARY.saturating_sub(essential.len());
+        essential.extend(lesser.drain(..room.min(lesser.len())));
+        Self::new(essential.join(" "), data).details(lesser)
+    }
+
+    /// Adds findings that the summary has no room for. Only the first page has them.
+    pub fn details(mut self, findings: impl IntoIterator<Item = String>) -> Self {
+        self.envelope.details.extend(findings);
+        self
     }
 
     /// Says what was assumed, left out or missing.

@@ -151,7 +151,11 @@ mod tests {
         let found = widths.iter().enumerate().map(|(index, width)| Row { index, text: "ñ".repeat(*width) }).collect();
         let work = call.clone().scope(async {
             let paging = Paging { limit, ..Paging::default() };
-            Answer::new("Rows.", Rows { found }).paged(&paging, |data| &mut data.found).unwrap().to_json(&call).unwrap()
+            Answer::told(["A.", "B.", "C.", "D."].map(String::from).into(), Rows { found })
+                .paged(&paging, |data| &mut data.found)
+                .unwrap()
+                .to_json(&call)
+                .unwrap()
         });
         futures_util::FutureExt::now_or_never(work).unwrap()
     }
@@ -168,6 +172,8 @@ mod tests {
             loop {
                 let answer = page(&widths, limit, cursor.as_ref());
                 let rows = answer["found"]["rows"].as_array().unwrap();
+                prop_assert_eq!(&answer["summary"], "A. B. C.");
+                prop_assert_eq!(&answer["details"], &if seen.is_empty() { json!(["D."]) } else { Value::Null });
                 prop_assert!(rows.len() <= limit.unwrap_or(usize::MAX));
                 prop_assert!(fit::chars(&answer) <= limit.map_or(USUAL_CHARS, |_| 16_000));
                 seen.extend(rows.iter().map(|row| row[0].as_u64().unwrap()));

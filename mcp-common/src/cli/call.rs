@@ -43,7 +43,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(mut registry: Registry, arguments: Arguments) -> Result<ExitCode> {
-    let tool = &registry.route(&arguments.tool)?.tool;
+    let tool = &registry.route(&arguments.tool)?.tool.parsed()?.clone();
     let mut pairs = read_pairs(&arguments.pairs)?;
     if arguments.chart.is_some() {
         ask_for("chart", tool, &mut pairs)?;

@@ -31,6 +31,7 @@ use crate::{Error, Result, Server};
 const FAILED: u8 = 1;
 /// Bad usage or configuration. clap exits with the same.
 const MISUSED: u8 = 2;
+const USUAL_LOG_LEVEL: LevelFilter = LevelFilter::WARN;
 
 #[derive(Parser)]
 struct Arguments {
@@ -38,7 +39,7 @@ struct Arguments {
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
     /// What to log to stderr: off, error, warn, info, debug or trace
-    #[arg(long, global = true, value_name = "LEVEL", default_value = "warn")]
+    #[arg(long, global = true, value_name = "LEVEL", default_value_t = USUAL_LOG_LEVEL)]
     log_level: LevelFilter,
     #[command(subcommand)]
     command: Option<Command>,
@@ -96,8 +97,10 @@ fn completions(server: &Server, shell: clap_complete::Shell) -> Result<ExitCode>
 }
 
 fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().map_err(Error::internal)?;
+    // Long work has threads of its own. For one client, a second worker would only add the cost of waking it.
+    let workers = if matches!(arguments.command, Some(Command::Serve { http: Some(_) })) { 2 } else { 1 };
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();
+    let runtime = runtime.map_err(Error::internal)?;
     let status = runtime.block_on(async {
         let config = || Config::load(arguments.config.clone());
         match arguments.command.unwrap_or(Command::Serve { http: None }) {
@@ -120,12 +123,13 @@ fn execute(server: &Server, arguments: Arguments) -> Result<ExitCode> {
             Command::Call(call) => call::run(registry(server, config()?)?, call).await,
             Command::HelpWithCall { tool } => {
                 let registry = registry(server, config()?)?;
-                finish(&tools::how_to_call(server.name, &registry.route(&tool)?.tool, Width::of_stdout()))
+                finish(&tools::how_to_call(server.name, registry.route(&tool)?.tool.parsed()?, Width::of_stdout()))
             }
             Command::Tools { name: Some(name) } => {
-                finish(&tools::with_arguments(&registry(server, config()?)?.route(&name)?.tool, Width::of_stdout()))
+                let registry = registry(server, config()?)?;
+                finish(&tools::with_arguments(registry.route(&name)?.tool.parsed()?, Width::of_stdout()))
             }
-            Command::Tools { name: None } => finish(&tools::list(&registry(server, config()?)?, Width::of_stdout())),
+            Command::Tools { name: None } => finish(&tools::list(&registry(server, config()?)?, Width::of_stdout())?),
             Command::Doctor => {
                 let config = config()?;
                 let config_line = doctor::describe_config(&config);

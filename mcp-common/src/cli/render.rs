@@ -13,13 +13,14 @@ pub(super) fn answer(answer: &Value, width: Width) -> String {
     for (name, value) in answer.as_object().into_iter().flatten() {
         let block = match (name.as_str(), value) {
             ("summary", summary) => paint(STRONG, &width.wrap(&inline(summary))),
+            ("details", Value::Array(details)) => width.hang(&lines(details, |detail| format!("- {}", inline(detail)))),
             ("notes", Value::Array(notes)) => {
                 width.hang(&lines(notes, |note| format!("{} {}", paint(CAUTION, "Note:"), inline(note))))
             }
             ("sources", Value::Array(sources)) => paint(FAINT, &width.hang(&lines(sources, source))),
             _ => field(name, value, width),
         };
-        let is_one_liner = name != "summary" && !block.contains('\n');
+        let is_one_liner = !["summary", "details"].contains(&name.as_str()) && !block.contains('\n');
         match blocks.last_mut() {
             Some(last) if is_one_liner && follows_one_liner => *last = format!("{last}\n{block}"),
             _ => blocks.push(block),
@@ -188,11 +189,11 @@ mod tests {
     #[test]
     fn tables_line_up_whatever_their_accents() {
         let answer = json!({
-            "summary": "Two drivers.", "year": 2023, "laps": 62,
+            "summary": "Two drivers.", "details": ["No rain."], "year": 2023, "laps": 62,
             "best": {"columns": ["driver", "lap_s"], "rows": [["Pérez", 92.31], ["Verstappen", null]]},
             "notes": ["One set no time."],
         });
-        let expected = "Two drivers.\n\nyear: 2023\nlaps: 62\n\nbest:\n  driver         lap_s\n  Pérez       1:32.310\n  Verstappen     -\n\nNote: One set no time.";
+        let expected = "Two drivers.\n\n- No rain.\n\nyear: 2023\nlaps: 62\n\nbest:\n  driver         lap_s\n  Pérez       1:32.310\n  Verstappen     -\n\nNote: One set no time.";
         assert_eq!(plain(&answer), expected);
     }
 

@@ -6,19 +6,19 @@ use serde_json::Value;
 use super::grid;
 use super::style::{HEADING, STRONG, paint};
 use super::width::{Width, indent};
-use crate::schema;
 use crate::server::{Registry, Route};
+use crate::{Result, schema};
 
-pub(super) fn list(registry: &Registry, width: Width) -> String {
+pub(super) fn list(registry: &Registry, width: Width) -> Result<String> {
     let group = |routes: &[Route]| {
-        let tools: Vec<String> = routes.iter().map(|route| heading(&route.tool, width)).collect();
+        let tools = routes.iter().map(|route| Ok(heading(route.tool.parsed()?, width))).collect::<Result<Vec<_>>>()?;
         // As `disabled_toolsets` spells it.
-        let title = paint(HEADING, &format!("{}.{}", registry.server.short_name(), routes.first()?.toolset));
-        Some(format!("{title}\n\n{}", tools.join("\n\n")))
+        let title = paint(HEADING, &format!("{}.{}", registry.server.short_name(), routes[0].tool.toolset));
+        Ok(format!("{title}\n\n{}", tools.join("\n\n")))
     };
     let hint = width.wrap(&format!("`{} tools NAME` explains a tool's arguments.", registry.server.name));
-    let toolsets = registry.routes().chunk_by(|first, second| first.toolset == second.toolset);
-    toolsets.filter_map(group).chain([hint]).collect::<Vec<_>>().join("\n\n")
+    let toolsets = registry.routes().chunk_by(|first, second| first.tool.toolset == second.tool.toolset);
+    Ok(toolsets.map(group).chain([Ok(hint)]).collect::<Result<Vec<_>>>()?.join("\n\n"))
 }
 
 fn heading(tool: &Tool, width: Width) -> String {

@@ -8,13 +8,17 @@ use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
 
 use super::style::{HEADING, paint};
 use super::width::{Width, indent, lines};
-use super::{Arguments, Command, MISUSED, complain, print};
+use super::{Arguments, Command, MISUSED, USUAL_LOG_LEVEL, complain, print};
 use crate::server::tool_list;
 use crate::{Server, text};
 
 /// A failure is the status to exit with: the help or the mistake has been printed.
 pub(super) fn parse(server: &Server) -> Result<Arguments, ExitCode> {
     let words: Vec<OsString> = std::env::args_os().collect();
+    // As clients start it. They wait for the answer, and there is nothing to parse.
+    if words.len() == 1 {
+        return Ok(Arguments { config: None, log_level: USUAL_LOG_LEVEL, command: None });
+    }
     let mut error = match read(command_line(server), &words) {
         Ok(arguments) => return Ok(arguments),
         Err(error) => error,
@@ -89,8 +93,7 @@ fn context(error: &clap::Error, kind: ContextKind) -> Option<&str> {
 
 fn tool_given_as_command(server: &Server, error: &clap::Error) -> Option<String> {
     let typed = context(error, ContextKind::InvalidSubcommand)?;
-    let toolsets = tool_list::read(server.tool_list).ok()?;
-    let names = toolsets.iter().flat_map(|listed| &listed.tools).map(|tool| tool.name.as_ref());
+    let names = tool_list::read(server.tool_list).ok()?.into_iter().map(|tool| tool.name);
     let tool = *text::near_misses(typed, names).first()?;
     Some(format!("'{tool}' is a tool. Run it with '{} call {tool}'", server.name))
 }

@@ -17,13 +17,14 @@ pub(crate) fn portable_input(schema: &JsonObject) -> JsonObject {
 #[cfg(any(test, feature = "test-support"))]
 pub(crate) fn portable_output(data: &JsonObject) -> JsonObject {
     let text = json!({"type": "string"});
-    let mut properties = Map::from_iter([("summary".to_owned(), text.clone())]);
+    let texts = json!({"type": "array", "items": text});
+    let mut properties = Map::from_iter([("summary".to_owned(), text.clone()), ("details".to_owned(), texts.clone())]);
     let mut data = Rewriter { definitions: data.get("$defs"), is_output: true }.rewrite(data, 0);
     if let Some(Value::Object(fields)) = data.shift_remove("properties") {
         properties.extend(fields);
     }
     let source = json!({"type": "object", "properties": {"name": text, "fetched_at": text, "link": text}});
-    properties.insert("notes".into(), json!({"type": "array", "items": text}));
+    properties.insert("notes".into(), texts);
     properties.insert("sources".into(), json!({"type": "array", "items": source}));
     properties.insert("next_cursor".into(), text);
     Map::from_iter([
@@ -177,7 +178,7 @@ mod tests {
     fn an_output_gains_the_envelope_and_keeps_nulls_in_lists() {
         let portable = Value::from(portable_output(&schema_for_type::<Sample>()));
         let names: Vec<&String> = portable["properties"].as_object().unwrap().keys().collect();
-        assert_eq!(names, ["summary", "order", "format", "trace", "notes", "sources", "next_cursor"]);
+        assert_eq!(names, ["summary", "details", "order", "format", "trace", "notes", "sources", "next_cursor"]);
         assert_eq!(portable["required"], json!(["summary"]));
         assert_eq!(portable["properties"]["trace"]["items"], json!({"anyOf": [{"type": "number"}, {"type": "null"}]}));
     }

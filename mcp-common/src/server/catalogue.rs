@@ -1,9 +1,10 @@
 //! The prompts and resources of all toolsets, merged.
 
 use rmcp::ErrorData;
-use rmcp::model::{Reference, Tool};
+use rmcp::model::Reference;
 
 use super::resource::not_found;
+use super::tool_list::Definition;
 use super::{Arguments, Completer, Prompt, Resource};
 use crate::{Error, Result, text};
 
@@ -27,7 +28,7 @@ impl Catalogue {
         Ok(())
     }
 
-    pub(super) fn add_resource(&mut self, owner: &'static str, resource: Resource, tools: &[Tool]) -> Result<()> {
+    pub(super) fn add_resource(&mut self, owner: &'static str, resource: Resource, tools: &[Definition]) -> Result<()> {
         let (uri, tool) = (resource.uri, resource.tool);
         let stray = resource.completers.iter().find(|(name, _)| !uri.variables().any(|variable| variable == *name));
         let defect = if let Some((first, _)) = self.resources.iter().find(|(_, known)| known.uri.overlaps(uri)) {

@@ -56,7 +56,7 @@ impl Guard {
             };
             let response = response.into_call_tool_result();
             let error = call.record().error;
-            metrics::count_call(&route.tool.name, error, started.elapsed());
+            metrics::count_call(route.tool.name, error, started.elapsed());
             let outcome = error.map_or("ok", ErrorKind::label);
             tracing::info!(duration_ms = started.elapsed().as_millis(), outcome, "finished");
             self.idle.restart_countdown();
@@ -98,6 +98,6 @@ impl Guard {
 /// Replaces the request's arguments with coerced ones, and says at which page the call starts.
 fn admit(route: &Route, request: &mut CallToolRequestParams) -> Result<Cursor> {
     let given = request.arguments.take().unwrap_or_default();
-    let arguments = schema::coerce_fields(given, &route.tool.input_schema).map_err(Error::Caller)?;
-    Cursor::of_call(&route.tool.name, request.arguments.insert(arguments))
+    let arguments = schema::coerce_fields(given, &route.tool.parsed()?.input_schema).map_err(Error::Caller)?;
+    Cursor::of_call(route.tool.name, request.arguments.insert(arguments))
 }

@@ -43,6 +43,7 @@ pub(crate) struct Handler {
     subscriptions: Arc<Subscriptions>,
     /// Cancelled when stdin closes, so that an open `subscriptions/listen` does not delay the exit.
     pub(crate) client_left: CancellationToken,
+    leaves_tools_to_transport: bool,
 }
 
 impl Handler {
@@ -52,7 +53,14 @@ impl Handler {
             pollers: Arc::default(),
             subscriptions: Arc::default(),
             client_left: CancellationToken::new(),
+            leaves_tools_to_transport: false,
         }
+    }
+
+    /// For a transport that writes its own bytes. `tools/list` then gives an empty list, to be replaced with this JSON.
+    pub(crate) fn hand_over_tools(&mut self) -> String {
+        self.leaves_tools_to_transport = true;
+        self.guard.registry.tools_as_json()
     }
 
     pub(crate) fn call_timeout(&self) -> Duration {
@@ -119,11 +127,13 @@ impl ServerHandler for Handler {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         reject_cursor(request.as_ref())?;
-        Ok(ListToolsResult::with_all_items(self.guard.registry.tools().cloned().collect()).with_ttl_ms(LIST_TTL_MS))
+        let routes = if self.leaves_tools_to_transport { &[] } else { self.guard.registry.routes() };
+        let tools = routes.iter().map(|route| route.tool.parsed().cloned()).collect::<Result<_>>();
+        Ok(ListToolsResult::with_all_items(tools.map_err(|error| protocol_error(&error))?).with_ttl_ms(LIST_TTL_MS))
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        self.guard.registry.route(name).ok().map(|route| route.tool.clone())
+        self.guard.registry.route(name).ok()?.tool.parsed().ok().cloned()
     }
 
     async fn call_tool(
@@ -132,7 +142,8 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let is_codex = context.client_info().is_some_and(|client| client.name == CODEX);
-        let mut response = self.guard.call(request, context).await?;
+        // Boxed, or every request would carry a call's state through each of rmcp's moves.
+        let mut response = Box::pin(self.guard.call(request, context)).await?;
         if let CallToolResponse::Complete(result) = &mut response
             && is_codex
             && result.content.iter().any(|block| block.as_image().is_some())

@@ -3,10 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rmcp::model::Tool;
-
 use super::catalogue::Catalogue;
-use super::tool_list;
+use super::tool_list::{self, Definition};
 use super::toolset::{Invoke, Probe};
 use crate::config::{Config, ServerSettings};
 use crate::upstream::Caches;
@@ -25,10 +23,9 @@ pub(crate) struct Registry {
 }
 
 pub(crate) struct Route {
-    pub(crate) tool: Tool,
+    pub(crate) tool: Definition,
     pub(super) invoke: Invoke,
     pub(super) alternative: Option<Arc<str>>,
-    pub(crate) toolset: &'static str,
 }
 
 impl Registry {
@@ -51,13 +48,13 @@ impl Registry {
         };
         let mut listed = tool_list::read(server.tool_list)?;
         for toolset in toolsets.into_iter().filter(|toolset| !setup.is_disabled(toolset.name)) {
-            let own = listed.iter_mut().find(|listed| listed.toolset == toolset.name);
-            registry.add(toolset, own.map(|listed| std::mem::take(&mut listed.tools)).unwrap_or_default())?;
+            let own = listed.extract_if(.., |tool| tool.toolset == toolset.name).collect();
+            registry.add(toolset, own)?;
         }
         Ok(registry)
     }
 
-    fn add(&mut self, toolset: Toolset, tools: Vec<Tool>) -> Result<()> {
+    fn add(&mut self, toolset: Toolset, tools: Vec<Definition>) -> Result<()> {
         for prompt in toolset.prompts {
             self.catalogue.add_prompt(toolset.name, prompt)?;
         }
@@ -65,12 +62,12 @@ impl Registry {
             self.catalogue.add_resource(toolset.name, resource, &tools)?;
         }
         for tool in tools {
-            if let Ok(taken) = self.route(&tool.name) {
-                let (name, first, second) = (&tool.name, taken.toolset, toolset.name);
+            if let Some(taken) = self.find(tool.name) {
+                let (name, first, second) = (tool.name, taken.tool.toolset, toolset.name);
                 return Err(Error::internal(format!("the toolsets {first} and {second} both have a tool `{name}`")));
             }
             let (invoke, alternative) = (Arc::clone(&toolset.invoke), toolset.alternative.clone());
-            self.routes.push(Route { tool, invoke, alternative, toolset: toolset.name });
+            self.routes.push(Route { tool, invoke, alternative });
         }
         self.checks.extend(toolset.checks);
         Ok(())
@@ -80,17 +77,27 @@ impl Registry {
         &self.routes
     }
 
-    pub(crate) fn tools(&self) -> impl Iterator<Item = &Tool> {
-        self.routes.iter().map(|route| &route.tool)
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.routes.iter().map(|route| route.tool.name)
+    }
+
+    /// Every tool's definition, as a JSON list on one line.
+    pub(super) fn tools_as_json(&self) -> String {
+        let mut json = String::with_capacity(self.server.tool_list.len());
+        json.push('[');
+        for (at, route) in self.routes.iter().enumerate() {
+            json.extend((at > 0).then_some(",").into_iter().chain(route.tool.unbroken()));
+        }
+        json + "]"
     }
 
     /// The server's own, a line for each tool that they leave out, and what the configuration adds.
     pub(super) fn instructions(&self) -> String {
         let written = self.server.instructions;
-        let is_named = |name: &str| written.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
-        let added = self.tools().filter(|tool| !is_named(&tool.name)).map(|tool| {
-            let description = tool.description.as_deref().unwrap_or_default();
-            format!("- {}: {}", tool.name, description.split_inclusive(". ").next().unwrap_or_default().trim_end())
+        let words: Vec<&str> = written.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        let added = self.routes.iter().filter(|route| !words.contains(&route.tool.name)).filter_map(|route| {
+            let description = route.tool.parsed().ok()?.description.as_deref()?;
+            Some(format!("- {}: {}", route.tool.name, description.split_inclusive(". ").next()?.trim_end()))
         });
         [written.to_owned()]
             .into_iter()
@@ -100,9 +107,13 @@ impl Registry {
             .join("\n")
     }
 
+    fn find(&self, name: &str) -> Option<&Route> {
+        self.routes.iter().find(|route| route.tool.name == name)
+    }
+
     pub(crate) fn route(&self, name: &str) -> Result<&Route> {
-        self.routes.iter().find(|route| route.tool.name == name).ok_or_else(|| {
-            let names: Vec<&str> = self.tools().map(|tool| tool.name.as_ref()).collect();
+        self.find(name).ok_or_else(|| {
+            let names: Vec<&str> = self.names().collect();
             let hint = text::suggestion(name, names.iter().copied());
             Error::caller(format!("Unknown tool `{}`.{hint} Tools: {}.", text::truncate(name, 60), names.join(", ")))
         })

@@ -60,7 +60,7 @@ pub(super) fn registry(toolsets: fn(&Setup) -> Result<Vec<Toolset>>, config: &st
         toolsets,
         tool_list: "",
     };
-    server.tool_list = json!(super::tool_list::from_code(&server)?).to_string().leak();
+    server.tool_list = super::tool_list::from_code(&server)?.to_string().leak();
     Registry::new(&server, Config::from_parts(Some(file.path().to_owned()), [])?)
 }
 
@@ -146,7 +146,7 @@ fn two_tools_of_one_name_fail_at_start_naming_both_owners() {
 fn a_server_checks_only_the_toolsets_with_its_own_prefix() {
     let tools = |names: &str| {
         let config = format!("[server]\ndisabled_toolsets = [{names}]");
-        registry(|_| Ok(vec![toys("toys")]), &config).map(|registry| registry.tools().count())
+        registry(|_| Ok(vec![toys("toys")]), &config).map(|registry| registry.names().count())
     };
     assert_eq!(tools("'spain.anything'"), Ok(1));
     assert_eq!(tools("'Test.Toys'"), Ok(0));

@@ -1,23 +1,57 @@
 //! A server's `tools.json`: its tools' definitions, written ahead so that no schema is built at start.
 
+use std::sync::OnceLock;
+
 use rmcp::model::Tool;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use crate::{Error, Result};
 
-#[derive(Deserialize, Serialize)]
-pub(crate) struct Listed {
-    pub(crate) toolset: String,
-    pub(crate) tools: Vec<Tool>,
+/// A tool's definition. It stays text until the tool is used, since parsing them all would take half of the start-up.
+pub(crate) struct Definition {
+    pub(crate) name: &'static str,
+    pub(crate) toolset: &'static str,
+    json: &'static str,
+    parsed: OnceLock<Result<Tool>>,
 }
 
-pub(crate) fn read(json: &str) -> Result<Vec<Listed>> {
-    serde_json::from_str(json).map_err(Error::internal)
+impl Definition {
+    pub(crate) fn parsed(&self) -> Result<&Tool> {
+        let parsed = self.parsed.get_or_init(|| serde_json::from_str(self.json).map_err(Error::internal));
+        parsed.as_ref().map_err(Clone::clone)
+    }
+
+    /// The JSON in pieces that join into one line. No JSON string holds a line break, so each is only layout.
+    pub(super) fn unbroken(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.json.lines().map(str::trim_ascii_start)
+    }
+}
+
+pub(crate) fn read(json: &'static str) -> Result<Vec<Definition>> {
+    #[derive(Deserialize)]
+    struct Listed<'a> {
+        toolset: &'a str,
+        #[serde(borrow)]
+        tools: Vec<&'a RawValue>,
+    }
+
+    let mut definitions = Vec::new();
+    for Listed { toolset, tools } in serde_json::from_str::<Vec<_>>(json).map_err(Error::internal)? {
+        for json in tools.into_iter().map(RawValue::get) {
+            let name = match json.splitn(5, '"').collect::<Vec<_>>()[..] {
+                [_, "name", _, name, _] => name,
+                _ => return Err(Error::internal("a tool's definition does not start with its name")),
+            };
+            definitions.push(Definition { name, toolset, json, parsed: OnceLock::new() });
+        }
+    }
+    Ok(definitions)
 }
 
 /// What the file must hold: the definitions in the code, portable and read-only.
 #[cfg(any(test, feature = "test-support"))]
-pub(crate) fn from_code(server: &crate::Server) -> Result<Vec<Listed>> {
+pub(crate) fn from_code(server: &crate::Server) -> Result<serde_json::Value> {
     use crate::{Data, Setup, config::Config, schema};
 
     let portable = |mut tool: Tool| {
@@ -29,9 +63,9 @@ pub(crate) fn from_code(server: &crate::Server) -> Result<Vec<Listed>> {
         tool
     };
     let toolsets = (server.toolsets)(&Setup::new(server, Config::default())?)?;
-    let listed = toolsets.iter().map(|toolset| Listed {
-        toolset: toolset.name.to_owned(),
-        tools: (toolset.definitions)().into_iter().map(portable).collect(),
+    let listed = toolsets.iter().map(|toolset| {
+        let tools: Vec<_> = (toolset.definitions)().into_iter().map(portable).collect();
+        serde_json::json!({"toolset": toolset.name, "tools": tools})
     });
     Ok(listed.collect())
 }

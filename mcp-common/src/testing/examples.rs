@@ -58,7 +58,7 @@ fn check_calls(registry: &Registry) {
         let (tool, pairs) = words.split_first().expect("a tool's name");
         let pairs = pairs.iter().map(|pair| pair.split_once('=').expect("KEY=VALUE"));
         let arguments = pairs.map(|(key, value)| (key.to_owned(), Value::from(value))).collect();
-        let tool = &registry.route(tool).expect("a tool").tool;
+        let tool = registry.route(tool).and_then(|route| route.tool.parsed()).expect("a tool");
         schema::coerce_fields(arguments, &tool.input_schema).unwrap_or_else(|problem| panic!("{example}: {problem}"));
     }
 }

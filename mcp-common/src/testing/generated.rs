@@ -14,7 +14,7 @@ const LEVELS_ON_OWN_LINES: usize = 6;
 ///
 /// `crate_dir` is `env!("CARGO_MANIFEST_DIR")`.
 pub fn check_tool_list(server: &Server, crate_dir: &str) {
-    let listed = json!(tool_list::from_code(server).expect("toolsets that need no configuration"));
+    let listed = tool_list::from_code(server).expect("toolsets that need no configuration");
     check_generated(&Path::new(crate_dir).join("tools.json"), &(outline(&listed, 0) + "\n"));
 }
 

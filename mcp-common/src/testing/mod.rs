@@ -59,6 +59,12 @@ pub fn rows(table: &Value) -> Vec<Value> {
     rows.iter().map(|row| names().zip(cells(row)).collect::<Map<_, _>>().into()).collect()
 }
 
+/// An answer's summary and details, as one text.
+pub fn told(answer: &Value) -> String {
+    let details = answer["details"].as_array().into_iter().flatten();
+    [&answer["summary"]].into_iter().chain(details).filter_map(Value::as_str).collect::<Vec<_>>().join(" ")
+}
+
 /// An answer's size as a client sees it.
 pub fn chars(answer: &Value) -> usize {
     answer.to_string().chars().count()

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::Sandbox;
 use super::arguments::as_pairs;
+use crate::answer::IDEAS_IN_SUMMARY;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,7 +28,7 @@ struct Question {
 }
 
 impl Sandbox {
-    /// Puts each question of `world` in the TOML text to a new process with empty caches. Its answer must also fit a terminal.
+    /// Puts each question of `world` in the TOML text to a new process with empty caches. Its answer must also be brief, and fit a terminal.
     pub async fn check_questions(&self, file: &str, world: &str) {
         let File { question: mut questions } = toml::from_str(file).expect("a file of questions");
         questions.retain(|question| question.world == world);
@@ -61,6 +62,18 @@ impl Sandbox {
         if !missing.is_empty() || question.facts.is_empty() {
             return Err(format!("lacks {missing:?}: {answer}"));
         }
+        let answer: Value = serde_json::from_str(&answer).expect("JSON");
+        let summary = answer["summary"].as_str().expect("a summary");
+        // A verdict is followed by the causes of the worst three problems, and by what could not be read.
+        if sentences(summary) > IDEAS_IN_SUMMARY && question.tool != "diagnose" {
+            return Err(format!("has more than {IDEAS_IN_SUMMARY} sentences: {summary}"));
+        }
         Ok(())
     }
+}
+
+/// A full stop in a quotation, after an abbreviation or before a postcode ends none.
+fn sentences(text: &str) -> usize {
+    let no_ends = Regex::new(r#"«[^»]*»|"[^"]*"|\b(?:arts?|nos?|Jr)\.|[A-Z]\. \d{5}"#).expect("a regular expression");
+    no_ends.replace_all(text, "").split(". ").count()
 }

@@ -2,6 +2,7 @@
 
 mod envelope;
 pub(crate) mod http;
+mod output;
 mod stdio;
 
 use envelope::{Envelope, MAX_BYTES as MAX_MESSAGE_BYTES};

@@ -9,15 +9,15 @@ use std::time::Duration;
 use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
-use rmcp::transport::async_rw::AsyncRwTransport;
-use rmcp::transport::io::{StdioReader, StdioWriter, stdio_pipes};
+use rmcp::transport::io::{StdioReader, stdio_pipes};
 use rmcp::{ErrorData, RoleServer, ServiceExt};
-use tokio::io::{AsyncBufReadExt, BufReader, Empty};
+use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::Envelope;
+use super::output::Output;
 use crate::server::Handler;
 use crate::signals::StopSignals;
 use crate::{Error, Result};
@@ -27,10 +27,10 @@ const READ_BYTES: usize = 64 << 10;
 /// For a call that ran into its deadline to say so.
 const TIME_TO_REPLY: Duration = Duration::from_secs(5);
 
-pub(crate) async fn serve_stdio(handler: Handler) -> Result<()> {
+pub(crate) async fn serve_stdio(mut handler: Handler) -> Result<()> {
     // The handlers are in place before the first reply is sent.
     let mut signals = StopSignals::new()?;
-    let stdio = Stdio::new(&handler);
+    let stdio = Stdio::new(&mut handler);
     let serve = async {
         match handler.serve(stdio).await {
             Ok(running) => running.waiting().await.map(drop).map_err(Error::internal),
@@ -51,7 +51,7 @@ struct Stdio {
     /// Empty once the line is past a limit.
     line: Vec<u8>,
     envelope: Envelope,
-    output: AsyncRwTransport<RoleServer, Empty, StdioWriter>,
+    output: Output,
     unanswered: HashSet<RequestId>,
     refusals: TaskTracker,
     client_left: CancellationToken,
@@ -61,13 +61,13 @@ struct Stdio {
 }
 
 impl Stdio {
-    fn new(handler: &Handler) -> Self {
+    fn new(handler: &mut Handler) -> Self {
         let (stdin, stdout) = stdio_pipes();
         Self {
             input: BufReader::with_capacity(READ_BYTES, stdin),
             line: Vec::new(),
             envelope: Envelope::default(),
-            output: AsyncRwTransport::new(tokio::io::empty(), stdout),
+            output: Output::new(stdout, handler.hand_over_tools()),
             unanswered: HashSet::new(),
             refusals: TaskTracker::new(),
             client_left: handler.client_left.clone(),

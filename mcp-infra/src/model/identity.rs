@@ -63,7 +63,7 @@ impl Identity {
 /// Such an address is a tunnel's as often as this machine's.
 pub(crate) fn is_loopback(address: &str) -> bool {
     address.eq_ignore_ascii_case("localhost")
-        || address.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+        || address.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.to_canonical().is_loopback())
 }
 
 /// What a machine that is reached at this host and port is called.

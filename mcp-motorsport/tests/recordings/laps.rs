@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mcp_common::testing::{Session, assert_mentions, chars, recordings, rows};
+use mcp_common::testing::{Session, assert_mentions, chars, recordings, rows, told};
 use serde_json::{Value, json};
 
 use crate::{Rig, part};
@@ -76,7 +76,7 @@ async fn laps_carry_their_marks_and_tyres() {
     // Monaco has no pit table, and its stints share their boundary laps.
     let alonso = laps(&mut session, 9094, "Alonso").await;
     assert_eq!((marked(&alonso, "in-lap"), marked(&alonso, "out-lap")), (vec![54, 55], vec![55, 56]));
-    assert_mentions(alonso["summary"].clone(), &["2 pit stops, at the end of laps 54 and 55", "laps 56–78 on"]);
+    assert_mentions(told(&alonso), &["2 pit stops, at the end of laps 54 and 55", "laps 56–78 on"]);
     let tyres: Vec<_> = rows(&alonso["laps"])[53..56].iter().map(|lap| lap["compound"].clone()).collect();
     assert_eq!(tyres, ["hard", "medium", "intermediate"]);
 

@@ -1,7 +1,7 @@
 //! Rankings and gaps on track, against what happened.
 
 use jiff::Timestamp;
-use mcp_common::testing::{assert_mentions, chars, recordings, rows};
+use mcp_common::testing::{assert_mentions, chars, recordings, rows, told};
 use serde_json::{Value, json};
 
 use crate::Rig;
@@ -43,7 +43,7 @@ async fn every_measure_of_every_race() {
         (9839, "start", ["Norris ranks", "1 place lost (P2 to P3)"]),
     ] {
         let answer = session.answer("rank_drivers", json!({"session_key": key, "by": by, "driver": "Norris"})).await;
-        assert_mentions(answer["summary"].clone(), &facts);
+        assert_mentions(told(&answer), &facts);
         assert!(chars(&answer) < 3000, "{answer}");
     }
 }

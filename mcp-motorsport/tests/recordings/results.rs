@@ -1,6 +1,6 @@
 //! Results, schedules and early lap times, from both sources.
 
-use mcp_common::testing::{Era, Replay, Sandbox, Session, assert_mentions, rows};
+use mcp_common::testing::{Era, Replay, Sandbox, Session, assert_mentions, rows, told};
 use serde_json::{Value, json};
 
 /// Both sources, but for the one that is `down`.
@@ -27,10 +27,7 @@ async fn either_source_alone_gives_the_same_figures() {
         let (mut session, _replays, _sandbox) = start(down).await;
         let pole =
             session.answer("get_results", json!({"year": 2023, "grand_prix": "Singapore", "session": "quali"})).await;
-        assert_mentions(
-            pole["summary"].clone(),
-            &["Sainz (Ferrari) took pole", "1:30.984", "0.072 s ahead of George Russell"],
-        );
+        assert_mentions(told(&pole), &["Sainz (Ferrari) took pole", "1:30.984", "0.072 s ahead of George Russell"]);
         assert_eq!(row(&pole["qualifying"], "Tsunoda")["gap_s"], Value::Null);
         let out = json!({"year": 2023, "grand_prix": "Singapore", "session": "quali", "driver": "Verstappen"});
         assert_mentions(session.answer("get_results", out).await, &["missed Q3 by 0.007 s, to Liam Lawson"]);
@@ -38,7 +35,7 @@ async fn either_source_alone_gives_the_same_figures() {
         assert_mentions(pole, &[deleted, note]);
 
         let race = session.answer("get_results", json!({"year": 2024, "grand_prix": "Australia"})).await;
-        assert_mentions(race["summary"].clone(), &["Sainz (Ferrari) won", "by 2.366 s", "Verstappen after 3 laps"]);
+        assert_mentions(told(&race), &["Sainz (Ferrari) won", "by 2.366 s", "Verstappen after 3 laps"]);
         let (lapped, russell) = (row(&race["race"], "Gasly"), row(&race["race"], "Russell"));
         assert_eq!((&lapped["gap_s"], &lapped["laps_behind"], &lapped["grid"]), (&Value::Null, &json!(1), &json!(17)));
         assert_eq!((&russell["position"], &russell["status"]), (&json!(17), &json!("retired")));
@@ -48,7 +45,7 @@ async fn either_source_alone_gives_the_same_figures() {
 
         let sprint =
             session.answer("get_results", json!({"year": 2024, "grand_prix": "Austin", "session": "sprint"})).await;
-        assert_mentions(sprint["summary"].clone(), &["Verstappen", "Grand Prix sprint", "by 3.882 s"]);
+        assert_mentions(told(&sprint), &["Verstappen", "Grand Prix sprint", "by 3.882 s"]);
     }
 }
 
@@ -57,7 +54,7 @@ async fn either_source_alone_gives_the_same_figures() {
 async fn old_and_odd_results() {
     let (mut session, [_, jolpica], _sandbox) = start("openf1").await;
     let shared = session.answer("get_results", json!({"year": 1956, "grand_prix": 1})).await;
-    assert_mentions(shared["summary"].clone(), &["Fangio and Luigi Musso", "both first", "by 24.400 s"]);
+    assert_mentions(told(&shared), &["Fangio and Luigi Musso", "both first", "by 24.400 s"]);
     assert_eq!(["Fangio", "Musso"].map(|name| row(&shared["race"], name)["position"].clone()), [1, 1]);
     assert_eq!(jolpica.hits().await.len(), 1, "a round number needs no calendar");
 
@@ -83,7 +80,7 @@ async fn a_schedule_has_local_times_and_cancelled_events() {
     for down in ["", "jolpica"] {
         let (mut session, _replays, _sandbox) = start(down).await;
         let season = session.answer("get_schedule", json!({"year": 2023, "timezone": "America/Los_Angeles"})).await;
-        assert_mentions(season["summary"].clone(), &["22 rounds, 6 with a sprint", "Cancelled: Emilia Romagna"]);
+        assert_mentions(told(&season), &["22 rounds, 6 with a sprint", "Cancelled: Emilia Romagna"]);
         assert_eq!(rows(&season["rounds"])[20]["race"], "Sat 2023-11-18 22:00");
         let vegas = json!({"year": 2024, "grand_prix": "Vegas", "timezone": "Los Angeles"});
         assert_mentions(session.answer("get_schedule", vegas).await, &["race was on Sat 2024-11-23 22:00"]);

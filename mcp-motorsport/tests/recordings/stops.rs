@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use jiff::civil::Date;
-use mcp_common::testing::{Session, assert_mentions, recordings, rows};
+use mcp_common::testing::{Session, assert_mentions, recordings, rows, told};
 use serde_json::{Value, json};
 
 use crate::Rig;
@@ -115,7 +115,7 @@ async fn every_car_of_36_races_agrees_with_f1db_or_has_a_note() {
                     assert_mentions(answer["notes"].clone(), &["Only OpenF1's stints show a stop"]);
                 }
             } else if !may.is_subset(&stops) {
-                assert_mentions(answer["summary"].clone(), &["which is no pit stop"]);
+                assert_mentions(told(&answer), &["which is no pit stop"]);
             }
         }
     }
@@ -137,7 +137,7 @@ async fn the_races_whose_stints_are_wrong() {
     ] {
         let answer =
             session.answer("get_tyre_strategy", json!({"year": year, "grand_prix": place, "driver": [driver]})).await;
-        assert_mentions(answer["summary"].clone(), &[tyres, stops]);
+        assert_mentions(told(&answer), &[tyres, stops]);
     }
 }
 

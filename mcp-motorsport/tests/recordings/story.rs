@@ -1,6 +1,6 @@
 //! `get_race_story` on real sessions.
 
-use mcp_common::testing::{assert_mentions, rows};
+use mcp_common::testing::{assert_mentions, rows, told};
 use serde_json::{Value, json};
 
 use crate::Rig;
@@ -18,7 +18,7 @@ fn laps_of(story: &Value, kind: &str) -> Vec<u64> {
 async fn australia_2024_in_one_call() {
     let story = story(json!({"year": 2024, "grand_prix": "Australia"})).await;
     assert_mentions(
-        story["summary"].clone(),
+        told(&story),
         &[
             "Sainz won the 2024 Australian Grand Prix race by 2.366 s from Leclerc",
             "Verstappen retired after 3 laps",
@@ -36,7 +36,7 @@ async fn australia_2024_in_one_call() {
 async fn singapore_2023_qualifying_in_one_call() {
     let story = story(json!({"year": 2023, "grand_prix": "Singapore", "session": "qualifying"})).await;
     assert_mentions(
-        story["summary"].clone(),
+        told(&story),
         &["Sainz took pole", "1:30.984, 0.072 s ahead of Russell", "red flag (Q1)", "deleted: Albon's 1:33.147"],
     );
     let deleted = rows(&story["timeline"]).into_iter().find(|row| row["kind"] == "deleted_lap").unwrap();
@@ -56,10 +56,10 @@ async fn abu_dhabi_2025_has_six_penalties_of_which_two_were_served() {
 async fn one_driver_in_the_rain_of_monaco_2023() {
     let story = story(json!({"session_key": 9094, "driver": "Alonso", "radio": true, "limit": 50})).await;
     assert_mentions(
-        story["summary"].clone(),
+        told(&story),
         &[
             "finished P2, 27.921 s behind Verstappen",
-            "Stroll and Bottas ran wet-weather tyres from lap 52.",
+            "Stroll and Bottas ran wet-weather tyres from lap 52,",
             "station shows rain from lap 54",
         ],
     );
@@ -71,7 +71,7 @@ async fn one_driver_in_the_rain_of_monaco_2023() {
 #[ignore = "needs MCP_RECORDINGS"]
 async fn a_race_without_laps_keeps_its_safety_cars() {
     let story = story(json!({"session_key": 9165})).await;
-    assert_mentions(story["summary"].clone(), &["by 0.812 s", "Safety car on lap 20; virtual safety car on lap 44"]);
+    assert_mentions(told(&story), &["by 0.812 s", "Safety car on lap 20; virtual safety car on lap 44"]);
     assert_mentions(story["notes"].clone(), &["lead changes and positions are unknown", "not in the result: Car 18"]);
 }
 
@@ -79,7 +79,7 @@ async fn a_race_without_laps_keeps_its_safety_cars() {
 #[ignore = "needs MCP_RECORDINGS"]
 async fn an_early_retirement_does_not_hide_the_safety_cars() {
     let story = story(json!({"session_key": 9488, "driver": "Verstappen"})).await;
-    assert_mentions(story["summary"].clone(), &["retired after 3 laps", "Led lap 1.", "cars on laps 17 and 58"]);
+    assert_mentions(told(&story), &["retired after 3 laps", "Led lap 1.", "cars on laps 17 and 58"]);
 }
 
 #[tokio::test]
@@ -87,10 +87,10 @@ async fn an_early_retirement_does_not_hide_the_safety_cars() {
 async fn alonso_lost_20_seconds_after_australia_2024() {
     let story = story(json!({"session_key": 9488, "driver": "Alonso"})).await;
     assert_mentions(
-        story["summary"].clone(),
+        told(&story),
         &["100.992 s behind", "line 81.0 s behind Sainz", "adds 20 s", "behind Stroll and Tsunoda"],
     );
-    assert!(!story["summary"].as_str().unwrap().contains("No penalty"), "{story}");
+    assert!(!told(&story).contains("No penalty"), "{story}");
 }
 
 #[tokio::test]
@@ -98,7 +98,7 @@ async fn alonso_lost_20_seconds_after_australia_2024() {
 async fn a_thinly_recorded_race_has_no_sweeping_claim() {
     let story = story(json!({"session_key": 11291})).await;
     assert_mentions(
-        story["summary"].clone(),
+        told(&story),
         &["wherever the order is known", "messages stop before the end. No safety car or red flag until then."],
     );
     assert_mentions(story["notes"].clone(), &["No chequered flag", "running order is unknown"]);
@@ -111,7 +111,7 @@ async fn disqualified_cars_are_named_and_a_suspended_start_is_no_red_flag() {
     let mut session = rig.start().await;
     let austin = session.answer("get_race_story", json!({"year": 2023, "grand_prix": "Austin"})).await;
     assert_mentions(
-        austin["summary"].clone(),
+        told(&austin),
         &["by 10.730 s from Norris", "Hamilton was disqualified", "Leclerc was disqualified"],
     );
     let points = session.answer("get_results", json!({"year": 2023, "grand_prix": "Austin"})).await;
@@ -130,8 +130,8 @@ async fn disqualified_cars_are_named_and_a_suspended_start_is_no_red_flag() {
     let both = session
         .answer("get_tyre_strategy", json!({"year": 2025, "grand_prix": "Belgium", "driver": "norris, piastri"}))
         .await;
-    assert_mentions(both["summary"].clone(), &["Norris", "Piastri"]);
+    assert_mentions(told(&both), &["Norris", "Piastri"]);
     let spa = session.answer("get_race_story", json!({"year": 2025, "grand_prix": "Belgium"})).await;
-    assert_mentions(spa["summary"].clone(), &["The start was suspended"]);
+    assert_mentions(told(&spa), &["The start was suspended"]);
     assert_eq!((laps_of(&spa, "red_flag"), laps_of(&spa, "safety_car")), (vec![], vec![1]));
 }

@@ -1,6 +1,6 @@
 //! `get_tyre_strategy` on recorded races.
 
-use mcp_common::testing::{assert_mentions, chars, rows};
+use mcp_common::testing::{assert_mentions, chars, rows, told};
 use serde_json::{Value, json};
 
 use crate::Rig;
@@ -13,12 +13,12 @@ async fn strategy(question: Value) -> Value {
 #[tokio::test]
 #[ignore = "needs the recordings"]
 async fn abu_dhabi_2025_with_and_without_a_driver() {
-    let told = ["medium 1–16, hard 17–40, hard 41–58", "quickest stop of the race was Leclerc's 2.0 s on lap 39"];
+    let said = ["medium 1–16, hard 17–40, hard 41–58", "quickest stop of the race was Leclerc's 2.0 s on lap 39"];
     let norris = strategy(json!({"year": 2025, "grand_prix": "Abu Dhabi", "driver": "Norris"})).await;
-    assert_mentions(norris["summary"].clone(), &told);
+    assert_mentions(told(&norris), &said);
     assert!(chars(&norris) < 3000, "{norris}");
     let field = strategy(json!({"year": 2025, "grand_prix": "Abu Dhabi"})).await;
-    assert_mentions(field["summary"].clone(), &told);
+    assert_mentions(told(&field), &said);
     assert_eq!((rows(&field["stints"]).len(), rows(&field["stops"]).len()), (47, 27));
 }
 
@@ -26,9 +26,9 @@ async fn abu_dhabi_2025_with_and_without_a_driver() {
 #[ignore = "needs the recordings"]
 async fn ocon_stopped_just_before_the_virtual_safety_car_of_australia_2024() {
     let answer = strategy(json!({"session_key": 9488})).await;
-    assert_mentions(answer["summary"].clone(), &["virtual safety car: Alonso, Hülkenberg and Gasly on lap 17."]);
+    assert_mentions(told(&answer), &["virtual safety car: Alonso, Hülkenberg and Gasly on lap 17."]);
     let albon = strategy(json!({"session_key": 9488, "driver": "Albon"})).await;
-    assert_mentions(albon["summary"].clone(), &["Bottas spent 29.2 s longer in the pit lane"]);
+    assert_mentions(told(&albon), &["Bottas spent 29.2 s longer in the pit lane"]);
 }
 
 #[tokio::test]
@@ -63,10 +63,7 @@ async fn a_stop_costs_about_its_time_in_the_lane() {
 #[ignore = "needs the recordings"]
 async fn places_through_the_virtual_safety_car_of_australia_2024() {
     let answer = strategy(json!({"session_key": 9488})).await;
-    assert_mentions(
-        answer["summary"].clone(),
-        &["(laps 17–18): Pérez gained 3", "Gasly lost 7 (P8 to P15, pitted during)"],
-    );
+    assert_mentions(told(&answer), &["(laps 17–18): Pérez gained 3", "Gasly lost 7 (P8 to P15, pitted during)"]);
     let gains = rows(&answer["safety_car_places"]).into_iter().map(|row| row["places_gained"].as_i64().unwrap());
     assert_eq!(gains.sum::<i64>(), 0);
 }
@@ -80,6 +77,6 @@ async fn without_laps_the_safety_cars_are_listed_but_no_place_or_cost_is_claimed
         let answer = session.answer("get_tyre_strategy", json!({"session_key": key})).await;
         assert!(rows(&answer["safety_cars"]).iter().any(|row| row["kind"] == kind), "{answer}");
         assert!(answer["safety_car_places"].is_null(), "{answer}");
-        assert_mentions(answer["summary"].clone(), &["What it cost on track cannot be measured."]);
+        assert_mentions(told(&answer), &["what it cost on track cannot be measured."]);
     }
 }

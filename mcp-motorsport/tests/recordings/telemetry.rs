@@ -1,6 +1,6 @@
 //! Car data of the 2023 Monaco Grand Prix.
 
-use mcp_common::testing::{assert_mentions, chars, rows};
+use mcp_common::testing::{assert_mentions, chars, rows, told};
 use serde_json::{Value, json};
 
 use crate::Rig;
@@ -16,7 +16,7 @@ async fn verstappen_against_perez_on_their_best_laps() {
     let question = json!({"driver": "Verstappen", "other": "Perez", "year": 2023, "grand_prix": "Monaco"});
     let answer = rig.start().await.answer("get_telemetry", question).await;
     assert_mentions(
-        answer["summary"].clone(),
+        told(&answer),
         &["0.335 s slower", "0.059 s ahead after sector 1", "0.283 s behind", "270 km/h and Pérez 284"],
     );
     // The anchored gap cannot miss a sector line, so it is the unanchored one that is checked.

@@ -1,6 +1,6 @@
 //! The fight for a title, from a made-up Jolpica while F1DB cannot be reached.
 
-use mcp_common::testing::{Era, Sandbox, Session, assert_mentions, rows};
+use mcp_common::testing::{Era, Sandbox, Session, assert_mentions, rows, told};
 use serde_json::{Value, json};
 use wiremock::matchers::path;
 use wiremock::{Mock, MockServer, ResponseTemplate};
@@ -76,10 +76,7 @@ async fn the_leader_is_told_what_clinches_the_title() {
     let mut session = archive.start().await;
     for round in [json!(3), json!("Round 3"), json!("isle 3")] {
         let answer = session.answer("get_standings", json!({"year": 2025, "round": round})).await;
-        assert_mentions(
-            answer["summary"].clone(),
-            &["25 points left", "lose no more than 11 points to Bo Lind", "top-3"],
-        );
+        assert_mentions(told(&answer), &["25 points left", "lose no more than 11 points to Bo Lind", "top-3"]);
         // Eva can only draw level, with fewer wins.
         assert_eq!(rows(&answer["standings"])[2]["can_win_title"], false);
     }
@@ -116,7 +113,7 @@ async fn a_champion_with_fewer_wins_is_told_who_had_more() {
         archive.standings("2001", 3, &[("ana", 30.0, 1), ("eva", 20.0, wins)]).await;
         let answer = archive.start().await.answer("get_standings", json!({"year": 2001})).await;
         assert_mentions(answer["notes"].clone(), &["This is from Jolpica, because F1DB could not be reached"]);
-        let summary = answer["summary"].to_string();
+        let summary = told(&answer);
         assert_eq!(summary.contains("Most wins"), is_said, "{summary}");
         assert_eq!(summary.contains("Eva Ríos (2), against 1 for Ana Ríos"), is_said, "{summary}");
     }

@@ -1,6 +1,6 @@
 //! `get_race_story` on the made-up weekend, whole and with holes.
 
-use mcp_common::testing::{assert_mentions, rows};
+use mcp_common::testing::{assert_mentions, rows, told};
 use serde_json::{Value, json};
 use wiremock::matchers::{path, query_param};
 use wiremock::{Mock, ResponseTemplate};
@@ -65,7 +65,7 @@ async fn a_race_is_told_in_order_from_ten_requests() {
         outline(&story),
         ["1 start", "1 retirement", "1 lead", "2 safety_car", "4 rain", "8 penalty", "12 finish"]
     );
-    assert_mentions(story["summary"].clone(), &["by 2.400 s from Steady", "Rain from lap 4 to lap 6.", "One penalty"]);
+    assert_mentions(told(&story), &["by 2.400 s from Steady", "Rain from lap 4 to lap 6.", "One penalty"]);
     assert_eq!(rows(&story["deleted_laps"]), [json!({"driver": "Quick", "count": 1, "laps": "3"})]);
     assert_eq!(rows(&story["movers"])[0], json!({"driver": "Quick", "grid": 2, "finish": 1, "places_gained": 1}));
     assert_eq!(served.requests_for("").await, 10);
@@ -80,10 +80,7 @@ async fn a_driver_has_their_own_stops_and_radio_by_the_page() {
     let clip = |car, second| json!({"driver_number": car, "date": at(second), "recording_url": format!("https://example.org/{second}.mp3")});
     served.replace("team_radio", table(&[clip(8, -600.0), clip(7, 50.0), clip(8, 200.0)])).await;
     let story = ask(&served, json!({"driver": "steady", "radio": true, "limit": 1})).await;
-    assert_mentions(
-        story["summary"].clone(),
-        &["from P1 on the grid, finished P2, 2.400 s behind Quick", "2 team radio"],
-    );
+    assert_mentions(told(&story), &["from P1 on the grid, finished P2, 2.400 s behind Quick", "2 team radio"]);
     assert_eq!(outline(&story), ["1 start", "1 lead", "6 pit_stop", "12 finish"]);
     assert_eq!(rows(&story["radio"]), [json!({"lap": 3, "time_utc": "14:03", "url": "https://example.org/200.mp3"})]);
     let rest =
@@ -113,7 +110,7 @@ async fn the_pit_table_settles_a_visit_that_the_stints_do_not_show() {
     weekend.lap(8, 10)["is_pit_out_lap"] = json!(true);
     weekend.table("pit").push(json!({"driver_number": 8, "lap_number": 9, "stop_duration": 2.5}));
     let story = ask(&serve(weekend).await, json!({"driver": "steady"})).await;
-    assert_mentions(story["summary"].clone(), &["2 pit stops on record (laps 6 and 9)"]);
+    assert_mentions(told(&story), &["2 pit stops on record (laps 6 and 9)"]);
 }
 
 #[tokio::test]
@@ -125,7 +122,7 @@ async fn a_lap_of_forty_minutes_is_one_red_flag_with_or_without_its_message() {
         }
         weekend.table("race_control").extend(announced.then(|| message(1030.0, 12, "RED FLAG")));
         let story = ask(&serve(weekend).await, json!({})).await;
-        assert_mentions(story["summary"].clone(), &["Red flag on lap 12."]);
+        assert_mentions(told(&story), &["Red flag on lap 12."]);
         assert_mentions(story["events"].clone(), &["40 minutes"]);
     }
 }
@@ -139,7 +136,7 @@ async fn missing_laps_and_names_invent_no_lead_change() {
     weekend.table("laps").retain(|lap| lap["lap_number"] != 9);
     *weekend.table("drivers") = [7, 8, 9].map(|car| json!({"driver_number": car, "full_name": null})).into();
     let story = ask(&serve(weekend).await, json!({})).await;
-    assert_mentions(story["summary"].clone(), &["Car 7 won", "1 lead change."]);
+    assert_mentions(told(&story), &["Car 7 won", "1 lead change."]);
     assert_mentions(story["notes"].clone(), &["running order is unknown on laps 3–4"]);
 }
 
@@ -149,7 +146,7 @@ async fn the_first_across_the_line_need_not_win() {
     weekend.table("session_result")[0] = json!({"driver_number": 7, "position": null, "dsq": true});
     weekend.table("session_result")[1]["position"] = json!(1);
     let story = ask(&serve(weekend).await, json!({})).await;
-    assert_mentions(story["summary"].clone(), &["Steady won", "Quick was first across the line", "was disqualified"]);
+    assert_mentions(told(&story), &["Steady won", "Quick was first across the line", "was disqualified"]);
 }
 
 #[tokio::test]
@@ -161,7 +158,7 @@ async fn the_fastest_in_qualifying_need_not_have_pole() {
     ]);
     let served = serve(weekend).await;
     let whole = ask(&served, json!({"session": "qualifying"})).await;
-    assert_mentions(whole["summary"].clone(), &["Quick was fastest", "0.200 s ahead of Steady, but Steady has pole"]);
+    assert_mentions(told(&whole), &["Quick was fastest", "0.200 s ahead of Steady, but Steady has pole"]);
     assert_mentions(ask(&served, json!({"session": "Q1"})).await, &["Steady was fastest in Q1", "0.050 s ahead"]);
 }
 
@@ -172,7 +169,7 @@ async fn what_could_not_be_fetched_is_not_reported_as_absent() {
         served.replace(endpoint, ResponseTemplate::new(501)).await;
     }
     let story = ask(&served, json!({"session_key": RACE})).await;
-    assert!(!story["summary"].as_str().unwrap().contains("No "), "{story}");
+    assert!(!told(&story).contains("No "), "{story}");
     assert_mentions(story["notes"].clone(), &["race control messages could not", "rain is unknown"]);
 
     for (question, said) in [
@@ -189,10 +186,7 @@ async fn what_the_data_does_not_say_of_a_retirement_is_owned_up_to() {
     let incident = "FIA STEWARDS: TURN 6 INCIDENT INVOLVING CARS 8 (STE) AND 9 (STV) UNDER INVESTIGATION";
     weekend.table("race_control").push(message(100.0, 2, incident));
     let story = ask(&serve(weekend).await, json!({"driver": 9})).await;
-    assert_mentions(
-        story["summary"].clone(),
-        &["cause is not in the data", "No penalty for Stevens given during the race"],
-    );
+    assert_mentions(told(&story), &["cause is not in the data", "No penalty for Stevens given during the race"]);
     assert_mentions(
         story["notes"].clone(),
         &["turn 6 incident involving Steady and Stevens (no offence named), announced on lap 2"],
@@ -209,6 +203,6 @@ async fn the_races_first_positions_stand_in_for_a_missing_grid_in_the_story_and_
     let mut session = served.start().await;
     for (tool, key) in [("get_race_story", RACE), ("get_results", RACE), ("get_results", QUALIFYING)] {
         let answer = session.answer(tool, json!({"driver": "Quick", "session_key": key})).await;
-        assert_mentions(answer["summary"].clone(), &["from P2 on the grid"]);
+        assert_mentions(told(&answer), &["from P2 on the grid"]);
     }
 }

@@ -1,6 +1,6 @@
 //! `get_tyre_strategy` on races whose degradation, stops and gaps are known by construction.
 
-use mcp_common::testing::{assert_mentions, rows};
+use mcp_common::testing::{assert_mentions, rows, told};
 use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
@@ -67,10 +67,7 @@ async fn an_undercut_works_or_is_lost_in_the_pits() {
     assert_eq!(answer["undercuts"]["rows"], json!([["Steady", 20, "Quick", 22, 1, -2.8, 3.8, -0.4, true, 1]]));
     let answer = race(|car, lap| if (car, lap) == (8, 21) { 5.0 } else { 0.0 }).ask(TOOL, RACE).await;
     assert_eq!(answer["undercuts"]["rows"], json!([["Steady", 20, "Quick", 22, 1, 2.2, -1.2, -0.4, false, 0]]));
-    assert_mentions(
-        answer["summary"].clone(),
-        &["Steady stopped before Quick on lap 20, lost 1.2 s and stayed behind"],
-    );
+    assert_mentions(told(&answer), &["Steady stopped before Quick on lap 20, lost 1.2 s and stayed behind"]);
 }
 
 #[tokio::test]
@@ -83,7 +80,7 @@ async fn a_stop_is_under_the_safety_car_only_if_that_came_out_first() {
     ]);
     let answer = whole_field(weekend).await;
     assert_eq!(column(&answer["stops"], "under"), json!(["safety car", null]));
-    assert_mentions(answer["summary"].clone(), &["Stopped under the safety car: Quick on lap 22.", "No undercut"]);
+    assert_mentions(told(&answer), &["Stopped under the safety car: Quick on lap 22.", "No undercut"]);
 }
 
 #[tokio::test]
@@ -95,10 +92,7 @@ async fn a_change_under_a_red_flag_is_no_stop() {
         let answer = weekend.ask(TOOL, RACE).await;
         assert_eq!(answer.get("stops"), None);
         assert_eq!(column(&answer["stints"], "degradation_s_per_lap"), json!([0.1, 0.1]));
-        assert_mentions(
-            answer["summary"].clone(),
-            &["no pit stop on record", "red flag, which is no pit stop: Quick on lap 22"],
-        );
+        assert_mentions(told(&answer), &["no pit stop on record", "red flag, which is no pit stop: Quick on lap 22"]);
     }
 }
 
@@ -115,14 +109,14 @@ async fn a_drive_through_is_no_stop_even_where_the_feed_starts_a_stint() {
         let (mut session, question) = (served.start().await, json!({"driver": "Quick", "session_key": RACE}));
         let laps = session.answer("get_lap_times", question.clone()).await;
         assert_mentions(
-            laps["summary"].clone(),
+            told(&laps),
             &["1 pit stop, at the end of lap 22.", "no tyre change on record on lap 30", "laps 23–50"],
         );
         let story = session.answer("get_race_story", question.clone()).await;
-        assert_mentions(story["summary"].clone(), &["1 pit stop on record (lap 22)"]);
+        assert_mentions(told(&story), &["1 pit stop on record (lap 22)"]);
         let answer = session.answer(TOOL, question).await;
-        let told = ["hard 23–50", "1 pit stop (lap 22)", "pit lane was Quick's 21.2 s", "no pit stop: Quick on lap 30"];
-        assert_mentions(answer["summary"].clone(), &told);
+        let said = ["hard 23–50", "1 pit stop (lap 22)", "pit lane was Quick's 21.2 s", "no pit stop: Quick on lap 30"];
+        assert_mentions(told(&answer), &said);
     }
 }
 
@@ -196,7 +190,7 @@ async fn a_stop_has_the_place_and_the_gap_to_the_leader_either_side() {
     let names = ["position_before", "position_after", "gap_to_leader_before_s", "gap_to_leader_after_s"];
     let columns = names.map(|name| column(&answer["stops"], name));
     assert_eq!(json!(columns), json!([[1, 2], [2, 2], [0, 1], [2.8, 19]]));
-    assert_mentions(plain_race().ask(TOOL, RACE).await["summary"].clone(), &["took Quick from P1 to P2 (lap 22)"]);
+    assert_mentions(told(&plain_race().ask(TOOL, RACE).await), &["took Quick from P1 to P2 (lap 22)"]);
 }
 
 #[tokio::test]
@@ -214,7 +208,7 @@ async fn a_ranking_by_pace_owns_up_to_an_extra_stop_and_to_the_same_laps() {
     let answer = served.start().await.answer("rank_drivers", json!({"by": "race_pace", "session_key": RACE})).await;
     assert_eq!(column(&answer["ranking"], "compounds"), json!(["medium-hard-hard", "medium-hard"]));
     assert_mentions(
-        answer["summary"].clone(),
+        told(&answer),
         &["Steady had the best", "Steady was 0.100 s a lap slower than Quick", "stops (Steady 2, Quick 1)"],
     );
 }
@@ -226,10 +220,10 @@ async fn several_drivers_are_told_in_the_order_asked_without_the_rest() {
     let both = session.answer(TOOL, json!({"driver": ["Steady", 7, "STE"], "session_key": RACE})).await;
     let said = "Steady ran medium 1–20, hard 21–50 in the 2024 Atlantis Grand Prix race, with 1 pit stop (lap 20). \
         Quick ran medium 1–22, hard 23–50, with 1 pit stop (lap 22). A stop took";
-    assert_mentions(both["summary"].clone(), &[said, "degradation of the whole field"]);
+    assert_mentions(told(&both), &[said, "degradation of the whole field"]);
 
     let one_ran = session.answer(TOOL, json!({"driver": ["Quick", "Stevens"], "session_key": RACE})).await;
-    assert_mentions(one_ran["summary"].clone(), &["no stints for Stevens"]);
+    assert_mentions(told(&one_ran), &["no stints for Stevens"]);
     assert_eq!(column(&one_ran["stints"], "driver"), json!(["Quick", "Quick"]));
 }
 
@@ -237,7 +231,7 @@ async fn several_drivers_are_told_in_the_order_asked_without_the_rest() {
 async fn a_stop_costs_its_two_laps_less_the_pace_around_them() {
     let answer = whole_field(Weekend::race([30; 3], &[(7, 10), (8, 10), (9, 10)], |_, _| 0.0)).await;
     assert_eq!(answer["stop_cost"]["rows"], json!([["green flag", 20, 3, 23]]));
-    assert_mentions(answer["summary"].clone(), &["A stop cost about 20.0 s at racing speed (from only 3 stops)."]);
+    assert_mentions(told(&answer), &["A stop cost about 20.0 s at racing speed (from only 3 stops)."]);
 
     // Rain arrives with Steady's stop, and Stevens has a wing changed.
     let lost = |car, lap| match (car, lap) {
@@ -268,7 +262,7 @@ async fn a_stop_under_the_safety_car_is_measured_against_a_car_that_stayed_out()
         answer["safety_car_places"]["rows"],
         json!([[10, "Stevens", 3, 1, 2, null], [10, "Quick", 1, 2, -1, "during"], [10, "Steady", 2, 3, -1, "during"]])
     );
-    assert_mentions(answer["summary"].clone(), &["safety car (laps 10–13): Stevens gained 2 (P3 to P1); Quick lost 1"]);
+    assert_mentions(told(&answer), &["safety car (laps 10–13): Stevens gained 2 (P3 to P1); Quick lost 1"]);
 }
 
 #[tokio::test]
@@ -283,7 +277,7 @@ async fn a_safety_car_cost_that_only_measures_the_queue_is_withheld() {
 #[tokio::test]
 async fn the_retirement_that_brought_the_safety_car_out_gains_nobody_a_place() {
     let weekend = || with_a_safety_car([9, 30, 30], &[]).retiring(7, 9);
-    assert_mentions(whole_field(weekend()).await["summary"].clone(), &["(laps 10–13): none changed hands."]);
+    assert_mentions(told(&whole_field(weekend()).await), &["(laps 10–13): none changed hands."]);
     let answer = weekend().serve().await.start().await.answer(TOOL, json!({"driver": ["Steady"]})).await;
     assert_eq!(answer["safety_car_places"]["rows"], json!([[10, "Steady", 2, 1, 0, null]]));
     assert_mentions(answer["notes"].clone(), &["cars that retired meanwhile"]);

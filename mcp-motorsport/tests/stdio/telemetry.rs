@@ -1,6 +1,6 @@
 //! Made-up car data: 288 km/h, with one corner at 72 km/h from 40 s to 45 s into each lap. Steady stays in it 0.2 s longer.
 
-use mcp_common::testing::{assert_mentions, rows};
+use mcp_common::testing::{assert_mentions, rows, told};
 use serde_json::{Value, json};
 use wiremock::matchers::{path, query_param};
 use wiremock::{Mock, ResponseTemplate};
@@ -45,7 +45,7 @@ async fn ask(served: &Served) -> Value {
 async fn the_time_is_found_in_the_corner_from_the_laps_window_alone() {
     let served = serve(|_, _| {}).await;
     let answer = ask(&served).await;
-    assert_mentions(answer["summary"].clone(), &["0.200 s faster", "level after sector 1", "gained most from 3180 to"]);
+    assert_mentions(told(&answer), &["0.200 s faster", "level after sector 1", "gained most from 3180 to"]);
     let lap = &rows(&answer["laps"])[0];
     assert_eq!((&lap["full_throttle_percent"], &lap["drs_open_percent"]), (&json!(94.4), &json!(9.9)));
     let zones = rows(&answer["braking"]);
@@ -59,7 +59,7 @@ async fn the_time_is_found_in_the_corner_from_the_laps_window_alone() {
         "driver_number=7&date%3E=2024-07-07T14%3A01%3A28.11Z&date%3C=2024-07-07T14%3A03%3A02.21Z&session_key=14";
     assert!(requests.iter().any(|request| request.url.query() == Some(window)));
     assert_eq!([served.requests_for("car_data").await, served.requests_for("").await], [2, 10]);
-    assert_mentions(answer["summary"].clone(), &["soft tyres", "minimums were 72 and 72 km/h"]);
+    assert_mentions(told(&answer), &["soft tyres", "minimums were 72 and 72 km/h"]);
 }
 
 #[tokio::test]
@@ -77,10 +77,7 @@ async fn two_best_laps_of_qualifying_need_race_control_only_if_the_result_cannot
         served.replace("laps", table(weekend.table("laps"))).await;
         let question = json!({"driver": "Quick", "other": "Steady", "session_key": QUALIFYING});
         let answer = served.start().await.answer("get_telemetry", question).await;
-        assert_mentions(
-            answer["summary"].clone(),
-            &["Quick's lap 2 (1:30.100, best lap, Q1, soft tyres) was 0.200 s faster"],
-        );
+        assert_mentions(told(&answer), &["Quick's lap 2 (1:30.100, best lap, Q1, soft tyres) was 0.200 s faster"]);
         assert_eq!(served.requests_for("").await, requests);
     }
 }

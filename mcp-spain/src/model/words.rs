@@ -34,8 +34,20 @@ pub(crate) fn words(text: &str) -> Vec<String> {
 
 /// Shows `visit` each folded run of letters or of digits and where it lies, with no allocation for a word.
 pub(crate) fn scan_words(text: &str, mut visit: impl FnMut(&str, Range<usize>)) {
-    let (mut word, mut start, mut in_digits) = (String::new(), 0, false);
-    for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
+    let (mut word, mut start, mut in_digits, mut next) = (String::new(), 0, false, 0);
+    while next <= text.len() {
+        let (at, rest) = (next, &text[next..]);
+        // Most words are folded already, and are not copied.
+        if word.is_empty() {
+            let length = rest.bytes().take_while(u8::is_ascii_lowercase).count();
+            if length > 0 && matches!(rest.as_bytes().get(length), Some(b' ' | b',' | b'.')) {
+                visit(&rest[..length], at..at + length);
+                next += length + 1;
+                continue;
+            }
+        }
+        let c = rest.chars().next().unwrap_or(' ');
+        next += c.len_utf8();
         let plain = match c {
             '\0'..='\x7f' => c.is_ascii_alphanumeric().then_some(c.to_ascii_lowercase()),
             // A combining accent or a soft hyphen lies inside its word.

@@ -1,4 +1,4 @@
-use mcp_common::testing::{Era, Replay, Sandbox, assert_mentions, chars, rows};
+use mcp_common::testing::{Era, Replay, Sandbox, assert_mentions, chars, rows, told};
 use serde_json::{Value, json};
 
 const DAY: &str = "2026-01-15";
@@ -68,7 +68,7 @@ async fn with_no_law_the_likeliest_are_searched_and_named() {
         let answer = session.answer("find_in_law", json!({"query": query, "date": DAY})).await;
         assert_eq!([&rows(&answer["articles"])[0]["law"], &json!(articles(&answer)[0])], [law, article], "{query}");
         assert!(answer["laws"].as_array().unwrap().len() <= 3);
-        assert_mentions(answer["summary"].clone(), &["No law was named", law]);
+        assert_mentions(told(&answer), &["No law was named", law]);
     }
 }
 

@@ -138,10 +138,10 @@ async fn a_section_has_a_history_of_its_own() {
     .await;
     for (article, date, in_force, said) in [
         ("1", "1999-01-01", false, "not yet in force on 1999-01-01"),
-        ("1.1", "2011-01-01", true, "from 2000-02-01 to 2149-12-31, and was given by the original text"),
+        ("1.1", "2011-01-01", true, "from 2000-02-01 to 2149-12-31, given by the original text"),
         ("1.1", "2011-01-01", true, "not yet in force: it applies from 2150-01-01 by BOE-A-2020-4"),
         ("1.2", "2005-01-01", false, "did not exist yet"),
-        ("1.2", "2005-01-02", true, "from 2005-01-02 to 2010-01-01, and was given by BOE-A-2005-2"),
+        ("1.2", "2005-01-02", true, "from 2005-01-02 to 2010-01-01, given by BOE-A-2005-2"),
         ("1.2", "2010-01-02", false, "repealed"),
         ("1.2", "2150-01-01", false, "no longer in force"),
     ] {

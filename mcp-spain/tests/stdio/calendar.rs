@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use mcp_common::testing::{Era, assert_mentions, chars, rows};
+use mcp_common::testing::{Era, assert_mentions, chars, rows, told};
 use serde_json::{Value, json};
 
 use crate::sandbox;
@@ -112,9 +112,9 @@ async fn other_territories_are_told_what_is_not_theirs() {
 }
 
 #[tokio::test]
-async fn everybodys_calendar_is_paged_but_its_summary_is_whole() {
+async fn everybodys_calendar_is_paged_but_its_days_are_all_told() {
     let answer = ask(json!({"date_from": "2026-12-25"})).await;
-    assert_mentions(answer["summary"].clone(), &["to 2027-02-23", "2027-01-20", "390", "2027-02-22"]);
+    assert_mentions(told(&answer), &["to 2027-02-23", "2027-01-20", "390", "2027-02-22"]);
     assert!(chars(&answer) < 3000 && answer["next_cursor"].is_string());
 }
 

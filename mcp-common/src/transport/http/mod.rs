@@ -58,7 +58,7 @@ impl HttpServer {
         access.advise(socket);
         access.allow_host(address.host());
 
-        metrics::start(registry.tools().map(|tool| tool.name.as_ref()));
+        metrics::start(registry.names());
         let mcp = Arc::new(Mcp::new(Handler::new(registry), &settings));
         let connections = Connections::new(routes::router(access, Arc::clone(&mcp)), &settings);
         tokio::select! {

@@ -80,6 +80,7 @@ pub(crate) enum Scale {
     Pino,
     Python,
     Monolog,
+    GoogleCloud,
     Logback,
     OpenTelemetry,
 }
@@ -92,6 +93,7 @@ impl Scale {
             Self::Pino => (10..=60, [30, 40, 50], number),
             Self::Python => (1..=50, [20, 30, 40], number),
             Self::Monolog => (100..=600, [200, 300, 400], number),
+            Self::GoogleCloud => (100..=800, [200, 400, 500], number),
             Self::Logback => (5000..=50_000, [20_000, 30_000, 40_000], number),
             Self::OpenTelemetry => (1..=24, [9, 13, 17], number),
         };

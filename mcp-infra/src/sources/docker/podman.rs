@@ -31,9 +31,9 @@ pub(super) fn details_as_dockers(mut details: Details, now: Timestamp) -> Detail
         details.state.status = State::Restarting;
         details.restart_count = details.restart_count.saturating_add(1);
     }
-    // It never clears this flag.
-    details.state.oom_killed &=
-        if details.is_up() { details.restart_count > 0 } else { details.state.exit_code == SIGKILL };
+    // It never clears this flag, and a stop that times out ends with the same signal.
+    let was_killed = details.state.exit_code == SIGKILL && details.state.stopped_by_user != Some(true);
+    details.state.oom_killed &= if details.is_up() { details.restart_count > 0 } else { was_killed };
     details
 }
 
@@ -79,4 +79,21 @@ pub(super) fn events_as_dockers(events: Vec<Event>, until: Timestamp) -> Vec<Eve
         kept.push(event);
     }
     kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stop_after_an_earlier_lack_of_memory_is_not_another() {
+        let is_out_of_memory = |stopped_by_user| {
+            let mut details = Details::default();
+            let run = &mut details.state;
+            (run.status, run.oom_killed, run.exit_code) = (State::Exited, true, SIGKILL);
+            run.stopped_by_user = Some(stopped_by_user);
+            details_as_dockers(details, Timestamp::UNIX_EPOCH).state.oom_killed
+        };
+        assert_eq!([true, false].map(is_out_of_memory), [false, true]);
+    }
 }

@@ -72,14 +72,14 @@ impl DockerTools {
             statuses.extend(seen.statuses);
             unread.extend(seen.unread);
         }
-        let (mut summary, rows) = match (statuses.is_empty(), unread.first(), name) {
+        let (mut findings, rows) = match (statuses.is_empty(), unread.first(), name) {
             (false, ..) => list::list(&statuses, &dates, arguments.all.unwrap_or(name.is_some()), &judge),
             (true, Some((_, error)), _) => return Err(error.clone()),
             (true, None, Some(name)) => {
                 let (name, total) = (text::truncate(name, 80), text::count(total, "container"));
-                (format!("Nothing matches \"{name}\" among Docker's {total}."), Table::from_iter([]))
+                (vec![format!("Nothing matches \"{name}\" among Docker's {total}.")], Table::from_iter([]))
             }
-            (true, None, None) => ("Docker has no containers.".to_owned(), Table::from_iter([])),
+            (true, None, None) => (vec!["Docker has no containers.".to_owned()], Table::from_iter([])),
         };
         let failed = text::some_of(inventory.failures.iter().map(|(name, _)| name), MOST_NAMED);
         let gaps: Vec<_> = (!failed.is_empty())
@@ -87,14 +87,14 @@ impl DockerTools {
             .into_iter()
             .chain(gap("could not describe", &unread).map(|problem| format!("{NAME} {problem}")))
             .collect();
-        if !gaps.is_empty() {
-            summary = format!("Incomplete: {} Of the rest, {summary}", gaps.join(" "));
+        if let Some(counts) = findings.first_mut().filter(|_| !gaps.is_empty()) {
+            *counts = format!("Incomplete: {} Of the rest, {counts}", gaps.join(" "));
         }
         let engine = match &inventory.engines[..] {
             [only] => only.describe(),
             all => format!("those of {}", text::some_of(all.iter().map(Engine::host), MOST_ENGINES_NAMED)),
         };
-        Answer::new(summary, Listing { containers: rows, engine })
+        Answer::told(findings, Listing { containers: rows, engine })
             .notes(notes)
             .paged(&arguments.paging, |listing| &mut listing.containers)
     }

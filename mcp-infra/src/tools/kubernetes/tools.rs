@@ -61,8 +61,8 @@ impl KubernetesTools {
         items.retain(|item| list::is_about(item, wanted.as_ref()));
         let unread = add_last_words(&mut items, deadline_for_logs()).await;
         let shows_all = arguments.all.unwrap_or(wanted.is_some());
-        let summary = list::summary(&items, &readings, arguments.name.as_deref(), shows_all);
-        Answer::new(summary, Listing::of(&items, shows_all, readings.has_several_contexts, call::now()))
+        let findings = list::findings(&items, &readings, arguments.name.as_deref(), shows_all);
+        Answer::told(findings, Listing::of(&items, shows_all, readings.has_several_contexts, call::now()))
             .notes(readings.notes())
             .notes(unread)
             .paged(&arguments.paging, |listing| &mut listing.workloads)

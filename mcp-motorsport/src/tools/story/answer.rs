@@ -11,7 +11,8 @@ use serde::Serialize;
 use super::deleted::{self, Deletion};
 use super::event::{Event, What, Within};
 use super::facts::Facts;
-use super::{driver, flags, race, stewards, timed_session, weather};
+use super::summary::{self, Record};
+use super::{driver, flags, race, stewards, weather};
 use crate::analysis::classification;
 use crate::analysis::sessions::{Driver, ResolvedSession};
 use crate::analysis::timing::clock::time_utc;
@@ -19,11 +20,6 @@ use crate::analysis::timing::stewards::{Case, Verdict, cases};
 use crate::analysis::timing::{discrepancies, lap_list};
 use crate::sources::openf1::{RadioRow, race_result};
 use crate::tools::sessions::Entrant;
-
-/// More penalties or deleted laps than this are counted in the summary, not named.
-const MOST_NAMED: usize = 6;
-const MOST_DEMOTIONS_TOLD: usize = 3;
-const MOST_RETIREMENTS_TOLD: usize = 3;
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Story {
@@ -117,23 +113,18 @@ pub(super) async fn answer(
         story.deleted_laps = deleted_rows(facts, &deletions);
     }
 
-    let mut sentences = opening(found, facts, car, &events);
     // The events stop at a driver's retirement, but the race went on.
     let flags: Vec<_> = flags::events(facts).into_iter().filter(wanted).collect();
-    let cut_short = !facts.control.is_empty() && !facts.has_every_message();
-    sentences.extend(cut_short.then(|| "Race control's messages stop before the end.".into()));
-    sentences.extend(flags::sentence(facts, &flags));
-    sentences.extend(penalties(facts, car, &cases));
-    sentences.extend(deleted_sentence(facts, &deletions));
-    sentences.extend(weather::sentence(facts));
+    let mut findings =
+        summary::findings(found, facts, car, &Record { events: &events, flags, cases: &cases, deletions: &deletions });
     let clips = story.radio.len();
-    sentences.extend((!radio.is_empty()).then(|| format!("{} on record.", text::count(clips, "team radio clip"))));
+    findings.extend((!radio.is_empty()).then(|| format!("{} on record.", text::count(clips, "team radio clip"))));
     if paging.offset() > 0 {
         let Story { session_key, events, timeline, radio, .. } = story;
         let rest = Story { session_key, ..Story::default() };
         story = if clips > 0 { Story { radio, ..rest } } else { Story { events, timeline, ..rest } };
     }
-    let answer = Answer::new(sentences.join(" "), story).notes(found.notes.clone()).notes(notes(facts, car, &cases));
+    let answer = Answer::told(findings, story).notes(found.notes.clone()).notes(notes(facts, car, &cases));
     let answer = answer.with_chart(chart).await;
     match (clips, is_race) {
         (1.., _) => answer.paged(paging, |story| &mut story.radio),
@@ -170,79 +161,6 @@ fn events(facts: &Facts, car: Option<u32>, cases: &[Case], deletions: &[Deletion
         events.retain(|event| last.is_none() || event.lap <= last || !event.cars.is_empty());
     }
     events
-}
-
-fn opening(found: &ResolvedSession, facts: &Facts, car: Option<u32>, events: &[Event]) -> Vec<String> {
-    let title = found.title();
-    let no_result = || format!("OpenF1 has no result for the {title}.");
-    match (facts.kind.is_race(), car) {
-        (true, Some(car)) => driver::sentences(facts, car, &title),
-        (false, Some(car)) => vec![timed_session::driver_outcome(facts, car, &title)],
-        (false, None) => vec![timed_session::outcome(facts, &title, found.phase).unwrap_or_else(no_result)],
-        (true, None) => {
-            let won = race::outcome(facts, &format!(" the {title}")).map_or_else(no_result, |won| won + ".");
-            let changes = events.iter().filter(|event| event.what == What::Lead).count();
-            let lead = race::lead(facts, changes);
-            let mover = race::best_move(facts, &race::movers(facts)).map(|best| best + ".");
-            [Some(won), demoted(facts), lead, exits(facts, events), mover].into_iter().flatten().collect()
-        }
-    }
-}
-
-/// Many retirements are only named. The events have their laps.
-fn exits(facts: &Facts, events: &[Event]) -> Option<String> {
-    let of_kind = |what| events.iter().filter(move |event| event.what == what);
-    let mut told: Vec<_> = of_kind(What::Retirement).map(|event| event.text.clone()).collect();
-    if told.len() > MOST_RETIREMENTS_TOLD {
-        let cars = of_kind(What::Retirement).filter_map(|event| event.cars.first());
-        told = vec![format!("{} did not finish", text::list(cars.map(|&car| facts.name(car))))];
-    }
-    told.extend(of_kind(What::Disqualification).map(|event| event.text.clone()));
-    if told.is_empty() {
-        return (!facts.results().is_empty() && facts.absent().is_empty()).then(|| "No retirements.".into());
-    }
-    Some(format!("{}. The data gives no causes.", told.join("; ")))
-}
-
-/// The demotions that changed the order. The rest are among the events.
-fn demoted(facts: &Facts) -> Option<String> {
-    let moved: Vec<_> = facts.demotions.iter().filter(|it| !it.dropped_behind.is_empty()).collect();
-    match moved.len() {
-        0 => None,
-        1..=MOST_DEMOTIONS_TOLD => {
-            let clauses: Vec<_> = moved.iter().map(|it| it.clause(|car| facts.name(car))).collect();
-            Some(format!("{}.", text::capitalised(&clauses.join("; "))))
-        }
-        cars => Some(format!("{cars} cars are classified behind one that they led over the line.")),
-    }
-}
-
-fn penalties(facts: &Facts, car: Option<u32>, cases: &[Case]) -> Option<String> {
-    let whom = car.map(|car| format!(" for {}", facts.name(car))).unwrap_or_default();
-    let named =
-        cases.iter().filter_map(|case| Some(format!("{} for {}", case.penalty()?, stewards::names(case, facts))));
-    let is_late = |case: &Case| case.penalty().is_some() && stewards::event(case, facts).within == Within::AfterTheFlag;
-    let during = if cases.iter().any(is_late) { "during or just after" } else { "during" };
-    let given = format!("given {during} the {}", if facts.kind.is_race() { "race" } else { "session" });
-    match named.collect::<Vec<_>>().as_slice() {
-        [] if !facts.kind.is_race() || facts.control.is_empty() => None,
-        [] if facts.demotions.iter().any(|it| car.is_none_or(|car| it.car == car)) => {
-            Some("Race control's messages do not say why the result differs from the finish on track.".into())
-        }
-        [] => Some(format!("No penalty{whom} {given}{}.", facts.as_far_as_known())),
-        [one] => Some(format!("One penalty {given}: {one}.")),
-        many if many.len() > MOST_NAMED => Some(format!("{} penalties {given}.", many.len())),
-        some => Some(format!("{} penalties {given}: {}.", some.len(), some.join("; "))),
-    }
-}
-
-fn deleted_sentence(facts: &Facts, deletions: &[Deletion]) -> Option<String> {
-    let laps = text::count(deletions.len(), "lap");
-    match deletions.len() {
-        0 => (!facts.control.is_empty()).then(|| format!("No lap deleted{}.", facts.as_far_as_known())),
-        count if count > MOST_NAMED || facts.kind.is_race() => Some(format!("{laps} deleted.")),
-        _ => Some(format!("{laps} deleted: {}.", text::list(deletions.iter().map(|lap| lap.label(facts))))),
-    }
 }
 
 fn notes(facts: &Facts, car: Option<u32>, cases: &[Case]) -> Vec<String> {

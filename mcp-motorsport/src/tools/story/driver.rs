@@ -70,13 +70,17 @@ pub(super) fn finish(facts: &Facts, number: u32) -> Option<Event> {
     Some(Event::on_lap(What::Finish, facts.distance(), Within::End, text))
 }
 
-pub(super) fn sentences(facts: &Facts, number: u32, title: &str) -> Vec<String> {
+pub(super) fn opening(facts: &Facts, number: u32, title: &str) -> String {
     let name = facts.name(number);
     let grid = facts.grid.get(&number).map(|&grid| format!(", from {} on the grid,", place(grid))).unwrap_or_default();
-    let opening = match outcome(facts, number) {
-        Some(outcome) => format!("In the {title}, {name}{grid} {outcome}."),
+    let cause = facts.result(number).and_then(race::exit).map_or("", |_| "; the cause is not in the data");
+    match outcome(facts, number) {
+        Some(outcome) => format!("In the {title}, {name}{grid} {outcome}{cause}."),
         None => format!("OpenF1 has no result for {name} in the {title}."),
-    };
+    }
+}
+
+pub(super) fn stops_and_lead(facts: &Facts, number: u32) -> Vec<String> {
     let car = facts.timing.car(number);
     let stops = car.in_laps(Purpose::Stop);
     let stops = match lap_list(stops.clone()) {
@@ -84,13 +88,11 @@ pub(super) fn sentences(facts: &Facts, number: u32, title: &str) -> Vec<String> 
         None => (!car.visits.is_empty()).then(|| "No pit stop on record.".into()),
     };
     let led = race::laps_led(facts, number).map(|laps| format!("Led {laps}."));
-    let cause = facts.result(number).and_then(race::exit).map(|_| "The cause is not in the data.".into());
-    let told = [Some(opening), cause, on_track(facts, number), led, stops];
-    told.into_iter().flatten().chain(other_visits(car)).collect()
+    stops.into_iter().chain(other_visits(car)).chain(led).collect()
 }
 
 /// How the finish on track differed from the result, by this car's penalty or a rival's.
-fn on_track(facts: &Facts, number: u32) -> Option<String> {
+pub(super) fn on_track(facts: &Facts, number: u32) -> Option<String> {
     let involves = |it: &&Demotion| it.car == number || it.dropped_behind.iter().any(|&(car, _)| car == number);
     let clauses: Vec<_> = facts.demotions.iter().filter(involves).map(|it| it.clause(|car| facts.name(car))).collect();
     let clauses = Some(clauses.join("; ")).filter(|clauses| !clauses.is_empty())?;
@@ -105,7 +107,7 @@ fn on_track(facts: &Facts, number: u32) -> Option<String> {
         ))
     });
     Some(match behind {
-        Some(behind) => format!("{behind}. {}.", text::capitalised(&clauses)),
+        Some(behind) => format!("{behind}; {clauses}."),
         None => format!("{}.", text::capitalised(&clauses)),
     })
 }

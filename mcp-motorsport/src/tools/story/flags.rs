@@ -117,8 +117,8 @@ fn yellows(facts: &Facts) -> Vec<Event> {
         .collect()
 }
 
-/// "Virtual safety cars on laps 17 and 58." `None` if there were none and no messages to say so.
-pub(super) fn sentence(facts: &Facts, events: &[Event]) -> Option<String> {
+/// "Virtual safety cars on laps 17 and 58."
+pub(super) fn interruptions(facts: &Facts, events: &[Event]) -> Option<String> {
     let kinds =
         [(What::RedFlag, "red flag"), (What::SafetyCar, "safety car"), (What::VirtualSafetyCar, "virtual safety car")];
     let told = kinds.into_iter().filter_map(|(what, name)| {
@@ -133,10 +133,12 @@ pub(super) fn sentence(facts: &Facts, events: &[Event]) -> Option<String> {
         })
     });
     let suspended = facts.timing.suspended_start().map(|_| "the start was suspended".to_owned());
-    match suspended.into_iter().chain(told).collect::<Vec<_>>().join("; ") {
-        told if !told.is_empty() => Some(format!("{}.", capitalised(&told))),
-        _ if facts.control.is_empty() => None,
-        _ if facts.kind.is_race() => Some(format!("No safety car or red flag{}.", facts.as_far_as_known())),
-        _ => Some(format!("No red flag{}.", facts.as_far_as_known())),
-    }
+    let told = suspended.into_iter().chain(told).collect::<Vec<_>>().join("; ");
+    (!told.is_empty()).then(|| format!("{}.", capitalised(&told)))
+}
+
+/// `None` without messages to say so.
+pub(super) fn no_interruption(facts: &Facts) -> Option<String> {
+    let what = if facts.kind.is_race() { "safety car or red flag" } else { "red flag" };
+    (!facts.control.is_empty()).then(|| format!("No {what}{}.", facts.as_far_as_known()))
 }

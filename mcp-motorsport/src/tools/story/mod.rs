@@ -11,6 +11,7 @@ mod load;
 mod race;
 
 mod stewards;
+mod summary;
 mod timed_session;
 mod tools;
 mod weather;

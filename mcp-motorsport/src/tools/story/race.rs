@@ -151,7 +151,7 @@ pub(super) fn outcome(facts: &Facts, race: &str) -> Option<String> {
         format!(", with {} third{behind}", facts.name(row.driver_number))
     });
     let on_the_road = facts.distance().and_then(|laps| facts.leaders().remove(&laps)).filter(|&first| first != winner);
-    let demoted = on_the_road.map(|first| format!(". {} was first across the line", facts.name(first)));
+    let demoted = on_the_road.map(|first| format!(", though {} was first across the line", facts.name(first)));
     Some(format!(
         "{} won{race}{margin}{}{}",
         facts.name(winner),

@@ -58,20 +58,25 @@ pub(super) fn events(facts: &Facts) -> Vec<Event> {
     tyres.into_iter().chain(showers(facts).into_iter().map(event)).collect()
 }
 
-/// `None` without readings, which is not the same as dry.
-pub(super) fn sentence(facts: &Facts) -> Option<String> {
+/// `None` if it was dry, or there are no readings.
+pub(super) fn rain(facts: &Facts) -> Option<String> {
     readings(facts).find(|row| row.rainfall.is_some())?;
     let spans: Vec<_> = showers(facts).into_iter().map(|shower| span(facts, shower)).collect();
-    let rain = match (early_wet_tyres(facts), spans.join(", then ")) {
-        (None, spans) if spans.is_empty() => "No rain".into(),
-        (None, spans) => format!("Rain {spans}"),
+    match (early_wet_tyres(facts), spans.join(", then ")) {
+        (None, spans) => (!spans.is_empty()).then(|| format!("Rain {spans}.")),
         (Some((lap, who)), spans) if spans.is_empty() => {
-            format!("{who} ran wet-weather tyres from lap {lap}, though the weather station shows no rain")
+            Some(format!("{who} ran wet-weather tyres from lap {lap}, though the weather station shows no rain."))
         }
         (Some((lap, who)), spans) => {
-            format!("{who} ran wet-weather tyres from lap {lap}. The weather station shows rain {spans}")
+            Some(format!("{who} ran wet-weather tyres from lap {lap}, and the weather station shows rain {spans}."))
         }
-    };
+    }
+}
+
+/// "No rain, air 29–30 °C, track 35–37 °C." `None` without readings, which is not the same as dry.
+pub(super) fn climate(facts: &Facts) -> Option<String> {
+    readings(facts).find(|row| row.rainfall.is_some())?;
+    let dry = rain(facts).is_none().then(|| "no rain".to_owned());
     let range = |name, value: fn(&WeatherRow) -> Option<f64>| {
         // A sensor that drops out reads zero.
         let values = || readings(facts).filter_map(value).filter(|degrees| *degrees > 0.0).map(f64::round);
@@ -79,6 +84,6 @@ pub(super) fn sentence(facts: &Facts) -> Option<String> {
         Some(if high > low { format!("{name} {low}–{high} °C") } else { format!("{name} {low} °C") })
     };
     let (air, track) = (range("air", |row| row.air_temperature), range("track", |row| row.track_temperature));
-    let warmth = air.into_iter().chain(track).collect::<Vec<_>>().join(", ");
-    Some(if warmth.is_empty() { format!("{rain}.") } else { format!("{rain}. {}.", text::capitalised(&warmth)) })
+    let told = [dry, air, track].into_iter().flatten().collect::<Vec<_>>().join(", ");
+    (!told.is_empty()).then(|| format!("{}.", text::capitalised(&told)))
 }

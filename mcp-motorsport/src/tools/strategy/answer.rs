@@ -277,5 +277,5 @@ pub(super) fn answer(view: &View, is_first_page: bool) -> Answer<TyreStrategy> {
     data.stop_cost = view.analysis.costs.usual.iter().map(cost_row).collect();
     data.safety_cars = view.analysis.interruptions.iter().map(interruption_row).collect();
     data.safety_car_places = view.analysis.interruptions.iter().flat_map(|it| view.move_rows(it)).collect();
-    Answer::new(summary::summary(view), data).notes(view.found.notes.clone()).notes(notes::notes(view))
+    Answer::told(summary::findings(view), data).notes(view.found.notes.clone()).notes(notes::notes(view))
 }

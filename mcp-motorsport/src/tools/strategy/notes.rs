@@ -9,8 +9,6 @@ use crate::analysis::timing::pace::{FEWEST_FOR_DEGRADATION, Withheld};
 use crate::analysis::timing::{discrepancies, lap_list};
 
 pub(super) fn notes(view: &View) -> impl Iterator<Item = String> {
-    let has_ages = runs(view).any(|run| run.stint.age_at_start.is_some_and(|age| age > 0));
-    let ages = has_ages.then(|| "tyre_age_laps is the set's age when fitted.".to_owned());
     let undercuts = view.undercuts().next().map(|_| {
         format!(
             "An undercut is a stop from within {} s behind a rival who stops 1 to {LATEST_REPLY} laps later. Positive gaps are behind.",
@@ -28,13 +26,11 @@ pub(super) fn notes(view: &View) -> impl Iterator<Item = String> {
         withheld(view),
         weather(view),
         undercuts,
-        places(view),
-        losses(view),
+        overlap(view),
         moves(view),
         stop_times(view),
         unknown,
         missing,
-        ages,
     ];
     discrepancies::notes(&cars).into_iter().chain(others.into_iter().flatten())
 }
@@ -89,16 +85,11 @@ fn weather(view: &View) -> Option<String> {
     Some(format!("Dry-tyre figures and undercuts leave out {laps}, when the track was wet or the whole field slow."))
 }
 
-fn places(view: &View) -> Option<String> {
+fn overlap(view: &View) -> Option<String> {
     view.stops().find(|&(car, stop)| view.around(car, stop).iter().any(Option::is_some))?;
     let twice = |plan: &Plan| plan.stops().zip(plan.stops().skip(1)).any(|(stop, next)| stop.lap + 1 == next.lap);
-    let overlap = who(view, twice).map(|who| format!(" They overlap for {who}, who stopped on consecutive laps."));
-    Some(format!("A stop's places are from before the in-lap and after the out-lap.{}", overlap.unwrap_or_default()))
-}
-
-fn losses(view: &View) -> Option<String> {
-    view.analysis.costs.each.keys().next()?;
-    Some("loss_s is the time lost against staying out.".into())
+    let who = who(view, twice)?;
+    Some(format!("The places before and after a stop overlap for {who}, who stopped on consecutive laps."))
 }
 
 fn moves(view: &View) -> Option<String> {

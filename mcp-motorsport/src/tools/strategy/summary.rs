@@ -1,6 +1,7 @@
-//! A strategy in a few sentences.
+//! A strategy in sentences, the most telling first.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use mcp_common::text;
 
@@ -21,7 +22,7 @@ const MOST_LEVEL: usize = 2;
 /// A cost that rests on fewer stops than this says so.
 const FEW_STOPS: usize = 5;
 
-pub(super) fn summary(view: &View) -> String {
+pub(super) fn findings(view: &View) -> Vec<String> {
     let (title, is_race) = (view.found.title(), view.found.session.kind.is_race());
     let told = |(index, driver): (usize, &Driver)| {
         let (name, place) = (&driver.surname, if index == 0 { format!(" in the {title}") } else { String::new() });
@@ -38,36 +39,32 @@ pub(super) fn summary(view: &View) -> String {
             Some(plan) => format!("{name} ran {}{place}.", stints(plan)),
         }
     };
-    let opening = match view.drivers {
-        drivers @ [_, ..] => {
-            let each = drivers.iter().enumerate().map(told).collect::<Vec<_>>().join(" ");
-            if view.plans().next().is_none() {
-                return each;
-            }
-            each
-        }
-        [] if is_race => field(view),
+    let mut findings: Vec<_> = match view.drivers {
+        [] if is_race => [field(view)].into_iter().chain(podium(view, 1..=1)).collect(),
         [] => {
             let compounds = view.analysis.compounds();
             let used = compounds.iter().map(|compound| format!("{} on {}", compound.stints, compound.name));
             let stints = text::count(view.plans().map(|plan| plan.runs.len()).sum(), "stint");
             let used = if compounds.is_empty() { "compounds unknown".into() } else { text::list(used) };
-            format!("The {title} had {stints}: {used}.")
+            vec![format!("The {title} had {stints}: {used}.")]
         }
+        drivers => drivers.iter().enumerate().map(told).collect(),
     };
-    let sentences = [
-        Some(opening),
-        places(view),
-        cost(view),
-        quickest(view),
-        neutralised(view, Neutralised::SafetyCar),
-        neutralised(view, Neutralised::VirtualSafetyCar),
-        through_safety_cars(view),
-        not_stops(view),
-        degradation(view),
-        undercuts(view),
-    ];
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    if !view.drivers.is_empty() && view.plans().next().is_none() {
+        return findings;
+    }
+    // For a driver, these explain a change of tyres that is not among the stops.
+    findings.extend(not_stops(view).filter(|_| !view.drivers.is_empty()));
+    findings.extend([places(view), cost(view), own_costs(view)].into_iter().flatten());
+    findings.extend(podium(view, 2..=3).filter(|_| is_race && view.drivers.is_empty()));
+    findings.extend(quickest(view));
+    findings.extend(
+        [Neutralised::SafetyCar, Neutralised::VirtualSafetyCar].into_iter().filter_map(|it| neutralised(view, it)),
+    );
+    findings.extend(through_safety_cars(view));
+    findings.extend(not_stops(view).filter(|_| view.drivers.is_empty()));
+    findings.extend(degradation(view).into_iter().chain(undercuts(view)));
+    findings
 }
 
 /// "medium 1–16, hard 17–40, hard 41–58".
@@ -91,10 +88,18 @@ fn places(view: &View) -> Option<String> {
     let driver = view.driver()?;
     let stops = view.stops().filter_map(|(car, stop)| {
         let [before, after] = view.around(car, stop);
-        Some(format!("from P{} to P{} (lap {})", before?.position, after?.position, stop.lap))
+        Some((before?.position, after?.position, stop.lap))
     });
-    let stops = text::list(stops);
-    (!stops.is_empty()).then(|| format!("Stopping took {} {stops}.", driver.surname))
+    let (kept, changed): (Vec<_>, Vec<_>) = stops.partition(|(before, after, _)| before == after);
+    if changed.is_empty() {
+        return Some(format!(
+            "Stopping on {} cost {} no place.",
+            lap_list(kept.iter().map(|it| it.2))?,
+            driver.surname
+        ));
+    }
+    let changed = changed.iter().map(|(before, after, lap)| format!("from P{before} to P{after} (lap {lap})"));
+    Some(format!("Stopping took {} {}.", driver.surname, text::list(changed)))
 }
 
 fn field(view: &View) -> String {
@@ -111,13 +116,16 @@ fn field(view: &View) -> String {
         _ if !view.analysis.is_whole() => format!("{} on record, which may not be all", text::count(count, "pit stop")),
         // Without the result, a car that retired looks like one that never stopped.
         _ if by_stops.is_empty() || view.analysis.timing.results().is_empty() => text::count(count, "pit stop"),
-        _ => format!("{}. Leaving out retirements, {}", text::count(count, "pit stop"), text::list(split)),
+        _ => format!("{}; leaving out retirements, {}", text::count(count, "pit stop"), text::list(split)),
     };
-    let podium = view.plans().filter_map(|plan| {
-        let place = plan.position.filter(|&place| place <= 3)?;
-        Some(format!(" {} (P{place}) ran {}.", view.name(plan.car), stints(plan)))
-    });
-    format!("The {} had {stops}.{}", view.found.title(), podium.collect::<String>())
+    format!("The {} had {stops}.", view.found.title())
+}
+
+fn podium(view: &View, places: RangeInclusive<u32>) -> impl Iterator<Item = String> {
+    view.plans().filter_map(move |plan| {
+        let place = plan.position.filter(|place| places.contains(place))?;
+        Some(format!("{} (P{place}) ran {}.", view.name(plan.car), stints(plan)))
+    })
 }
 
 /// "A stop cost about 21.5 s, and 12.0 s under the safety car."
@@ -132,28 +140,33 @@ fn cost(view: &View) -> Option<String> {
     match text::list(losses) {
         losses if losses.is_empty() => {
             let lane = tenths(costs.iter().find_map(|cost| cost.lane)?);
-            Some(format!("A stop took about {lane:.1} s in the pit lane. What it cost on track cannot be measured."))
+            Some(format!(
+                "A stop took about {lane:.1} s in the pit lane, but what it cost on track cannot be measured."
+            ))
         }
-        losses => Some(format!("A stop cost about {losses}.{}", own_costs(view).unwrap_or_default())),
+        losses => Some(format!("A stop cost about {losses}.")),
     }
 }
 
 /// The usual cost is the field's, and a driver's own stop may have been in other weather.
 fn own_costs(view: &View) -> Option<String> {
-    let driver = view.driver()?;
+    let driver = view.driver().filter(|_| view.analysis.costs.usual.iter().any(|cost| cost.loss.is_some()))?;
     let costs: Vec<_> =
         view.stops().map(|(car, stop)| (stop.lap, view.analysis.costs.each.get(&(car, stop.lap)))).collect();
     let known = costs.iter().filter_map(|(lap, loss)| Some(format!("{:.1} s on lap {lap}", tenths(*(*loss)?))));
-    let known =
-        Some(text::list(known)).filter(|each| !each.is_empty()).map(|each| format!(" {} lost {each}.", driver.surname));
     let unknown = lap_list(costs.iter().filter(|(_, loss)| loss.is_none()).map(|(lap, _)| *lap));
-    let unknown = unknown.map(|laps| format!(" What {} lost on {laps} cannot be measured.", driver.surname));
-    Some(known.unwrap_or_default() + &unknown.unwrap_or_default())
+    let name = &driver.surname;
+    match (Some(text::list(known)).filter(|each| !each.is_empty()), unknown) {
+        (Some(each), Some(laps)) => Some(format!("{name} lost {each}; the loss on {laps} cannot be measured.")),
+        (Some(each), None) => Some(format!("{name} lost {each}.")),
+        (None, laps) => Some(format!("What {name} lost on {} cannot be measured.", laps?)),
+    }
 }
 
-fn through_safety_cars(view: &View) -> Option<String> {
+fn through_safety_cars(view: &View) -> Vec<String> {
     let told = |moved: &Move| {
         let change = match moved.gained {
+            0 if !moved.owes_to_retirements() => return format!("{} stayed P{}", view.name(moved.car), moved.after),
             0 => "gained none".into(),
             places => format!("{} {}", if places > 0 { "gained" } else { "lost" }, places.abs()),
         };
@@ -187,7 +200,7 @@ fn through_safety_cars(view: &View) -> Option<String> {
     };
     // Without laps, one note says so for all.
     let known = view.analysis.interruptions.iter().filter(|_| view.analysis.timing.has_laps());
-    Some(known.filter_map(each).collect::<Vec<_>>().join(" ")).filter(|told| !told.is_empty())
+    known.filter_map(each).collect()
 }
 
 /// Of the whole field, whoever was asked about.
@@ -207,7 +220,7 @@ fn quickest(view: &View) -> Option<String> {
     };
     match (standing, lane) {
         (Some(standing), Some(lane)) => {
-            Some(format!("The {quickest} was {standing}, standing still. The least time in the pit lane was {lane}."))
+            Some(format!("The {quickest} was {standing}, standing still; the least time in the pit lane was {lane}."))
         }
         (Some(standing), None) => Some(format!("The {quickest} was {standing}, standing still.")),
         (None, lane) => lane.map(|lane| format!("The {quickest}, by time in the pit lane, was {lane}.")),
@@ -245,12 +258,11 @@ fn neutralised(view: &View, cause: Neutralised) -> Option<String> {
     })
 }
 
-fn not_stops(view: &View) -> Option<String> {
-    let told = Purpose::NOT_STOPS.into_iter().filter_map(|purpose| {
+fn not_stops(view: &View) -> impl Iterator<Item = String> {
+    Purpose::NOT_STOPS.into_iter().filter_map(|purpose| {
         let who = by_lap(view, view.visits().filter(|(_, visit)| visit.purpose == purpose))?;
         Some(format!("{}, which is no pit stop: {who}.", text::capitalised(purpose.action())))
-    });
-    Some(told.collect::<Vec<_>>().join(" ")).filter(|told| !told.is_empty())
+    })
 }
 
 fn degradation(view: &View) -> Option<String> {
@@ -294,6 +306,9 @@ fn undercuts(view: &View) -> Option<String> {
         return Some(format!("Undercuts: {}.", view.undercuts().map(told).collect::<Vec<_>>().join("; ")));
     }
     let (tried, worked) = (view.undercuts().count(), view.undercuts().filter(|undercut| undercut.passed()).count());
+    if tried == 1 {
+        return Some(format!("The only undercut: {}.", told(best)));
+    }
     let worked = if worked == 0 { "none".into() } else { worked.to_string() };
     let is_beaten = view.undercuts().any(|other| other.passed() == best.passed() && other.gained() > best.gained());
     let which = if is_beaten { "The best, leaving out those helped by a rival's slow stop" } else { "The best" };

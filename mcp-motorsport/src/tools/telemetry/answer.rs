@@ -104,9 +104,11 @@ pub(super) fn answer(
         other_braking: others_zones.collect(),
         trace: distances.map(|metres| trace_row(run, other.zip(alignment), metres)).collect(),
     };
-    let summary =
-        comparison.map_or_else(|| summary::of_one(found, run), |comparison| summary::of_two(found, run, comparison));
-    Answer::new(summary, data)
+    let findings = match comparison {
+        Some(comparison) => summary::of_two(found, run, comparison),
+        None => vec![summary::of_one(found, run)],
+    };
+    Answer::told(findings, data)
         .notes(found.notes.clone())
         .notes(runs().flat_map(summary::lap_notes))
         .notes(comparison.map(|comparison| summary::alignment_note(run, comparison)))

@@ -44,7 +44,7 @@ pub(super) fn of_one(found: &ResolvedSession, run: &TracedLap) -> String {
     )
 }
 
-pub(super) fn of_two(found: &ResolvedSession, run: &TracedLap, comparison: &LapComparison) -> String {
+pub(super) fn of_two(found: &ResolvedSession, run: &TracedLap, comparison: &LapComparison) -> Vec<String> {
     let [name, others] = [run, comparison.other].map(|each| {
         let is_one_driver = run.chosen.driver == comparison.other.chosen.driver;
         if is_one_driver { each.chosen.label() } else { each.chosen.driver.surname.clone() }
@@ -56,24 +56,24 @@ pub(super) fn of_two(found: &ResolvedSession, run: &TracedLap, comparison: &LapC
         described(found, &comparison.other.chosen),
         found.title()
     )];
-    if !comparison.lines.is_empty() {
-        let lines = comparison.lines.iter().map(|line| {
-            format!("{} after sector {}", gap_words(line.timed_gap, ["ahead", "level", "behind"]), line.sector)
-        });
-        sentences.push(format!("{name} was {}.", text::list(lines)));
-    }
     let swings = [("lost", 1.0), ("gained", -1.0)]
         .map(|(verb, sign)| Some(format!("{name} {verb} most {}.", biggest(&comparison.stretches, sign)?)));
     if swings == [None, None] && comparison.alignment.is_ok() {
         sentences.push(format!("No stretch of the lap made {LEAST_NAMED_S} s of difference."));
     }
     sentences.extend(swings.into_iter().flatten());
+    if !comparison.lines.is_empty() {
+        let lines = comparison.lines.iter().map(|line| {
+            format!("{} after sector {}", gap_words(line.timed_gap, ["ahead", "level", "behind"]), line.sector)
+        });
+        sentences.push(format!("{name} was {}.", text::list(lines)));
+    }
     let [top, others_top] = [run, comparison.other].map(|each| each.trace.top_speed());
     let [low, others_low] = [run, comparison.other].map(TracedLap::lowest_speed);
     sentences.push(format!(
         "{name} reached {top} km/h and {others} {others_top} km/h; their minimums were {low} and {others_low} km/h."
     ));
-    sentences.join(" ")
+    sentences
 }
 
 /// The stretch that lost most (`sign` 1) or gained most (-1), with any that the method cannot tell from it.

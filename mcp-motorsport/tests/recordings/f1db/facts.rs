@@ -1,11 +1,11 @@
 //! Known facts, each from one call.
 
-use mcp_common::testing::{Session, assert_mentions, rows};
+use mcp_common::testing::{Session, assert_mentions, rows, told};
 use serde_json::{Value, json};
 
 async fn check(session: &mut Session, tool: &str, cases: &[(Value, &[&str])]) {
     for (question, said) in cases {
-        assert_mentions(session.answer(tool, question.clone()).await["summary"].clone(), said);
+        assert_mentions(told(&session.answer(tool, question.clone()).await), said);
     }
 }
 
@@ -129,10 +129,7 @@ async fn records_tables_results_and_queries() {
     let sochi = session.answer("get_results", sochi).await;
     assert_eq!(rows(&sochi["qualifying"]).iter().filter(|row| row["out_in"] == "Q1").count(), 4, "{sochi}");
     let sql = "SELECT driver, titles FROM drivers ORDER BY titles DESC LIMIT 2";
-    assert_mentions(
-        session.answer("query_history", json!({"sql": sql})).await["summary"].clone(),
-        &["the next shares"],
-    );
+    assert_mentions(told(&session.answer("query_history", json!({"sql": sql})).await), &["the next shares"]);
 
     let sql = "SELECT driver, starts FROM drivers WHERE wins = 0 ORDER BY starts DESC LIMIT 1";
     assert_eq!(

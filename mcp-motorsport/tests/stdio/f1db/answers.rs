@@ -1,6 +1,6 @@
 //! Careers, records, results and tables.
 
-use mcp_common::testing::{assert_mentions, rows};
+use mcp_common::testing::{assert_mentions, rows, told};
 use serde_json::json;
 
 use super::release::Release;
@@ -21,10 +21,10 @@ async fn a_career_counts_shared_drives_once_and_non_starts_never() {
         (json!({"driver": "Eva", "circuit": "Lemuria GP"}), "in the Lemuria Grand Prix: 1 start, 1 win"),
         (json!({"driver": "Eva", "constructor": "Dart"}), "Eva Ríos for Dart: no race entered."),
     ] {
-        assert_mentions(session.answer("get_career", question).await["summary"].clone(), &[said]);
+        assert_mentions(told(&session.answer("get_career", question).await), &[said]);
     }
     let eva = session.answer("get_career", json!({"driver": "Eva"})).await;
-    assert_mentions(eva["summary"].clone(), &["First win: the 2010 Lemuria Grand Prix; last win: the 2010 Atlantis"]);
+    assert_mentions(told(&eva), &["First win: the 2010 Lemuria Grand Prix; last win: the 2010 Atlantis"]);
     assert_eq!(rows(&eva["seasons"])[0]["championship_position"], 1);
     assert_eq!(eva["sources"].as_array().unwrap().len(), 1);
     assert_eq!(served.requests().await, 1);
@@ -55,18 +55,15 @@ async fn a_head_to_head_is_of_a_season_or_of_those_that_were_shared() {
     let mut session = served.start().await;
     let season = session.answer("get_career", json!({"driver": "Rios", "year": 2010})).await;
     let said = ["champion with 68", "1–2 in qualifying (a median 0.100 s slower over 3", "2–1 in races (1–1 when"];
-    assert_mentions(season["summary"].clone(), &said);
+    assert_mentions(told(&season), &said);
     let first = &rows(&season["rounds"])[0];
     assert_eq!(json!([first["gap_s"], first["gap_phase"], first["gap_to_pole_s"]]), json!([0.8, "Q1", 0.8]));
     for other in ["Berg", "teammate"] {
         let career = session.answer("get_career", json!({"driver": "Eva", "other": other})).await;
-        assert_mentions(
-            career["summary"].clone(),
-            &["As teammates at Arrow (2010), Eva Ríos had 2 wins to Gus Berg's 1"],
-        );
+        assert_mentions(told(&career), &["As teammates at Arrow (2010), Eva Ríos had 2 wins to Gus Berg's 1"]);
     }
     let teams = session.answer("get_career", json!({"constructor": "Arrow", "other": "Dart"})).await;
-    assert_mentions(teams["summary"].clone(), &["Arrow had 3 wins to Dart's 0; 5–0 in podiums"]);
+    assert_mentions(told(&teams), &["Arrow had 3 wins to Dart's 0, with 5–0 in podiums"]);
     assert_mentions(session.error("get_career", json!({"driver": "Eva", "other": "Bo"})).await, &["shared no season"]);
 }
 
@@ -105,12 +102,12 @@ async fn every_kind_of_record_is_counted() {
         ("places_gained", "7, by Eva Ríos (P9 to P2, 2010 Atlantis Grand Prix)"),
         ("pit_stops", "20.101 s, by Gus Berg (2010 Atlantis Grand Prix)"),
     ] {
-        assert_mentions(session.answer("get_records", json!({"by": by})).await["summary"].clone(), &[said]);
+        assert_mentions(told(&session.answer("get_records", json!({"by": by})).await), &[said]);
     }
     let early = session.answer("get_records", json!({"year_to": 1959})).await;
     let said =
         ["2 races", "wins: Bo Lind (2); of constructors, Arrow (2)", "pole: 1 (50%)", "Ana Ríos, 21 years and 1 day ("];
-    assert_mentions(early["summary"].clone(), &said);
+    assert_mentions(told(&early), &said);
     for question in
         [json!({"grand_prix": "Lemuria"}), json!({"circuit": "lemuria grand prix"}), json!({"grand_prix": "Cape"})]
     {
@@ -131,18 +128,15 @@ async fn an_old_result_has_its_times_and_a_table_its_course() {
     let served = Release::up_to_date().serve().await;
     let mut session = served.start().await;
     let race = session.answer("get_results", json!({"year": 1951, "grand_prix": "Isle Ring"})).await;
-    assert_mentions(
-        race["summary"].clone(),
-        &["Ana Ríos and Bo Lind (Arrow), sharing a car", "Ana Ríos, 1:31.100 on lap 40"],
-    );
+    assert_mentions(told(&race), &["Ana Ríos and Bo Lind (Arrow), sharing a car", "Ana Ríos, 1:31.100 on lap 40"]);
     let qualifying = session.answer("get_results", json!({"year": 1951, "grand_prix": 1, "session": "quali"})).await;
-    assert_mentions(qualifying["summary"].clone(), &["Bo Lind (Arrow) took pole", "1:30.100, 0.100 s ahead"]);
+    assert_mentions(told(&qualifying), &["Bo Lind (Arrow) took pole", "1:30.100, 0.100 s ahead"]);
     assert_mentions(session.error("get_results", json!({"year": 1951, "grand_prix": 9})).await, &["rounds 1 to 2"]);
 
     let (table, picture) = session.chart("get_standings", json!({"year": 2010, "progression": true})).await;
     let said =
         ["Eva Ríos won", "Gus Berg led first, and the lead changed 1 time: to Eva Ríos at round 2", "level on 43 each"];
-    assert_mentions(table["summary"].clone(), &said);
+    assert_mentions(told(&table), &said);
     assert_eq!(rows(&table["points_by_round"])[0]["points"], json!([18, 43, 68]));
     assert_eq!(rows(&table["standings"])[2]["status"], "not classified");
     assert!(picture.pixels_of(0x4F_A8_FF) > 100);

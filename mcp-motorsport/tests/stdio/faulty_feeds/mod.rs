@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use mcp_common::testing::{Era, assert_mentions, rows};
+use mcp_common::testing::{Era, assert_mentions, rows, told};
 use serde_json::{Value, json};
 use wiremock::matchers::path;
 use wiremock::{Mock, MockServer};
@@ -66,9 +66,9 @@ fn column(table: &Value, name: &str) -> Vec<Value> {
 }
 
 fn assert_says(answer: &Value, said: &[&str], unsaid: &[&str]) {
-    assert_mentions(answer["summary"].clone(), said);
-    let summary = answer["summary"].as_str().unwrap();
-    assert!(!unsaid.iter().any(|words| summary.contains(words)), "{summary}");
+    let told = told(answer);
+    assert_mentions(told.as_str(), said);
+    assert!(!unsaid.iter().any(|words| told.contains(words)), "{told}");
 }
 
 #[tokio::test]
@@ -157,7 +157,7 @@ async fn cars_struck_from_the_result_are_named_and_gaps_are_to_the_classified_wi
 #[tokio::test]
 async fn the_widest_gap_is_not_one_between_two_stops() {
     let answer = Race::named("plain").ask("compare_drivers", json!({"driver": "Arden", "other": "Brandt"})).await;
-    assert_says(&answer, &["6.4 s ahead after lap 14.", "the widest gap was that last one"], &["21.0"]);
+    assert_says(&answer, &["6.4 s ahead after lap 14.", "the widest gap was at the end"], &["21.0"]);
 }
 
 #[tokio::test]

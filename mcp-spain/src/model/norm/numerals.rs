@@ -41,9 +41,8 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
         let words = crate::model::words::runs(&folded);
         let mut rest = &words[..];
         while let Some(word) = rest.first() {
-            let (token, used) = match (word.parse(), spelt_number(rest)) {
-                (Ok(number), _) => (Token::Number(number), 1),
-                (_, Some((number, used))) => (Token::Number(number), used),
+            let (token, used) = match word.parse().ok().map(|number| (number, 1)).or_else(|| spelt_number(rest)) {
+                Some((number, used)) => (Token::Number(number), used),
                 _ if is_latin(word) => (Token::Latin(word.replace("novies", "nonies")), 1),
                 _ => (Token::Word(word.replace("unica", "unico")), 1),
             };
@@ -106,6 +105,10 @@ pub(super) fn roman(word: &str) -> Option<u32> {
 
 /// Counted from 1.
 fn position(list: &str, word: &str) -> Option<u32> {
+    // Most words are no number, and one search says so sooner than a split.
+    if !list.contains(word) {
+        return None;
+    }
     (1..).zip(list.split(' ')).find(|(_, listed)| *listed == word).map(|(number, _)| number)
 }
 

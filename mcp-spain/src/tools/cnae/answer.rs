@@ -136,7 +136,7 @@ pub(super) fn warning(namesake: &Namesake) -> String {
     } else {
         format!("which corresponds to {} in {}", text::list(equivalents), version.other())
     };
-    format!("Warning: {code} changed meaning. In {version} the same code is \"{title}\", {extent}.")
+    format!("Warning: {code} changed meaning: in {version} the same code is \"{title}\", {extent}.")
 }
 
 fn unknown(tables: &Tables, version: Version, typed: &Typed) -> Error {

@@ -63,6 +63,7 @@ pub(super) fn search<'a>(
     query: &str,
 ) -> Vec<Hit<'a>> {
     let terms = vocabulary.terms(query);
+    let typed: Vec<String> = terms.iter().map(|term| term.shown(query)).collect();
     let trades = vocabulary.trades_named(&terms);
     let in_titles: BTreeMap<&str, Vec<f64>> = tables
         .all(version)
@@ -86,7 +87,7 @@ pub(super) fn search<'a>(
         };
         let telling = || (0..terms.len()).filter(|&at| !terms[at].is_filler);
         let shown = |is_matched: bool| {
-            telling().filter(|&at| (worth(at) > 0.0) == is_matched).map(|at| terms[at].shown()).collect()
+            telling().filter(|&at| (worth(at) > 0.0) == is_matched).map(|at| typed[at].clone()).collect()
         };
         Hit {
             class,
@@ -142,6 +143,13 @@ mod tests {
     fn everyday_words_stand_for_formal_ones() {
         assert_eq!(found(Version::Of2025, "mayorista de ropa")[0], "4642");
         assert_eq!(found(Version::Of2025, "tienda online de ropa")[0], "4771");
+    }
+
+    #[test]
+    fn a_word_is_quoted_as_it_was_typed() {
+        let query = "Uñas y PESTAÑAS de lámina";
+        let shown: Vec<_> = VOCABULARY.load().unwrap().terms(query).iter().map(|term| term.shown(query)).collect();
+        assert_eq!(shown, ["uñas", "pestañas", "lámina"]);
     }
 
     #[test]

@@ -92,8 +92,11 @@ impl Trade {
 }
 
 impl Term {
-    pub(super) fn shown(&self) -> String {
-        self.word.text.replace("unyas", "uñas")
+    /// As it is spelt in `query`, with its accents.
+    pub(super) fn shown(&self, query: &str) -> String {
+        let plain = self.word.text.replace("unyas", "unas");
+        let typed = query.split(|c: char| !c.is_alphanumeric()).rfind(|typed| text::fold(typed) == plain);
+        typed.map_or(plain, str::to_lowercase)
     }
 
     fn says(&self, listed: &str) -> bool {

@@ -50,16 +50,17 @@ pub(super) fn answer(pasted: &Pasted, outcomes: Vec<Outcome>, enquiries: Option<
     if pasted.has_other_figures {
         notes.push("Cells with other figures, such as telephones or dates, were left out.".to_owned());
     }
-    let summary = match (enquiries, &offline[..]) {
-        ([], _) => summary(&offline),
-        (_, []) => vies::summary(enquiries),
-        _ => format!("{} The rest was not sent to VIES. {}", vies::summary(enquiries), summary(&offline)),
-    };
+    let mut findings = Vec::from_iter((!enquiries.is_empty()).then(|| vies::summary(enquiries)));
+    findings
+        .extend((!enquiries.is_empty() && !offline.is_empty()).then(|| "The rest was not sent to VIES.".to_owned()));
+    let mut faults =
+        if offline.is_empty() && !enquiries.is_empty() { Vec::new() } else { verdicts(&offline) }.into_iter();
+    findings.extend(faults.next().into_iter().chain(without_identifier(&pasted.rows_without)));
     let validated = Validated {
         vies: enquiries.iter().map(ViesRow::from).collect(),
         identifiers: rows.into_iter().map(|(row, _)| row).collect(),
     };
-    Answer::new(summary + &without_identifier(&pasted.rows_without), validated).notes(notes)
+    Answer::told_after(findings, faults.collect(), validated).notes(notes)
 }
 
 fn notes_on_checks(rows: &[&Row]) -> Vec<String> {
@@ -100,20 +101,19 @@ fn shown(text: &str) -> String {
     text::truncate(text, SHOWN_CHARS).into_owned()
 }
 
-fn without_identifier(rows: &[&str]) -> String {
-    if rows.is_empty() {
-        return String::new();
-    }
-    format!(" No identifier was found in {}: {}.", text::count(rows.len(), "row"), named(rows))
+fn without_identifier(rows: &[&str]) -> Option<String> {
+    (!rows.is_empty())
+        .then(|| format!("No identifier was found in {}: {}.", text::count(rows.len(), "row"), named(rows)))
 }
 
 fn named(rows: &[&str]) -> String {
     text::some_of(rows.iter().map(|row| shown(row)), NAMED_IN_SUMMARY)
 }
 
-fn summary(rows: &[&Row]) -> String {
+/// The verdict on them all, then the first faults.
+fn verdicts(rows: &[&Row]) -> Vec<String> {
     if let [only] = rows {
-        return sentence(only);
+        return vec![sentence(only)];
     }
     let having = |valid| rows.iter().copied().filter(move |row| row.valid == valid);
     let counts = [(Some(true), "valid"), (Some(false), "invalid"), (None, "not checkable")]
@@ -121,7 +121,7 @@ fn summary(rows: &[&Row]) -> String {
     let counts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}"));
     let mut sentences = vec![format!("Of {} values: {}.", rows.len(), text::list(counts))];
     sentences.extend(having(Some(false)).take(NAMED_IN_SUMMARY).map(sentence));
-    sentences.join(" ")
+    sentences
 }
 
 fn sentence(row: &Row) -> String {

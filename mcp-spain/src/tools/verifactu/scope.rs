@@ -13,9 +13,9 @@ use crate::tools::tax::calendar::Territory;
 
 const WAYS_TO_COMPLY: &str = "Software complies either by sending each record to AEAT as it is made, or by keeping \
     signed records and an event log. Whoever starts sending must go on to the end of that year (art. 16).";
-const OTHER_EXCEPTIONS: &str = "There is no turnover threshold. It leaves out invoices of a permanent \
-    establishment abroad, some in the electricity market, those issued for you by a customer in SII, and those that \
-    AEAT excuses on request (arts. 4 and 5). Compulsory B2B e-invoicing is a separate duty.";
+const NO_THRESHOLD: &str = "There is no turnover threshold, and compulsory B2B e-invoicing is a separate duty.";
+const OTHER_EXCEPTIONS: &str = "It leaves out invoices of a permanent establishment abroad, some in the electricity \
+    market, those issued for you by a customer in SII, and those that AEAT excuses on request (arts. 4 and 5).";
 const STRICTER_READING: &str = "One reading of ruling V0058-25 is stricter about Word and Excel.";
 const LETTING_UNCHECKED: &str = " Whether it binds a landlord was not checked: ask AEAT if you invoice rent.";
 
@@ -69,7 +69,7 @@ pub(super) fn answer(taxpayer: &Taxpayer, rules: &Rules<Verifactu>, today: Date)
         checked_on: rules.checked_on.to_string(),
         ..Obligation::default()
     };
-    let mut notes = Vec::new();
+    let (mut notes, mut details) = (Vec::new(), Vec::new());
     if applies != Applies::No {
         obligation.penalties = rules.penalties.clone().into();
     }
@@ -84,7 +84,8 @@ pub(super) fn answer(taxpayer: &Taxpayer, rules: &Rules<Verifactu>, today: Date)
     } else {
         notes.extend(assumptions(taxpayer));
         notes.extend((taxpayer.invoicing == Some(Invoicing::Spreadsheet)).then(|| STRICTER_READING.to_owned()));
-        notes.extend([rules.start.history.as_str(), WAYS_TO_COMPLY, OTHER_EXCEPTIONS].map(str::to_owned));
+        notes.push(rules.start.history.clone());
+        details.extend([WAYS_TO_COMPLY, NO_THRESHOLD, OTHER_EXCEPTIONS].map(str::to_owned));
         if matches!(taxpayer.territory, Some(Territory::Canarias | Territory::CeutaMelilla)) {
             notes.push("Canarias, Ceuta and Melilla are inside, with IGIC or IPSI in place of VAT.".to_owned());
         }
@@ -95,6 +96,7 @@ pub(super) fn answer(taxpayer: &Taxpayer, rules: &Rules<Verifactu>, today: Date)
         format!("{opening} {}", obligation.set_dates(taxpayer.business, rules))
     };
     Answer::new(summary, obligation)
+        .details(details)
         .notes(notes)
         .notes(rules.stale_note(today))
         .source(Source::new("RD 1007/2023 (BOE-A-2023-24840)").link(&rules.start.link))

@@ -131,7 +131,7 @@ impl Candidate<'_> {
         }
     }
 
-    /// `[E]`, `<E>`, `[E 03:00:00 App]`, `E!`, and a lone letter in a column beside the time.
+    /// `[E]`, `<E>`, `[E 03:00:00 App]`, `E!`, `E/Tag:`, and a lone letter in a column beside the time.
     fn is_marked_initial(&self) -> bool {
         let Self { before, after, .. } = *self;
         let next_word = after.trim_start().split(' ').next().unwrap_or_default();
@@ -143,7 +143,10 @@ impl Candidate<'_> {
             after.starts_with("  ") || !next_word.starts_with(char::is_lowercase) || next_word.ends_with(':');
         let is_beside_time = after.starts_with(' ') && (self.follows_time && is_column || prefix::is_time(next_word));
         let stands_alone = !self.is_in_brackets && (before.is_empty() || before.ends_with([' ', '\t']));
-        self.plain_words == 0 && (is_bracketed || stands_alone && (after.starts_with("! ") || is_beside_time))
+        let tag = next_word.strip_prefix('/').and_then(|rest| rest.split_once(['(', ':']));
+        let leads_tag = after.starts_with('/') && tag.is_some_and(|(tag, _)| tag.len() > 1 && !tag.contains('/'));
+        self.plain_words == 0
+            && (is_bracketed || stands_alone && (after.starts_with("! ") || is_beside_time || leads_tag))
     }
 
     fn is_marked_word(&self, level: Level) -> bool {

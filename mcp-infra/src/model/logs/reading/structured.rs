@@ -136,6 +136,7 @@ impl<'a> Record<'a> {
             0..=7 => Scale::Syslog,
             10..=60 if is_python() => Scale::Python,
             10..=60 => Scale::Pino,
+            100..=800 if field.is("severity") => Scale::GoogleCloud,
             100..=600 => Scale::Monolog,
             _ => Scale::Logback,
         })

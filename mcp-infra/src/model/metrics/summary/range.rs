@@ -170,7 +170,7 @@ fn sentences(group: &Group, (highest, stats): &Measured, window: Window) -> Stri
             }
         });
         return format!(
-            "{count} series over {window}. The highest is {max} {when}, for {name}.{}",
+            "{count} series over {window}; the highest is {max} {when}, for {name}.{}",
             last_values.unwrap_or_default()
         );
     }

@@ -74,13 +74,13 @@ fn ports(seen: &ContainerStatus) -> Option<String> {
     (!ports.is_empty()).then(|| ports.join(", "))
 }
 
-/// The summary, and the rows: worst first, then the busiest. A stopped container needs trouble, or `all`.
+/// The findings, and the rows: worst first, then the busiest. A stopped container needs trouble, or `all`.
 pub(crate) fn list(
     statuses: &[ContainerStatus],
     dates: &ImageDates,
     all: bool,
     judge: &Judge<'_>,
-) -> (String, Table<ContainerRow>) {
+) -> (Vec<String>, Table<ContainerRow>) {
     let mut judged: Vec<(&ContainerStatus, Option<Trouble>)> =
         statuses.iter().map(|seen| (seen, judge.trouble(seen))).collect();
     judged.retain(|(seen, trouble)| all || seen.state().is_active() || trouble.is_some());
@@ -127,7 +127,7 @@ pub(crate) fn list(
     if judged.len() < statuses.len() {
         sentences.push(format!("all=true adds the {} stopped without a problem.", statuses.len() - judged.len()));
     }
-    (sentences.join(" "), judged.into_iter().map(|(seen, trouble)| row(seen, trouble, dates, judge)).collect())
+    (sentences, judged.into_iter().map(|(seen, trouble)| row(seen, trouble, dates, judge)).collect())
 }
 
 fn heaviest(statuses: &[ContainerStatus]) -> Option<String> {

@@ -99,7 +99,7 @@ pub(crate) async fn run(
         format!("{name} in \"{}\"{}{}", dashboard.title, unit.unwrap_or_default(), assumed.unwrap_or_default());
     let summary = match reports.as_mut_slice() {
         [] => format!("{opening} has no query that can be run: only PromQL and LogQL are."),
-        [report] => format!("{opening}. {}", report.result.take().or_else(|| report.error.clone()).unwrap_or_default()),
+        [report] => format!("{opening}: {}", report.result.take().or_else(|| report.error.clone()).unwrap_or_default()),
         several => {
             let briefs: Vec<_> = several.iter().map(|report| report.brief.clone()).collect();
             // The summary and its row say all there is about a lone series.

@@ -16,17 +16,17 @@ const MOST_CONCERNS: usize = 6;
 const BUSY_PROCESS_PERCENT: f64 = 5.0;
 
 /// `asked` is what the call asked for besides, which takes the place of the usual figures.
-pub(crate) fn summary(host: &Snapshot, thresholds: &Thresholds, asked: Option<&str>) -> String {
+pub(crate) fn findings(host: &Snapshot, thresholds: &Thresholds, asked: Option<&str>) -> Vec<String> {
     let unjudged = (!host.unjudged.is_empty()).then(|| format!("Not judged: {}.", host.unjudged.join("; ")));
     let sentences = [
         Some(verdict(host, thresholds)),
         unjudged,
         asked.map(str::to_owned).or_else(|| figures(host)),
-        hardware(host),
         recent_pace(host, thresholds),
         consumers(host).filter(|_| asked.is_none()),
+        hardware(host),
     ];
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    sentences.into_iter().flatten().collect()
 }
 
 fn verdict(host: &Snapshot, thresholds: &Thresholds) -> String {
@@ -148,7 +148,7 @@ mod tests {
     fn after(change: impl FnOnce(&mut Snapshot)) -> String {
         let mut host = Snapshot::made_up();
         change(&mut host);
-        summary(&host, &Thresholds::default(), None)
+        findings(&host, &Thresholds::default(), None).join(" ")
     }
 
     #[test]

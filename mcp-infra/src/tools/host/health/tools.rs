@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{self, Health, ServerHealth};
-use super::summary::summary;
+use super::summary::findings;
 use crate::model::host::snapshot::Snapshot;
 use crate::tools::host::HostTools;
 
@@ -58,7 +58,7 @@ impl HostTools {
         notes.extend(
             arguments.detail.then(|| "Only Docker's use of the disk is measured, and no other folder.".to_owned()),
         );
-        let summary = summary(&host, &self.thresholds, docker.as_ref().map(|usage| usage.total.as_str()));
-        Ok(Answer::new(summary, ServerHealth { health: Health::of(&host), docker }).notes(notes))
+        let findings = findings(&host, &self.thresholds, docker.as_ref().map(|usage| usage.total.as_str()));
+        Ok(Answer::told(findings, ServerHealth { health: Health::of(&host), docker }).notes(notes))
     }
 }

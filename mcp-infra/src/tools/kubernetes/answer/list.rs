@@ -78,7 +78,7 @@ fn is_active(item: &Item<'_>) -> bool {
     item.trouble.is_some() || (item.is_workload() && has_work)
 }
 
-pub(crate) fn summary(items: &[Item<'_>], readings: &Readings, name: Option<&str>, shows_all: bool) -> String {
+pub(crate) fn findings(items: &[Item<'_>], readings: &Readings, name: Option<&str>, shows_all: bool) -> Vec<String> {
     let namespace =
         readings.all.iter().map(|reading| reading.snapshot.namespace.as_ref()).collect::<Option<BTreeSet<_>>>();
     let place = namespace.map(|names| format!(" in namespace {}", text::list(names))).unwrap_or_default();
@@ -96,6 +96,9 @@ pub(crate) fn summary(items: &[Item<'_>], readings: &Readings, name: Option<&str
     let opening = if readings.gaps.is_empty() { "" } else { "Incomplete, see the notes. Of what was read, " };
     let mut sentences =
         vec![format!("{opening}{}{nodes}{matching}{place}{verdict}.", text::count(workloads, "workload"))];
+    if readings.all.iter().any(|reading| reading.beyond_rights().is_some()) {
+        sentences.push("The account may not see everything: see the notes.".to_owned());
+    }
     sentences.extend(problems.iter().take(MOST_TROUBLES_TOLD).filter_map(|item| {
         Some(format!("{}: {}.", text::capitalised(&item.subject()), item.trouble.as_ref()?.evidence()))
     }));
@@ -108,8 +111,5 @@ pub(crate) fn summary(items: &[Item<'_>], readings: &Readings, name: Option<&str
     if idle > 0 && !shows_all {
         sentences.push(format!("Left out: {idle} finished or scaled to zero, which `all` shows."));
     }
-    if readings.all.iter().any(|reading| reading.beyond_rights().is_some()) {
-        sentences.push("The account may not see everything: see the notes.".to_owned());
-    }
-    sentences.join(" ")
+    sentences
 }

@@ -81,7 +81,9 @@ pub(super) fn answer(facts: Facts) -> Answer<Career> {
         (None, None) => whole_career(&facts, &total, titles.as_deref()),
         (None, Some(_)) => Vec::new(),
     };
-    summary.extend(facts.duels.sentences.iter().cloned());
+    // A comparison that was asked for comes before the lesser facts of one career.
+    let at = summary.len().min(1);
+    summary.splice(at..at, facts.duels.sentences.iter().cloned());
     if let (None, Some(other)) = (facts.year, facts.other_seasons.first()) {
         let (place, seasons) = (facts.scope.place(), text::count(facts.seasons.len(), "season"));
         let won = titles
@@ -113,7 +115,7 @@ pub(super) fn answer(facts: Facts) -> Answer<Career> {
         head_to_head: facts.duels.head_to_head,
         rounds: facts.duels.rounds,
     };
-    Answer::new(summary.join(" "), career).notes(facts.notes).notes(notes).notes(facts.duels.notes)
+    Answer::told(summary, career).notes(facts.notes).notes(notes).notes(facts.duels.notes)
 }
 
 fn title_years(seasons: &[SeasonTally]) -> Vec<u16> {
@@ -184,8 +186,8 @@ fn whole_career(facts: &Facts, total: &Tally, titles: Option<&[u16]>) -> Vec<Str
     let sentences = [
         Some(format!("{who}: {}{}.", totals(total), titles.unwrap_or_default())),
         best,
-        (facts.subject.kind == Championship::Drivers).then_some(points),
         Some(format!("Counted from the {} to the {}.", first.race, last.race)),
+        (facts.subject.kind == Championship::Drivers).then_some(points),
     ];
     sentences.into_iter().flatten().collect()
 }

@@ -72,12 +72,11 @@ pub(super) fn duels(side: &Competitor, rounds: &[Round], pairings: &[Pairing], i
         let record = head_to_head::compare(&pairing.rounds, side, &pairing.other);
         let row = row(pairing, &record);
         if index < MOST_IN_WORDS {
-            let in_words = if is_one_season {
-                season_verdict(side, &pairing.other, &record)
+            if is_one_season {
+                duels.sentences.push(season_verdict(side, &pairing.other, &record));
             } else {
-                verdict(side, &row, &record)
-            };
-            duels.sentences.push(in_words);
+                duels.sentences.extend(verdict(side, &row, &record));
+            }
         }
         duels.head_to_head.push(row);
     }
@@ -138,7 +137,7 @@ fn score(Score(ahead, behind): Score) -> String {
     format!("{ahead}–{behind}")
 }
 
-fn verdict(side: &Competitor, row: &HeadToHeadRow, record: &HeadToHead) -> String {
+fn verdict(side: &Competitor, row: &HeadToHeadRow, record: &HeadToHead) -> [String; 2] {
     let years = match (row.first_year, row.last_year) {
         (Some(first), Some(last)) if first < last => format!("{first} to {last}"),
         (first, _) => first.unwrap_or_default().to_string(),
@@ -147,16 +146,14 @@ fn verdict(side: &Competitor, row: &HeadToHeadRow, record: &HeadToHead) -> Strin
         .teammates_at
         .as_ref()
         .map_or_else(|| "In the seasons that they shared".to_owned(), |teams| format!("As teammates at {teams}"));
-    format!(
-        "{basis} ({years}), {} had {} to {}'s {}; {} in podiums, {} in poles, {}.",
-        side.name,
-        text::count(row.wins, "win"),
-        row.other,
-        row.other_wins,
-        score(record.podiums),
-        score(record.poles),
-        scores(record)
-    )
+    let (wins, podiums, poles) = (text::count(row.wins, "win"), score(record.podiums), score(record.poles));
+    let (name, other, others_wins) = (&side.name, &row.other, row.other_wins);
+    [
+        format!(
+            "{basis} ({years}), {name} had {wins} to {other}'s {others_wins}, with {podiums} in podiums and {poles} in poles."
+        ),
+        format!("Head to head with {other}: {}.", scores(record)),
+    ]
 }
 
 fn season_verdict(side: &Competitor, other: &Competitor, record: &HeadToHead) -> String {

@@ -69,13 +69,9 @@ impl<'a> Sheet<'a> {
     /// "76 races at Monza, from 1950 to the 2025 Italian Grand Prix".
     pub(super) fn span(&self) -> String {
         let (first, last) = (&self.held[0], &self.held[self.held.len() - 1]);
-        format!(
-            "{}{}, from {} to the {}",
-            text::count(self.held.len(), "race"),
-            self.scope.place(),
-            first.year,
-            last.title()
-        )
+        let from =
+            if first.year == last.year { format!("in {} up", first.year) } else { format!("from {}", first.year) };
+        format!("{}{}, {from} to the {}", text::count(self.held.len(), "race"), self.scope.place(), last.title())
     }
 
     /// The first rows of a list that is in order of `value`. A note tells if the cut falls within a tie.
@@ -90,11 +86,12 @@ impl<'a> Sheet<'a> {
 
     pub(super) fn into_answer(mut self) -> Answer<Records> {
         if self.records.different_winners.is_none() {
-            self.sentences.push(format!("Counted: {}.", self.span()));
+            // What was counted qualifies the record itself, so it stays in the summary.
+            self.sentences.insert(self.sentences.len().min(2), format!("Counted: {}.", self.span()));
         }
         let has_indy = self.held.iter().any(|race| race.name == INDY_500);
         let indy = has_indy.then(|| "The Indianapolis 500 was a round from 1950 to 1960, and is counted.".to_owned());
-        Answer::new(self.sentences.join(" "), self.records).notes(self.notes).notes(indy)
+        Answer::told(self.sentences, self.records).notes(self.notes).notes(indy)
     }
 }
 

@@ -51,11 +51,9 @@ pub(super) fn answer(
     let weekends = season.weekends().filter(|left| !left.is_empty());
     let mut summary = vec![top_of_the_table(season)];
     if let (Some(weekends), Some(races)) = (&weekends, &season.left) {
-        summary.extend(fight(season, weekends, races));
+        summary.extend(fight(season, weekends, races).into_iter().flatten());
     }
-    summary.extend(decision.map(|decision| how_it_was_won(season, decision)));
-    summary.extend(course.map(Course::summary));
-    summary.extend(most_wins(season));
+    summary.extend(decision.into_iter().flat_map(|decision| how_it_was_won(season, decision)));
     summary.extend(season.rows.iter().filter_map(|row| {
         let (name, score, wins) = (row.name(), row.score(), text::count(row.wins, "win"));
         Some(format!(
@@ -63,6 +61,9 @@ pub(super) fn answer(
             row.sanction?.name()
         ))
     }));
+    summary.extend(most_wins(season));
+    // The course of the season is told only when it was asked for.
+    summary.splice(1..1, course.into_iter().flat_map(Course::findings));
     let data = ChampionshipTable {
         year: season.year,
         after_round: season.counted,
@@ -73,7 +74,7 @@ pub(super) fn answer(
         progression: course.map(Course::rounds).unwrap_or_default(),
         points_by_round: course.map(Course::points_by_round).unwrap_or_default(),
     };
-    Answer::new(summary.join(" "), data).notes(season.notes.clone()).notes(caveats(season, weekends.is_some(), today))
+    Answer::told(summary, data).notes(season.notes.clone()).notes(caveats(season, weekends.is_some(), today))
 }
 
 fn gap(ahead: &Standing, behind: &Standing) -> f64 {
@@ -124,14 +125,14 @@ fn top_of_the_table(season: &Season) -> String {
     format!("{when}, {name} leads {championship} with {score}{chasers}.")
 }
 
-fn how_it_was_won(season: &Season, Decision { round, grand_prix, scored }: &Decision) -> String {
+fn how_it_was_won(season: &Season, Decision { round, grand_prix, scored }: &Decision) -> Vec<String> {
     let place = format!("It was decided at the {grand_prix} (round {round} of {}).", season.counted);
     // A team's dropped scores are not on record for each of its cars.
     let has_dropped =
         season.kind == Championship::Drivers && season.year < scoring::all_results_count_from(season.kind);
     let differs = season.contenders().zip(scored).any(|(row, (_, all))| (all - row.points).abs() > 0.1);
     let totals = text::list(scored.iter().map(|(name, all)| format!("{name} scored {}", number::decimals(*all, 2))));
-    if has_dropped && differs { format!("{place} Counting every result, {totals}.") } else { place }
+    if has_dropped && differs { vec![place, format!("Counting every result, {totals}.")] } else { vec![place] }
 }
 
 /// Said only when the leader has fewer than someone else.
@@ -142,7 +143,7 @@ fn most_wins(season: &Season) -> Option<String> {
     Some(format!("Most wins: {names} ({most}), against {} for {}.", leader.wins, leader.name()))
 }
 
-fn fight(season: &Season, left: &[Weekend], races: &[Race]) -> Option<String> {
+fn fight(season: &Season, left: &[Weekend], races: &[Race]) -> Option<Vec<String>> {
     let leader = season.contenders().next()?;
     let (name, (next, rest)) = (leader.name(), left.split_first()?);
     let sprints = match left.iter().filter(|weekend| weekend.has_sprint()).count() {
@@ -154,7 +155,7 @@ fn fight(season: &Season, left: &[Weekend], races: &[Race]) -> Option<String> {
     let rivals: Vec<_> =
         season.contenders().skip(1).filter(|rival| !leader.tally().is_safe_from(rival.tally(), left)).collect();
     let open_to = match rivals.len() {
-        0 => return Some(format!("{name} has clinched the title: nobody can catch up with {on_offer}.")),
+        0 => return Some(vec![format!("{name} has clinched the title: nobody can catch up with {on_offer}.")]),
         1..=MOST_NAMED => text::list([leader].iter().chain(&rivals).map(|row| row.name())),
         many if many + 1 == season.rows.len() => format!("all {}", many + 1),
         many => format!("the top {}", many + 1),
@@ -162,21 +163,23 @@ fn fight(season: &Season, left: &[Weekend], races: &[Race]) -> Option<String> {
     let round = |race: &Race| format!("the {} (round {})", race.name, race.round);
     let scores: Vec<_> = rivals.iter().map(|rival| rival.tally()).collect();
     let run = title::earliest(leader.tally(), &scores, left)?;
-    let clinch = if run > 1 {
-        format!("{name} cannot clinch it at the next round; the earliest is {}.", round(races.get(run - 1)?))
-    } else {
-        let needs = rivals.iter().map(|rival| need(&title::margin(leader.tally(), rival.tally(), next, rest), rival));
-        let place =
-            title::sure_place(leader.tally(), &scores, next, rest).filter(|_| season.kind == Championship::Drivers);
-        let sure = match place {
-            Some(1) => " Winning the race is enough whatever the others do.".to_owned(),
-            Some(place) => format!(" A top-{place} finish is enough whatever the others do."),
-            None => String::new(),
-        };
-        let sprint = if next.has_sprint() { ", sprint included," } else { "" };
-        format!("To clinch it at {}{sprint} {name} must {}.{sure}", round(races.first()?), text::list(needs))
-    };
-    Some(format!("With {on_offer}, {open_to} can still win the title. {clinch}"))
+    let mut told = vec![format!("With {on_offer}, {open_to} can still win the title.")];
+    if run > 1 {
+        told.push(format!(
+            "{name} cannot clinch it at the next round; the earliest is {}.",
+            round(races.get(run - 1)?)
+        ));
+        return Some(told);
+    }
+    let needs = rivals.iter().map(|rival| need(&title::margin(leader.tally(), rival.tally(), next, rest), rival));
+    let sprint = if next.has_sprint() { ", sprint included," } else { "" };
+    told.push(format!("To clinch it at {}{sprint} {name} must {}.", round(races.first()?), text::list(needs)));
+    let place = title::sure_place(leader.tally(), &scores, next, rest).filter(|_| season.kind == Championship::Drivers);
+    told.extend(place.map(|place| match place {
+        1 => "Winning the race is enough whatever the others do.".to_owned(),
+        _ => format!("A top-{place} finish is enough whatever the others do."),
+    }));
+    Some(told)
 }
 
 fn need(margin: &Margin, rival: &Standing) -> String {

@@ -53,7 +53,7 @@ impl Course {
         self.0.windows(2).filter(|pair| pair[0][0].name != pair[1][0].name).map(|pair| &pair[1][0])
     }
 
-    pub(super) fn summary(&self) -> String {
+    pub(super) fn findings(&self) -> Vec<String> {
         let (first, changes) = (&self.0[0][0], self.lead_changes().collect::<Vec<_>>());
         let named = changes.iter().skip(changes.len().saturating_sub(MOST_NAMED));
         let named = text::list(named.map(|line| format!("to {} at round {}", line.name, line.round)));
@@ -63,18 +63,18 @@ impl Course {
                 format!("{} led first, and the lead changed {}: {named}.", first.name, text::count(count, "time"))
             }
             count => format!(
-                "{} led first, and the lead changed {count} times. The last {MOST_NAMED} were {named}.",
+                "{} led first, and the lead changed {count} times; the last {MOST_NAMED} were {named}.",
                 first.name
             ),
         };
         let level = self.0.iter().rev().find_map(|table| match &table[..] {
             [one, other, ..] if one.points.total_cmp(&other.points).is_eq() => Some(format!(
-                " After round {}, {} and {} were level on {} each.",
+                "After round {}, {} and {} were level on {} each.",
                 one.round, one.name, other.name, one.points
             )),
             _ => None,
         });
-        lead + &level.unwrap_or_default()
+        [lead].into_iter().chain(level).collect()
     }
 
     pub(super) fn rounds(&self) -> Table<RoundRow> {

@@ -107,13 +107,18 @@ pub(super) fn answer(
             .then_some("At the end of each lap, to about 0.1 s, before time penalties. Positive: driver is behind."),
         gap_on_track: on_track.rows(),
     };
-    let summary = if is_comparable { pair.summary(basis, &gaps, &best_laps) } else { pair.why_not(basis) };
-    let summary = [summary].into_iter().chain(on_track.sentence(pair.names[0])).collect::<Vec<_>>().join(" ");
+    let [last_gap, widest_gap] = on_track.findings(pair.names[0]);
+    let mut findings = if is_comparable {
+        pair.findings(basis, &gaps, &best_laps, last_gap)
+    } else {
+        [pair.why_not(basis)].into_iter().chain(last_gap).collect()
+    };
+    findings.extend(widest_gap);
     let caveats = [0, 1].map(|side| caveats(timing, cars[side], pair.names[side], kind.is_race()));
     let name = |car| field.surname(car);
     let demoted = if kind.is_race() { demotions(timing) } else { Vec::new() };
     let demoted = demoted.iter().filter(|it| drivers.iter().any(|driver| driver.number == it.car));
-    Answer::new(summary, data)
+    Answer::told(findings, data)
         .notes(demoted.map(|it| format!("{}.", text::capitalised(&it.clause(name)))))
         .notes(found.notes.clone())
         .notes(pair.laps_used(basis))

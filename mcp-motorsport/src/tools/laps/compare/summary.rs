@@ -81,7 +81,14 @@ impl Pair<'_> {
         (!clauses.is_empty()).then(|| clauses.join(", and "))
     }
 
-    pub(super) fn summary(&self, basis: Basis, gaps: &Gaps, best_laps: &Gaps) -> String {
+    /// `on_track` is how far apart they ended.
+    pub(super) fn findings(
+        &self,
+        basis: Basis,
+        gaps: &Gaps,
+        best_laps: &Gaps,
+        on_track: Option<String>,
+    ) -> Vec<String> {
         let [driver, other] = self.names;
         let mut sentences = Vec::new();
         if let Basis::TooFewCleanLaps(laps) = basis {
@@ -98,7 +105,9 @@ impl Pair<'_> {
         let clauses = self.clauses(gaps, Some(other));
         sentences.extend(clauses.map(|clauses| format!("{driver} was {clauses} ({label}, {}).", self.found.title())));
         sentences.extend(self.tyres(basis));
-
+        // Whoever asks about one sector wants it before the gap on track.
+        let (early, late) = if self.part == Part::Lap { (on_track, None) } else { (None, on_track) };
+        sentences.extend(early);
         sentences.extend(sectors(basis, gaps).filter(|_| self.part == Part::Lap));
         // A race's best laps are in a note, and are told here only if they contradict the sector asked about.
         let side = |gaps: &Gaps| gaps.iter().find(|gap| gap.part == self.part)?.gap.map(|gap| gap.0.signum());
@@ -110,7 +119,8 @@ impl Pair<'_> {
                     format!("On their best laps of the whole session{phases}, {driver} was {clauses}.")
                 }));
         }
-        sentences.join(" ")
+        sentences.extend(late);
+        sentences
     }
 
     /// " (Verstappen's in Q2, Leclerc's in Q3, so not like for like)".

@@ -59,17 +59,18 @@ impl TrackGap {
         self.by_lap.iter().map(|&(lap, gap)| GapsRow { lap, gap_s: number::decimals(gap.seconds(), 1) }).collect()
     }
 
-    pub(super) fn sentence(&self, name: &str) -> Option<String> {
+    /// The last gap, and the widest.
+    pub(super) fn findings(&self, name: &str) -> [Option<String>; 2] {
         let standing = |&(lap, gap): &(u32, Millis)| {
             let side = if gap.0 > 0 { "behind" } else { "ahead" };
             format!("{:.1} s {side} after lap {lap}", gap.abs().seconds())
         };
-        let last = self.by_lap.last()?;
+        let last = self.by_lap.last();
         let level = self.by_lap.iter().filter(|(lap, _)| !self.between_stops.iter().any(|laps| laps.contains(lap)));
         let scope = if self.between_stops.is_empty() {
             "The widest gap"
         } else {
-            "Leaving out the laps between a stop and its answer, the widest gap"
+            "Apart from the laps between their pit stops, the widest gap"
         };
         let cause = |lap: u32| {
             let [own, others] = self.stops.each_ref().map(|laps| laps.iter().filter(|stop| **stop <= lap).count());
@@ -79,12 +80,14 @@ impl TrackGap {
                 format!(", with {} to the other's {others}", text::count(own, "stop"))
             }
         };
-        let widest = match level.max_by_key(|(_, gap)| gap.abs()) {
-            Some(widest) if widest == last => format!(" {scope} was that last one."),
-            Some(widest) => format!(" {scope} was {}{}.", standing(widest), cause(widest.0)),
-            None => String::new(),
-        };
-        Some(format!("On track {name} was {}.{widest}", standing(last)))
+        let widest = level.max_by_key(|(_, gap)| gap.abs());
+        [
+            last.map(|last| format!("On track {name} was {}.", standing(last))),
+            widest.map(|widest| match last {
+                Some(last) if last == widest => format!("{scope} was at the end."),
+                _ => format!("{scope} was {}{}.", standing(widest), cause(widest.0)),
+            }),
+        ]
     }
 
     pub(super) fn notes(&self) -> impl Iterator<Item = String> {

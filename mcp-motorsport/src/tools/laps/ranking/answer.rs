@@ -48,7 +48,7 @@ pub(super) struct Wording<'a, T> {
     pub value: &'a dyn Fn(&Ranked<T>) -> String,
     /// How far apart a better and a worse value are, as "0.072 s", where that says more than the two values.
     pub margin: Option<Margin<'a, T>>,
-    /// Sentences for the end of the summary.
+    /// Findings that follow the leaders.
     pub more: Vec<String>,
 }
 
@@ -97,14 +97,14 @@ impl<'a> TimingSheet<'a> {
     }
 
     /// With only the session's own notes.
-    pub(super) fn plain(&self, summary: String, basis: &str, ranking: Option<Rows>) -> Answer<RankedField> {
+    pub(super) fn plain(&self, findings: Vec<String>, basis: &str, ranking: Option<Rows>) -> Answer<RankedField> {
         let data = RankedField { session_key: self.found.session.key, basis: basis.into(), ranking };
-        Answer::new(summary, data).notes(self.found.notes.clone())
+        Answer::told(findings, data).notes(self.found.notes.clone())
     }
 
     pub(super) fn no_ranking(&self, superlative: &str, basis: &str, why: &str) -> Answer<RankedField> {
         let summary = format!("There is no ranking for the {superlative} in {}: {why}.", self.session());
-        self.plain(summary, basis, None).notes(notes::missing_laps(self))
+        self.plain(vec![summary], basis, None).notes(notes::missing_laps(self))
     }
 
     pub(super) fn answer<T>(&self, ranked: &[Ranked<T>], wording: Wording<T>, ranking: Rows) -> Answer<RankedField> {
@@ -118,13 +118,15 @@ impl<'a> TimingSheet<'a> {
             return self.no_ranking(superlative, wording.basis, &why);
         };
         let (session, missing) = (self.session(), notes::missing_laps(self));
-        let mut sentences = self.leaders(ranked, &wording, &session);
+        let mut leaders = self.leaders(ranked, &wording, &session).into_iter();
+        let mut sentences = Vec::from_iter(leaders.next());
         sentences.extend(self.standing(ranked, best, &wording));
-        sentences.extend(wording.more);
         sentences.extend(missing.as_ref().map(|_| "Some laps are missing from the data.".into()));
+        let (early, late) = if self.asked.is_some() { (None, leaders.next()) } else { (leaders.next(), None) };
+        sentences.extend(early.into_iter().chain(wording.more).chain(late));
         let unranked = self.cars.keys().copied().filter(|&car| ranked.iter().all(|each| each.car != car));
         let unranked = Some(self.names(unranked)).filter(|names| !names.is_empty());
-        self.plain(sentences.join(" "), wording.basis, Some(ranking))
+        self.plain(sentences, wording.basis, Some(ranking))
             .notes(unranked.map(|names| format!("Not ranked, with {lacking}: {names}.")))
             .notes(missing)
             .notes(notes::disqualified(self, ranked.iter().map(|it| it.car)))

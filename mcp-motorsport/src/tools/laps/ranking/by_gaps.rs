@@ -77,9 +77,8 @@ pub(super) fn field_at(sheet: &TimingSheet, asked: Option<u32>) -> Result<Answer
         unplaced.map(|names| format!("OpenF1 cannot place {names} at the end of lap {lap}, so positions are unknown."));
     let stoppage = runners.iter().any(|it| timing.stood(it.car, it.lap));
     let sentences = [doubt, Some(front(sheet, &runners, &rows, lap)), standing(sheet, &runners, &rows, lap)];
-    let summary = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
     Ok(sheet
-        .plain(summary, BASIS, Some(Rows::Gaps(rows.into_iter().collect())))
+        .plain(sentences.into_iter().flatten().collect(), BASIS, Some(Rows::Gaps(rows.into_iter().collect())))
         .notes(
             stoppage.then(|| "There is no gap for a car that stood still on this lap, as under a red flag.".to_owned()),
         )

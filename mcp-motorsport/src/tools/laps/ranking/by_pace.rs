@@ -27,7 +27,7 @@ fn small_sample_warning(sheet: &TimingSheet, ranked: &[Ranked<Pace>]) -> Option<
     let leader = ranked.first().filter(|it| it.value.laps.len() < enough)?;
     let solid = ranked.iter().find(|it| it.value.laps.len() >= enough)?;
     Some(format!(
-        "{}'s few laps centre on lap {}, so fuel or conditions may flatter them. Of the drivers with {enough} laps or more, \
+        "{}'s few laps centre on lap {}, so fuel or conditions may flatter them; of the drivers with {enough} laps or more, \
          {} was quickest.",
         sheet.name(leader.car),
         leader.value.middle_lap(),

@@ -64,7 +64,7 @@ pub(super) fn laps_led(sheet: &TimingSheet) -> Answer<RankedField> {
             .map(|car| format!("{} led none{}.", sheet.name(car), if unknown.is_some() { " of the rest" } else { "" })),
     );
     sheet
-        .plain(sentences.join(" "), LED_BASIS, Some(Rows::LapsLed(table)))
+        .plain(sentences, LED_BASIS, Some(Rows::LapsLed(table)))
         .notes(unknown.map(|laps| format!("OpenF1 cannot place every car at the end of {laps}.")))
         .notes(notes::disqualified(sheet, ranked.iter().map(|it| it.car)))
 }

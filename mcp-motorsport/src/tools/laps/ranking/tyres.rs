@@ -63,7 +63,7 @@ pub(super) fn caveats(sheet: &TimingSheet, ranked: &[Ranked<Pace>]) -> Vec<Strin
         let each = [leader].into_iter().chain(rivals());
         let each: Vec<_> = each.map(|it| format!("{} {}", sheet.name(it.car), stops(sheet.car(it.car)))).collect();
         sentences.push(format!(
-            "They made different numbers of stops ({}). An extra stop flatters pace, as it gives fresher tyres.",
+            "They made different numbers of stops ({}), and an extra stop flatters pace with fresher tyres.",
             each.join(", ")
         ));
     }

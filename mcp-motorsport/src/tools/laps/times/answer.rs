@@ -58,7 +58,7 @@ pub(super) fn answer(found: &ResolvedSession, timing: &Timing, driver: &Driver) 
     let no_tyre = laps_where(car, |lap| car.compound_on(lap.number).is_none()).filter(|_| timing.has_stints());
     let has_used_set = car.stints.iter().any(|stint| stint.age_at_start > Some(0));
     let has_garage_time = !kind.is_race() && car.laps.iter().any(|lap| lap.stopped);
-    Answer::new(summary(found, timing, car, &driver.surname), data)
+    Answer::told(findings(found, timing, car, &driver.surname), data)
         .notes(found.notes.clone())
         .notes(caveats(timing, car, &driver.surname, kind.is_race()))
         .notes(has_used_set.then(|| {
@@ -97,16 +97,16 @@ fn row(lap: &Lap, car: &Car, kind: SessionKind, position: Option<usize>) -> LapT
     }
 }
 
-fn summary(found: &ResolvedSession, timing: &Timing, car: &Car, name: &str) -> String {
+fn findings(found: &ResolvedSession, timing: &Timing, car: &Car, name: &str) -> Vec<String> {
     let (title, kind) = (found.title(), found.session.kind);
     let Some(best) = car.best_lap() else {
-        return match car.laps.len() {
+        return vec![match car.laps.len() {
             0 => format!("OpenF1 has no laps for {name} in the {title}."),
             laps => format!(
                 "{name} has {} on record in the {title}, and no flying lap that counts.",
                 text::count(laps, "lap")
             ),
-        };
+        }];
     };
     let phase = best.phase.and_then(|phase| kind.phase_name(phase));
     let mut sentences = vec![format!("{name}'s best lap in the {title} was {}.", describe(best, car, phase))];
@@ -133,5 +133,5 @@ fn summary(found: &ResolvedSession, timing: &Timing, car: &Car, name: &str) -> S
     if !car.laps.is_empty() {
         sentences.extend(stops_and_stints(car, kind.is_race()));
     }
-    sentences.join(" ")
+    sentences
 }

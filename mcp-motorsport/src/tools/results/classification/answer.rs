@@ -4,7 +4,7 @@ use mcp_common::{Answer, Table, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::summary::summary;
+use super::summary::findings;
 use crate::analysis::classification::{Classification, Entry, Exit, Gap, shared_places};
 use crate::model::millis::Millis;
 use crate::model::race::Outcome;
@@ -139,7 +139,7 @@ pub(super) fn answer(
         }
     });
     data.deleted_laps = deleted.collect();
-    Answer::new(summary(result, asked, phase), data)
+    Answer::told(findings(result, asked, phase), data)
         .notes(notes)
         .notes(result.absence())
         .notes(duplicates(result))

@@ -12,7 +12,7 @@ use crate::model::session_kind::SessionKind;
 /// More deleted laps than this are counted, not named.
 const MOST_NAMED: usize = 3;
 
-pub(super) fn summary(result: &Classification, asked: &[&Entry], phase: Option<usize>) -> String {
+pub(super) fn findings(result: &Classification, asked: &[&Entry], phase: Option<usize>) -> Vec<String> {
     let mut sentences = Vec::new();
     if result.kind.is_race() {
         sentences.extend(asked.iter().map(|entry| drivers_race(result, entry)));
@@ -26,7 +26,7 @@ pub(super) fn summary(result: &Classification, asked: &[&Entry], phase: Option<u
         sentences.extend(timed_session(result));
         sentences.extend(deletions(result, asked));
     }
-    sentences.join(" ")
+    sentences
 }
 
 fn names(entries: &[&Entry]) -> String {
@@ -73,11 +73,15 @@ fn race(result: &Classification, in_full: bool) -> Vec<String> {
     if !thirds.is_empty() {
         sentences.push(format!("Third: {}.", names(&thirds)));
     }
+    let with = |outcome| result.entries.iter().filter(|entry| entry.outcome == outcome).collect::<Vec<_>>();
+    let named = |outcome, label| {
+        Some(with(outcome)).filter(|all| !all.is_empty()).map(|all| format!("{label}: {}.", names(&all)))
+    };
+    sentences.extend(named(Outcome::Disqualified, "Disqualified"));
     if let Some((entry, best)) = result.fastest_lap() {
         let lap = best.lap.map(|lap| format!(" on lap {lap}")).unwrap_or_default();
         sentences.push(format!("Fastest lap: {}, {}{lap}.", entry.name, best.time));
     }
-    let with = |outcome| result.entries.iter().filter(|entry| entry.outcome == outcome).collect::<Vec<_>>();
     let retired = with(Outcome::Retired);
     if (1..=2 * MOST_NAMED).contains(&retired.len()) {
         let after = |entry: &&Entry| {
@@ -97,10 +101,7 @@ fn race(result: &Classification, in_full: bool) -> Vec<String> {
             cars(|entry| entry.position.is_some())
         ));
     }
-    for (outcome, label) in [(Outcome::Disqualified, "Disqualified"), (Outcome::DidNotStart, "Did not start")] {
-        let entries = with(outcome);
-        sentences.extend((!entries.is_empty()).then(|| format!("{label}: {}.", names(&entries))));
-    }
+    sentences.extend(named(Outcome::DidNotStart, "Did not start"));
     sentences
 }
 
@@ -265,7 +266,7 @@ mod tests {
     }
 
     fn told(result: &Classification, place: u32) -> String {
-        summary(result, &result.placed(place), None)
+        findings(result, &result.placed(place), None).join(" ")
     }
 
     #[test]

@@ -73,7 +73,9 @@ pub(super) struct WordingRow {
 /// An answer about one place, not yet in its envelope.
 #[derive(Default)]
 pub(super) struct Quoted {
-    pub summary: String,
+    pub summary: Vec<String>,
+    /// Where to read on.
+    pub pointers: Vec<String>,
     pub article: Article,
     pub notes: Vec<String>,
     pub versions_note: Option<String>,
@@ -84,7 +86,8 @@ pub(super) struct Quoted {
 
 impl Quoted {
     pub(super) fn say_first(&mut self, caution: &str) {
-        (self.summary, self.is_plain) = (format!("{caution} {}", self.summary), false);
+        self.summary.insert(0, caution.to_owned());
+        self.is_plain = false;
     }
 }
 
@@ -158,10 +161,11 @@ pub(super) fn quote(reading: &Reading, law_name: &str, is_first_page: bool) -> Q
         article.see_also = companions.rows();
         article.versions = steps.map(row).collect();
     }
-    let sentences = summary(reading, law_name, &force, &cautions, &companions);
+    let (sentences, pointers) = summary(reading, law_name, &force, &cautions, &companions);
     Quoted {
         is_plain: sentences.len() == 1 && force.applies == Some(true),
-        summary: sentences.join(" "),
+        summary: sentences,
+        pointers,
         article,
         notes: notes(reading),
         versions_note: unlisted_note(reading),

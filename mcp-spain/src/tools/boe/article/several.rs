@@ -43,8 +43,10 @@ impl Request {
             1 => parts.swap_remove(0).alone(),
             _ => self.joined(source, parts, &failures),
         };
-        let summary: Vec<_> = source.succession.iter().cloned().chain([quoted.summary]).collect();
-        let answer = Answer::new(summary.join(" "), quoted.article).notes(quoted.notes).notes(quoted.versions_note);
+        let summary: Vec<_> = source.succession.iter().cloned().chain(quoted.summary).collect();
+        let answer = Answer::told_after(summary, quoted.pointers, quoted.article)
+            .notes(quoted.notes)
+            .notes(quoted.versions_note);
         Ok(source.norm.metadata.attribute(answer, quoted.block_id.as_deref()).notes(source.notes.clone()))
     }
 
@@ -65,7 +67,7 @@ impl Request {
             [] if span.period.is_none() => {}
             [] => quoted.say_first(&format!("{name} was not in force at any time in {span}.")),
             [only] if (only.first, only.last) == (span.first, span.last) => {
-                quoted.summary = format!("{} It read the same all through {span}.", quoted.summary);
+                quoted.summary.push(format!("It read the same all through {span}."));
             }
             [Stretch { first, last, .. }] => {
                 quoted.say_first(&format!("In {span}, {name} applied only from {first} to {last}."));
@@ -73,7 +75,7 @@ impl Request {
             several => {
                 rivals = several.iter().map(|stretch| row(&name, stretch)).collect();
                 quoted = Quoted {
-                    summary: self.choice(&name, source, several),
+                    summary: vec![self.choice(&name, source, several)],
                     article: Article { law_id: quoted.article.law_id, ..Article::default() },
                     block_id: quoted.block_id,
                     ..Quoted::default()
@@ -106,8 +108,10 @@ impl Request {
             if quoted.is_plain {
                 plain.push(name.clone());
             } else {
-                sentences.push(quoted.summary);
+                sentences.extend(quoted.summary);
             }
+            let named = |it: String| if it.starts_with(&name) { it } else { format!("{name}: {it}") };
+            whole.pointers.extend(quoted.pointers.into_iter().map(named));
             whole.notes.extend(quoted.notes.iter().map(|note| format!("{name}: {note}")));
             if rivals.is_empty() {
                 whole.article.append(&name, quoted.article);
@@ -124,7 +128,7 @@ impl Request {
             sentences.push(format!("{} could not be given, and a note says why.", list(typed)));
             whole.notes.extend(failures.iter().map(|(_, error)| error.to_string()));
         }
-        Quoted { summary: sentences.join(" "), ..whole }
+        Quoted { summary: sentences, ..whole }
     }
 }
 

@@ -9,24 +9,33 @@ use super::reading::{Reading, State, Step};
 use crate::model::force::{Reach, limits_caution};
 use crate::model::norm::{Note, Version};
 
+/// What the text is and what limits it; then where to read on.
 pub(super) fn summary(
     reading: &Reading,
     law: &str,
     force: &Force,
     cautions: &[Caution],
     companions: &Companions,
-) -> Vec<String> {
+) -> (Vec<String>, Vec<String>) {
     let mut sentences = Vec::from_iter(standing(reading, law, force));
     sentences.push(wording(reading, law, force));
     sentences.extend(limits_caution(reading.norm, reading.date).filter(|_| force.law.is_in_force()));
     sentences.extend(warnings(reading, cautions));
-    sentences.extend(companions.half_sentence().into_iter().chain(companions.citing_sentence(reading)));
+    sentences.extend(companions.half_sentence());
     let pending: Vec<_> =
         reading.pending().map(|step| format!("from {} {}", step.from, by(reading, step.version))).collect();
     if !pending.is_empty() {
         sentences.push(format!("A change is published and not yet in force: it applies {}.", list(pending)));
     }
-    sentences
+    let is_delayed = cautions.iter().any(|caution| caution.delays_until.is_some());
+    let earlier = earlier_wording(reading).filter(|_| is_delayed);
+    (sentences, earlier.into_iter().chain(companions.citing_sentence(reading)).collect())
+}
+
+fn earlier_wording(reading: &Reading) -> Option<String> {
+    let day = reading.earlier().last().and(reading.current().from.yesterday().ok())?;
+    let quoted = if reading.replaced().is_empty() { "" } else { "; what it replaced is in `text_before`" };
+    Some(format!("For the wording before, ask for date={day}{quoted}."))
 }
 
 /// What takes the text out of force, or leaves it in force against its law.
@@ -66,10 +75,10 @@ fn wording(reading: &Reading, law: &str, force: &Force) -> String {
     let act = by(reading, version);
     match reading.state {
         State::NotYet(first_day) if version.act == reading.norm.metadata.id => {
-            format!("{subject} was not yet in force on {date}. This is its first wording, from {first_day}.")
+            format!("{subject} was not yet in force on {date}; this is its first wording, from {first_day}.")
         }
         State::NotYet(first_day) => {
-            format!("{subject} did not exist yet on {date}. This is its first wording, added from {first_day} {act}.")
+            format!("{subject} did not exist yet on {date}; this is its first wording, added from {first_day} {act}.")
         }
         State::Ended(day) => {
             format!(
@@ -92,15 +101,13 @@ fn wording(reading: &Reading, law: &str, force: &Force) -> String {
             format!("{subject} had been {fate} by {date}: from {from}, {act}.{before}")
         }
         State::Worded if force.applies == Some(true) => {
-            let span = reading.last_day().map_or(format!("has been in force since {from}"), |last| {
-                format!("is the one in force from {from} to {last}")
-            });
-            format!("This is {subject} as it read on {date}. The wording {span}, and was given {act}.")
+            let span = reading
+                .last_day()
+                .map_or(format!("in force since {from}"), |last| format!("in force from {from} to {last}"));
+            format!("This is {subject} as it read on {date}, in the wording {span}, given {act}.")
         }
         State::Worded if force.reach == Reach::Applies && force.own_end.is_none() => {
-            format!(
-                "This is {subject} as it read on {date}. The BOE dates the wording from {from}, and it was given {act}."
-            )
+            format!("This is {subject} as it read on {date}, in a wording that the BOE dates from {from}, given {act}.")
         }
         State::Worded => format!("This is the wording that {} had from {from}, given {act}.", reading.name()),
     }
@@ -114,9 +121,6 @@ fn warnings(reading: &Reading, cautions: &[Caution]) -> Vec<String> {
             "Caution: a note delays all or part of this wording until {until}, so it may not have applied on {}.",
             reading.date
         ));
-        let before = reading.earlier().last().and(reading.current().from.yesterday().ok());
-        let quoted = if reading.replaced().is_empty() { "" } else { " What it replaced is in `text_before`." };
-        sentences.extend(before.map(|day| format!("For the wording before, ask for date={day}.{quoted}")));
     } else if has(About::Warning) || has(About::Chapter) {
         sentences.push(format!("An editorial note qualifies {}.", reading.name()));
     }

@@ -101,7 +101,8 @@ impl Search {
         }
         let law = &self.laws[found.first().map_or(0, |best| best.law)].0;
         let mut sentences: Vec<String> = law.warnings_on(self.date).collect();
-        sentences.extend(summary(self, &found, searched));
+        let (verdict, lesser) = summary(self, &found, searched);
+        sentences.extend(verdict);
         let mut notes = law.notes.clone();
         match found.first() {
             Some(best) if !best.is_weak() && paging.offset() == 0 => {
@@ -126,7 +127,7 @@ impl Search {
             }
             _ => {}
         }
-        let answer = Answer::new(sentences.join(" "), matches).notes(notes);
+        let answer = Answer::told_after(sentences, lesser, matches).notes(notes);
         law.norm.metadata.attribute(answer, None).paged(paging, |matches| &mut matches.articles)
     }
 

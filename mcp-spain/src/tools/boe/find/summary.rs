@@ -4,10 +4,11 @@ use mcp_common::text::{count, list};
 
 use super::answer::{Found, LEADERS, Search};
 
-pub(super) fn summary(search: &Search, found: &[Found], searched: usize) -> Vec<String> {
+/// The verdict with its doubts; then the runners-up.
+pub(super) fn summary(search: &Search, found: &[Found], searched: usize) -> (Vec<String>, Vec<String>) {
     let date = search.date;
     let laws = list(search.laws.iter().map(|(law, _)| &law.name));
-    let mut sentences = Vec::new();
+    let (mut sentences, mut lesser) = (Vec::new(), Vec::new());
     match found {
         _ if searched == 0 => {
             sentences.push(format!("{laws} had no article in force on {date}, so nothing was searched."));
@@ -21,7 +22,7 @@ pub(super) fn summary(search: &Search, found: &[Found], searched: usize) -> Vec<
             sentences.push(if best.is_weak() {
                 let lacks = search.wordings[0].shown(best.lacks).into_iter().map(|word| format!("\"{word}\""));
                 let but = (best.lacks != 0).then(|| format!(", but it lacks {}", list(lacks)));
-                format!("No article is a good match. The nearest is {place}{}.", but.unwrap_or_default())
+                format!("No article is a good match; the nearest is {place}{}.", but.unwrap_or_default())
             } else {
                 format!("The best match is {place}.")
             });
@@ -30,18 +31,18 @@ pub(super) fn summary(search: &Search, found: &[Found], searched: usize) -> Vec<
                 law => format!("{} of {}", name(other), search.short_name(law)),
             });
             let verb = if others.len() == 1 { "comes" } else { "come" };
-            sentences.extend((!others.is_empty()).then(|| format!("Next {verb} {}.", list(next))));
-            sentences.extend((found.len() > LEADERS).then(|| format!("Found: {}.", count(found.len(), "article"))));
+            lesser.extend((!others.is_empty()).then(|| format!("Next {verb} {}.", list(next))));
             if search.is_picked {
                 let names = list((0..search.laws.len()).map(|law| search.short_name(law)));
-                sentences.push(format!("No law was named, so this searched {names}."));
+                lesser.insert(0, format!("No law was named, so this searched {names}."));
             }
+            lesser.extend((found.len() > LEADERS).then(|| format!("Found: {}.", count(found.len(), "article"))));
         }
     }
     if !search.unread.is_empty() {
         sentences.push(format!("The answer may also be in {}, which could not be fetched.", list(&search.unread)));
     }
-    sentences
+    (sentences, lesser)
 }
 
 /// "Artículo 36 (Fianza)".

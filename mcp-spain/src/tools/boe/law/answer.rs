@@ -1,7 +1,5 @@
 //! The answer of `get_law`.
 
-use std::fmt::Write;
-
 use jiff::civil::Date;
 use mcp_common::text::{count, list};
 use mcp_common::{Answer, Paging, Result, Table};
@@ -56,7 +54,7 @@ pub(super) fn answer(law: Law, norm: &Norm, show: Show, today: Date, paging: &Pa
     let status = Status::on(norm, today);
     let entries = entries(norm, today);
     let name = law.name.as_deref().unwrap_or(norm.metadata.short_title());
-    let mut summary = format!("{name} {status}.");
+    let mut findings = vec![format!("{name} {status}.")];
     let mut data = LawReport { law_id: norm.metadata.id.clone(), status: Some(status.state), ..LawReport::default() };
     let (mut changes, mut related): (Vec<_>, Vec<_>) = norm.later.iter().partition(|reference| is_change(reference));
     let mut notes = law.notes;
@@ -65,25 +63,25 @@ pub(super) fn answer(law: Law, norm: &Norm, show: Show, today: Date, paging: &Pa
             sort(&mut changes, status.act_id());
             data.references = changes.into_iter().map(ReferenceRow::from).collect();
             if paging.offset() == 0 {
-                summary += &details(norm, &status, &entries, today);
+                findings.extend(details(norm, &status, &entries, today));
                 data.describe(norm, &status, &entries);
                 let others = related.len() + norm.earlier.len();
                 notes.extend((others > 0).then(|| format!("show=related lists {}.", count(others, "more reference"))));
             }
         }
         Show::Contents => {
-            let _ = write!(summary, " Its table of contents has {}.", count(entries.len(), "line"));
+            findings.push(format!("Its table of contents has {}.", count(entries.len(), "line")));
             data.contents = entries.iter().map(Entry::line).collect();
         }
         Show::Related => {
             let (later, earlier) = (count(related.len(), "reference"), count(norm.earlier.len(), "earlier norm"));
-            let _ =
-                write!(summary, " Listed: {later} from acts that implement or cite it, then what it did to {earlier}.");
+            findings
+                .push(format!("Listed: {later} from acts that implement or cite it, then what it did to {earlier}."));
             sort(&mut related, None);
             data.references = related.into_iter().chain(&norm.earlier).map(ReferenceRow::from).collect();
         }
     }
-    let answer = norm.metadata.attribute(Answer::new(summary, data).notes(notes), None);
+    let answer = norm.metadata.attribute(Answer::told(findings, data).notes(notes), None);
     match show {
         Show::Contents => answer.paged_whole(paging, |data| &mut data.contents),
         _ => answer.paged(paging, |data| &mut data.references),
@@ -133,8 +131,8 @@ impl LawReport {
     }
 }
 
-/// The sentences after the verdict, each with a space before it.
-fn details(norm: &Norm, status: &Status, entries: &[Entry], today: Date) -> String {
+/// The sentences after the verdict. What bears on its force comes before its history.
+fn details(norm: &Norm, status: &Status, entries: &[Entry], today: Date) -> Vec<String> {
     let mut sentences = Vec::new();
     let exceptions = status.quote().filter(|_| status.survivors.exist);
     sentences.extend(exceptions.map(|quote| format!("The note reads: {quote}.")));
@@ -149,6 +147,14 @@ fn details(norm: &Norm, status: &Status, entries: &[Entry], today: Date) -> Stri
     }
     sentences.extend(limits_caution(norm, today).filter(|_| status.is_in_force()));
     sentences.extend(adverse_events(&norm.later, status.act_id()));
+    if status.is_in_force() {
+        let days = norm.blocks.iter().flat_map(|block| block.timeline()).map(|(day, _)| day);
+        let next = days.filter(|&day| day > today).min();
+        sentences.extend(next.map(|day| format!("A change that is already published comes into force on {day}.")));
+    }
+    if norm.metadata.outdated {
+        sentences.push("Its consolidated text is out of date.".to_owned());
+    }
     match tally(&norm.later, status.act_id()) {
         Some(tally) => sentences.push(format!("The BOE lists {tally}.")),
         None if status.act.is_none() => sentences.push("The BOE lists no amendment.".to_owned()),
@@ -162,13 +168,5 @@ fn details(norm: &Norm, status: &Status, entries: &[Entry], today: Date) -> Stri
             many => sentences.push(format!("{many} articles or provisions are repealed or emptied.")),
         }
     }
-    if status.is_in_force() {
-        let days = norm.blocks.iter().flat_map(|block| block.timeline()).map(|(day, _)| day);
-        let next = days.filter(|&day| day > today).min();
-        sentences.extend(next.map(|day| format!("A change that is already published comes into force on {day}.")));
-    }
-    if norm.metadata.outdated {
-        sentences.push("Its consolidated text is out of date.".to_owned());
-    }
-    sentences.iter().flat_map(|sentence| [" ", sentence]).collect()
+    sentences
 }

@@ -47,8 +47,9 @@ impl Between<'_> {
             None => {}
         }
         if self.used_for == Use::Housing {
-            sentences.push("This is the index alone, with no legal cap applied.".to_owned());
-            sentences.extend(self.lower_for_a_home(steps));
+            let lower = self.lower_for_a_home(steps).join("; ");
+            let lower = if lower.is_empty() { lower } else { format!(": {lower}") };
+            sentences.push(format!("This is the index alone, with no legal cap applied{lower}."));
             let caps =
                 self.caps().map(|cap| format!("{}, for anniversaries from {} to {}", cap.name, cap.from, cap.to));
             report.caps_not_applied = caps.chain(self.irav_ceiling()).collect();
@@ -85,14 +86,14 @@ impl Between<'_> {
     /// What the caps leave of the rise. They are yearly, so only a single year's gets a figure.
     fn lower_for_a_home(&self, steps: &[Step]) -> Vec<String> {
         let ([step], 12) = (steps, self.to.since(self.from)) else {
-            let sentence = "A home's rent may be held lower by the caps in `caps_not_applied`.";
+            let sentence = "a home's rent may be held lower by the caps in `caps_not_applied`";
             return Vec::from_iter(self.caps().next().map(|_| sentence.to_owned()));
         };
         let sentence = |cap: &Cap| {
             let capped = two_decimals(Change::by_percent(cap.percent, String::new()).applied_to(self.rent));
             let Cap { name, from, to, .. } = cap;
             format!(
-                "For a home with an anniversary from {from} to {to}, {name} allows {capped} € with no new agreement."
+                "for a home with an anniversary from {from} to {to}, {name} allows {capped} € with no new agreement"
             )
         };
         self.caps().filter(|cap| cap.percent < step.change.percent()).map(sentence).collect()

@@ -94,13 +94,13 @@ pub(super) fn answer(
 ) -> Answer<Statistic> {
     let Found { series, publisher, table, mut notes } = found;
     let latest: Vec<(&Series, &Point)> = series.iter().filter_map(|one| Some((one, one.latest()?))).collect();
-    let mut sentences = vec![opening.to_owned()];
+    let mut sentences = Vec::from_iter((!opening.is_empty()).then(|| opening.trim().to_owned()));
     sentences.extend(discontinued_note(&latest, publisher, range, catalogue, today));
 
     let mut values = Table::default();
     if series.len() <= MOST_WITH_HISTORY {
-        sentences.extend(latest.iter().map(|(one, point)| sentence(one, point, range, catalogue)));
-        sentences.extend(late_start(&series, publisher, range));
+        let mut each = latest.iter().map(|(one, point)| sentence(one, point, range, catalogue));
+        sentences.extend(each.next().into_iter().chain(late_start(&series, publisher, range)).chain(each));
         values = history(&series);
     } else {
         sentences.push(format!("{} series match, each given with its last value {range}.", series.len()));
@@ -123,7 +123,7 @@ pub(super) fn answer(
         value: point.value,
         status: point.status.as_ref().map(ToString::to_string),
     });
-    let answer = Answer::new(sentences.join(" ").trim(), Statistic { series: rows.collect(), values }).notes(notes);
+    let answer = Answer::told(sentences, Statistic { series: rows.collect(), values }).notes(notes);
     match table {
         Some(id) => answer.source(Source::new(NAME).link(format!("https://www.ine.es/jaxiT3/Tabla.htm?t={id}"))),
         None => answer,
@@ -165,7 +165,9 @@ fn sentence(series: &Series, last: &Point, range: Range, catalogue: &Catalogue) 
         None => known.next_back().map(|previous| format!(", after {}", said(previous))),
     };
     let change = range.from.and_then(|_| index_change(series, last)).unwrap_or_default();
-    format!("{}: {}{}{change}.", english.unwrap_or(&series.name), said(last), compared.unwrap_or_default())
+    // INE joins the parts of a name with full stops, which would read as sentences.
+    let name = english.map_or_else(|| series.name.replace(". ", ", "), str::to_owned);
+    format!("{name}: {}{}{change}.", said(last), compared.unwrap_or_default())
 }
 
 /// An index means little until two of its values are divided.

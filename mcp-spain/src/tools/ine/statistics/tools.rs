@@ -70,7 +70,7 @@ impl IneTools {
                 found = lookup.fetch(range).await?.within(range);
             }
             if !found.series.is_empty() {
-                opening.push_str(" The latest values follow instead.");
+                opening = format!("{}, so the latest values follow instead.", opening.trim_end_matches('.'));
             }
         }
         let chart = if args.chart { lookup.chart(&mut found, &mut range).await } else { None };

@@ -111,10 +111,10 @@ pub(super) fn answer(engine: Engine, question: &Question, as_ics: bool) -> Answe
     }
 
     let listed = question.select(engine, &question.taxpayer);
-    let (summary, just_after) = summary(engine, question, &listed);
+    let (findings, just_after) = summary(engine, question, &listed);
     let dues: Vec<Due> = listed.iter().map(|entry| entry.due).collect();
     let details = question.forms.iter().filter_map(|form| Some(format!("{}: {}", form.model, form.details.as_ref()?)));
-    let answer = Answer::new(summary, calendar(listed))
+    let answer = Answer::told(findings, calendar(listed))
         .notes(just_after)
         .notes(territory_note)
         .notes(assumptions(engine, question, &dues))

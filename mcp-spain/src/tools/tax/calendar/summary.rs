@@ -11,25 +11,28 @@ use super::question::{Listed, Question};
 use super::taxpayer::Taxpayer;
 use crate::model::dates::with_weekday;
 
-const DAYS_IN_SUMMARY: usize = 6;
+const DAYS_TOLD: usize = 6;
+/// Beyond this many returns, each day has a sentence of its own.
+const RETURNS_IN_SUMMARY: usize = 10;
 const CONDITIONS_IN_SUMMARY: usize = 2;
 
-/// The summary, and notes on the returns that the range narrowly leaves out.
-pub(super) fn summary(engine: Engine, question: &Question, listed: &[Listed]) -> (String, Vec<String>) {
+/// The findings, and notes on the returns that the range narrowly leaves out.
+pub(super) fn summary(engine: Engine, question: &Question, listed: &[Listed]) -> (Vec<String>, Vec<String>) {
     let mut sentences = match listed {
         [] => vec![nothing_due(engine, question)],
-        [only] => vec![one_return(only)],
+        [only] => one_return(only),
         _ => overview(question, listed),
     };
     let later = question.just_after(engine);
     let Certainty { sure, by_volume, conditional } = Certainty::of(&question.taxpayer, &later);
-    sentences.extend((!sure.is_empty()).then(|| format!("Just after the range, file {}.", by_day(&sure))));
+    sentences
+        .extend((!sure.is_empty()).then(|| format!("Just after the range, file {}.", by_day(&sure).join("; then "))));
     let unsure = [by_volume, conditional].concat();
     let unsure = in_brief(&unsure, "may be due just after the range");
-    (sentences.join(" "), unsure.into_iter().chain(note_on_cut_offs(&later)).collect())
+    (sentences, unsure.into_iter().chain(note_on_cut_offs(&later)).collect())
 }
 
-fn one_return(entry: &Listed) -> String {
+fn one_return(entry: &Listed) -> Vec<String> {
     let due = &entry.due;
     let moved = (due.deadline != due.nominal).then(|| format!(", moved from {}", with_weekday(due.nominal)));
     let deadline = format!(
@@ -42,7 +45,7 @@ fn one_return(entry: &Listed) -> String {
     );
     let debit = due.debit.map(|debit| format!("To pay by direct debit, file by {debit} ({}).", due.debit_is()));
     let applies = entry.applies().map(|applies| format!("It applies {applies}."));
-    [Some(deadline), debit, applies].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    [Some(deadline), debit, applies].into_iter().flatten().collect()
 }
 
 /// Returns by how sure it is that this taxpayer files them.
@@ -73,18 +76,22 @@ impl<'a> Certainty<'a> {
 fn overview(question: &Question, listed: &[Listed]) -> Vec<String> {
     let Certainty { sure, by_volume, conditional } = Certainty::of(&question.taxpayer, listed);
     let scope = scope(question);
+    let mut days = by_day(&sure);
+    let later = if sure.len() > RETURNS_IN_SUMMARY { days.split_off(1) } else { Vec::new() };
+    let (first, days) = (if later.is_empty() { "" } else { "first " }, days.join("; then "));
     let opening = match sure.len() {
         0 if by_volume.is_empty() => Some(format!("No return is certain {scope}.")),
         0 => None,
-        1 => Some(format!("1 return is due {scope}. File {}.", by_day(&sure))),
-        returns => Some(format!("{returns} returns are due {scope}. File {}.", by_day(&sure))),
+        1 => Some(format!("1 return is due {scope}: file {days}.")),
+        returns => Some(format!("{returns} returns are due {scope}: {first}file {days}.")),
     };
     let by_volume = in_brief(&by_volume, "must be filed monthly or quarterly, depending on volume");
     let mut conditions = by_condition(&conditional);
     if conditions.len() > CONDITIONS_IN_SUMMARY {
         conditions = Vec::from_iter(in_brief(&conditional, "may be due, depending on your circumstances"));
     }
-    opening.into_iter().chain(by_volume).chain(conditions).collect()
+    let later = later.iter().map(|day| format!("Then file {day}."));
+    opening.into_iter().chain(later).chain(by_volume).chain(conditions).collect()
 }
 
 /// A cut-off can fall inside a range that its deadline is outside.
@@ -120,8 +127,8 @@ fn by_condition(listed: &[&Listed]) -> Vec<String> {
     sentences.collect()
 }
 
-/// "modelos 130 and 303 for 1T 2026 by 2026-04-20; then modelo 100 for 2025 by 2026-06-30".
-fn by_day(listed: &[&Listed]) -> String {
+/// For each day: "modelos 130 and 303 for 1T 2026 by 2026-04-20".
+fn by_day(listed: &[&Listed]) -> Vec<String> {
     let days: Vec<&[&Listed]> = listed.chunk_by(|a, b| a.due.deadline == b.due.deadline).collect();
     let of_day = |day: &&[&Listed]| {
         let mut periods: BTreeMap<(i16, Period), (String, BTreeSet<&str>)> = BTreeMap::new();
@@ -133,11 +140,11 @@ fn by_day(listed: &[&Listed]) -> String {
         let periods = periods.values().map(|(declared, models)| format!("{} for {declared}", modelos(models)));
         format!("{} by {}", list(periods), day[0].due.deadline)
     };
-    let mut parts: Vec<String> = days.iter().take(DAYS_IN_SUMMARY).map(of_day).collect();
-    if days.len() > DAYS_IN_SUMMARY {
-        parts.push(format!("others on {}", count(days.len() - DAYS_IN_SUMMARY, "later day")));
+    let mut parts: Vec<String> = days.iter().take(DAYS_TOLD).map(of_day).collect();
+    if days.len() > DAYS_TOLD {
+        parts.push(format!("others on {}", count(days.len() - DAYS_TOLD, "later day")));
     }
-    parts.join("; then ")
+    parts
 }
 
 fn modelos(models: &BTreeSet<&str>) -> String {

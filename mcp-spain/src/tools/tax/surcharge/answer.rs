@@ -52,9 +52,9 @@ pub(super) fn answer(law: &Rules<Law>, rate: &'static Figure, filing: Filing) ->
     let cost = law.cost(rate, filing.tax, filing.due.date, filing.filed_on);
     let interest = cost.as_ref().and_then(|cost| known_total(&cost.interest));
     let owed = filing.tax + interest.unwrap_or_default();
-    let (summary, notes) = match &cost {
-        Some(cost) => (summary(&filing, cost, owed), notes(law, &filing, cost)),
-        None => (on_time(&filing), vec![]),
+    let (findings, notes) = match &cost {
+        Some(cost) => (findings(&filing, cost, owed), notes(law, &filing, cost)),
+        None => (vec![on_time(&filing)], vec![]),
     };
     let cost = cost.unwrap_or_default();
     let interest_basis = interest.map(|_| format!("; interest: {}", law.scale.interest_basis));
@@ -77,7 +77,7 @@ pub(super) fn answer(law: &Rules<Law>, rate: &'static Figure, filing: Filing) ->
         ),
         checked_on: law.checked_on.to_string(),
     };
-    Answer::new(summary, surcharge).notes(filing.due.notes).notes(notes)
+    Answer::told(findings, surcharge).notes(filing.due.notes).notes(notes)
 }
 
 fn on_time(filing: &Filing) -> String {
@@ -90,7 +90,7 @@ fn on_time(filing: &Filing) -> String {
 }
 
 /// `owed` is the tax with its known interest.
-fn summary(filing: &Filing, cost: &Cost, owed: Decimal) -> String {
+fn findings(filing: &Filing, cost: &Cost, owed: Decimal) -> Vec<String> {
     let unknown: Vec<i16> = cost.interest.iter().filter(|year| year.amount.is_none()).map(|y| y.from.year()).collect();
     let total = format!(
         "The total owed{} is {} €, or {} € with the reduction for prompt payment.",
@@ -98,32 +98,24 @@ fn summary(filing: &Filing, cost: &Cost, owed: Decimal) -> String {
         two_decimals(owed + cost.surcharge),
         two_decimals(owed + cost.reduced),
     );
-    let mut sentences = vec![
-        total,
-        format!(
-            "The surcharge is {} % of {} €: {} €, or {} € reduced. Filing on {} is {} after {}.",
-            cost.percent,
-            two_decimals(filing.tax),
-            two_decimals(cost.surcharge),
-            two_decimals(cost.reduced),
-            filing.filed_on,
-            describe(cost.delay),
-            filing.due.name(),
-        ),
-    ];
+    let [tax, surcharge, reduced] = [filing.tax, cost.surcharge, cost.reduced].map(two_decimals);
     let interest = known_total(&cost.interest).map(two_decimals);
-    sentences.extend(interest.map(|amount| format!("The totals include {amount} € of late interest.")));
-    sentences.extend(cost.interest.iter().find(|year| year.is_assumed).map(|year| {
+    let interest =
+        interest.map(|amount| format!(", and the totals include {amount} € of late interest")).unwrap_or_default();
+    let surcharge =
+        format!("The surcharge is {} % of {tax} €: {surcharge} €, or {reduced} € reduced{interest}.", cost.percent);
+    let assumed = cost.interest.iter().find(|year| year.is_assumed).map(|year| {
         let year = year.from.year();
         format!("The interest of {year} assumes the rate of {}, which stays unless a budget law changes it.", year - 1)
-    }));
-    if !unknown.is_empty() {
-        sentences.push(format!(
+    });
+    let left_out = (!unknown.is_empty()).then(|| {
+        format!(
             "Late interest for {} is also owed, but is left out of the totals: its rate is not known here.",
             list(unknown)
-        ));
-    }
-    sentences.join(" ")
+        )
+    });
+    let delay = format!("Filing on {} is {} after {}.", filing.filed_on, describe(cost.delay), filing.due.name());
+    [Some(total), Some(surcharge), left_out, assumed, Some(delay)].into_iter().flatten().collect()
 }
 
 fn describe(delay: Delay) -> String {

@@ -44,10 +44,11 @@ pub(in crate::tools::verifactu) fn answer(
     paging: &Paging,
 ) -> Result<Answer<Verification>> {
     let wrong_hashes = audit.records.iter().filter(|record| record.hash == HashStatus::Wrong).count();
-    let tolerated = if wrong_hashes == 0 { "" } else { "For a wrong hash alone, AEAT accepts a record with errors. " };
-    let events = (audit.events > 0).then(|| format!(" Not checked: {}.", count(audit.events, "event record")));
-    let summary =
-        format!("{} {tolerated}{}{}", integrity(&audit, wrong_hashes), validation(&audit), events.unwrap_or_default());
+    let [verdict, gravest] = validation(&audit);
+    let [hashes, first_break] = integrity(&audit, wrong_hashes);
+    let events = (audit.events > 0).then(|| format!("Not checked: {}.", count(audit.events, "event record")));
+    let tolerated = (wrong_hashes > 0).then(|| "For a wrong hash alone, AEAT accepts a record with errors.".to_owned());
+    let findings = [hashes, first_break, verdict, events, gravest, tolerated].into_iter().flatten().collect();
     let is_first_page = paging.offset() == 0;
     let mut notes = if is_first_page { notes(&audit, show) } else { Vec::new() };
     notes.extend(rules.stale_note(today));
@@ -65,14 +66,15 @@ pub(in crate::tools::verifactu) fn answer(
         verification.records = audit.records.into();
         verification.findings.truncate(if is_first_page { FINDINGS_WITH_RECORDS } else { 0 });
     }
-    let answer = Answer::new(summary, verification).notes(notes).source(Source::new(&rules.validation.basis));
+    let answer = Answer::told(findings, verification).notes(notes).source(Source::new(&rules.validation.basis));
     match show {
         Show::Records => answer.paged(paging, |verification| &mut verification.records),
         Show::Findings => answer.paged(paging, |verification| &mut verification.findings),
     }
 }
 
-fn integrity(audit: &Audit, wrong_hashes: usize) -> String {
+/// What the hashes show, and where the chain first breaks.
+fn integrity(audit: &Audit, wrong_hashes: usize) -> [Option<String>; 2] {
     let total = audit.records.len();
     let hashes = match (total, wrong_hashes) {
         (1, 0) => "The record's hash is right".to_owned(),
@@ -83,21 +85,21 @@ fn integrity(audit: &Audit, wrong_hashes: usize) -> String {
         (_, 1) => format!("1 of {total} hashes is wrong"),
         _ => format!("{wrong_hashes} of {total} hashes are wrong"),
     };
-    match (audit.findings[..audit.breaks].first(), audit.starts.count) {
-        (Some(first), _) => format!("{hashes}. The chain first breaks at {}.", describe(first)),
-        (None, _) if total == 1 => format!("{hashes}."),
-        (None, chains @ 2..) => {
-            format!("{hashes}, in {chains} separate chains (by issuer and installation), each intact.")
-        }
-        (None, _) => format!("{hashes} and the chain is intact."),
-    }
+    let first_break = audit.findings[..audit.breaks].first();
+    let hashes = match audit.starts.count {
+        _ if first_break.is_some() || total == 1 => format!("{hashes}."),
+        chains @ 2.. => format!("{hashes}, in {chains} separate chains (by issuer and installation), each intact."),
+        _ => format!("{hashes} and the chain is intact."),
+    };
+    [Some(hashes), first_break.map(|first| format!("The chain first breaks at {}.", describe(first)))]
 }
 
-fn validation(audit: &Audit) -> String {
+/// What AEAT would do, and the gravest finding.
+fn validation(audit: &Audit) -> [Option<String>; 2] {
     let others = &audit.findings[audit.breaks..];
     let Some(gravest) = others.first() else {
         let other = if audit.breaks == 0 { "" } else { "other " };
-        return format!("No {other}problem was found by the checks that can be made offline.");
+        return [Some(format!("No {other}problem was found by the checks that can be made offline.")), None];
     };
     let outcome = if gravest.effect == Effect::SubmissionRejected {
         "AEAT would reject the whole submission".to_owned()
@@ -112,7 +114,7 @@ fn validation(audit: &Audit) -> String {
             (records > 0).then(|| format!("{} {outcome}", count(records, "record")))
         }))
     };
-    format!("{outcome}. The gravest finding is in {}.", describe(gravest))
+    [Some(format!("{outcome}.")), Some(format!("The gravest finding is in {}.", describe(gravest)))]
 }
 
 fn describe(finding: &FindingRow) -> String {
