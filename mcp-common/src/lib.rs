@@ -31,6 +31,8 @@ pub use call::Source;
 pub use cli::run;
 pub use data::Data;
 pub use error::{Error, FailureCause, Result, ServiceFailure};
+#[doc(hidden)]
+pub use pastey::paste;
 pub use secrets::{KeyBlock, mask_secrets};
-pub use server::{Arguments, Check, Completer, Prompt, Resource, Server, Setup, Suggestion, Toolset};
+pub use server::{Arguments, Check, Completer, Prompt, Resource, Server, Setup, Suggestion, Tool, Toolset};
 pub use upstream::{Connector, Instance, Reply, Request, Service, Stream, Upstream};

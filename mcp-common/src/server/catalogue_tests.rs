@@ -4,14 +4,14 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::tests::{Client, registry, toys};
 use super::*;
-use crate::{Answer, Error, Json, Paging};
+use crate::{Answer, Error, Json, Paging, Tool, tools};
 
 thread_local! {
     static READS: Cell<usize> = const { Cell::new(0) };
@@ -31,8 +31,11 @@ struct Book {
     pages: Vec<u8>,
 }
 
-#[tool_router]
 impl Shelf {
+    fn tools() -> Vec<Tool<Self>> {
+        tools![read]
+    }
+
     /// Gives three pages, and the title as its summary.
     #[tool]
     async fn read(&self, Parameters(read): Parameters<Read>) -> Result<Json<Book>> {
@@ -68,7 +71,7 @@ fn shelf() -> Toolset {
     let book = resource("shelf://books/{title}", "read")
         .arguments(|variables| json!({"title": variables.get("title"), "limit": 2}))
         .completing("title", titles.clone());
-    Toolset::new("shelf", Shelf, [Shelf::tool_router])
+    Toolset::new("shelf", Shelf, [Shelf::tools])
         .with_prompt(prompt().required("title", "Its title.").optional("year", "Its year.").completing("title", titles))
         .with_resource(book)
         .with_resource(resource("shelf://new", "read").polled_every(Duration::from_secs(10)))

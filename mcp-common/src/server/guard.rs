@@ -10,6 +10,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 use tokio::sync::Semaphore;
 use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
 use super::Registry;
@@ -51,7 +52,7 @@ impl Guard {
 
         let work = async {
             let response = match cursor {
-                Ok(_) => self.run(route, request, context, call.deadline).await,
+                Ok(_) => self.run(route, request, context.ct, call.deadline).await,
                 Err(refusal) => Err(refusal),
             };
             let response = response.into_call_tool_result();
@@ -69,14 +70,13 @@ impl Guard {
         &self,
         route: &Route,
         request: CallToolRequestParams,
-        context: RequestContext<RoleServer>,
+        cancelled: CancellationToken,
         deadline: Instant,
     ) -> Result<CallToolResponse> {
-        let cancelled = context.ct.clone().cancelled_owned();
         let work = async {
             let place = Arc::clone(&self.places).acquire_owned().await.map_err(Error::internal)?;
             Call::current().place.get_or_init(|| place);
-            match AssertUnwindSafe((route.invoke)(request, context)).catch_unwind().await {
+            match AssertUnwindSafe((route.invoke)(request)).catch_unwind().await {
                 Ok(response) => response.map_err(|refusal| Error::caller(refusal.message)),
                 Err(_) => {
                     Err(Error::internal(format!("`{}` panicked; the server's log has the details", route.tool.name)))
@@ -85,7 +85,7 @@ impl Guard {
         };
         tokio::select! {
             biased;
-            () = cancelled => Err(Error::caller("The call was cancelled.")),
+            () = cancelled.cancelled() => Err(Error::caller("The call was cancelled.")),
             response = work => response,
             () = tokio::time::sleep_until(deadline) => Err(Error::operator(format!(
                 "`{}` timed out after {} s. Ask for less, or raise `call_timeout_seconds` in [server].",

@@ -11,6 +11,7 @@ mod registry;
 mod resource;
 mod setup;
 mod subscriptions;
+mod tool;
 pub(crate) mod tool_list;
 mod toolset;
 mod uri;
@@ -22,6 +23,7 @@ pub use prompt::Prompt;
 pub(crate) use registry::{Registry, Route};
 pub use resource::Resource;
 pub use setup::Setup;
+pub use tool::Tool;
 pub use toolset::{Check, Toolset};
 
 use crate::{Data, Result};

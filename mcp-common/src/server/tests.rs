@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{ServiceExt, tool, tool_router};
+use rmcp::{ServiceExt, tool};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 
 use super::*;
 use crate::config::Config;
-use crate::{Answer, Json};
+use crate::{Answer, Json, Tool, tools};
 
 #[derive(Default)]
 struct Toys {
@@ -30,8 +30,11 @@ struct Woken {
     at_work: usize,
 }
 
-#[tool_router]
 impl Toys {
+    fn tools() -> Vec<Tool<Self>> {
+        tools![nap]
+    }
+
     /// Sleeps, and says how many calls were at work when it began.
     #[tool]
     async fn nap(&self, Parameters(nap): Parameters<Nap>) -> Result<Json<Woken>> {
@@ -44,7 +47,7 @@ impl Toys {
 }
 
 pub(super) fn toys(name: &'static str) -> Toolset {
-    Toolset::new(name, Toys::default(), [Toys::tool_router])
+    Toolset::new(name, Toys::default(), [Toys::tools])
 }
 
 pub(super) fn registry(toolsets: fn(&Setup) -> Result<Vec<Toolset>>, config: &str) -> Result<Registry> {

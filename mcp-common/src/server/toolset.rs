@@ -1,24 +1,22 @@
 //! One subject's tools, prompts, resources and checks, with the type of their state erased.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use rmcp::handler::server::tool::{ToolCallContext, ToolRouter};
-use rmcp::model::{CallToolRequestParams, CallToolResponse};
-use rmcp::service::RequestContext;
-use rmcp::{ErrorData, RoleServer};
+use rmcp::handler::server::tool::IntoCallToolResult;
+use rmcp::model::CallToolRequestParams;
 
-use super::{Prompt, Resource};
-use crate::Result;
+use super::tool::Reply;
+use super::{Prompt, Resource, Tool};
+use crate::{Error, Result};
 
-type Reply = BoxFuture<'static, Result<CallToolResponse, ErrorData>>;
-pub(super) type Invoke = Arc<dyn Fn(CallToolRequestParams, RequestContext<RoleServer>) -> Reply + Send + Sync>;
+pub(super) type Invoke = Arc<dyn Fn(CallToolRequestParams) -> Reply<'static> + Send + Sync>;
 pub(crate) type Probe = Box<dyn Fn() -> BoxFuture<'static, Result<Check>> + Send + Sync>;
 
 /// The tools of one subject, which the operator can switch off together, with their prompts and resources.
 ///
-/// A tool is a function of a `#[tool_router]` block. Its doc comment and those of its arguments are what the model
+/// A tool is a `#[tool]` function, named in [`tools!`](crate::tools). Its doc comment and those of its arguments are what the model
 /// reads; schemas carry no `default`, so say it there. Arguments are `String`, integers, `f64`, `bool`, plain enums, and
 /// `Vec`s and `Option`s of those. Dates and names are `String`s that the tool parses. Shared ones are a struct with
 /// `#[serde(flatten)]`.
@@ -51,26 +49,29 @@ pub enum Check {
 
 impl Toolset {
     /// `name` follows the server's prefix in `disabled_toolsets`: "docker" for "infra.docker".
-    /// Tools are listed router by router, and by name within one. Building a router builds its schemas, so that waits
-    /// for the first call.
+    /// Tools are listed group by group.
     pub fn new<S: Send + Sync + 'static, const N: usize>(
         name: &'static str,
         state: S,
-        routers: [fn() -> ToolRouter<S>; N],
+        groups: [fn() -> Vec<Tool<S>>; N],
     ) -> Self {
-        let shared = Arc::new((state, OnceLock::new()));
-        let invoke: Invoke = Arc::new(move |request, context| {
-            let shared = Arc::clone(&shared);
+        let tools = move || groups.into_iter().flat_map(|group| group());
+        let state = Arc::new(state);
+        let invoke: Invoke = Arc::new(move |request| {
+            let (state, tool) = (Arc::clone(&state), tools().find(|tool| tool.name == request.name));
             let call = async move {
-                let router = shared.1.get_or_init(|| routers.iter().fold(ToolRouter::new(), |all, more| all + more()));
-                router.call(ToolCallContext::new(&shared.0, request, context)).await
+                let tool = tool.ok_or_else(|| Error::internal("`tools.json` lists a tool that the code lacks"));
+                match tool.and_then(|tool| (tool.start)(&state, request.arguments.unwrap_or_default())) {
+                    Ok(reply) => reply.await,
+                    Err(error) => error.into_call_tool_result(),
+                }
             };
             call.boxed()
         });
         Self {
             name,
             #[cfg(any(test, feature = "test-support"))]
-            definitions: Box::new(move || routers.iter().flat_map(|router| router().list_all()).collect()),
+            definitions: Box::new(move || tools().map(|tool| (tool.definition)()).collect()),
             invoke,
             alternative: None,
             checks: Vec::new(),

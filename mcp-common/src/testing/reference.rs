@@ -9,7 +9,7 @@ use super::generated::{check_generated, read};
 
 const MARKER: &str = "<!-- The rest is generated from the code by `REGENERATE=1 cargo test contract`. -->";
 /// Every answer may have these, and the manual explains them once.
-const ENVELOPE: [&str; 4] = ["summary", "notes", "sources", "next_cursor"];
+const ENVELOPE: [&str; 5] = ["summary", "details", "notes", "sources", "next_cursor"];
 
 /// The list is read from its file, which is newer than the binary when the same run has just rewritten it.
 pub(super) fn check_reference(tool_list: &Path, page: &Path) {

@@ -99,7 +99,11 @@ async fn a_thinly_recorded_race_has_no_sweeping_claim() {
     let story = story(json!({"session_key": 11291})).await;
     assert_mentions(
         told(&story),
-        &["wherever the order is known", "messages stop before the end. No safety car or red flag until then."],
+        &[
+            "wherever the order is known",
+            "messages stop before the end.",
+            "No safety car or red flag, as far as the messages go.",
+        ],
     );
     assert_mentions(story["notes"].clone(), &["No chequered flag", "running order is unknown"]);
 }

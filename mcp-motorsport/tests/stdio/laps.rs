@@ -1,6 +1,6 @@
 //! `compare_drivers` and `get_lap_times`, and the naming of their session and drivers.
 
-use mcp_common::testing::{Era, assert_mentions, rows};
+use mcp_common::testing::{Era, assert_mentions, rows, told};
 use serde_json::json;
 
 use crate::weekend::{PRACTICE, QUALIFYING, RACE, SPRINT, Weekend, at};
@@ -88,10 +88,7 @@ async fn laps_show_stops_tyres_and_safety_cars_and_come_in_pages() {
     let served = weekend.serve().await;
     let mut session = served.start().await;
     let first = session.answer("get_lap_times", json!({"driver": "ada", "limit": 5})).await;
-    assert_mentions(
-        first["summary"].clone(),
-        &["1 pit stop, at the end of lap 6.", "laps 7–12 on used hard (2 laps old)"],
-    );
+    assert_mentions(told(&first), &["1 pit stop, at the end of lap 6.", "laps 7–12 on used hard (2 laps old)"]);
     assert_mentions(first["notes"].clone(), &["a new set starts at 0"]);
     let second =
         session.answer("get_lap_times", json!({"driver": "ada", "limit": 5, "cursor": first["next_cursor"]})).await;

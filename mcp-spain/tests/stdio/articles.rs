@@ -194,7 +194,8 @@ async fn notes_stay_out_of_the_text_and_those_that_limit_it_are_shown() {
     .await;
     let answer = ask(&boe, "1.1", "2005-03-01").await;
     assert_eq!(answer["text"], json!(["1. Nuevo."]));
-    assert_mentions(answer["summary"].clone(), &["until 2005-06-01", "`text_before`", "date=2005-01-01"]);
+    assert_mentions(answer["summary"].clone(), &["until 2005-06-01"]);
+    assert_mentions(answer["details"].clone(), &["`text_before`", "date=2005-01-01"]);
     assert_eq!(answer["text_before"], json!(["1. Viejo."]));
     assert!(ask(&boe, "1.1", "2005-06-01").await.get("text_before").is_none());
     let added = ask(&boe, "1.2", "2005-03-01").await;

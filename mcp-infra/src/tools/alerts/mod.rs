@@ -20,7 +20,7 @@ struct AlertTools {
 }
 
 pub(super) fn toolset(sources: &Sources) -> Toolset {
-    Toolset::new(TOOLSET, AlertTools { alerts: Alerts::new(sources) }, [AlertTools::tool_router]).with_check(
+    Toolset::new(TOOLSET, AlertTools { alerts: Alerts::new(sources) }, [AlertTools::tools]).with_check(
         "Alertmanager",
         sources.alertmanager.clone(),
         check,

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Error, Json, Paging, Result, Table, call, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Table, Tool, call, text, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -86,8 +86,11 @@ impl ListAlerts {
     }
 }
 
-#[tool_router(vis = "pub(super)")]
 impl AlertTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![list_alerts]
+    }
+
     /// The alerts of Alertmanager, Prometheus and Grafana, worst first, with receivers, who silenced or what inhibits
     /// each, and broken rules. With `since`, past episodes. Example, for what fired last night: since="12h".
     #[tool]

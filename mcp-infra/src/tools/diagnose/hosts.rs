@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use futures_util::future::{join, join_all};
 use mcp_common::text::{self, some_of};
-use mcp_common::{Answer, Json, Paging, Result, Table, call, duration, number};
+use mcp_common::{Answer, Json, Paging, Result, Table, Tool, call, duration, number, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -58,8 +58,11 @@ struct Seen {
     unread: Vec<String>,
 }
 
-#[tool_router(router = hosts_router, vis = "pub(super)")]
 impl DiagnoseTools {
+    pub(super) fn hosts_tools() -> Vec<Tool<Self>> {
+        tools![list_hosts]
+    }
+
     /// Every machine in one table, worst first: CPU, memory, fullest disk, uptime, pending updates and reboot, and its
     /// problem. Example, for the worst five: limit=5.
     #[tool]

@@ -62,7 +62,7 @@ pub(super) fn toolset(setup: &Setup, sources: &Sources) -> Toolset {
     let status = Resource::new("infra://status", "status", description, "diagnose")
         .polled_every(Duration::from_secs_f64(diagnosis.thresholds.poll_seconds));
     let (hosts, containers) = (completions::hosts(setup, sources), completions::containers(setup, &sources.engines));
-    Toolset::new(TOOLSET, diagnosis, [DiagnoseTools::tool_router, DiagnoseTools::hosts_router])
+    Toolset::new(TOOLSET, diagnosis, [DiagnoseTools::tools, DiagnoseTools::hosts_tools])
         .with_prompt(prompts::investigate_incident(setup, sources.thresholds, hosts.clone(), containers))
         .with_prompt(prompts::morning_check(setup, sources.thresholds, hosts))
         .with_resource(status)

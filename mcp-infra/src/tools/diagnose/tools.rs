@@ -1,9 +1,9 @@
 //! `diagnose`.
 
 use futures_util::future::{join, join_all};
-use mcp_common::{Answer, Json, Paging, Result, call, duration};
+use mcp_common::{Answer, Json, Paging, Result, Tool, call, duration, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -31,8 +31,11 @@ struct Diagnose {
     paging: Paging,
 }
 
-#[tool_router(vis = "pub(super)")]
 impl DiagnoseTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![diagnose]
+    }
+
     /// Is anything wrong, and why? One verdict with ranked findings over every machine, Docker, systemd, Kubernetes,
     /// alerts, listed sites and what Prometheus scrapes (ZFS, RAID, SMART, probes, databases, Proxmox). Start here.
     /// With a past `until`, what happened then. Example: until=2026-01-31T03:12:00Z.

@@ -28,7 +28,7 @@ struct DockerTools {
 pub(super) fn toolset(sources: &Sources) -> Toolset {
     let tools = DockerTools { engines: sources.engines.clone(), thresholds: sources.thresholds };
     let engines = [&sources.docker].into_iter().chain(sources.estate.members().iter().filter_map(Member::docker));
-    let toolset = Toolset::new(TOOLSET, tools, [DockerTools::tool_router]);
+    let toolset = Toolset::new(TOOLSET, tools, [DockerTools::tools]);
     engines.fold(toolset, |toolset, docker| toolset.with_check(docker.name(), docker.clone(), check))
 }
 

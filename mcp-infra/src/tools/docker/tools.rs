@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use futures_util::future::{join, join_all};
 use jiff::{SignedDuration, Timestamp};
-use mcp_common::{Answer, Json, Paging, Result, Table, call, text};
+use mcp_common::{Answer, Json, Paging, Result, Table, Tool, call, text, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -43,8 +43,11 @@ struct InspectDockerContainer {
     host: Option<String>,
 }
 
-#[tool_router(vis = "pub(super)")]
 impl DockerTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![inspect_docker_container, list_docker_containers]
+    }
+
     /// Docker containers of every machine, worst first: state, health, restarts, CPU, memory, ports, restart policy, image
     /// age, privileges and what is wrong. For "what is running?" or "which eats memory?". Example: name="shop".
     #[tool]

@@ -24,7 +24,7 @@ struct GrafanaTools {
 pub(super) fn toolset(sources: &Sources) -> Toolset {
     let (grafana, loki) = (sources.grafana.clone(), sources.loki.clone());
     let clients = Clients { grafana: grafana.clone(), prometheus: sources.prometheus.clone(), loki: loki.clone() };
-    let toolset = Toolset::new(TOOLSET, GrafanaTools { clients }, [GrafanaTools::tool_router]);
+    let toolset = Toolset::new(TOOLSET, GrafanaTools { clients }, [GrafanaTools::tools]);
     toolset.with_check("Grafana", grafana, check).with_check("Loki", loki, check_loki)
 }
 

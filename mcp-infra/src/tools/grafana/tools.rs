@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use mcp_common::duration::whole_second;
-use mcp_common::{Answer, Error, Json, Paging, Result, Source, Table, call, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Source, Table, Tool, call, text, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use url::form_urlencoded;
@@ -50,8 +50,11 @@ struct ReadDashboard {
     paging: Paging,
 }
 
-#[tool_router(vis = "pub(super)")]
 impl GrafanaTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![read_dashboard, search_dashboards]
+    }
+
     /// Finds Grafana dashboards, with their uid and link. Example: query="node exporter".
     #[tool]
     async fn search_dashboards(&self, Parameters(arguments): Parameters<SearchDashboards>) -> Result<Json<Dashboards>> {

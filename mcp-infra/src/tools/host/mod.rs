@@ -34,7 +34,7 @@ pub(super) fn toolset(sources: &Sources) -> Toolset {
         engines: sources.engines.clone(),
         thresholds: sources.thresholds,
     };
-    let toolset = Toolset::new(TOOLSET, tools, [HostTools::health_router, HostTools::processes_router]);
+    let toolset = Toolset::new(TOOLSET, tools, [HostTools::health_tools, HostTools::processes_tools]);
     let toolset = toolset.with_check("This machine", sources.machine.clone(), check);
     sources.estate.members().iter().fold(toolset, |toolset, member| match &member.way {
         Way::Ssh(ssh, _) => toolset.with_check(format!("{} over ssh", member.name), ssh.clone(), check_over_ssh),

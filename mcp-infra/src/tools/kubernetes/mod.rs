@@ -26,7 +26,7 @@ struct KubernetesTools {
 pub(super) fn toolset(sources: &Sources) -> Toolset {
     let kubernetes = &sources.kubernetes;
     let tools = KubernetesTools { kubernetes: kubernetes.clone(), thresholds: sources.thresholds };
-    let toolset = Toolset::new(TOOLSET, tools, [KubernetesTools::tool_router]);
+    let toolset = Toolset::new(TOOLSET, tools, [KubernetesTools::tools]);
     match kubernetes.configured_contexts() {
         contexts @ [_, _, ..] if kubernetes.is_on() => contexts.iter().fold(toolset, |toolset, name| {
             toolset.with_check(format!("{} ({name})", KUBERNETES.name), (kubernetes.clone(), Some(name.clone())), check)

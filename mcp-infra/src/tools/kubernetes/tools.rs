@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use mcp_common::{Answer, Json, Paging, Result, call};
+use mcp_common::{Answer, Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::time::Instant;
@@ -49,8 +49,11 @@ struct InspectWorkload {
     place: Place,
 }
 
-#[tool_router(vis = "pub(super)")]
 impl KubernetesTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![inspect_workload, list_workloads]
+    }
+
     /// Kubernetes Deployments, StatefulSets, DaemonSets, Jobs and CronJobs, worst first: ready pods, restarts, image
     /// and what is wrong, with its cause. Example: namespace=shop.
     #[tool]

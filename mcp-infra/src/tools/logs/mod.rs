@@ -36,8 +36,7 @@ pub(super) fn toolset(sources: &Sources) -> Toolset {
         kubernetes: sources.kubernetes.clone(),
         loki: sources.loki.clone(),
     };
-    let toolset =
-        Toolset::new(TOOLSET, tools, [LogTools::tool_router]).with_check("systemd", sources.systemd.clone(), check);
+    let toolset = Toolset::new(TOOLSET, tools, [LogTools::tools]).with_check("systemd", sources.systemd.clone(), check);
     sources.estate.members().iter().filter_map(Member::ssh).fold(toolset, |toolset, ssh| {
         toolset.with_check(format!("systemd on {}", ssh.name()), Systemd::over(ssh.clone()), check)
     })

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use mcp_common::{Answer, Error, Json, Paging, Result, Source, call, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Source, Tool, call, text, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -70,8 +70,11 @@ impl GetLogs {
     }
 }
 
-#[tool_router(vis = "pub(super)")]
 impl LogTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![get_logs]
+    }
+
     /// Reads logs of one of container, project, unit, workload, namespace or logql; with none, of every container and
     /// pod. Similar lines are folded into patterns with a count, an example and their commonest values (hosts,
     /// addresses, users), errors and rare ones first. Example: container=api since=15m.

@@ -36,13 +36,13 @@ pub(super) fn toolset(sources: &Sources) -> Toolset {
         targets: Targets::new(&sources.prometheus),
         recent: Arc::default(),
     };
-    let routers = [
-        PrometheusTools::query_router,
-        PrometheusTools::explore_router,
-        PrometheusTools::anomalies_router,
-        PrometheusTools::targets_router,
+    let groups = [
+        PrometheusTools::query_tools,
+        PrometheusTools::explore_tools,
+        PrometheusTools::anomalies_tools,
+        PrometheusTools::targets_tools,
     ];
-    Toolset::new(TOOLSET, tools, routers).with_check("Prometheus", sources.prometheus.clone(), check)
+    Toolset::new(TOOLSET, tools, groups).with_check("Prometheus", sources.prometheus.clone(), check)
 }
 
 async fn check(prometheus: Prometheus) -> Result<Check> {

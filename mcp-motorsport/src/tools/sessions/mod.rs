@@ -18,7 +18,7 @@ struct SessionTools {
 }
 
 pub(super) fn toolset(openf1: OpenF1) -> Toolset {
-    Toolset::new(NAME, SessionTools { openf1: openf1.clone() }, [SessionTools::tool_router]).with_check(
+    Toolset::new(NAME, SessionTools { openf1: openf1.clone() }, [SessionTools::tools]).with_check(
         openf1::NAME,
         openf1,
         OpenF1::check,

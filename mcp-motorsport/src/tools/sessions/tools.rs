@@ -1,8 +1,8 @@
 //! `resolve_session_key` and `resolve_driver_number`.
 
-use mcp_common::{Answer, Json, Result, call};
+use mcp_common::{Answer, Json, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -42,8 +42,11 @@ struct DriverAnswer {
     session_key: u32,
 }
 
-#[tool_router(vis = "pub(super)")]
 impl SessionTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![resolve_driver_number, resolve_session_key]
+    }
+
     /// Find an F1 session's OpenF1 key, round, circuit and start time. The other tools take the same names directly.
     /// Example: year=2024 grand_prix=Spa session=quali.
     #[tool]

@@ -48,7 +48,7 @@ impl Facts {
 
     /// Follows "No safety car" and the like, once the summary has said that the messages stop early.
     pub(super) fn as_far_as_known(&self) -> &'static str {
-        if self.has_every_message() { "" } else { " until then" }
+        if self.has_every_message() { "" } else { ", as far as the messages go" }
     }
 
     /// The laps of a race at whose end the order is unknown.

@@ -27,5 +27,5 @@ struct StoryTools {
 }
 
 pub(super) fn toolset(openf1: OpenF1) -> Toolset {
-    Toolset::new(NAME, StoryTools { openf1 }, [StoryTools::tool_router])
+    Toolset::new(NAME, StoryTools { openf1 }, [StoryTools::tools])
 }

@@ -1,8 +1,8 @@
 //! `get_race_story`.
 
-use mcp_common::{Error, Json, Paging, Result};
+use mcp_common::{Error, Json, Paging, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -26,8 +26,11 @@ struct GetRaceStory {
     radio: Option<bool>,
 }
 
-#[tool_router(vis = "pub(super)")]
 impl StoryTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![get_race_story]
+    }
+
     /// What happened in an F1 race, in order: start, lead changes, safety cars, red flags, rain, penalties, deleted laps,
     /// retirements, biggest movers, finish. With driver, their race. For qualifying and practice: who was
     /// fastest, flags, deleted laps, weather. Example: year=2024 grand_prix=Australia.

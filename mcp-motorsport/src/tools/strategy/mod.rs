@@ -23,5 +23,5 @@ struct StrategyTools {
 }
 
 pub(super) fn toolset(openf1: OpenF1) -> Toolset {
-    Toolset::new(NAME, StrategyTools { openf1 }, [StrategyTools::tool_router])
+    Toolset::new(NAME, StrategyTools { openf1 }, [StrategyTools::tools])
 }

@@ -1,8 +1,8 @@
 //! `get_tyre_strategy`.
 
-use mcp_common::{Json, Paging, Result};
+use mcp_common::{Json, Paging, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -24,8 +24,11 @@ struct GetTyreStrategy {
     paging: Paging,
 }
 
-#[tool_router(vis = "pub(super)")]
 impl StrategyTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![get_tyre_strategy]
+    }
+
     /// F1 tyre strategy, since 2023, of some drivers or all: stints, pit stops, the quickest and the time that one costs, fuel-corrected
     /// pace and degradation by stint and compound, undercuts, who stopped, gained or lost under each safety car.
     /// Example: driver=norris year=2025 grand_prix="Abu Dhabi".

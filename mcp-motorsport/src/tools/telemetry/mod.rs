@@ -22,5 +22,5 @@ struct TelemetryTools {
 }
 
 pub(super) fn toolset(openf1: OpenF1) -> Toolset {
-    Toolset::new(NAME, TelemetryTools { openf1 }, [TelemetryTools::tool_router])
+    Toolset::new(NAME, TelemetryTools { openf1 }, [TelemetryTools::tools])
 }

@@ -1,9 +1,9 @@
 //! `get_telemetry`.
 
 use futures_util::future::{OptionFuture, join};
-use mcp_common::{Error, Json, Result};
+use mcp_common::{Error, Json, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -33,8 +33,11 @@ struct GetTelemetry {
     chart: ChartArg,
 }
 
-#[tool_router(vis = "pub(super)")]
 impl TelemetryTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![get_telemetry]
+    }
+
     /// Car data of one F1 lap: top and minimum speed, full throttle, braking zones and, with `other`, where on the lap the
     /// time went. Example: driver=verstappen other=perez year=2023 grand_prix=Monaco.
     #[tool]

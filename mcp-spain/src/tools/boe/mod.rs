@@ -23,16 +23,16 @@ struct BoeTools {
 
 pub(super) fn toolset(setup: &Setup) -> Result<Toolset> {
     let boe = Boe::new(setup)?;
-    let routers = [
-        BoeTools::article_router,
-        BoeTools::compare_router,
-        BoeTools::document_router,
-        BoeTools::find_router,
-        BoeTools::gazette_router,
-        BoeTools::law_router,
-        BoeTools::search_router,
+    let groups = [
+        BoeTools::article_tools,
+        BoeTools::compare_tools,
+        BoeTools::document_tools,
+        BoeTools::find_tools,
+        BoeTools::gazette_tools,
+        BoeTools::law_tools,
+        BoeTools::search_tools,
     ];
-    Ok(Toolset::new(NAME, BoeTools { boe: boe.clone() }, routers)
+    Ok(Toolset::new(NAME, BoeTools { boe: boe.clone() }, groups)
         .with_prompt(gazette::boe_for_my_trade())
         .with_resource(article::resource(&boe))
         .with_check("BOE", boe, Boe::check)

@@ -23,5 +23,5 @@ struct CatastroTools {
 pub(super) fn toolset(setup: &Setup) -> Result<Toolset> {
     let catastro = Catastro::new(setup)?;
     let tools = CatastroTools { catastro: catastro.clone() };
-    Ok(Toolset::new(NAME, tools, [CatastroTools::tool_router]).with_check("Catastro", catastro, Catastro::check))
+    Ok(Toolset::new(NAME, tools, [CatastroTools::tools]).with_check("Catastro", catastro, Catastro::check))
 }

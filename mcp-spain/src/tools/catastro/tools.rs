@@ -1,16 +1,19 @@
 //! The `query_catastro` tool.
 
-use mcp_common::{Json, Result};
+use mcp_common::{Json, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 
 use super::CatastroTools;
 use super::answer::Report;
 use super::chart;
 use super::question::QueryCatastro;
 
-#[tool_router(vis = "pub(super)")]
 impl CatastroTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![query_catastro]
+    }
+
     /// A Spanish property's use, areas, year and crops, or a building's units; no owners or values, and not in the Basque Country or Navarra. Give reference, latitude + longitude, or municipality + province with address or polygon + parcel. Example: address="C/ Mallorca 401, 2º 1ª" municipality=Barcelona.
     #[tool]
     async fn query_catastro(&self, Parameters(args): Parameters<QueryCatastro>) -> Result<Json<Report>> {

@@ -19,9 +19,5 @@ struct CnaeTools {
 
 pub(super) fn toolset(setup: &Setup) -> Result<Toolset> {
     let cnae = Cnae::new(setup)?;
-    Ok(Toolset::new(NAME, CnaeTools { cnae: cnae.clone() }, [CnaeTools::tool_router]).with_check(
-        "CNAE",
-        cnae,
-        Cnae::check,
-    ))
+    Ok(Toolset::new(NAME, CnaeTools { cnae: cnae.clone() }, [CnaeTools::tools]).with_check("CNAE", cnae, Cnae::check))
 }

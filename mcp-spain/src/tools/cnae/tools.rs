@@ -1,8 +1,8 @@
 //! The `lookup_cnae` tool.
 
-use mcp_common::{Error, Json, Paging, Result};
+use mcp_common::{Error, Json, Paging, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -25,8 +25,11 @@ struct LookupCnae {
     paging: Paging,
 }
 
-#[tool_router(vis = "pub(super)")]
 impl CnaeTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![lookup_cnae]
+    }
+
     /// Spain's activity codes, CNAE-2025 and CNAE-2009: what a code means and its equivalents, or the code for a job. Not IAE headings. Examples: code="6201" version="2009"; query="limpio oficinas".
     #[tool]
     async fn lookup_cnae(&self, Parameters(args): Parameters<LookupCnae>) -> Result<Json<Report>> {

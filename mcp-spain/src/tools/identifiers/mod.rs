@@ -18,5 +18,5 @@ struct IdentifierTools {
 pub(super) fn toolset(setup: &Setup) -> Result<Toolset> {
     let vies = Vies::new(setup)?;
     let tools = IdentifierTools { vies: vies.clone() };
-    Ok(Toolset::new(NAME, tools, [IdentifierTools::tool_router]).with_check("VIES", vies, Vies::check))
+    Ok(Toolset::new(NAME, tools, [IdentifierTools::tools]).with_check("VIES", vies, Vies::check))
 }

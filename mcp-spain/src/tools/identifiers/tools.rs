@@ -1,8 +1,8 @@
 //! The `validate_identifier` tool.
 
-use mcp_common::{Error, Json, Paging, Result, call};
+use mcp_common::{Error, Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -23,8 +23,11 @@ struct ValidateIdentifier {
     paging: Paging,
 }
 
-#[tool_router(vis = "pub(super)")]
 impl IdentifierTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![validate_identifier]
+    }
+
     /// Checks the form of a Spanish DNI, NIE, NIF (CIF), Social Security number, IBAN or cadastral reference. With vies=true, also whether an EU VAT number is registered. Example: values=B-12345674.
     #[tool]
     async fn validate_identifier(&self, Parameters(args): Parameters<ValidateIdentifier>) -> Result<Json<Validated>> {

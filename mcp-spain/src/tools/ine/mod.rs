@@ -21,6 +21,6 @@ struct IneTools {
 pub(super) fn toolset(setup: &Setup) -> Result<Toolset> {
     let (ine, bde) = (Ine::new(setup)?, Bde::new(setup)?);
     let tools = IneTools { ine: ine.clone(), bde: bde.clone(), amendments: Amendments::new(setup)? };
-    let routers = [IneTools::statistics_router, IneTools::rent_router];
-    Ok(Toolset::new(NAME, tools, routers).with_check("INE", ine, Ine::check).with_check(bde::NAME, bde, Bde::check))
+    let groups = [IneTools::statistics_tools, IneTools::rent_tools];
+    Ok(Toolset::new(NAME, tools, groups).with_check("INE", ine, Ine::check).with_check(bde::NAME, bde, Bde::check))
 }

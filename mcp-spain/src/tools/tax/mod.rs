@@ -14,15 +14,15 @@ const NAME: &str = "tax";
 struct TaxTools;
 
 pub(super) fn toolset() -> Toolset {
-    let routers = [
-        TaxTools::calendar_router,
-        TaxTools::surcharge_router,
-        TaxTools::deadline_router,
-        TaxTools::figure_router,
-        TaxTools::interest_router,
-        TaxTools::severance_router,
+    let groups = [
+        TaxTools::calendar_tools,
+        TaxTools::surcharge_tools,
+        TaxTools::deadline_tools,
+        TaxTools::figure_tools,
+        TaxTools::interest_tools,
+        TaxTools::severance_tools,
     ];
-    Toolset::new(NAME, TaxTools, routers)
+    Toolset::new(NAME, TaxTools, groups)
         .with_prompt(calendar::quarter_obligations())
         .with_prompt(calendar::late_return())
 }

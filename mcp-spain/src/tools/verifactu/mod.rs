@@ -14,7 +14,7 @@ const NAME: &str = "verifactu";
 struct VerifactuTools;
 
 pub(super) fn toolset() -> Toolset {
-    Toolset::new(NAME, VerifactuTools, [VerifactuTools::tool_router])
+    Toolset::new(NAME, VerifactuTools, [VerifactuTools::tools])
 }
 
 pub(crate) fn legal_basis() -> mcp_common::Result<&'static [crate::model::legal_basis::LegalBasis]> {

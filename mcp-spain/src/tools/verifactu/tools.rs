@@ -1,8 +1,8 @@
 //! The `check_verifactu` and `verify_invoice_records` tools.
 
-use mcp_common::{Json, Paging, Result, call};
+use mcp_common::{Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -42,8 +42,11 @@ struct VerifyInvoiceRecords {
     paging: Paging,
 }
 
-#[tool_router(vis = "pub(super)")]
 impl VerifactuTools {
+    pub(super) fn tools() -> Vec<Tool<Self>> {
+        tools![check_verifactu, verify_invoice_records]
+    }
+
     /// Whether and from when Verifactu (certified invoicing software) binds a business, and the fines; or what an error code means. The date keeps moving: do not trust memory. Example: business_type=autonomo.
     #[tool]
     async fn check_verifactu(&self, Parameters(args): Parameters<CheckVerifactu>) -> Result<Json<Obligation>> {

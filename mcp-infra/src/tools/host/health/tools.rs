@@ -1,9 +1,9 @@
 //! `get_server_health`.
 
 use futures_util::future::{OptionFuture, join};
-use mcp_common::{Answer, Json, Result};
+use mcp_common::{Answer, Json, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -21,8 +21,11 @@ struct GetServerHealth {
     detail: bool,
 }
 
-#[tool_router(router = health_router, vis = "pub(in crate::tools::host)")]
 impl HostTools {
+    pub(in crate::tools::host) fn health_tools() -> Vec<Tool<Self>> {
+        tools![get_server_health]
+    }
+
     /// How one host is doing now, with what needs attention first: CPU, load, memory, swap, pressure, disks and days
     /// until full, pools, SMART, temperatures, network, uptime, top processes. For "why is it slow?" or "when will the
     /// disk be full?". Example: host="web-1".

@@ -1,8 +1,8 @@
 //! `list_processes`.
 
-use mcp_common::{Answer, Error, Json, Paging, Result, call};
+use mcp_common::{Answer, Error, Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -20,8 +20,11 @@ struct ListProcesses {
     paging: Paging,
 }
 
-#[tool_router(router = processes_router, vis = "pub(in crate::tools::host)")]
 impl HostTools {
+    pub(in crate::tools::host) fn processes_tools() -> Vec<Tool<Self>> {
+        tools![list_processes]
+    }
+
     /// A machine's processes, with CPU, memory, disk I/O and listening addresses.
     /// For "what is eating the memory?" or "who listens on 8080?". Example: port=8080.
     #[tool]

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use mcp_common::duration::{self, whole_second};
-use mcp_common::{Answer, Json, Paging, Result, call};
+use mcp_common::{Answer, Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -38,8 +38,11 @@ struct FindAnomalies {
     paging: Paging,
 }
 
-#[tool_router(router = anomalies_router, vis = "pub(in crate::tools::prometheus)")]
 impl PrometheusTools {
+    pub(in crate::tools::prometheus) fn anomalies_tools() -> Vec<Tool<Self>> {
+        tools![find_anomalies]
+    }
+
     /// Finds which series changed most in a period against the time before, for "what changed?": before, after
     /// and when it began, counters as rates, the share of HTTP 5xx, and series that appeared or vanished. It shows coincidence, not
     /// cause. Reads up to 10,000 series. Example: selector='{instance="web-1:9100"}', since="1h".

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use futures_util::future::try_join_all;
-use mcp_common::{Answer, Error, Json, Paging, Result, Table, call, text};
+use mcp_common::{Answer, Error, Json, Paging, Result, Table, Tool, call, text, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -42,8 +42,11 @@ struct ExploreMetrics {
     paging: Paging,
 }
 
-#[tool_router(router = explore_router, vis = "pub(in crate::tools::prometheus)")]
 impl PrometheusTools {
+    pub(in crate::tools::prometheus) fn explore_tools() -> Vec<Tool<Self>> {
+        tools![explore_metrics]
+    }
+
     /// Finds what to put in PromQL: metric names with type, help and the best match's labels (`query`), a metric's
     /// labels (`metric`), or a label's values (`label`). Also Loki's labels. Example: query="memory available".
     #[tool]

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use mcp_common::chart::Chart;
-use mcp_common::{Answer, Error, Json, Paging, Result, call};
+use mcp_common::{Answer, Error, Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -72,8 +72,11 @@ impl QueryPrometheus {
     }
 }
 
-#[tool_router(router = query_router, vis = "pub(in crate::tools::prometheus)")]
 impl PrometheusTools {
+    pub(in crate::tools::prometheus) fn query_tools() -> Vec<Tool<Self>> {
+        tools![query_prometheus]
+    }
+
     /// Runs PromQL, for any question about metrics or their history. Gives values at one `time`, or from
     /// `start` each series' last, min, mean, max, peak time and a short trace; largest first. An empty
     /// result says why. Example: `query="sum by (job) (rate(http_requests_total[5m]))"`, start="6h".

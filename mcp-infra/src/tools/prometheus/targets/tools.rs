@@ -1,8 +1,8 @@
 //! `list_scrape_targets`, of the `prometheus` toolset.
 
-use mcp_common::{Answer, Json, Paging, Result, call, text};
+use mcp_common::{Answer, Json, Paging, Result, Tool, call, text, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -27,8 +27,11 @@ struct ListScrapeTargets {
     paging: Paging,
 }
 
-#[tool_router(router = targets_router, vis = "pub(in crate::tools::prometheus)")]
 impl PrometheusTools {
+    pub(in crate::tools::prometheus) fn targets_tools() -> Vec<Tool<Self>> {
+        tools![list_scrape_targets]
+    }
+
     /// Lists what Prometheus scrapes, down targets first, each with its error and since when. Use it
     /// when metrics are missing. Example: state="down".
     #[tool]

@@ -1,8 +1,8 @@
 //! `get_career`.
 
-use mcp_common::{Error, Json, Result};
+use mcp_common::{Error, Json, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -26,8 +26,11 @@ struct GetCareer {
     circuit: Option<String>,
 }
 
-#[tool_router(router = careers, vis = "pub(crate)")]
 impl HistoryTools {
+    pub(crate) fn careers() -> Vec<Tool<Self>> {
+        tools![get_career]
+    }
+
     /// An F1 driver's or constructor's starts, wins, podiums, poles, points and titles since 1950, each season's
     /// championship place, and first and last win, podium and pole. With year or other, a head-to-head in wins, qualifying
     /// and races, with the median qualifying gap. Examples: driver=Hamilton circuit=Silverstone; driver=Senna other=Prost.

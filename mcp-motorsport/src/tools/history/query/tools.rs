@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use mcp_common::{Json, Paging, Result, call};
+use mcp_common::{Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -25,8 +25,11 @@ struct QueryHistory {
     paging: Paging,
 }
 
-#[tool_router(router = queries, vis = "pub(crate)")]
 impl HistoryTools {
+    pub(crate) fn queries() -> Vec<Tool<Self>> {
+        tools![query_history]
+    }
+
     /// Any other F1 history question since 1950, in SQL. Tables, where R = year, round, race_no (1, 2, ... since 1950),
     /// date, grand_prix, circuit and T = starts, wins, podiums, poles, fastest_laps, retirements, points:
     /// races(R, country, laps, distance_km);

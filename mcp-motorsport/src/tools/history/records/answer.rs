@@ -69,9 +69,12 @@ impl<'a> Sheet<'a> {
     /// "76 races at Monza, from 1950 to the 2025 Italian Grand Prix".
     pub(super) fn span(&self) -> String {
         let (first, last) = (&self.held[0], &self.held[self.held.len() - 1]);
-        let from =
-            if first.year == last.year { format!("in {} up", first.year) } else { format!("from {}", first.year) };
-        format!("{}{}, {from} to the {}", text::count(self.held.len(), "race"), self.scope.place(), last.title())
+        let races = format!("{}{}", text::count(self.held.len(), "race"), self.scope.place());
+        if first.year == last.year {
+            format!("{races} in {}, up to the {}", last.year, last.name)
+        } else {
+            format!("{races}, from {} to the {}", first.year, last.title())
+        }
     }
 
     /// The first rows of a list that is in order of `value`. A note tells if the cut falls within a tie.

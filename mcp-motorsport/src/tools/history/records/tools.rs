@@ -1,8 +1,8 @@
 //! `get_records`.
 
-use mcp_common::{Error, Json, Result};
+use mcp_common::{Error, Json, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -57,8 +57,11 @@ struct GetRecords {
     limit: Option<u32>,
 }
 
-#[tool_router(router = records, vis = "pub(crate)")]
 impl HistoryTools {
+    pub(crate) fn records() -> Vec<Tool<Self>> {
+        tools![get_records]
+    }
+
     /// F1 records of drivers and constructors since 1950, over any years, circuit or Grand Prix. retirements has causes;
     /// places_gained and pit_stops have single-race records. Example: by=podiums grand_prix=British year_from=2000.
     #[tool]

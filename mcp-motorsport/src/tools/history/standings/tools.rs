@@ -1,9 +1,9 @@
 //! `get_standings`.
 
 use jiff::tz::TimeZone;
-use mcp_common::{Error, Json, Paging, Result, call};
+use mcp_common::{Error, Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -33,8 +33,11 @@ struct GetStandings {
     paging: Paging,
 }
 
-#[tool_router(router = standings, vis = "pub(crate)")]
 impl HistoryTools {
+    pub(crate) fn standings() -> Vec<Tool<Self>> {
+        tools![get_standings]
+    }
+
     /// An F1 championship table since 1950, with gaps and where it was won. During a season, also who can still win the title and what the
     /// leader needs to clinch it at the next round. Example: year=2025 kind=drivers round=23.
     #[tool]

@@ -1,8 +1,8 @@
 //! `compare_drivers`.
 
-use mcp_common::{Error, Json, Result};
+use mcp_common::{Error, Json, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -29,8 +29,11 @@ struct CompareDrivers {
     chart: ChartArg,
 }
 
-#[tool_router(router = compare, vis = "pub(crate)")]
 impl LapTools {
+    pub(crate) fn compare() -> Vec<Tool<Self>> {
+        tools![compare_drivers]
+    }
+
     /// Who was faster of two F1 drivers, by how much, and in which sector. Qualifying compares best laps of the last phase in
     /// which both set a time (session=Q1 picks one); a race or sprint, the median gap over laps clean for both, and the gap on track lap by lap; practice, best
     /// laps. Example: driver=verstappen year=2023 grand_prix=Singapore session=qualifying sector=2.

@@ -1,8 +1,8 @@
 //! `rank_drivers`.
 
-use mcp_common::{Error, Json, Result};
+use mcp_common::{Error, Json, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -71,8 +71,11 @@ struct RankDrivers {
     session: SessionArgs,
 }
 
-#[tool_router(router = ranking, vis = "pub(crate)")]
 impl LapTools {
+    pub(crate) fn ranking() -> Vec<Tool<Self>> {
+        tools![rank_drivers]
+    }
+
     /// Ranks the whole F1 field in one session: who had the fastest lap, sector, top speed or race pace, led or overtook
     /// most, started best or was most consistent, or the order at a lap. session=Q2 ranks that phase. Example: by=race_pace year=2023 grand_prix=Monaco driver=alonso.
     #[tool]

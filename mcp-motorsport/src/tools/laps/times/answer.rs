@@ -120,6 +120,9 @@ fn findings(found: &ResolvedSession, timing: &Timing, car: &Car, name: &str) -> 
     if let [Some(first), Some(second), Some(third)] = [0, 1, 2].map(|index| car.best(Part::Sector(index))) {
         sentences.push(format!("Best sectors: {}, {} and {}.", first.time, second.time, third.time));
     }
+    if !car.laps.is_empty() {
+        sentences.extend(stops_and_stints(car, kind.is_race()));
+    }
     if timing.has_laps() {
         let deleted = laps_where(car, |lap| lap.deleted).map(|laps| format!("; deleted: {laps}"));
         let completed = car.laps.iter().filter(|lap| !lap.unfinished).count();
@@ -129,9 +132,6 @@ fn findings(found: &ResolvedSession, timing: &Timing, car: &Car, name: &str) -> 
             text::count(completed, "lap"),
             deleted.unwrap_or_default()
         ));
-    }
-    if !car.laps.is_empty() {
-        sentences.extend(stops_and_stints(car, kind.is_race()));
     }
     sentences
 }

@@ -1,8 +1,8 @@
 //! `get_lap_times`.
 
-use mcp_common::{Json, Paging, Result};
+use mcp_common::{Json, Paging, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -25,8 +25,11 @@ struct GetLapTimes {
     paging: Paging,
 }
 
-#[tool_router(router = times, vis = "pub(crate)")]
 impl LapTools {
+    pub(crate) fn times() -> Vec<Tool<Self>> {
+        tools![get_lap_times]
+    }
+
     /// One F1 driver's laps in a session, with sectors and tyre, marked as in-lap, out-lap, neutralised or deleted, and their
     /// best lap, best sectors, pit stops and stints. From 1996 to 2022, race lap times only.
     /// Example: driver=albon year=2023 grand_prix=Singapore session=qualifying.

@@ -1,8 +1,8 @@
 //! `get_results`.
 
-use mcp_common::{Error, Json, Result};
+use mcp_common::{Error, Json, Result, Tool, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -20,8 +20,11 @@ struct GetResults {
     session: SessionArgs,
 }
 
-#[tool_router(router = classification, vis = "pub(crate)")]
 impl ResultTools {
+    pub(crate) fn classification() -> Vec<Tool<Self>> {
+        tools![get_results]
+    }
+
     /// Who won, took pole or finished where in an F1 session. Races and sprints from 1950 with grid, gap, status, points and
     /// fastest lap; qualifying times from 1950, with Q1 to Q3 and deleted laps; practice from 2023. Example: year=2024 grand_prix=Australia
     /// driver=verstappen.

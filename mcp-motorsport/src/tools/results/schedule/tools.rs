@@ -1,8 +1,8 @@
 //! `get_schedule`.
 
-use mcp_common::{Error, Json, Result, call, zone};
+use mcp_common::{Error, Json, Result, Tool, call, tools, zone};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -22,8 +22,11 @@ struct GetSchedule {
     grand_prix: Option<String>,
 }
 
-#[tool_router(router = schedule, vis = "pub(crate)")]
 impl ResultTools {
+    pub(crate) fn schedule() -> Vec<Tool<Self>> {
+        tools![get_schedule]
+    }
+
     /// An F1 season's calendar, from 1950: rounds, circuits, sprint weekends, session times, cancelled events, and what is
     /// next. Example: year=2026 timezone=America/New_York.
     #[tool]

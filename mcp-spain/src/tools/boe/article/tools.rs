@@ -1,8 +1,8 @@
 //! The `get_article` tool.
 
-use mcp_common::{Json, Paging, Result, call};
+use mcp_common::{Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -29,8 +29,11 @@ struct GetArticle {
     paging: Paging,
 }
 
-#[tool_router(router = article_router, vis = "pub(in crate::tools::boe)")]
 impl BoeTools {
+    pub(in crate::tools::boe) fn article_tools() -> Vec<Tool<Self>> {
+        tools![get_article]
+    }
+
     /// The text of an article of a Spanish law on a date, whether it was in force, and its other wordings. Example: law="LAU" article="9.1" date=2019-02-15.
     #[tool]
     async fn get_article(&self, Parameters(args): Parameters<GetArticle>) -> Result<Json<Article>> {

@@ -1,8 +1,8 @@
 //! The `compare_article` tool.
 
-use mcp_common::{Answer, Json, Paging, Result, call};
+use mcp_common::{Answer, Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -30,8 +30,11 @@ struct CompareArticle {
     paging: Paging,
 }
 
-#[tool_router(router = compare_router, vis = "pub(in crate::tools::boe)")]
 impl BoeTools {
+    pub(in crate::tools::boe) fn compare_tools() -> Vec<Tool<Self>> {
+        tools![compare_article]
+    }
+
     /// What changed in an article of a Spanish law between two dates, and by which acts. Example: law="ET" article="48.4" date_from=2025-01-01.
     #[tool]
     async fn compare_article(&self, Parameters(args): Parameters<CompareArticle>) -> Result<Json<Comparison>> {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use mcp_common::text::words;
-use mcp_common::{Error, Json, Paging, Result, call};
+use mcp_common::{Error, Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -26,8 +26,11 @@ struct GetBoeDocument {
     paging: Paging,
 }
 
-#[tool_router(router = document_router, vis = "pub(in crate::tools::boe)")]
 impl BoeTools {
+    pub(in crate::tools::boe) fn document_tools() -> Vec<Tool<Self>> {
+        tools![get_boe_document]
+    }
+
     /// Any BOE or BORME document as first published. For a law's wording in force, use get_article. Example: id=BOE-A-2020-3692.
     #[tool]
     async fn get_boe_document(&self, Parameters(args): Parameters<GetBoeDocument>) -> Result<Json<Publication>> {

@@ -2,9 +2,9 @@
 
 use futures_util::future::join_all;
 use jiff::civil::Date;
-use mcp_common::{Error, Json, Paging, Result, call};
+use mcp_common::{Error, Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -34,8 +34,11 @@ struct FindInLaw {
     paging: Paging,
 }
 
-#[tool_router(router = find_router, vis = "pub(in crate::tools::boe)")]
 impl BoeTools {
+    pub(in crate::tools::boe) fn find_tools() -> Vec<Tool<Self>> {
+        tools![find_in_law]
+    }
+
     /// Which articles of Spanish law answer a question, with the best one's text. Example: law="ET" query="días libres por boda".
     #[tool]
     async fn find_in_law(&self, Parameters(args): Parameters<FindInLaw>) -> Result<Json<Matches>> {

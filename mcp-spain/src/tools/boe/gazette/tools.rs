@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use mcp_common::{Error, Json, Paging, Result, call};
+use mcp_common::{Error, Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -93,8 +93,11 @@ impl SearchBoe {
     }
 }
 
-#[tool_router(router = gazette_router, vis = "pub(in crate::tools::boe)")]
 impl BoeTools {
+    pub(in crate::tools::boe) fn gazette_tools() -> Vec<Tool<Self>> {
+        tools![search_boe]
+    }
+
     /// What the BOE or the BORME (companies' gazette) published on a day or over up to 31 days, by title; or a company's registered acts. No filter: an overview. Example: query="ayudas (vivienda OR alquiler)" date_from=2026-10-01 date_to=2026-10-31.
     #[tool]
     async fn search_boe(&self, Parameters(args): Parameters<SearchBoe>) -> Result<Json<Findings>> {

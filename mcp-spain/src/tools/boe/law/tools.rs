@@ -1,8 +1,8 @@
 //! The `get_law` tool.
 
-use mcp_common::{Json, Paging, Result, call};
+use mcp_common::{Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -20,8 +20,11 @@ struct GetLaw {
     paging: Paging,
 }
 
-#[tool_router(router = law_router, vis = "pub(in crate::tools::boe)")]
 impl BoeTools {
+    pub(in crate::tools::boe) fn law_tools() -> Vec<Tool<Self>> {
+        tools![get_law]
+    }
+
     /// Whether a Spanish law is in force today, what amended or repealed it, and an outline. Example: law="Ley 30/2007".
     #[tool]
     async fn get_law(&self, Parameters(args): Parameters<GetLaw>) -> Result<Json<LawReport>> {

@@ -1,8 +1,8 @@
 //! The `search_legislation` tool.
 
-use mcp_common::{Json, Paging, Result, call};
+use mcp_common::{Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -40,8 +40,11 @@ struct SearchLegislation {
     paging: Paging,
 }
 
-#[tool_router(router = search_router, vis = "pub(in crate::tools::boe)")]
 impl BoeTools {
+    pub(in crate::tools::boe) fn search_tools() -> Vec<Tool<Self>> {
+        tools![search_legislation]
+    }
+
     /// Finds Spanish state and regional laws among the consolidated ones. Example: query="vivienda" rank=Ley scope=Cataluña in_force=true.
     #[tool]
     async fn search_legislation(&self, Parameters(args): Parameters<SearchLegislation>) -> Result<Json<Found>> {

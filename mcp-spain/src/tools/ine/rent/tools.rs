@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use jiff::civil::Date;
 use mcp_common::text::words;
-use mcp_common::{Error, Json, Result, call};
+use mcp_common::{Error, Json, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -43,8 +43,11 @@ struct UpdateRent {
     used_for: Option<String>,
 }
 
-#[tool_router(router = rent_router, vis = "pub(in crate::tools::ine)")]
 impl IneTools {
+    pub(in crate::tools::ine) fn rent_tools() -> Vec<Tool<Self>> {
+        tools![update_rent]
+    }
+
     /// Updates a Spanish rent by IPC or IRAV, within the legal caps. Example: rent=800 signed_on=2024-03-01.
     #[tool]
     async fn update_rent(&self, Parameters(args): Parameters<UpdateRent>) -> Result<Json<RentReport>> {

@@ -2,9 +2,9 @@
 
 use futures_util::future::join_all;
 use mcp_common::text::list;
-use mcp_common::{Error, Json, Paging, Result, call};
+use mcp_common::{Error, Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -49,8 +49,11 @@ struct SearchStatistics {
     paging: Paging,
 }
 
-#[tool_router(router = statistics_router, vis = "pub(in crate::tools::ine)")]
 impl IneTools {
+    pub(in crate::tools::ine) fn statistics_tools() -> Vec<Tool<Self>> {
+        tools![get_statistic, search_statistics]
+    }
+
     /// Official Spanish statistics (INE) and mortgage rates. Example: indicator=population filters=Cuenca.
     #[tool]
     async fn get_statistic(&self, Parameters(args): Parameters<GetStatistic>) -> Result<Json<Statistic>> {

@@ -1,8 +1,8 @@
 //! The `get_aeat_calendar` tool.
 
-use mcp_common::{Json, Paging, Result, call};
+use mcp_common::{Json, Paging, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -39,8 +39,11 @@ struct GetAeatCalendar {
     paging: Paging,
 }
 
-#[tool_router(router = calendar_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
+    pub(in crate::tools::tax) fn calendar_tools() -> Vec<Tool<Self>> {
+        tools![get_aeat_calendar]
+    }
+
     /// Spanish tax deadlines (AEAT) from 2022, with direct-debit cut-offs and which modelos apply. Default: the next 60 days. Example: model=303 year=2026 period=4T.
     #[tool]
     async fn get_aeat_calendar(&self, Parameters(args): Parameters<GetAeatCalendar>) -> Result<Json<Calendar>> {

@@ -1,9 +1,9 @@
 //! The `count_deadline` tool.
 
 use jiff::civil::Date;
-use mcp_common::{Error, Json, Result, call};
+use mcp_common::{Error, Json, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -40,8 +40,11 @@ struct CountDeadline {
     holidays: Option<Vec<String>>,
 }
 
-#[tool_router(router = deadline_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
+    pub(in crate::tools::tax) fn deadline_tools() -> Vec<Tool<Self>> {
+        tools![count_deadline]
+    }
+
     /// The last day to answer or appeal a Spanish administrative or court notice, skipping holidays. Example: notified_on=2026-12-03 days=10 region=Valencia.
     #[tool]
     async fn count_deadline(&self, Parameters(args): Parameters<CountDeadline>) -> Result<Json<CountReport>> {

@@ -1,8 +1,8 @@
 //! The `get_official_figure` tool.
 
-use mcp_common::{Error, Json, Result, call};
+use mcp_common::{Error, Json, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -25,8 +25,11 @@ struct GetOfficialFigure {
     income: Option<String>,
 }
 
-#[tool_router(router = figure_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
+    pub(in crate::tools::tax) fn figure_tools() -> Vec<Tool<Self>> {
+        tools![get_official_figure]
+    }
+
     /// Spain's minimum wage, IPREM, official interest rates, Social Security bases and the cuota of autónomos, on any date, with their legal basis. Example: figure=smi date=2021-06.
     #[tool]
     async fn get_official_figure(&self, Parameters(args): Parameters<GetOfficialFigure>) -> Result<Json<FigureReport>> {

@@ -1,8 +1,8 @@
 //! The `calculate_interest` tool.
 
-use mcp_common::{Error, Json, Result, call};
+use mcp_common::{Error, Json, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -27,8 +27,11 @@ struct CalculateInterest {
     kind: Option<String>,
 }
 
-#[tool_router(router = interest_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
+    pub(in crate::tools::tax) fn interest_tools() -> Vec<Tool<Self>> {
+        tools![calculate_interest]
+    }
+
     /// Interest on a debt at Spain's official rates, period by period. Example: amount=10000 date_from=2025-01-01.
     #[tool]
     async fn calculate_interest(

@@ -2,9 +2,9 @@
 
 use jiff::civil::Date;
 use mcp_common::text::words;
-use mcp_common::{Error, Json, Result, call};
+use mcp_common::{Error, Json, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -34,8 +34,11 @@ struct CalculateSeverance {
     kind: Option<String>,
 }
 
-#[tool_router(router = severance_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
+    pub(in crate::tools::tax) fn severance_tools() -> Vec<Tool<Self>> {
+        tools![calculate_severance]
+    }
+
     /// Spanish severance (indemnización por despido), and the last day to challenge it. Example: salary=24000 started_on=2020-09-01.
     #[tool]
     async fn calculate_severance(

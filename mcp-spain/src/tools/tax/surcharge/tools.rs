@@ -1,9 +1,9 @@
 //! The `calculate_late_surcharge` tool.
 
 use jiff::civil::Date;
-use mcp_common::{Error, Json, Result, call};
+use mcp_common::{Error, Json, Result, Tool, call, tools};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{tool, tool_router};
+use rmcp::tool;
 use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -36,8 +36,11 @@ struct CalculateLateSurcharge {
     filed_on: Option<String>,
 }
 
-#[tool_router(router = surcharge_router, vis = "pub(in crate::tools::tax)")]
 impl TaxTools {
+    pub(in crate::tools::tax) fn surcharge_tools() -> Vec<Tool<Self>> {
+        tools![calculate_late_surcharge]
+    }
+
     /// The recargo and interest for filing a Spanish tax return late, before AEAT asks for it. Example: amount=1000 model=303 year=2026 period=2T.
     #[tool]
     async fn calculate_late_surcharge(
