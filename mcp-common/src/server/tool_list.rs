@@ -39,9 +39,8 @@ pub(crate) fn read(json: &'static str) -> Result<Vec<Definition>> {
     let mut definitions = Vec::new();
     for Listed { toolset, tools } in serde_json::from_str::<Vec<_>>(json).map_err(Error::internal)? {
         for json in tools.into_iter().map(RawValue::get) {
-            let name = match json.splitn(5, '"').collect::<Vec<_>>()[..] {
-                [_, "name", _, name, _] => name,
-                _ => return Err(Error::internal("a tool's definition does not start with its name")),
+            let [_, "name", _, name, _] = json.splitn(5, '"').collect::<Vec<_>>()[..] else {
+                return Err(Error::internal("a tool's definition does not start with its name"));
             };
             definitions.push(Definition { name, toolset, json, parsed: OnceLock::new() });
         }

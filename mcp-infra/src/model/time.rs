@@ -62,9 +62,9 @@ fn unix(typed: &str) -> Option<Timestamp> {
     Timestamp::from_nanosecond((whole * 1_000_000_000 + i128::from(billionths)) / per_second).ok()
 }
 
-/// A date, `today` or `yesterday`, with or without a time of day.
+/// A date, `today` or `yesterday`, with or without a time of day; or the last `midnight`.
 fn day(typed: &str, now: &ZonedDateTime) -> Option<Read> {
-    let lower = typed.to_lowercase();
+    let lower = Some(typed.to_lowercase()).filter(|it| it != "midnight").unwrap_or_else(|| "today 00:00".to_owned());
     let in_words = [("today", Some(now.date())), ("yesterday", now.date().yesterday().ok())];
     let (date, time) = if let Some((date, time)) =
         in_words.iter().find_map(|(word, date)| Some(((*date)?, lower.strip_prefix(word)?)))
@@ -237,6 +237,7 @@ mod tests {
         let now = "2026-03-30T00:30:00+02:00[Europe/Madrid]".parse().unwrap();
         for (since, until, start, end) in [
             ("yesterday", "today", "03-28T23:00", "03-29T22:00"),
+            ("yesterday", "Midnight", "03-28T23:00", "03-29T22:00"),
             ("yesterday", "Yesterday", "03-28T23:00", "03-29T22:00"),
             ("now-1d/d", "now-1d/d", "03-28T23:00", "03-29T22:00"),
             ("now/w", "now/d", "03-29T22:00", "03-29T22:30"),

@@ -25,7 +25,11 @@ fn series_of(name: &str, now: i64, ago: f64) -> Vec<(&'static str, String, f64)>
         ("boot_time_seconds", String::new(), now as f64 - when("rebooted", 9e5 - (9e5 - 5000.0) * step(4900.0), 9e5)),
         ("memory_MemTotal_bytes", String::new(), 8.0 * GIB),
         ("memory_MemAvailable_bytes", String::new(), memory),
-        ("vmstat_oom_kill", String::new(), 5.0 + when("killer", 2.0 * step(600.0), 0.0)),
+        (
+            "vmstat_oom_kill",
+            String::new(),
+            when("rebooted", 5.0 + step(5300.0) - 6.0 * step(4900.0), 5.0 + when("killer", 2.0 * step(600.0), 0.0)),
+        ),
         ("pressure_io_waiting_seconds_total", String::new(), 1e5 - ago * when("swamped", 0.6, 0.01)),
         ("pressure_memory_waiting_seconds_total", String::new(), 1.0),
         ("reboot_required", String::new(), when("raid", 1.0, 0.0)),
@@ -128,7 +132,10 @@ async fn check_the_fleet(store: &Daemon) {
     assert_eq!(found.len(), expected.len(), "{present}");
 
     let past = session.answer("diagnose", json!({"since": "100m", "until": "60m", "limit": 50})).await;
-    assert_mentions(past.to_string(), &["the host booted", "memory use rose from 25% to 75%"]);
+    assert_mentions(
+        past.to_string(),
+        &["the host booted", "ended 1 process for lack of memory", "memory use rose from 25% to 75%"],
+    );
     assert!(!past["findings"].to_string().contains("get_server_health"), "{past}");
 
     let filling = session.answer("get_server_health", json!({"host": "Filling"})).await;

@@ -1,5 +1,7 @@
 //! The points on offer, in the seasons in which every result counted.
 
+use std::collections::BTreeSet;
+
 use super::standings::Championship;
 
 /// The last season whose rules are known.
@@ -59,11 +61,33 @@ impl Weekend {
         self.most_from(1)
     }
 
+    /// Whether an entrant who wins the race can gain exactly this many points on another, over the whole round.
+    pub(crate) fn winner_can_gain(&self, points: f64) -> bool {
+        let in_sprint = leads(self.sprint, &[], self.cars);
+        let lap = i64::from(self.fastest_lap);
+        let mut totals = leads(self.race, &[0], self.cars).into_iter().flat_map(|race| {
+            let race = race * i64::from(self.multiplier);
+            in_sprint.iter().flat_map(move |sprint| [-lap, 0, lap].map(|lap| race + sprint + lap))
+        });
+        totals.any(|total| (total as f64 - points).abs() < 0.1)
+    }
+
     /// The most for an entrant whose best car finishes the race in this place.
     pub(crate) fn most_from(&self, place: usize) -> f64 {
         let race: f64 = (place..place + self.cars).map(|place| self.race_points(place)).sum();
         race + f64::from(self.sprint.iter().take(self.cars).sum::<u32>() + self.fastest_lap)
     }
+}
+
+/// Every lead that one entrant can take over another. `taken` has the places, from 0, of its cars and then of the other's.
+fn leads(points: &[u32], taken: &[usize], cars: usize) -> BTreeSet<i64> {
+    if taken.len() == 2 * cars {
+        let sum = |places: &[usize]| places.iter().filter_map(|&place| points.get(place)).sum::<u32>();
+        return BTreeSet::from([i64::from(sum(&taken[..cars])) - i64::from(sum(&taken[cars..]))]);
+    }
+    // Any number of cars can finish outside the points.
+    let free = (0..=points.len()).filter(|place| *place == points.len() || !taken.contains(place));
+    free.flat_map(|place| leads(points, &[taken, &[place]].concat(), cars)).collect()
 }
 
 #[cfg(test)]

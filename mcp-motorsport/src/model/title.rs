@@ -51,9 +51,9 @@ pub(crate) fn margin(leader: Score, rival: Score, next: &Weekend, rest: &[Weeken
     if level.fract().abs() > 0.0 {
         return Margin { gain: outright, less_with_a_win: false };
     }
-    let rival_may_win = level <= next.most_from(2) - next.race_points(1);
+    let rival_may_win = next.winner_can_gain(-level);
     let leader_must_win = level > next.most_from(2);
-    let leader_may_win = level >= next.race_points(1) - next.most_from(2);
+    let leader_may_win = next.winner_can_gain(level);
     let rival_wins = rival.wins + rest.len();
     if leader.wins + usize::from(leader_must_win) > rival_wins + usize::from(rival_may_win) {
         Margin { gain: level, less_with_a_win: false }
@@ -110,6 +110,14 @@ mod tests {
         assert_eq!(margin(leader, rival, &left[0], &left[1..]), Margin { gain: -2.0, less_with_a_win: false });
         assert!(score(391.0, 8).is_safe_from(rival, &left[1..]));
         assert!(!score(391.0, 5).is_safe_from(rival, &left[1..]));
+    }
+
+    #[test]
+    fn a_tie_that_no_win_can_give_is_settled_by_the_wins_so_far() {
+        // Abu Dhabi 2010: a win by Webber gains 7, 10 or more, and never the 8 that would draw him level.
+        let (alonso, left) = (score(246.0, 5), weekends(2010, &[false]));
+        let gain = |webber| margin(alonso, score(webber, 4), &left[0], &[]).gain.to_string();
+        assert_eq!([238.0, 239.0].map(gain), ["-8", "-6"]);
     }
 
     #[test]

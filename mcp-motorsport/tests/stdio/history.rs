@@ -76,7 +76,7 @@ async fn the_leader_is_told_what_clinches_the_title() {
     let mut session = archive.start().await;
     for round in [json!(3), json!("Round 3"), json!("isle 3")] {
         let answer = session.answer("get_standings", json!({"year": 2025, "round": round})).await;
-        assert_mentions(told(&answer), &["25 points left", "lose no more than 11 points to Bo Lind", "top-3"]);
+        assert_mentions(told(&answer), &["25 points left", "lose no more than 12 points to Bo Lind", "top-3"]);
         // Eva can only draw level, with fewer wins.
         assert_eq!(rows(&answer["standings"])[2]["can_win_title"], false);
     }

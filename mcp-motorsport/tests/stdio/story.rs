@@ -186,7 +186,7 @@ async fn what_the_data_does_not_say_of_a_retirement_is_owned_up_to() {
     let incident = "FIA STEWARDS: TURN 6 INCIDENT INVOLVING CARS 8 (STE) AND 9 (STV) UNDER INVESTIGATION";
     weekend.table("race_control").push(message(100.0, 2, incident));
     let story = ask(&serve(weekend).await, json!({"driver": 9})).await;
-    assert_mentions(told(&story), &["cause is not in the data", "No penalty for Stevens given during the race"]);
+    assert_mentions(told(&story), &["OpenF1 gives no cause", "No penalty for Stevens given during the race"]);
     assert_mentions(
         story["notes"].clone(),
         &["turn 6 incident involving Steady and Stevens (no offence named), announced on lap 2"],

@@ -33,7 +33,7 @@ pub(crate) struct Figures {
     pub(crate) self_employed: Brackets,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Figure {
     pub(crate) name: String,
@@ -50,7 +50,7 @@ pub(crate) struct Figure {
     pub(crate) periods: Vec<Period>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Period {
     pub(crate) from: Date,
@@ -92,6 +92,19 @@ impl Figures {
 }
 
 impl Figure {
+    /// From the legal interest, that on a debt which a court has ordered paid.
+    pub(crate) fn after_judgment(&self) -> Self {
+        let note =
+            "It runs from the first judgment, unless the parties or a special law set another rate (LEC art. 576).";
+        let mut rate = Self { title: "the interest after a judgment".to_owned(), ..self.clone() };
+        rate.notes = BTreeMap::from([("percent".to_owned(), note.to_owned())]);
+        for period in &mut rate.periods {
+            period.values.values_mut().for_each(|percent| *percent += Decimal::TWO);
+            period.basis.push_str(", plus two points");
+        }
+        rate
+    }
+
     /// Every day from `first` to `last`, divided where the figure changes.
     pub(crate) fn stretches(&self, first: Date, last: Date) -> Vec<Stretch<'_>> {
         let starting = |from: Date| {

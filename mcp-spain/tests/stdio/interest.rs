@@ -22,6 +22,8 @@ async fn each_period_has_its_own_rate_and_length_of_year() {
         (debt("10000", "2022-12-31", "2023-01-02", "legal"), json!([1, 1]), "1.71"),
         (debt("10000", "2009-01-01", "2010-01-01", "tributario"), json!([90, 275]), "549.31"),
         (debt("10000", "2026-06-01", "2026-09-01", "comercial"), json!([30, 62]), "260.08"),
+        (debt("10000", "2025-01-01", "2026-01-01", "mora procesal"), json!([365]), "525.00"),
+        (debt("10000", "2022-12-31", "2023-01-02", "judgment"), json!([1, 1]), "2.81"),
         (debt("10000", "2026-06-01", "2026-06-01", "tax"), json!([]), "0.00"),
     ] {
         let answer = session.answer(TOOL, arguments).await;

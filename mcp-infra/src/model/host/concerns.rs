@@ -155,9 +155,9 @@ fn filling(disk: &Disk, days: f64) -> Predicate {
 fn short_of_memory(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> {
     let full = |memory: Option<Capacity>, against: &str| {
         let memory = memory.filter(|memory| {
-            memory.used_percent() >= thresholds.memory_percent.min(thresholds.memory_critical_percent)
+            memory.nearest_percent() >= thresholds.memory_percent.min(thresholds.memory_critical_percent)
         })?;
-        Some(Is(format!("{}% used{against} ({} available)", memory.used_percent(), bytes(memory.available))))
+        Some(Is(format!("{}% used{against} ({} available)", memory.nearest_percent(), bytes(memory.available))))
     };
     let predicate = all_of([
         full(host.memory, ""),
@@ -168,7 +168,7 @@ fn short_of_memory(host: &Snapshot, thresholds: &Thresholds) -> Option<Concern> 
         .memory
         .iter()
         .chain(&host.memory_limit)
-        .any(|memory| memory.used_percent() >= thresholds.memory_critical_percent);
+        .any(|memory| memory.nearest_percent() >= thresholds.memory_critical_percent);
     let top_programs = top_programs(host, |process| process.resident_bytes as f64, 0.0, |size| bytes(whole(size)));
     Some(Concern::new(severity(is_critical), Topic::Memory, "memory", predicate.map(|words| words + &top_programs)))
 }

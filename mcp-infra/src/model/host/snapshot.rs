@@ -101,6 +101,12 @@ impl Capacity {
         let usable = u128::from(self.used) + u128::from(self.available);
         u8::try_from((u128::from(self.used) * 100).div_ceil(usable.max(1))).unwrap_or(100)
     }
+
+    /// For memory, which no usual program rounds up.
+    pub(crate) fn nearest_percent(self) -> u8 {
+        let total = u128::from(self.total.max(1));
+        u8::try_from((u128::from(self.used) * 100 + total / 2) / total).unwrap_or(100)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -224,7 +230,7 @@ impl Snapshot {
         Vitals {
             host: host.to_owned(),
             cpu_percent: self.cpu.map(|cpu| cpu.busy_percent),
-            memory_percent: self.memory.map(Capacity::used_percent),
+            memory_percent: self.memory.map(Capacity::nearest_percent),
             fullest_disk: disks.map(|disk| (disk.mount.clone(), disk.fullness_percent())).max_by_key(|disk| disk.1),
             uptime_seconds: self.uptime_seconds,
             pending_updates: self.pending_updates,
@@ -315,6 +321,7 @@ mod tests {
     #[test]
     fn percentages_round_up_and_survive_huge_sizes() {
         assert_eq!(Capacity::without_reserve(1000, 999).unwrap().used_percent(), 1);
+        assert_eq!([599, 595].map(|free| Capacity::without_reserve(1000, free).unwrap().nearest_percent()), [40, 41]);
         assert_eq!(Capacity::without_reserve(1000, 1000).unwrap().used_percent(), 0);
         assert_eq!(Capacity::without_reserve(u64::MAX, 0).unwrap().used_percent(), 100);
         assert_eq!(Capacity::without_reserve(0, 0), None);

@@ -72,6 +72,8 @@ impl Measure {
             Self::Ratio => ("", (size <= 1.0).then(|| format!("{} %", Number(significant(number.0 * 100.0))))),
             Self::Plain(unit) => (unit, None),
         };
+        // Beside "210 GiB", a fraction of a byte is only noise.
+        let number = if meaning.is_some() && size >= 1e6 { Number(number.0.round()) } else { number };
         let said = format!("{number} {unit}").trim_end().to_owned();
         meaning.map_or_else(|| said.clone(), |meaning| format!("{said} ({meaning})"))
     }

@@ -133,10 +133,13 @@ impl Hosts {
         format!("count by (instance) (count by (instance, cpu, core) ({}))", self.cpu("idle"))
     }
 
-    /// Exact, where `increase` would extrapolate.
+    /// Exact, where `increase` would extrapolate. Only `increase` sees the kills before a reboot, which resets the count.
     fn oom_kills(&self, period: Duration) -> String {
         let kills = self.of("vmstat_oom_kill");
-        format!("{kills} - min_over_time({kills}[{}s]) > 0", period.as_secs().max(60))
+        let samples = format!("{kills}[{}s]", period.as_secs().max(60));
+        format!(
+            "(round(increase({samples})) > 0 and resets({samples}) > 0) or ({kills} - min_over_time({samples}) > 0)"
+        )
     }
 
     fn bytes_used_in_day(&self, days_ago: u8) -> String {

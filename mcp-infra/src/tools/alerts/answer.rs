@@ -162,8 +162,9 @@ pub(super) fn summarise_present(alerts: &[&Alert], tells_of_firing: bool) -> Str
 pub(super) fn summarise_episodes(episodes: &[Episode], window: Window) -> Option<String> {
     let longest = episodes.iter().max_by_key(|episode| episode.period.length(window.end))?;
     let ongoing = episodes.iter().filter(|episode| episode.period.end.is_none()).count();
+    let ongoing = if ongoing == 0 { "all had ended".to_owned() } else { format!("{ongoing} had not ended") };
     Some(format!(
-        "{} in {window}, {ongoing} of them not over by then: {}. The longest was {}, {} from {}.",
+        "{} in {window}: {}; {ongoing} by then. The longest was {}, {} from {}.",
         text::count(episodes.len(), "episode"),
         names(episodes.iter().map(|episode| &episode.alert)),
         brief(longest.alert.name()),

@@ -65,7 +65,13 @@ pub(super) fn summary(diagnosis: &Diagnosis, scope: &Scope) -> String {
     let others = diagnosis.findings.len() - problems.len();
     if others > 0 {
         let kind = if diagnosis.is_past { "other event" } else { "past or minor event" };
-        sentences.push(format!("`findings` also lists {}.", text::count(others, kind)));
+        let mut events: Vec<&Finding> =
+            diagnosis.findings.iter().filter(|finding| !diagnosis.counts(finding)).collect();
+        events.sort_by_key(|finding| Reverse(finding.severity));
+        // Beside an all-clear, they are what the caller came for.
+        let names = some_of(events.iter().map(|finding| name(finding, diagnosis)), ALSO_NAMED);
+        let names = if problems.is_empty() { format!(": {names}") } else { String::new() };
+        sentences.push(format!("`findings` also lists {}{names}.", text::count(others, kind)));
     }
     sentences.join(" ")
 }

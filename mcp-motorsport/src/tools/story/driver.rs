@@ -73,7 +73,8 @@ pub(super) fn finish(facts: &Facts, number: u32) -> Option<Event> {
 pub(super) fn opening(facts: &Facts, number: u32, title: &str) -> String {
     let name = facts.name(number);
     let grid = facts.grid.get(&number).map(|&grid| format!(", from {} on the grid,", place(grid))).unwrap_or_default();
-    let cause = facts.result(number).and_then(race::exit).map_or("", |_| "; the cause is not in the data");
+    let cause =
+        facts.result(number).and_then(race::exit).map_or("", |_| "; OpenF1 gives no cause, but get_results may");
     match outcome(facts, number) {
         Some(outcome) => format!("In the {title}, {name}{grid} {outcome}{cause}."),
         None => format!("OpenF1 has no result for {name} in the {title}."),

@@ -81,7 +81,7 @@ fn exits(facts: &Facts, events: &[Event]) -> Option<String> {
     if told.is_empty() {
         return (!facts.results().is_empty() && facts.absent().is_empty()).then(|| "No retirements.".into());
     }
-    Some(format!("{}, for causes that are not in the data.", told.join("; ")))
+    Some(format!("{}; OpenF1 gives no causes, but get_results may.", told.join("; ")))
 }
 
 /// The demotions that changed the order. The rest are among the events.

@@ -89,7 +89,7 @@ fn overlap(view: &View) -> Option<String> {
     view.stops().find(|&(car, stop)| view.around(car, stop).iter().any(Option::is_some))?;
     let twice = |plan: &Plan| plan.stops().zip(plan.stops().skip(1)).any(|(stop, next)| stop.lap + 1 == next.lap);
     let who = who(view, twice)?;
-    Some(format!("The places before and after a stop overlap for {who}, who stopped on consecutive laps."))
+    Some(format!("{who} stopped on consecutive laps, so the places shown for either stop include the other."))
 }
 
 fn moves(view: &View) -> Option<String> {
@@ -103,7 +103,7 @@ fn stop_times(view: &View) -> Option<String> {
     let (all, timed) = (stops().count(), stops().filter(|stop| stop.lane.is_some()).count());
     match stops().filter(|stop| stop.stationary.is_some()).count() {
         standing if standing == all => None,
-        0 if timed == 0 => Some("No stop has a time on record, so the quickest is unknown.".into()),
+        0 if timed == 0 => Some("OpenF1 timed no stop, so the quickest is unknown here. get_records by=pit_stops has times in the pit lane.".into()),
         0 if timed == all => Some("OpenF1 has no stationary times for this session; they begin in late 2024.".into()),
         0 => Some(format!("Only {timed} of the race's {all} stops have a lane time, and none a stationary time.")),
         standing => {

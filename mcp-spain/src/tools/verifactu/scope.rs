@@ -14,7 +14,7 @@ use crate::tools::tax::calendar::Territory;
 const WAYS_TO_COMPLY: &str = "Software complies either by sending each record to AEAT as it is made, or by keeping \
     signed records and an event log. Whoever starts sending must go on to the end of that year (art. 16).";
 const NO_THRESHOLD: &str = "There is no turnover threshold, and compulsory B2B e-invoicing is a separate duty.";
-const OTHER_EXCEPTIONS: &str = "It leaves out invoices of a permanent establishment abroad, some in the electricity \
+const OTHER_EXCEPTIONS: &str = "Verifactu leaves out invoices of a permanent establishment abroad, some in the electricity \
     market, those issued for you by a customer in SII, and those that AEAT excuses on request (arts. 4 and 5).";
 const STRICTER_READING: &str = "One reading of ruling V0058-25 is stricter about Word and Excel.";
 const LETTING_UNCHECKED: &str = " Whether it binds a landlord was not checked: ask AEAT if you invoice rent.";

@@ -59,7 +59,8 @@ pub(super) fn summarise(group: &Group, when: Evaluation, style: Style) -> Option
         figures.points = ranked.iter().flat_map(|(series, _)| point_rows(group, series)).collect();
     } else {
         figures.series = ranked.iter().map(|measured| series_row(group, measured, &axis)).collect();
-        notes.extend(figures.series.iter().any(|row| row.trace.is_some()).then(|| axis.note()));
+        let has_gaps = figures.series.iter().filter_map(|row| Some(row.trace.as_ref()?.contains('_'))).max();
+        notes.extend(has_gaps.map(|has_gaps| axis.note(has_gaps)));
     }
     if let Evaluation::Over(range) = when {
         figures.step_seconds = Some(range.step.as_secs_f64());
@@ -106,9 +107,10 @@ impl Axis {
         self.window.start.as_millisecond()..=self.window.end.as_millisecond()
     }
 
-    fn note(&self) -> String {
+    fn note(&self, has_gaps: bool) -> String {
         let slice = duration::describe(self.window.length().div_f64(self.slices as f64));
-        format!("A trace has a value about every {slice}, oldest first, keeping spikes and dips; _ is no data.")
+        let gaps = if has_gaps { "; _ is no data" } else { "" };
+        format!("A trace has one value for each {slice} of the period, oldest first, keeping spikes and dips{gaps}.")
     }
 }
 

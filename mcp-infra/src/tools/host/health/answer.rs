@@ -223,7 +223,7 @@ fn gib(bytes: u64) -> f64 {
 impl From<Capacity> for MemoryUse {
     fn from(memory: Capacity) -> Self {
         Self {
-            used_percent: memory.used_percent(),
+            used_percent: memory.nearest_percent(),
             total_gib: gib(memory.total),
             used_gib: gib(memory.used),
             available_gib: gib(memory.available),

@@ -66,7 +66,7 @@ fn figures(host: &Snapshot) -> Option<String> {
         format!("CPU is {:.0}% busy ({load}{})", cpu.busy_percent, text::count(cpu.cores, "core"))
     });
     let memory = host.memory.map(|memory| {
-        format!("memory is {}% used ({} of {})", memory.used_percent(), bytes(memory.used), bytes(memory.total))
+        format!("memory is {}% used ({} of {})", memory.nearest_percent(), bytes(memory.used), bytes(memory.total))
     });
     let disks: Vec<_> = host.disks.iter().filter(|disk| !disk.read_only && !disk.is_in_memory()).collect();
     let disk = disks.iter().max_by_key(|disk| disk.bytes.used_percent()).map(|disk| {

@@ -221,7 +221,8 @@ fn caveats(facts: &Facts, total: &Tally) -> Vec<String> {
             .then(|| "Sprints count only towards points, and not towards race_points.".to_owned()),
         (is_whole && facts.year.is_none() && facts.other_seasons.is_empty() && differs(total.points())).then(|| {
             format!(
-                "Dropped scores and penalties left {} in the championships.",
+                "Of the {} scored, dropped scores and penalties left {} in the championships.",
+                number::decimals(total.points(), 2),
                 in_points(number::decimals(counted, 2))
             )
         }),

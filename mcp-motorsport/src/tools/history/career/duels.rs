@@ -152,7 +152,7 @@ fn verdict(side: &Competitor, row: &HeadToHeadRow, record: &HeadToHead) -> [Stri
         format!(
             "{basis} ({years}), {name} had {wins} to {other}'s {others_wins}, with {podiums} in podiums and {poles} in poles."
         ),
-        format!("Head to head with {other}: {}.", scores(record)),
+        format!("Head to head with {other} ({years}): {}.", scores(record)),
     ]
 }
 

@@ -163,7 +163,7 @@ fn untimed(result: &Classification) -> Option<String> {
         Exit::Missed { .. } => None,
     });
     let cases = Some(text::list(cases)).filter(|cases| !cases.is_empty())?;
-    Some(format!("Inside the cut but with no time in the next phase, so with no gap_s: {cases}."))
+    Some(format!("Got through but set no time, and so have no gap: {cases}."))
 }
 
 fn caveats(result: &Classification) -> Vec<String> {

@@ -39,7 +39,7 @@ pub(crate) fn deadline_of(model: &str, year: Option<i16>, period: Option<&str>) 
     Ok(Deadline {
         date: due.deadline,
         status: due.deadline_is(),
-        form: format!("modelo {}, {}", form.model, due.declared()),
+        form: format!("modelo {} for {}", form.model, due.declared()),
         is_informative: form.is_informative,
         notes: caveats(engine, &[due]),
     })

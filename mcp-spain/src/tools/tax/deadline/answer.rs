@@ -80,7 +80,6 @@ fn notes_on_court(workdays: Workdays, notified_on: Date, length: Length) -> Vec<
     let procedure = workdays.procedure;
     let with_recess = Workdays { procedure: Procedure::Civil, ..workdays }.count(notified_on, length).skipped;
     let meets_recess = with_recess.iter().any(|(_, why)| matches!(why, DayOff::Recess(_)));
-    let is_labour = matches!(procedure, Procedure::Labour | Procedure::UrgentLabour);
     [
         (
             procedure == Procedure::Civil,
@@ -91,7 +90,11 @@ fn notes_on_court(workdays: Workdays, notified_on: Date, length: Length) -> Vec<
             procedure == Procedure::Civil && meets_recess,
             "The recess may count in steps that are urgent (LOPJ art. 183, LEC arts. 131 and 133.2).",
         ),
-        (is_labour && meets_recess, URGENT_LABOUR_CASES),
+        (procedure == Procedure::Labour && meets_recess, URGENT_LABOUR_CASES),
+        (
+            procedure == Procedure::UrgentLabour && meets_recess,
+            "August and 24 December to 6 January were counted, as they are only in urgent cases such as a dismissal.",
+        ),
         (
             procedure.is_in_court() && !matches!(length, Length::WorkingDays(_)),
             "This is for a step within a case. A limitation period may not run on past a day off or a recess.",

@@ -1,6 +1,6 @@
 //! The `calculate_interest` tool.
 
-use mcp_common::{Error, Json, Result, Tool, call, tools};
+use mcp_common::{Error, Json, Result, Tool, call, text, tools};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::tool;
 use schemars::JsonSchema;
@@ -14,6 +14,7 @@ use crate::tools::tax::TaxTools;
 
 /// A longer time is taken for a mistyped year.
 const MOST_YEARS: i16 = 30;
+const AFTER_JUDGMENT: [&str; 5] = ["judgment", "judgement", "judicial", "procesal", "sentencia"];
 
 #[derive(Deserialize, JsonSchema)]
 struct CalculateInterest {
@@ -23,7 +24,7 @@ struct CalculateInterest {
     date_from: String,
     /// Day of payment, not counted. Default: today.
     date_to: Option<String>,
-    /// legal (default), tax or commercial (late invoices).
+    /// legal (default), tax, commercial (late invoices) or judgment.
     kind: Option<String>,
 }
 
@@ -52,13 +53,16 @@ impl TaxTools {
             )));
         }
         let debt = Debt { amount: parse_large_amount("amount", &args.amount)?, from, paid_on };
-        Ok(answer(rate, &debt, figures.checked_on).notes(figures.stale_note(today)))
+        Ok(answer(&rate, &debt, figures.checked_on).notes(figures.stale_note(today)))
     }
 }
 
-fn rate<'a>(figures: &'a Figures, kind: &str) -> Result<&'a Figure> {
+fn rate(figures: &Figures, kind: &str) -> Result<Figure> {
+    if text::words(kind).iter().any(|word| AFTER_JUDGMENT.contains(&word.as_str())) {
+        return Ok(figures.named(LEGAL_INTEREST)?.after_judgment());
+    }
     let is_rate =
         |figure: &&Figure| [LEGAL_INTEREST, TAX_INTEREST, COMMERCIAL_INTEREST].contains(&figure.name.as_str());
-    let rate = figures.named(kind).ok().filter(is_rate);
-    rate.ok_or_else(|| Error::caller(format!("`kind`: \"{kind}\" is none of legal, tax and commercial.")))
+    let rate = figures.named(kind).ok().filter(is_rate).cloned();
+    rate.ok_or_else(|| Error::caller(format!("`kind`: \"{kind}\" is none of legal, tax, commercial and judgment.")))
 }

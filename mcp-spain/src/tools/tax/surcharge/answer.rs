@@ -153,7 +153,7 @@ fn notes(law: &Law, filing: &Filing, cost: &Cost) -> Vec<String> {
 impl Due {
     fn name(&self) -> String {
         match &self.form {
-            Some(form) => format!("the deadline of {form}, {} ({})", self.date, self.status),
+            Some(form) => format!("the deadline of {form}, on {} ({})", self.date, self.status),
             None => format!("the deadline of {}", self.date),
         }
     }

@@ -47,7 +47,8 @@ pub(in crate::tools::verifactu) fn answer(
     let [verdict, gravest] = validation(&audit);
     let [hashes, first_break] = integrity(&audit, wrong_hashes);
     let events = (audit.events > 0).then(|| format!("Not checked: {}.", count(audit.events, "event record")));
-    let tolerated = (wrong_hashes > 0).then(|| "For a wrong hash alone, AEAT accepts a record with errors.".to_owned());
+    let tolerated = (wrong_hashes > 0 && gravest.is_none())
+        .then(|| "For a wrong hash alone, AEAT accepts a record with errors.".to_owned());
     let findings = [hashes, first_break, verdict, events, gravest, tolerated].into_iter().flatten().collect();
     let is_first_page = paging.offset() == 0;
     let mut notes = if is_first_page { notes(&audit, show) } else { Vec::new() };
@@ -79,7 +80,7 @@ fn integrity(audit: &Audit, wrong_hashes: usize) -> [Option<String>; 2] {
     let hashes = match (total, wrong_hashes) {
         (1, 0) => "The record's hash is right".to_owned(),
         (1, _) => {
-            format!("The record's fields give the hash {}, which it does not state", audit.records[0].computed_hash)
+            format!("The record lacks the hash that its fields give, {}", audit.records[0].computed_hash)
         }
         (_, 0) => format!("All {total} hashes are right"),
         (_, 1) => format!("1 of {total} hashes is wrong"),
