@@ -5,20 +5,26 @@ use std::sync::Arc;
 use futures_util::future::join5;
 use mcp_common::{Error, Result, text};
 
+use super::kept::{Edition, Kept};
 use super::model::Tables;
 use super::{Timing, build};
 use crate::analysis::sessions::ResolvedSession;
 use crate::sources::openf1::{self, ControlRow, LapRow, OpenF1, PitRow, ResultRow, StintRow};
 
+static KEPT: Kept = Kept::new();
+
 /// Succeeds without laps where the result of qualifying or practice still gives the times that count.
-pub(crate) async fn timing(openf1: &OpenF1, found: &mut ResolvedSession) -> Result<Timing> {
+pub(crate) async fn timing(openf1: &OpenF1, found: &mut ResolvedSession) -> Result<Arc<Timing>> {
     let (scope, kind) = (found.scope(), found.session.kind);
     // Outside a race the pit table only repeats the laps' own out-lap marks.
     let pits = async { if kind.is_race() { openf1.table(scope).await } else { Ok(Arc::default()) } };
     let (laps, results, control, stints, pits) =
         join5(openf1.table(scope), openf1.table(scope), openf1.table(scope), openf1.table(scope), pits).await;
 
-    let timing = build::timing(kind, tables(&laps, &stints, &pits, &results, &control));
+    let editions =
+        [Edition::of(&laps), Edition::of(&stints), Edition::of(&pits), Edition::of(&results), Edition::of(&control)];
+    let timing =
+        KEPT.or_build((kind, editions), || build::timing(kind, tables(&laps, &stints, &pits, &results, &control)));
     if !timing.has_laps() {
         if !timing.has_official_times() {
             return Err(laps.map_or_else(|error| found.failed(error), |_| openf1::has_no("laps", &found.title())));

@@ -9,6 +9,7 @@ pub(crate) mod discrepancies;
 #[cfg(test)]
 pub(crate) mod fixtures;
 pub(crate) mod gaps;
+mod kept;
 pub(crate) mod load;
 mod model;
 pub(crate) mod neutralisations;

@@ -1,6 +1,7 @@
 //! Every car's strategy in one session, as plain values.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::plan::{self, Plan, Run};
 use super::safety_cars::{self, Interruption};
@@ -21,7 +22,7 @@ pub(super) struct Analysis {
     /// By car and in-lap.
     pub places: BTreeMap<(u32, u32), Around>,
     pub conditions: Conditions,
-    pub timing: Timing,
+    pub timing: Arc<Timing>,
     /// `None` where nobody runs long enough for pace to mean anything.
     pub fuel: Option<Fuel>,
 }
@@ -37,7 +38,7 @@ pub(super) struct Compound<'a> {
 }
 
 impl Analysis {
-    pub(super) fn new(kind: SessionKind, year: u16, timing: Timing) -> Self {
+    pub(super) fn new(kind: SessionKind, year: u16, timing: Arc<Timing>) -> Self {
         let mut plans = plan::plans(&timing);
         let fuel = Fuel::assumed(kind, year, &timing);
         let conditions = fuel.filter(|_| kind.is_race()).map(|fuel| Conditions::new(&timing, fuel)).unwrap_or_default();

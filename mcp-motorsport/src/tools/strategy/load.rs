@@ -34,7 +34,7 @@ pub(super) async fn analysis(openf1: &OpenF1, found: &mut ResolvedSession) -> Re
             ));
             found.notes.extend(missing_table_note(&control, "race control messages", "safety cars are unknown"));
             found.notes.extend(missing_table_note(&pits, "pit stops", "stops have no times").filter(|_| pits.is_err()));
-            timing
+            Arc::new(timing)
         }
     };
     if !(timing.has_stints() || kind.is_race()) {

@@ -1,5 +1,7 @@
 //! Fetches the lap model, and the car data of a chosen lap.
 
+use std::sync::Arc;
+
 use futures_util::future::join3;
 use mcp_common::{FailureCause, Result, ServiceFailure};
 
@@ -17,12 +19,12 @@ pub(super) async fn timing(
     found: &mut ResolvedSession,
     cars: &[u32],
     only_best_laps: bool,
-) -> Result<Timing> {
+) -> Result<Arc<Timing>> {
     if only_best_laps
         && !found.session.kind.is_race()
         && let Some(timing) = official_laps(openf1, found, cars).await?
     {
-        return Ok(timing);
+        return Ok(Arc::new(timing));
     }
     load::timing(openf1, found).await
 }
