@@ -37,11 +37,15 @@ def installed(package: str) -> Path:
     return folder
 
 
-def grafana(url: str) -> AbstractContextManager[Client]:
-    # The Go binary itself: the package's launcher would add the start of Python.
+def grafana_binary() -> Path:
+    """The Go binary itself: the package's launcher would add the start of Python."""
     (binary,) = installed(GRAFANA).glob("lib/*/site-packages/mcp_grafana/bin/mcp-grafana")
     binary.chmod(0o755)
-    return spawn([binary, "--usage-stats=disabled"], env={"GRAFANA_URL": url})
+    return binary
+
+
+def grafana(url: str) -> AbstractContextManager[Client]:
+    return spawn([grafana_binary(), "--usage-stats=disabled"], env={"GRAFANA_URL": url})
 
 
 def python_prometheus(url: str) -> AbstractContextManager[Client]:

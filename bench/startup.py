@@ -1,5 +1,6 @@
 """From spawning a server to its first `tools/list`, and its memory then."""
 
+import os
 import socket
 import time
 from collections import defaultdict
@@ -12,7 +13,7 @@ from client import Client, require, spawn
 from report import against_peer, comparison
 from workspace import SERVERS
 
-ROUNDS = 21
+ROUNDS = 101
 PEER = peers.label(peers.GRAFANA)
 A_TOOL_OF = {
     "mcp-infra": "diagnose",
@@ -31,7 +32,16 @@ def start(server: AbstractContextManager[Client], tool: str) -> tuple[float, flo
         return (handshake + listed.seconds) * 1000, client.resident_mb()
 
 
+def uncache(program: Path) -> None:
+    """A file that was just written is cached in larger pieces, which count as resident whole: up to a quarter more."""
+    with program.open("rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def run(binaries: Path) -> str:
+    for program in [peers.grafana_binary(), *(binaries / name for name in SERVERS)]:
+        uncache(program)
     starts: dict[str, list[tuple[float, float]]] = defaultdict(list)
     with socket.socket() as never_listening:
         never_listening.bind(("127.0.0.1", 0))
