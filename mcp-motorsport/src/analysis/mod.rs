@@ -3,6 +3,6 @@
 pub(crate) mod championship;
 pub(crate) mod chart;
 pub(crate) mod classification;
-
+mod kept;
 pub(crate) mod sessions;
 pub(crate) mod timing;

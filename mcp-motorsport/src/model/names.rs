@@ -58,15 +58,19 @@ pub(crate) enum Fit {
 /// A word shorter than this is too often one letter from another name.
 const SHORTEST_MISSPELT: usize = 6;
 
-fn fit(asked: &[String], names: &[&str]) -> Option<Fit> {
+/// Most names lack the letters, which shows without splitting them into words.
+fn is_whole_name(asked: &[String], name: &str) -> bool {
+    let mut letters = name.bytes();
+    let has_letters =
+        asked.iter().flat_map(|word| word.bytes()).all(|asked| letters.any(|own| own.eq_ignore_ascii_case(&asked)));
+    (has_letters || !name.is_ascii()) && spell_alike(&words(name), asked)
+}
+
+fn partial_fit(asked: &[String], names: &[&str]) -> Option<Fit> {
     let names: Vec<_> = names.iter().map(|name| words(name)).collect();
     let all =
         |fits: fn(&str, &str) -> bool| asked.iter().all(|word| names.iter().flatten().any(|known| fits(word, known)));
-    if asked.is_empty() {
-        None
-    } else if names.iter().any(|name| spell_alike(name, asked)) {
-        Some(Fit::WholeName)
-    } else if all(|word, known| word == known) {
+    if all(|word, known| word == known) {
         Some(Fit::Words)
     } else if asked.iter().any(|word| word.len() >= 3) && all(|word, known| known.starts_with(word)) {
         Some(Fit::Prefixes)
@@ -88,8 +92,14 @@ pub(crate) fn best_fits<'a, T>(
     items: impl IntoIterator<Item = &'a T>,
     names: impl Fn(&'a T) -> Vec<&'a str>,
 ) -> Option<(Fit, Vec<&'a T>)> {
-    let asked = words(asked);
-    let fits: Vec<_> = items.into_iter().filter_map(|item| Some((fit(&asked, &names(item))?, item))).collect();
+    let asked = Some(words(asked)).filter(|words| !words.is_empty())?;
+    let listed: Vec<_> = items.into_iter().map(|item| (names(item), item)).collect();
+    let whole = listed.iter().filter(|(names, _)| names.iter().any(|name| is_whole_name(&asked, name)));
+    let whole: Vec<_> = whole.map(|(_, item)| *item).collect();
+    if !whole.is_empty() {
+        return Some((Fit::WholeName, whole));
+    }
+    let fits: Vec<_> = listed.iter().filter_map(|(names, item)| Some((partial_fit(&asked, names)?, *item))).collect();
     let best = fits.iter().map(|(fit, _)| *fit).min()?;
     Some((best, fits.into_iter().filter(|(fit, _)| *fit == best).map(|(_, item)| item).collect()))
 }

@@ -8,6 +8,7 @@ use mcp_common::{Error, Result, call};
 
 use super::calendar::Calendar;
 use super::{Field, ResolvedSession};
+use crate::analysis::kept::{Edition, Kept};
 use crate::model::session_kind::SessionKind;
 use crate::sources::openf1::{GridRow, OpenF1, PositionRow, Scope};
 
@@ -45,9 +46,11 @@ pub(crate) async fn grid(openf1: &OpenF1, found: &ResolvedSession) -> Result<Arc
     Ok(Arc::new(opening.map(slot).collect()))
 }
 
-pub(crate) async fn calendar(openf1: &OpenF1) -> Result<Calendar> {
+pub(crate) async fn calendar(openf1: &OpenF1) -> Result<Arc<Calendar>> {
+    static KEPT: Kept<[Edition; 2], Calendar> = Kept::new();
     let (meetings, sessions) = try_join(openf1.calendar(), openf1.calendar()).await?;
-    Ok(Calendar::new(&meetings, &sessions))
+    let editions = [Edition::of(Some(&meetings)), Edition::of(Some(&sessions))];
+    Ok(KEPT.or_build(editions, || Calendar::new(&meetings, &sessions)))
 }
 
 impl ResolvedSession {

@@ -6,7 +6,7 @@ mod load;
 
 mod resolve;
 
-pub(crate) use calendar::{Calendar, Meeting};
+pub(crate) use calendar::Meeting;
 pub(crate) use drivers::{Driver, Field, means_teammate, nicknames};
 pub(crate) use load::{Grid, calendar, field, grid, slots};
 

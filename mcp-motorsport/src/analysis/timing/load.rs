@@ -5,13 +5,14 @@ use std::sync::Arc;
 use futures_util::future::join5;
 use mcp_common::{Error, Result, text};
 
-use super::kept::{Edition, Kept};
 use super::model::Tables;
 use super::{Timing, build};
+use crate::analysis::kept::{Edition, Kept};
 use crate::analysis::sessions::ResolvedSession;
+use crate::model::session_kind::SessionKind;
 use crate::sources::openf1::{self, ControlRow, LapRow, OpenF1, PitRow, ResultRow, StintRow};
 
-static KEPT: Kept = Kept::new();
+static KEPT: Kept<(SessionKind, [Edition; 5]), Timing> = Kept::new();
 
 /// Succeeds without laps where the result of qualifying or practice still gives the times that count.
 pub(crate) async fn timing(openf1: &OpenF1, found: &mut ResolvedSession) -> Result<Arc<Timing>> {
@@ -21,8 +22,13 @@ pub(crate) async fn timing(openf1: &OpenF1, found: &mut ResolvedSession) -> Resu
     let (laps, results, control, stints, pits) =
         join5(openf1.table(scope), openf1.table(scope), openf1.table(scope), openf1.table(scope), pits).await;
 
-    let editions =
-        [Edition::of(&laps), Edition::of(&stints), Edition::of(&pits), Edition::of(&results), Edition::of(&control)];
+    let editions = [
+        Edition::of(laps.as_ref().ok()),
+        Edition::of(stints.as_ref().ok()),
+        Edition::of(pits.as_ref().ok()),
+        Edition::of(results.as_ref().ok()),
+        Edition::of(control.as_ref().ok()),
+    ];
     let timing =
         KEPT.or_build((kind, editions), || build::timing(kind, tables(&laps, &stints, &pits, &results, &control)));
     if !timing.has_laps() {

@@ -9,7 +9,6 @@ pub(crate) mod discrepancies;
 #[cfg(test)]
 pub(crate) mod fixtures;
 pub(crate) mod gaps;
-mod kept;
 pub(crate) mod load;
 mod model;
 pub(crate) mod neutralisations;

@@ -129,7 +129,8 @@ pub(crate) struct Car {
 
 impl Car {
     pub(crate) fn lap(&self, number: u32) -> Option<&Lap> {
-        self.laps.iter().find(|lap| lap.number == number)
+        let in_its_place = self.laps.get((number as usize).wrapping_sub(1)).filter(|lap| lap.number == number);
+        in_its_place.or_else(|| self.laps.iter().find(|lap| lap.number == number))
     }
 
     /// The in-laps of its visits to the pit lane for this purpose.

@@ -51,7 +51,7 @@ impl SessionArgs {
             session: self.session.as_deref(),
             session_key: self.session_key,
         };
-        resolve(&calendar(openf1).await?, query, call::now())
+        resolve(&*calendar(openf1).await?, query, call::now())
     }
 
     /// The session named, which must have begun.

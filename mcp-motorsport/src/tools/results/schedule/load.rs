@@ -4,7 +4,7 @@ use futures_util::future::join;
 use mcp_common::{Error, Result, call};
 
 use super::season::{Season, Weekend};
-use crate::analysis::sessions::{self, Calendar, FIRST_TIMED_YEAR};
+use crate::analysis::sessions::{self, FIRST_TIMED_YEAR};
 use crate::model::grand_prix::{self, Event};
 use crate::model::race::{Race, year_of};
 use crate::sources::history::History;
@@ -16,7 +16,7 @@ pub(super) async fn load(openf1: &OpenF1, history: &History, year: Option<u16>, 
     let year = year.unwrap_or(this_year);
     let timed = async { if year < FIRST_TIMED_YEAR { None } else { sessions::calendar(openf1).await.ok() } };
     let (races, timed) = join(history.calendar(year), timed).await;
-    let meetings = timed.iter().flat_map(Calendar::meetings).filter(|meeting| meeting.year == year);
+    let meetings = timed.iter().flat_map(|calendar| calendar.meetings()).filter(|meeting| meeting.year == year);
     let cancelled = meetings.clone().filter(|meeting| meeting.cancelled).map(Weekend::from).collect();
     let mut season = Season { year, cancelled, ..Season::default() };
 
