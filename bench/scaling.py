@@ -6,9 +6,9 @@ give the input's full count. Time is the process's processor time, and memory it
 call; each is the least of five processes. Ten times the input may cost 12.5 times as much, which leaves a quarter for
 noise and for sorting. Memory under 1 MB counts as 1 MB, since the allocator has about that much in hand.
 
-Holding up: two large calls are sent at once, one for each of the server's async threads, and then small calls one
-after another until both are answered. The slowest small call must take under a quarter of that time; work on those
-threads would make it wait for most of it. The best of five processes counts, since other programs delay calls too.
+Holding up: two large calls are sent at once, and then small calls one after another until both are answered.
+The slowest small call must take under a quarter of that time; work on the server's async thread would make it wait for
+most of it. The best of five processes counts, since other programs delay calls too.
 """
 
 import time
