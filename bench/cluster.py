@@ -32,7 +32,7 @@ TARGET_SECONDS, TARGET_MB = 3, 80
 @contextmanager
 def broken_cluster() -> Iterator[tuple[list[str], Path]]:
     """The cluster of the `real_servers` suite. Gives the words that run a command inside it, and its kubeconfig."""
-    require(shutil.which("etcd"), "etcd is not on PATH: add target/servers/kube/bin, which `.ci/run real-servers` fills")
+    require(shutil.which("etcd"), "Add target/servers/kube/bin to PATH. `.ci/run real-servers` fills it.")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(shutil.copytree(SCRIPTS, name, dirs_exist_ok=True))
         manual = (ROOT / "docs/infra/kubernetes.md").read_text()
