@@ -86,6 +86,6 @@ async fn a_record_with_no_hash_is_told_the_one_it_needs() {
     let answer = sandbox().start(Era::Stateless).await.answer("verify_invoice_records", json!({"xml": xml})).await;
     assert_mentions(
         answer["summary"].clone(),
-        &[&format!("its fields give, {}", hex::encode_upper(Sha256::digest(hashed))), "not state"],
+        &[&format!("its fields give, {}", hex::encode_upper(Sha256::digest(hashed))), "lacks the hash"],
     );
 }
