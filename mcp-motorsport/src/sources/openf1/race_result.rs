@@ -13,6 +13,8 @@ const SHORTEST_LAP: Millis = Millis(30_000);
 
 /// From 2022 to 2025, every classified car this far behind had retired.
 const LAPS_SHORT_OF_A_RETIRED_CAR: u64 = 5;
+/// The highest session key of 2025. Later, a car that far behind may be a slow finisher, so OpenF1's mark stands.
+const LAST_CHECKED_SESSION: u32 = 10_033;
 /// The last places that score in a sprint and in a race.
 const SCORING_PLACES: (u32, u32) = (8, 10);
 
@@ -33,7 +35,8 @@ pub(crate) fn repaired(rows: &[ResultRow]) -> Vec<ResultRow> {
         }
         let stopped_early =
             row.number_of_laps.is_some_and(|laps| u64::from(laps) + LAPS_SHORT_OF_A_RETIRED_CAR <= distance);
-        if row.position.is_some() && was_running && stopped_early {
+        let is_checked = row.session_key.is_some_and(|key| key <= LAST_CHECKED_SESSION);
+        if row.position.is_some() && was_running && stopped_early && is_checked {
             (row.dnf, row.is_dnf_inferred) = (Some(true), true);
         }
     }
@@ -87,4 +90,29 @@ pub(crate) fn inference_note(rows: &[ResultRow], name: impl Fn(u32) -> String) -
         say(|row| row.are_points_lost, "OpenF1 gives", "0 points in a scoring place, so those points are left out."),
     ];
     sentences.into_iter().flatten().reduce(|note, sentence| format!("{note} {sentence}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_retired(session_key: u32, laps_behind: u32) -> bool {
+        let row = |position, laps| ResultRow {
+            session_key: Some(session_key),
+            driver_number: position,
+            position: Some(position),
+            number_of_laps: Some(laps),
+            dnf: Some(false),
+            ..ResultRow::default()
+        };
+        repaired(&[row(1, 71), row(2, 71 - laps_behind)])[1].dnf == Some(true)
+    }
+
+    #[test]
+    fn laps_behind_mean_a_retirement_only_in_the_seasons_checked() {
+        let (austria_2024, first_of_2026) = (9550, 11_227);
+        assert!(is_retired(austria_2024, 7));
+        assert!(!is_retired(austria_2024, 4));
+        assert!(!is_retired(first_of_2026, 5));
+    }
 }

@@ -118,6 +118,7 @@ pub(crate) struct PitRow {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 pub(crate) struct ResultRow {
+    pub session_key: Option<u32>,
     pub driver_number: u32,
     pub position: Option<u32>,
     pub number_of_laps: Option<u32>,
